@@ -1,0 +1,165 @@
+//! What an event does.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Check, CheckLog, Checksums, Locator, Screenshot, SnapshotKind, StateSelection, Subject};
+use crate::input::{MouseButton, PadAxis, PadButton, ScrollUnit};
+use crate::keys::KeyCode;
+
+/// One kind of event. The fields are the element's attributes, as docs/format.md describes them.
+///
+/// An input with [children](super::Event::children) lasts until they end, whatever its `duration`.
+/// Only `Key`, `Mouse`, `Scroll`, `Look`, `Touch` (without `to`), `PadButton`, `PadAxis` and `Delta` take any.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the fields are the attributes of the format reference")]
+pub enum Action {
+    /// `<EventStrip>`. `repeat` is at least 1. `include` is the path as written.
+    Strip { repeat: u64, include: Option<String> },
+    /// `<Parallel>`.
+    Parallel,
+    /// `<Wait>`.
+    Wait { duration: u64 },
+    /// `<Key>`.
+    Key(Box<KeyPress>),
+    /// `<Type>`.
+    Type { text: String },
+    /// `<Move>`. `within` is how long it waits for an object.
+    Move { target: PointerTarget, duration: u64, within: u64 },
+    /// `<Mouse>`.
+    Mouse { button: MouseButton, position: Option<[f32; 2]>, duration: u64 },
+    /// `<Click>`. `count` is at least 1.
+    Click { target: PointerTarget, button: MouseButton, count: u32, within: u64 },
+    /// `<Scroll>`.
+    Scroll { delta: [f32; 2], unit: ScrollUnit, duration: u64 },
+    /// `<Look>`.
+    Look { delta: [f32; 2], duration: u64 },
+    /// `<Touch>`. A cancelled touch ends as the system ends one that it takes away.
+    Touch { id: u64, from: [f32; 2], to: Option<[f32; 2]>, cancelled: bool, duration: u64 },
+    /// `<PadButton>`.
+    PadButton { pad: u8, button: PadButton, value: f32, duration: u64 },
+    /// `<PadAxis>`.
+    PadAxis { pad: u8, axis: PadAxis, value: f32, duration: u64 },
+    /// Recorded values of one channel, in rising order of `offset`. It ends a frame after the last,
+    /// and the last value stays.
+    Path { channel: Channel, samples: Vec<Sample> },
+    /// The pointer leaves the window. Takes no time.
+    PointerLeave,
+    /// The window gains or loses focus. Takes no time.
+    Focus { focused: bool },
+    /// The window gets another logical size, and perhaps another scale factor. Takes no time.
+    Resize { size: [f32; 2], scale: Option<f32> },
+    /// A pad comes or goes. Takes no time. A pad for which the first of these in the file says
+    /// `connected` is not there from the start.
+    PadConnection { pad: u8, connected: bool },
+    /// `<Check>`.
+    Check(Box<Check>),
+    /// `<Remember>`. For an object alone, it keeps the count.
+    Remember { name: String, subject: Box<Subject> },
+    /// `<CheckLog>`.
+    CheckLog(Box<CheckLog>),
+    /// `<CheckExit>`.
+    CheckExit { code: i32, within: u64, message: Option<String> },
+    /// `<Snapshot>`.
+    Snapshot { name: String, kind: SnapshotKind, selection: Box<StateSelection> },
+    /// `<CheckHash>`. `equals` is empty until it is blessed.
+    CheckHash { selection: Box<StateSelection>, equals: String },
+    /// `<Screenshot>`.
+    Screenshot(Box<Screenshot>),
+    /// `<Checksums>`.
+    Checksums(Checksums),
+    /// `<Watch>`. For an object alone, it follows the count.
+    Watch { name: Option<String>, subject: Box<Subject> },
+    /// `<Seed>`.
+    Seed { value: u64, stream: Option<String> },
+    /// `<Delta>`.
+    Delta { step: Duration, duration: u64 },
+    /// Recorded time steps in nanoseconds, one for each frame from its start.
+    Deltas { nanos: Vec<u64> },
+    /// `<Set>`.
+    Set { subject: Box<Subject>, value: String },
+    /// `<Send>`.
+    Send { type_name: String, ron: String },
+}
+
+impl Action {
+    /// Whether a pass must account for this event.
+    pub fn is_check(&self) -> bool {
+        matches!(
+            self,
+            Self::Check(_)
+                | Self::CheckLog(_)
+                | Self::CheckExit { .. }
+                | Self::Snapshot { .. }
+                | Self::CheckHash { .. }
+                | Self::Screenshot(_)
+                | Self::Checksums(_)
+        )
+    }
+
+    /// How many times its children are played.
+    pub fn repeats(&self) -> u64 {
+        match self {
+            Self::Strip { repeat, .. } => *repeat,
+            _ => 1,
+        }
+    }
+}
+
+/// A key or a chord, from press to release.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct KeyPress {
+    /// Pressed in this order and released in the opposite one; at least one.
+    pub keys: Vec<KeyCode>,
+    /// How long it is held.
+    pub duration: u64,
+    /// What the last key means, where a US layout would not say so: see [`KeyCode::meaning`].
+    pub logical: Option<String>,
+    /// The text that it types, where that does not follow from its meaning. Empty for none.
+    pub text: Option<String>,
+    /// What it means at its release, where that differs from the press.
+    pub released_as: Option<String>,
+    /// The frames after the press on which the system repeats it, in rising order.
+    pub repeats: Vec<u64>,
+}
+
+/// Where the pointer goes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum PointerTarget {
+    /// Logical pixels from the top left.
+    Point([f32; 2]),
+    /// A place in an object's box.
+    Object {
+        /// The object.
+        locator: Box<Locator>,
+        /// Fractions of the box from its top left; `[0.5, 0.5]` is the centre.
+        at: [f32; 2],
+    },
+}
+
+/// What a recorded path drives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Channel {
+    /// The pointer's position.
+    Pointer,
+    /// Raw mouse motion on that frame.
+    Look,
+    /// Wheel motion on that frame.
+    Scroll(ScrollUnit),
+    /// The position of the finger with this id, which a `Touch` holds down.
+    Touch(u64),
+    /// A pad's axis; only the first number of a sample counts.
+    PadAxis(u8, PadAxis),
+    /// A pad's analogue button; only the first number of a sample counts.
+    PadButton(u8, PadButton),
+}
+
+/// One value of a recorded path.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    /// Frames after the path's start.
+    pub offset: u64,
+    /// The value from that frame on.
+    pub value: [f32; 2],
+}

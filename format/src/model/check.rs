@@ -1,0 +1,177 @@
+//! Checks of values, objects and the log.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Locator;
+
+/// `<Check>`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Check {
+    /// What is looked at.
+    pub subject: Subject,
+    /// All must hold; at least one.
+    pub conditions: Vec<Condition>,
+    /// How far numbers may be from `equals` and `not`.
+    pub tolerance: f64,
+    /// How long it waits for the conditions to hold.
+    pub within: u64,
+    /// How long they must then go on holding.
+    pub hold: Hold,
+    /// Check every match, not just one.
+    pub each: bool,
+    /// The name of a remembered number to subtract first.
+    pub minus: Option<String>,
+    /// The author's words for a failure.
+    pub message: Option<String>,
+}
+
+/// How long a check must go on holding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hold {
+    /// This many frames after the first; 0 for that frame alone.
+    Frames(u64),
+    /// Until the replay ends.
+    Rest,
+}
+
+/// What a check, `Set`, `Remember` or `Watch` is about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Subject {
+    /// An object alone.
+    Object(Locator),
+    /// A value of an object. It has a component, a property or both.
+    Component {
+        /// The object.
+        locator: Locator,
+        /// The component's type.
+        component: Option<String>,
+        /// A reflection path into it.
+        property: Option<String>,
+    },
+    /// A resource or a part of one.
+    Resource {
+        /// The resource's type.
+        name: String,
+        /// A reflection path into it.
+        property: Option<String>,
+    },
+    /// The current value of the state with this type.
+    State(String),
+}
+
+impl Subject {
+    /// How its objects are found, if it has any.
+    pub fn locator(&self) -> Option<&Locator> {
+        match self {
+            Self::Object(locator) | Self::Component { locator, .. } => Some(locator),
+            Self::Resource { .. } | Self::State(_) => None,
+        }
+    }
+}
+
+/// Shows the subject as the attributes that name it.
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let property = match self {
+            Self::Object(locator) => return locator.fmt(f),
+            Self::State(name) => return write!(f, "state=\"{name}\""),
+            Self::Resource { name, property } => {
+                write!(f, "resource=\"{name}\"")?;
+                property
+            }
+            Self::Component { locator, component, property } => {
+                locator.fmt(f)?;
+                if let Some(component) = component {
+                    write!(f, " component=\"{component}\"")?;
+                }
+                property
+            }
+        };
+        property.iter().try_for_each(|property| write!(f, " property=\"{property}\""))
+    }
+}
+
+/// One thing that must be so. Values stay text, to be read as the type that they meet.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Condition {
+    /// `equals`.
+    Equals(String),
+    /// `not`.
+    Not(String),
+    /// `above`: a number, already trimmed and known to parse as `f64`, like the next three.
+    Above(String),
+    /// `below`.
+    Below(String),
+    /// `min`.
+    Min(String),
+    /// `max`.
+    Max(String),
+    /// `contains`.
+    Contains(String),
+    /// `matches`: a regular expression that is known to compile.
+    Matches(String),
+    /// `exists`: of an object, a component of one, or a resource.
+    Exists(bool),
+    /// `count`: of an object alone, like the next three.
+    Count(u64),
+    /// `count-min`.
+    CountMin(u64),
+    /// `count-max`.
+    CountMax(u64),
+    /// `visible`.
+    Visible(bool),
+}
+
+/// `<CheckLog>`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CheckLog {
+    /// What the line says.
+    pub pattern: LogPattern,
+    /// Its level must be this or worse.
+    pub level: Option<Level>,
+    /// How long it waits for the line.
+    pub within: u64,
+    /// When false, no such line may have been logged so far.
+    pub exists: bool,
+    /// The author's words for a failure.
+    pub message: Option<String>,
+}
+
+/// What a log line must say.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum LogPattern {
+    /// A substring; the empty one where only the level matters.
+    Contains(String),
+    /// A regular expression that is known to compile.
+    Matches(String),
+}
+
+/// How serious a log line is. A greater level is worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Level {
+    /// The finest detail.
+    Trace,
+    /// For the developer.
+    Debug,
+    /// Ordinary news.
+    Info,
+    /// Something looks wrong.
+    Warn,
+    /// Something is wrong.
+    Error,
+}
+
+impl Level {
+    /// Its name in a file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Trace => "trace",
+            Self::Debug => "debug",
+            Self::Info => "info",
+            Self::Warn => "warn",
+            Self::Error => "error",
+        }
+    }
+}

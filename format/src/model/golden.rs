@@ -1,0 +1,94 @@
+//! Checks against what an earlier run gave.
+
+use serde::{Deserialize, Serialize};
+
+use super::Locator;
+
+/// The part of the state that a `Snapshot` or `CheckHash` covers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct StateSelection {
+    /// These objects with their descendants. Without it: every object, and the game's own resources.
+    pub root: Option<Locator>,
+    /// Only these types; when empty, the default choice.
+    pub components: Vec<String>,
+    /// Types, or fields as `Type.field`, to leave out.
+    pub exclude: Vec<String>,
+    /// The decimals to round numbers to.
+    pub precision: Option<u8>,
+}
+
+/// What a `Snapshot` lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SnapshotKind {
+    /// Reflected values.
+    State,
+    /// What each camera draws, back to front.
+    Layers,
+}
+
+/// `<Screenshot>`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Screenshot {
+    /// The golden's plain file name, without `.png`.
+    pub name: String,
+    /// What it shows.
+    pub region: Region,
+    /// How it is compared.
+    pub compare: Comparison,
+}
+
+/// The part of the frame that a screenshot keeps.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Region {
+    /// All of it.
+    Window,
+    /// `x, y, width, height` in logical pixels.
+    Rectangle([f32; 4]),
+    /// The box around an object.
+    Object(Locator),
+}
+
+/// When two pictures count as the same.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Comparison {
+    /// Pixel by pixel.
+    Pixels {
+        /// The levels by which a channel may differ.
+        tolerance: u8,
+        /// How many pixels may differ by more.
+        outliers: u64,
+    },
+    /// By how the colours are distributed.
+    Histogram {
+        /// The levels by which colours may shift for free.
+        tolerance: u8,
+        /// The greatest distance allowed, from 0 (the same colours) to 1 (none in common).
+        distance: f64,
+    },
+}
+
+/// `<Checksums>`: the first is for its starting frame, the next for `every` frames later, and so on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Checksums {
+    /// At least 1.
+    pub every: u64,
+    /// How many low bytes of each checksum are kept, from 1 to 8. Each is two hexadecimal digits.
+    pub bytes: u8,
+    /// Empty until it is blessed.
+    pub values: Vec<u64>,
+}
+
+impl Checksums {
+    /// The width that blessing gives an empty list.
+    pub const DEFAULT_BYTES: u8 = 4;
+
+    /// Cuts a full checksum to this list's width.
+    pub fn narrow(&self, checksum: u64) -> u64 {
+        checksum & (u64::MAX >> (64 - 8 * u32::from(self.bytes.clamp(1, 8))))
+    }
+
+    /// A checksum as this list writes it.
+    pub fn show(&self, checksum: u64) -> String {
+        format!("{:01$x}", self.narrow(checksum), usize::from(self.bytes) * 2)
+    }
+}

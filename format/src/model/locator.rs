@@ -1,0 +1,142 @@
+//! How a file names objects.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The attributes that find objects. It has a tag, a text or a component at least.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Locator {
+    /// The object's tag, perhaps after those of some ancestors.
+    pub tag: Option<TagPattern>,
+    /// The text that it shows, [normalised](Self::normalise_text).
+    pub text: Option<String>,
+    /// Components that it has.
+    pub with: Vec<String>,
+    /// Its place among the matches, in hierarchy order.
+    pub index: Option<u32>,
+}
+
+impl Locator {
+    /// Trims the ends, and makes each run of white space one space.
+    pub fn normalise_text(text: &str) -> String {
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// Shows the locator as its attributes, for messages. It is not escaped for XML.
+impl fmt::Display for Locator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let attributes = [
+            self.tag.as_ref().map(|tag| format!("tag=\"{tag}\"")),
+            self.text.as_ref().map(|text| format!("text=\"{text}\"")),
+            (!self.with.is_empty()).then(|| format!("with=\"{}\"", self.with.join(", "))),
+            self.index.map(|index| format!("index=\"{index}\"")),
+        ];
+        f.write_str(&attributes.into_iter().flatten().collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// A path of tags, in which each part is a descendant of the one before. It has one part at least.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TagPattern(pub Vec<TagPart>);
+
+/// One tag of a path: the literal pieces between its wildcards.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TagPart(Vec<String>);
+
+impl TagPattern {
+    /// Reads `Players/Player *`. `\/`, `\*` and `\\` are literal, and so is any other backslash.
+    /// Gives `None` when a part is empty.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (mut parts, mut pieces, mut piece) = (Vec::new(), Vec::new(), String::new());
+        let mut chars = text.chars().peekable();
+        loop {
+            match chars.next() {
+                Some('\\') => piece.push(chars.next_if(|next| "/*\\".contains(*next)).unwrap_or('\\')),
+                Some('*') => pieces.push(std::mem::take(&mut piece)),
+                end @ (Some('/') | None) => {
+                    if pieces.is_empty() && piece.is_empty() {
+                        return None;
+                    }
+                    pieces.push(std::mem::take(&mut piece));
+                    parts.push(TagPart(std::mem::take(&mut pieces)));
+                    if end.is_none() {
+                        return Some(Self(parts));
+                    }
+                }
+                Some(other) => piece.push(other),
+            }
+        }
+    }
+}
+
+impl fmt::Display for TagPattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.iter().map(TagPart::to_string).collect::<Vec<_>>().join("/"))
+    }
+}
+
+impl TagPart {
+    /// The part that matches this tag alone.
+    pub fn literal(tag: &str) -> Self {
+        Self(vec![tag.to_owned()])
+    }
+
+    /// The one tag that it matches, unless it has a wildcard.
+    pub fn exact(&self) -> Option<&str> {
+        match self.0.as_slice() {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+
+    /// Whether it matches the whole of `tag`.
+    pub fn matches(&self, tag: &str) -> bool {
+        let [first, middle @ .., last] = self.0.as_slice() else {
+            return self.exact() == Some(tag);
+        };
+        tag.strip_prefix(first.as_str())
+            .and_then(|rest| {
+                middle.iter().try_fold(rest, |rest, piece| Some(rest.split_once(piece.as_str())?.1))
+            })
+            .is_some_and(|rest| rest.ends_with(last.as_str()))
+    }
+}
+
+impl fmt::Display for TagPart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let escape = |piece: &String| piece.replace('\\', "\\\\").replace('/', "\\/").replace('*', "\\*");
+        f.write_str(&self.0.iter().map(escape).collect::<Vec<_>>().join("*"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wildcards_match_within_a_part() {
+        for (pattern, tag, matches) in [
+            ("Drone", "Drone", true),
+            ("Drone", "Drone 1", false),
+            ("Drone*", "Drone", true),
+            ("*one*1", "Drone 21", true),
+            ("a*a", "a", false),
+            (r"a\*", "a*", true),
+            (r"a\*", "ab", false),
+            (r"On\/Off", "On/Off", true),
+        ] {
+            let parsed = TagPattern::parse(pattern).unwrap();
+            assert_eq!(parsed.0[0].matches(tag), matches, "{pattern} on {tag}");
+            assert_eq!(parsed.to_string(), pattern);
+        }
+    }
+
+    #[test]
+    fn an_empty_part_is_refused() {
+        for pattern in ["", "/a", "a//b", "a/"] {
+            assert_eq!(TagPattern::parse(pattern), None, "{pattern}");
+        }
+    }
+}

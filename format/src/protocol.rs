@@ -1,0 +1,79 @@
+//! The messages between the harness and a game.
+//!
+//! The harness opens an ipc-channel one-shot server and names it in [`CONNECT_VARIABLE`]. The game
+//! connects and sends `(u32, IpcBytesSender, IpcBytesReceiver)`: its [`VERSION`], the end on which the
+//! harness sends, and the end on which the harness receives. That first message never changes shape.
+//! The harness then sends one [`Order`], and the game a stream of [`Report`]s, all cut into [`pieces`].
+//! The game ends itself when the harness's sending end closes, so that it never outlives a run.
+//!
+//! postcard encodes them, so no type here may use serde's `untagged`, `tag`, `flatten` or
+//! `skip_serializing_if`.
+
+mod failure;
+mod order;
+mod report;
+mod state;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use self::failure::{Failure, Problem, Site, TypeRole};
+pub use self::order::{Mode, Order, Probe};
+pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture, Report, Summary};
+pub use self::state::{Ambiguity, ComponentState, Field, ObjectState, WorldState};
+
+/// Harness and game must agree on it. Raise it when any message changes.
+pub const VERSION: u32 = 1;
+
+/// Holds the name of the harness's server. A game without it is being played in the ordinary way.
+pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";
+
+/// Holds, in decimal, the seed that `pin-entropy` follows. It is needed before `main`, long before the
+/// order arrives, and counts only beside [`CONNECT_VARIABLE`].
+pub const ENTROPY_VARIABLE: &str = "RETAKE_ENTROPY";
+
+/// Sending much more than this at once can block for ever if the peer dies.
+const PIECE_BYTES: usize = 64 * 1024;
+
+/// A message could not be encoded or decoded.
+#[derive(Debug, thiserror::Error)]
+#[error("a message between the harness and the game is malformed: {0}")]
+pub struct WireError(#[from] postcard::Error);
+
+/// Encodes a message as pieces, each led by a byte that says whether it is the last.
+pub fn pieces(message: &impl Serialize) -> Result<Vec<Vec<u8>>, WireError> {
+    let bytes = postcard::to_allocvec(message)?;
+    let count = bytes.len().div_ceil(PIECE_BYTES);
+    let lead = |(index, chunk): (usize, &[u8])| [&[u8::from(index + 1 == count)], chunk].concat();
+    Ok(bytes.chunks(PIECE_BYTES).enumerate().map(lead).collect())
+}
+
+/// Puts [`pieces`] together again.
+#[derive(Debug, Default)]
+pub struct Assembler(Vec<u8>);
+
+impl Assembler {
+    /// Takes the next piece, and gives the message that it completes.
+    pub fn push<T: DeserializeOwned>(&mut self, piece: &[u8]) -> Result<Option<T>, WireError> {
+        let (&last, bytes) = piece.split_first().ok_or(postcard::Error::DeserializeUnexpectedEnd)?;
+        self.0.extend_from_slice(bytes);
+        if last == 0 {
+            return Ok(None);
+        }
+        Ok(Some(postcard::from_bytes(&std::mem::take(&mut self.0))?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_message_arrives_whole() {
+        let message = "é".repeat(PIECE_BYTES);
+        let mut assembler = Assembler::default();
+        let received: Vec<Option<String>> =
+            pieces(&message).unwrap().iter().map(|piece| assembler.push(piece).unwrap()).collect();
+        assert_eq!(received, [None, None, Some(message)]);
+    }
+}

@@ -1,0 +1,94 @@
+//! What the harness asks of a game.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Level, Replay};
+use crate::source::Place;
+
+/// The harness's one message.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Order {
+    /// What to play.
+    pub replay: Replay,
+    /// What for.
+    pub mode: Mode,
+    /// A file of 8 bytes that the game maps, and in which it keeps its current frame plus one,
+    /// little-endian. It stays 0 until start-up is over. The harness can read it at any time, even after
+    /// a crash, and it costs the game no message.
+    pub progress_file: Option<PathBuf>,
+    /// Start the renderer even though there is no window.
+    pub renderer: bool,
+    /// Leave background tasks on their threads.
+    pub threads: bool,
+    /// Keep to real time.
+    pub real_pace: bool,
+    /// A log line of this level or worse is a failure.
+    pub fail_on_log: Option<Level>,
+    /// Report every `Checksums` element's true values instead of comparing them.
+    pub bless: bool,
+    /// What to vary or gather beyond an ordinary run.
+    pub probe: Probe,
+}
+
+impl Order {
+    /// An ordinary test of `replay`.
+    pub fn test(replay: Replay) -> Self {
+        Self {
+            replay,
+            mode: Mode::Test,
+            progress_file: None,
+            renderer: false,
+            threads: false,
+            real_pace: false,
+            fail_on_log: None,
+            bless: false,
+            probe: Probe::default(),
+        }
+    }
+}
+
+/// Why a replay is played.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Mode {
+    /// Headless, until it ends or fails.
+    Test,
+    /// Headless, up to this frame, even past the replay's end and past failed checks. The game then
+    /// sends [`Report::State`](super::Report::State) and finishes.
+    Inspect {
+        /// The frame to look at.
+        frame: u64,
+        /// Whether to send only the gameplay state that checksums cover, and not all that is reflected.
+        gameplay_only: bool,
+    },
+    /// In a window, for a person to watch.
+    Play {
+        /// The frames before this are not drawn.
+        skip_to: u64,
+        /// 1 is real time.
+        speed: f64,
+    },
+    /// In a window: fast-forward through the replay, then record what a person plays.
+    Record,
+}
+
+/// Extra work for reports, `--repeat` and `doctor`. The default does none.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Probe {
+    /// Send the checksum of every frame.
+    pub frame_checksums: bool,
+    /// Go on after a failed check, to the replay's end.
+    pub keep_going: bool,
+    /// Send the curve of the subject of the check at this place, over the frames before a failure.
+    pub follow: Option<Place>,
+    /// Run unordered systems in another order, a different one for each number.
+    pub system_order: Option<u64>,
+    /// Make each read of an asset take this much longer by the wall clock.
+    pub slow_reads: Option<Duration>,
+    /// Let background work finish this many frames later than it would.
+    pub late_tasks: u32,
+    /// Sleep this long before each frame, to expose a game that reads the wall clock.
+    pub frame_sleep: Option<Duration>,
+}

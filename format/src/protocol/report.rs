@@ -1,0 +1,177 @@
+//! What a game tells the harness.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Failure, Site, WorldState};
+use crate::model::Level;
+use crate::source::Place;
+
+/// One message of the game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Report {
+    /// The test has failed. The game then plays a few frames more, only to send [`Self::HeldLater`]:
+    /// nothing else that happens in them counts.
+    Failure(Box<Failure>),
+    /// The check that failed at this place would have held on this frame.
+    HeldLater(Place, u64),
+    /// The game logged a line.
+    Log(LogLine),
+    /// Something for the harness to compare, taken by the event at this site on this frame.
+    Capture(Site, u64, Capture),
+    /// A thread panicked. It is a crash, whatever the process does next.
+    Panic {
+        /// What it said.
+        message: String,
+        /// `file:line:column` in the game's source.
+        location: Option<String>,
+        /// The frame being played.
+        frame: u64,
+    },
+    /// The next checksums of [`Probe::frame_checksums`](super::Probe::frame_checksums), from frame 0 on.
+    FrameChecksums(Vec<u64>),
+    /// What [`Mode::Inspect`](super::Mode::Inspect) asked for.
+    State(WorldState),
+    /// The curve that [`Probe::follow`](super::Probe::follow) asked for.
+    Followed(Curve),
+    /// A `CheckExit` is due (or, with `None`, no longer is), and the game may end its process without
+    /// another word. If it does, the last of these stands for [`Self::Finished`].
+    IfExits(Option<Box<Summary>>),
+    /// The replay is over, passed or failed. The last message.
+    Finished(Box<Summary>),
+}
+
+/// A line of the game's log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LogLine {
+    /// The frame whose Update logged it.
+    pub frame: u64,
+    /// How serious it is.
+    pub level: Level,
+    /// The module that logged it.
+    pub target: String,
+    /// What it says, with its fields.
+    pub message: String,
+}
+
+/// What a golden check took. Its settings are in the replay, at the capture's place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Capture {
+    /// Of a `Snapshot`.
+    Text {
+        /// The golden's name, with parameters filled in.
+        name: String,
+        /// Lines that end in `\n`. A line that is not indented names an object or a camera.
+        text: String,
+    },
+    /// Of a `CheckHash`.
+    Hash {
+        /// What the replay says; empty before it is blessed.
+        expected: String,
+        /// In hexadecimal.
+        actual: String,
+    },
+    /// Of a `Screenshot`, already cut to its region. `None` when no graphics adapter was found.
+    Picture(Box<crate::model::Screenshot>, Option<Picture>),
+    /// Of a `Checksums` under blessing: all its values, with the width to write them in.
+    Checksums(crate::model::Checksums),
+}
+
+/// A rendered frame.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    /// In physical pixels.
+    pub width: u32,
+    /// In physical pixels.
+    pub height: u32,
+    /// sRGB with alpha, row by row from the top.
+    #[serde(with = "serde_bytes")]
+    pub rgba: Vec<u8>,
+}
+
+/// How a replay ended.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    /// The last frame reached.
+    pub frames: u64,
+    /// The checks that held or sent their capture. A pass needs
+    /// [`Replay::check_count`](crate::model::Replay::check_count) of them.
+    pub checks: u64,
+    /// Failures that only the end could show, such as a type that never became known.
+    pub failures: Vec<Failure>,
+    /// Things that look like mistakes but fail nothing.
+    pub warnings: Vec<(Site, String)>,
+    /// The exit that a `CheckExit` asks for. Without one, the process must exit with 0.
+    pub exit: Option<ExpectedExit>,
+    /// What each `Watch` saw.
+    pub watches: Vec<Curve>,
+    /// The events that were played, for a timeline. Of a long replay, the last few thousand.
+    pub bars: Vec<Bar>,
+    /// Whether the game was built with `pin-entropy` on a system where it works.
+    pub entropy_pinned: bool,
+}
+
+/// The exit code that a `CheckExit` asks for. The harness compares it with the process's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ExpectedExit {
+    /// The `CheckExit`.
+    pub site: Site,
+    /// Its code.
+    pub code: i32,
+    /// The code that the game quit with, where the hooks saw it. It wins over the process's, since
+    /// many games drop it at the end of `main`.
+    pub seen: Option<i32>,
+    /// The author's words.
+    pub message: Option<String>,
+}
+
+/// A value over time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Curve {
+    /// The `Watch` or the check.
+    pub place: Place,
+    /// The watch's name, or else its subject's attributes.
+    pub name: String,
+    /// Frames and values, thinned to a few hundred in a way that keeps peaks. `false` and `true` are 0
+    /// and 1. It is empty if the subject never had a value.
+    pub points: Vec<(u64, f64)>,
+    /// For a value that is no number: the frames on which it changed, and to what.
+    pub changes: Vec<(u64, String)>,
+    /// The first frame with the least value, and that value.
+    pub least: Option<(u64, f64)>,
+    /// The first frame with the greatest value, and that value.
+    pub greatest: Option<(u64, f64)>,
+}
+
+/// An event as it was played.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bar {
+    /// Where it is written.
+    pub place: Place,
+    /// What it belongs to.
+    pub lane: Lane,
+    /// A few words on it: a key's name, a subject, an included file.
+    pub label: String,
+    /// Its first frame.
+    pub start: u64,
+    /// The frame on which it ended, or on which the replay did.
+    pub end: u64,
+}
+
+/// A row of the timeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Lane {
+    /// Strips, by how deeply they are nested, from 0.
+    Strip(u8),
+    /// Keys and typing.
+    Keyboard,
+    /// The pointer, its buttons and the wheel.
+    Mouse,
+    /// Fingers.
+    Touch,
+    /// The pad with this number.
+    Pad(u8),
+    /// Events that set state, and those of the window.
+    State,
+    /// Checks of every kind.
+    Checks,
+}

@@ -1,0 +1,2 @@
+//! Retake.
+fn main() {}
