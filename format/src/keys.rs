@@ -1,5 +1,6 @@
 //! The keys of a keyboard, and what they mean on a US layout.
 
+mod aliases;
 mod names;
 
 use std::fmt;

@@ -4,10 +4,17 @@
 //! This crate is shared by `retake` and `retake-hooks`, which pin its exact version. Games and tests
 //! use those two. The files are stable; the Rust types here follow the needs of those crates.
 
+mod defaults;
 pub mod input;
 pub mod keys;
+mod limits;
 pub mod model;
 pub mod protocol;
+mod read;
 pub mod source;
 pub mod suggest;
 pub mod suite;
+mod vocabulary;
+mod xml;
+
+pub use self::read::{Document, is_strip, load, load_replay, load_suite, parse_replay, parse_wall_time};

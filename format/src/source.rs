@@ -1,10 +1,14 @@
 //! Where things are written: files, places in them, and mistakes at those places.
 
+mod display;
+mod position;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::position::Cursor;
 use crate::model::Replay;
 
 /// The start of an element in one of a replay's files.

@@ -15,7 +15,8 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>, mo
         .filter_map(|candidate| {
             let lower = candidate.to_lowercase();
             let distance = strsim::damerau_levenshtein(&word, &lower);
-            let overlaps = length >= 3 && lower.len() >= 3 && (lower.contains(&word) || word.contains(&lower));
+            let overlaps =
+                length >= 3 && lower.len() >= 3 && (lower.contains(&word) || word.contains(&lower));
             (distance <= (length / 3).max(1) || overlaps).then_some((distance, candidate))
         })
         .collect();

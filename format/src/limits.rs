@@ -1,0 +1,28 @@
+//! The sizes past which a file is refused. The length in frames is [`crate::model::MAX_FRAMES`].
+
+/// Of a file, unpacked, and of all the text that parameters put into a replay.
+pub(crate) const FILE_BYTES: usize = 256 << 20;
+/// Of elements and includes together.
+pub(crate) const DEPTH: usize = 64;
+/// After includes and repeats.
+pub(crate) const EVENTS: u64 = 10_000_000;
+/// Of one value with its parameters filled in. Each level of includes could otherwise multiply it.
+pub(crate) const FILLED_VALUE_BYTES: usize = 64 << 10;
+/// Of includes whose path comes from a parameter. What they hold cannot be counted beforehand.
+pub(crate) const COMPUTED_INCLUDES: u32 = 5_000;
+
+pub(crate) fn too_large() -> String {
+    format!("the file is larger than the limit of {} MiB", FILE_BYTES >> 20)
+}
+
+pub(crate) fn too_deep() -> String {
+    format!("elements and includes are nested more than {DEPTH} deep")
+}
+
+pub(crate) fn too_many_events() -> String {
+    format!("there are more than {} million events, counting includes and repeats", EVENTS / 1_000_000)
+}
+
+pub(crate) fn too_long() -> String {
+    format!("the replay is longer than the limit of {} million frames", crate::model::MAX_FRAMES / 1_000_000)
+}

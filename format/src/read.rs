@@ -1,0 +1,182 @@
+//! Reading replays, strips and suites, with all their mistakes at once.
+
+mod actions;
+mod builder;
+mod checks;
+mod extent;
+mod fields;
+mod files;
+mod goldens;
+mod include;
+mod input;
+mod names;
+mod params;
+mod recorded;
+mod settings;
+mod subjects;
+mod suite;
+mod time;
+mod values;
+
+use std::path::Path;
+use std::time::Duration;
+
+use self::builder::{Builder, Scope};
+use self::files::Files;
+use self::params::Params;
+use crate::model::Replay;
+use crate::source::{Invalid, LoadedReplay};
+use crate::suite::Suite;
+use crate::vocabulary::{self, Spec};
+use crate::xml::{self, Element, Mistake};
+
+/// A valid file of any kind.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Document {
+    /// A test.
+    Replay(Box<LoadedReplay>),
+    /// A file for including. What depends on a parameter without a default has not been checked.
+    Strip,
+    /// A set of tests.
+    Suite(Box<Suite>),
+}
+
+/// Reads a replay, a strip or a suite, with all that it includes.
+pub fn load(path: &Path) -> Result<Document, Invalid> {
+    let mut files = Files::open(path);
+    let Some((kind, root)) = root(&mut files, None) else { return Err(files.into_invalid()) };
+    match kind {
+        Root::Replay => replay(files, &root).map(|replay| Document::Replay(Box::new(replay))),
+        Root::Suite => suite(files, &root).map(|suite| Document::Suite(Box::new(suite))),
+        Root::Strip => {
+            let mut builder = Builder::new(&mut files);
+            (builder.replay.strips[0], builder.extents[0]) = builder.strip_file(&root, 0, &Params::default());
+            builder.check_goldens();
+            if files.has_mistakes() { Err(files.into_invalid()) } else { Ok(Document::Strip) }
+        }
+    }
+}
+
+/// Reads a replay, in XML or packed. Any other kind of file is invalid.
+pub fn load_replay(path: &Path) -> Result<LoadedReplay, Invalid> {
+    only_replay(Files::open(path))
+}
+
+/// Reads a replay from its XML. `path` names it in messages, and is what includes are relative to.
+pub fn parse_replay(text: &str, path: &Path) -> Result<LoadedReplay, Invalid> {
+    only_replay(Files::of_text(text, path))
+}
+
+/// Reads a suite. Any other kind of file is invalid. Whether its paths exist is not looked at.
+pub fn load_suite(path: &Path) -> Result<Suite, Invalid> {
+    let mut files = Files::open(path);
+    match root(&mut files, Some(Root::Suite)) {
+        Some((_, root)) => suite(files, &root),
+        None => Err(files.into_invalid()),
+    }
+}
+
+/// Whether the file's root is `<EventStrip>`. It reads only as far as it must, and validates nothing.
+pub fn is_strip(path: &Path) -> bool {
+    // The second try is for a root below a very long comment.
+    for most in [4096, crate::limits::FILE_BYTES] {
+        let Ok(bytes) = files::read_start(path, most, false) else { break };
+        match xml::root_name(&xml::decode(&bytes).text) {
+            Some(name) => return name.eq_ignore_ascii_case("EventStrip"),
+            None if bytes.len() < most => break,
+            None => {}
+        }
+    }
+    false
+}
+
+/// Reads a span of real time, which must have a unit: `250ms`, `30s`, `1.5min`, `1h`.
+pub fn parse_wall_time(text: &str) -> Result<Duration, String> {
+    time::wall_time(text).map_err(|wrong| {
+        let help = wrong.help.map(|help| format!("; {help}")).unwrap_or_default();
+        format!("\"{}\" {}{help}", values::brief(text), wrong.problem)
+    })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Root {
+    Replay,
+    Strip,
+    Suite,
+}
+
+const ROOTS: [(&str, Root); 3] =
+    [("Replay", Root::Replay), ("EventStrip", Root::Strip), ("Suite", Root::Suite)];
+
+/// What a file is. A newer version is refused here, before all that it adds is called a mistake.
+fn root_kind(root: &Element) -> Result<Root, Mistake> {
+    let (_, kind) = ROOTS.iter().find(|(name, _)| root.is(name)).ok_or_else(|| {
+        let message =
+            format!("the root is <{}>, not <Replay>, <EventStrip> or <Suite>", values::brief(&root.name));
+        let near = crate::suggest::nearest(&root.name, ROOTS.map(|(name, _)| name), 1);
+        Mistake::new(root.head(), message).help(near.first().map(|near| format!("did you mean `{near}`?")))
+    })?;
+    if let Some(version) = root.attribute("version")
+        && let Err(wrong) = values::version(&version.value)
+    {
+        let message = format!("version=\"{}\" {}", values::brief(&version.value), wrong.problem);
+        return Err(Mistake::new(version.at.clone(), message).help(wrong.help));
+    }
+    Ok(*kind)
+}
+
+/// The root of the document itself. If it is `None`, the reason has been reported.
+fn root(files: &mut Files, wanted: Option<Root>) -> Option<(Root, std::rc::Rc<Element>)> {
+    let name = |kind| match kind {
+        Root::Replay => "a replay",
+        Root::Strip => "a strip for including",
+        Root::Suite => "a suite",
+    };
+    let found = files.tree(0).and_then(|root| match (root_kind(&root)?, wanted) {
+        (kind, Some(wanted)) if kind != wanted => {
+            Err(Mistake::new(root.head(), format!("this file is {}, not {}", name(kind), name(wanted))))
+        }
+        (kind, _) => Ok((kind, root)),
+    });
+    found.map_err(|mistake| files.report(0, mistake, &[])).ok()
+}
+
+fn spec(name: &str) -> &'static Spec {
+    vocabulary::element(name).expect("the reader names only elements of the vocabulary")
+}
+
+fn only_replay(mut files: Files) -> Result<LoadedReplay, Invalid> {
+    match root(&mut files, Some(Root::Replay)) {
+        Some((_, root)) => replay(files, &root),
+        None => Err(files.into_invalid()),
+    }
+}
+
+fn replay(mut files: Files, root: &Element) -> Result<LoadedReplay, Invalid> {
+    let replay = build(&mut files, root);
+    if files.has_mistakes() {
+        Err(files.into_invalid())
+    } else {
+        Ok(LoadedReplay { replay, files: files.sources })
+    }
+}
+
+fn build(files: &mut Files, root: &Element) -> Replay {
+    let mut builder = Builder::new(files);
+    builder.replay.settings = builder.settings(root, 0);
+    (builder.replay.strips[0], builder.extents[0]) = builder.events(root, &Scope::plain(0), Some("Option"));
+    builder.check_goldens();
+    if !builder.incomplete {
+        builder.check_memories();
+    }
+    if !builder.extents[0].acts && builder.replay.settings.frames == 0 && !builder.files.has_mistakes() {
+        let help = "add an event, or let the game run with frames=\"60\"".to_owned();
+        builder.report(0, Mistake::new(root.head(), "the replay has neither events nor `frames`").help(help));
+    }
+    builder.replay
+}
+
+fn suite(mut files: Files, root: &Element) -> Result<Suite, Invalid> {
+    let suite = suite::suite(&mut files, root);
+    if files.has_mistakes() { Err(files.into_invalid()) } else { Ok(suite) }
+}

@@ -1,0 +1,183 @@
+//! From trees of elements to the strips of a replay.
+
+use std::collections::HashMap;
+
+use super::actions;
+use super::extent::{Census, Extent};
+use super::fields::Fields;
+use super::files::Files;
+use super::params::Params;
+use super::values::{brief, hint};
+use crate::limits;
+use crate::model::{Action, Event, Replay, Settings, StripId};
+use crate::source::Place;
+use crate::vocabulary::{self, Content, Spec};
+use crate::xml::{Element, Mistake};
+
+pub(super) struct Builder<'f> {
+    pub(super) files: &'f mut Files,
+    pub(super) replay: Replay,
+    /// One for each of the replay's strips.
+    pub(super) extents: Vec<Extent>,
+    /// The includes that lead to what is being built, outermost first.
+    pub(super) chain: Vec<Place>,
+    /// Each file is built once for each set of values that it is given.
+    pub(super) included: HashMap<(u32, Params), Option<StripId>>,
+    pub(super) census: Census,
+    pub(super) computed_includes: u32,
+    /// Some events could not be read, so what seems to be missing may be among them.
+    pub(super) incomplete: bool,
+    filled_bytes: usize,
+    depth: usize,
+}
+
+/// One use of a file.
+pub(super) struct Scope {
+    pub(super) file: u32,
+    pub(super) params: Params,
+}
+
+impl Scope {
+    pub(super) fn plain(file: u32) -> Self {
+        Self { file, params: Params::default() }
+    }
+
+    pub(super) fn place(&self, element: &Element) -> Place {
+        Place { file: self.file, line: element.line, column: element.column }
+    }
+}
+
+impl<'f> Builder<'f> {
+    pub(super) fn new(files: &'f mut Files) -> Self {
+        Self {
+            files,
+            replay: Replay::new(Settings::default()),
+            extents: vec![Extent::default()],
+            chain: Vec::new(),
+            included: HashMap::new(),
+            census: Census::default(),
+            computed_includes: 0,
+            incomplete: false,
+            filled_bytes: 0,
+            depth: 0,
+        }
+    }
+
+    pub(super) fn report(&mut self, file: u32, mistake: Mistake) {
+        self.files.report(file, mistake, &self.chain);
+    }
+
+    /// Reports a limit, past which nothing more is worth reading.
+    pub(super) fn stop(&mut self, place: Place, limit: String) {
+        self.files.report_at(place, limit, None, &self.chain);
+        self.files.stopped = true;
+    }
+
+    /// Lets `read` take an element's attributes, and reports what was wrong with them.
+    pub(super) fn read<T>(
+        &mut self,
+        element: &Element,
+        spec: &'static Spec,
+        scope: &Scope,
+        read: impl FnOnce(&mut Fields) -> T,
+    ) -> T {
+        let mut fields = Fields::new(element, spec, Some(&scope.params), self.replay.settings.fps);
+        let value = read(&mut fields);
+        self.filled_bytes += fields.filled_bytes;
+        for mistake in fields.finish() {
+            self.report(scope.file, mistake);
+        }
+        if self.filled_bytes > limits::FILE_BYTES {
+            self.stop(
+                scope.place(element),
+                format!("with its parameters filled in, {}", limits::too_large()),
+            );
+        }
+        value
+    }
+
+    /// The events among the children of `parent`. Those named `other` are the caller's to read.
+    pub(super) fn events(
+        &mut self,
+        parent: &Element,
+        scope: &Scope,
+        other: Option<&str>,
+    ) -> (Vec<Event>, Extent) {
+        let (mut events, mut extent) = (Vec::new(), Extent::default());
+        let parallel = parent.is("Parallel");
+        self.depth += 1;
+        for child in parent.children.iter().filter(|child| other.is_none_or(|other| !child.is(other))) {
+            if self.depth > limits::DEPTH {
+                self.stop(scope.place(child), limits::too_deep());
+            }
+            if self.files.stopped {
+                break;
+            }
+            let Some(event) = self.event(child, scope, other) else {
+                self.incomplete = true;
+                continue;
+            };
+            extent.add(&event, self.extent_inside(&event), parallel);
+            if let Some(limit) = extent.excess() {
+                self.stop(event.place, limit);
+            }
+            events.push(event);
+        }
+        self.depth -= 1;
+        (events, extent)
+    }
+
+    pub(super) fn extent_inside(&self, event: &Event) -> Option<Extent> {
+        event.children.map(|children| self.extents[children.0 as usize])
+    }
+
+    pub(super) fn add_strip(&mut self, (events, extent): (Vec<Event>, Extent)) -> StripId {
+        self.extents.push(extent);
+        self.replay.add_strip(events)
+    }
+
+    fn event(&mut self, element: &Element, scope: &Scope, other: Option<&str>) -> Option<Event> {
+        let Some(spec) = vocabulary::events().find(|spec| element.is(spec.name)) else {
+            self.report(
+                scope.file,
+                misplaced(element, vocabulary::events().map(|spec| spec.name).chain(other)),
+            );
+            // A misspelt strip may hold more mistakes.
+            if vocabulary::element(&element.name).is_none() {
+                self.events(element, scope, Some("Param"));
+            }
+            return None;
+        };
+        let (start, action) =
+            self.read(element, spec, scope, |fields| (actions::start(fields), actions::action(fields)));
+        let action = action?;
+        let holds_events = matches!(spec.content, Content::Events(_)) && !element.children.is_empty();
+        let children = match &action {
+            Action::Strip { include, .. } if element.attribute("include").is_some() => {
+                Some(self.include(element, include.as_deref(), scope)?)
+            }
+            _ if holds_events || matches!(action, Action::Strip { .. } | Action::Parallel) => {
+                let events = self.events(element, scope, None);
+                Some(self.add_strip(events))
+            }
+            _ => None,
+        };
+        Some(Event { place: scope.place(element), start, action, children })
+    }
+}
+
+/// The mistake of an element that is none of the `valid` ones.
+pub(super) fn misplaced<'a>(element: &Element, valid: impl IntoIterator<Item = &'a str>) -> Mistake {
+    let Some(spec) = vocabulary::element(&element.name) else {
+        return Mistake::new(element.head(), format!("unknown element <{}>", brief(&element.name)))
+            .help(hint(&element.name, valid));
+    };
+    let home = match spec.name {
+        "Replay" | "Suite" => "it is the root of a file",
+        "Option" => "it goes directly inside <Replay>",
+        "Param" => "it goes directly inside a strip file's root, or inside an <EventStrip> with `include`",
+        "Replays" | "Arg" | "Env" | "UserData" => "it goes directly inside <Suite>",
+        _ => "events go inside a <Replay> or an <EventStrip>",
+    };
+    Mistake::new(element.head(), format!("<{}> does not belong here", spec.name)).help(home.to_owned())
+}

@@ -1,0 +1,192 @@
+//! Checks of values, objects, the log and the exit, and the events that set state.
+
+use super::fields::Fields;
+use super::subjects::subject;
+use super::values::{self, Read};
+use super::{input, time};
+use crate::defaults;
+use crate::model::{Action, Check, CheckLog, Condition, Hold, LogPattern, Subject};
+
+const OF_VALUES: &[&str] = &["equals", "not", "above", "below", "min", "max", "contains", "matches"];
+const OF_COUNTS: &[&str] = &["count", "count-min", "count-max"];
+
+pub(super) fn check(fields: &mut Fields) -> Option<Action> {
+    let subject = subject(fields);
+    if let Some(subject) = &subject {
+        refuse_misfits(fields, subject);
+    }
+    let mut conditions = conditions(fields);
+    refuse_contradictions(fields, &conditions);
+    if conditions.is_empty() {
+        conditions.push(Condition::Exists(true));
+    }
+    let fps = fields.fps;
+    let hold = |text: &str| match text.trim().eq_ignore_ascii_case("rest") {
+        true => Ok(Hold::Rest),
+        false => time::frames(text, fps).map(Hold::Frames),
+    };
+    let tolerance = |text: &str| match values::number::<f64>(text)? {
+        negative if negative < 0.0 => Err(values::Wrong::new("is negative")),
+        tolerance => Ok(tolerance),
+    };
+    Some(Action::Check(Box::new(Check {
+        conditions,
+        tolerance: fields.get("tolerance", tolerance).unwrap_or(0.0),
+        within: fields.time("within").unwrap_or(0),
+        hold: fields.get("duration", hold).unwrap_or(Hold::Frames(0)),
+        each: fields.get("each", values::flag).unwrap_or(false),
+        minus: fields.get("minus", values::name),
+        message: fields.string("message"),
+        subject: subject?,
+    })))
+}
+
+fn conditions(fields: &mut Fields) -> Vec<Condition> {
+    let bound = |text: &str| -> Read<String> { values::number::<f64>(text).map(|_| text.trim().to_owned()) };
+    let conditions = [
+        fields.string("equals").map(Condition::Equals),
+        fields.string("not").map(Condition::Not),
+        fields.get("above", bound).map(Condition::Above),
+        fields.get("below", bound).map(Condition::Below),
+        fields.get("min", bound).map(Condition::Min),
+        fields.get("max", bound).map(Condition::Max),
+        fields.get("contains", values::filled).map(Condition::Contains),
+        fields.get("matches", values::pattern).map(Condition::Matches),
+        fields.get("exists", values::flag).map(Condition::Exists),
+        fields.get("count", values::any_u64).map(Condition::Count),
+        fields.get("count-min", values::any_u64).map(Condition::CountMin),
+        fields.get("count-max", values::any_u64).map(Condition::CountMax),
+        fields.get("visible", values::flag).map(Condition::Visible),
+    ];
+    conditions.into_iter().flatten().collect()
+}
+
+/// Refuses the attributes that say nothing about this kind of subject.
+fn refuse_misfits(fields: &mut Fields, subject: &Subject) {
+    if let Subject::Object(_) = subject {
+        for name in OF_VALUES {
+            let help = "add `property` or `component`; to check what the object shows, use `text`";
+            fields.forbid(name, "needs a value, but the subject is an object", Some(help));
+        }
+    } else {
+        for name in OF_COUNTS.iter().chain(&["visible"]) {
+            let help = "to find objects by a component, use `with`";
+            fields.forbid(
+                name,
+                "applies to objects, but the subject is a value",
+                subject.locator().and(Some(help)),
+            );
+        }
+        if fields.any_of(&["property", "state"]).is_some() {
+            fields.forbid("exists", "applies to an object, a component or a resource as a whole", None);
+        }
+        if [OF_VALUES, OF_COUNTS, &["exists", "visible"]].iter().all(|names| fields.any_of(names).is_none()) {
+            fields.lacks("a condition", Some(&format!("add one of {}, exists", OF_VALUES.join(", "))));
+        }
+    }
+    if subject.locator().is_none() {
+        fields.forbid("each", "applies to objects", None);
+    } else if let Some(single) = fields.any_of(OF_COUNTS).or(fields.any_of(&["index"])) {
+        fields.forbid("each", &format!("cannot be combined with `{single}`"), None);
+    }
+    if fields.any_of(&["equals", "not"]).is_none() {
+        fields.forbid("tolerance", "applies to `equals` and `not`", None);
+    }
+    if fields.any_of(&OF_VALUES[..6]).or(fields.any_of(OF_COUNTS)).is_none() {
+        fields.forbid("minus", "needs a condition on a number or a count", None);
+    }
+}
+
+/// Refuses conditions that nothing could meet together.
+fn refuse_contradictions(fields: &mut Fields, conditions: &[Condition]) {
+    if conditions.len() > 1 && conditions.contains(&Condition::Exists(false)) {
+        fields.forbid("exists", "is false, which leaves nothing for the other conditions to check", None);
+    }
+    let bounds = conditions.iter().filter_map(|condition| match condition {
+        Condition::Above(bound) => Some(("above", true, bound.parse::<f64>().ok()?)),
+        Condition::Min(bound) => Some(("min", true, bound.parse().ok()?)),
+        Condition::CountMin(bound) => Some(("count-min", true, *bound as f64)),
+        Condition::Below(bound) => Some(("below", false, bound.parse().ok()?)),
+        Condition::Max(bound) => Some(("max", false, bound.parse().ok()?)),
+        Condition::CountMax(bound) => Some(("count-max", false, *bound as f64)),
+        _ => None,
+    });
+    for (lower, _, least) in bounds.clone().filter(|(_, is_lower, _)| *is_lower) {
+        if let Some((upper, ..)) = bounds.clone().find(|(_, is_lower, most)| !is_lower && *most < least) {
+            fields.forbid(upper, &format!("is less than `{lower}`, so nothing can meet both"), None);
+        }
+    }
+}
+
+pub(super) fn check_log(fields: &mut Fields) -> Action {
+    if fields.any_of(&["contains", "matches", "level"]).is_none() {
+        fields.lacks("`contains`, `matches` or `level`", None);
+    }
+    if fields.has("contains") {
+        fields.forbid("matches", "cannot be combined with `contains`", None);
+    }
+    let exists = fields.get("exists", values::flag).unwrap_or(true);
+    if !exists {
+        let help = "put a <Wait> above the check";
+        fields.forbid("within", "cannot wait for a line that must not be there", Some(help));
+    }
+    let pattern = match fields.get("matches", values::pattern) {
+        Some(pattern) => LogPattern::Matches(pattern),
+        None => LogPattern::Contains(fields.get("contains", values::filled).unwrap_or_default()),
+    };
+    Action::CheckLog(Box::new(CheckLog {
+        pattern,
+        level: fields.get("level", values::level),
+        within: fields.time("within").unwrap_or(0),
+        exists,
+        message: fields.string("message"),
+    }))
+}
+
+pub(super) fn check_exit(fields: &mut Fields) -> Action {
+    Action::CheckExit {
+        code: fields.get("code", |text| values::whole(text, i32::MIN..=i32::MAX)).unwrap_or(0),
+        within: fields.patience(),
+        message: fields.string("message"),
+    }
+}
+
+pub(super) fn remember(fields: &mut Fields) -> Option<Action> {
+    let name = fields.get("name", values::name).unwrap_or_default();
+    Some(Action::Remember { name, subject: Box::new(subject(fields)?) })
+}
+
+pub(super) fn watch(fields: &mut Fields) -> Option<Action> {
+    Some(Action::Watch { name: fields.get("name", values::name), subject: Box::new(subject(fields)?) })
+}
+
+pub(super) fn set(fields: &mut Fields) -> Option<Action> {
+    let value = fields.string("value").unwrap_or_default();
+    let subject = subject(fields)?;
+    if let Subject::Object(_) = subject {
+        fields.lacks("the `property` or `component` to set", None);
+    }
+    Some(Action::Set { subject: Box::new(subject), value })
+}
+
+pub(super) fn seed(fields: &mut Fields) -> Action {
+    Action::Seed {
+        value: fields.get("value", values::any_u64).unwrap_or(0),
+        stream: fields.get("stream", values::name),
+    }
+}
+
+pub(super) fn delta(fields: &mut Fields) -> Action {
+    Action::Delta {
+        step: fields.get("seconds", time::step).unwrap_or_default(),
+        duration: input::duration(fields),
+    }
+}
+
+pub(super) fn send(fields: &mut Fields) -> Action {
+    let ron = fields.text().filter(|text| !text.is_empty());
+    Action::Send {
+        type_name: fields.get("type", values::name).unwrap_or_default(),
+        ron: ron.as_deref().unwrap_or(defaults::UNIT_RON).to_owned(),
+    }
+}

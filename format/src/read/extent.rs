@@ -1,0 +1,120 @@
+//! How much a strip amounts to, worked out without playing or unrolling it.
+
+use std::collections::HashMap;
+
+use super::files::Files;
+use super::values;
+use crate::limits;
+use crate::model::{Action, Event, Hold, MAX_FRAMES, Start};
+use crate::xml::Element;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Extent {
+    /// With includes and repeats.
+    events: u64,
+    /// The least length: no wait lasts.
+    frames: u64,
+    /// The end of the event that was added last.
+    last_end: u64,
+    depth: usize,
+    /// Whether it holds anything but empty strips.
+    pub(super) acts: bool,
+    /// Whether it takes a snapshot or a screenshot.
+    pub(super) has_goldens: bool,
+}
+
+impl Extent {
+    /// Takes in the next event of a strip, with the extent of its children.
+    pub(super) fn add(&mut self, event: &Event, inside: Option<Self>, parallel: bool) {
+        let repeats = event.action.repeats();
+        let start = match event.start {
+            Start::After(delay) if !parallel => self.last_end.saturating_add(delay),
+            Start::After(frame) | Start::At(frame) => frame,
+        };
+        let length = inside
+            .map_or_else(|| least_length(&event.action), |inside| inside.frames.saturating_mul(repeats));
+        self.last_end = start.saturating_add(length);
+        self.frames = self.frames.max(self.last_end);
+
+        // Repeating an empty strip is work too.
+        let events = inside.map_or(0, |inside| inside.events.max(1).saturating_mul(repeats));
+        self.events = self.events.saturating_add(events).saturating_add(1);
+        let inside = inside.unwrap_or_default();
+        self.depth = self.depth.max(inside.depth + 1);
+        self.acts |= inside.acts || !matches!(event.action, Action::Strip { .. } | Action::Parallel);
+        self.has_goldens |=
+            inside.has_goldens || matches!(event.action, Action::Snapshot { .. } | Action::Screenshot(_));
+    }
+
+    /// The limit that it is past, if any.
+    pub(super) fn excess(&self) -> Option<String> {
+        (self.events > limits::EVENTS)
+            .then(limits::too_many_events)
+            .or_else(|| (self.frames > MAX_FRAMES).then(limits::too_long))
+            .or_else(|| (self.depth > limits::DEPTH).then(limits::too_deep))
+    }
+}
+
+fn least_length(action: &Action) -> u64 {
+    match action {
+        Action::Wait { duration }
+        | Action::Move { duration, .. }
+        | Action::Mouse { duration, .. }
+        | Action::Scroll { duration, .. }
+        | Action::Look { duration, .. }
+        | Action::Touch { duration, .. }
+        | Action::PadButton { duration, .. }
+        | Action::PadAxis { duration, .. }
+        | Action::Delta { duration, .. } => *duration,
+        Action::Key(press) => press.duration,
+        Action::Type { text } => text.chars().count() as u64,
+        Action::Click { count, .. } => 1 + 2 * u64::from(*count),
+        Action::Path { samples, .. } => samples.last().map_or(0, |last| last.offset + 1),
+        Action::Deltas { nanos } => nanos.len() as u64,
+        Action::Check(check) => match check.hold {
+            Hold::Frames(frames) => frames,
+            Hold::Rest => 0,
+        },
+        _ => 0,
+    }
+}
+
+/// The least number of events in each file, whatever its parameters are.
+///
+/// A file is built once for each set of parameters, so a few small files can ask for billions of
+/// strips. This count looks at each file once, and refuses them before any is built.
+#[derive(Default)]
+pub(super) struct Census(HashMap<u32, u64>);
+
+impl Census {
+    pub(super) fn least_events(&mut self, files: &mut Files, file: u32, depth: usize) -> u64 {
+        if let Some(known) = self.0.get(&file) {
+            return *known;
+        }
+        // A cycle counts as nothing here, and is reported when it is built.
+        self.0.insert(file, 0);
+        let count = files.tree(file).map_or(0, |root| self.inside(files, file, &root, depth));
+        self.0.insert(file, count);
+        count
+    }
+
+    fn inside(&mut self, files: &mut Files, file: u32, parent: &Element, depth: usize) -> u64 {
+        if depth > limits::DEPTH {
+            return 0;
+        }
+        let events = parent.children.iter().filter(|child| !child.is("Param") && !child.is("Option"));
+        events.fold(0, |sum: u64, event| {
+            let literal =
+                |name| event.attribute(name).map(|given| &*given.value).filter(|text| !text.contains("${"));
+            let path = literal("include")
+                .filter(|_| event.is("EventStrip"))
+                .and_then(|text| values::path(text).ok());
+            let inside = match path.and_then(|path| files.include(file, &path).ok()) {
+                Some(included) => self.least_events(files, included, depth + 1),
+                None => self.inside(files, file, event, depth + 1),
+            };
+            let repeats = literal("repeat").and_then(|text| values::any_u64(text).ok()).unwrap_or(1);
+            sum.saturating_add(inside.saturating_mul(repeats.max(1))).saturating_add(1)
+        })
+    }
+}

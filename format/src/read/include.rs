@@ -1,0 +1,206 @@
+//! Taking the events of another file.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::builder::{Builder, Scope};
+use super::extent::Extent;
+use super::params::{self, Params};
+use super::values::{self, hint};
+use super::{Root, root_kind, spec};
+use crate::limits;
+use crate::model::{Action, Event, Start, StripId};
+use crate::xml::{Element, Mistake};
+
+impl Builder<'_> {
+    /// The strip that `element` includes from `written`, which is `None` where it cannot be known.
+    pub(super) fn include(
+        &mut self,
+        element: &Element,
+        written: Option<&str>,
+        scope: &Scope,
+    ) -> Option<StripId> {
+        let given = self.given_params(element, scope);
+        let file = self.find(element, written?, scope)?;
+        let key = (file, given);
+        if let Some(built) = self.included.get(&key) {
+            return *built;
+        }
+        let place = scope.place(element);
+        if self.census.least_events(self.files, file, 0) > limits::EVENTS {
+            self.stop(place, limits::too_many_events());
+            return None;
+        }
+        let root = self.files.tree(file).and_then(|root| Ok((root_kind(&root)?, root)));
+        if let Ok((kind, root)) = &root {
+            self.match_params(element, scope, &key.1, (*kind == Root::Strip).then_some(root));
+        }
+        self.chain.push(place);
+        let strip = match root {
+            Ok((Root::Strip, root)) => {
+                let events = self.strip_file(&root, file, &key.1);
+                Some(self.add_strip(events))
+            }
+            Ok((Root::Replay, root)) => Some(self.included_replay(&root, file)),
+            Ok((Root::Suite, root)) => {
+                self.report(file, Mistake::new(root.head(), "a suite cannot be included"));
+                None
+            }
+            Err(mistake) => {
+                self.report(file, mistake);
+                None
+            }
+        };
+        self.chain.pop();
+        self.included.insert(key, strip);
+        strip
+    }
+
+    fn find(&mut self, element: &Element, written: &str, scope: &Scope) -> Option<u32> {
+        let attribute = element.attribute("include")?;
+        self.computed_includes += u32::from(attribute.value.contains("${"));
+        if self.computed_includes > limits::COMPUTED_INCLUDES {
+            let limit =
+                format!("more than {} includes take their path from a parameter", limits::COMPUTED_INCLUDES);
+            self.stop(scope.place(element), limit);
+            return None;
+        }
+        let found = self.files.include(scope.file, written).and_then(|file| {
+            let open = || self.chain.iter().map(|place| place.file).chain([scope.file]);
+            if !open().any(|open| open == file) {
+                return Ok(file);
+            }
+            let circle = open().skip_while(|open| *open != file).chain([file]);
+            let names: Vec<String> = circle.map(|file| self.files.path(file).display().to_string()).collect();
+            Err(Mistake::of_file(format!("the includes form a cycle: {}", names.join(" -> "))))
+        });
+        found
+            .map_err(|mistake| self.report(scope.file, Mistake { at: Some(attribute.at.clone()), ..mistake }))
+            .ok()
+    }
+
+    /// The values that an including element gives.
+    fn given_params(&mut self, element: &Element, scope: &Scope) -> Params {
+        let mut given = BTreeMap::new();
+        for child in &element.children {
+            if !child.is("Param") {
+                let mistake =
+                    Mistake::new(child.head(), "an <EventStrip> with `include` holds only <Param> elements");
+                self.report(scope.file, mistake.help("put further events below it".to_owned()));
+                continue;
+            }
+            let (name, value) = self.read(child, spec("Param"), scope, |fields| {
+                if fields.has("default") {
+                    fields.forbid("default", "belongs in the included file", Some("here, write `value`"));
+                } else if !fields.has("value") {
+                    fields.lacks("`value`", None);
+                }
+                (fields.get("name", params::name), fields.string("value"))
+            });
+            self.insert_param(&mut given, name, value.map(Rc::from), child, scope.file);
+        }
+        Params(given)
+    }
+
+    fn insert_param(
+        &mut self,
+        params: &mut BTreeMap<String, Option<Rc<str>>>,
+        name: Option<String>,
+        value: Option<Rc<str>>,
+        element: &Element,
+        file: u32,
+    ) {
+        if let Some(name) = name
+            && params.insert(name.clone(), value).is_some()
+        {
+            self.report(
+                file,
+                Mistake::new(element.tag.clone(), format!("the parameter `{name}` is here twice")),
+            );
+        }
+    }
+
+    /// Reports the parameters that only one of the two sides knows.
+    fn match_params(
+        &mut self,
+        element: &Element,
+        scope: &Scope,
+        given: &Params,
+        strip: Option<&Rc<Element>>,
+    ) {
+        let declared: BTreeMap<&str, &Element> = strip.iter().flat_map(|root| named_params(root)).collect();
+        let mut misspelt = false;
+        for (name, param) in named_params(element) {
+            if given.0.contains_key(name) && !declared.contains_key(name) {
+                let help = hint(name, declared.keys().copied()).unwrap_or_else(|| "it takes none".to_owned());
+                let message = format!("the included file has no parameter `{}`", values::brief(name));
+                self.report(scope.file, Mistake::new(param.tag.clone(), message).help(help));
+                misspelt = true;
+            }
+        }
+        for (name, param) in declared {
+            if !misspelt && !given.0.contains_key(name) && param.attribute("default").is_none() {
+                let message = format!("the included file needs the parameter `{name}`");
+                let help = format!("put <Param name=\"{name}\" value=\"…\"/> inside this element");
+                self.report(scope.file, Mistake::new(element.tag.clone(), message).help(help));
+            }
+        }
+    }
+
+    /// The events of a file whose root is `<EventStrip>`.
+    pub(super) fn strip_file(&mut self, root: &Element, file: u32, given: &Params) -> (Vec<Event>, Extent) {
+        let mut scope = Scope::plain(file);
+        self.read(root, spec("EventStrip"), &scope, |fields| {
+            fields.get("version", values::version);
+            for name in ["frame", "delay", "repeat", "include"] {
+                let help = "put it on the element that includes this file, or on an <EventStrip> inside";
+                fields.forbid(name, "does not belong on a file's root", Some(help));
+            }
+        });
+        for child in root.children.iter().filter(|child| child.is("Param")) {
+            // A default may use the parameters above it.
+            let (name, default) = self.read(child, spec("Param"), &scope, |fields| {
+                fields.forbid("value", "belongs where this file is included", Some("here, write `default`"));
+                (fields.get("name", params::name), fields.string("default"))
+            });
+            let value = name.as_ref().and_then(|name| given.0.get(name).cloned());
+            self.insert_param(&mut scope.params.0, name, value.unwrap_or(default.map(Rc::from)), child, file);
+        }
+        self.events(root, &scope, Some("Param"))
+    }
+
+    /// The events of a replay, made to last for its `frames`. Its checksums are left out, since they
+    /// are those of a run that ends where it ends.
+    fn included_replay(&mut self, root: &Element, file: u32) -> StripId {
+        let settings = self.settings(root, file);
+        let scope = Scope::plain(file);
+        let first_new = self.replay.strips.len();
+        let events = self.events(root, &scope, Some("Option"));
+        let strip = self.add_strip(events);
+        for strip in &mut self.replay.strips[first_new..] {
+            for event in strip.iter_mut().filter(|event| event.place.file == file) {
+                // Not removed, because the element below may count from this one's start.
+                if let Action::Checksums(_) = event.action {
+                    event.action = Action::Wait { duration: 0 };
+                }
+            }
+        }
+        if settings.frames == 0 {
+            return strip;
+        }
+        let at_start =
+            |action, children| Event { place: settings.place, start: Start::At(0), action, children };
+        let both = vec![
+            at_start(Action::Strip { repeat: 1, include: None }, Some(strip)),
+            at_start(Action::Wait { duration: settings.frames }, None),
+        ];
+        let mut extent = Extent::default();
+        both.iter().for_each(|event| extent.add(event, self.extent_inside(event), false));
+        self.add_strip((both, extent))
+    }
+}
+
+fn named_params(parent: &Element) -> impl Iterator<Item = (&str, &Element)> {
+    let params = parent.children.iter().filter(|child| child.is("Param"));
+    params.filter_map(|param| Some((param.attribute("name")?.value.trim(), param)))
+}

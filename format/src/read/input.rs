@@ -1,0 +1,163 @@
+//! The events of devices, as people write them.
+
+use super::fields::Fields;
+use super::subjects::locator;
+use super::values::{self, Read, Wrong};
+use crate::defaults;
+use crate::input::{MouseButton, PadAxis, PadButton, ScrollUnit};
+use crate::model::{Action, KeyPress, MAX_FRAMES, PointerTarget};
+
+/// The duration of an input that may hold events instead.
+pub(super) fn duration(fields: &mut Fields) -> u64 {
+    if !fields.element.children.is_empty() {
+        let help = "remove it, or put a <Wait> inside";
+        fields.forbid(
+            "duration",
+            "cannot be combined with events inside: it lasts until they end",
+            Some(help),
+        );
+    }
+    fields.time("duration").unwrap_or(1)
+}
+
+pub(super) fn key(fields: &mut Fields) -> Action {
+    let duration = duration(fields);
+    // The release is known only when it depends on neither events inside nor a parameter.
+    let written = fields.element.attribute("duration").is_none_or(|written| !written.value.contains("${"));
+    let release = if written && fields.element.children.is_empty() { duration } else { MAX_FRAMES };
+    Action::Key(Box::new(KeyPress {
+        keys: fields.get("key", values::chord).unwrap_or_default(),
+        duration,
+        logical: fields.get("logical", values::filled),
+        text: fields.string("text"),
+        released_as: fields.get("released-as", values::filled),
+        repeats: fields.get("repeats", |text| repeats(text, release)).unwrap_or_default(),
+    }))
+}
+
+fn repeats(text: &str, duration: u64) -> Read<Vec<u64>> {
+    let frames = text.split_whitespace().map(values::any_u64).collect::<Read<Vec<_>>>();
+    match frames {
+        Ok(frames) if !frames.is_sorted() => Err(Wrong::new("is not in rising order")),
+        Ok(frames) if frames.last() > Some(&duration) => Err(Wrong::new("goes on after the key's release")),
+        Ok(frames) => Ok(frames),
+        Err(_) => Err(Wrong::new("is not a list of frames").help("write it like 30 32 34")),
+    }
+}
+
+pub(super) fn glide(fields: &mut Fields) -> Action {
+    let (target, within) = target(fields);
+    Action::Move { target, duration: fields.time("duration").unwrap_or(1), within }
+}
+
+pub(super) fn mouse(fields: &mut Fields) -> Action {
+    Action::Mouse { button: mouse_button(fields), position: point(fields), duration: duration(fields) }
+}
+
+pub(super) fn click(fields: &mut Fields) -> Action {
+    let (target, within) = target(fields);
+    let count = fields.get("count", |text| values::whole(text, 1..=u32::MAX)).unwrap_or(1);
+    Action::Click { target, button: mouse_button(fields), count, within }
+}
+
+/// Where the pointer goes, and how long it waits to go there.
+fn target(fields: &mut Fields) -> (PointerTarget, u64) {
+    if let Some(locator) = locator(fields) {
+        for name in ["x", "y"] {
+            let help = "for a place in the object's box, use at=\"0.75, 0.5\"";
+            fields.forbid(name, "cannot be combined with an object", Some(help));
+        }
+        let at = fields.get("at", |text| values::numbers(text, "0.75, 0.5")).unwrap_or(defaults::CENTRE);
+        return (PointerTarget::Object { locator: Box::new(locator), at }, fields.patience());
+    }
+    let point = point(fields);
+    match point {
+        Some(_) => ["at", "within"].iter().for_each(|name| fields.forbid(name, "applies to an object", None)),
+        None => fields.lacks("an object (`tag`, `text` or `with`), or `x` and `y`", None),
+    }
+    (PointerTarget::Point(point.unwrap_or_default()), 0)
+}
+
+fn point(fields: &mut Fields) -> Option<[f32; 2]> {
+    if fields.has("x") != fields.has("y") {
+        fields.lacks("both `x` and `y`", None);
+    }
+    pair(fields, ["x", "y"], [0.0; 2])
+}
+
+/// Two numbers, if either is given.
+fn pair(fields: &mut Fields, names: [&str; 2], otherwise: [f32; 2]) -> Option<[f32; 2]> {
+    fields.any_of(&names)?;
+    Some([0, 1].map(|axis| fields.get(names[axis], values::number).unwrap_or(otherwise[axis])))
+}
+
+fn mouse_button(fields: &mut Fields) -> MouseButton {
+    let read = |text: &str| values::control(text, MouseButton::NAMED, MouseButton::Other, "a mouse button");
+    fields.get("button", read).unwrap_or(MouseButton::Left)
+}
+
+pub(super) fn scroll(fields: &mut Fields) -> Action {
+    Action::Scroll { delta: motion(fields), unit: scroll_unit(fields), duration: duration(fields) }
+}
+
+pub(super) fn look(fields: &mut Fields) -> Action {
+    Action::Look { delta: motion(fields), duration: duration(fields) }
+}
+
+fn motion(fields: &mut Fields) -> [f32; 2] {
+    pair(fields, ["dx", "dy"], [0.0; 2]).unwrap_or_else(|| {
+        fields.lacks("`dx` or `dy`", None);
+        [0.0; 2]
+    })
+}
+
+pub(super) fn scroll_unit(fields: &mut Fields) -> ScrollUnit {
+    let units = [("lines", ScrollUnit::Lines), ("pixels", ScrollUnit::Pixels)];
+    fields
+        .get("unit", |text| values::choice(text, &units, "a unit of scrolling"))
+        .unwrap_or(ScrollUnit::Lines)
+}
+
+pub(super) fn touch(fields: &mut Fields) -> Action {
+    if !fields.element.children.is_empty() {
+        for name in ["to-x", "to-y"] {
+            fields.forbid(name, "cannot be combined with events inside: a swipe needs a `duration`", None);
+        }
+    }
+    let from = pair(fields, ["x", "y"], [0.0; 2]).unwrap_or_default();
+    Action::Touch {
+        id: finger(fields),
+        from,
+        to: pair(fields, ["to-x", "to-y"], from),
+        cancelled: fields.get("cancelled", values::flag).unwrap_or(false),
+        duration: duration(fields),
+    }
+}
+
+pub(super) fn finger(fields: &mut Fields) -> u64 {
+    fields.get("id", values::any_u64).unwrap_or(0)
+}
+
+pub(super) fn press_pad(fields: &mut Fields) -> Action {
+    let value = fields.get("value", |text| values::number_in(text, 0.0..=1.0)).unwrap_or(1.0);
+    Action::PadButton { pad: pad(fields), button: pad_button(fields), value, duration: duration(fields) }
+}
+
+pub(super) fn push_pad(fields: &mut Fields) -> Action {
+    let value = fields.get("value", |text| values::number_in(text, -1.0..=1.0)).unwrap_or(0.0);
+    Action::PadAxis { pad: pad(fields), axis: pad_axis(fields), value, duration: duration(fields) }
+}
+
+pub(super) fn pad(fields: &mut Fields) -> u8 {
+    fields.get("pad", |text| values::whole(text, 0..=u8::MAX)).unwrap_or(0)
+}
+
+pub(super) fn pad_button(fields: &mut Fields) -> PadButton {
+    let read = |text: &str| values::control(text, PadButton::NAMED, PadButton::Other, "a button of a pad");
+    fields.get("button", read).unwrap_or(PadButton::South)
+}
+
+pub(super) fn pad_axis(fields: &mut Fields) -> PadAxis {
+    let read = |text: &str| values::control(text, PadAxis::NAMED, PadAxis::Other, "an axis of a pad");
+    fields.get("axis", read).unwrap_or(PadAxis::LeftStickX)
+}

@@ -1,0 +1,65 @@
+//! The attributes that name objects and values.
+
+use super::fields::Fields;
+use super::values::{self, Wrong};
+use crate::model::{Locator, Subject, TagPattern};
+
+pub(super) const FINDERS: &[&str] = &["tag", "text", "with"];
+
+pub(super) fn locator(fields: &mut Fields) -> Option<Locator> {
+    if fields.any_of(FINDERS).is_none() {
+        fields.forbid("index", "picks among the objects that `tag`, `text` or `with` finds", None);
+        return None;
+    }
+    let tag = |text: &str| {
+        TagPattern::parse(&values::filled(text)?).ok_or_else(|| {
+            Wrong::new("has an empty part").help("write \\/ for a slash that is part of a tag")
+        })
+    };
+    Some(Locator {
+        tag: fields.get("tag", tag),
+        text: fields.get("text", |text| Ok(Locator::normalise_text(text))),
+        with: fields.get("with", values::list).unwrap_or_default(),
+        index: fields.get("index", |text| values::whole(text, 0..=u32::MAX)),
+    })
+}
+
+/// `None` when the element names no subject, which has then been reported.
+pub(super) fn subject(fields: &mut Fields) -> Option<Subject> {
+    let Some(global) = fields.any_of(&["resource", "state"]) else {
+        return of_object(fields);
+    };
+    for other in ["tag", "text", "with", "index", "component", "state"] {
+        if other != global {
+            fields.forbid(
+                other,
+                &format!("cannot be combined with `{global}`"),
+                Some("use an element for each"),
+            );
+        }
+    }
+    let name = fields.get(global, values::name).unwrap_or_default();
+    if global == "state" {
+        fields.forbid("property", "cannot be combined with `state`, which is taken as a whole", None);
+        return Some(Subject::State(name));
+    }
+    Some(Subject::Resource { name, property: optional_name(fields, "property") })
+}
+
+fn of_object(fields: &mut Fields) -> Option<Subject> {
+    let Some(locator) = locator(fields) else {
+        let component = fields.get("component", values::name);
+        let help = component.map(|name| format!("with=\"{name}\" finds the object that has this component"));
+        fields.lacks("an object (`tag`, `text` or `with`), a `resource` or a `state`", help.as_deref());
+        return None;
+    };
+    Some(match (optional_name(fields, "component"), optional_name(fields, "property")) {
+        (None, None) => Subject::Object(locator),
+        (component, property) => Subject::Component { locator, component, property },
+    })
+}
+
+/// It is `Some` whenever the attribute is there, so that the kind of subject never depends on a value.
+fn optional_name(fields: &mut Fields, name: &str) -> Option<String> {
+    fields.has(name).then(|| fields.get(name, values::name).unwrap_or_default())
+}

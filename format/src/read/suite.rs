@@ -1,0 +1,84 @@
+//! Suite files.
+
+use super::builder::misplaced;
+use super::fields::Fields;
+use super::files::Files;
+use super::values::{self, Wrong};
+use super::{spec, time};
+use crate::suite::Suite;
+use crate::vocabulary::Content;
+use crate::xml::{Element, Mistake};
+
+pub(super) fn suite(files: &mut Files, root: &Element) -> Suite {
+    // Nothing in a suite is counted in frames.
+    const FPS: u32 = 1;
+    let mut fields = Fields::new(root, spec("Suite"), None, FPS);
+    let mut suite = attributes(&mut fields, files);
+    let mut mistakes = fields.finish();
+    let Content::Only(parts) = spec("Suite").content else { unreachable!("a suite lists its children") };
+    for child in &root.children {
+        match parts.iter().find(|name| child.is(name)) {
+            Some(name) => {
+                let mut fields = Fields::new(child, spec(name), None, FPS);
+                part(&mut fields, files, &mut suite);
+                mistakes.extend(fields.finish());
+            }
+            None => mistakes.push(misplaced(child, parts.iter().copied())),
+        }
+    }
+    if mistakes.is_empty() && suite.replays.is_empty() {
+        let help = "add <Replays path=\"../replays\"/>".to_owned();
+        mistakes.push(Mistake::new(root.head(), "the suite names no replays").help(help));
+    }
+    mistakes.into_iter().for_each(|mistake| files.report(0, mistake, &[]));
+    suite
+}
+
+fn attributes(fields: &mut Fields, files: &Files) -> Suite {
+    let file_name = || files.path(0).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let mut switch = |name, off, on, what| {
+        fields.get(name, |text| values::choice(text, &[(off, false), (on, true)], what)).unwrap_or(false)
+    };
+    let threads = switch("tasks", "frames", "threads", "a way to run tasks");
+    let real_pace = switch("pace", "fast", "real", "a pace");
+    fields.get("version", values::version);
+    Suite {
+        name: fields.get("name", values::name).unwrap_or_else(file_name),
+        timeout: fields.get("timeout", time::wall_time),
+        game: fields.get("game", values::path).map(|path| match files.beside(0, &path) {
+            // A bare name would be looked for in PATH.
+            bare if bare.components().count() == 1 => std::path::Path::new(".").join(bare),
+            path => path,
+        }),
+        fail_on_log: fields.get("fail-on-log", values::level),
+        gpu: fields.get("gpu", values::flag).unwrap_or(false),
+        threads,
+        real_pace,
+        serial: fields.get("serial", values::flag).unwrap_or(false),
+        ..Suite::default()
+    }
+}
+
+fn part(fields: &mut Fields, files: &Files, suite: &mut Suite) {
+    let path = |fields: &mut Fields| {
+        let path = files.beside(0, &fields.get("path", values::path)?);
+        Some((path, files.sources[0].span(fields.element.attribute("path")?.at.clone())))
+    };
+    match fields.spec.name {
+        "Replays" => suite.replays.extend(path(fields)),
+        "UserData" => suite.user_data.extend(path(fields)),
+        "Arg" => suite.args.extend(fields.string("value")),
+        _ => {
+            let name = fields.get("name", |text| match values::name(text)? {
+                name if name.contains('=') => {
+                    Err(Wrong::new("may not hold =").help("the value goes in `value`"))
+                }
+                name if suite.env.iter().any(|(earlier, _)| *earlier == name) => {
+                    Err(Wrong::new("is set twice"))
+                }
+                name => Ok(name),
+            });
+            suite.env.extend(name.zip(fields.string("value")));
+        }
+    }
+}

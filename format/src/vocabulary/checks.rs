@@ -1,0 +1,155 @@
+//! The elements that look at the game's state, or change it.
+
+use super::Kind::{Choice, Flag, Integer, Number, Numbers, Text, Time, TimeOrRest, Whole};
+use super::{Attribute, Content, LEVELS, OBJECT, START, Spec, optional, required};
+
+const MESSAGE: Attribute = optional("message", Text, "Your own words, shown with a failure.");
+const GOLDEN: Attribute = required("name", Text, "The golden file's name, without folder or ending.");
+
+const VALUE: &[Attribute] = &[
+    optional("component", Text, "The type of one of the object's components."),
+    optional("resource", Text, "The type of a resource."),
+    optional("state", Text, "The type of a Bevy state."),
+    optional("property", Text, "A path into the component or resource: translation.x, items[2].name."),
+];
+
+const SELECTION: &[Attribute] = &[
+    optional("components", Text, "Covers only these types, separated by commas."),
+    optional("exclude", Text, "Leaves out these types or Type.field names, separated by commas."),
+    optional("precision", Whole, "Rounds numbers to this many decimals."),
+];
+
+#[rustfmt::skip]
+pub(super) const CHECKS: &[Spec] = &[
+    Spec {
+        name: "Check",
+        about: "Fails the test unless an object, a value or a state meets all the conditions.",
+        groups: &[START, OBJECT, VALUE, &[
+            optional("equals", Text, "The value is this, read as the value's own type."),
+            optional("not", Text, "The value is anything but this."),
+            optional("above", Number, "The number is greater than this."),
+            optional("below", Number, "The number is less than this."),
+            optional("min", Number, "The number is this or greater."),
+            optional("max", Number, "The number is this or less."),
+            optional("contains", Text, "The text has this in it, or the list has this element."),
+            optional("matches", Text, "This regular expression is found in the value."),
+            optional("exists", Flag, "Whether the object, component or resource is there."),
+            optional("count", Whole, "Exactly this many objects match."),
+            optional("count-min", Whole, "At least this many objects match."),
+            optional("count-max", Whole, "At most this many objects match."),
+            optional("visible", Flag, "Whether the object and all its ancestors are shown."),
+            optional("tolerance", Number, "How far numbers may be from equals or not. The default is 0."),
+            optional("minus", Text, "Subtracts the number that a Remember of this name kept."),
+            optional("each", Flag, "Checks every matching object; there must be one at least."),
+            optional("within", Time, "How long to wait for the conditions to be met."),
+            optional("duration", TimeOrRest, "How long they must then stay met; rest means to the replay's end."),
+            MESSAGE,
+        ]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "Remember",
+        about: "Keeps a number, or a count of objects, for a later Check to subtract.",
+        groups: &[START, &[required("name", Text, "What that Check's minus calls it.")], OBJECT, VALUE],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "CheckLog",
+        about: "Looks for a line in the game's log, after the one that the last CheckLog found.",
+        groups: &[START, &[
+            optional("contains", Text, "The line has this text in it."),
+            optional("matches", Text, "This regular expression is found in the line."),
+            optional("level", Choice(LEVELS), "The line has this level or a worse one."),
+            optional("exists", Flag, "With false, no such line may have been logged so far."),
+            optional("within", Time, "How long to wait for the line."),
+            MESSAGE,
+        ]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "CheckExit",
+        about: "Expects the game to quit.",
+        groups: &[START, &[
+            optional("code", Integer, "Its exit code. The default is 0."),
+            optional("within", Time, "How long to wait for that. The default is 10s."),
+            MESSAGE,
+        ]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "Snapshot",
+        about: "Compares the game's state, as text, with a golden file.",
+        groups: &[START, &[
+            GOLDEN,
+            optional("kind", Choice(&["state", "layers"]), "Reflected values (the default), or the drawing order."),
+        ], OBJECT, SELECTION],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "CheckHash",
+        about: "Compares a hash of the game's state with the one written here.",
+        groups: &[START, OBJECT, SELECTION, &[optional("equals", Text, "The hash, which blessing fills in.")]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "Screenshot",
+        about: "Compares the rendered frame with a golden picture.",
+        groups: &[START, &[GOLDEN], OBJECT, &[
+            optional("region", Numbers(4), "The part to keep: x, y, width, height in logical pixels."),
+            optional("compare", Choice(&["pixels", "histogram"]), "Pixel by pixel (the default), or by colours alone."),
+            optional("tolerance", Whole, "The levels by which a colour channel may differ. The default is 2."),
+            optional("outliers", Whole, "How many pixels may differ by more. The default is 0."),
+            optional("distance", Number, "How far the histograms may be apart, from 0 to 1. The default is 0.0001."),
+        ]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "Checksums",
+        about: "Checksums of the gameplay state from here to the end, which the recorder or blessing writes.",
+        groups: &[START, &[
+            optional("every", Time, "The time between two of them. The default is 1s."),
+            optional("bytes", Whole, "How wide blessing writes each, from 1 to 8. The default is 4."),
+        ]],
+        content: Content::Text,
+    },
+    Spec {
+        name: "Watch",
+        about: "Draws a value's curve in the report, from here to the end. It never fails a test.",
+        groups: &[START, &[optional("name", Text, "The curve's title.")], OBJECT, VALUE],
+        content: Content::Nothing,
+    },
+];
+
+#[rustfmt::skip]
+pub(super) const SETTERS: &[Spec] = &[
+    Spec {
+        name: "Seed",
+        about: "Seeds the random streams anew.",
+        groups: &[START, &[
+            required("value", Whole, "The new seed."),
+            optional("stream", Text, "Seeds only the stream with this name."),
+        ]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "Delta",
+        about: "Gives some frames another time step, as a slow machine would.",
+        groups: &[START, &[
+            required("seconds", Number, "The time step, in decimals."),
+            optional("duration", Time, "How long it applies, unless it holds events. The default is 1 frame."),
+        ]],
+        content: Content::Events(&[]),
+    },
+    Spec {
+        name: "Set",
+        about: "Writes a value into the game, or asks for a change of state.",
+        groups: &[START, OBJECT, VALUE, &[required("value", Text, "The new value, read as the old one's type.")]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "Send",
+        about: "Sends one of the game's reflected messages or events, written as RON inside the element.",
+        groups: &[START, &[required("type", Text, "The type of the message or event.")]],
+        content: Content::Text,
+    },
+];

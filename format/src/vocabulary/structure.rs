@@ -1,0 +1,110 @@
+//! The elements that hold and describe others.
+
+use super::Kind::{Choice, Flag, Number, Size, Text, Time, WallTime, Whole};
+use super::{Attribute, Content, LEVELS, START, Spec, optional, required};
+
+const VERSION: &[Attribute] =
+    &[optional("version", Whole, "The version of the format, on a file's root element. The default is 1.")];
+
+#[rustfmt::skip]
+pub(super) const EVENTS: &[Spec] = &[
+    Spec {
+        name: "EventStrip",
+        about: "Events with a clock of their own, written inside it or included from another file.",
+        groups: &[START, VERSION, &[
+            optional("include", Text, "The strip or replay to take the events from, relative to this file."),
+            optional("repeat", Whole, "How many times it is played in a row. The default is 1."),
+        ]],
+        content: Content::Events(&["Param"]),
+    },
+    Spec {
+        name: "Parallel",
+        about: "Starts all its children at once, and ends when the last of them has.",
+        groups: &[START],
+        content: Content::Events(&[]),
+    },
+    Spec {
+        name: "Wait",
+        about: "Lets the game run.",
+        groups: &[START, &[required("duration", Time, "For how long: frames, or a time such as 1.5s.")]],
+        content: Content::Nothing,
+    },
+];
+
+#[rustfmt::skip]
+pub(super) const OTHERS: &[Spec] = &[
+    Spec {
+        name: "Replay",
+        about: "One test: input to play to the game, and checks of what it does.",
+        groups: &[VERSION, &[
+            optional("seed", Whole, "The seed of the game's random streams. The default is 0."),
+            optional("fps", Whole, "The number of Updates in a second of game time. The default is 60."),
+            optional("frames", Time, "The replay lasts at least this long."),
+            optional("window", Size, "The window's logical size, such as 1280x720."),
+            optional("scale", Number, "The window's scale factor. The default is 1."),
+            optional("rules", Whole, "Tells the game which edition of its rules the replay was made for."),
+            optional("timeout", WallTime, "The test fails after this much real time, such as 30s."),
+            optional("category", Text, "Names to select the test by, separated by commas."),
+            optional("ignore", Text, "Skips the test, for this reason."),
+            optional("known-failure", Text, "Expects a check to fail, for this reason."),
+            optional("build", Text, "The build of the game that made this recording."),
+        ]],
+        content: Content::Events(&["Option"]),
+    },
+    Spec {
+        name: "Option",
+        about: "A setting that the game can read as it starts.",
+        groups: &[&[required("name", Text, "The setting's name."), required("value", Text, "Its value.")]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "Param",
+        about: "Declares a parameter of a strip file, or gives one a value where the file is included.",
+        groups: &[&[
+            required("name", Text, "The strip uses it as ${name}."),
+            optional("default", Text, "In a strip file: the value when none is given."),
+            optional("value", Text, "In an including element: the value to use."),
+        ]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "Suite",
+        about: "A set of replays, and how to start the game for them.",
+        groups: &[VERSION, &[
+            optional("name", Text, "The first part of its tests' names. The default is the file's name."),
+            optional("timeout", WallTime, "The real-time limit for replays that set none, such as 30s."),
+            optional("game", Text, "The executable to run, relative to this file."),
+            optional("fail-on-log", Choice(LEVELS), "A log line of this level or worse fails the test."),
+            optional("gpu", Flag, "Starts the renderer for every replay."),
+            optional("tasks", Choice(&["frames", "threads"]),
+                "Whether background tasks run between frames (the default) or freely on threads."),
+            optional("pace", Choice(&["fast", "real"]), "As fast as possible (the default), or in real time."),
+            optional("serial", Flag, "Runs one test at a time."),
+        ]],
+        content: Content::Only(&["Replays", "Arg", "Env", "UserData"]),
+    },
+    Spec {
+        name: "Replays",
+        about: "Replays that belong to the suite.",
+        groups: &[&[required("path", Text, "A replay or a folder of them, relative to this file.")]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "Arg",
+        about: "One command-line argument for the game.",
+        groups: &[&[required("value", Text, "The argument, passed exactly as written.")]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "Env",
+        about: "An environment variable for the game.",
+        groups: &[&[required("name", Text, "The variable's name."), required("value", Text, "Its value.")]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "UserData",
+        about: "Files that each test finds in its fresh user-data folder.",
+        groups: &[&[required("path", Text, "What to copy there, relative to this file.")]],
+        content: Content::Nothing,
+    },
+];
