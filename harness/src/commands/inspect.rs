@@ -1,0 +1,65 @@
+//! `retake inspect`: what a game holds at one frame, and the checks that would pin it.
+
+mod checks;
+mod filter;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use retake_format::model::MAX_FRAMES;
+use retake_format::protocol::Mode;
+
+use self::filter::Filter;
+use super::{GameArgs, OneReplay};
+use crate::error::{Error, Status};
+use crate::outcome::Fault;
+use crate::report;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The replay
+    file: PathBuf,
+    /// The frame to look at; it may lie past a failed check, or past the replay's end
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_FRAMES))]
+    frame: u64,
+    #[command(flatten)]
+    filter: Filter,
+    /// Print only the <Check> lines
+    #[arg(long)]
+    checks: bool,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+pub(crate) fn run(args: Args) -> Result<Status, Error> {
+    let one = OneReplay::open(&args.file, &args.game)?;
+    let mut played =
+        one.launch(one.order(Mode::Inspect { frame: args.frame, gameplay_only: false })).play()?;
+    let Some(state) = played.state.take() else { return Err(one.trouble(&played)) };
+
+    if let Some(failure) = played.failures.first().filter(|failure| failure.frame < state.frame) {
+        let fault = Fault::of_failure(one.scene(), failure, None);
+        let warning = Fault {
+            excerpt: fault.excerpt.clone(),
+            ..Fault::warning(format!("on the way, {}", fault.brief()))
+        };
+        anstream::eprintln!("{}\n", report::fault_text(&warning, true));
+    }
+    let frame = state.frame;
+    let selection = match args.filter.select(&state) {
+        Ok(selection) => selection,
+        Err(miss) => {
+            anstream::eprintln!("at frame {frame}, {miss}");
+            return Ok(Status::Failure);
+        }
+    };
+    let mut text =
+        if args.checks { String::new() } else { tree::tree(&selection, &one.scene().moment(frame)) };
+    text += &checks::checks(&selection, frame, &one.loaded.replay);
+    // The reader may be `head`, which closes the pipe when it has enough.
+    let _ = anstream::stdout().write_all(text.as_bytes());
+    Ok(Status::Success)
+}

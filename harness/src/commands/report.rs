@@ -1,0 +1,22 @@
+//! `retake report`: one report of the results of several processes or machines.
+
+use std::path::PathBuf;
+
+use crate::error::{Error, Status};
+use crate::report;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The report folders of the runs to merge
+    #[arg(required = true, value_name = "DIR")]
+    folders: Vec<PathBuf>,
+    /// Where the merged report goes; it may be one of the folders
+    #[arg(long, env = "RETAKE_REPORTS", value_name = "DIR", default_value = "reports")]
+    reports: PathBuf,
+}
+
+pub(crate) fn run(args: Args) -> Result<Status, Error> {
+    let merged = report::merge(&args.folders, &args.reports)?;
+    anstream::println!("{}", merged.text);
+    Ok(if merged.success { Status::Success } else { Status::Failure })
+}

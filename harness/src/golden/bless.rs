@@ -1,0 +1,269 @@
+//! Accepts a run's captures as the new goldens: all of them, or none.
+//!
+//! Tests that bless take turns, also across processes, and each compares with the files as they are
+//! on its turn. A ledger notes which goldens the run has settled, so that no test undoes another's.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use retake_format::load_replay;
+use retake_format::model::{Action, Event};
+use retake_format::protocol::Capture;
+use retake_format::source::{LoadedReplay, Place};
+
+use super::compare::{Mismatch, compare, compare_checksums, compare_hash};
+use super::{Taken, picture};
+use crate::outcome::{Excerpt, Fault, FaultKind, Outcome, Scene, show_path};
+use crate::report::replace_file;
+
+const NOTHING_WRITTEN: &str = "nothing of this replay was blessed";
+
+/// A golden: a file, or the nth element in a replay's file that holds its own.
+type Key = (PathBuf, Option<usize>);
+
+/// The captures of one run that share a golden.
+#[derive(Default)]
+struct Group<'a> {
+    captures: Vec<&'a Taken>,
+    /// The first that differs from it, where its element is now, and what would change.
+    update: Option<(&'a Taken, Place, String)>,
+}
+
+/// What blessing will write.
+#[derive(Default)]
+struct Plan {
+    files: BTreeMap<PathBuf, Vec<u8>>,
+    edits: BTreeMap<PathBuf, Vec<(Place, Edit)>>,
+    changes: Vec<(PathBuf, String)>,
+}
+
+/// Writes the goldens that differ, or adds the fault that says why not.
+pub(super) fn bless(scene: Scene<'_>, captures: &[Taken], ledger: &Path, outcome: &mut Outcome) {
+    if let Err(fault) = try_bless(scene, captures, ledger, &mut outcome.blessed) {
+        outcome.faults.push(if fault.excerpt.is_some() { *fault } else { scene.locate_at_root(*fault) });
+    }
+}
+
+fn try_bless(
+    scene: Scene<'_>,
+    captures: &[Taken],
+    ledger: &Path,
+    blessed: &mut Vec<String>,
+) -> Result<(), Box<Fault>> {
+    let _turn = take_turn(ledger).map_err(|error| cannot_write(ledger, error))?;
+    let groups = group(scene, captures)?;
+    let mut plan = Plan::default();
+    for (key, group) in &groups {
+        let Some((taken, place, change)) = &group.update else { continue };
+        if let Some(other) = group.captures.iter().find(|other| !agree(taken, other)) {
+            let fault = two_values().fact(
+                "frames",
+                format!("{} and {}", taken.frame.min(other.frame), taken.frame.max(other.frame)),
+            );
+            return Err(other.locate(scene, fault).into());
+        }
+        if let Ok(test) = fs::read_to_string(ledger_entry(ledger, key)) {
+            return Err(taken.locate(scene, two_values().fact("other test", test)).into());
+        }
+        plan.add(scene, taken, *place, change).map_err(|fault| taken.locate(scene, *fault))?;
+    }
+    plan.carry_out(blessed)?;
+    for key in groups.keys() {
+        fs::write(ledger_entry(ledger, key), &scene.case.name)
+            .map_err(|error| cannot_write(ledger, error))?;
+    }
+    Ok(())
+}
+
+fn take_turn(ledger: &Path) -> io::Result<File> {
+    fs::create_dir_all(ledger)?;
+    let file = File::create(ledger.join("bless.lock"))?;
+    file.lock()?;
+    Ok(file)
+}
+
+fn ledger_entry(ledger: &Path, key: &Key) -> PathBuf {
+    let mut hasher = DefaultHasher::new();
+    key.hash(&mut hasher);
+    ledger.join(format!("settled-{:016x}", hasher.finish()))
+}
+
+fn group<'a>(scene: Scene<'_>, captures: &'a [Taken]) -> Result<BTreeMap<Key, Group<'a>>, Box<Fault>> {
+    let is_in_text = |taken: &Taken| taken.file_name().is_none() && taken.site.place.line > 0;
+    let now = captures.iter().any(is_in_text).then(|| reload(scene)).transpose()?;
+    let holders: BTreeSet<Place> =
+        scene.loaded.replay.events().filter(|event| holds_golden(event)).map(|event| event.place).collect();
+    let mut groups = BTreeMap::<Key, Group<'_>>::new();
+    for (number, taken) in captures.iter().enumerate() {
+        let place = taken.site.place;
+        let (key, (place, mismatch)) = match (taken.file_name(), &now) {
+            // Names that differ only in case are one file on Windows and macOS.
+            (Some(name), _) => (
+                (real(&scene.case.path).with_extension("").join(name.to_lowercase()), None),
+                (place, compare(scene, taken)),
+            ),
+            (None, Some(now)) if is_in_text(taken) => {
+                let nth = holders.range(..place).filter(|other| other.file == place.file).count();
+                ((real(&scene.loaded.span(place).path), Some(nth)), compare_again(scene, now, taken))
+            }
+            (None, _) => ((real(&scene.case.path), Some(number)), (place, compare(scene, taken))),
+        };
+        let group = groups.entry(key).or_default();
+        group.captures.push(taken);
+        group.update = group.update.take().or(mismatch.map(|mismatch| (taken, place, mismatch.change)));
+    }
+    Ok(groups)
+}
+
+fn real(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+fn holds_golden(event: &Event) -> bool {
+    matches!(event.action, Action::CheckHash { .. } | Action::Checksums(_))
+}
+
+/// The replay as it is now. Another test may have blessed a strip of it, and so moved its lines.
+fn reload(scene: Scene<'_>) -> Result<LoadedReplay, Box<Fault>> {
+    let is_same = |old: &Event, new: &Event| {
+        (old.start, old.children) == (new.start, new.children)
+            && match (&old.action, &new.action) {
+                (Action::CheckHash { selection: old, .. }, Action::CheckHash { selection: new, .. }) => {
+                    old == new
+                }
+                (Action::Checksums(old), Action::Checksums(new)) => old.every == new.every,
+                (old, new) => old == new,
+            }
+    };
+    let old = &scene.loaded.replay;
+    let now = load_replay(&scene.case.path).ok().filter(|now| {
+        let new = &now.replay;
+        old.settings == new.settings
+            && old.events().count() == new.events().count()
+            && old.events().zip(new.events()).all(|(old, new)| is_same(old, new))
+    });
+    now.ok_or_else(|| refusal("the replay was edited while it ran").step(scene.bless_step()).into())
+}
+
+/// Where the capture's element is now, and how it differs from the value that is there now.
+fn compare_again(scene: Scene<'_>, now: &LoadedReplay, taken: &Taken) -> (Place, Option<Mismatch>) {
+    let mut pairs = scene
+        .loaded
+        .replay
+        .events()
+        .zip(now.replay.events())
+        .filter(|(old, _)| old.place == taken.site.place);
+    let found = pairs.find_map(|(old, new)| match (&taken.capture, &old.action, &new.action) {
+        // A parameter can give one element several hashes.
+        (
+            Capture::Hash { expected, actual },
+            Action::CheckHash { equals: was, .. },
+            Action::CheckHash { equals, .. },
+        ) => (was == expected).then(|| (new.place, compare_hash("", equals, actual))),
+        (Capture::Checksums(actual), _, Action::Checksums(stored)) => {
+            Some((new.place, compare_checksums(stored, actual)))
+        }
+        _ => None,
+    });
+    found.unwrap_or_else(|| (taken.site.place, compare(scene, taken)))
+}
+
+/// Whether `other` would match a golden made of `taken`.
+fn agree(taken: &Taken, other: &Taken) -> bool {
+    match (&taken.capture, &other.capture) {
+        (Capture::Picture(_, Some(golden)), Capture::Picture(screenshot, Some(picture))) => {
+            taken.file_name() == other.file_name()
+                && picture::compare_pictures(golden, picture, screenshot.compare).is_none()
+        }
+        (Capture::Hash { actual: one, .. }, Capture::Hash { actual: other, .. }) => one == other,
+        (one, other) => one == other,
+    }
+}
+
+impl Plan {
+    fn add(&mut self, scene: Scene<'_>, taken: &Taken, place: Place, change: &str) -> Result<(), Box<Fault>> {
+        if let Some(path) = taken.path(scene) {
+            if path.is_symlink() {
+                return Err(cannot_write(&path, "it is a link, which could lead anywhere"));
+            }
+            let content = match &taken.capture {
+                Capture::Picture(_, Some(actual)) => {
+                    picture::encode(actual).map_err(|error| cannot_write(&path, error))?
+                }
+                Capture::Text { text, .. } => text.clone().into_bytes(),
+                _ => return Ok(()),
+            };
+            self.changes.push((path.clone(), format!("{}: {change}", show_path(&path))));
+            self.files.insert(path, content);
+            return Ok(());
+        }
+        if place.line == 0 {
+            let fault = refusal("a packed replay cannot be blessed in place")
+                .help("turn it into XML with `retake convert`, and bless that");
+            return Err(fault.into());
+        }
+        let span = scene.loaded.span(place);
+        let edit = match &taken.capture {
+            Capture::Hash { actual, .. } => Edit::Hash(actual.clone()),
+            Capture::Checksums(actual) => Edit::Checksums(actual.clone()),
+            _ => return Ok(()),
+        };
+        self.changes.push((span.path.clone(), format!("{}: {change}", Excerpt::of(&span).location())));
+        self.edits.entry(span.path).or_default().push((place, edit));
+        Ok(())
+    }
+
+    /// Whatever can fail for a reason other than the disk does so before the first write.
+    fn carry_out(mut self, blessed: &mut Vec<String>) -> Result<(), Box<Fault>> {
+        for (path, edits) in self.edits {
+            let original = fs::read(&path).map_err(|error| cannot_write(&path, error))?;
+            let content = rewrite(&original, &edits).map_err(|error| cannot_write(&path, error))?;
+            self.files.insert(path, content);
+        }
+        // Renaming would get past that, and past a version control that means "not checked out" by it.
+        if let Some(path) =
+            self.files.keys().find(|path| path.metadata().is_ok_and(|file| file.permissions().readonly()))
+        {
+            return Err(cannot_write(path, "it is read-only"));
+        }
+        for (path, content) in &self.files {
+            let write =
+                path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| replace_file(path, content));
+            write.map_err(|error| cannot_write(path, error))?;
+            blessed.extend(
+                self.changes.iter().filter(|(changed, _)| changed == path).map(|(_, change)| change.clone()),
+            );
+        }
+        Ok(())
+    }
+}
+
+fn refusal(reason: &str) -> Fault {
+    Fault::new(FaultKind::Golden, format!("{reason}, so {NOTHING_WRITTEN}"))
+}
+
+fn two_values() -> Fault {
+    refusal("one golden is given two values").help(
+        "give each use a golden of its own: another `name`, a <Param> in the name,\n     \
+         or a <CheckHash> or <Checksums> outside the strip that is repeated or shared",
+    )
+}
+
+fn cannot_write(path: &Path, reason: impl ToString) -> Box<Fault> {
+    Fault::new(FaultKind::Golden, format!("cannot bless {}", show_path(path)))
+        .fact("reason", reason.to_string())
+        .into()
+}
+
+// SHIM
+#[expect(dead_code)]
+enum Edit {
+    Hash(String),
+    Checksums(retake_format::model::Checksums),
+}
+fn rewrite(_: &[u8], _: &[(Place, Edit)]) -> Result<Vec<u8>, String> {
+    Err("rewriting in place is not there yet".into())
+}

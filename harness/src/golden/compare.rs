@@ -1,0 +1,149 @@
+//! Compares one capture with its golden.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use retake_format::model::{Action, Checksums};
+use retake_format::protocol::Capture;
+
+use super::picture::{self, Evidence};
+use super::{Taken, text};
+use crate::outcome::{Fault, FaultKind, Scene, show_path};
+
+/// How a capture differs from its golden.
+#[derive(Debug)]
+pub(super) struct Mismatch {
+    /// Not yet given a place or a next step.
+    pub(super) fault: Fault,
+    pub(super) pictures: Option<Evidence>,
+    /// A few words for the list of what was blessed.
+    pub(super) change: String,
+}
+
+impl Mismatch {
+    /// The golden is sound, and the game gave something else.
+    fn differs(headline: String, change: impl Into<String>) -> Self {
+        let fault = Fault { excusable: true, ..Fault::new(FaultKind::Golden, headline) };
+        Self { fault, pictures: None, change: change.into() }
+    }
+
+    /// There is nothing to compare with.
+    fn unusable(headline: String, change: &str) -> Self {
+        Self { fault: Fault::new(FaultKind::Golden, headline), pictures: None, change: change.into() }
+    }
+
+    fn with(self, add: impl FnOnce(Fault) -> Fault) -> Self {
+        Self { fault: add(self.fault), ..self }
+    }
+}
+
+/// `None` if they match.
+pub(super) fn compare(scene: Scene<'_>, taken: &Taken) -> Option<Mismatch> {
+    let moment = scene.moment(taken.frame);
+    let path = taken.path(scene).unwrap_or_default();
+    let golden = |fault: Fault| fault.fact("golden", show_path(&path));
+    match &taken.capture {
+        Capture::Text { name, text } => {
+            compare_text(&format!("snapshot `{name}`"), &moment, &path, text).map(|found| found.with(golden))
+        }
+        Capture::Picture(screenshot, picture) => {
+            let (what, actual) = (format!("screenshot `{}`", screenshot.name), picture.as_ref()?);
+            let (mismatch, expected, difference) = match read(&what, &path) {
+                Err(mismatch) => (*mismatch, None, None),
+                Ok(file) => match picture::compare(&file, actual, screenshot.compare) {
+                    Ok(None) => return None,
+                    Ok(Some(found)) => {
+                        let headline = format!("{what} differs at {moment}: {}", found.summary);
+                        let explain = |fault| {
+                            found
+                                .facts
+                                .iter()
+                                .fold(fault, |fault: Fault, (label, value)| fault.fact(label, value))
+                        };
+                        (Mismatch::differs(headline, &found.summary).with(explain), Some(file), found.picture)
+                    }
+                    Err(reason) => (corrupt(&what, &reason, &file), None, None),
+                },
+            };
+            let evidence =
+                Evidence { name: screenshot.name.clone(), expected, actual: actual.clone(), difference };
+            Some(Mismatch { pictures: Some(evidence), ..mismatch.with(golden) })
+        }
+        Capture::Hash { expected, actual } => compare_hash(&moment, expected, actual),
+        Capture::Checksums(actual) => {
+            let here = scene.loaded.replay.events().filter(|event| event.place == taken.site.place);
+            let stored = here.filter_map(|event| match &event.action {
+                Action::Checksums(stored) => Some(compare_checksums(stored, actual)),
+                _ => None,
+            });
+            stored.collect::<Option<Vec<_>>>()?.into_iter().next()
+        }
+    }
+}
+
+fn read(what: &str, path: &Path) -> Result<Vec<u8>, Box<Mismatch>> {
+    fs::read(path).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => Mismatch::unusable(format!("{what} has no golden yet"), "new").into(),
+        _ => corrupt(what, &error.to_string(), &[]).into(),
+    })
+}
+
+fn corrupt(what: &str, reason: &str, file: &[u8]) -> Mismatch {
+    let mismatch = Mismatch::unusable(format!("the golden of {what} cannot be read"), "it could not be read");
+    if file.starts_with(b"version https://git-lfs") {
+        return mismatch.with(|fault| {
+            fault.fact("reason", "it is a Git LFS pointer").help("fetch the file itself with `git lfs pull`")
+        });
+    }
+    mismatch.with(|fault| fault.fact("reason", reason))
+}
+
+fn compare_text(what: &str, moment: &str, path: &Path, actual: &str) -> Option<Mismatch> {
+    let file = match read(what, path) {
+        Ok(file) => file,
+        Err(mismatch) => return Some(*mismatch),
+    };
+    let expected = match text::decode(&file, actual) {
+        Ok(expected) => expected,
+        Err(reason) => return Some(corrupt(what, &reason, &file)),
+    };
+    let difference = text::compare(expected, actual)?;
+    let headline = format!("{what} differs at {moment}: {}", difference.summary);
+    Some(
+        Mismatch::differs(headline, difference.summary)
+            .with(|fault| Fault { diff: difference.lines, ..fault }),
+    )
+}
+
+pub(super) fn compare_hash(moment: &str, expected: &str, actual: &str) -> Option<Mismatch> {
+    match expected.trim() {
+        "" => Some(Mismatch::unusable("<CheckHash> has no hash yet".into(), &format!("new hash {actual}"))),
+        expected if expected.eq_ignore_ascii_case(actual) => None,
+        expected => {
+            let mismatch = Mismatch::differs(
+                format!("the state's hash differs at {moment}"),
+                format!("hash {expected} is now {actual}"),
+            );
+            Some(mismatch.with(|fault| {
+                fault
+                    .fact("expected", expected)
+                    .fact("actual", actual)
+                    .help("a <Snapshot> in its place would show what changed")
+            }))
+        }
+    }
+}
+
+pub(super) fn compare_checksums(stored: &Checksums, actual: &Checksums) -> Option<Mismatch> {
+    let count = actual.values.len();
+    if stored.values == actual.values {
+        None
+    } else if stored.values.is_empty() {
+        Some(Mismatch::unusable("<Checksums> has no values yet".into(), &format!("{count} new checksums")))
+    } else {
+        let same = stored.values.iter().zip(&actual.values).take_while(|(old, new)| old == new).count();
+        let change = format!("checksums from number {} of {count} on", same + 1);
+        Some(Mismatch::differs(format!("the {change} differ"), change))
+    }
+}

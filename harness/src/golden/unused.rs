@@ -1,0 +1,60 @@
+//! Finds goldens that no replay uses.
+
+use std::collections::{BTreeSet, HashSet};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use retake_format::model::Action;
+use retake_format::source::LoadedReplay;
+use walkdir::WalkDir;
+
+use super::{folder_of, picture_file, text_file};
+
+/// Whether a folder of this name holds a replay's goldens.
+pub(crate) fn is_golden_folder(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "golden")
+}
+
+/// The unused goldens of `replays`, and those under `roots` whose replay is gone, in order.
+///
+/// A replay that could not be loaded is `None`. Nothing is known of its goldens, so none is listed.
+pub(crate) fn unused(roots: &[PathBuf], replays: &[(PathBuf, Option<&LoadedReplay>)]) -> Vec<PathBuf> {
+    let known: HashSet<_> = replays.iter().map(|(path, _)| folder_of(path)).collect();
+    let folders = roots.iter().flat_map(WalkDir::new).flatten().map(|entry| entry.path().to_owned());
+    let mut candidates: BTreeSet<_> =
+        folders.filter(|path| is_golden_folder(path) && !known.contains(path) && is_orphan(path)).collect();
+    candidates.extend(known);
+
+    let mut used = HashSet::new();
+    for (path, loaded) in replays {
+        let folder = folder_of(path);
+        let Some(loaded) = loaded else {
+            candidates.remove(&folder);
+            continue;
+        };
+        used.extend(loaded.replay.events().filter_map(|event| match &event.action {
+            Action::Snapshot { name, .. } => Some(folder.join(text_file(name))),
+            Action::Screenshot(screenshot) => Some(folder.join(picture_file(&screenshot.name))),
+            _ => None,
+        }));
+    }
+    let is_golden =
+        |path: &PathBuf| path.extension().is_some_and(|extension| extension == "txt" || extension == "png");
+    let files: BTreeSet<_> = candidates.iter().flat_map(|folder| files_in(folder)).collect();
+    files.into_iter().filter(|path| is_golden(path) && !used.contains(path)).collect()
+}
+
+/// Whether no replay lies beside the folder, not even one that this call was not told of.
+fn is_orphan(folder: &Path) -> bool {
+    let is_replay =
+        |extension: &OsStr| extension.eq_ignore_ascii_case("xml") || extension.eq_ignore_ascii_case("retake");
+    !folder
+        .parent()
+        .into_iter()
+        .flat_map(files_in)
+        .any(|file| file.extension().is_some_and(is_replay) && folder_of(&file) == folder)
+}
+
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}

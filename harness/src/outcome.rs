@@ -1,0 +1,261 @@
+//! What became of one test. Every report is made from this alone.
+//!
+//! An outcome is already in words and holds the source lines that it speaks of, so it means the same
+//! on a machine that has neither the replays nor the game.
+
+#[cfg(test)]
+pub(crate) mod examples;
+mod fault;
+mod mishap;
+mod output;
+mod problem;
+mod scene;
+mod trace;
+pub(crate) mod words;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant, SystemTime};
+
+use retake_format::protocol::{self, Summary};
+use retake_format::source::Place;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::fault::{DiffLine, DiffSide, Excerpt, Fault, FaultKind, Pictures, Step};
+pub(crate) use self::mishap::Mishap;
+pub(crate) use self::output::Output;
+pub(crate) use self::scene::{Case, Scene};
+pub(crate) use self::trace::{Curve, Trace};
+pub(crate) use self::words::{harmless, show_path};
+
+/// The result of one attempt at one test.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    /// `SUITE::folder::file`.
+    pub(crate) name: String,
+    /// The replay's path, as it is shown.
+    pub(crate) file: String,
+    /// The run that it belongs to. Two outcomes of one test in one run are retries.
+    pub(crate) run: String,
+    /// Since the Unix epoch.
+    pub(crate) started: Duration,
+    pub(crate) duration: Duration,
+    pub(crate) categories: Vec<String>,
+    /// The last frame reached.
+    pub(crate) frames: Option<u64>,
+    /// How many checks held.
+    pub(crate) checks: u64,
+    pub(crate) faults: Vec<Fault>,
+    /// Why the test was not run, or not in full. A fault outweighs it.
+    pub(crate) skipped: Option<String>,
+    pub(crate) known_failure: Option<KnownFailure>,
+    pub(crate) warnings: Vec<Fault>,
+    /// What blessing wrote, a line for each change.
+    pub(crate) blessed: Vec<String>,
+    pub(crate) output: Output,
+    pub(crate) trace: Trace,
+    /// The files that go with it.
+    pub(crate) attachments: Vec<Attachment>,
+    /// The name of the folder that holds them, within the run's.
+    pub(crate) folder: Option<String>,
+    /// Where that folder is now.
+    #[serde(skip)]
+    pub(crate) stored_at: Option<PathBuf>,
+    #[serde(skip)]
+    pub(crate) clock: Option<Instant>,
+}
+
+/// The faults that a replay's `known-failure` excused.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct KnownFailure {
+    pub(crate) reason: String,
+    pub(crate) faults: Vec<Fault>,
+}
+
+/// A file that goes with an outcome.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Attachment {
+    /// A plain file name.
+    pub(crate) name: String,
+    /// Its content, until it is stored.
+    #[serde(skip)]
+    pub(crate) unsaved: Option<Vec<u8>>,
+}
+
+/// How a test ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Verdict {
+    Passed,
+    Skipped,
+    Failed,
+    TimedOut,
+    Crashed,
+    Invalid,
+}
+
+impl Verdict {
+    /// Whether it makes the run fail.
+    pub(crate) fn is_bad(self) -> bool {
+        !matches!(self, Self::Passed | Self::Skipped)
+    }
+
+    /// Its name for people.
+    pub(crate) fn words(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Skipped => "skipped",
+            Self::Failed => "failed",
+            Self::TimedOut => "timed out",
+            Self::Crashed => "crashed",
+            Self::Invalid => "invalid",
+        }
+    }
+}
+
+impl Outcome {
+    /// An outcome with no fault yet. Its clock runs from now.
+    pub(crate) fn begin(case: &Case) -> Self {
+        Self {
+            name: case.name.clone(),
+            file: show_path(&case.path),
+            started: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default(),
+            clock: Some(Instant::now()),
+            ..Self::default()
+        }
+    }
+
+    /// The gravest fault's verdict. It is never stored, so it cannot disagree with the faults.
+    pub(crate) fn verdict(&self) -> Verdict {
+        let faultless = if self.skipped.is_some() { Verdict::Skipped } else { Verdict::Passed };
+        self.faults.iter().map(|fault| fault.kind.verdict()).fold(faultless, Verdict::max)
+    }
+
+    /// The first of the faults that decide the verdict.
+    pub(crate) fn chief_fault(&self) -> Option<&Fault> {
+        let verdict = self.verdict();
+        self.faults.iter().find(|fault| fault.kind.verdict() == verdict)
+    }
+
+    /// The first part of the name.
+    pub(crate) fn suite(&self) -> &str {
+        self.name.split_once("::").map_or(&self.name, |(suite, _)| suite)
+    }
+
+    /// The name without the suite.
+    pub(crate) fn short_name(&self) -> &str {
+        self.name.split_once("::").map_or(&self.name, |(_, rest)| rest)
+    }
+
+    /// Takes all of the game's summary but its failures.
+    pub(crate) fn take_summary(&mut self, scene: Scene<'_>, summary: &Summary) {
+        self.frames = Some(summary.frames);
+        self.checks = summary.checks;
+        let warning = |(site, text): &(_, String)| scene.locate(Fault::warning(text), site);
+        self.warnings.extend(summary.warnings.iter().map(warning));
+        self.trace.take_summary(summary);
+    }
+
+    /// Keeps the end of the game's log.
+    pub(crate) fn take_log(&mut self, lines: impl IntoIterator<Item = protocol::LogLine>) {
+        self.trace.take_log(lines);
+    }
+
+    /// The check whose value is worth following in a second run.
+    pub(crate) fn place_to_follow(&self) -> Option<Place> {
+        self.chief_fault()?.follow
+    }
+
+    /// Keeps the curve of the check that [`Self::place_to_follow`] named.
+    pub(crate) fn take_followed(&mut self, curve: protocol::Curve) {
+        self.trace.followed = Some(Curve::of(&curve)).filter(Curve::has_values);
+    }
+
+    /// Ends the outcome of a replay that was loaded, once all its faults are in.
+    pub(crate) fn conclude(&mut self, scene: Scene<'_>) {
+        self.stop_clock();
+        let settings = &scene.loaded.replay.settings;
+        self.categories.clone_from(&settings.categories);
+        self.frames = self.frames.max(self.faults.iter().filter_map(|fault| fault.frame).max());
+        self.trace.take_sources(scene, &self.faults);
+        if let Some(reason) = &settings.known_failure {
+            self.apply_known_failure(scene, reason);
+        }
+    }
+
+    fn apply_known_failure(&mut self, scene: Scene<'_>, reason: &str) {
+        if self.verdict() == Verdict::Passed {
+            let fault = Fault::new(FaultKind::KnownFailurePassed, "this known failure has passed")
+                .fact("reason", reason)
+                .help("if the game is mended, remove `known-failure` from the replay");
+            self.faults.push(fault.at(&scene.loaded.span(scene.loaded.replay.settings.place)));
+        } else if let Some(fault) = self.faults.iter_mut().find(|fault| !fault.excusable) {
+            fault.help.push("`known-failure` excuses only a check whose condition does not hold".into());
+        } else if !self.faults.is_empty() {
+            let faults = std::mem::take(&mut self.faults);
+            self.known_failure = Some(KnownFailure { reason: harmless(reason), faults });
+        }
+    }
+
+    /// Fixes the duration. Later calls change nothing.
+    pub(crate) fn stop_clock(&mut self) {
+        if let Some(clock) = self.clock.take() {
+            self.duration = clock.elapsed();
+        }
+    }
+
+    /// Adds a file, and gives the name that it got.
+    pub(crate) fn attach(&mut self, name: &str, content: Vec<u8>) -> String {
+        let name = format!("{}-{}", self.attachments.len() + 1, words::file_name(name));
+        self.attachments.push(Attachment { name: name.clone(), unsaved: Some(content) });
+        name
+    }
+
+    /// Where an attachment is stored, as it is shown.
+    pub(crate) fn attachment_path(&self, name: &str) -> Option<String> {
+        Some(show_path(&self.stored_at.as_ref()?.join(name)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use retake_format::protocol::Problem;
+
+    use super::examples::{Example, mismatch};
+    use super::*;
+
+    #[test]
+    fn the_gravest_fault_gives_the_verdict() {
+        let mut outcome = Outcome::default();
+        assert_eq!(outcome.verdict(), Verdict::Passed);
+        outcome.skipped = Some("no adapter".into());
+        assert_eq!(outcome.verdict(), Verdict::Skipped);
+        for (kind, verdict) in [
+            (FaultKind::Golden, Verdict::Failed),
+            (FaultKind::Timeout, Verdict::TimedOut),
+            (FaultKind::Crash, Verdict::Crashed),
+            (FaultKind::Check, Verdict::Crashed),
+        ] {
+            outcome.faults.push(Fault::new(kind, "x"));
+            assert_eq!(outcome.verdict(), verdict);
+        }
+        assert_eq!(outcome.chief_fault().unwrap().kind, FaultKind::Crash);
+    }
+
+    #[test]
+    fn a_known_failure_excuses_an_unmet_condition_and_nothing_else() {
+        let mut example = Example::new();
+        example.loaded.replay.settings.known_failure = Some("shields leak".into());
+        let typo =
+            Problem::NotFound { wanted: "tag=\"Plyer\"".into(), near: vec!["Player".into()], existed: false };
+        let crash = Mishap::Panicked { message: "boom".into(), location: None, frame: 3 };
+        for (faults, verdict) in [
+            (vec![example.fault(mismatch())], Verdict::Passed),
+            (vec![], Verdict::Failed),
+            (vec![example.fault(typo)], Verdict::Failed),
+            (vec![example.fault(mismatch()), Fault::of_mishap(example.scene(), crash)], Verdict::Crashed),
+        ] {
+            let outcome = example.outcome(faults);
+            assert_eq!(outcome.verdict(), verdict);
+            assert_eq!(outcome.known_failure.is_some(), verdict == Verdict::Passed);
+        }
+    }
+}

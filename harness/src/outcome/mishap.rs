@@ -1,0 +1,208 @@
+//! What the harness itself saw go wrong with a game, in words.
+
+use std::path::PathBuf;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use retake_format::protocol::{self, ExpectedExit};
+
+use super::words::{count, show_path};
+use super::{Fault, FaultKind, Scene};
+
+/// A fault that is no [`protocol::Failure`]. A `frame` is the last one reached; `None` means start-up.
+#[derive(Clone, Debug)]
+pub(crate) enum Mishap {
+    Panicked {
+        message: String,
+        location: Option<String>,
+        frame: u64,
+    },
+    /// The process ended before the replay did.
+    Died {
+        status: ExitStatus,
+        frame: Option<u64>,
+    },
+    /// The replay ended, and then the process did not exit cleanly.
+    BadExit {
+        status: ExitStatus,
+        frame: u64,
+    },
+    CannotStart {
+        game: PathBuf,
+        error: String,
+    },
+    /// `status` is `None` if the process was still running.
+    NeverConnected {
+        game: PathBuf,
+        status: Option<ExitStatus>,
+        waited: Duration,
+    },
+    OtherProtocol {
+        version: u32,
+    },
+    /// A message could not be decoded.
+    Garbled {
+        error: String,
+    },
+    TimedOut {
+        limit: Duration,
+        frame: Option<u64>,
+    },
+    /// No frame was finished for this long.
+    Stalled {
+        limit: Duration,
+        frame: Option<u64>,
+    },
+    /// The replay ended, but the process stayed.
+    NeverExited {
+        limit: Duration,
+        frame: u64,
+    },
+    Unaccounted {
+        counted: u64,
+        expected: u64,
+        frame: u64,
+    },
+    WrongExitCode {
+        expected: ExpectedExit,
+        actual: i32,
+        frame: u64,
+    },
+    /// This run, counted from 1, differs from the first, from `frame` on.
+    Unrepeatable {
+        run: u32,
+        frame: Option<u64>,
+        difference: String,
+    },
+}
+
+const SAME_VERSION: &str = "give `retake` and `retake-hooks` the same version, and build the game again";
+
+impl Fault {
+    pub(crate) fn of_mishap(scene: Scene<'_>, mishap: Mishap) -> Self {
+        let at = |kind, what: &str, frame: Option<u64>| match frame {
+            Some(number) => Self { frame, ..Self::new(kind, format!("{what} at {}", scene.moment(number))) },
+            None => Self::new(kind, format!("{what} during start-up")),
+        };
+        let watched = |kind, what: &str, frame: Option<u64>| {
+            at(kind, what, frame).step(scene.watch_step(frame.unwrap_or(0)))
+        };
+        let fault = match mishap {
+            Mishap::Panicked { message, location, frame } => {
+                watched(FaultKind::Crash, "the game panicked", Some(frame))
+                    .facts("panic", message.lines())
+                    .facts("at", location)
+            }
+            Mishap::Died { status, frame } => {
+                let fault = watched(FaultKind::Crash, &format!("the game {}", ending(status)), frame);
+                match status.code() {
+                    Some(0) => fault
+                        .help("if it is meant to quit here, add <CheckExit/> after the input that makes it"),
+                    _ => fault,
+                }
+            }
+            Mishap::BadExit { status, frame } => at(
+                FaultKind::Crash,
+                &format!("the game {} after the replay ended", ending(status)),
+                Some(frame),
+            )
+            .help("look at what the game does as it shuts down: destructors, threads, the end of `main`"),
+            Mishap::CannotStart { game, error } => {
+                Self::new(FaultKind::Setup, "the game could not be started")
+                    .fact("game", show_path(&game))
+                    .fact("reason", error)
+            }
+            Mishap::NeverConnected { game, status, waited } => {
+                never_connected(status, waited).fact("game", show_path(&game))
+            }
+            Mishap::OtherProtocol { version } => {
+                Self::new(FaultKind::Setup, "the game speaks another version of the protocol")
+                    .fact("game", format!("protocol {version}"))
+                    .fact(
+                        "harness",
+                        format!("protocol {} (retake {})", protocol::VERSION, env!("CARGO_PKG_VERSION")),
+                    )
+                    .help(SAME_VERSION)
+            }
+            Mishap::Garbled { error } => {
+                Self::new(FaultKind::Setup, "the game sent a message that cannot be read")
+                    .fact("reason", error)
+                    .help(SAME_VERSION)
+            }
+            Mishap::TimedOut { limit, frame } => {
+                watched(FaultKind::Timeout, "the replay timed out", frame).fact("limit", seconds(limit)).help(
+                    "if the game is only slow, raise `timeout` on the replay or its suite, or pass --timeout",
+                )
+            }
+            Mishap::Stalled { limit, frame } => watched(FaultKind::Timeout, "the game hung", frame)
+                .fact("reason", format!("it finished no frame for {}", seconds(limit))),
+            Mishap::NeverExited { limit, frame } => {
+                at(FaultKind::Timeout, "the game did not exit after the replay ended", Some(frame))
+                    .fact("waited", seconds(limit))
+                    .help("look for a thread or a destructor that the game waits for as it shuts down")
+            }
+            Mishap::Unaccounted { counted, expected, frame } => {
+                at(FaultKind::Check, "the game finished without accounting for every check", Some(frame))
+                    .fact("expected", count(expected, "check"))
+                    .fact("actual", count(counted, "check"))
+            }
+            Mishap::WrongExitCode { expected, actual, frame } => {
+                let fault = watched(FaultKind::Check, "check failed", Some(frame))
+                    .fact("expected", format!("exit code {}", expected.code))
+                    .fact("actual", format!("exit code {actual}"))
+                    .facts("message", &expected.message);
+                return scene.locate(Self { excusable: true, ..fault }, &expected.site);
+            }
+            Mishap::Unrepeatable { run, frame, difference } => {
+                let from = frame.map_or(String::new(), |frame| format!(" from {} on", scene.moment(frame)));
+                Self {
+                    frame,
+                    ..Self::new(FaultKind::Unrepeatable, format!("run {run} differs from the first{from}"))
+                }
+                .facts("difference", difference.lines())
+                .step(scene.doctor_step())
+            }
+        };
+        scene.locate_at_root(fault)
+    }
+}
+
+fn never_connected(status: Option<ExitStatus>, waited: Duration) -> Fault {
+    let headline = match status {
+        Some(status) => format!("the game {} before it connected to the harness", ending(status)),
+        None => format!("the game did not connect to the harness within {}", seconds(waited)),
+    };
+    Fault::new(FaultKind::Setup, headline).help(
+        "a game needs the hooks of `retake-hooks`. In Bevy:\n    use retake_hooks::Replayable;\n    \
+         App::new().add_plugins(DefaultPlugins.replayable())",
+    )
+}
+
+fn seconds(duration: Duration) -> String {
+    format!("{} s", duration.as_millis() as f64 / 1000.0)
+}
+
+/// Completes "the game …".
+fn ending(status: ExitStatus) -> String {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        let name = match signal {
+            libc::SIGABRT => " (SIGABRT, an abort)",
+            libc::SIGSEGV => " (SIGSEGV, a bad memory access)",
+            libc::SIGBUS => " (SIGBUS, a bad memory access)",
+            libc::SIGILL => " (SIGILL, an illegal instruction)",
+            libc::SIGFPE => " (SIGFPE, an arithmetic fault)",
+            libc::SIGKILL => " (SIGKILL, perhaps for lack of memory)",
+            libc::SIGTERM => " (SIGTERM)",
+            libc::SIGINT => " (SIGINT)",
+            _ => "",
+        };
+        return format!("was killed by signal {signal}{name}");
+    }
+    match status.code() {
+        // Windows reports a crash as a status such as 0xc0000005.
+        Some(code) if code < 0 => format!("exited with code {code:#x}"),
+        Some(code) => format!("exited with code {code}"),
+        None => format!("ended ({status})"),
+    }
+}

@@ -1,0 +1,92 @@
+//! A test and its replay: what it takes to put a fault into words.
+
+use std::path::PathBuf;
+
+use retake_format::model::Action;
+use retake_format::protocol::Site;
+use retake_format::source::{LoadedReplay, Place};
+
+use super::words::{command, path_argument};
+use super::{Excerpt, Fault, Step};
+
+/// Which test it is, and how the user would come back to it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Case {
+    /// `SUITE::folder::file`.
+    pub(crate) name: String,
+    /// The replay.
+    pub(crate) path: PathBuf,
+    /// The words of the command that runs this test alone. Options can be appended to it.
+    pub(crate) rerun: Vec<String>,
+    /// What `retake play` and its like need after the file to find the same game.
+    pub(crate) game_options: Vec<String>,
+}
+
+/// A test whose replay has been loaded.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scene<'a> {
+    pub(crate) case: &'a Case,
+    pub(crate) loaded: &'a LoadedReplay,
+}
+
+impl<'a> Scene<'a> {
+    /// What the element at this place does.
+    pub(crate) fn action(self, place: Place) -> Option<&'a Action> {
+        // The events of a packed file share one place.
+        let found = self.loaded.replay.events().find(|event| event.place == place && place.line > 0);
+        found.map(|event| &event.action)
+    }
+
+    /// `frame 212 (3.5 s)`.
+    pub(crate) fn moment(self, frame: u64) -> String {
+        format!("frame {frame} ({:.1} s)", frame as f64 / f64::from(self.fps()))
+    }
+
+    pub(crate) fn fps(self) -> u32 {
+        self.loaded.replay.settings.fps.max(1)
+    }
+
+    /// Points a fault at an element, and at those that included it.
+    pub(crate) fn locate(self, mut fault: Fault, site: &Site) -> Fault {
+        let excerpt = |place: &Place| Excerpt::of(&self.loaded.span(*place));
+        fault.excerpt = Some(excerpt(&site.place));
+        fault.included_from = site.via.iter().map(excerpt).collect();
+        fault
+    }
+
+    /// Points a fault at the replay as a whole.
+    pub(crate) fn locate_at_root(self, mut fault: Fault) -> Fault {
+        let root = Excerpt::of(&self.loaded.span(self.loaded.replay.settings.place));
+        fault.excerpt = Some(Excerpt { text: None, ..root });
+        fault
+    }
+
+    /// Opens the game between half a second and a second before this frame.
+    pub(crate) fn watch_step(self, frame: u64) -> Step {
+        let lead = u64::from(self.fps().div_ceil(2));
+        match frame.saturating_sub(lead) / lead * lead {
+            0 => self.step("watch it", "play", &[]),
+            start => self.step("watch it", "play", &["--skip-to", &start.to_string()]),
+        }
+    }
+
+    pub(crate) fn inspect_step(self, frame: u64) -> Step {
+        self.step("see what is there", "inspect", &["--frame", &frame.to_string()])
+    }
+
+    pub(crate) fn doctor_step(self) -> Step {
+        self.step("find the cause", "doctor", &[])
+    }
+
+    pub(crate) fn bless_step(self) -> Step {
+        let words = self.case.rerun.iter().map(String::as_str).chain(["--bless"]);
+        Step { purpose: "accept it".into(), command: command(words) }
+    }
+
+    pub(crate) fn step(self, purpose: &str, subcommand: &str, options: &[&str]) -> Step {
+        let file = path_argument(&self.case.path);
+        let game = self.case.game_options.iter().map(String::as_str);
+        let words = ["retake", subcommand, &file].into_iter().chain(options.iter().copied()).chain(game);
+        Step { purpose: purpose.into(), command: command(words) }
+    }
+}

@@ -1,0 +1,219 @@
+//! Tells what became of the tests: on the console, and in the report folder.
+//!
+//! Outcomes go to disk as they come, into a *part*. The reports are made from parts alone, a test at
+//! a time, so one process, many under nextest, and many machines all take the same way.
+
+mod console;
+mod folder;
+mod github;
+mod junit;
+mod merge;
+mod overview;
+mod page;
+mod part;
+mod publish;
+mod replace;
+mod results;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub(crate) use self::console::{colour_wanted, failure_text, fault_text};
+use self::folder::RunFolder;
+pub(crate) use self::github::annotate;
+pub(crate) use self::merge::merge;
+use self::part::{Index, PartKind, PartWriter};
+pub(crate) use self::replace::replace_file;
+use crate::outcome::{Case, Fault, FaultKind, Outcome, Verdict, harmless, show_path};
+
+/// Why the reports could not be made.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ReportError {
+    #[error(
+        "cannot write the reports to {}: {source}\nhelp: choose another folder with --reports or RETAKE_REPORTS",
+        show_path(path)
+    )]
+    Write { path: PathBuf, source: io::Error },
+    #[error("cannot read {}: {source}", show_path(path))]
+    Read { path: PathBuf, source: io::Error },
+    #[error(
+        "{} is not Retake's, and a report would replace it\nhelp: move it, or choose another folder with --reports or RETAKE_REPORTS",
+        show_path(path)
+    )]
+    NotOurs { path: PathBuf },
+    #[error(
+        "{} holds no results of Retake\nhelp: name a run's report folder, with the `retake-data` folder that it wrote there",
+        show_path(path)
+    )]
+    NoResults { path: PathBuf },
+    #[error("{} is damaged, or was written by another version of Retake", show_path(path))]
+    Damaged { path: PathBuf },
+    #[error(
+        "the test {} is in two runs, {} and {}\nhelp: one of them is probably old; merge only the parts of one run",
+        harmless(name),
+        show_path(first),
+        show_path(second)
+    )]
+    TwoRuns { name: String, first: PathBuf, second: PathBuf },
+}
+
+impl ReportError {
+    fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::Write { path: path.to_owned(), source }
+    }
+
+    fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::Read { path: path.to_owned(), source }
+    }
+}
+
+/// The nextest run that this process is one test of.
+#[derive(Clone, Debug)]
+struct Nextest {
+    run: String,
+    binary: String,
+}
+
+impl Nextest {
+    fn from_environment() -> Option<Self> {
+        let run = std::env::var("NEXTEST_RUN_ID").ok()?;
+        // A `retake run` that some other test starts inherits the variables, but not the arguments.
+        let called_by_nextest = std::env::args_os().any(|word| word == "--exact" || word == "--list");
+        called_by_nextest
+            .then(|| Self { run, binary: std::env::var("NEXTEST_BINARY_ID").unwrap_or_default() })
+    }
+
+    /// Tests of two binaries may share a name, and are no retries of each other.
+    fn outcome_run(&self) -> String {
+        format!("{} {}", self.run, self.binary)
+    }
+}
+
+/// Takes a run's outcomes, from any thread, and makes its reports.
+#[derive(Debug)]
+pub(crate) struct Reporter {
+    folder: RunFolder,
+    run: String,
+    kind: PartKind,
+    state: Mutex<State>,
+}
+
+#[derive(Debug)]
+struct State {
+    part: PartWriter,
+    /// How often each name was recorded.
+    names: HashMap<String, u32>,
+    /// What stands for the test under nextest if it is stopped.
+    if_stopped: Option<Outcome>,
+}
+
+impl Reporter {
+    /// Removes the folder's old report, so that it cannot be taken for this run's.
+    pub(crate) fn begin(folder: &Path) -> Result<Self, ReportError> {
+        Self::begin_under(folder, Nextest::from_environment())
+    }
+
+    fn begin_under(root: &Path, nextest: Option<Nextest>) -> Result<Self, ReportError> {
+        let (id, run, kind) = match nextest {
+            Some(nextest) => (nextest.run.clone(), nextest.outcome_run(), PartKind::OneProcess),
+            None => {
+                let id = folder::unique_name();
+                (id.clone(), id, PartKind::WholeRun)
+            }
+        };
+        let folder = RunFolder::create(root, &id)?;
+        folder.take_over()?;
+        let part = PartWriter::create(&folder, kind)?;
+        Ok(Self {
+            folder,
+            run,
+            kind,
+            state: Mutex::new(State { part, names: HashMap::new(), if_stopped: None }),
+        })
+    }
+
+    /// A folder that every process of this run shares, and no other run.
+    pub(crate) fn shared_folder(&self) -> PathBuf {
+        self.folder.path().join("shared")
+    }
+
+    /// Notes that a test starts. If nextest then kills the process, the test does not just go missing.
+    pub(crate) fn starting(&self, case: &Case) -> Result<(), ReportError> {
+        if self.kind == PartKind::WholeRun {
+            return Ok(());
+        }
+        let fault = Fault::new(FaultKind::Timeout, "the test's process was stopped before the replay ended")
+            .help("nextest stops a test when its `slow-timeout` runs out, or when the run is cancelled");
+        let mut outcome = Outcome::begin(case);
+        outcome.run.clone_from(&self.run);
+        outcome.faults.push(fault);
+        let mut state = self.state();
+        state.part.append(&outcome)?;
+        state.if_stopped = Some(outcome);
+        Ok(())
+    }
+
+    /// Stores an outcome with its files, and notes in it where they are.
+    pub(crate) fn record(&self, outcome: &mut Outcome) -> Result<(), ReportError> {
+        outcome.stop_clock();
+        outcome.run.clone_from(&self.run);
+        if !outcome.verdict().is_bad() && outcome.known_failure.is_none() {
+            outcome.trace.slim();
+            outcome.output = Default::default();
+        }
+        self.folder.store_attachments(outcome)?;
+        let mut state = self.state();
+        let seen = state.names.entry(outcome.name.clone()).and_modify(|seen| *seen += 1).or_insert(1);
+        if *seen > 1 {
+            // A namesake must not pass for a retry, which would hide the first one's verdict.
+            outcome.name = format!("{} ({seen})", outcome.name);
+        }
+        if outcome.verdict() != Verdict::Skipped {
+            state.if_stopped = None;
+        }
+        state.part.append(outcome)
+    }
+
+    /// Writes the reports, and gives the lines that close the run on the console.
+    pub(crate) fn finish(&self, interrupted: bool) -> Result<String, ReportError> {
+        let mut state = self.state();
+        if let Some(outcome) = state.if_stopped.take().filter(|_| interrupted) {
+            state.part.append(&outcome)?;
+        }
+        state.part.end(!interrupted)?;
+        let mut index = Index::default();
+        index.read_part(state.part.path())?;
+        match self.kind {
+            PartKind::WholeRun => {
+                Ok(publish::publish(&self.folder, &index)?.closing_text(Some(self.folder.root())))
+            }
+            PartKind::OneProcess => Ok(publish::survey(&index)?.closing_text(None)),
+        }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Under nextest, which lists ignored tests but never starts them, leaves their outcomes for the merge.
+///
+/// A listing may be no run at all, so this removes nothing; and it may print nothing, so a folder that
+/// cannot be written is left for the first test to report.
+pub(crate) fn record_ignored(folder: &Path, outcomes: Vec<Outcome>) {
+    if let Some(nextest) = Nextest::from_environment().filter(|_| !outcomes.is_empty()) {
+        let _ = record_ignored_under(folder, &nextest, outcomes);
+    }
+}
+
+fn record_ignored_under(root: &Path, nextest: &Nextest, outcomes: Vec<Outcome>) -> Result<(), ReportError> {
+    let mut part = PartWriter::create(&RunFolder::create(root, &nextest.run)?, PartKind::OneProcess)?;
+    outcomes.into_iter().try_for_each(|mut outcome| {
+        outcome.run = nextest.outcome_run();
+        part.append(&outcome)
+    })
+}

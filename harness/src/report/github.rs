@@ -1,0 +1,80 @@
+//! Annotations, which GitHub Actions shows on the failing line of a replay.
+
+use super::console::fault_text;
+use super::part::Test;
+use crate::outcome::words::cut;
+use crate::outcome::{Fault, FaultKind, harmless};
+
+fn is_on_github() -> bool {
+    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+/// On GitHub Actions, prints the annotation for a fault that belongs to no test.
+pub(crate) fn annotate(fault: &Fault) {
+    if is_on_github() {
+        println!("{}", annotation(fault, "retake", fault.kind != FaultKind::Warning));
+    }
+}
+
+pub(super) fn annotate_test(test: &Test) {
+    if is_on_github() {
+        annotations(test).iter().for_each(|line| println!("{line}"));
+    }
+}
+
+/// GitHub shows only the first ten errors of a step, so a test takes few of them.
+pub(super) fn annotations(test: &Test) -> Vec<String> {
+    let name = &test.outcome.name;
+    let errors = test.outcome.faults.iter().take(3).map(|fault| annotation(fault, name, true));
+    let warnings = test.outcome.warnings.iter().take(3).map(|fault| annotation(fault, name, false));
+    let flake = test.earlier.iter().find_map(|attempt| attempt.chief_fault()).filter(|_| test.is_flaky());
+    errors
+        .chain(warnings)
+        .chain(flake.map(|fault| annotation(fault, &format!("{name} is flaky"), false)))
+        .collect()
+}
+
+fn annotation(fault: &Fault, title: &str, is_error: bool) -> String {
+    let mut properties = Vec::new();
+    if let Some(excerpt) = &fault.excerpt {
+        properties
+            .push(format!("file={}", property(excerpt.checkout_path.as_ref().unwrap_or(&excerpt.path))));
+        if excerpt.line > 0 {
+            properties.push(format!("line={},col={}", excerpt.line, excerpt.column));
+        }
+    }
+    properties.push(format!("title={}", property(title)));
+    let level = if is_error { "error" } else { "warning" };
+    format!("::{level} {}::{}", properties.join(","), message(&cut(&fault_text(fault, false), 4000)))
+}
+
+fn message(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    message(&harmless(text)).replace(':', "%3A").replace(',', "%2C")
+}
+
+/// The runner obeys `##[…]` anywhere in a line of the log, and `::…` at its start.
+pub(super) fn without_commands(text: &str) -> String {
+    if is_on_github() { defuse(text) } else { text.to_owned() }
+}
+
+fn defuse(text: &str) -> String {
+    let lines = text.lines().map(|line| {
+        if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line.into() }
+    });
+    lines.collect::<Vec<_>>().join("\n").replace("##[", "## [")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn text_cannot_command_the_runner() {
+        assert_eq!(
+            super::defuse("a::b ##[error]\n   ::stop-commands::x"),
+            "a::b ## [error]\n   : :stop-commands::x"
+        );
+    }
+}

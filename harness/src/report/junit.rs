@@ -1,0 +1,212 @@
+//! `junit.xml`.
+//!
+//! junit-report writes the document. It cleans no text, and leaves out some of what dashboards need, so
+//! text is cleaned on the way in, and a second pass adds totals, exact times and earlier attempts.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use junit_report::{Report, TestCase, TestResult, TestSuite};
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, Writer};
+
+use super::console::faults_text;
+use super::overview::date_time;
+use super::part::Test;
+use super::replace::Replacement;
+use crate::outcome::words::cut;
+use crate::outcome::{Fault, Outcome, Verdict, harmless, show_path};
+
+pub(super) const FILE: &str = "junit.xml";
+pub(super) const MARK: &str = "<testsuites name=\"retake\"";
+
+/// The bytes that the texts of all failures share. GitLab drops a file of more than 30 MB.
+const TEXT_BUDGET: usize = 16_000_000;
+
+/// The JUnit file in the making.
+#[derive(Debug)]
+pub(super) struct Junit {
+    suites: Vec<TestSuite>,
+    /// For each case in order, the elements for its earlier attempts.
+    retries: Vec<String>,
+    /// The most bytes in one failure's body, and in its output.
+    most_text: usize,
+}
+
+impl Junit {
+    pub(super) fn new(bad_attempts: usize) -> Self {
+        let most_text = (TEXT_BUDGET / 2 / bad_attempts.max(1)).clamp(200, 16_000);
+        Self { suites: Vec::new(), retries: Vec::new(), most_text }
+    }
+
+    /// Takes the tests suite by suite.
+    pub(super) fn add(&mut self, test: &Test) {
+        let outcome = &test.outcome;
+        let (suite_name, started) = (harmless(outcome.suite()), date_time(outcome.started));
+        let time = junit_report::Duration::milliseconds(outcome.duration.as_millis() as i64);
+        let mut case = TestCase::success(&harmless(outcome.short_name()), time);
+        case.set_classname(&suite_name);
+        case.result = self.result(outcome);
+        case.system_out = self.output(outcome);
+        let retries = test.earlier.iter().filter_map(|attempt| self.retry(attempt, test.is_flaky()));
+        self.retries.push(retries.collect());
+        if self.suites.last().is_none_or(|suite| suite.name != suite_name) {
+            self.suites.push(TestSuite {
+                timestamp: started,
+                package: suite_name.clone(),
+                ..TestSuite::new(&suite_name)
+            });
+        }
+        if let Some(suite) = self.suites.last_mut() {
+            suite.timestamp = suite.timestamp.min(started);
+            suite.add_testcase(case);
+        }
+    }
+
+    fn result(&self, outcome: &Outcome) -> TestResult {
+        let verdict = outcome.verdict();
+        let type_ = verdict.words().to_owned();
+        let message = outcome.chief_fault().map(Fault::brief).unwrap_or_default();
+        let cause = || Some(character_data(&self.body(outcome)));
+        match verdict {
+            Verdict::Passed => TestResult::Success,
+            Verdict::Skipped => {
+                let reason = harmless(&cut(outcome.skipped.as_deref().unwrap_or_default(), 1000));
+                TestResult::SkippedWithCause { type_, cause: Some(character_data(&reason)), message: reason }
+            }
+            Verdict::Failed => TestResult::Failure { type_, message, cause: cause() },
+            Verdict::Crashed | Verdict::TimedOut | Verdict::Invalid => {
+                TestResult::Error { type_, message, cause: cause() }
+            }
+        }
+    }
+
+    fn body(&self, outcome: &Outcome) -> String {
+        let mut text = faults_text(outcome);
+        if text.len() > self.most_text {
+            text.truncate(text.floor_char_boundary(self.most_text));
+            text.push_str("…\n(the rest is in index.html)");
+        }
+        text
+    }
+
+    fn output(&self, outcome: &Outcome) -> Option<String> {
+        let mut room = self.most_text;
+        let fits = |line: &String| room.checked_sub(line.len() + 1).inspect(|left| room = *left).is_some();
+        let mut lines: Vec<_> =
+            outcome.output.tail.iter().rev().map(|line| harmless(line)).take_while(fits).collect();
+        if lines.len() < outcome.output.tail.len() || outcome.output.is_cut() {
+            lines.push(format!(
+                "(the end of {} bytes of output; all of it is attached)",
+                outcome.output.bytes
+            ));
+        }
+        lines.extend(
+            outcome.known_failure.iter().map(|known| format!("known failure: {}", harmless(&known.reason))),
+        );
+        lines.reverse();
+        // The game's output may not attach files of its own choosing.
+        lines.iter_mut().for_each(|line| *line = line.replace("[[ATTACHMENT|", "[[ATTACHMENT |"));
+        let files = outcome
+            .stored_at
+            .iter()
+            .flat_map(|folder| outcome.attachments.iter().map(|file| folder.join(&file.name)));
+        // GitLab shows only the first, and the difference is the last picture of a screenshot.
+        let mut files: Vec<_> = files.map(|file| attachment_path(&file)).collect();
+        files.sort_by_key(|file| !file.ends_with("difference.png"));
+        lines.extend(files.iter().map(|file| format!("[[ATTACHMENT|{file}]]")));
+        (!lines.is_empty()).then(|| character_data(&(lines.join("\n") + "\n")))
+    }
+
+    /// An earlier attempt, as Maven's Surefire writes it.
+    fn retry(&self, attempt: &Outcome, is_flaky: bool) -> Option<String> {
+        let message = quick_xml::escape::escape(attempt.chief_fault()?.brief());
+        let element = match (is_flaky, attempt.verdict()) {
+            (true, Verdict::Failed) => "flakyFailure",
+            (true, _) => "flakyError",
+            (false, Verdict::Failed) => "rerunFailure",
+            (false, _) => "rerunError",
+        };
+        let (type_, body) = (attempt.verdict().words(), character_data(&self.body(attempt)));
+        Some(format!(
+            "<{element} type=\"{type_}\" message=\"{message}\"><stackTrace><![CDATA[{body}]]></stackTrace></{element}>"
+        ))
+    }
+
+    pub(super) fn finish(self, folder: &Path) -> io::Result<()> {
+        let mut report = Report::new();
+        report.add_testsuites(self.suites);
+        let mut plain = Vec::new();
+        report.write_xml(&mut plain).map_err(io::Error::other)?;
+        let mut file = Replacement::of(&folder.join(FILE))?;
+        complete(&plain, &report, &self.retries, &mut file).map_err(io::Error::other)?;
+        file.commit()
+    }
+}
+
+/// Copies what junit-report wrote, and adds to it.
+fn complete(plain: &[u8], report: &Report, retries: &[String], sink: impl Write) -> quick_xml::Result<()> {
+    let all = report.testsuites();
+    let total = |count: fn(&TestSuite) -> usize| all.iter().map(count).sum::<usize>().to_string();
+    let time = |time: junit_report::Duration| format!("{:.3}", time.as_seconds_f64());
+    let (mut suites, mut cases) = (all.iter(), all.iter().flat_map(|suite| &suite.testcases));
+    let mut retries = retries.iter();
+    let (mut reader, mut writer) = (Reader::from_reader(plain), Writer::new(sink));
+    reader.config_mut().expand_empty_elements = true;
+    loop {
+        match reader.read_event()? {
+            Event::Eof => return Ok(writer.get_mut().write_all(b"\n")?),
+            Event::Start(start) => {
+                let attributes = match start.name().as_ref() {
+                    "testsuites" => vec![
+                        ("name", "retake".to_owned()),
+                        ("tests", total(TestSuite::tests)),
+                        ("failures", total(TestSuite::failures)),
+                        ("errors", total(TestSuite::errors)),
+                        ("time", time(all.iter().map(TestSuite::time).sum())),
+                    ],
+                    "testsuite" => suites.next().map_or(Vec::new(), |suite| {
+                        vec![("skipped", suite.skipped().to_string()), ("time", time(suite.time()))]
+                    }),
+                    "testcase" => cases.next().map(|case| ("time", time(case.time))).into_iter().collect(),
+                    _ => Vec::new(),
+                };
+                if !attributes.is_empty() {
+                    writer.get_mut().write_all(b"\n")?;
+                }
+                writer.write_event(Event::Start(with_attributes(&start, &attributes)))?;
+            }
+            event => {
+                if matches!(&event, Event::End(end) if end.name().as_ref() == "testcase") {
+                    writer.get_mut().write_all(retries.next().map_or("", String::as_str).as_bytes())?;
+                }
+                writer.write_event(event)?;
+            }
+        }
+    }
+}
+
+fn with_attributes<'a>(start: &BytesStart<'a>, new: &[(&str, String)]) -> BytesStart<'a> {
+    let mut element = start.clone();
+    element.clear_attributes();
+    element.extend_attributes(
+        start.attributes().flatten().filter(|old| new.iter().all(|(name, _)| old.key.as_ref() != *name)),
+    );
+    element.extend_attributes(new.iter().map(|(name, value)| (*name, value.as_str())));
+    element
+}
+
+/// Text for a CDATA section, which ends at `]]>` unless that is split over two sections.
+fn character_data(text: &str) -> String {
+    text.replace("]]>", "]]]]><![CDATA[>")
+}
+
+/// GitLab and Jenkins look for an attachment from the top of the checkout.
+fn attachment_path(file: &Path) -> String {
+    let checkout = ["CI_PROJECT_DIR", "WORKSPACE"].into_iter().find_map(std::env::var_os);
+    let absolute = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+    match checkout.and_then(|checkout| absolute.strip_prefix(checkout).ok()) {
+        Some(relative) => harmless(&relative.to_string_lossy()),
+        None => show_path(file),
+    }
+}

@@ -1,0 +1,175 @@
+//! A run as a whole: its totals, its peaks, and what the console says at its end.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use junit_report::OffsetDateTime;
+
+use super::part::Test;
+use super::{colour_wanted, fault_text, page};
+use crate::outcome::words::count;
+use crate::outcome::{Verdict, harmless, show_path};
+
+/// The most tests that the console names under one heading. What was blessed is listed in full.
+const MOST_NAMED: usize = 20;
+
+/// What all of a run's tests come to.
+#[derive(Debug, Default)]
+pub(super) struct Overview {
+    /// Whether the run came to its end.
+    pub(super) complete: bool,
+    pub(super) flaky: u64,
+    /// By the name of the `Watch`.
+    pub(super) peaks: BTreeMap<String, Extremes>,
+    verdicts: BTreeMap<Verdict, u64>,
+    /// The first start and the last end, since the Unix epoch.
+    span: Option<(Duration, Duration)>,
+    bad: Remarks,
+    retried: Remarks,
+    cut_short: Remarks,
+    warnings: Remarks,
+    blessed: Vec<String>,
+}
+
+/// The least and the greatest value of a `Watch` over all replays.
+#[derive(Clone, Debug)]
+pub(super) struct Extremes {
+    pub(super) least: Peak,
+    pub(super) greatest: Peak,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Peak {
+    pub(super) value: f64,
+    pub(super) frame: u64,
+    pub(super) test: String,
+}
+
+/// The first few of some remarks, and how many more there are.
+#[derive(Debug, Default)]
+struct Remarks {
+    first: Vec<String>,
+    more: usize,
+}
+
+impl Remarks {
+    fn push(&mut self, remark: String) {
+        // A warning about a shared strip comes from every test that includes it.
+        if self.first.contains(&remark) {
+            return;
+        }
+        if self.first.len() < MOST_NAMED { self.first.push(remark) } else { self.more += 1 }
+    }
+
+    fn lines(&self) -> impl Iterator<Item = String> {
+        self.first.iter().cloned().chain((self.more > 0).then(|| format!("and {} more", self.more)))
+    }
+}
+
+impl Overview {
+    pub(super) fn new(complete: bool) -> Self {
+        Self { complete, ..Self::default() }
+    }
+
+    pub(super) fn add(&mut self, test: &Test) {
+        let outcome = &test.outcome;
+        let (verdict, name) = (outcome.verdict(), harmless(&outcome.name));
+        *self.verdicts.entry(verdict).or_default() += 1;
+        let start = test.earlier.first().unwrap_or(outcome).started;
+        let end = outcome.started.saturating_add(outcome.duration);
+        self.span = Some(self.span.map_or((start, end), |(first, last)| (first.min(start), last.max(end))));
+        if let Some(fault) = outcome.chief_fault().filter(|_| verdict.is_bad()) {
+            self.bad.push(format!("{} {name}: {}", verdict.words(), fault.brief()));
+        } else {
+            outcome
+                .warnings
+                .iter()
+                .for_each(|warning| self.warnings.push(fault_text(warning, colour_wanted())));
+        }
+        if test.is_flaky() {
+            self.flaky += 1;
+            self.retried.push(format!("flaky {name}: passed on attempt {}", test.earlier.len() + 1));
+        }
+        if let Some(reason) =
+            outcome.skipped.as_ref().filter(|_| verdict == Verdict::Skipped && outcome.frames.is_some())
+        {
+            self.cut_short.push(format!("skipped {name}: {}", harmless(reason)));
+        }
+        self.blessed.extend(outcome.blessed.iter().map(|change| format!("blessed {}", harmless(change))));
+        for watch in &outcome.trace.watches {
+            let peak = |(frame, value)| Peak { value, frame, test: outcome.name.clone() };
+            let Some((least, greatest)) = watch.least.map(peak).zip(watch.greatest.map(peak)) else {
+                continue;
+            };
+            let new = || Extremes { least: least.clone(), greatest: greatest.clone() };
+            let known = self.peaks.entry(watch.name.clone()).or_insert_with(new);
+            if least.value < known.least.value {
+                known.least = least;
+            }
+            if greatest.value > known.greatest.value {
+                known.greatest = greatest;
+            }
+        }
+    }
+
+    pub(super) fn count(&self, verdict: Verdict) -> u64 {
+        self.verdicts.get(&verdict).copied().unwrap_or(0)
+    }
+
+    pub(super) fn tests(&self) -> u64 {
+        self.verdicts.values().sum()
+    }
+
+    pub(super) fn is_success(&self) -> bool {
+        self.complete && !self.verdicts.keys().any(|verdict| verdict.is_bad())
+    }
+
+    /// When the first test started, as RFC 3339 has it.
+    pub(super) fn started(&self) -> Option<String> {
+        let time = date_time(self.span?.0);
+        let (hour, minute, second) = time.to_hms();
+        Some(format!("{}T{hour:02}:{minute:02}:{second:02}Z", time.date()))
+    }
+
+    /// From the first test's start to the last one's end.
+    pub(super) fn duration(&self) -> Duration {
+        self.span.map_or(Duration::ZERO, |(start, end)| end.saturating_sub(start))
+    }
+
+    /// `5 tests: 4 passed, 1 failed`.
+    pub(super) fn totals_text(&self) -> String {
+        let totals: Vec<_> =
+            self.verdicts.iter().map(|(verdict, count)| format!("{count} {}", verdict.words())).collect();
+        let flaky = if self.flaky > 0 { format!(" ({} flaky)", self.flaky) } else { String::new() };
+        format!("{}: {}{flaky}", count(self.tests(), "test"), totals.join(", "))
+    }
+
+    /// What libtest would have said of a run in one process.
+    pub(super) fn verdicts_text(&self) -> String {
+        let started = self.started().map_or(String::new(), |time| format!("; started {time}"));
+        let lines = self.bad.lines().chain(self.retried.lines()).chain([self.totals_text() + &started]);
+        super::github::without_commands(&lines.collect::<Vec<_>>().join("\n"))
+    }
+
+    /// What libtest has no place for. `reports` is the folder with the page, if there is one.
+    pub(super) fn closing_text(&self, reports: Option<&Path>) -> String {
+        let mut lines: Vec<_> = self.warnings.lines().map(|warning| warning + "\n").collect();
+        lines.extend(self.cut_short.lines().chain(self.blessed.iter().cloned()));
+        if !self.complete {
+            lines.push("the run was stopped early, so the report has only the tests that finished".into());
+        }
+        lines.extend(reports.map(|folder| format!("report: {}", show_path(&folder.join(page::FILE)))));
+        super::github::without_commands(lines.join("\n").trim_end())
+    }
+}
+
+/// A time since the Unix epoch, to the second.
+pub(super) fn date_time(time: Duration) -> OffsetDateTime {
+    OffsetDateTime::from_unix_timestamp(time.as_secs().cast_signed()).unwrap_or(OffsetDateTime::UNIX_EPOCH)
+}
+
+/// To the millisecond.
+pub(super) fn seconds(duration: Duration) -> f64 {
+    duration.as_millis() as f64 / 1000.0
+}

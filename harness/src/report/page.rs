@@ -1,0 +1,165 @@
+//! `index.html`.
+//!
+//! The page holds a short row for every test. A test's details are JSON that the browser parses only
+//! when the test is opened. They are in the page while there is room, and in files beside it after that,
+//! so a page of thousands of tests opens at once, and that of an ordinary run needs no other file but
+//! its pictures.
+
+use std::fs;
+use std::io::{self, Write};
+
+use quick_xml::escape::escape;
+use serde::Serialize;
+use serde_json::json;
+
+use super::console::faults_text;
+use super::folder::RunFolder;
+use super::overview::{Overview, seconds};
+use super::part::Test;
+use super::replace::Replacement;
+use super::results::{self, verdict_name};
+use crate::outcome::{Fault, Outcome, harmless};
+
+pub(super) const FILE: &str = "index.html";
+pub(super) const MARK: &str = r#"<meta name="generator" content="Retake">"#;
+
+const HEAD: &str = include_str!("page/head.html");
+const STYLE: &str = include_str!("page/style.css");
+const SCRIPT: &str = concat!(
+    include_str!("page/elements.js"),
+    include_str!("page/timeline.js"),
+    include_str!("page/pictures.js"),
+    include_str!("page/fault.js"),
+    include_str!("page/test.js"),
+    include_str!("page/overview.js"),
+    include_str!("page/list.js"),
+);
+
+/// The bytes of details that the page holds of tests that went wrong, and of the others.
+const ROOM: [usize; 2] = [3_000_000, 1_000_000];
+/// The size from which a file of details is full.
+const CHUNK_BYTES: usize = 300_000;
+/// How many failures are there as plain text, for a server that lets no script run.
+const MOST_PLAIN_FAILURES: usize = 50;
+
+/// The page in the making.
+#[derive(Debug)]
+pub(super) struct Page<'a> {
+    folder: &'a RunFolder,
+    file: Replacement,
+    room: [usize; 2],
+    rows: Vec<Row>,
+    /// The details that the next file gets, and how many such files there are.
+    chunk: String,
+    chunks: usize,
+    plain_failures: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct Row {
+    name: String,
+    verdict: &'static str,
+    seconds: f64,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    flaky: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    categories: Vec<String>,
+    /// The file with its details, unless they are in the page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chunk: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Attempt<'a> {
+    verdict: &'static str,
+    outcome: &'a Outcome,
+}
+
+impl<'a> Page<'a> {
+    pub(super) fn begin(folder: &'a RunFolder) -> io::Result<Self> {
+        let mut file = Replacement::of(&folder.root().join(FILE))?;
+        write!(file, "{HEAD}<style>\n{STYLE}</style>\n</head>\n<body>\n")?;
+        Ok(Self {
+            folder,
+            file,
+            room: ROOM,
+            rows: Vec::new(),
+            chunk: String::new(),
+            chunks: 0,
+            plain_failures: Vec::new(),
+        })
+    }
+
+    pub(super) fn add(&mut self, test: &Test) -> io::Result<()> {
+        let (outcome, number) = (&test.outcome, self.rows.len());
+        let is_bad = outcome.verdict().is_bad();
+        let attempt = |outcome| Attempt { verdict: verdict_name(Outcome::verdict(outcome)), outcome };
+        let details = script_data(&test.earlier.iter().chain([outcome]).map(attempt).collect::<Vec<_>>())?;
+        let room = &mut self.room[usize::from(!is_bad)];
+        let chunk = if let Some(left) = room.checked_sub(details.len()) {
+            *room = left;
+            writeln!(self.file, r#"<script type="application/json" id="test-{number}">{details}</script>"#)?;
+            None
+        } else {
+            self.chunk.push_str(&format!("retakeDetails.set({number},{details});\n"));
+            Some(self.chunks)
+        };
+        if self.chunk.len() >= CHUNK_BYTES {
+            self.write_chunk()?;
+        }
+        if is_bad && self.plain_failures.len() < MOST_PLAIN_FAILURES {
+            let (name, text) = (harmless(&outcome.name), faults_text(outcome));
+            self.plain_failures.push(format!("<h2>{}</h2>\n<pre>{}</pre>\n", escape(name), escape(text)));
+        }
+        let known = || outcome.known_failure.as_ref().map(|known| format!("known failure: {}", known.reason));
+        self.rows.push(Row {
+            name: harmless(&outcome.name),
+            verdict: verdict_name(outcome.verdict()),
+            seconds: seconds(outcome.duration),
+            flaky: test.is_flaky(),
+            note: outcome
+                .chief_fault()
+                .map(Fault::brief)
+                .or_else(|| outcome.skipped.as_deref().map(harmless))
+                .or_else(known),
+            categories: outcome.categories.iter().map(|category| harmless(category)).collect(),
+            chunk,
+        });
+        Ok(())
+    }
+
+    /// A script, because a page that is opened as a file may load no other kind of data.
+    fn write_chunk(&mut self) -> io::Result<()> {
+        fs::write(
+            self.folder.path().join(format!("details-{}.js", self.chunks)),
+            std::mem::take(&mut self.chunk),
+        )?;
+        self.chunks += 1;
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self, overview: &Overview) -> io::Result<()> {
+        if !self.chunk.is_empty() {
+            self.write_chunk()?;
+        }
+        let run = script_data(&json!({ "files": self.folder.link(""), "run": results::run(overview) }))?;
+        let (rows, totals, failures) =
+            (script_data(&self.rows)?, overview.totals_text(), self.plain_failures.concat());
+        write!(
+            self.file,
+            "<div id=\"plain\">\n<h1>{totals}</h1>\n\
+             <p>Scripts cannot run here. Download the report's folder to see the whole report.</p>\n{failures}</div>\n\
+             <script type=\"application/json\" id=\"run\">{run}</script>\n\
+             <script type=\"application/json\" id=\"rows\">{rows}</script>\n\
+             <script>\n\"use strict\";\n{SCRIPT}</script>\n</body>\n</html>\n"
+        )?;
+        self.file.commit()
+    }
+}
+
+/// JSON that cannot end the `<script>` around it, or open a comment in it.
+fn script_data(value: &impl Serialize) -> io::Result<String> {
+    Ok(serde_json::to_string(value)?.replace('<', "\\u003c"))
+}

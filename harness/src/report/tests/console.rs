@@ -1,0 +1,190 @@
+use std::time::Duration;
+
+use retake_format::model::Level;
+use retake_format::protocol::{ExpectedExit, Failure, LogLine, Problem, Site, TypeRole};
+use retake_format::source::{Diagnostic, Span};
+
+use crate::outcome::examples::{CHECK, CHECK_IN_STRIP, Example, HOSTILE, INCLUDE, failure, mismatch};
+use crate::outcome::words::is_unsafe;
+use crate::outcome::{Fault, Mishap, Output};
+use crate::report::{failure_text, fault_text};
+
+fn words(words: &[&str]) -> Vec<String> {
+    words.iter().map(|word| (*word).to_owned()).collect()
+}
+
+fn all_text(faults: impl IntoIterator<Item = Fault>) -> String {
+    faults.into_iter().map(|fault| fault_text(&fault, false)).collect::<Vec<_>>().join("\n\n----\n")
+}
+
+#[test]
+fn a_failed_check_gives_the_place_the_evidence_and_the_next_command() {
+    let example = Example::new();
+    let failure = Failure { object: Some("Arena/Players/Player Two".into()), ..failure(mismatch()) };
+    let outcome = example.outcome(vec![Fault::of_failure(example.scene(), &failure, None)]);
+    insta::assert_snapshot!(failure_text(&outcome, false), @r#"
+    check failed at frame 212 (3.5 s)
+      --> replays/match/shield.xml:4:3
+       |
+     4 |   <Check tag="Players/Player Two" component="Shield" property="active" equals="true"/>
+       |
+       expected  true
+       actual    false
+       object    Arena/Players/Player Two
+
+    watch it: retake play replays/match/shield.xml --skip-to 180
+    "#);
+}
+
+#[test]
+fn a_late_check_in_a_strip_with_the_games_output() {
+    let mut example = Example::new();
+    example.case.game_options = words(&["--game", "my games/arena"]);
+    let site = Site { place: CHECK_IN_STRIP, via: vec![INCLUDE] };
+    let (message, notes) = (Some("the title comes first".into()), words(&["title.png failed to load"]));
+    let waited = Failure { site, waited: 60, message, notes, ..failure(mismatch()) };
+    let faults = [(&waited, 215), (&failure(mismatch()), 213)];
+    let mut outcome = example.outcome(
+        faults.map(|(failure, held)| Fault::of_failure(example.scene(), failure, Some(held))).into(),
+    );
+    let output = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&output, b"\x1b[32m INFO\x1b[0m ready\r\nbad \xff byte\n").unwrap();
+    outcome.output = Output::of_file(output.path());
+    insta::assert_snapshot!(failure_text(&outcome, false));
+}
+
+#[test]
+fn every_problem_has_its_words() {
+    let line = |frame, message: &str| LogLine {
+        frame,
+        level: Level::Warn,
+        target: "arena".into(),
+        message: message.into(),
+    };
+    let role = TypeRole::Component;
+    let problems = [
+        Problem::Mismatch { expected: "Ann".into(), actual: "Ann ".into() },
+        Problem::NotFound {
+            wanted: "tag=\"Plyer\"".into(),
+            near: words(&["Player", "Players", "Layer"]),
+            existed: false,
+        },
+        Problem::NotFound { wanted: "tag=\"Drone\"".into(), near: Vec::new(), existed: true },
+        Problem::Several {
+            wanted: "with=\"Drone\"".into(),
+            count: 9,
+            objects: words(&["Wave/Drone 1", "Wave/Drone 2"]),
+        },
+        Problem::Hidden { by: Some("Pause Menu".into()) },
+        Problem::Covered { by: "Dialog/Backdrop".into() },
+        Problem::Unreachable { reason: "it lies outside the window".into() },
+        Problem::Absent { role, name: "Shield".into(), has: words(&["Player", "Transform"]) },
+        Problem::UnknownType { role, name: "Sheild".into(), near: words(&["Shield"]) },
+        Problem::UnknownType { role: TypeRole::State, name: "Screen".into(), near: Vec::new() },
+        Problem::AmbiguousType { name: "Timer".into(), paths: words(&["arena::Timer", "bevy_time::Timer"]) },
+        Problem::NotReflected {
+            role,
+            name: "Shield".into(),
+            remedy: "#[derive(Reflect)]\n#[reflect(Component)]".into(),
+        },
+        Problem::NoProperty {
+            owner: "Shield".into(),
+            property: "activ".into(),
+            near: words(&["active"]),
+            valid: words(&["active", "hits"]),
+        },
+        Problem::AmbiguousProperty { property: "active".into(), components: words(&["Laser", "Shield"]) },
+        Problem::BadValue {
+            value: "Titel".into(),
+            type_name: "Screen".into(),
+            reason: "it has no such variant".into(),
+            near: words(&["Title"]),
+        },
+        Problem::LogMissing {
+            wanted: "contains=\"Go\"".into(),
+            recent: vec![line(90, "Two"), line(150, "One")],
+            earlier: Some(line(3, "Go")),
+        },
+        Problem::LogForbidden { line: line(212, "no spawn point"), by_suite: true },
+        Problem::Checksum { expected: "00c0ffee".into(), actual: "0badf00d".into(), last_good: Some(180) },
+        Problem::ChecksumCount { stored: 0, needed: 4 },
+        Problem::ChecksumCount { stored: 3, needed: 4 },
+        Problem::QuitEarly { code: 3 },
+        Problem::Unplayable {
+            reason: "this build has no UI".into(),
+            remedy: Some("turn the feature `ui` on".into()),
+        },
+    ];
+    let example = Example::new();
+    insta::assert_snapshot!(all_text(problems.map(|problem| example.fault(problem))));
+}
+
+#[cfg(unix)]
+#[test]
+fn every_mishap_has_its_words() {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::ExitStatus;
+
+    let (limit, game) = (Duration::from_millis(2500), || "target/debug/arena".into());
+    let code = |code: i32| ExitStatus::from_raw(code << 8);
+    let expected =
+        ExpectedExit { site: Site { place: CHECK, via: Vec::new() }, code: 0, seen: None, message: None };
+    let mishaps = [
+        Mishap::Panicked {
+            message: "assertion failed\n  left: 1".into(),
+            location: Some("src/laser.rs:12:5".into()),
+            frame: 90,
+        },
+        Mishap::Died { status: ExitStatus::from_raw(libc::SIGABRT), frame: Some(90) },
+        Mishap::Died { status: code(0), frame: None },
+        Mishap::BadExit { status: code(3), frame: 90 },
+        Mishap::CannotStart { game: game(), error: "Permission denied".into() },
+        Mishap::NeverConnected { game: game(), status: None, waited: limit },
+        Mishap::NeverConnected { game: game(), status: Some(code(101)), waited: limit },
+        Mishap::OtherProtocol { version: 99 },
+        Mishap::Garbled { error: "unexpected end".into() },
+        Mishap::TimedOut { limit, frame: Some(90) },
+        Mishap::Stalled { limit, frame: None },
+        Mishap::NeverExited { limit, frame: 90 },
+        Mishap::Unaccounted { counted: 1, expected: 2, frame: 90 },
+        Mishap::WrongExitCode { expected, actual: 3, frame: 90 },
+        Mishap::Unrepeatable { run: 2, frame: Some(90), difference: "the state's checksum".into() },
+    ];
+    let example = Example::new();
+    let text = all_text(mishaps.map(|mishap| Fault::of_mishap(example.scene(), mishap)));
+    let versions =
+        format!("protocol {} (retake {})", retake_format::protocol::VERSION, env!("CARGO_PKG_VERSION"));
+    insta::assert_snapshot!(text.replace(&versions, "[versions]"));
+}
+
+#[test]
+fn a_mistake_in_a_file_is_underlined_even_in_a_wide_or_long_line() {
+    let diagnostic = |before: &str| Diagnostic {
+        message: "<Click> has no attribute `witin`".into(),
+        span: Span {
+            path: "replays/a.xml".into(),
+            line: 12,
+            column: before.chars().count() as u32 + 1,
+            length: 5,
+            line_text: format!("{before}witin=\"2s\"/>"),
+        },
+        help: Some("did you mean `within`?".into()),
+        included_from: vec![Example::new().loaded.span(INCLUDE)],
+    };
+    let lines = ["\t<Click text=\"開始\" ", &("<Wait duration=\"1\"/>".repeat(500) + "<Click ")];
+    insta::assert_snapshot!(all_text(lines.map(|before| Fault::of_diagnostic(&diagnostic(before)))));
+}
+
+#[test]
+fn only_retakes_own_colour_reaches_the_terminal() {
+    let example = Example::named(HOSTILE);
+    let failure =
+        Failure { object: Some(HOSTILE.into()), message: Some(HOSTILE.into()), ..failure(mismatch()) };
+    let unplayable = Problem::Unplayable { reason: HOSTILE.into(), remedy: Some(HOSTILE.into()) };
+    let outcome =
+        example.outcome(vec![Fault::of_failure(example.scene(), &failure, None), example.fault(unplayable)]);
+    let (plain, coloured) = (failure_text(&outcome, false), failure_text(&outcome, true));
+    assert!(plain.contains(r"\u{1b}[31m\u{0}") && !plain.replace('\n', "").contains(is_unsafe), "{plain:?}");
+    assert_ne!(coloured, plain);
+    assert_eq!(anstream::adapter::strip_str(&coloured).to_string(), plain);
+}

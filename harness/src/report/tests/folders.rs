@@ -1,0 +1,186 @@
+//! What a report folder holds after one run, after many processes, and after a merge.
+
+use std::fs;
+use std::time::Duration;
+
+use tempfile::tempdir;
+
+use super::{failing, nextest, passing, read, report, report_part, results, verdicts};
+use crate::outcome::Outcome;
+use crate::outcome::examples::Example;
+use crate::report::{ReportError, Reporter, merge, record_ignored_under};
+
+const REPORTS: [&str; 3] = ["index.html", "junit.xml", "results.json"];
+
+fn with_file(mut outcome: Outcome) -> Outcome {
+    outcome.attach("proof.txt", b"proof".to_vec());
+    outcome
+}
+
+fn later(outcome: Outcome) -> Outcome {
+    Outcome { started: outcome.started + Duration::from_secs(5), ..outcome }
+}
+
+fn ignored(name: &str) -> Outcome {
+    Outcome { skipped: Some("not yet".into()), ..passing(name) }
+}
+
+#[test]
+fn a_run_first_removes_the_old_report_and_nothing_else() {
+    let folder = tempdir().unwrap();
+    let root = folder.path();
+    report(root, [with_file(failing("s::old"))]);
+    let old_file = root.join(results(root)["tests"][0]["attachments"][0].as_str().unwrap());
+    assert!(old_file.exists());
+    let theirs = ["README.md", "tests/a.png", "retake-data/notes.txt", "retake-data/run-of-mine/a.txt"]
+        .map(|name| root.join(name));
+    for path in &theirs {
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, "mine").unwrap();
+    }
+
+    let _reporter = Reporter::begin_under(root, None).unwrap();
+    assert!(!old_file.exists() && !REPORTS.iter().any(|name| root.join(name).exists()));
+    assert!(theirs.iter().all(|path| path.exists()));
+}
+
+#[test]
+fn someone_elses_file_is_not_replaced() {
+    for name in REPORTS {
+        let folder = tempdir().unwrap();
+        fs::write(folder.path().join(name), "mine").unwrap();
+        let error = Reporter::begin_under(folder.path(), None).unwrap_err();
+        assert!(matches!(&error, ReportError::NotOurs { path } if path.ends_with(name)), "{error}");
+        assert_eq!(read(folder.path(), name), "mine");
+    }
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_is_refused_before_the_run() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let error = Reporter::begin_under(&file.path().join("reports"), None).unwrap_err().to_string();
+    assert!(error.starts_with("cannot write the reports to") && error.contains("--reports"), "{error}");
+}
+
+#[test]
+fn two_runs_at_once_leave_the_whole_report_of_the_last_to_end() {
+    let folder = tempdir().unwrap();
+    let slow = Reporter::begin_under(folder.path(), None).unwrap();
+    slow.record(&mut failing("s::slow")).unwrap();
+    report(folder.path(), [passing("s::quick")]);
+    slow.finish(false).unwrap();
+    assert_eq!(verdicts(folder.path()), ["s::slow failed"]);
+}
+
+#[test]
+fn outcomes_from_many_threads_come_out_sorted_and_namesakes_stay_apart() {
+    let folder = tempdir().unwrap();
+    let reporter = Reporter::begin_under(folder.path(), None).unwrap();
+    reporter.record(&mut failing("a::x")).unwrap();
+    std::thread::scope(|scope| {
+        for name in ["b::y", "a-b::z", "a::x", "a::w"] {
+            scope.spawn(|| reporter.record(&mut passing(name)).unwrap());
+        }
+    });
+    reporter.finish(false).unwrap();
+    assert_eq!(
+        verdicts(folder.path()),
+        ["a::w passed", "a::x failed", "a::x (2) passed", "a-b::z passed", "b::y passed"]
+    );
+}
+
+#[test]
+fn an_interrupted_or_killed_run_is_no_success() {
+    let folder = tempdir().unwrap();
+    for is_killed in [false, true] {
+        let reporter = Reporter::begin_under(folder.path(), None).unwrap();
+        reporter.record(&mut passing("s::a")).unwrap();
+        if !is_killed {
+            assert!(reporter.finish(true).unwrap().contains("stopped early"));
+            assert_eq!(results(folder.path())["run"]["success"], false);
+        }
+        drop(reporter);
+        assert!(!merge(&[folder.path().into()], folder.path()).unwrap().success);
+        assert_eq!(verdicts(folder.path()), ["s::a passed"]);
+        assert_eq!(results(folder.path())["run"]["complete"], false);
+    }
+}
+
+#[test]
+fn two_partitions_merge_to_the_verdicts_of_one_run() {
+    let [whole, one, two, merged] = [(); 4].map(|()| tempdir().unwrap());
+    report(whole.path(), [passing("s::a"), failing("s::b"), passing("t::c"), ignored("t::d")]);
+    for (folder, run) in [(&one, "1"), (&two, "2")] {
+        record_ignored_under(folder.path(), &nextest(run), vec![ignored("t::d")]).unwrap();
+    }
+    report_part(one.path(), "1", passing("s::a"));
+    report_part(one.path(), "1", passing("t::c"));
+    report_part(two.path(), "2", with_file(failing("s::b")));
+    assert!(!one.path().join("junit.xml").exists());
+
+    assert!(!merge(&[one.path().into(), two.path().into()], merged.path()).unwrap().success);
+    drop((one, two));
+    assert_eq!(verdicts(merged.path()), verdicts(whole.path()));
+    assert_eq!(
+        read(merged.path(), results(merged.path())["tests"][1]["attachments"][0].as_str().unwrap()),
+        "proof"
+    );
+}
+
+#[test]
+fn the_last_attempt_counts_and_a_second_merge_changes_nothing() {
+    let folder = tempdir().unwrap();
+    let root = folder.path();
+    report_part(root, "1", later(passing("s::flaky")));
+    report_part(root, "1", with_file(failing("s::flaky")));
+    for _ in 0..2 {
+        let merged = merge(&[root.into(), root.into()], root).unwrap();
+        assert!(merged.success && merged.text.contains("flaky s::flaky: passed on attempt 2"), "{merged:?}");
+        let test = &results(root)["tests"][0];
+        assert_eq!((&test["verdict"], &test["flaky"]), (&"passed".into(), &true.into()));
+        assert_eq!(test["earlier_attempts"].as_array().unwrap().len(), 1);
+        assert!(read(root, "junit.xml").contains("<flakyFailure type=\"failed\""));
+    }
+}
+
+#[test]
+fn a_test_that_nextest_kills_does_not_go_missing() {
+    let folder = tempdir().unwrap();
+    let start = |name| {
+        let reporter = Reporter::begin_under(folder.path(), Some(nextest("1"))).unwrap();
+        reporter.starting(&Example::named(name).case).unwrap();
+        reporter
+    };
+    drop(start("s::killed"));
+    let stopped = start("s::stopped");
+    stopped.record(&mut ignored("s::stopped")).unwrap();
+    stopped.finish(true).unwrap();
+    assert!(!merge(&[folder.path().into()], folder.path()).unwrap().success);
+    assert_eq!(verdicts(folder.path()), ["s::killed timed_out", "s::stopped timed_out"]);
+}
+
+#[test]
+fn old_parts_are_never_taken_for_this_runs() {
+    let [folder, stale] = [(); 2].map(|()| tempdir().unwrap());
+    let root = folder.path();
+    report_part(root, "old", passing("s::gone"));
+    report_part(root, "new", failing("s::a"));
+    record_ignored_under(root, &nextest("only a listing"), vec![ignored("s::listed")]).unwrap();
+    merge(&[root.into()], root).unwrap();
+    assert_eq!(verdicts(root), ["s::a failed"]);
+
+    report_part(stale.path(), "other", later(passing("s::a")));
+    let error = merge(&[root.into(), stale.path().into()], root).unwrap_err();
+    assert!(matches!(error, ReportError::TwoRuns { .. }), "{error}");
+    assert!(!root.join("junit.xml").exists());
+}
+
+#[test]
+fn a_merge_refuses_an_empty_folder_and_a_part_that_points_outside() {
+    let [folder, target] = [(); 2].map(|()| tempdir().unwrap());
+    let merged = || merge(&[folder.path().into()], target.path());
+    assert!(matches!(merged(), Err(ReportError::NoResults { .. })));
+    let reporter = Reporter::begin_under(folder.path(), None).unwrap();
+    reporter.record(&mut Outcome { folder: Some("../..".into()), ..failing("s::a") }).unwrap();
+    assert!(matches!(merged(), Err(ReportError::Damaged { .. })));
+}
