@@ -1,1 +1,35 @@
-//! Retake.
+//! Retake turns replay files into tests of a real game: each is played in a process of its own, headless
+//! and as fast as the machine allows, with the same result on every run.
+//!
+//! This crate is the `retake` command and the [`Harness`] of a game's test target. The game itself depends
+//! on `retake-hooks`. `retake init` sets both up:
+//!
+//! ```toml
+//! [dev-dependencies]
+//! retake = "0.1"
+//!
+//! [[test]]
+//! name = "replays"
+//! harness = false
+//! ```
+
+mod commands;
+mod difference;
+mod discover;
+mod error;
+mod golden;
+mod interrupt;
+mod launch;
+mod options;
+mod outcome;
+mod paths;
+mod platform;
+mod project;
+mod report;
+mod run;
+mod test_target;
+mod verdict;
+
+#[doc(hidden)]
+pub use self::commands::command_line;
+pub use self::test_target::Harness;

@@ -1,2 +1,5 @@
-//! Retake.
-fn main() {}
+//! The `retake` command.
+
+fn main() -> std::process::ExitCode {
+    retake::command_line()
+}

@@ -1,0 +1,69 @@
+//! The `retake` command line.
+
+mod check;
+mod doctor;
+mod init;
+mod inspect;
+mod one_replay;
+mod play;
+mod report;
+mod run;
+
+use std::process::ExitCode;
+
+pub(crate) use self::init::InitError;
+pub(crate) use self::one_replay::{GameArgs, OneReplay};
+use crate::error::{Error, Status};
+use crate::options;
+
+/// Record-and-replay tests for games: every replay file is a test of the real game
+#[derive(Debug, clap::Parser)]
+#[command(name = "retake", bin_name = "retake", version)]
+#[command(after_help = "Exit status: 0 when all is well, 1 when a replay failed or is invalid or a fault \
+                        was found, 2 for a wrong call or set-up.")]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Command {
+    /// Run replays as tests
+    Run(Box<run::Args>),
+    /// Find the mistakes in replays and suites, without starting the game
+    Check(check::Args),
+    /// Print the game's objects at a frame, with <Check> lines to paste
+    Inspect(Box<inspect::Args>),
+    /// Merge the results of several processes or machines into one report
+    Report(report::Args),
+    /// Show a replay in a window
+    Play(play::Args),
+    /// Find out whether a replay is deterministic, and if not, why
+    Doctor(doctor::Args),
+    /// Set a game's package up for replay tests
+    Init(init::Args),
+}
+
+impl Command {
+    fn run(self) -> Result<Status, Error> {
+        match self {
+            Self::Run(args) => run::run(*args),
+            Self::Check(args) => check::run(args),
+            Self::Inspect(args) => inspect::run(*args),
+            Self::Report(args) => report::run(args),
+            Self::Play(args) => play::run(args),
+            Self::Doctor(args) => doctor::run(args),
+            Self::Init(args) => init::run(args),
+        }
+    }
+}
+
+/// The `main` of the `retake` command. It is no part of the library's API.
+#[doc(hidden)]
+pub fn command_line() -> ExitCode {
+    let status = match options::parse(std::env::args_os()) {
+        Ok(CommandLine { command }) => command.run().unwrap_or_else(|error| error.report()),
+        Err(error) => Status::of_usage(&error),
+    };
+    status.command_code().into()
+}

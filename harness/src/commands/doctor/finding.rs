@@ -1,0 +1,146 @@
+//! What `doctor` found, and what to do about it.
+
+use retake_format::protocol::WorldState;
+
+use super::fields::FieldDifference;
+use crate::difference::Difference;
+use crate::outcome::{Fault, FaultKind, Scene};
+
+const MOST_OTHER_FIELDS: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cause {
+    WallClock,
+    Randomness,
+    HashOrder,
+    SystemOrder,
+    LoadTiming,
+    /// Runs differ by themselves although entropy is pinned, and not in step with the clock.
+    OutsideWorld,
+    /// Runs differ by themselves, and entropy is not pinned.
+    Unpinned,
+}
+
+impl Cause {
+    pub(super) fn needs_pinned_entropy(self) -> bool {
+        matches!(self, Self::Randomness | Self::HashOrder)
+    }
+
+    /// What is varied in order to show it.
+    pub(super) fn varied(self) -> &'static str {
+        match self {
+            Self::WallClock => "slower frames",
+            Self::Randomness => "other system entropy",
+            Self::HashOrder => "other hash seeds",
+            Self::SystemOrder => "another order of systems",
+            Self::LoadTiming => "later loads and tasks",
+            Self::OutsideWorld | Self::Unpinned => "nothing",
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::WallClock => "the wall clock",
+            Self::Randomness => "unseeded randomness",
+            Self::HashOrder => "hash-map order",
+            Self::SystemOrder => "unordered systems",
+            Self::LoadTiming => "load timing",
+            Self::OutsideWorld => "the wall clock, or else the game's own threads, a file or the network",
+            Self::Unpinned => {
+                "probably unseeded randomness or hash-map order; else the wall clock or a thread"
+            }
+        }
+    }
+
+    fn remedy(self) -> &'static str {
+        match self {
+            Self::WallClock => {
+                "take time from the engine (`Res<Time>` in Bevy), not from `Instant` or `SystemTime`"
+            }
+            Self::Randomness => {
+                "draw from `ReplayContext::random`, or from a generator that it seeds, not from `rand::rng()`.\n\
+                 Until then only `pin-entropy` keeps this replay steady, and only on Linux"
+            }
+            Self::HashOrder => {
+                "iterate over a `BTreeMap` or a `Vec`, or sort first; std's `HashMap` and `HashSet` have another \
+                 order in each process.\nUntil then only `pin-entropy` keeps this replay steady, and only on Linux"
+            }
+            Self::SystemOrder => {
+                "order them with `.chain()`, `.before()` or `.after()`.\n\
+                 A replay keeps one order, but ordinary play does not, and adding a system may change it"
+            }
+            Self::LoadTiming => {
+                "start play only once its assets and tasks are ready, and have the replay wait for that with \
+                 `within`.\nA replay finishes them on the same frame each time, but ordinary play does not"
+            }
+            Self::OutsideWorld => {
+                "look at what writes this field: take time from the engine, run background work on its task \
+                 pools, and stub outside services when the game is replayed"
+            }
+            Self::Unpinned => {
+                "turn on the `pin-entropy` feature of `retake-hooks` (Linux) and run `doctor` again: it can then \
+                 tell these apart"
+            }
+        }
+    }
+}
+
+pub(super) struct Finding {
+    pub(super) cause: Cause,
+    pub(super) difference: Difference,
+    /// Those that differ at that frame, the likeliest culprit first.
+    pub(super) fields: Vec<FieldDifference>,
+    pub(super) state: WorldState,
+}
+
+impl Finding {
+    pub(super) fn words(&self, scene: Scene<'_>) -> Fault {
+        let frame = self.difference.frame;
+        let fault =
+            Fault::new(FaultKind::Unrepeatable, format!("runs first differ at {}", scene.moment(frame)));
+        let mut fault = match self.fields.split_first() {
+            Some((first, others)) => with_fields(fault, first, others),
+            None => fault
+                .fact("difference", self.difference.what)
+                .fact("field", "none that is reflected or that differed again"),
+        };
+        fault = fault.fact("cause", self.cause.name());
+        if self.cause == Cause::SystemOrder {
+            fault = fault.facts("systems", self.unordered_systems());
+        }
+        fault.help(self.cause.remedy()).step(scene.inspect_step(frame))
+    }
+
+    /// The pairs that contend for a type that differs; failing those, every pair.
+    fn unordered_systems(&self) -> Vec<String> {
+        let differs = |name: &String| self.fields.iter().any(|field| field.address.type_name == *name);
+        let mut pairs = Vec::from_iter(&self.state.ambiguities);
+        if pairs.iter().any(|pair| pair.types.iter().any(differs)) {
+            pairs.retain(|pair| pair.types.iter().any(differs));
+        }
+        let describe = |pair: &retake_format::protocol::Ambiguity| {
+            let [one, other] = &pair.systems;
+            let over = if pair.types.is_empty() { "the whole world".into() } else { pair.types.join(", ") };
+            format!("{one} and {other}, in {}, over {over}", pair.schedule)
+        };
+        pairs.into_iter().map(describe).collect()
+    }
+}
+
+fn with_fields(fault: Fault, first: &FieldDifference, others: &[FieldDifference]) -> Fault {
+    let [one, other] = first.values.each_ref().map(|value| value.as_deref().unwrap_or("absent"));
+    let name = |field: &FieldDifference| match &field.address.object {
+        Some(object) => format!("{object} {}", field.address.field()),
+        None => field.address.field(),
+    };
+    let more = others.len().checked_sub(MOST_OTHER_FIELDS).filter(|more| *more > 0);
+    let others =
+        others.iter().take(MOST_OTHER_FIELDS).map(name).chain(more.map(|more| format!("and {more} more")));
+    fault
+        .facts("object", &first.address.object)
+        .facts("field", Some(first.address.field()).filter(|field| !field.is_empty()))
+        .fact("one run", one)
+        .fact("another", other)
+        .facts("written at", &first.changed_by)
+        .facts("also", others)
+}

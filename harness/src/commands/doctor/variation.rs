@@ -1,0 +1,66 @@
+//! The things that `doctor` varies.
+
+use std::time::Duration;
+
+use retake_format::protocol::Probe;
+
+use super::finding::Cause;
+use crate::launch::Entropy;
+
+/// A slowed run loses this much in all: enough for a clock that counts whole seconds to show.
+const LOST_TIME: Duration = Duration::from_millis(1200);
+const SHORTEST_SLEEP: Duration = Duration::from_micros(50);
+const SLOW_READ: Duration = Duration::from_millis(50);
+const LATE_FRAMES: u32 = 3;
+
+/// One departure from an ordinary run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Variation {
+    Nothing,
+    SlowFrames(Duration),
+    /// The system's random numbers follow a seed this far from the replay's. Hash maps do not.
+    RandomSeed(u64),
+    /// The other way round.
+    HashSeed(u64),
+    SystemOrder(u64),
+    LateTasks,
+}
+
+impl Variation {
+    /// Each cause, with what would show it. A choice between two comes out the same for every other seed, so
+    /// several are tried.
+    pub(super) fn all(frames: u64) -> [(Cause, Vec<Self>); 5] {
+        [
+            (Cause::WallClock, vec![Self::slow_frames(frames)]),
+            (Cause::Randomness, (1..=4).map(Self::RandomSeed).collect()),
+            (Cause::HashOrder, (1..=4).map(Self::HashSeed).collect()),
+            (Cause::SystemOrder, (1..=4).map(Self::SystemOrder).collect()),
+            (Cause::LoadTiming, vec![Self::LateTasks]),
+        ]
+    }
+
+    /// For a run of this many frames.
+    pub(super) fn slow_frames(frames: u64) -> Self {
+        Self::SlowFrames((LOST_TIME / u32::try_from(frames).unwrap_or(u32::MAX).max(1)).max(SHORTEST_SLEEP))
+    }
+
+    pub(super) fn probe(self, frame_checksums: bool) -> Probe {
+        let plain = Probe { frame_checksums, keep_going: true, ..Probe::default() };
+        match self {
+            Self::Nothing | Self::RandomSeed(_) | Self::HashSeed(_) => plain,
+            Self::SlowFrames(sleep) => Probe { frame_sleep: Some(sleep), ..plain },
+            Self::SystemOrder(order) => Probe { system_order: Some(order), ..plain },
+            Self::LateTasks => Probe { late_tasks: LATE_FRAMES, slow_reads: Some(SLOW_READ), ..plain },
+        }
+    }
+
+    pub(super) fn entropy(self, usual: Entropy) -> Entropy {
+        match self {
+            Self::RandomSeed(step) => {
+                Entropy { seed: usual.seed.wrapping_add(step), hash_seed: Some(usual.seed) }
+            }
+            Self::HashSeed(step) => Entropy { hash_seed: Some(usual.seed.wrapping_add(step)), ..usual },
+            _ => usual,
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! `retake init`: sets a game's package up. It only adds, and can be run again.
+
+mod advice;
+mod engine;
+mod manifest;
+mod origin;
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use self::engine::Engine;
+use self::origin::Origin;
+use crate::error::{Error, Status};
+use crate::outcome::show_path;
+use crate::project::{Package, Workspace};
+use crate::{paths, report};
+
+const TEST_FILE: &str = "tests/replays.rs";
+const IGNORE_RULE: &str = "/reports/";
+
+const SMOKE_REPLAY: &str = r#"<!-- The game starts, and runs for a second without crashing. Put input and checks inside:
+       <Key key="Space" duration="30"/>
+       <Check text="Game over" within="5s"/>
+     `retake inspect` on this file shows what there is to check. -->
+<Replay frames="60">
+</Replay>
+"#;
+
+const SUITE: &str = r#"<!-- Takes every replay. A suite can also give the game arguments, variables and saved data. -->
+<Suite name="game">
+  <Replays path="../replays"/>
+</Suite>
+"#;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// Take Retake from this checkout, instead of from crates.io
+    #[arg(long, value_name = "DIR")]
+    path: Option<PathBuf>,
+    /// Take Retake from this git repository, instead of from crates.io
+    #[arg(long, value_name = "URL", conflicts_with = "path")]
+    git: Option<String>,
+    /// The game's package in the workspace
+    #[arg(short, long, value_name = "NAME")]
+    package: Option<String>,
+    /// The game's binary in its package
+    #[arg(long, value_name = "NAME")]
+    bin: Option<String>,
+}
+
+/// Why a package cannot be set up. Nothing has been written then.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum InitError {
+    #[error("cannot read {}: {source}", show_path(.path))]
+    Read { path: PathBuf, source: io::Error },
+    #[error("cannot edit {}: {reason}", show_path(.path))]
+    Manifest { path: PathBuf, reason: String },
+    #[error("{} is not a checkout of Retake: no folder in it holds the package `{package}`", show_path(.path))]
+    NotRetake { path: PathBuf, package: &'static str },
+    #[error("the game uses {name} {version}, and Retake works with {}", engine::SUPPORTED.join(" and "))]
+    Unsupported { name: String, version: String },
+    #[error("{} is another test already; rename it, and run this again", show_path(.0))]
+    TestTaken(PathBuf),
+}
+
+pub(crate) fn run(args: Args) -> Result<Status, Error> {
+    let workspace = Workspace::around(&paths::here())?;
+    let uses_bevy = |package: &Package| package.depends_on("bevy");
+    let package = workspace.choose(args.package.as_deref(), &[&Package::is_here, &uses_bevy])?;
+    let binary = package.binary(args.bin.as_deref())?;
+    let folder = package.folder();
+    let origin = Origin::of(args.path.as_deref(), args.git, folder)?;
+    let engine = Engine::of(package.crates()?)?;
+
+    // Everything is worked out before anything is written, so that an error leaves the package as it was.
+    let test = package.targets_of("test").find(|test| test.name == "replays");
+    let test_file = test.map_or_else(|| folder.join(TEST_FILE), |test| test.src_path.clone());
+    let mut changes = Vec::new();
+    match read(&test_file)? {
+        Some(source) if source.contains("retake") => {}
+        Some(_) => return Err(InitError::TestTaken(test_file).into()),
+        None => changes.push((test_file, test_source(&binary.name))),
+    }
+    if is_empty(&folder.join("replays")) {
+        changes.push((folder.join("replays/smoke.xml"), SMOKE_REPLAY.into()));
+    }
+    if is_empty(&folder.join("suites")) {
+        changes.push((folder.join("suites/game.xml"), SUITE.into()));
+    }
+    let ignore_file = folder.join(".gitignore");
+    changes
+        .extend(with_ignore_rule(&read(&ignore_file)?.unwrap_or_default()).map(|rules| (ignore_file, rules)));
+
+    let profile = advice::profile(&engine);
+    let old_manifest = read(&package.manifest_path)?.unwrap_or_default();
+    let is_root = folder == workspace.root;
+    let edited =
+        manifest::edit(&old_manifest, package, &origin, &engine, profile.as_deref().filter(|_| is_root))?;
+    if edited.text != old_manifest {
+        changes.push((package.manifest_path.clone(), edited.text));
+    }
+
+    for (path, content) in &changes {
+        let verb = if path.exists() { "changed" } else { "created" };
+        write(path, content).map_err(|source| Error::Write { path: path.clone(), source })?;
+        anstream::println!("{verb} {}", show_path(path));
+    }
+    if changes.is_empty() {
+        anstream::println!("{} is set up already", package.name);
+    }
+    let root_manifest = show_path(&workspace.root.join("Cargo.toml"));
+    let profile_advice = profile.filter(|_| !changes.is_empty()).map(|tables| match edited.offers_profile {
+        true => format!("{}\nThey are at the end of {root_manifest}, as comments.", advice::PROFILE_REASON),
+        false => {
+            format!("{}\nThey belong in {root_manifest}:\n\n{}", advice::PROFILE_REASON, tables.trim_end())
+        }
+    });
+    for paragraph in profile_advice.into_iter().chain(advice::next_steps(package, binary, &engine)) {
+        anstream::println!("\n{paragraph}");
+    }
+    Ok(Status::Success)
+}
+
+fn test_source(binary: &str) -> String {
+    format!(
+        "//! Runs each replay as a test of the game.\n\n\
+         fn main() -> std::process::ExitCode {{\n    retake::Harness::new(env!(\"CARGO_BIN_EXE_{binary}\")).run()\n}}\n"
+    )
+}
+
+/// The ignore file with the rule for reports, unless it has one.
+fn with_ignore_rule(rules: &str) -> Option<String> {
+    if rules.lines().any(|rule| rule.trim().trim_matches(['/', '*']) == "reports") {
+        return None;
+    }
+    let line_end = if rules.contains("\r\n") { "\r\n" } else { "\n" };
+    let gap = if rules.is_empty() || rules.ends_with('\n') { "" } else { line_end };
+    Some(format!("{rules}{gap}{IGNORE_RULE}{line_end}"))
+}
+
+fn is_empty(folder: &Path) -> bool {
+    let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.all(|entry| entry.file_name().as_encoded_bytes().starts_with(b"."))
+}
+
+fn read(path: &Path) -> Result<Option<String>, InitError> {
+    match fs::read_to_string(path) {
+        Ok(text) => Ok(Some(text)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(source) => Err(InitError::Read { path: path.to_owned(), source }),
+    }
+}
+
+fn write(path: &Path, content: &str) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    report::replace_file(path, content.as_bytes())
+}

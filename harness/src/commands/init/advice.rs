@@ -1,0 +1,129 @@
+//! What `init` leaves to the user.
+
+use std::fs;
+use std::path::PathBuf;
+
+use walkdir::WalkDir;
+
+use super::Engine;
+use crate::outcome::{harmless, show_path};
+use crate::project::{Package, Target};
+
+pub(super) const PROFILE_REASON: &str = "Optional: these tables optimise only the crates that a headless frame \
+    spends its time in.\nReplays run several times as fast with them, but Cargo builds Bevy again once.";
+
+const PROFILE: &str = include_str!("profile.toml");
+
+const PLUGIN_GROUPS: [&str; 2] = ["DefaultPlugins", "MinimalPlugins"];
+
+/// The advised profile, without the crates that this game lacks: Cargo would warn of each.
+pub(super) fn profile(engine: &Engine) -> Option<String> {
+    let applies = |line: &&str| line.split_once(".opt-level").is_none_or(|(name, _)| engine.has(name));
+    engine.is_bevy.then(|| PROFILE.lines().filter(applies).flat_map(|line| [line, "\n"]).collect())
+}
+
+/// Paragraphs to print.
+pub(super) fn next_steps(package: &Package, binary: &Target, engine: &Engine) -> Vec<String> {
+    let mut steps = Vec::new();
+    if engine.is_bevy && engine.has("bevy_ui") && !engine.missing_for_ui().is_empty() {
+        let missing = engine.missing_for_ui().join(", ");
+        steps.push(format!(
+            "The hooks' `ui` feature, which finds and clicks things by their text, is off: it would add {missing} \
+             to the game's Bevy."
+        ));
+    }
+    if package.depends_on("rand") || package.depends_on("fastrand") {
+        steps.push(
+            "The game draws random numbers. On Linux, the hooks' `pin-entropy` feature makes them follow a \
+             replay's seed."
+                .into(),
+        );
+    }
+    steps.extend(if engine.is_bevy { bevy_step(package, binary) } else { Some(OWN_LOOP_STEP.into()) });
+    steps.push("Then run: cargo test --test replays".into());
+    steps
+}
+
+const OWN_LOOP_STEP: &str =
+    "The game has its own loop. Connect to the harness before it, and ask what to do in each frame:
+
+    let mut hooks = retake_hooks::own_loop::Hooks::connect();
+    match hooks.frame(&mut game) { … }
+
+The documentation of `retake_hooks::own_loop` has a whole example.";
+
+/// The line to change, unless it has been changed.
+fn bevy_step(package: &Package, binary: &Target) -> Option<String> {
+    let others = WalkDir::new(package.folder().join("src")).sort_by_file_name().into_iter().flatten();
+    let others =
+        others.map(|entry| entry.into_path()).filter(|path| path.extension().is_some_and(|end| end == "rs"));
+    let read = |path: PathBuf| Some((fs::read_to_string(&path).ok()?, path));
+    let sources = Vec::from_iter([binary.src_path.clone()].into_iter().chain(others).filter_map(read));
+    if sources.iter().any(|(source, _)| code_lines(source).any(|(_, line)| line.contains(".replayable()"))) {
+        return None;
+    }
+    let found = sources.iter().find_map(|(source, path)| Some((path, plugin_line(source)?)));
+    let (place, line) = match found {
+        Some((path, (number, line))) => (format!("in {}:{number}", show_path(path)), harmless(&line)),
+        None => {
+            ("where the game adds Bevy's plugins".into(), ".add_plugins(DefaultPlugins.replayable())".into())
+        }
+    };
+    Some(format!(
+        "Change one line {place}, and import the trait:\n\n    use retake_hooks::Replayable;\n\n    {line}"
+    ))
+}
+
+/// The numbered lines that are neither comments nor imports.
+fn code_lines(source: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..)
+        .zip(source.lines().map(str::trim))
+        .filter(|(_, line)| !line.starts_with("//") && !line.starts_with("use "))
+}
+
+/// The line on which the plugin group's expression ends, with the call added there.
+fn plugin_line(source: &str) -> Option<(usize, String)> {
+    let (number, group) = code_lines(source)
+        .find_map(|(number, line)| Some((number, PLUGIN_GROUPS.iter().find(|g| line.contains(**g))?)))?;
+    let line_start: usize = source.split_inclusive('\n').take(number - 1).map(str::len).sum();
+    let start = line_start + source[line_start..].find(group)?;
+    let mut depth = 0_u32;
+    let length = source[start..].find(|character| {
+        let is_end = depth == 0 && matches!(character, ',' | ';' | ')');
+        match character {
+            '(' | '{' | '[' => depth += 1,
+            ')' | '}' | ']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        is_end
+    })?;
+    let (before, after) = source.split_at(start + source[start..start + length].trim_end().len());
+    let line = format!("{}.replayable(){}", before.lines().last()?, after.lines().next().unwrap_or_default());
+    Some((before.lines().count(), line.trim().to_owned()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_call_goes_at_the_end_of_the_plugin_group() {
+        for (source, number, line) in [
+            (
+                "use bevy::DefaultPlugins;\n// DefaultPlugins\n  .add_plugins(DefaultPlugins)\n",
+                3,
+                ".add_plugins(DefaultPlugins.replayable())",
+            ),
+            (
+                "app.add_plugins((MinimalPlugins, Mine));",
+                1,
+                "app.add_plugins((MinimalPlugins.replayable(), Mine));",
+            ),
+            ("x.add_plugins(DefaultPlugins.set(W {\r\n a: f(1, 2),\r\n}))\r\n.run();", 3, "}).replayable())"),
+            ("add_plugins(\n DefaultPlugins\n .set(A)\n .set(B),\n)", 4, ".set(B).replayable(),"),
+        ] {
+            assert_eq!(plugin_line(source), Some((number, line.to_owned())));
+        }
+        assert_eq!(plugin_line("fn main() {}"), None);
+    }
+}

@@ -1,0 +1,145 @@
+//! `retake run --watch`.
+//!
+//! An event from the system only wakes the loop. What has changed is told from the files themselves, which
+//! copes with every way in which editors save.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, SystemTime};
+
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::Args;
+use crate::discover::{Found, Test};
+use crate::error::{Error, Status};
+use crate::launch::Game;
+use crate::run::{Selection, Setting};
+use crate::{interrupt, paths};
+
+/// Saving is often several steps. It is over when nothing has happened for this long.
+const QUIET: Duration = Duration::from_millis(50);
+/// The most quiet spells to wait for, where something writes to a watched folder all the time.
+const MOST_SPELLS: usize = 1000;
+
+/// A file's time and size, if it exists.
+type Stamp = Option<(SystemTime, u64)>;
+
+/// The files that each test was made of when it last ran.
+#[derive(Default)]
+struct Sources(HashMap<String, Vec<(PathBuf, Stamp)>>);
+
+pub(super) fn run(args: &Args, setting: &Setting) -> Result<Status, Error> {
+    let search = || Found::search(&setting.folders, &args.paths)?.require_tests();
+    let first = search()?;
+    first.warnings.iter().for_each(|warning| anstream::eprintln!("warning: {warning}"));
+    let game = args.choice.locate(first.tests.iter().any(Test::needs_default_game))?;
+    interrupt::listen();
+
+    let (sender, events) = mpsc::channel();
+    let mut watcher =
+        RecommendedWatcher::new(sender, Config::default().with_event_kinds(EventKindMask::CORE))?;
+    let (mut sources, mut watched) = (Sources::default(), BTreeMap::new());
+    let mut last_error = None;
+    loop {
+        let round = search().and_then(|found| {
+            let changed = sources.take_changed(&found.tests, &game);
+            // Watching starts before the tests do, so that a save during them is not missed.
+            watch(&mut watcher, &mut watched, &found.roots, &sources)?;
+            let mut selection = Selection::of(found.tests, &args.filters, &args.options)?;
+            let selected = selection.chosen.len();
+            if selected == 0 {
+                return Err(Error::NothingSelected(selection.left_out));
+            }
+            selection.chosen.retain(|test| changed.binary_search(&test.name).is_ok());
+            selection.left_out += selected - selection.chosen.len();
+            if !selection.chosen.is_empty() {
+                setting.run(setting.begin()?, selection, &game)?;
+                anstream::eprintln!("watching for changes; Ctrl-C stops");
+            }
+            Ok(())
+        });
+        match round {
+            Ok(()) => last_error = None,
+            Err(error @ (Error::Interrupted | Error::Watch(_))) => return Err(error),
+            // The next save may mend it.
+            Err(error) if last_error != Some(error.to_string()) => {
+                error.report();
+                last_error = Some(error.to_string());
+            }
+            Err(_) => {}
+        }
+        if !wait_for_change(&events) {
+            return Ok(Status::Interrupted);
+        }
+    }
+}
+
+impl Sources {
+    /// The names of the tests that are new, or whose files have changed, in the order of `tests`.
+    fn take_changed(&mut self, tests: &[Test], game: &Game) -> Vec<String> {
+        let mut before = std::mem::take(&mut self.0);
+        let mut changed = Vec::new();
+        for test in tests {
+            let is_current =
+                |files: &Vec<(PathBuf, Stamp)>| files.iter().all(|(path, old)| stamp(path) == *old);
+            let files = before.remove(&test.name).filter(is_current).unwrap_or_else(|| {
+                changed.push(test.name.clone());
+                files_of(test, game).map(|path| (path.clone(), stamp(&path))).collect()
+            });
+            self.0.insert(test.name.clone(), files);
+        }
+        changed
+    }
+}
+
+fn files_of(test: &Test, game: &Game) -> impl Iterator<Item = PathBuf> {
+    let read = match test.load() {
+        Ok(loaded) => loaded.files.into_iter().map(|file| file.path).collect(),
+        Err(invalid) => invalid.files,
+    };
+    let exe = Some(game.for_suite(&test.suite.settings).exe).filter(|exe| exe.is_absolute());
+    read.into_iter().chain(test.suite.path.clone()).chain(exe).map(|path| paths::absolute(&path))
+}
+
+fn stamp(path: &Path) -> Stamp {
+    let metadata = fs::metadata(path).ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+/// Watches folders and never files, since a file that an editor replaces is no longer watched.
+fn watch(
+    watcher: &mut RecommendedWatcher,
+    watched: &mut BTreeMap<PathBuf, RecursiveMode>,
+    roots: &[PathBuf],
+    sources: &Sources,
+) -> Result<(), Error> {
+    let trees = Vec::from_iter(roots.iter().filter(|root| root.is_dir()));
+    let mut wanted = BTreeMap::from_iter(trees.iter().map(|&tree| (tree.clone(), RecursiveMode::Recursive)));
+    for path in roots.iter().chain(sources.0.values().flatten().map(|(path, _)| path)) {
+        if !trees.iter().any(|tree| path.starts_with(tree))
+            && let Some(folder) = path.ancestors().skip(1).find(|folder| folder.is_dir())
+        {
+            wanted.entry(folder.to_owned()).or_insert(RecursiveMode::NonRecursive);
+        }
+    }
+    for (folder, mode) in &wanted {
+        if watched.get(folder) != Some(mode) {
+            watcher.watch(folder, *mode)?;
+        }
+    }
+    *watched = wanted;
+    Ok(())
+}
+
+/// False if the user pressed Ctrl-C instead.
+fn wait_for_change<T>(events: &Receiver<T>) -> bool {
+    while events.recv_timeout(QUIET).is_err() {
+        if interrupt::requested() {
+            return false;
+        }
+    }
+    (0..MOST_SPELLS).take_while(|_| events.recv_timeout(QUIET).is_ok()).for_each(drop);
+    true
+}

@@ -1,0 +1,297 @@
+//! Finding the tests, and naming them. Replays are only glanced at here, never parsed.
+
+mod suites;
+mod walk;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use retake_format::source::{Diagnostic, Invalid, LoadedReplay, Span};
+use retake_format::{Document, is_strip};
+
+pub(crate) use self::suites::SuiteFile;
+use self::walk::Entry;
+use crate::error::Error;
+use crate::outcome::show_path;
+use crate::project::Folders;
+
+/// One replay under one suite, or a file that should have been one.
+#[derive(Clone, Debug)]
+pub(crate) struct Test {
+    pub(crate) name: String,
+    pub(crate) path: PathBuf,
+    pub(crate) suite: Arc<SuiteFile>,
+    /// Why it fails without being read.
+    flaw: Option<Box<Invalid>>,
+}
+
+impl Test {
+    pub(crate) fn load(&self) -> Result<LoadedReplay, Invalid> {
+        match &self.flaw {
+            Some(flaw) => Err(Invalid::clone(flaw)),
+            None => retake_format::load_replay(&self.path),
+        }
+    }
+
+    /// Whether it may need the game that the command line names.
+    pub(crate) fn needs_default_game(&self) -> bool {
+        self.flaw.is_none() && self.suite.settings.game.is_none()
+    }
+
+    fn of(suite: &Arc<SuiteFile>, root: &Path, entry: &Entry) -> Self {
+        let flaw = entry
+            .unreadable
+            .as_ref()
+            .map(|why| Box::new(mistake(whole_file(&entry.path), why.clone(), None)));
+        let name = name(&suite.settings.name, root, &entry.path);
+        Self { name, path: entry.path.clone(), suite: suite.clone(), flaw }
+    }
+
+    /// The test that fails in the name of a suite file.
+    fn of_suite(suite: &Arc<SuiteFile>, flaw: Invalid) -> Self {
+        let path = suite.path.clone().unwrap_or_default();
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        let name = printable(&format!("{}::{file_name}", suite.settings.name));
+        Self { name, path, suite: suite.clone(), flaw: Some(Box::new(flaw)) }
+    }
+}
+
+/// What a search found.
+#[derive(Debug, Default)]
+pub(crate) struct Found {
+    /// Sorted by name, which is unique.
+    pub(crate) tests: Vec<Test>,
+    /// Files that are only for including.
+    pub(crate) strips: Vec<PathBuf>,
+    /// Replays in the project's folder that no suite takes.
+    pub(crate) orphans: Vec<PathBuf>,
+    /// The files and folders that were searched.
+    pub(crate) roots: Vec<PathBuf>,
+    pub(crate) warnings: Vec<String>,
+    /// Suites' mistakes of naming a folder with no replay in it.
+    empty_folders: Vec<Test>,
+}
+
+impl Found {
+    /// The tests at `paths`; with none, those of the project's suites, or else all its replays.
+    pub(crate) fn search(folders: &Folders, paths: &[PathBuf]) -> Result<Self, Error> {
+        let mut found = Self::default();
+        let suites = suites::in_folder(&folders.suites);
+        if paths.is_empty() {
+            found.add_project(folders, &suites);
+        }
+        for path in paths {
+            found.add_path(path, folders, &suites)?;
+        }
+        found.settle();
+        Ok(found)
+    }
+
+    /// The test with this name, found without walking any folder of replays. Only a usual name can be.
+    pub(crate) fn look_up(folders: &Folders, wanted: &str) -> Option<Self> {
+        let mut suites = suites::in_folder(&folders.suites);
+        if suites.is_empty() {
+            suites.push(SuiteFile::implied_by(&folders.replays));
+        }
+        let mut found = Self::default();
+        for suite in suites.iter().filter(|suite| suite.flaw.is_none()) {
+            let below = wanted.strip_prefix(&suite.settings.name).and_then(|rest| rest.strip_prefix("::"));
+            for (root, below) in suite.roots().filter_map(|root| Some((root, below?))) {
+                let tests = walk::probe(root, below).map(|entry| Test::of(suite, root, &entry));
+                found.tests.extend(tests.filter(|test| test.name == wanted && !is_strip(&test.path)));
+            }
+        }
+        found.settle();
+        (!found.tests.is_empty()).then_some(found)
+    }
+
+    /// Fails unless there is a test.
+    pub(crate) fn require_tests(self) -> Result<Self, Error> {
+        if self.tests.is_empty() { Err(Error::NoReplays(self.roots)) } else { Ok(self) }
+    }
+
+    fn add_project(&mut self, folders: &Folders, suites: &[Arc<SuiteFile>]) {
+        if suites.is_empty() {
+            self.add_loose(&folders.replays, folders, suites);
+            return;
+        }
+        self.add_suite_folder(&folders.suites, suites, folders);
+        self.roots.push(folders.replays.clone());
+        let untaken = |entry: &Entry| !suites.iter().any(|suite| suite.root_of(&entry.path).is_some());
+        for entry in walk::files(&folders.replays, folders).into_iter().filter(untaken) {
+            if entry.unreadable.is_none() && is_strip(&entry.path) {
+                self.strips.push(entry.path);
+            } else if suites.iter().all(|suite| suite.path.as_ref() != Some(&entry.path)) {
+                self.orphans.push(entry.path);
+            }
+        }
+        // A broken suite may well be the one that takes them.
+        if suites.iter().all(|suite| suite.flaw.is_none()) {
+            let warning = |path: &PathBuf| format!("no suite takes {}, so it does not run", show_path(path));
+            self.warnings.extend(self.orphans.iter().map(warning));
+        }
+    }
+
+    fn add_path(&mut self, path: &Path, folders: &Folders, suites: &[Arc<SuiteFile>]) -> Result<(), Error> {
+        let path = &crate::paths::absolute(path);
+        if !path.exists() {
+            return Err(Error::NoSuchPath(path.clone()));
+        }
+        if path.is_dir() && (*path == folders.suites || path.ends_with("suites")) {
+            self.add_suite_folder(path, &suites::in_folder(path), folders);
+        } else if let Some(suite) = suites.iter().find(|suite| suite.path.as_ref() == Some(path)) {
+            self.add_suite(suite, folders);
+        } else if path.is_file()
+            && let Ok(Document::Suite(settings)) = retake_format::load(path)
+        {
+            self.add_suite(&SuiteFile::new(path, Ok(*settings)), folders);
+        } else {
+            let broken =
+                suites.iter().filter(|suite| suite.flaw.is_some()).filter_map(|suite| suite.path.as_ref());
+            let warning = |path: &PathBuf| {
+                format!("{} is invalid, so its settings apply to no replay", show_path(path))
+            };
+            self.warnings.extend(broken.map(warning));
+            self.add_loose(path, folders, suites);
+        }
+        Ok(())
+    }
+
+    fn add_suite_folder(&mut self, folder: &Path, suites: &[Arc<SuiteFile>], folders: &Folders) {
+        self.roots.push(folder.to_owned());
+        suites.iter().for_each(|suite| self.add_suite(suite, folders));
+    }
+
+    fn add_suite(&mut self, suite: &Arc<SuiteFile>, folders: &Folders) {
+        if let Some(flaw) = &suite.flaw {
+            self.tests.push(Test::of_suite(suite, flaw.clone()));
+            return;
+        }
+        for (root, span) in &suite.settings.replays {
+            let replays = self.replays_in(root, folders);
+            let mut replays =
+                replays.iter().filter(|entry| Some(&entry.path) != suite.path.as_ref()).peekable();
+            if replays.peek().is_none() {
+                let flaw = mistake(span.clone(), format!("no replay found in {}", show_path(root)), None);
+                self.empty_folders.push(Test::of_suite(suite, flaw));
+            }
+            self.tests.extend(replays.map(|entry| Test::of(suite, root, entry)));
+        }
+    }
+
+    /// Replays keep the names and settings that the project's suites give them. Suites that merely lie
+    /// near a replay are never used, since it may have come from a stranger.
+    fn add_loose(&mut self, path: &Path, folders: &Folders, suites: &[Arc<SuiteFile>]) {
+        let implied = SuiteFile::implied_by(path);
+        for entry in self.replays_in(path, folders) {
+            if suites.iter().any(|suite| suite.path.as_ref() == Some(&entry.path)) {
+                continue;
+            }
+            let before = self.tests.len();
+            let sound = suites.iter().filter(|suite| suite.flaw.is_none());
+            self.tests
+                .extend(sound.filter_map(|suite| Some(Test::of(suite, suite.root_of(&entry.path)?, &entry))));
+            if self.tests.len() == before {
+                self.tests.push(Test::of(&implied, path, &entry));
+            }
+        }
+    }
+
+    fn replays_in(&mut self, root: &Path, folders: &Folders) -> Vec<Entry> {
+        self.roots.push(root.to_owned());
+        let (strips, replays): (Vec<_>, _) = walk::files(root, folders)
+            .into_iter()
+            .partition(|entry| entry.unreadable.is_none() && is_strip(&entry.path));
+        self.strips.extend(strips.into_iter().map(|entry| entry.path));
+        replays
+    }
+
+    /// Sorts, drops what was found twice, and makes tests that share a name one that fails.
+    fn settle(&mut self) {
+        // With no test at all, an empty folder is the error of the whole run.
+        if !self.tests.is_empty() {
+            self.tests.append(&mut self.empty_folders);
+        }
+        self.tests.sort_by(|a, b| (&a.name, &a.path, &a.suite.path).cmp(&(&b.name, &b.path, &b.suite.path)));
+        self.tests.dedup_by(|later, kept| {
+            if later.name != kept.name {
+                return false;
+            }
+            if (&later.path, &later.suite.path) != (&kept.path, &kept.suite.path) {
+                kept.flaw = Some(Box::new(name_clash(kept, later)));
+            } else if let (Some(kept), Some(later)) = (&mut kept.flaw, later.flaw.take()) {
+                let new: Vec<_> =
+                    later.diagnostics.into_iter().filter(|d| !kept.diagnostics.contains(d)).collect();
+                kept.diagnostics.extend(new);
+            }
+            true
+        });
+        for paths in [&mut self.strips, &mut self.roots] {
+            let mut seen = HashSet::new();
+            paths.retain(|path| seen.insert(path.clone()));
+        }
+        self.warnings.dedup();
+    }
+}
+
+/// The suite whose settings a single replay is played with: `chosen`, or else the project's first that takes it.
+pub(crate) fn suite_for(
+    replay: &Path,
+    chosen: Option<&Path>,
+    folders: &Folders,
+) -> Result<Arc<SuiteFile>, Error> {
+    let suite = match chosen {
+        Some(path) => SuiteFile::load(&crate::paths::absolute(path)),
+        None => {
+            let mut suites = suites::in_folder(&folders.suites).into_iter();
+            suites
+                .find(|suite| suite.root_of(replay).is_some())
+                .unwrap_or_else(|| SuiteFile::implied_by(replay))
+        }
+    };
+    suite.flaw.clone().map_or(Ok(suite), |flaw| Err(Error::Invalid(flaw)))
+}
+
+/// `SUITE::folder::file`, for a replay at or below `root`.
+fn name(suite: &str, root: &Path, path: &Path) -> String {
+    let base = if root == path { root.parent().unwrap_or(root) } else { root };
+    let below = path.strip_prefix(base).unwrap_or(path).with_extension("");
+    let parts = below.iter().map(|part| part.to_string_lossy());
+    printable(&parts.fold(suite.to_owned(), |name, part| name + "::" + &part))
+}
+
+/// A name is a line of a list that other programs read, so it holds no control character.
+fn printable(name: &str) -> String {
+    name.chars().fold(String::new(), |mut printable, c| {
+        if c.is_control() {
+            printable.extend(c.escape_default())
+        } else {
+            printable.push(c)
+        }
+        printable
+    })
+}
+
+fn name_clash(one: &Test, other: &Test) -> Invalid {
+    let describe = |test: &Test| match &test.suite.path {
+        Some(suite) => format!("{} in {}", show_path(&test.path), show_path(suite)),
+        None => show_path(&test.path),
+    };
+    let message = format!("two tests are named {}: {} and {}", one.name, describe(one), describe(other));
+    mistake(
+        whole_file(&one.path),
+        message,
+        Some("rename one of the files, or give their suites different names"),
+    )
+}
+
+fn whole_file(path: &Path) -> Span {
+    Span { path: path.to_owned(), line: 0, column: 0, length: 0, line_text: String::new() }
+}
+
+fn mistake(span: Span, message: String, help: Option<&str>) -> Invalid {
+    let files = vec![span.path.clone()];
+    let diagnostic = Diagnostic { message, span, help: help.map(str::to_owned), included_from: Vec::new() };
+    Invalid { diagnostics: vec![diagnostic], files }
+}

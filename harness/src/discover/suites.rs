@@ -1,0 +1,99 @@
+//! Suite files, with the paths that they name resolved and checked.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use retake_format::source::Invalid;
+use retake_format::suite::Suite;
+
+use super::{mistake, walk, whole_file};
+use crate::outcome::show_path;
+use crate::paths;
+
+/// A suite, and where it came from.
+#[derive(Debug)]
+pub(crate) struct SuiteFile {
+    /// None for the suite that a bare replay or folder implies.
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) settings: Suite,
+    /// Why none of its replays can be run.
+    pub(super) flaw: Option<Invalid>,
+    /// The replay or folder that implies it.
+    implied_root: Option<PathBuf>,
+}
+
+impl SuiteFile {
+    pub(super) fn load(path: &Path) -> Arc<Self> {
+        Self::new(path, retake_format::load_suite(path))
+    }
+
+    pub(super) fn new(path: &Path, loaded: Result<Suite, Invalid>) -> Arc<Self> {
+        let (mut settings, mut flaw) = match loaded {
+            Ok(settings) => (settings, None),
+            Err(invalid) => (named(path.file_stem()), Some(invalid)),
+        };
+        for (named_path, span) in settings.replays.iter_mut().chain(&mut settings.user_data) {
+            *named_path = paths::absolute(named_path);
+            if !named_path.exists() {
+                let message = format!("{} does not exist", show_path(named_path));
+                let missing =
+                    mistake(span.clone(), message, Some("a path here is relative to the suite file"));
+                let flaw = flaw.get_or_insert(Invalid { diagnostics: Vec::new(), files: missing.files });
+                flaw.diagnostics.extend(missing.diagnostics);
+                flaw.files.push(named_path.clone());
+            }
+        }
+        Arc::new(Self { path: Some(path.to_owned()), settings, flaw, implied_root: None })
+    }
+
+    /// The suite of a replay or folder that has no suite file. It is named for the folder.
+    pub(super) fn implied_by(root: &Path) -> Arc<Self> {
+        let folder = if root.is_dir() { root } else { root.parent().unwrap_or(root) };
+        let settings = named(folder.file_name());
+        Arc::new(Self { path: None, settings, flaw: None, implied_root: Some(root.to_owned()) })
+    }
+
+    /// Whether a replay may play otherwise with it than without.
+    pub(crate) fn changes_the_game(&self) -> bool {
+        let Suite { game, gpu, threads, real_pace, args, env, user_data, .. } = &self.settings;
+        game.is_some()
+            || *gpu
+            || *threads
+            || *real_pace
+            || !(args.is_empty() && env.is_empty() && user_data.is_empty())
+    }
+
+    /// The replays and folders that it takes.
+    pub(super) fn roots(&self) -> impl Iterator<Item = &Path> {
+        self.settings.replays.iter().map(|(root, _)| root).chain(&self.implied_root).map(PathBuf::as_path)
+    }
+
+    /// The one of its roots through which it takes `replay`.
+    pub(super) fn root_of(&self, replay: &Path) -> Option<&Path> {
+        self.roots().find(|root| replay.starts_with(root))
+    }
+
+    fn holds(&self, path: &Path) -> bool {
+        self.root_of(path).is_some() || self.settings.user_data.iter().any(|(data, _)| path.starts_with(data))
+    }
+}
+
+fn named(name: Option<&std::ffi::OsStr>) -> Suite {
+    Suite { name: name.map_or("replays".into(), |name| name.to_string_lossy().into()), ..Suite::default() }
+}
+
+/// Every XML file below `folder` as a suite, but for the replays and user data that suites keep there.
+pub(super) fn in_folder(folder: &Path) -> Vec<Arc<SuiteFile>> {
+    let all: Vec<_> = walk::suite_files(folder)
+        .into_iter()
+        .map(|entry| match entry.unreadable {
+            Some(why) => SuiteFile::new(&entry.path, Err(mistake(whole_file(&entry.path), why, None))),
+            None => SuiteFile::load(&entry.path),
+        })
+        .collect();
+    let is_held = |file: &Arc<SuiteFile>| {
+        let held_by = |path: &PathBuf| all.iter().any(|suite| !Arc::ptr_eq(suite, file) && suite.holds(path));
+        file.flaw.is_some() && file.path.as_ref().is_some_and(held_by)
+    };
+    all.iter().filter(|file| !is_held(file)).cloned().collect()
+}

@@ -1,0 +1,26 @@
+//! Ctrl-C. The first asks the run to stop in good order; the second ends the process at once.
+
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::error::Status;
+
+static REQUESTED: AtomicBool = AtomicBool::new(false);
+
+/// From now on, Ctrl-C makes [`requested`] true.
+pub(crate) fn listen() {
+    static LISTENING: Once = Once::new();
+    LISTENING.call_once(|| {
+        // This fails where the program has a handler of its own. Games still end with the process.
+        let _ = ctrlc::set_handler(|| {
+            if REQUESTED.swap(true, Ordering::Relaxed) {
+                std::process::exit(Status::Interrupted.command_code().into());
+            }
+        });
+    });
+}
+
+/// Whether the user has pressed Ctrl-C.
+pub(crate) fn requested() -> bool {
+    REQUESTED.load(Ordering::Relaxed)
+}

@@ -1,0 +1,132 @@
+//! All that one start of a game gave.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use retake_format::protocol::{Capture, Curve, Failure, LogLine, Report, Site, Summary, WorldState};
+use retake_format::source::Place;
+
+use super::scratch::Scratch;
+use super::watchdog::Signs;
+
+/// Reports show only the end of a log. The whole of it is in the game's output.
+const KEPT_LOG_LINES: usize = 1000;
+const KEPT_LINE_BYTES: usize = 8 * 1024;
+
+/// How a game's process came to its end.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Ending {
+    /// By itself.
+    Exited(ExitStatus),
+    /// It never began, for this reason.
+    CannotStart(String),
+    /// It had not connected after this long.
+    NeverConnected(Duration),
+    /// It speaks this version of the protocol.
+    OtherProtocol(u32),
+    /// It sent something that cannot be decoded.
+    Garbled(String),
+    /// It ran past this limit.
+    TimedOut(Duration),
+    /// It finished no frame for this long.
+    Stalled(Duration),
+    /// It went on running after a panic.
+    OutlivedPanic,
+    /// The user pressed Ctrl-C.
+    Interrupted,
+}
+
+/// A panic in the game.
+#[derive(Clone, Debug)]
+pub(crate) struct Panic {
+    pub(crate) message: String,
+    pub(crate) location: Option<String>,
+    pub(crate) frame: u64,
+}
+
+/// A game's reports, folded, and how it ended.
+pub(crate) struct Played {
+    pub(crate) exe: PathBuf,
+    pub(crate) connected: bool,
+    /// Those that came before any panic.
+    pub(crate) failures: Vec<Failure>,
+    pub(crate) held_later: Vec<(Place, u64)>,
+    pub(crate) log: VecDeque<LogLine>,
+    pub(crate) captures: Vec<(Site, u64, Capture)>,
+    /// The first.
+    pub(crate) panic: Option<Panic>,
+    /// Of each frame from 0, if they were asked for.
+    pub(crate) checksums: Vec<u64>,
+    pub(crate) state: Option<WorldState>,
+    pub(crate) followed: Option<Curve>,
+    /// Of `Finished`, or else of the last `IfExits`.
+    pub(crate) summary: Option<Summary>,
+    /// Whether `Finished` came.
+    pub(crate) finished: bool,
+    pub(crate) ending: Ending,
+    /// The last frame reached; none during start-up.
+    pub(crate) frame: Option<u64>,
+    pub(crate) time: Duration,
+    pub(super) scratch: Scratch,
+}
+
+impl Played {
+    pub(super) fn new(exe: PathBuf, scratch: Scratch) -> Self {
+        Self {
+            exe,
+            connected: false,
+            failures: Vec::new(),
+            held_later: Vec::new(),
+            log: VecDeque::new(),
+            captures: Vec::new(),
+            panic: None,
+            checksums: Vec::new(),
+            state: None,
+            followed: None,
+            summary: None,
+            finished: false,
+            ending: Ending::Interrupted,
+            frame: None,
+            time: Duration::ZERO,
+            scratch,
+        }
+    }
+
+    /// The file that holds the game's standard output and error. It lives as long as this value.
+    pub(crate) fn output(&self) -> PathBuf {
+        self.scratch.output_file()
+    }
+
+    pub(super) fn take(&mut self, report: Report) {
+        match report {
+            Report::Failure(failure) => self.failures.extend(self.panic.is_none().then_some(*failure)),
+            Report::HeldLater(place, frame) => self.held_later.push((place, frame)),
+            Report::Log(line) => self.take_log_line(line),
+            Report::Capture(site, frame, capture) => self.captures.push((site, frame, capture)),
+            Report::Panic { message, location, frame } => {
+                self.panic.get_or_insert(Panic { message, location, frame });
+            }
+            Report::FrameChecksums(checksums) => self.checksums.extend(checksums),
+            Report::State(state) => self.state = Some(state),
+            Report::Followed(curve) => self.followed = Some(curve),
+            Report::IfExits(summary) => self.summary = summary.map(|summary| *summary),
+            Report::Finished(summary) => (self.summary, self.finished) = (Some(*summary), true),
+        }
+    }
+
+    fn take_log_line(&mut self, mut line: LogLine) {
+        if line.message.len() > KEPT_LINE_BYTES {
+            line.message = format!("{}…", &line.message[..line.message.floor_char_boundary(KEPT_LINE_BYTES)]);
+        }
+        if self.log.len() == KEPT_LOG_LINES {
+            self.log.pop_front();
+        }
+        self.log.push_back(line);
+    }
+
+    pub(super) fn signs(&self) -> Signs {
+        Signs { connected: self.connected, frame: self.frame, panicked: self.panic.is_some() }
+    }
+}

@@ -1,0 +1,133 @@
+//! When to give up on a game.
+
+use std::time::{Duration, Instant};
+
+use super::Ending;
+
+/// A game that finishes no frame for this long has hung.
+const STALL: Duration = Duration::from_secs(60);
+
+/// Time for a game that has panicked to print its backtrace and end.
+const AFTER_PANIC: Duration = Duration::from_secs(5);
+
+/// A limit below this says nothing about whether the game would ever connect.
+const FAIR_CHANCE: Duration = Duration::from_secs(1);
+
+/// What can be seen of a running game.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Signs {
+    pub(super) connected: bool,
+    pub(super) frame: Option<u64>,
+    pub(super) panicked: bool,
+}
+
+pub(super) struct Watchdog {
+    started: Instant,
+    timeout: Option<Duration>,
+    connect_timeout: Duration,
+    /// A person may pause the game.
+    attended: bool,
+    last_signs: Signs,
+    last_change: Instant,
+    panicked_at: Option<Instant>,
+}
+
+impl Watchdog {
+    pub(super) fn new(
+        started: Instant,
+        timeout: Option<Duration>,
+        connect_timeout: Duration,
+        attended: bool,
+    ) -> Self {
+        let last_signs = Signs::default();
+        Self {
+            started,
+            timeout,
+            connect_timeout,
+            attended,
+            last_signs,
+            last_change: started,
+            panicked_at: None,
+        }
+    }
+
+    /// Why the game must be stopped now, if it must.
+    pub(super) fn look(&mut self, now: Instant, signs: Signs) -> Option<Ending> {
+        if signs != self.last_signs {
+            (self.last_signs, self.last_change) = (signs, now);
+        }
+        let age = now - self.started;
+        let passed_limit = self.timeout.filter(|limit| age >= *limit);
+        if !signs.connected {
+            return match passed_limit {
+                Some(limit) if limit < FAIR_CHANCE => Some(Ending::TimedOut(limit)),
+                Some(limit) => Some(Ending::NeverConnected(limit)),
+                None => (age >= self.connect_timeout).then_some(Ending::NeverConnected(self.connect_timeout)),
+            };
+        }
+        if self.attended {
+            return None;
+        }
+        if signs.panicked && now - *self.panicked_at.get_or_insert(now) >= AFTER_PANIC {
+            return Some(Ending::OutlivedPanic);
+        }
+        passed_limit
+            .map(Ending::TimedOut)
+            .or((now - self.last_change >= STALL).then_some(Ending::Stalled(STALL)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const fn seconds(count: u64) -> Duration {
+        Duration::from_secs(count)
+    }
+
+    /// The second on which a game with these signs is stopped, and why.
+    fn fate(timeout: Option<Duration>, attended: bool, signs: fn(u64) -> Signs) -> Option<(u64, Ending)> {
+        let start = Instant::now();
+        let mut watchdog = Watchdog::new(start, timeout, seconds(10), attended);
+        (0..1000).find_map(|second| Some((second, watchdog.look(start + seconds(second), signs(second))?)))
+    }
+
+    fn at(frame: u64) -> Signs {
+        Signs { connected: true, frame: Some(frame), panicked: false }
+    }
+
+    #[test]
+    fn a_game_that_goes_on_is_stopped_only_by_its_timeout() {
+        assert_eq!(fate(None, false, |second| at(second / 59)), None);
+        assert_eq!(fate(Some(seconds(90)), false, at), Some((90, Ending::TimedOut(seconds(90)))));
+    }
+
+    #[test]
+    fn a_minute_without_a_frame_always_ends_it() {
+        for timeout in [None, Some(seconds(500))] {
+            assert_eq!(fate(timeout, false, |second| at(second.min(7))), Some((67, Ending::Stalled(STALL))));
+        }
+        let starting = |_| Signs { connected: true, ..Signs::default() };
+        assert_eq!(fate(None, false, starting), Some((60, Ending::Stalled(STALL))));
+    }
+
+    #[test]
+    fn a_person_may_pause() {
+        assert_eq!(fate(None, true, |_| at(3)), None);
+    }
+
+    #[test]
+    fn a_game_must_connect_in_time() {
+        let silent = |_| Signs::default();
+        assert_eq!(fate(None, true, silent), Some((10, Ending::NeverConnected(seconds(10)))));
+        assert_eq!(fate(Some(seconds(2)), false, silent), Some((2, Ending::NeverConnected(seconds(2)))));
+        let instant = Duration::from_millis(1);
+        assert_eq!(fate(Some(instant), false, silent), Some((1, Ending::TimedOut(instant))));
+    }
+
+    #[test]
+    fn a_game_does_not_long_outlive_a_panic() {
+        let signs = |second| Signs { panicked: second >= 2, ..at(second) };
+        assert_eq!(fate(None, false, signs), Some((7, Ending::OutlivedPanic)));
+    }
+}

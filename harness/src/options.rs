@@ -1,0 +1,108 @@
+//! The options that the test target and `retake run` share.
+//!
+//! Cargo passes a flag to every test binary, so each of Retake's own is also a variable.
+
+use std::ffi::OsString;
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::Duration;
+use std::{env, thread};
+
+use clap::builder::BoolishValueParser;
+use libtest_mimic::{ColorSetting, FormatSetting};
+use retake_format::parse_wall_time;
+
+#[derive(Clone, Debug, clap::Args)]
+pub(crate) struct RunOptions {
+    /// Write the reports to this folder
+    #[arg(long, env = "RETAKE_REPORTS", value_name = "DIR")]
+    pub(crate) reports: Option<PathBuf>,
+    /// The wall-clock limit of each test, such as 10s, in place of the files' own
+    #[arg(long, env = "RETAKE_TIMEOUT", value_name = "TIME", value_parser = parse_wall_time)]
+    pub(crate) timeout: Option<Duration>,
+    /// How long a game may take to reach its hooks [default: 10s]
+    #[arg(long, env = "RETAKE_CONNECT_TIMEOUT", value_name = "TIME", value_parser = parse_wall_time)]
+    pub(crate) connect_timeout: Option<Duration>,
+    /// How many games run at once [default: one for each core]
+    #[arg(short, long, visible_alias = "test-threads", env = "RETAKE_JOBS", value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Run only replays with one of these categories
+    #[arg(long = "category", env = "RETAKE_CATEGORY", value_name = "NAME", value_delimiter = ',')]
+    pub(crate) categories: Vec<String>,
+    /// Play each replay this many times, and fail if any frame differs
+    #[arg(long, env = "RETAKE_REPEAT", value_name = "N", default_value = "1")]
+    pub(crate) repeat: NonZeroU32,
+    /// Accept the snapshots, screenshots, hashes and checksums that differ
+    #[arg(long, env = "RETAKE_BLESS", value_parser = BoolishValueParser::new())]
+    pub(crate) bless: bool,
+    /// Fail a screenshot that finds no graphics adapter, instead of skipping the test
+    #[arg(long, env = "RETAKE_REQUIRE_GPU", value_parser = BoolishValueParser::new())]
+    pub(crate) require_gpu: bool,
+
+    /// Leave out tests whose names contain this
+    #[arg(long, value_name = "TEXT")]
+    pub(crate) skip: Vec<String>,
+    /// Filters match whole names
+    #[arg(long)]
+    pub(crate) exact: bool,
+    /// Run only the replays marked `ignore`
+    #[arg(long, conflicts_with = "include_ignored")]
+    pub(crate) ignored: bool,
+    /// Run the replays marked `ignore` too
+    #[arg(long)]
+    pub(crate) include_ignored: bool,
+    /// List the tests, and run none
+    #[arg(long)]
+    pub(crate) list: bool,
+    /// Show the game's output as it comes
+    #[arg(long, aliases = ["nocapture", "show-output"], env = "RETAKE_NO_CAPTURE", value_parser = BoolishValueParser::new())]
+    no_capture: bool,
+    /// Print one character for each test
+    #[arg(short, long)]
+    quiet: bool,
+    /// How to print results
+    #[arg(long, value_enum)]
+    format: Option<FormatSetting>,
+    /// When to use colour
+    #[arg(long, value_enum, value_name = "WHEN")]
+    pub(crate) color: Option<ColorSetting>,
+    /// Print results to this file
+    #[arg(long, value_name = "FILE", hide = true)]
+    pub(crate) logfile: Option<String>,
+}
+
+impl RunOptions {
+    pub(crate) fn jobs(&self) -> usize {
+        let libtest = || env::var("RUST_TEST_THREADS").ok()?.parse().ok();
+        self.jobs
+            .or_else(libtest)
+            .or_else(|| thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get)
+    }
+
+    pub(crate) fn shows_output(&self) -> bool {
+        self.no_capture || env::var_os("RUST_TEST_NOCAPTURE").is_some_and(|value| value != "0")
+    }
+
+    pub(crate) fn format(&self) -> FormatSetting {
+        self.format.unwrap_or(if self.quiet { FormatSetting::Terse } else { FormatSetting::Pretty })
+    }
+
+    /// Whether the replays marked `ignore` are played.
+    pub(crate) fn plays_ignored(&self) -> bool {
+        self.ignored || self.include_ignored
+    }
+}
+
+/// Reads a command line. An empty variable counts as unset, since that is how CI templates unset one.
+pub(crate) fn parse<T: clap::Parser>(words: impl IntoIterator<Item = OsString>) -> Result<T, clap::Error> {
+    fn without_empty_variables(command: clap::Command) -> clap::Command {
+        let is_empty =
+            |arg: &clap::Arg| arg.get_env().and_then(env::var_os).is_some_and(|value| value.is_empty());
+        command
+            .mut_args(|arg| if is_empty(&arg) { arg.env(None) } else { arg })
+            .mut_subcommands(without_empty_variables)
+    }
+    let command = without_empty_variables(T::command()).args_override_self(true);
+    T::from_arg_matches(&command.try_get_matches_from(words)?)
+}

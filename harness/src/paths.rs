@@ -1,0 +1,99 @@
+//! Paths: one spelling to compare them by, and a short one to show.
+
+use std::env;
+use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
+
+static TYPED_IN: OnceLock<PathBuf> = OnceLock::new();
+
+/// Where the user typed the command.
+pub(crate) fn typed_in() -> &'static Path {
+    TYPED_IN.get_or_init(here)
+}
+
+/// Cargo starts a test in its package, so there [`typed_in`] is the shell's folder. That may be stale where
+/// no shell started Cargo: outside the workspace, the workspace's root is taken instead.
+pub(crate) fn note_started_by_cargo(package: &Path) {
+    let root = package.ancestors().find(|folder| folder.join("Cargo.lock").is_file()).unwrap_or(package);
+    let shell = env::var_os("PWD").and_then(|folder| Path::new(&folder).canonicalize().ok());
+    let _ = TYPED_IN.set(shell.filter(|folder| folder.starts_with(root)).unwrap_or_else(|| root.to_owned()));
+}
+
+/// `path` from where the user typed the command, if it is near there.
+pub(crate) fn shown(path: &Path) -> PathBuf {
+    if path.is_relative() { path.to_owned() } else { seen_from(typed_in(), absolute(path)) }
+}
+
+fn seen_from(base: &Path, path: PathBuf) -> PathBuf {
+    const MOST_STEPS_UP: usize = 3;
+    let near = base.ancestors().take(MOST_STEPS_UP + 1).filter(|folder| folder.parent().is_some());
+    let relative = near.enumerate().find_map(|(steps, folder)| {
+        let below = path.strip_prefix(folder).ok()?;
+        Some(PathBuf::from_iter(std::iter::repeat_n(Component::ParentDir, steps).chain(below.components())))
+    });
+    match relative {
+        Some(relative) if relative.as_os_str().is_empty() => ".".into(),
+        relative => relative.unwrap_or(path),
+    }
+}
+
+/// `path` made absolute, without `.` and `..`. Links stay, so that tests keep the names that users see.
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+        if component != Component::ParentDir {
+            plain.push(component);
+            continue;
+        }
+        if plain.is_symlink() {
+            plain = plain.canonicalize().unwrap_or(plain);
+        }
+        plain.pop();
+    }
+    plain
+}
+
+/// The folder that the process works in.
+pub(crate) fn here() -> PathBuf {
+    absolute(Path::new("."))
+}
+
+/// The nearest folder, from `start` upwards, that holds a Cargo manifest.
+pub(crate) fn nearest_package(start: &Path) -> Option<&Path> {
+    start.ancestors().find(|folder| folder.join("Cargo.toml").is_file())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dots_are_resolved() {
+        assert_eq!(absolute(Path::new("game/.././replays")), here().join("replays"));
+    }
+
+    #[test]
+    fn only_a_path_nearby_is_shown_as_relative() {
+        for (path, expected) in [
+            ("/a/b/c/d/e/replays/x.xml", "replays/x.xml"),
+            ("/a/b/c/d/e", "."),
+            ("/a/b/c/d/replays", "../replays"),
+            ("/a/b", "../../.."),
+            ("/a/far", "/a/far"),
+        ] {
+            assert_eq!(seen_from(Path::new("/a/b/c/d/e"), path.into()), Path::new(expected));
+        }
+        assert_eq!(seen_from(Path::new("/a"), "/b".into()), Path::new("/b"));
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn the_parent_of_a_link_is_the_one_that_the_system_sees() {
+        let base = tempfile::tempdir().unwrap();
+        let base = base.path().canonicalize().unwrap();
+        std::fs::create_dir_all(base.join("deep/game")).unwrap();
+        std::os::unix::fs::symlink(base.join("deep/game"), base.join("link")).unwrap();
+        assert_eq!(absolute(&base.join("link/../replays")), base.join("deep/replays"));
+        assert_eq!(absolute(&base.join("link/replays")), base.join("link/replays"));
+    }
+}

@@ -1,0 +1,155 @@
+//! Linux, macOS and their kin.
+
+use std::fs::{self, DirBuilder, Permissions};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, symlink};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::{env, io};
+
+use tempfile::TempDir;
+
+const MACOS: bool = cfg!(target_os = "macos");
+
+/// Where the system looks for shared libraries, as Cargo sets it.
+pub(crate) const LIBRARY_PATH_VARIABLE: &str =
+    if MACOS { "DYLD_FALLBACK_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
+
+/// Waits for its input to close, which it does however the harness ends; then removes the folders that
+/// it was given, and kills its process group.
+const WARDEN: &str = r#"trap '' HUP INT TERM; read -r _; rm -rf -- "$@"; kill -s KILL 0"#;
+
+/// A game and the processes that it starts. They end when this is dropped, or when the harness dies.
+///
+/// They are a process group led by a small shell, the warden. Unlike Linux's parent-death signal, that
+/// reaches helper processes too, and it keeps the group's id from being reused.
+pub(crate) struct Family {
+    warden: Child,
+    game: u32,
+}
+
+impl Family {
+    /// Starts the game. `leftovers` are folders to remove if the harness dies before it can.
+    pub(crate) fn spawn(command: &mut Command, leftovers: &[PathBuf]) -> io::Result<(Self, Child)> {
+        let warden = Command::new("/bin/sh")
+            .args(["-c", WARDEN, "retake-warden"])
+            .args(leftovers)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()
+            .map_err(|error| io::Error::other(format!("/bin/sh is needed to watch over it: {error}")))?;
+        let mut family = Self { warden, game: 0 };
+        let game = command.process_group(family.warden.id().cast_signed()).spawn()?;
+        family.game = game.id();
+        Ok((family, game))
+    }
+
+    /// Ends a game that is still running, even one that has left its group.
+    pub(crate) fn kill(self) {
+        kill(self.game.cast_signed());
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        kill(-self.warden.id().cast_signed());
+        let _ = self.warden.wait();
+    }
+}
+
+fn kill(process_or_group: i32) {
+    // SAFETY: `kill` takes two integers and touches no memory.
+    unsafe { libc::kill(process_or_group, libc::SIGKILL) };
+}
+
+/// A folder for sockets and locks, which only this user can enter.
+pub(crate) fn private_folder() -> io::Result<PathBuf> {
+    // A socket's path holds little more than 100 bytes, and ipc-channel needs it to be UTF-8.
+    const LONGEST_BASE: usize = 60;
+    let usable =
+        |base: &PathBuf| base.is_absolute() && base.to_str().is_some_and(|text| text.len() <= LONGEST_BASE);
+    let base = Some(env::temp_dir()).filter(usable).unwrap_or_else(|| "/tmp".into());
+    // SAFETY: `geteuid` takes nothing and cannot fail.
+    let user = unsafe { libc::geteuid() };
+    let folder = base.join(format!("retake-{user}"));
+    claim(&folder, user)
+        .map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", folder.display())))?;
+    Ok(folder)
+}
+
+fn claim(folder: &Path, user: u32) -> io::Result<()> {
+    match DirBuilder::new().mode(0o700).create(folder) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+        made => return made,
+    }
+    let found = fs::symlink_metadata(folder)?;
+    if found.is_dir() && found.uid() == user && found.mode() & 0o077 == 0 {
+        return Ok(());
+    }
+    Err(io::Error::other("it is not private to this user; remove it, or set TMPDIR"))
+}
+
+/// The folder that ipc-channel made for the server with this name. On macOS a name is not a path.
+pub(crate) fn endpoint_folder(name: &str) -> Option<PathBuf> {
+    Path::new(name).parent().filter(|folder| folder.is_absolute()).map(Path::to_owned)
+}
+
+/// A new folder in the system's temporary one, for this user only.
+pub(crate) fn temporary_folder() -> io::Result<TempDir> {
+    tempfile::Builder::new()
+        .prefix("retake-")
+        .permissions(Permissions::from_mode(0o700))
+        .tempdir_in(env::temp_dir())
+}
+
+/// Makes `home` and `temporary` the game's, and gives its user-data folder.
+///
+/// Settings and data share that folder, as they do on macOS and Windows, so that one `<UserData>` serves
+/// on every system.
+pub(crate) fn furnish_home(command: &mut Command, home: &Path, temporary: &Path) -> io::Result<PathBuf> {
+    let data = home.join(if MACOS { "Library/Application Support" } else { ".local/share" });
+    fs::create_dir_all(&data)?;
+    symlink(&data, home.join(".config"))?;
+    command.env("HOME", home).env("TMPDIR", temporary);
+    command.env("XDG_CONFIG_HOME", &data).env("XDG_DATA_HOME", &data).env("XDG_STATE_HOME", &data);
+
+    let Some(real_home) = env::home_dir() else { return Ok(data) };
+    // These default to places in the home folder, and hold no state of the game.
+    for (variable, place) in [
+        ("XDG_CACHE_HOME", ".cache"),
+        ("XAUTHORITY", ".Xauthority"),
+        ("CARGO_HOME", ".cargo"),
+        ("RUSTUP_HOME", ".rustup"),
+    ] {
+        if env::var_os(variable).is_none_or(|value| value.is_empty()) {
+            command.env(variable, real_home.join(place));
+        }
+    }
+    if MACOS {
+        symlink(real_home.join("Library/Caches"), home.join("Library/Caches"))?;
+    }
+    Ok(data)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_folder_that_is_private_to_the_user_is_claimed() {
+        let base = tempfile::tempdir().unwrap();
+        let user = base.path().metadata().unwrap().uid();
+        let (folder, link) = (base.path().join("folder"), base.path().join("link"));
+        claim(&folder, user).unwrap();
+        assert_eq!(folder.metadata().unwrap().mode() & 0o777, 0o700);
+        claim(&folder, user).unwrap();
+
+        assert!(claim(&folder, user + 1).is_err());
+        symlink(&folder, &link).unwrap();
+        assert!(claim(&link, user).is_err());
+        fs::set_permissions(&folder, Permissions::from_mode(0o755)).unwrap();
+        assert!(claim(&folder, user).is_err());
+    }
+}

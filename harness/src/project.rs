@@ -1,0 +1,39 @@
+//! Where a project keeps its tests, and which game they are for.
+
+mod cargo;
+mod locate;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use self::cargo::{CargoError, Package, Target, Workspace};
+pub(crate) use self::locate::GameChoice;
+use crate::paths;
+
+/// A project's folders, as absolute paths. They need not exist.
+#[derive(Clone, Debug)]
+pub(crate) struct Folders {
+    pub(crate) replays: PathBuf,
+    pub(crate) suites: PathBuf,
+    pub(crate) reports: PathBuf,
+}
+
+impl Folders {
+    /// The usual folders in `home`.
+    pub(crate) fn below(home: &Path) -> Self {
+        Self { replays: home.join("replays"), suites: home.join("suites"), reports: home.join("reports") }
+    }
+
+    /// The folders that a command means: those here, else the game's package's, else those further up the
+    /// Cargo workspace.
+    pub(crate) fn around_here(choice: &GameChoice) -> Self {
+        let here = paths::here();
+        let has_tests = |home: &Path| home.join("replays").is_dir() || home.join("suites").is_dir();
+        if has_tests(&here) && choice.package.is_none() {
+            return Self::below(&here);
+        }
+        let Ok(workspace) = Workspace::around(&here) else { return Self::below(&here) };
+        let package = workspace.game(choice.package.as_deref()).ok().map(Package::folder);
+        let above = here.ancestors().take_while(|folder| folder.starts_with(&workspace.root));
+        Self::below(package.into_iter().chain(above).find(|home| has_tests(home)).unwrap_or(&here))
+    }
+}

@@ -1,0 +1,26 @@
+//! `serial="true"`: one test at a time, also where each has a process of its own.
+
+use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
+
+use retake_format::suite::Suite;
+
+use crate::error::Error;
+use crate::launch::Game;
+use crate::platform;
+
+/// If `suite` is serial, waits until no serial test of this game's package runs. The turn lasts while the
+/// result lives.
+pub(crate) fn take_turn(game: &Game, suite: &Suite) -> Result<Option<File>, Error> {
+    suite.serial.then(|| lock(game)).transpose().map_err(Error::Prepare)
+}
+
+fn lock(game: &Game) -> io::Result<File> {
+    let mut hasher = DefaultHasher::new();
+    game.folder.hash(&mut hasher);
+    let path = platform::private_folder()?.join(format!("serial-{:016x}", hasher.finish()));
+    let file = File::options().create(true).write(true).truncate(false).open(path)?;
+    file.lock()?;
+    Ok(file)
+}

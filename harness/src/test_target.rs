@@ -1,0 +1,155 @@
+//! The `main` of a game's `replays` test target.
+
+use std::env;
+use std::panic::Location;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use crate::discover::Found;
+use crate::error::{Error, Status};
+use crate::launch::Game;
+use crate::options::{self, RunOptions};
+use crate::paths;
+use crate::project::Folders;
+use crate::run::{Caller, Selection, Setting};
+
+/// Runs a game's replays as the tests of a Cargo test target that has `harness = false`.
+///
+/// It runs the suites in the package's `suites/`, or, where there are none, every replay under
+/// `replays/`. It writes to `reports/`.
+///
+/// ```no_run
+/// # macro_rules! env { ($name:literal) => { "" } }
+/// // tests/replays.rs
+/// fn main() -> std::process::ExitCode {
+///     retake::Harness::new(env!("CARGO_BIN_EXE_my-game")).run()
+/// }
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `run` is called"]
+pub struct Harness {
+    game: PathBuf,
+    replays: PathBuf,
+    suites: PathBuf,
+    reports: PathBuf,
+    /// The test target's source file.
+    source: &'static Path,
+}
+
+/// Plays each replay in the game, as a test
+#[derive(Debug, clap::Parser)]
+#[command(name = "replays")]
+struct CommandLine {
+    /// Run only tests whose names contain one of these
+    #[arg(value_name = "FILTER")]
+    filters: Vec<String>,
+    #[command(flatten)]
+    options: RunOptions,
+
+    // What Cargo and editors pass to any test binary.
+    #[arg(long, hide = true)]
+    test: bool,
+    #[arg(long, hide = true)]
+    bench: bool,
+    #[arg(short = 'Z', hide = true)]
+    unstable: Option<String>,
+}
+
+impl Harness {
+    /// A harness for the game with this executable.
+    #[track_caller]
+    pub fn new(game: impl Into<PathBuf>) -> Self {
+        let Folders { replays, suites, reports } = Folders::below(Path::new(""));
+        Self { game: game.into(), replays, suites, reports, source: Path::new(Location::caller().file()) }
+    }
+
+    /// Looks for replays in this folder, relative to the package, instead of in `replays`.
+    pub fn replays(self, folder: impl Into<PathBuf>) -> Self {
+        Self { replays: folder.into(), ..self }
+    }
+
+    /// Looks for suites in this folder, relative to the package, instead of in `suites`.
+    pub fn suites(self, folder: impl Into<PathBuf>) -> Self {
+        Self { suites: folder.into(), ..self }
+    }
+
+    /// Writes reports to this folder, relative to the package, instead of to `reports`.
+    pub fn reports(self, folder: impl Into<PathBuf>) -> Self {
+        Self { reports: folder.into(), ..self }
+    }
+
+    /// Reads the command line as libtest does, runs the tests that it selects and writes the reports.
+    ///
+    /// Return the result from `main`. It is 101 if a test failed, or if no replay was found.
+    #[must_use = "return this from `main`, or failed tests pass"]
+    pub fn run(self) -> ExitCode {
+        let status = match options::parse(env::args_os()) {
+            Ok(command_line) => self.try_run(command_line).unwrap_or_else(|error| error.report()),
+            Err(error) => Status::of_usage(&error),
+        };
+        status.test_code().into()
+    }
+
+    fn try_run(
+        &self,
+        CommandLine { filters, options, bench, test, .. }: CommandLine,
+    ) -> Result<Status, Error> {
+        if bench && !test {
+            return Ok(Status::Success);
+        }
+        let package = self.package();
+        let resolve = |path: &Path| paths::absolute(&package.join(path));
+        let chosen_reports = options.reports.as_ref().map(|folder| paths::typed_in().join(folder));
+        let folders = Folders {
+            replays: resolve(&self.replays),
+            suites: resolve(&self.suites),
+            reports: resolve(chosen_reports.as_ref().unwrap_or(&self.reports)),
+        };
+        let setting = Setting { caller: Caller::TestTarget(self.target_name()), options, folders };
+        let Setting { options, folders, .. } = &setting;
+        let reporter = (!options.list).then(|| setting.begin()).transpose()?;
+
+        // nextest starts a process for each test, so a search here would make a run quadratic.
+        let looked_up = match &filters[..] {
+            [name] if options.exact => Found::look_up(folders, name),
+            _ => None,
+        };
+        let found = looked_up.map_or_else(|| Found::search(folders, &[])?.require_tests(), Ok)?;
+        let selection = Selection::of(found.tests, &filters, options)?;
+        let Some(reporter) = reporter else { return setting.list(selection) };
+        found.warnings.iter().for_each(|warning| anstream::eprintln!("warning: {warning}"));
+        let game = Game { exe: self.executable(&package), folder: package, libraries: Vec::new() };
+        let is_needed = selection.chosen.iter().any(|test| test.needs_default_game());
+        setting.run(reporter, selection, &if is_needed { game.require()? } else { game })
+    }
+
+    /// The package's folder. Cargo and nextest tell it; a test binary that is started by hand looks for its source.
+    fn package(&self) -> PathBuf {
+        if let Some(folder) = env::var_os("CARGO_MANIFEST_DIR") {
+            let package = paths::absolute(folder.as_ref());
+            paths::note_started_by_cargo(&package);
+            return package;
+        }
+        let (here, exe) = (paths::here(), env::current_exe().unwrap_or_default());
+        let source =
+            here.ancestors().chain(exe.ancestors()).map(|base| base.join(self.source)).find(|f| f.is_file());
+        source.as_deref().and_then(paths::nearest_package).unwrap_or(&here).to_owned()
+    }
+
+    /// The game. The path that was compiled in is wrong where a nextest archive is run somewhere else.
+    fn executable(&self, package: &Path) -> PathBuf {
+        let file_name = self.game.file_name().unwrap_or_default().to_string_lossy();
+        let name = file_name.strip_suffix(env::consts::EXE_SUFFIX).unwrap_or(&file_name);
+        let moved = [name.to_owned(), name.replace('-', "_")]
+            .into_iter()
+            .find_map(|name| env::var_os(format!("NEXTEST_BIN_EXE_{name}")));
+        paths::absolute(&package.join(moved.map_or_else(|| self.game.clone(), PathBuf::from)))
+    }
+
+    /// What follows `cargo test --test`: Cargo names a target for its file, or for the folder of its `main.rs`.
+    fn target_name(&self) -> String {
+        let is_main = self.source.ends_with("main.rs");
+        let named = if is_main { self.source.parent().unwrap_or(self.source) } else { self.source };
+        named.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+}
