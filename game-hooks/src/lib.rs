@@ -1,1 +1,54 @@
-//! Retake.
+//! The part of Retake that lives in the game.
+
+#[cfg(all(feature = "reflect-0-19", feature = "reflect-0-20"))]
+compile_error!(
+    "retake-hooks was asked for Bevy 0.19 and Bevy 0.20 at once. Keep only the `bevy-0-NN` or `reflect-0-NN` \
+     feature that matches the game's Bevy, in every package of the workspace."
+);
+
+#[cfg(all(engine, feature = "bevy-0-19"))]
+extern crate bevy_0_19 as bevy;
+#[cfg(all(engine, feature = "bevy-0-20"))]
+extern crate bevy_0_20 as bevy;
+#[cfg(all(reflect, feature = "reflect-0-19"))]
+extern crate bevy_reflect_0_19 as bevy_reflect;
+#[cfg(all(reflect, feature = "reflect-0-20"))]
+extern crate bevy_reflect_0_20 as bevy_reflect;
+
+#[cfg(reflect)]
+mod catalog;
+#[cfg(reflect)]
+mod context;
+#[cfg(engine)]
+mod engine;
+#[cfg(reflect)]
+mod entropy;
+#[cfg(reflect)]
+mod find;
+#[cfg(reflect)]
+mod link;
+#[cfg(reflect)]
+mod log;
+#[cfg(reflect)]
+pub mod own_loop;
+#[cfg(engine)]
+mod platform;
+#[cfg(reflect)]
+mod player;
+#[cfg(reflect)]
+mod run;
+#[cfg(reflect)]
+mod stage;
+#[cfg(reflect)]
+mod state;
+#[cfg(reflect)]
+mod value;
+
+pub use retake_format::input::{Input, MouseButton, PadAxis, PadButton, ScrollUnit, TouchPhase};
+pub use retake_format::keys::KeyCode;
+pub use retake_format::model::Level;
+
+#[cfg(reflect)]
+pub use self::context::{RandomStream, ReplayContext};
+#[cfg(engine)]
+pub use self::engine::{Replayable, ReplayablePlugins};

@@ -1,0 +1,152 @@
+//! The types that a game is known to have, by the names that replays use.
+
+use std::collections::HashMap;
+use std::ops::{Index, IndexMut};
+
+use retake_format::protocol::{Problem, TypeRole};
+use retake_format::suggest::nearest;
+
+/// An index into a [`Catalog`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TypeKey(pub(crate) usize);
+
+/// A type in one of its roles.
+#[derive(Debug)]
+pub(crate) struct TypeEntry {
+    pub(crate) role: TypeRole,
+    pub(crate) path: String,
+    pub(crate) short: String,
+    pub(crate) reflected: bool,
+    /// The game's or a plugin's, and not the engine's.
+    pub(crate) own: bool,
+    /// Shown by a default snapshot.
+    pub(crate) notable: bool,
+    /// Covered by checksums.
+    pub(crate) gameplay: bool,
+}
+
+impl TypeEntry {
+    /// One of the game's own types.
+    pub(crate) fn own(role: TypeRole, path: &str, reflected: bool) -> Self {
+        let (path, short) = (path.to_owned(), short_name(path));
+        Self { role, path, short, reflected, own: true, notable: true, gameplay: reflected }
+    }
+
+    /// The failure to read it, with the Rust that would mend that.
+    pub(crate) fn not_reflected(&self) -> Problem {
+        let name = self.short.clone();
+        let remedy = match self.role {
+            TypeRole::State => format!(
+                "#[derive(Reflect)] // on {name}\napp.register_type_mutable_state::<{name}>(); \
+                 // or register_type_state, for a computed state"
+            ),
+            _ if name.contains('<') => {
+                format!("#[derive(Reflect)] // on {name}\napp.register_type::<{name}>();")
+            }
+            _ => format!("#[derive(Reflect)] // on {name}"),
+        };
+        Problem::NotReflected { role: self.role, name, remedy }
+    }
+}
+
+/// Grows as the game first uses its types.
+#[derive(Debug, Default)]
+pub(crate) struct Catalog {
+    entries: Vec<TypeEntry>,
+    by_short_name: HashMap<String, Vec<TypeKey>>,
+}
+
+impl Catalog {
+    pub(crate) fn add(&mut self, entry: TypeEntry) -> TypeKey {
+        let key = TypeKey(self.entries.len());
+        self.by_short_name.entry(entry.short.clone()).or_default().push(key);
+        self.entries.push(entry);
+        key
+    }
+
+    pub(crate) fn in_role(&self, role: TypeRole) -> impl Iterator<Item = (TypeKey, &TypeEntry)> {
+        let keyed = self.entries.iter().enumerate().map(|(index, entry)| (TypeKey(index), entry));
+        keyed.filter(move |(_, entry)| entry.role == role)
+    }
+
+    /// Finds a type by its short name or full path. An unknown one's `near` is left for [`Self::near`],
+    /// since a check that waits asks on every frame.
+    pub(crate) fn resolve(&self, role: TypeRole, name: &str) -> Result<TypeKey, Problem> {
+        let is_path = name.contains("::");
+        let namesakes = self.by_short_name.get(name).or_else(|| self.by_short_name.get(&short_name(name)));
+        let found = namesakes.into_iter().flatten().copied().filter(|&key| {
+            self[key].role == role && (!is_path || without_spaces(&self[key].path).eq(without_spaces(name)))
+        });
+        let mut first_two = found.clone();
+        match (first_two.next(), first_two.next()) {
+            (Some(key), None) => Ok(key),
+            (None, _) => Err(Problem::UnknownType { role, name: name.to_owned(), near: Vec::new() }),
+            _ => {
+                let mut paths: Vec<String> = found.map(|key| self[key].path.clone()).collect();
+                paths.sort();
+                Err(Problem::AmbiguousType { name: name.to_owned(), paths })
+            }
+        }
+    }
+
+    /// The names that are most like an unknown one.
+    pub(crate) fn near(&self, role: TypeRole, name: &str) -> Vec<String> {
+        let by_path = name.contains("::");
+        let names = self.in_role(role).map(|(key, entry)| if by_path { &entry.path } else { self.name(key) });
+        nearest(name, names, 3)
+    }
+
+    /// What a replay must call the type.
+    pub(crate) fn name(&self, key: TypeKey) -> &str {
+        let entry = &self[key];
+        if self.resolve(entry.role, &entry.short).is_ok() { &entry.short } else { &entry.path }
+    }
+}
+
+impl Index<TypeKey> for Catalog {
+    type Output = TypeEntry;
+
+    fn index(&self, key: TypeKey) -> &TypeEntry {
+        &self.entries[key.0]
+    }
+}
+
+impl IndexMut<TypeKey> for Catalog {
+    fn index_mut(&mut self, key: TypeKey) -> &mut TypeEntry {
+        &mut self.entries[key.0]
+    }
+}
+
+fn without_spaces(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|character| *character != ' ')
+}
+
+/// Drops every module from a path, those of its type arguments too.
+pub(crate) fn short_name(path: &str) -> String {
+    let pieces = path.split_inclusive(['<', '>', ',', '(', ')', '[', ']', '&', ';']);
+    let short: String = pieces.map(|piece| piece.rsplit("::").next().unwrap_or(piece).trim()).collect();
+    short.replace(',', ", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shared_short_name_needs_the_full_path() {
+        let mut catalog = Catalog::default();
+        let ours = catalog.add(TypeEntry::own(TypeRole::Component, "game::ui::Button", true));
+        catalog.add(TypeEntry::own(TypeRole::Component, "engine::Button", true));
+        let resource = catalog.add(TypeEntry::own(TypeRole::Resource, "game::Button", true));
+
+        assert!(matches!(catalog.resolve(TypeRole::Component, "Button"), Err(Problem::AmbiguousType { .. })));
+        assert_eq!(catalog.resolve(TypeRole::Component, "game::ui::Button"), Ok(ours));
+        assert_eq!(catalog.resolve(TypeRole::Resource, "Button"), Ok(resource));
+        assert_eq!((catalog.name(ours), catalog.name(resource)), ("game::ui::Button", "Button"));
+    }
+
+    #[test]
+    fn type_arguments_are_shortened_too() {
+        assert_eq!(short_name("a::Pair<b::c::One,d::Two<u8>>"), "Pair<One, Two<u8>>");
+    }
+}

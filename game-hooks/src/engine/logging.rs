@@ -1,0 +1,203 @@
+//! Hears every log line, whatever the game's filter and `RUST_LOG` let through.
+//!
+//! A process has one subscriber, so ours goes in before `LogPlugin`'s. It then relays to a copy of the one
+//! that the game asked for.
+
+use std::fmt::{Debug, Write};
+use std::sync::OnceLock;
+
+use bevy::app::App;
+use bevy::log::LogPlugin;
+use bevy::log::tracing::field::{Field, Visit};
+use bevy::log::tracing::level_filters::LevelFilter;
+use bevy::log::tracing::span::{Attributes, Id, Record};
+use bevy::log::tracing::subscriber::Interest;
+use bevy::log::tracing::{self, Dispatch, Event, Metadata, Subscriber};
+use bevy::log::tracing_subscriber::layer::SubscriberExt;
+use bevy::log::tracing_subscriber::{EnvFilter, Registry, fmt};
+use retake_format::model::{Action, Level};
+use retake_format::protocol::Order;
+
+use super::types::is_engine;
+
+/// What Bevy says when it is run without a renderer on purpose.
+const NO_RENDERER_NOISE: [&str; 2] =
+    ["Render app did not exist", "CompressedImageFormatSupport resource not found"];
+/// These report on the machine's drivers, not on the game.
+const DRIVER_CRATES: [&str; 5] = ["wgpu", "naga", "winit", "calloop", "gilrs"];
+
+/// The game's own subscriber and the finest level that it takes.
+static GAME: OnceLock<(Dispatch, LevelFilter)> = OnceLock::new();
+
+/// Whether the replay's needs for the log are met.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Access {
+    Enough,
+    /// The game has installed a subscriber before `replayable()`.
+    Denied,
+}
+
+pub(super) fn install(order: &Order, has_log_plugin: bool, renders: bool) -> Access {
+    let is_checked = order.fail_on_log.is_some()
+        || order.replay.events().any(|event| matches!(event.action, Action::CheckLog(_)));
+    // A game without `LogPlugin` may be about to install a subscriber, and panic if it cannot.
+    if !has_log_plugin && !is_checked {
+        return Access::Enough;
+    }
+    let relay = Relay { finest: crate::log::finest_level(order), renders, awaits_game: has_log_plugin };
+    let is_installed = tracing::subscriber::set_global_default(relay).is_ok();
+    if is_installed || !is_checked { Access::Enough } else { Access::Denied }
+}
+
+/// Builds what the game's `LogPlugin` would have installed.
+pub(super) fn adopt_settings(app: &mut App) {
+    let is_ours = tracing::dispatcher::get_default(Dispatch::is::<Relay>);
+    let Some(plugin) = app.get_added_plugins::<LogPlugin>().pop().filter(|_| is_ours && GAME.get().is_none())
+    else {
+        return;
+    };
+    let from_environment = std::env::var(EnvFilter::DEFAULT_ENV).unwrap_or_default();
+    let filter =
+        EnvFilter::builder().parse_lossy(format!("{},{},{from_environment}", plugin.level, plugin.filter));
+    let custom_layer = plugin.custom_layer;
+    let finest = filter.max_level_hint().unwrap_or(LevelFilter::TRACE);
+    let lines = fmt::Layer::default().with_writer(std::io::stderr).without_time();
+    let subscriber = Registry::default().with(custom_layer(app)).with(filter).with(lines);
+    GAME.get_or_init(|| (Dispatch::new(subscriber), finest));
+    tracing::callsite::rebuild_interest_cache();
+}
+
+struct Relay {
+    finest: Level,
+    renders: bool,
+    awaits_game: bool,
+}
+
+fn level_of(metadata: &Metadata<'_>) -> Level {
+    match *metadata.level() {
+        tracing::Level::ERROR => Level::Error,
+        tracing::Level::WARN => Level::Warn,
+        tracing::Level::INFO => Level::Info,
+        tracing::Level::DEBUG => Level::Debug,
+        tracing::Level::TRACE => Level::Trace,
+    }
+}
+
+fn game() -> Option<&'static Dispatch> {
+    GAME.get().map(|(dispatch, _)| dispatch)
+}
+
+impl Relay {
+    fn hears(&self, target: &str, level: Level) -> bool {
+        let least = match target {
+            _ if DRIVER_CRATES.iter().any(|name| target.starts_with(name)) => Level::Error,
+            _ if is_engine(target) => Level::Info,
+            _ => self.finest,
+        };
+        level >= least
+    }
+}
+
+impl Subscriber for Relay {
+    fn register_callsite(&self, metadata: &'static Metadata<'static>) -> Interest {
+        // Call sites of the `log` crate are shared, so their target says nothing.
+        let may_hear = metadata.is_event() && self.hears(metadata.target(), level_of(metadata));
+        let game_declines = game().is_none_or(|game| game.register_callsite(metadata).is_never());
+        if game_declines && !may_hear { Interest::never() } else { Interest::sometimes() }
+    }
+
+    fn max_level_hint(&self) -> Option<LevelFilter> {
+        let ours = match self.finest {
+            Level::Trace => LevelFilter::TRACE,
+            Level::Debug => LevelFilter::DEBUG,
+            _ => LevelFilter::INFO,
+        };
+        Some(GAME.get().map_or(ours, |(_, finest)| ours.max(*finest)))
+    }
+
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
+        metadata.is_event() && self.hears(metadata.target(), level_of(metadata))
+            || game().is_some_and(|game| game.enabled(metadata))
+    }
+
+    fn event(&self, event: &Event<'_>) {
+        let (mut line, metadata) = (Line::default(), event.metadata());
+        event.record(&mut line);
+        let target = line.target.as_deref().unwrap_or(metadata.target());
+        let is_our_doing = target == "bevy_log" && line.message.starts_with("Could not set global")
+            || !self.renders && NO_RENDERER_NOISE.iter().any(|noise| line.message.starts_with(noise));
+        if is_our_doing {
+            return;
+        }
+        // A line from the `log` crate has its target in a field, where the game's filter does not look.
+        let callsite = tracing::callsite::Identifier::clone(&metadata.callsite());
+        let fields = tracing::field::FieldSet::new(&[], callsite);
+        let kind = tracing::metadata::Kind::EVENT;
+        let real = Metadata::new(metadata.name(), target, *metadata.level(), None, None, None, fields, kind);
+        match game() {
+            Some(game) if game.enabled(if line.target.is_some() { &real } else { metadata }) => {
+                game.event(event)
+            }
+            None if !self.awaits_game && level_of(metadata) >= Level::Info => {
+                eprintln!("{target}: {}", line.message)
+            }
+            _ => {}
+        }
+        if self.hears(target, level_of(metadata)) {
+            crate::log::record(level_of(metadata), target, line.message + &line.fields);
+        }
+    }
+
+    fn new_span(&self, span: &Attributes<'_>) -> Id {
+        game().map_or(Id::from_u64(u64::MAX), |game| game.new_span(span))
+    }
+
+    fn record(&self, span: &Id, values: &Record<'_>) {
+        game().inspect(|game| game.record(span, values));
+    }
+
+    fn record_follows_from(&self, span: &Id, follows: &Id) {
+        game().inspect(|game| game.record_follows_from(span, follows));
+    }
+
+    fn enter(&self, span: &Id) {
+        game().inspect(|game| game.enter(span));
+    }
+
+    fn exit(&self, span: &Id) {
+        game().inspect(|game| game.exit(span));
+    }
+
+    fn clone_span(&self, span: &Id) -> Id {
+        game().map_or_else(|| span.clone(), |game| game.clone_span(span))
+    }
+
+    fn try_close(&self, span: Id) -> bool {
+        game().is_some_and(|game| game.try_close(span))
+    }
+}
+
+#[derive(Default)]
+struct Line {
+    message: String,
+    fields: String,
+    target: Option<String>,
+}
+
+impl Visit for Line {
+    fn record_str(&mut self, field: &Field, value: &str) {
+        match field.name() {
+            "log.target" => self.target = Some(value.to_owned()),
+            "message" => self.message.push_str(value),
+            _ => self.record_debug(field, &value),
+        }
+    }
+
+    fn record_debug(&mut self, field: &Field, value: &dyn Debug) {
+        let _ = match field.name() {
+            "message" => write!(self.message, "{value:?}"),
+            name if name.starts_with("log.") => Ok(()),
+            name => write!(self.fields, " {name}={value:?}"),
+        };
+    }
+}

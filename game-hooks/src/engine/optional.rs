@@ -1,0 +1,75 @@
+//! The engine's plugins that a game may or may not have built.
+//!
+//! Naming them through Cargo features would turn them on, and they need system libraries. But `bevy`
+//! exports only the modules that are on, so `use bevy::*` inside a function shadows a stand-in of the
+//! same name exactly when the real one exists.
+#![allow(unused_imports, dead_code, reason = "either the real modules or the stand-ins are unused")]
+
+use bevy::app::{App, Plugin, PluginGroupBuilder};
+
+macro_rules! stand_in {
+    ($name:ident) => {
+        pub(crate) struct $name;
+
+        impl bevy::app::Plugin for $name {
+            fn build(&self, _: &mut bevy::app::App) {}
+        }
+    };
+}
+
+mod winit {
+    use bevy::ecs as bevy_ecs;
+
+    stand_in!(WinitPlugin);
+
+    #[derive(bevy::ecs::resource::Resource, Default)]
+    pub(super) struct WinitSettings;
+
+    impl WinitSettings {
+        pub(super) fn continuous() -> Self {
+            Self
+        }
+    }
+}
+
+mod gilrs {
+    stand_in!(GilrsPlugin);
+}
+
+mod render {
+    pub(super) mod pipelined_rendering {
+        stand_in!(PipelinedRenderingPlugin);
+    }
+}
+
+fn without<P: Plugin>(group: PluginGroupBuilder) -> PluginGroupBuilder {
+    if group.contains::<P>() { group.disable::<P>() } else { group }
+}
+
+pub(super) fn without_display(group: PluginGroupBuilder) -> PluginGroupBuilder {
+    use bevy::*;
+    without::<winit::WinitPlugin>(group)
+}
+
+pub(super) fn without_gamepad_driver(group: PluginGroupBuilder) -> PluginGroupBuilder {
+    use bevy::*;
+    without::<gilrs::GilrsPlugin>(group)
+}
+
+/// Drawing on another thread would show a frame later than the one that was asked for.
+pub(super) fn without_render_thread(group: PluginGroupBuilder) -> PluginGroupBuilder {
+    use bevy::*;
+    without::<render::pipelined_rendering::PipelinedRenderingPlugin>(group)
+}
+
+/// Games change these settings from their menus, and expect to find them.
+pub(super) fn add_display_settings(app: &mut App) {
+    use bevy::*;
+    app.init_resource::<winit::WinitSettings>();
+}
+
+/// A window that waits for input before it updates would stall a replay.
+pub(super) fn update_continuously(world: &mut bevy::ecs::world::World) {
+    use bevy::*;
+    world.insert_resource(winit::WinitSettings::continuous());
+}

@@ -1,0 +1,154 @@
+//! `replayable()`: the one line that a game adds.
+
+use std::any::TypeId;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use bevy::app::PluginGroupBuilder;
+use bevy::asset::AssetPlugin;
+use bevy::log::LogPlugin;
+use bevy::prelude::*;
+use retake_format::protocol::{Mode, Order};
+
+use super::driver::Driver;
+use super::{assets, births, headless, logging, optional, tasks, window};
+use crate::{ReplayContext, link};
+
+/// Lets Retake drive a game.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a plugin group of the Bevy that retake-hooks was built for",
+    note = "the `bevy-0-NN` feature of retake-hooks must match the game's version of Bevy"
+)]
+pub trait Replayable: PluginGroup {
+    /// Wraps `DefaultPlugins` or `MinimalPlugins`, after any `set` or `disable`.
+    ///
+    /// When the game is started in the ordinary way, this only adds the [`ReplayContext`] resource. It
+    /// wraps the group because a plugin added afterwards would come too late: Bevy would already have
+    /// opened the display and asked for a GPU.
+    fn replayable(self) -> ReplayablePlugins {
+        ReplayablePlugins { group: self.build(), choices: Choices::default() }
+    }
+}
+
+impl<Group: PluginGroup> Replayable for Group {}
+
+/// A game's plugins, ready to be replayed. Give it to `App::add_plugins`.
+pub struct ReplayablePlugins {
+    group: PluginGroupBuilder,
+    choices: Choices,
+}
+
+pub(super) type ReseedHook = Arc<dyn Fn(&mut World, u64) + Send + Sync>;
+
+/// What the game has asked for.
+#[derive(Clone, Default)]
+pub(super) struct Choices {
+    pub(super) rules: Option<u32>,
+    pub(super) left_out: Vec<TypeId>,
+    pub(super) reseed_hooks: Vec<ReseedHook>,
+}
+
+impl ReplayablePlugins {
+    /// The number of the game's present rules. New recordings store it, and get it back from
+    /// [`ReplayContext::rules`] after the rules have changed.
+    #[must_use]
+    pub fn rules(mut self, rules: u32) -> Self {
+        self.choices.rules = Some(rules);
+        self
+    }
+
+    /// Leaves a component, resource or state out of checksums, and out of snapshots that do not name it.
+    /// It is for what differs between two correct runs, such as a frame-rate counter.
+    #[must_use]
+    pub fn leave_out<T: 'static>(mut self) -> Self {
+        self.choices.left_out.push(TypeId::of::<T>());
+        self
+    }
+
+    /// Reseeds the game's own generator. `hook` gets the seed before start-up, and again at each
+    /// `<Seed>` that names no stream. It is not called in ordinary play.
+    #[must_use]
+    pub fn on_reseed(mut self, hook: impl Fn(&mut World, u64) + Send + Sync + 'static) -> Self {
+        self.choices.reseed_hooks.push(Arc::new(hook));
+        self
+    }
+}
+
+impl PluginGroup for ReplayablePlugins {
+    fn build(self) -> PluginGroupBuilder {
+        match link::connect() {
+            Some(order) => take_over(self.group, self.choices, order),
+            None => self.group.add(|app: &mut App| {
+                app.init_resource::<ReplayContext>();
+            }),
+        }
+    }
+}
+
+fn take_over(mut group: PluginGroupBuilder, choices: Choices, order: Order) -> PluginGroupBuilder {
+    let in_window = matches!(order.mode, Mode::Play { .. } | Mode::Record);
+    let renders = in_window || order.renderer;
+    if !order.threads {
+        tasks::pin_pools(renders);
+    }
+    let log = logging::install(&order, group.enabled::<LogPlugin>(), renders);
+    if group.contains::<LogPlugin>() {
+        group = group.add_after::<LogPlugin>(logging::adopt_settings);
+    }
+    let root = assets::Root::default();
+    if group.enabled::<AssetPlugin>() && !order.threads {
+        let (early, late, delay) = (root.clone(), root, order.probe.slow_reads);
+        group = group
+            .add_before::<AssetPlugin>(move |app: &mut App| assets::make_reads_block(app, &early, delay))
+            .add_after::<AssetPlugin>(move |app: &mut App| late.adopt(app));
+    }
+    if order.mode != Mode::Record {
+        group = optional::without_gamepad_driver(group);
+    }
+    if !in_window {
+        group = optional::without_display(group);
+    }
+    #[cfg(feature = "render")]
+    {
+        group = super::render::configure(group, renders);
+    }
+    group.add(TakeOver { order: Mutex::new(Some(order)), choices, log })
+}
+
+/// The last of the group, and so before all the game's own plugins.
+struct TakeOver {
+    order: Mutex<Option<Order>>,
+    choices: Choices,
+    log: logging::Access,
+}
+
+impl Plugin for TakeOver {
+    fn build(&self, app: &mut App) {
+        let order = self.order.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(order) = order.as_ref() else { return };
+        let mut settings = order.replay.settings.clone();
+        if order.mode == Mode::Record {
+            settings.rules = settings.rules.or(self.choices.rules);
+        }
+        app.insert_resource(ReplayContext::of(&settings));
+        window::size(app.world_mut(), &settings);
+        births::watch(app.world_mut());
+        #[cfg(feature = "render")]
+        super::render::stand_in(app);
+        if matches!(order.mode, Mode::Test | Mode::Inspect { .. }) {
+            optional::add_display_settings(app);
+            app.set_runner(headless::run);
+        }
+    }
+
+    fn cleanup(&self, app: &mut App) {
+        let Some(order) = self.order.lock().unwrap_or_else(PoisonError::into_inner).take() else { return };
+        // A game on `MinimalPlugins` adds its `LogPlugin` outside the group.
+        logging::adopt_settings(app);
+        let mode = order.mode;
+        let driver = Driver::new(app, order, self.choices.clone(), self.log);
+        match mode {
+            Mode::Test | Mode::Inspect { .. } => headless::install(app, driver),
+            Mode::Play { .. } | Mode::Record => window::install(app, driver),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Bevy's components, resources and states, as the player's catalogue.
+
+use std::any::TypeId;
+use std::collections::HashMap;
+
+use bevy::ecs::component::{ComponentId, ComponentInfo};
+use bevy::ecs::reflect::{ReflectComponent, ReflectResource};
+use bevy::ecs::resource::IS_RESOURCE;
+use bevy::prelude::*;
+use bevy::reflect::{ReflectFromPtr, TypeRegistration, TypeRegistry};
+use bevy::state::reflect::ReflectState;
+use retake_format::protocol::TypeRole;
+
+use crate::catalog::{Catalog, TypeEntry, TypeKey, short_name};
+
+/// The engine's own crates, without `bevy_`. Plugins by others often have that prefix too.
+#[rustfmt::skip]
+const ENGINE_CRATES: &[&str] = &[
+    "a11y", "android", "animation", "anti_alias", "app", "asset", "audio", "camera", "camera_controller",
+    "clipboard", "color", "core_pipeline", "curve", "dev_tools", "diagnostic", "ecs", "extract", "feathers",
+    "gilrs", "gizmos", "gizmos_render", "gltf", "image", "input", "input_focus", "internal", "light", "log",
+    "material", "math", "mesh", "pbr", "picking", "platform", "post_process", "reflect", "remote", "render",
+    "scene", "settings", "shader", "shape", "solari", "sprite", "sprite_render", "state", "tasks", "text",
+    "time", "transform", "ui", "ui_render", "ui_widgets", "utils", "window", "winit", "world_serialization",
+];
+
+/// The engine's components that are part of the gameplay. Stored checksums depend on this list.
+const GAMEPLAY: [&str; 5] = ["Transform", "Visibility", "Text", "Text2d", "TextSpan"];
+/// The others that a game sets and a snapshot shows. Stored snapshots depend on this list.
+const LOOKS: [&str; 7] =
+    ["Sprite", "ImageNode", "BackgroundColor", "TextColor", "Mesh2d", "Mesh3d", "ZIndex"];
+
+/// Whether a type or a log target belongs to Bevy or to Retake.
+pub(super) fn is_engine(path: &str) -> bool {
+    let owner = path.split("::").next().unwrap_or(path);
+    owner == "retake_hooks" || owner.strip_prefix("bevy_").is_some_and(|name| ENGINE_CRATES.contains(&name))
+}
+
+/// How to reach the values of one catalogue entry.
+#[derive(Default)]
+pub(super) struct Binding {
+    pub(super) type_id: Option<TypeId>,
+    /// `None` until the game first uses the type.
+    pub(super) component: Option<ComponentId>,
+    pub(super) from_pointer: Option<ReflectFromPtr>,
+    pub(super) state: Option<ReflectState>,
+}
+
+#[derive(Default)]
+pub(super) struct Types {
+    pub(super) catalog: Catalog,
+    bindings: Vec<Binding>,
+    /// By the index of the component's id.
+    by_component: Vec<Option<TypeKey>>,
+    /// Types that are registered for reflection, and not used yet.
+    declared: HashMap<TypeId, TypeKey>,
+    components_known: usize,
+    left_out: Vec<TypeId>,
+}
+
+impl Types {
+    pub(super) fn new(left_out: Vec<TypeId>) -> Self {
+        Self { left_out, ..Self::default() }
+    }
+
+    pub(super) fn binding(&self, key: TypeKey) -> &Binding {
+        &self.bindings[key.0]
+    }
+
+    pub(super) fn key(&self, component: ComponentId) -> Option<TypeKey> {
+        *self.by_component.get(component.index())?
+    }
+
+    /// Learns the types that the game has begun to use.
+    pub(super) fn refresh(&mut self, world: &World) {
+        let count = world.components().num_registered();
+        let was_known = std::mem::replace(&mut self.components_known, count);
+        if was_known == count {
+            return;
+        }
+        let shared = world.get_resource::<AppTypeRegistry>().cloned().unwrap_or_default();
+        let registry = shared.read();
+        if was_known == 0 {
+            self.declare(&registry);
+        }
+        for info in world.components().iter_registered().filter(|info| info.is_send_and_sync()) {
+            if self.key(info.id()).is_none() {
+                let key = self.bind(info, &registry);
+                let index = info.id().index();
+                self.by_component.resize(self.by_component.len().max(index + 1), None);
+                self.by_component[index] = Some(key);
+            }
+        }
+    }
+
+    fn declare(&mut self, registry: &TypeRegistry) {
+        for (registration, _) in registry.iter_with_data::<ReflectComponent>() {
+            let role = if registration.contains::<ReflectResource>() {
+                TypeRole::Resource
+            } else {
+                TypeRole::Component
+            };
+            let key = self.add(role, registration.type_info().type_path(), Some(registration));
+            self.declared.insert(registration.type_id(), key);
+        }
+    }
+
+    fn bind(&mut self, info: &ComponentInfo, registry: &TypeRegistry) -> TypeKey {
+        let name = info.name().to_string();
+        let is_resource = info.required_components().iter_ids().any(|required| required == IS_RESOURCE);
+        let role = if is_resource { TypeRole::Resource } else { TypeRole::Component };
+        let key = info.type_id().and_then(|id| self.declared.remove(&id)).unwrap_or_else(|| {
+            let registration = info.type_id().and_then(|id| registry.get(id));
+            self.add(role, registration.map_or(&name, |known| known.type_info().type_path()), registration)
+        });
+        self.catalog[key].role = role;
+        self.bindings[key.0].component = Some(info.id());
+
+        if let Some(path) =
+            name.strip_prefix("bevy_state::state::resources::State<").and_then(|rest| rest.strip_suffix('>'))
+        {
+            let registration = registry
+                .get_with_type_path(path)
+                .or_else(|| registry.get_with_short_type_path(&short_name(path)))
+                .filter(|known| known.contains::<ReflectState>());
+            let state = self.add(TypeRole::State, path, registration);
+            self.bindings[state.0].component = Some(info.id());
+            self.bindings[state.0].state =
+                registration.and_then(|known| known.data::<ReflectState>().cloned());
+        }
+        key
+    }
+
+    fn add(&mut self, role: TypeRole, path: &str, registration: Option<&TypeRegistration>) -> TypeKey {
+        let from_pointer = registration.and_then(|known| known.data::<ReflectFromPtr>().cloned());
+        let type_id = registration.map(TypeRegistration::type_id);
+        let mut entry = TypeEntry::own(role, path, from_pointer.is_some());
+        if is_engine(path) {
+            entry.own = false;
+            entry.gameplay = GAMEPLAY.contains(&entry.short.as_str());
+            entry.notable = entry.gameplay || LOOKS.contains(&entry.short.as_str());
+        }
+        if type_id.is_some_and(|id| self.left_out.contains(&id)) {
+            (entry.gameplay, entry.notable) = (false, false);
+        }
+        self.bindings.push(Binding { type_id, from_pointer, ..Binding::default() });
+        self.catalog.add(entry)
+    }
+}

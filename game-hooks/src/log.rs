@@ -1,0 +1,35 @@
+//! Collects the game's log lines from any thread until the player takes them.
+
+use std::sync::{Mutex, PoisonError};
+
+use retake_format::model::{Action, Level};
+use retake_format::protocol::{LogLine, Order, Report};
+
+use crate::link;
+
+/// A longer line is cut in reports. Checks see all of it.
+const REPORTED_BYTES: usize = 2000;
+
+static PENDING: Mutex<Vec<LogLine>> = Mutex::new(Vec::new());
+
+/// The finest level that anything in this run asks about.
+pub(crate) fn finest_level(order: &Order) -> Level {
+    let checked = order.replay.events().filter_map(|event| match &event.action {
+        Action::CheckLog(check) => Some(check.level.unwrap_or(Level::Debug)),
+        _ => None,
+    });
+    checked.chain(order.fail_on_log).fold(Level::Info, Level::min)
+}
+
+pub(crate) fn record(level: Level, target: &str, message: String) {
+    let line = |message: String| LogLine { frame: link::frame(), level, target: target.to_owned(), message };
+    // At once, since the lines just before a crash are the ones that matter.
+    if level >= Level::Info {
+        link::send(&Report::Log(line(message[..message.floor_char_boundary(REPORTED_BYTES)].to_owned())));
+    }
+    PENDING.lock().unwrap_or_else(PoisonError::into_inner).push(line(message));
+}
+
+pub(crate) fn take() -> Vec<LogLine> {
+    std::mem::take(&mut PENDING.lock().unwrap_or_else(PoisonError::into_inner))
+}

@@ -1,0 +1,117 @@
+//! For a game with a loop of its own (macroquad, SDL, ggez), and no Bevy engine in its build.
+//!
+//! The game lists its objects in a [`Scene`], takes [`Input`]s, and asks [`Hooks::frame`] before each
+//! update. docs/own-loop.md has a whole example.
+
+mod scene;
+
+use std::time::Duration;
+
+use retake_format::input::Input;
+use retake_format::model::Level;
+use retake_format::protocol::Mode;
+
+use self::scene::Types;
+pub use self::scene::{Object, ObjectHandle, Scene};
+use crate::run::Run;
+use crate::{ReplayContext, link, log};
+
+/// What a game with its own loop lets Retake do.
+pub trait Game {
+    /// Takes one input of a replay, just as it would take that of a real device.
+    fn input(&mut self, input: &Input);
+
+    /// Lists what replays can find, check and set, in an order that is the same on every run.
+    fn describe<'a>(&'a mut self, scene: &mut Scene<'a>);
+
+    /// Reseeds the game's own generator, if it has one: before the first frame, and at each `<Seed>`.
+    fn reseed(&mut self, _seed: u64) {}
+}
+
+/// What the game is to do next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// Update as usual, with real devices and the real clock.
+    Live,
+    /// Update by exactly this time step, and read no real device.
+    Replayed(Duration),
+    /// Leave the loop and exit with 0.
+    Stop,
+}
+
+/// The game's connection to Retake. In ordinary play it does nothing.
+pub struct Hooks {
+    run: Option<Run>,
+    stopped: bool,
+    types: Types,
+    context: ReplayContext,
+}
+
+impl Hooks {
+    /// Connects to the harness, if one started this process. Call it first thing in `main`.
+    pub fn connect() -> Self {
+        let run = link::connect().map(Run::new);
+        let context =
+            run.as_ref().map_or_else(ReplayContext::default, |run| ReplayContext::of(run.settings()));
+        Self { run, stopped: false, types: Types::default(), context }
+    }
+
+    /// Whether the game should open no window, draw nothing and never wait for the clock.
+    pub fn is_headless(&self) -> bool {
+        self.run.as_ref().is_some_and(|run| matches!(run.mode, Mode::Test | Mode::Inspect { .. }))
+    }
+
+    /// The replay's options and rules, and the random streams.
+    pub fn context(&mut self) -> &mut ReplayContext {
+        &mut self.context
+    }
+
+    /// Adds a line to the log that `CheckLog` reads and reports show.
+    pub fn log(&mut self, level: Level, message: impl Into<String>) {
+        if self.run.is_some() {
+            log::record(level, "", message.into());
+        }
+    }
+
+    /// Plays what is due. Call it once before each update.
+    pub fn frame(&mut self, game: &mut impl Game) -> Step {
+        let Some(run) = self.run.as_mut().filter(|_| !self.stopped) else {
+            return if self.stopped { Step::Stop } else { Step::Live };
+        };
+        if run.player.frame() == 0 {
+            game.reseed(self.context.seed());
+        }
+        if let Mode::Play { skip_to, .. } = run.mode {
+            self.context.fast_forwarding = run.player.frame() < skip_to;
+        }
+        let frame = self.types.with_scene(game, |scene| {
+            let frame = run.play(scene);
+            if frame.over {
+                run.finish(scene);
+            }
+            frame
+        });
+        self.stopped = frame.over;
+        if frame.over {
+            return Step::Stop;
+        }
+        for (seed, stream) in &frame.seeds {
+            self.context.reseed(*seed, stream.as_deref());
+            if stream.is_none() {
+                game.reseed(*seed);
+            }
+        }
+        frame.inputs.iter().for_each(|input| game.input(input));
+        Step::Replayed(frame.step)
+    }
+
+    /// Says that the game is about to exit of its own accord, with this code.
+    pub fn quit(&mut self, game: &mut impl Game, code: i32) {
+        if let Some(run) = self.run.as_mut().filter(|_| !std::mem::replace(&mut self.stopped, true)) {
+            self.types.with_scene(game, |scene| {
+                run.game_quit(scene, code);
+                run.finish(scene);
+            });
+        }
+    }
+}

@@ -1,0 +1,319 @@
+//! The player: plays a replay against any [`Stage`], one frame at a time. It knows no engine, and it
+//! touches no file, clock or socket.
+
+mod bars;
+mod curve;
+mod devices;
+mod fault;
+mod input;
+mod journal;
+mod judge;
+mod ledger;
+mod perform;
+mod pointer;
+mod standing;
+mod subject;
+mod timeline;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use retake_format::input::Input;
+use retake_format::model::{Action, Channel, Level, MAX_FRAMES, Replay};
+use retake_format::protocol::{ExpectedExit, LogLine, Mode, Order, Problem, Report, Site, Summary};
+
+use self::fault::Fault;
+use self::ledger::Ledger;
+use self::perform::{Act, Desk, Performance};
+use self::standing::Followed;
+use self::timeline::{EventId, Timeline};
+use crate::stage::Stage;
+use crate::state::dump::{self, Detail};
+
+/// How long a game plays on after a failed check, to see whether the check was merely early.
+const HINDSIGHT_FRAMES: u64 = 30;
+const CHECKSUMS_IN_A_REPORT: usize = 1024;
+
+/// What the game is to do on one frame.
+#[derive(Debug, Default)]
+pub(crate) struct Frame {
+    /// Delivered before the Update.
+    pub(crate) inputs: Vec<Input>,
+    /// The Update's time step.
+    pub(crate) step: Duration,
+    /// New seeds, each for one stream or for all.
+    pub(crate) seeds: Vec<(u64, Option<String>)>,
+    /// Whether something failed on this frame.
+    pub(crate) failed: bool,
+    /// The replay is over, and this frame has no Update.
+    pub(crate) over: bool,
+}
+
+pub(crate) struct Player {
+    replay: Arc<Replay>,
+    mode: Mode,
+    fail_on_log: Option<Level>,
+    timeline: Timeline<Act>,
+    desk: Desk,
+    /// The frame to play next.
+    frame: u64,
+    keeps_journal: bool,
+    expects_exit: bool,
+    frame_checksums: Option<Vec<u64>>,
+    /// The `CheckExit` and the count of checks that the harness was last told would stand if the game exits.
+    announced_exit: Option<(EventId, u64)>,
+}
+
+impl Player {
+    pub(crate) fn new(order: Order) -> Self {
+        let Order { replay, mode, probe, fail_on_log, bless, .. } = order;
+        let replay = Arc::new(replay);
+        let mut desk = Desk {
+            ledger: Ledger::new(&replay),
+            followed: probe.follow.map(|place| Followed::at(place, &replay)).unwrap_or_default(),
+            bless,
+            keep_going: probe.keep_going || mode != Mode::Test,
+            captures: mode == Mode::Test,
+            ..Desk::default()
+        };
+        pads_from_the_start(&replay).for_each(|pad| desk.devices.report(Input::PadConnection(pad, true)));
+        let keeps_journal = replay.events().any(|event| matches!(event.action, Action::CheckLog(_)));
+        let expects_exit = replay.events().any(|event| matches!(event.action, Action::CheckExit { .. }));
+        Self {
+            keeps_journal,
+            expects_exit,
+            timeline: Timeline::new(Arc::clone(&replay)),
+            replay,
+            mode,
+            fail_on_log,
+            desk,
+            frame: 0,
+            frame_checksums: probe.frame_checksums.then(Vec::new),
+            announced_exit: None,
+        }
+    }
+
+    pub(crate) fn replay(&self) -> &Replay {
+        &self.replay
+    }
+
+    /// The frame that [`Self::play`] plays next; once the replay is over, its last.
+    pub(crate) fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// What the harness has yet to hear.
+    pub(crate) fn take_reports(&mut self) -> Vec<Report> {
+        std::mem::take(&mut self.desk.ledger.outbox)
+    }
+
+    /// Takes a line that the game has logged since the last frame.
+    pub(crate) fn log(&mut self, stage: &dyn Stage, line: LogLine) {
+        if self.fail_on_log.is_some_and(|least| line.level >= least)
+            && self.desk.ledger.first_failure.is_none()
+        {
+            self.fail_whole(stage, Problem::LogForbidden { line: line.clone(), by_suite: true });
+        }
+        if self.keeps_journal {
+            self.desk.journal.add(line);
+        }
+    }
+
+    /// Reports a failure that is no one event's.
+    pub(crate) fn fail_whole(&mut self, stage: &dyn Stage, problem: Problem) {
+        let site = Site { place: self.replay.settings.place, via: Vec::new() };
+        self.desk.ledger.report_failure(Fault::from(problem).into_failure(stage, None, site, self.frame));
+    }
+
+    /// Plays what is due before the next Update.
+    pub(crate) fn play(&mut self, stage: &mut dyn Stage) -> Frame {
+        let (mut frame, needs_update) = self.perform(stage, None);
+        let has_ended =
+            self.timeline.has_ended() && !needs_update && self.frame >= self.replay.settings.frames;
+        if self.frame >= MAX_FRAMES && !has_ended {
+            let reason = format!("the replay has not ended after {MAX_FRAMES} frames");
+            self.fail_whole(stage, Problem::Unplayable { reason, remedy: None });
+        }
+        frame.failed = self.desk.ledger.last_failure == Some(self.frame);
+        frame.over = match (self.mode, self.desk.ledger.first_failure) {
+            _ if self.frame >= MAX_FRAMES => true,
+            (Mode::Inspect { frame, .. }, _) => self.frame == frame,
+            (_, Some(failed)) if !self.desk.keep_going => {
+                self.desk.overdue.is_empty() || self.frame >= failed + HINDSIGHT_FRAMES
+            }
+            _ => has_ended,
+        };
+        if !frame.over {
+            self.announce_exit(stage);
+            self.frame += 1;
+        }
+        frame
+    }
+
+    /// The game has quit during the last Update. What it left can still be checked.
+    pub(crate) fn game_quit(&mut self, stage: &mut dyn Stage, code: i32) {
+        if self.desk.ledger.first_failure.is_some() && !self.desk.keep_going {
+            return;
+        }
+        if self.timeline.due_exit().is_some() {
+            self.perform(stage, Some(code));
+        }
+        let is_expected = self.desk.exit.is_some() && self.timeline.has_ended();
+        if !is_expected && self.desk.ledger.last_failure != Some(self.frame) {
+            let mut site = Site { place: self.replay.settings.place, via: Vec::new() };
+            self.timeline.visit_running(&mut |cue| site = cue.site());
+            let failure = Fault::from(Problem::QuitEarly { code }).into_failure(
+                stage,
+                None,
+                site,
+                self.frame.saturating_sub(1),
+            );
+            self.desk.ledger.report_failure(failure);
+        }
+    }
+
+    /// Queues the last reports, of which the very last is [`Report::Finished`].
+    pub(crate) fn finish(&mut self, stage: &dyn Stage) {
+        if let Mode::Inspect { frame, gameplay_only } = self.mode
+            && frame == self.frame
+        {
+            let detail = if gameplay_only { Detail::Gameplay } else { Detail::Everything };
+            self.desk.ledger.outbox.push(Report::State(dump::world(stage, frame, detail)));
+        }
+        let (summary, captures) = self.summary(stage);
+        let outbox = &mut self.desk.ledger.outbox;
+        outbox.extend(self.frame_checksums.take().map(Report::FrameChecksums));
+        outbox.extend(captures);
+        outbox.push(Report::Finished(Box::new(summary)));
+    }
+
+    /// Gives the frame, and whether an Update has yet to see something of it.
+    fn perform(&mut self, stage: &mut dyn Stage, quit: Option<i32>) -> (Frame, bool) {
+        let (replay, frame) = (&*self.replay, self.frame);
+        self.desk.ledger.look_for_unseen(stage);
+        self.desk.followed.sample(stage, frame);
+        let mut performance = Performance {
+            replay,
+            stage,
+            desk: &mut self.desk,
+            frame,
+            quit,
+            step: None,
+            seeds: Vec::new(),
+            needs_update: false,
+            checksum: None,
+        };
+        if performance.is_winding_down() {
+            look_back(&mut performance);
+        }
+        self.timeline.play(frame, &mut performance);
+        if !performance.is_winding_down() {
+            let mut standing = std::mem::take(&mut performance.desk.standing);
+            standing.retain_mut(|standing| standing.started() == frame || standing.play(&mut performance));
+            performance.desk.standing = standing;
+            if let Some(checksums) = &mut self.frame_checksums {
+                checksums.push(performance.checksum());
+                if checksums.len() == CHECKSUMS_IN_A_REPORT {
+                    performance.desk.ledger.outbox.push(Report::FrameChecksums(std::mem::take(checksums)));
+                }
+            }
+        }
+        let Performance { step, seeds, needs_update, .. } = performance;
+        let inputs = self.desk.devices.take_frame();
+        let needs_update = needs_update || !inputs.is_empty();
+        let step = step.unwrap_or_else(|| replay.settings.step());
+        (Frame { inputs, step, seeds, ..Frame::default() }, needs_update)
+    }
+
+    fn summary(&self, stage: &dyn Stage) -> (Summary, Vec<Report>) {
+        let Desk { ledger, standing, bless, .. } = &self.desk;
+        let cut_short = ledger.first_failure.filter(|_| !self.desk.keep_going);
+        let frames = cut_short.unwrap_or(self.frame);
+        let mut bars = self.desk.bars.clone();
+        self.timeline.visit_running(&mut |cue| bars.add(cue, frames));
+        let mut bars = bars.labelled(&self.replay);
+        bars.retain(|bar| bar.start <= frames);
+        bars.iter_mut().for_each(|bar| bar.end = bar.end.min(frames));
+        let mut summary = Summary {
+            frames,
+            checks: ledger.checks,
+            failures: ledger.late_failures(stage, frames),
+            warnings: ledger.warnings(stage),
+            exit: self.desk.exit.clone(),
+            watches: Vec::new(),
+            bars,
+            entropy_pinned: crate::entropy::is_pinned(),
+        };
+        let mut captures: Vec<Report> = standing
+            .iter()
+            .filter_map(|standing| standing.close(&self.replay, stage, *bless, &mut summary))
+            .collect();
+        // What needs the whole run says nothing about a part of it.
+        if cut_short.is_some()
+            || matches!(self.mode, Mode::Inspect { .. })
+            || !self.timeline.has_ended() && self.announced_exit.is_none()
+        {
+            summary.failures.clear();
+            summary.warnings.clear();
+            captures.clear();
+        }
+        (summary, captures)
+    }
+
+    /// Keeps the harness told what stands if the game ends its own process, when no hook will run.
+    fn announce_exit(&mut self, stage: &dyn Stage) {
+        let due = if self.expects_exit && self.desk.ledger.first_failure.is_none() {
+            self.timeline.due_exit()
+        } else {
+            None
+        };
+        let standing = self.desk.standing.len() as u64;
+        let now = due.as_ref().map(|(id, _)| (*id, self.desk.ledger.checks + standing));
+        if std::mem::replace(&mut self.announced_exit, now) == now {
+            return;
+        }
+        let summary = due.and_then(|(id, site)| {
+            let Action::CheckExit { code, message, .. } = &id.of(&self.replay).action else { return None };
+            let (summary, _) = self.summary(stage);
+            let exit = Some(ExpectedExit { site, code: *code, seen: None, message: message.clone() });
+            Some(Box::new(Summary { checks: summary.checks + 1, exit, ..summary }))
+        });
+        self.desk.ledger.outbox.push(Report::IfExits(summary));
+    }
+}
+
+/// Tells the harness of each failed check that holds now.
+fn look_back(performance: &mut Performance<'_>) {
+    let Performance { replay, stage, desk, frame, .. } = performance;
+    let Desk { overdue, judge, journal, ledger, .. } = desk;
+    overdue.retain(|id| {
+        let event = id.of(replay);
+        let holds = match &event.action {
+            Action::Check(check) => judge.check(&**stage, check).is_ok(),
+            Action::CheckLog(check) => journal.check(check, &mut 0, &mut judge.patterns).is_ok(),
+            _ => false,
+        };
+        ledger.outbox.extend(holds.then_some(Report::HeldLater(event.place, *frame)));
+        !holds
+    });
+}
+
+/// The pads that a replay uses, but for those that it connects itself before all else.
+fn pads_from_the_start(replay: &Replay) -> impl Iterator<Item = u8> + use<> {
+    let mut comes_later: BTreeMap<u8, Option<bool>> = BTreeMap::new();
+    for event in replay.events() {
+        match event.action {
+            Action::PadConnection { pad, connected } => {
+                drop(comes_later.entry(pad).or_default().get_or_insert(connected))
+            }
+            Action::PadButton { pad, .. }
+            | Action::PadAxis { pad, .. }
+            | Action::Path { channel: Channel::PadButton(pad, _) | Channel::PadAxis(pad, _), .. } => {
+                comes_later.entry(pad).or_default();
+            }
+            _ => {}
+        }
+    }
+    comes_later.into_iter().filter(|(_, later)| *later != Some(true)).map(|(pad, _)| pad)
+}

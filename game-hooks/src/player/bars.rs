@@ -1,0 +1,92 @@
+//! The events that were played, for the report's timeline.
+
+use std::collections::VecDeque;
+
+use retake_format::model::{Action, Channel, PointerTarget, Replay};
+use retake_format::protocol::{Bar, Lane};
+
+use super::journal;
+use super::timeline::{Cue, EventId};
+
+const MOST_BARS: usize = 3000;
+
+/// An event, how deeply it is nested, its start and its end. Labels are made only for those that are kept.
+type Played = (EventId, u8, u64, u64);
+
+#[derive(Clone, Default)]
+pub(super) struct Bars(VecDeque<Played>);
+
+impl Bars {
+    pub(super) fn add(&mut self, cue: &Cue<'_>, end: u64) {
+        if self.0.len() == MOST_BARS {
+            self.0.pop_front();
+        }
+        self.0.push_back((cue.id, cue.around.len() as u8, cue.started, end));
+    }
+
+    pub(super) fn labelled(&self, replay: &Replay) -> Vec<Bar> {
+        let bar = |&(id, depth, start, end): &Played| {
+            let event = id.of(replay);
+            let (lane, label) = describe(&event.action, depth)?;
+            Some(Bar { place: event.place, lane, label, start, end })
+        };
+        self.0.iter().filter_map(bar).collect()
+    }
+}
+
+fn describe(action: &Action, depth: u8) -> Option<(Lane, String)> {
+    let target = |target: &PointerTarget| match target {
+        PointerTarget::Point([x, y]) => format!("{x}, {y}"),
+        PointerTarget::Object { locator, .. } => locator.to_string(),
+    };
+    let named = |lane: Lane, name: &str| (lane, name.to_owned());
+    Some(match action {
+        Action::Wait { .. } => return None,
+        Action::Strip { include, .. } => {
+            named(Lane::Strip(depth), include.as_deref().unwrap_or("EventStrip"))
+        }
+        Action::Parallel => named(Lane::Strip(depth), "Parallel"),
+        Action::Key(press) => {
+            (Lane::Keyboard, press.keys.iter().map(|key| key.name()).collect::<Vec<_>>().join("+"))
+        }
+        Action::Type { text } => (Lane::Keyboard, format!("Type {text}")),
+        Action::Move { target: to, .. } => (Lane::Mouse, format!("Move {}", target(to))),
+        Action::Click { target: to, .. } => (Lane::Mouse, format!("Click {}", target(to))),
+        Action::Mouse { button, .. } => (Lane::Mouse, button.to_string()),
+        Action::Scroll { .. } | Action::Path { channel: Channel::Scroll(_), .. } => {
+            named(Lane::Mouse, "Scroll")
+        }
+        Action::Look { .. } | Action::Path { channel: Channel::Look, .. } => named(Lane::Mouse, "Look"),
+        Action::PointerLeave | Action::Path { channel: Channel::Pointer, .. } => {
+            named(Lane::Mouse, "Pointer")
+        }
+        Action::Touch { id, .. } | Action::Path { channel: Channel::Touch(id), .. } => {
+            (Lane::Touch, format!("Finger {id}"))
+        }
+        Action::PadButton { pad, button, .. }
+        | Action::Path { channel: Channel::PadButton(pad, button), .. } => {
+            (Lane::Pad(*pad), button.to_string())
+        }
+        Action::PadAxis { pad, axis, .. } | Action::Path { channel: Channel::PadAxis(pad, axis), .. } => {
+            (Lane::Pad(*pad), axis.to_string())
+        }
+        Action::PadConnection { pad, connected } => {
+            named(Lane::Pad(*pad), if *connected { "Connect" } else { "Disconnect" })
+        }
+        Action::Focus { .. } => named(Lane::State, "Focus"),
+        Action::Resize { .. } => named(Lane::State, "Resize"),
+        Action::Seed { value, .. } => (Lane::State, format!("Seed {value}")),
+        Action::Delta { .. } | Action::Deltas { .. } => named(Lane::State, "Delta"),
+        Action::Set { subject, .. } => (Lane::State, format!("Set {subject}")),
+        Action::Send { type_name, .. } => (Lane::State, format!("Send {type_name}")),
+        Action::Remember { name, .. } => (Lane::Checks, format!("Remember {name}")),
+        Action::Check(check) => (Lane::Checks, format!("Check {}", check.subject)),
+        Action::CheckLog(check) => (Lane::Checks, format!("CheckLog {}", journal::describe(check))),
+        Action::CheckExit { .. } => named(Lane::Checks, "CheckExit"),
+        Action::Snapshot { name, .. } => (Lane::Checks, format!("Snapshot {name}")),
+        Action::CheckHash { .. } => named(Lane::Checks, "CheckHash"),
+        Action::Screenshot(shot) => (Lane::Checks, format!("Screenshot {}", shot.name)),
+        Action::Checksums(_) => named(Lane::Checks, "Checksums"),
+        Action::Watch { subject, .. } => (Lane::Checks, format!("Watch {subject}")),
+    })
+}

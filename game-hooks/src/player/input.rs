@@ -1,0 +1,217 @@
+//! Playing the events that are input and need nothing from the game.
+
+use retake_format::input::{Input, TouchPhase};
+use retake_format::keys::KeyCode;
+use retake_format::model::{Action, Channel, KeyPress};
+
+use super::devices::{Control, Devices, Grip, Spelling};
+use super::timeline::{Cue, Progress};
+
+/// Whether the game takes it as input, and so may quit in answer to it.
+pub(super) fn is_input(action: &Action) -> bool {
+    matches!(action, Action::Move { .. } | Action::Click { .. }) || is_plain_input(action)
+}
+
+pub(super) fn is_plain_input(action: &Action) -> bool {
+    matches!(
+        action,
+        Action::Key(_)
+            | Action::Type { .. }
+            | Action::Mouse { .. }
+            | Action::Scroll { .. }
+            | Action::Look { .. }
+            | Action::Touch { .. }
+            | Action::PadButton { .. }
+            | Action::PadAxis { .. }
+            | Action::Path { .. }
+            | Action::PointerLeave
+            | Action::Focus { .. }
+            | Action::Resize { .. }
+            | Action::PadConnection { .. }
+    )
+}
+
+/// An input that has begun.
+#[derive(Default)]
+pub(super) struct Pressing {
+    grips: Vec<Grip>,
+    /// How far it has come in its text, its samples or its repeats.
+    cursor: usize,
+}
+
+/// Where each finger was last reported, since a recorded path moves a finger that a `Touch` lifts.
+#[derive(Default)]
+pub(super) struct Fingers(Vec<(u64, [f32; 2])>);
+
+impl Fingers {
+    fn report(&mut self, id: u64, phase: TouchPhase, position: [f32; 2]) -> Input {
+        self.0.retain(|(other, _)| *other != id);
+        if matches!(phase, TouchPhase::Started | TouchPhase::Moved) {
+            self.0.push((id, position));
+        }
+        Input::Touch { id, phase, position }
+    }
+
+    fn position(&self, id: u64) -> Option<[f32; 2]> {
+        self.0.iter().find(|(other, _)| *other == id).map(|(_, position)| *position)
+    }
+}
+
+/// The point that lies `done` of `steps` along the way. The last is exactly `to`.
+pub(super) fn between(from: [f32; 2], to: [f32; 2], done: u64, steps: u64) -> [f32; 2] {
+    if done >= steps {
+        return to;
+    }
+    let part = done as f32 / steps as f32;
+    [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * part)
+}
+
+impl Pressing {
+    pub(super) fn begin(action: &Action, devices: &mut Devices, fingers: &mut Fingers) -> Self {
+        let mut grips = Vec::new();
+        let plain = Spelling::default;
+        match *action {
+            Action::Key(ref press) => grips = press_chord(press, devices),
+            Action::Mouse { button, position, .. } => {
+                position.into_iter().for_each(|position| devices.point_at(position));
+                grips.push(devices.press(Control::Mouse(button), 1.0, plain()));
+            }
+            Action::PadButton { pad, button, value, .. } => {
+                grips.push(devices.press(Control::PadButton(pad, button), value, plain()));
+            }
+            Action::PadAxis { pad, axis, value, .. } => {
+                grips.push(devices.press(Control::PadAxis(pad, axis), value, plain()));
+            }
+            Action::Touch { id, from, .. } => devices.report(fingers.report(id, TouchPhase::Started, from)),
+            Action::Scroll { delta, unit, .. } => devices.report(Input::Scroll(delta, unit)),
+            Action::Look { delta, .. } => devices.report(Input::Look(delta)),
+            Action::PointerLeave => devices.report(Input::PointerLeave),
+            Action::Focus { focused } => devices.report(Input::Focus(focused)),
+            Action::Resize { size, scale } => devices.report(Input::Resize(size, scale)),
+            Action::PadConnection { pad, connected } => devices.report(Input::PadConnection(pad, connected)),
+            _ => {}
+        }
+        Self { grips, cursor: 0 }
+    }
+
+    pub(super) fn play(
+        &mut self,
+        cue: &Cue<'_>,
+        age: u64,
+        devices: &mut Devices,
+        fingers: &mut Fingers,
+    ) -> Progress {
+        let lasts = |duration: u64| cue.event.children.is_some() || age < duration;
+        let goes_on = match cue.event.action {
+            Action::Key(ref press) => {
+                while let Some(&grip) =
+                    self.grips.last().filter(|_| press.repeats.get(self.cursor) == Some(&age))
+                {
+                    devices.repeat(grip);
+                    self.cursor += 1;
+                }
+                lasts(press.duration)
+            }
+            Action::Type { ref text } => {
+                self.release(devices);
+                let next = text[self.cursor..].chars().next();
+                if let Some(character) = next {
+                    self.cursor += character.len_utf8();
+                    self.grips = press_chord(&chord_for(character), devices);
+                }
+                next.is_some()
+            }
+            Action::Scroll { delta, unit, duration } if lasts(duration) && age > 0 => {
+                devices.report(Input::Scroll(delta, unit));
+                true
+            }
+            Action::Look { delta, duration } if lasts(duration) && age > 0 => {
+                devices.report(Input::Look(delta));
+                true
+            }
+            Action::Touch { id, from, to: Some(to), duration, .. } => {
+                // It lands on its first frame and arrives on its last; a shorter one arrives as it lifts.
+                let position = between(from, to, age, duration.saturating_sub(1).max(duration.min(1)));
+                if fingers.position(id) != Some(position) {
+                    let moved = fingers.report(id, TouchPhase::Moved, position);
+                    if age > 0 && !lasts(duration) {
+                        devices.report_first(moved)
+                    } else {
+                        devices.report(moved)
+                    }
+                }
+                lasts(duration)
+            }
+            Action::Path { channel, ref samples } => {
+                let started = self.cursor;
+                while let Some(sample) = samples.get(self.cursor).filter(|sample| sample.offset <= age) {
+                    devices.report(sample_input(channel, sample.value, fingers));
+                    self.cursor += 1;
+                }
+                started < samples.len()
+            }
+            Action::Mouse { duration, .. }
+            | Action::Scroll { duration, .. }
+            | Action::Look { duration, .. }
+            | Action::Touch { duration, .. }
+            | Action::PadButton { duration, .. }
+            | Action::PadAxis { duration, .. } => lasts(duration),
+            _ => false,
+        };
+        if goes_on { Progress::Running } else { Progress::Ended }
+    }
+
+    pub(super) fn end(mut self, action: &Action, age: u64, devices: &mut Devices, fingers: &mut Fingers) {
+        self.release(devices);
+        if let Action::Touch { id, from, cancelled, .. } = *action {
+            let phase = if cancelled { TouchPhase::Cancelled } else { TouchPhase::Ended };
+            let lift = fingers.report(id, phase, fingers.position(id).unwrap_or(from));
+            if age > 0 { devices.report_first(lift) } else { devices.report(lift) }
+        }
+    }
+
+    fn release(&mut self, devices: &mut Devices) {
+        self.grips.drain(..).rev().for_each(|grip| devices.release(grip));
+    }
+}
+
+fn press_chord(press: &KeyPress, devices: &mut Devices) -> Vec<Grip> {
+    let spelling = |is_last: bool| match is_last {
+        true => Spelling {
+            logical: press.logical.clone(),
+            text: press.text.clone(),
+            released_as: press.released_as.clone(),
+        },
+        false => Spelling::default(),
+    };
+    let keys = press.keys.iter().zip(1..);
+    keys.map(|(key, count)| devices.press(Control::Key(*key), 1.0, spelling(count == press.keys.len())))
+        .collect()
+}
+
+/// A character that a US keyboard lacks comes from a key with no name, as one from an input method does.
+fn chord_for(character: char) -> KeyPress {
+    match KeyCode::typing(character) {
+        Some((key, shift)) => KeyPress {
+            keys: KeyCode::named("ShiftLeft").filter(|_| shift).into_iter().chain([key]).collect(),
+            logical: Some(key.meaning(shift)),
+            ..KeyPress::default()
+        },
+        None => KeyPress {
+            keys: vec![KeyCode::UNIDENTIFIED],
+            logical: Some(character.to_string()),
+            ..KeyPress::default()
+        },
+    }
+}
+
+fn sample_input(channel: Channel, value: [f32; 2], fingers: &mut Fingers) -> Input {
+    match channel {
+        Channel::Pointer => Input::Pointer(value),
+        Channel::Look => Input::Look(value),
+        Channel::Scroll(unit) => Input::Scroll(value, unit),
+        Channel::Touch(id) => fingers.report(id, TouchPhase::Moved, value),
+        Channel::PadAxis(pad, axis) => Input::PadAxis(pad, axis, value[0]),
+        Channel::PadButton(pad, button) => Input::PadButton(pad, button, value[0]),
+    }
+}

@@ -1,0 +1,214 @@
+//! Whether a `Check` holds on this frame.
+
+use std::collections::HashMap;
+
+use bevy_reflect::PartialReflect;
+use retake_format::model::{Check, Condition, Locator, Subject};
+use retake_format::protocol::{Problem, TypeRole};
+
+use super::fault::Fault;
+use super::subject::{Reader, Reading};
+use crate::find::{self, HiddenText};
+use crate::stage::{ObjectId, Stage};
+use crate::value::compare::{self, Patterns, describe};
+use crate::value::leaf::Number;
+use crate::value::parse::bad_value;
+use crate::value::show::Writer;
+
+#[derive(Default)]
+pub(super) struct Judge {
+    pub(super) patterns: Patterns,
+    pub(super) remembered: HashMap<String, Number>,
+    /// Types that a check took to be absent since the game has never used them. If that stays so, the
+    /// name was probably misspelt, and the check could not have failed.
+    pub(super) assumed_absent: Vec<(TypeRole, String)>,
+}
+
+/// Whether the check is about what is seen, which nothing is before the first Update.
+pub(super) fn needs_layout(check: &Check) -> bool {
+    check.subject.locator().is_some_and(|locator| locator.text.is_some())
+        || check.conditions.iter().any(|condition| matches!(condition, Condition::Visible(_)))
+}
+
+/// Whether finding no object satisfies the check.
+pub(super) fn allows_none(check: &Check) -> bool {
+    matches!(check.subject, Subject::Object(_))
+        && !check.each
+        && check.conditions.iter().all(|condition| counts(condition, 0) == Some(true))
+}
+
+/// Whether a number of objects meets a condition on their number.
+fn counts(condition: &Condition, count: i128) -> Option<bool> {
+    match *condition {
+        Condition::Exists(wanted) => Some((count > 0) == wanted),
+        Condition::Count(wanted) => Some(count == i128::from(wanted)),
+        Condition::CountMin(least) => Some(count >= i128::from(least)),
+        Condition::CountMax(most) => Some(count <= i128::from(most)),
+        _ => None,
+    }
+}
+
+impl Judge {
+    pub(super) fn check(&mut self, stage: &dyn Stage, check: &Check) -> Result<(), Fault> {
+        if !stage.sees() && needs_layout(check) {
+            return Err(crate::stage::needs_engine("see text or visibility", "ui").into());
+        }
+        let reader = Reader::new(&check.subject)?;
+        match &check.subject {
+            Subject::Object(locator) => self.objects(stage, check, locator),
+            Subject::Component { locator, .. } => {
+                let objects = targets(stage, locator, HiddenText::Skip, check.each)?;
+                objects.into_iter().try_for_each(|object| self.value(stage, check, &reader, Some(object)))
+            }
+            Subject::Resource { .. } | Subject::State(_) => self.value(stage, check, &reader, None),
+        }
+    }
+
+    fn objects(&mut self, stage: &dyn Stage, check: &Check, locator: &Locator) -> Result<(), Fault> {
+        let wants_hidden = check.conditions.contains(&Condition::Visible(false));
+        let hidden = if wants_hidden { HiddenText::Find } else { HiddenText::Skip };
+        let found = match find::count(stage, locator, hidden) {
+            Err(Problem::UnknownType { .. }) if allows_none(check) => {
+                self.assumed_absent
+                    .extend(locator.with.iter().map(|name| (TypeRole::Component, name.clone())));
+                0
+            }
+            count => count?,
+        };
+        if found == 0 && check.each {
+            return Err(find::not_found(locator).into());
+        }
+        let count = self.less_remembered(check, Number::Int(found as i128))?.as_f64() as i128;
+        let is_counted = check.conditions.iter().any(|condition| {
+            matches!(condition, Condition::Count(_) | Condition::CountMin(_) | Condition::CountMax(_))
+        });
+        for condition in &check.conditions {
+            match (condition, counts(condition, count)) {
+                (_, Some(true)) => {}
+                (_, Some(false)) if found == 0 && check.minus.is_none() => {
+                    return Err(find::not_found(locator).into());
+                }
+                (_, Some(false)) => {
+                    let actual = match condition {
+                        Condition::Exists(_) if count == 1 => "it exists".to_owned(),
+                        _ => format!("count {count}"),
+                    };
+                    let fault = Fault::mismatch(describe(condition), actual);
+                    return Err(match find::all(stage, locator, hidden)?.as_slice() {
+                        [first, rest @ ..] if rest.is_empty() || !is_counted => fault.about(*first),
+                        _ => fault,
+                    });
+                }
+                (Condition::Visible(wanted), None) => {
+                    for object in targets(stage, locator, hidden, check.each || is_counted)? {
+                        if stage.hidden_by(object).is_none() != *wanted {
+                            let actual = describe(&Condition::Visible(!wanted));
+                            return Err(Fault::mismatch(describe(condition), actual).about(object));
+                        }
+                    }
+                }
+                _ => {
+                    return Err(bad_value(
+                        &describe(condition),
+                        "object",
+                        "name a `component` or a `property`",
+                    )
+                    .into());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn value(
+        &mut self,
+        stage: &dyn Stage,
+        check: &Check,
+        reader: &Reader<'_>,
+        holder: Option<ObjectId>,
+    ) -> Result<(), Fault> {
+        let wants_absence = check.conditions == [Condition::Exists(false)];
+        let names_whole = matches!(
+            check.subject,
+            Subject::Component { property: None, .. }
+                | Subject::Resource { property: None, .. }
+                | Subject::State(_)
+        );
+        let Reading { key, value } = match reader.read(stage, holder) {
+            Err(fault) if fault.passing && wants_absence && names_whole => {
+                if let Problem::UnknownType { role, name, .. } = *fault.problem {
+                    self.assumed_absent.push((role, name));
+                }
+                return Ok(());
+            }
+            reading => reading?,
+        };
+        let outcome = match value {
+            Ok(value) => self.conditions(stage, check, value),
+            Err(_) if wants_absence => Ok(()),
+            Err(instead) => {
+                let expected: Vec<String> = check.conditions.iter().map(describe).collect();
+                Err(Fault::mismatch(expected.join(" and "), format!("not there: the path ends at {instead}")))
+            }
+        };
+        outcome.map_err(|fault| fault.about_value(holder, key))
+    }
+
+    fn conditions(
+        &mut self,
+        stage: &dyn Stage,
+        check: &Check,
+        value: &dyn PartialReflect,
+    ) -> Result<(), Fault> {
+        let writer = Writer::exact(stage);
+        let stand_in: Option<Box<dyn PartialReflect>> = match &check.minus {
+            Some(name) => {
+                let not_a_number =
+                    || bad_value(name, value.reflect_short_type_path(), "`minus` needs a number");
+                Some(self.less_remembered(check, compare::number(value).ok_or_else(not_a_number)?)?.boxed())
+            }
+            None => writer.referent(value).map(|name| Box::new(name) as Box<dyn PartialReflect>),
+        };
+        let judged = stand_in.as_deref().unwrap_or(value);
+        // All are tried, so that a condition that is wrong in itself shows even behind one that is unmet.
+        let mut unmet = None;
+        for condition in &check.conditions {
+            if !compare::meets(judged, condition, check.tolerance, &mut self.patterns)? {
+                unmet.get_or_insert(condition);
+            }
+        }
+        let Some(condition) = unmet else { return Ok(()) };
+        let (mut expected, mut actual) = (describe(condition), writer.bare(judged));
+        if actual.is_empty() || actual.trim() != actual {
+            actual = format!("{actual:?}");
+        }
+        if check.tolerance > 0.0 && matches!(condition, Condition::Equals(_) | Condition::Not(_)) {
+            expected = format!("{expected} (give or take {})", check.tolerance);
+        }
+        if let Some(name) = &check.minus {
+            actual = format!("{actual} ({} minus {name})", writer.bare(value));
+        }
+        Err(Fault::mismatch(expected, actual))
+    }
+
+    fn less_remembered(&self, check: &Check, number: Number) -> Result<Number, Problem> {
+        let Some(name) = &check.minus else { return Ok(number) };
+        let missing = || bad_value(name, "remembered number", "its <Remember> has not been played yet");
+        Ok(number.minus(*self.remembered.get(name).ok_or_else(missing)?))
+    }
+}
+
+/// One object, or with `each` at least one.
+fn targets(
+    stage: &dyn Stage,
+    locator: &Locator,
+    hidden: HiddenText,
+    each: bool,
+) -> Result<Vec<ObjectId>, Problem> {
+    if !each {
+        return Ok(vec![find::one(stage, locator, hidden)?]);
+    }
+    Some(find::all(stage, locator, hidden)?)
+        .filter(|all| !all.is_empty())
+        .ok_or_else(|| find::not_found(locator))
+}

@@ -1,0 +1,175 @@
+//! From a subject's attributes to the value that they name.
+
+use bevy_reflect::{PartialReflect, ReflectMut, ReflectRef};
+use retake_format::model::Subject;
+use retake_format::protocol::{Problem, TypeRole};
+
+use super::fault::Fault;
+use crate::catalog::TypeKey;
+use crate::find::{self, HiddenText};
+use crate::stage::{ObjectId, Stage};
+use crate::value::leaf::Number;
+use crate::value::parse::{self, bad_value};
+use crate::value::path::{DeadEnd, Property};
+use crate::value::show::Writer;
+use crate::value::{compare, parts};
+
+/// A subject whose property has been parsed.
+pub(super) struct Reader<'a> {
+    pub(super) subject: &'a Subject,
+    property: Property,
+}
+
+/// A value and where it was found.
+pub(super) struct Reading<'s> {
+    pub(super) key: TypeKey,
+    /// The value, or what stands in its place for now: a shorter list or another variant.
+    pub(super) value: Result<&'s dyn PartialReflect, String>,
+}
+
+/// One reading of a subject, for `Remember` and curves.
+pub(super) enum Measure {
+    Number(Number),
+    Other(String),
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(subject: &'a Subject) -> Result<Self, Fault> {
+        let property = match subject {
+            Subject::Component { property, .. } | Subject::Resource { property, .. } => property.as_deref(),
+            Subject::Object(_) | Subject::State(_) => None,
+        };
+        Ok(Self { subject, property: Property::parse(property)? })
+    }
+
+    /// The type that the subject names, if it names one.
+    pub(super) fn named_type(&self) -> Option<(TypeRole, &'a str)> {
+        match self.subject {
+            Subject::Component { component, .. } => Some((TypeRole::Component, component.as_deref()?)),
+            Subject::Resource { name, .. } => Some((TypeRole::Resource, name)),
+            Subject::State(name) => Some((TypeRole::State, name)),
+            Subject::Object(_) => None,
+        }
+    }
+
+    /// The one object that the subject is about, if it is about objects.
+    pub(super) fn holder(&self, stage: &dyn Stage) -> Result<Option<ObjectId>, Fault> {
+        Ok(self.subject.locator().map(|locator| find::one(stage, locator, HiddenText::Skip)).transpose()?)
+    }
+
+    pub(super) fn read<'s>(
+        &self,
+        stage: &'s dyn Stage,
+        holder: Option<ObjectId>,
+    ) -> Result<Reading<'s>, Fault> {
+        let catalog = stage.catalog();
+        let key = match (self.named_type(), holder) {
+            (Some((role, name)), _) => catalog.resolve(role, name)?,
+            (None, Some(object)) => {
+                self.infer_component(stage, object).map_err(|fault| fault.about(object))?
+            }
+            (None, None) => return Err(bad_value("", "subject", "it names no value").into()),
+        };
+        let about_it = |problem: Problem| Fault::from(problem).about_value(holder, key);
+        let entry = &catalog[key];
+        if !entry.reflected {
+            return Err(about_it(entry.not_reflected()));
+        }
+        let absent = || Problem::Absent { role: entry.role, name: entry.short.clone(), has: Vec::new() };
+        let whole = stage.value(holder, key).ok_or_else(|| about_it(absent()))?;
+        match self.property.follow(whole) {
+            Ok(value) => Ok(Reading { key, value: Ok(value) }),
+            Err(DeadEnd::ForNow(instead)) => Ok(Reading { key, value: Err(instead) }),
+            Err(DeadEnd::Never(at, step)) => {
+                Err(about_it(self.property.lacking(at.reflect_short_type_path(), &[at], step)))
+            }
+        }
+    }
+
+    /// The one component of the object that has the property.
+    fn infer_component(&self, stage: &dyn Stage, object: ObjectId) -> Result<TypeKey, Fault> {
+        let catalog = stage.catalog();
+        let values: Vec<(TypeKey, &dyn PartialReflect)> = stage
+            .components(object)
+            .into_iter()
+            .filter_map(|key| Some((key, stage.value(Some(object), key)?)))
+            .collect();
+        let owners = |direct: bool| -> Vec<TypeKey> {
+            let has_it = |value| !matches!(self.property.follow(value), Err(DeadEnd::Never(..)));
+            let found = values
+                .iter()
+                .filter(|(_, value)| (!direct || self.property.starts_at(*value)) && has_it(*value));
+            found.map(|(key, _)| *key).collect()
+        };
+        // Looking inside wrappers comes second, or `translation` would also mean `GlobalTransform`'s.
+        let found = Some(owners(true)).filter(|found| !found.is_empty()).unwrap_or_else(|| owners(false));
+        match found.as_slice() {
+            [only] => Ok(*only),
+            [] => {
+                let stops = values.iter().filter_map(|(key, value)| match self.property.follow(*value) {
+                    Err(DeadEnd::Never(at, step)) if catalog[*key].notable || step > 0 => Some((step, at)),
+                    _ => None,
+                });
+                let furthest = stops.clone().map(|(step, _)| step).max().unwrap_or(0);
+                let there: Vec<_> = stops.filter(|(step, _)| *step == furthest).map(|(_, at)| at).collect();
+                let mut fault =
+                    Fault::from(self.property.lacking(&find::path(stage, object), &there, furthest));
+                // The object may yet get a component that has it.
+                fault.passing = true;
+                Err(fault)
+            }
+            several => {
+                let mut components: Vec<String> =
+                    several.iter().map(|&key| catalog.name(key).to_owned()).collect();
+                components.sort();
+                Err(Problem::AmbiguousProperty { property: self.property.written().to_owned(), components }
+                    .into())
+            }
+        }
+    }
+
+    /// An object alone is measured by its count.
+    pub(super) fn measure(&self, stage: &dyn Stage) -> Result<Measure, Fault> {
+        if let Subject::Object(locator) = self.subject {
+            return Ok(Measure::Number(Number::Int(find::count(stage, locator, HiddenText::Skip)? as i128)));
+        }
+        Ok(match self.read(stage, self.holder(stage)?)?.value {
+            Ok(value) => compare::number(value)
+                .map_or_else(|| Measure::Other(Writer::exact(stage).line(value)), Measure::Number),
+            Err(instead) => Measure::Other(instead),
+        })
+    }
+
+    pub(super) fn set(&self, stage: &mut dyn Stage, text: &str) -> Result<(), Fault> {
+        let holder = self.holder(stage)?;
+        let Reading { key, value } = self.read(stage, holder)?;
+        let about_it = |problem: Problem| Fault::from(problem).about_value(holder, key);
+        let current = value.map_err(|actual| {
+            about_it(Problem::Mismatch { expected: "a value to set".to_owned(), actual })
+        })?;
+        let new = parse::like(text, current).map_err(about_it)?;
+        let edit = |whole: &mut dyn PartialReflect| {
+            let target = self
+                .property
+                .follow_mut(whole)
+                .ok_or_else(|| bad_value(text, "value", "it cannot be reached"))?;
+            assign(target, &*new).map_err(|reason| bad_value(text, target.reflect_short_type_path(), reason))
+        };
+        stage.edit(holder, key, &edit).map_err(about_it)
+    }
+}
+
+fn assign(target: &mut dyn PartialReflect, new: &dyn PartialReflect) -> Result<(), String> {
+    // Applying a shorter list would keep the old one's tail.
+    if let (ReflectMut::List(list), ReflectRef::List(_)) = (target.reflect_mut(), new.reflect_ref()) {
+        while list.len() > parts(new).len() {
+            list.pop();
+        }
+    }
+    target.try_apply(new).map_err(|error| error.to_string())?;
+    if compare::is_exactly(target, new) {
+        Ok(())
+    } else {
+        Err("only a part of it could be set; name a `property` inside it".to_owned())
+    }
+}

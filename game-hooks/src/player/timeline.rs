@@ -1,0 +1,319 @@
+//! When events start and end. It knows strips and clocks, and nothing of what an event does.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+use retake_format::model::{Action, Event, Replay, Start, StripId};
+use retake_format::protocol::Site;
+use retake_format::source::Place;
+
+/// What an event says of itself on a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Progress {
+    Running,
+    /// It stops the clock of its strip.
+    Waiting,
+    Ended,
+}
+
+/// Finds an event again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct EventId(StripId, usize);
+
+impl EventId {
+    pub(crate) fn of(self, replay: &Replay) -> &Event {
+        &replay.strip(self.0)[self.1]
+    }
+}
+
+/// An event whose turn it is.
+pub(crate) struct Cue<'a> {
+    pub(crate) id: EventId,
+    pub(crate) event: &'a Event,
+    /// The places of the events around it, outermost first.
+    pub(crate) around: &'a [Place],
+    /// The frame on which it started.
+    pub(crate) started: u64,
+}
+
+impl Cue<'_> {
+    pub(crate) fn site(&self) -> Site {
+        site(self.event.place, self.around)
+    }
+}
+
+/// An enclosing element in another file than the next one in is an include.
+fn site(place: Place, around: &[Place]) -> Site {
+    let mut via: Vec<Place> = Vec::new();
+    for outer in around.iter().rev() {
+        if outer.file != via.last().unwrap_or(&place).file {
+            via.push(*outer);
+        }
+    }
+    Site { place, via }
+}
+
+/// Does what events say.
+pub(crate) trait Performer {
+    /// What it keeps of an event while that runs.
+    type Act;
+
+    fn begin(&mut self, cue: &Cue<'_>) -> Self::Act;
+
+    /// Called on each frame from the first until the event ends. An event with children ends with them,
+    /// whatever this says, and is not called on that frame.
+    fn play(&mut self, act: &mut Self::Act, cue: &Cue<'_>) -> Progress;
+
+    fn end(&mut self, act: Self::Act, cue: &Cue<'_>);
+}
+
+pub(crate) struct Timeline<Act> {
+    score: Score,
+    root: StripRun<Act>,
+}
+
+/// The replay, and for each strip its events with a fixed start, by time and then by index.
+struct Score {
+    replay: Arc<Replay>,
+    fixed: Vec<Vec<(u64, usize)>>,
+}
+
+/// One playing of one strip.
+struct StripRun<Act> {
+    id: StripId,
+    parallel: bool,
+    clock: u64,
+    /// Counts into the strip's fixed starts.
+    next_fixed: usize,
+    /// Events whose start became known while playing, by time and then by index.
+    due: BinaryHeap<Reverse<(u64, usize)>>,
+    /// In document order.
+    running: Vec<Running<Act>>,
+    unended: usize,
+    /// The index of the event that has stopped the clock.
+    waiting: Option<usize>,
+    fresh: bool,
+}
+
+struct Running<Act> {
+    index: usize,
+    started: u64,
+    act: Act,
+    children: Option<Box<StripRun<Act>>>,
+    repeats_left: u64,
+}
+
+/// What every strip needs to play a frame.
+struct Pass<'a, P> {
+    score: &'a Score,
+    frame: u64,
+    around: Vec<Place>,
+    performer: &'a mut P,
+}
+
+impl<Act> Timeline<Act> {
+    pub(crate) fn new(replay: Arc<Replay>) -> Self {
+        let fixed_starts = |events: &Vec<Event>| {
+            let fixed = |(index, event): (usize, &Event)| match event.start {
+                Start::At(time) => Some((time, index)),
+                Start::After(_) => None,
+            };
+            let mut starts: Vec<_> = events.iter().enumerate().filter_map(fixed).collect();
+            starts.sort_unstable();
+            starts
+        };
+        let score = Score { fixed: replay.strips.iter().map(fixed_starts).collect(), replay };
+        Self { root: StripRun::new(&score, StripId::ROOT, false), score }
+    }
+
+    /// Plays one frame. Frames must follow each other without a gap.
+    pub(crate) fn play(&mut self, frame: u64, performer: &mut impl Performer<Act = Act>) {
+        self.root.play(&mut Pass { score: &self.score, frame, around: Vec::new(), performer });
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.root.unended == 0
+    }
+
+    /// Visits every event that has started and not ended, each before those inside it.
+    pub(crate) fn visit_running(&self, visit: &mut dyn FnMut(&Cue<'_>)) {
+        self.root.visit_running(&self.score.replay, &mut Vec::new(), visit);
+    }
+
+    /// The `CheckExit` that is waiting, or that comes next after input which has all begun.
+    pub(crate) fn due_exit(&self) -> Option<(EventId, Site)> {
+        self.root.due_exit(&self.score.replay, &mut Vec::new())
+    }
+}
+
+impl<Act> StripRun<Act> {
+    fn new(score: &Score, id: StripId, parallel: bool) -> Self {
+        let events = score.replay.strip(id);
+        let starters = events.iter().enumerate().take(if parallel { usize::MAX } else { 1 });
+        let due = starters.filter_map(|(index, event)| match event.start {
+            Start::After(delay) => Some(Reverse((delay, index))),
+            Start::At(_) => None,
+        });
+        Self {
+            id,
+            parallel,
+            clock: 0,
+            next_fixed: 0,
+            due: due.collect(),
+            running: Vec::new(),
+            unended: events.len(),
+            waiting: None,
+            fresh: true,
+        }
+    }
+
+    /// Goes through what runs and what is due, in document order.
+    fn play(&mut self, pass: &mut Pass<'_, impl Performer<Act = Act>>) {
+        if !std::mem::take(&mut self.fresh) && self.waiting.is_none() {
+            self.clock += 1;
+        }
+        // Those before this position have had their turn.
+        let mut turn = 0;
+        loop {
+            let next_running = self.running.get(turn).map(|running| running.index);
+            if let Some(index) = self.take_due(pass.score, next_running) {
+                let id = EventId(self.id, index);
+                let event = id.of(&pass.score.replay);
+                let act = pass.performer.begin(&Cue { id, event, around: &pass.around, started: pass.frame });
+                let parallel = event.action == Action::Parallel;
+                let children = event.children.map(|strip| Box::new(Self::new(pass.score, strip, parallel)));
+                let repeats_left = event.action.repeats().saturating_sub(1);
+                let at = self.running.partition_point(|running| running.index < index);
+                self.running.insert(at, Running { index, started: pass.frame, act, children, repeats_left });
+                turn += usize::from(self.play_event(at, pass));
+            } else if next_running.is_some() {
+                turn += usize::from(self.play_event(turn, pass));
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// The next event to start now, if it is above the event with index `before`.
+    fn take_due(&mut self, score: &Score, before: Option<usize>) -> Option<usize> {
+        let fixed = score.fixed[self.id.0 as usize].get(self.next_fixed).copied();
+        let first = fixed.into_iter().chain(self.due.peek().map(|due| due.0)).min();
+        let (_, index) = first.filter(|&(time, index)| {
+            self.waiting.is_none() && time <= self.clock && before.is_none_or(|before| index < before)
+        })?;
+        if first == fixed {
+            self.next_fixed += 1;
+        } else {
+            self.due.pop();
+        }
+        Some(index)
+    }
+
+    /// Plays the running event at this position, and says whether it is still running.
+    fn play_event(&mut self, at: usize, pass: &mut Pass<'_, impl Performer<Act = Act>>) -> bool {
+        let running = &mut self.running[at];
+        let (index, started) = (running.index, running.started);
+        let id = EventId(self.id, index);
+        let event = id.of(&pass.score.replay);
+        let children_ended = running.play_children(event.place, pass);
+        let cue = Cue { id, event, around: &pass.around, started };
+        let progress = match children_ended {
+            Some(true) => Progress::Ended,
+            Some(false) => {
+                pass.performer.play(&mut running.act, &cue);
+                Progress::Running
+            }
+            None => pass.performer.play(&mut running.act, &cue),
+        };
+        if progress == Progress::Waiting && !self.parallel {
+            self.waiting = Some(index);
+        } else if self.waiting == Some(index) {
+            self.waiting = None;
+        }
+        if progress != Progress::Ended {
+            return true;
+        }
+        pass.performer.end(self.running.remove(at).act, &cue);
+        self.unended -= 1;
+        if !self.parallel
+            && let Some(Event { start: Start::After(delay), .. }) =
+                pass.score.replay.strip(self.id).get(index + 1)
+        {
+            self.due.push(Reverse((self.clock.saturating_add(*delay), index + 1)));
+        }
+        false
+    }
+
+    fn visit_running(&self, replay: &Replay, around: &mut Vec<Place>, visit: &mut dyn FnMut(&Cue<'_>)) {
+        for running in &self.running {
+            let id = EventId(self.id, running.index);
+            visit(&Cue { id, event: id.of(replay), around, started: running.started });
+            if let Some(children) = &running.children {
+                around.push(id.of(replay).place);
+                children.visit_running(replay, around, visit);
+                around.pop();
+            }
+        }
+    }
+
+    fn due_exit(&self, replay: &Replay, around: &mut Vec<Place>) -> Option<(EventId, Site)> {
+        let events = replay.strip(self.id);
+        let exit_at = |index: usize, around: &[Place]| {
+            let exit = events.get(index).filter(|event| matches!(event.action, Action::CheckExit { .. }))?;
+            Some((EventId(self.id, index), site(exit.place, around)))
+        };
+        self.running.iter().find_map(|running| {
+            let follows = events.get(running.index + 1).is_some_and(|next| next.start == Start::After(0));
+            let next = || {
+                exit_at(running.index + 1, around)
+                    .filter(|_| follows && running.is_last_input(self.id, replay))
+            };
+            exit_at(running.index, around).or_else(next).or_else(|| {
+                around.push(events[running.index].place);
+                let inside = running.children.as_ref().and_then(|children| children.due_exit(replay, around));
+                around.pop();
+                inside
+            })
+        })
+    }
+}
+
+impl<Act> Running<Act> {
+    /// Whether its children have ended, if it has any.
+    fn play_children(
+        &mut self,
+        place: Place,
+        pass: &mut Pass<'_, impl Performer<Act = Act>>,
+    ) -> Option<bool> {
+        let children = self.children.as_deref_mut()?;
+        pass.around.push(place);
+        children.play(pass);
+        while children.unended == 0
+            && self.repeats_left > 0
+            && !pass.score.replay.strip(children.id).is_empty()
+        {
+            self.repeats_left -= 1;
+            *children = StripRun::new(pass.score, children.id, children.parallel);
+            children.play(pass);
+        }
+        pass.around.pop();
+        Some(children.unended == 0)
+    }
+
+    /// Whether nothing is left of it but input that has begun.
+    fn is_last_input(&self, strip: StripId, replay: &Replay) -> bool {
+        match &self.children {
+            Some(children) => {
+                self.repeats_left == 0
+                    && children.unended == children.running.len()
+                    && children.waiting.is_none()
+                    && children.running.iter().all(|running| running.is_last_input(children.id, replay))
+            }
+            None => super::input::is_input(&replay.strip(strip)[self.index].action),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,123 @@
+//! The checksum of the gameplay state. Users store it, so it must never change: docs/goldens.md has
+//! the algorithm.
+
+use bevy_reflect::{PartialReflect, ReflectRef};
+use retake_format::protocol::TypeRole;
+use xxhash_rust::xxh64::xxh64;
+
+use crate::stage::{Part, Reference, Stage};
+use crate::value::leaf::{Leaf, Number};
+use crate::value::show;
+
+/// Hashes are added up wherever the order of things is the engine's own business.
+pub(crate) fn of(stage: &dyn Stage) -> u64 {
+    let mut encoder = Encoder { stage, bytes: Vec::new() };
+    let mut sum = 0_u64;
+    stage.visit_gameplay(&mut |tag, parts| {
+        if !parts.is_empty() {
+            sum = sum.wrapping_add(xxh64(tag.unwrap_or_default().as_bytes(), encoder.sum(parts)));
+        }
+    });
+    let catalog = stage.catalog();
+    let globals: Vec<Part<'_>> = [TypeRole::Resource, TypeRole::State]
+        .into_iter()
+        .flat_map(|role| catalog.in_role(role))
+        .filter(|(_, entry)| entry.gameplay)
+        .filter_map(|(key, _)| Some((key, stage.value(None, key)?)))
+        .collect();
+    xxh64(&sum.to_le_bytes(), encoder.sum(&globals))
+}
+
+struct Encoder<'s> {
+    stage: &'s dyn Stage,
+    bytes: Vec<u8>,
+}
+
+impl Encoder<'_> {
+    fn sum(&mut self, parts: &[Part<'_>]) -> u64 {
+        parts.iter().fold(0, |sum: u64, &(key, value)| {
+            let name = &self.stage.catalog()[key].short;
+            sum.wrapping_add(self.apart(|encoder| {
+                encoder.text(name);
+                encoder.value(value);
+            }))
+        })
+    }
+
+    /// The hash of what `write` encodes, which is not kept.
+    fn apart(&mut self, write: impl FnOnce(&mut Self)) -> u64 {
+        let start = self.bytes.len();
+        write(self);
+        let hash = xxh64(&self.bytes[start..], 0);
+        self.bytes.truncate(start);
+        hash
+    }
+
+    fn word(&mut self, word: u64) {
+        self.bytes.extend_from_slice(&word.to_le_bytes());
+    }
+
+    fn text(&mut self, text: &str) {
+        self.word(text.len() as u64);
+        self.bytes.extend_from_slice(text.as_bytes());
+    }
+
+    fn number(&mut self, number: Number) {
+        // The sign and payload of a NaN differ between processors.
+        let float = |number: f64| if number.is_nan() { u64::MAX } else { number.to_bits() };
+        self.word(match number {
+            Number::Int(int) => int as u64,
+            Number::F32(number) => float(f64::from(number)),
+            Number::F64(number) => float(number),
+        });
+    }
+
+    fn value(&mut self, value: &dyn PartialReflect) {
+        let shape = value.reflect_ref();
+        if let ReflectRef::Opaque(_) = shape
+            && let Some(leaf) = Leaf::of(value)
+        {
+            return match leaf {
+                Leaf::Bool(flag) => self.word(u64::from(flag)),
+                Leaf::Number(number) => self.number(number),
+                Leaf::Text(text) => self.text(&text),
+            };
+        }
+        let stage = self.stage;
+        match (stage.reference(value), shape) {
+            (Some(Reference::Object(object)), _) => self.text(stage.tag(object).unwrap_or_default()),
+            (Some(Reference::Named(name)), _) => self.text(&name),
+            (_, ReflectRef::Struct(record)) => {
+                (0..record.field_len())
+                    .filter_map(|at| record.field_at(at))
+                    .for_each(|part| self.value(part));
+            }
+            (_, ReflectRef::TupleStruct(tuple)) => tuple.iter_fields().for_each(|part| self.value(part)),
+            (_, ReflectRef::Tuple(tuple)) => tuple.iter_fields().for_each(|part| self.value(part)),
+            (_, ReflectRef::Array(array)) => array.iter().for_each(|part| self.value(part)),
+            (_, ReflectRef::List(list)) => {
+                self.word(list.len() as u64);
+                list.iter().for_each(|part| self.value(part));
+            }
+            (_, ReflectRef::Enum(choice)) => {
+                self.text(choice.variant_name());
+                choice.iter_fields().for_each(|field| self.value(field.value()));
+            }
+            (_, ReflectRef::Set(set)) => self.unordered(set.iter().map(|item| (item, None))),
+            (_, ReflectRef::Map(map)) => self.unordered(map.iter().map(|(key, item)| (key, Some(item)))),
+            _ => self.text(&show::opaque(value)),
+        }
+    }
+
+    fn unordered<'v>(
+        &mut self,
+        entries: impl Iterator<Item = (&'v dyn PartialReflect, Option<&'v dyn PartialReflect>)>,
+    ) {
+        let sum = entries.fold(0, |sum: u64, (key, item)| {
+            sum.wrapping_add(
+                self.apart(|encoder| std::iter::once(key).chain(item).for_each(|part| encoder.value(part))),
+            )
+        });
+        self.word(sum);
+    }
+}

@@ -1,0 +1,156 @@
+//! State as data for the harness: for `inspect`, `doctor` and failure reports.
+
+use retake_format::model::{Condition, Locator, TagPart, TagPattern};
+use retake_format::protocol::{ComponentState, Field, ObjectState, TypeRole, WorldState};
+
+use super::{Numbering, roots, with_descendants};
+use crate::catalog::TypeKey;
+use crate::find::{self, HiddenText};
+use crate::stage::{ObjectId, Stage};
+use crate::value::compare::{self, Patterns};
+use crate::value::path::Property;
+use crate::value::show::Writer;
+
+/// A mesh or a tile map can have millions of fields.
+const MOST_FIELDS: usize = 200;
+
+/// How much of the state to take.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    Everything,
+    /// What checksums cover, with no limit on its size.
+    Gameplay,
+}
+
+pub(crate) fn world(stage: &dyn Stage, frame: u64, detail: Detail) -> WorldState {
+    let catalog = stage.catalog();
+    let mut numbering = Numbering::default();
+    let mut objects = Vec::new();
+    for id in with_descendants(stage, &roots(stage)) {
+        let mut state = object(stage, id, detail);
+        if detail == Detail::Everything {
+            state.locator = locator_of(stage, id);
+        } else if state.components.is_empty() {
+            continue;
+        }
+        state.path = numbering.unique(state.path);
+        objects.push(state);
+    }
+    let present = |role| catalog.in_role(role).map(|(key, _)| key).filter(|&key| stage.has(None, key));
+    let mut states: Vec<(String, String)> = present(TypeRole::State)
+        .filter_map(|key| {
+            Some((catalog.name(key).to_owned(), Writer::exact(stage).bare(stage.value(None, key)?)))
+        })
+        .collect();
+    states.sort();
+    let resources = components(stage, None, present(TypeRole::Resource).collect(), detail);
+    WorldState { frame, objects, resources, states, ambiguities: stage.ambiguities() }
+}
+
+pub(crate) fn object(stage: &dyn Stage, id: ObjectId, detail: Detail) -> ObjectState {
+    ObjectState {
+        path: find::path(stage, id),
+        depth: find::ancestors(stage, id).count() as u32,
+        tag: stage.tag(id).map(str::to_owned),
+        text: stage.text(id).map(|text| Locator::normalise_text(&text)),
+        visible: stage.hidden_by(id).is_none(),
+        locator: None,
+        components: components(stage, Some(id), stage.components(id), detail),
+    }
+}
+
+/// A resource or a state, in the shape that a failure carries.
+pub(crate) fn global(stage: &dyn Stage, key: TypeKey) -> ObjectState {
+    let components = components(stage, None, vec![key], Detail::Everything);
+    ObjectState {
+        path: stage.catalog().name(key).to_owned(),
+        visible: true,
+        components,
+        ..ObjectState::default()
+    }
+}
+
+fn components(
+    stage: &dyn Stage,
+    holder: Option<ObjectId>,
+    keys: Vec<TypeKey>,
+    detail: Detail,
+) -> Vec<ComponentState> {
+    let catalog = stage.catalog();
+    let mut components: Vec<ComponentState> = keys
+        .into_iter()
+        .filter(|&key| detail == Detail::Everything || catalog[key].gameplay)
+        .map(|key| ComponentState {
+            name: catalog.name(key).to_owned(),
+            own: catalog[key].own,
+            notable: catalog[key].notable,
+            reflected: catalog[key].reflected,
+            fields: stage.value(holder, key).map(|value| fields(stage, value, detail)).unwrap_or_default(),
+            changed_by: stage.changed_by(holder, key),
+        })
+        .collect();
+    components.sort_by(|left, right| left.name.cmp(&right.name));
+    components
+}
+
+fn fields(stage: &dyn Stage, whole: &dyn bevy_reflect::PartialReflect, detail: Detail) -> Vec<Field> {
+    let writer = Writer::exact(stage);
+    let most = if detail == Detail::Gameplay { usize::MAX } else { MOST_FIELDS };
+    let field = |line: crate::value::show::Line<'_>| {
+        let value = writer.bare(line.value);
+        // It is tried as a check would, so that a line offered for pasting is known to pass.
+        let passes = || {
+            let found = Property::parse(Some(&line.path)).ok()?.follow(whole).ok()?;
+            let equals = Condition::Equals(value.clone());
+            Some(
+                writer.referent(found).is_some()
+                    || compare::meets(found, &equals, 0.0, &mut Patterns::default()).ok()?,
+            )
+        };
+        let checkable = detail == Detail::Everything && passes() == Some(true);
+        Field { path: line.path, value, checkable }
+    };
+    writer.flatten(whole).into_iter().take(most).map(field).collect()
+}
+
+/// The simplest attributes that find this object alone: a tag, a text or one of the game's own
+/// components, with an index only where none of those will do.
+pub(crate) fn locator_of(stage: &dyn Stage, id: ObjectId) -> Option<Locator> {
+    let mut candidates = Vec::new();
+    if let Some(tag) = stage.tag(id).filter(|tag| !tag.is_empty()) {
+        let above = find::ancestors(stage, id).filter_map(|ancestor| stage.tag(ancestor));
+        let tagged = |parts: Vec<TagPart>| Locator { tag: Some(TagPattern(parts)), ..Locator::default() };
+        candidates.push(tagged(vec![TagPart::literal(tag)]));
+        let nested =
+            above.filter(|outer| !outer.is_empty()).map(|outer| [outer, tag].map(TagPart::literal).to_vec());
+        candidates.extend(nested.map(tagged));
+    }
+    if let Some(text) =
+        stage.text(id).map(|text| Locator::normalise_text(&text)).filter(|text| !text.is_empty())
+    {
+        candidates.push(Locator { text: Some(text), ..Locator::default() });
+    }
+    let catalog = stage.catalog();
+    let mut own: Vec<&str> = stage
+        .components(id)
+        .into_iter()
+        .filter(|&key| catalog[key].own)
+        .map(|key| catalog.name(key))
+        .collect();
+    own.sort_unstable();
+    candidates
+        .extend(own.into_iter().map(|name| Locator { with: vec![name.to_owned()], ..Locator::default() }));
+
+    let count = |locator: &Locator| find::count(stage, locator, HiddenText::Skip).unwrap_or(0);
+    let finds_it = |locator: &Locator| {
+        find::all(stage, locator, HiddenText::Skip).ok()?.iter().position(|&found| found == id)
+    };
+    if let Some(unique) = candidates.iter().find(|locator| count(locator) == 1 && finds_it(locator).is_some())
+    {
+        return Some(unique.clone());
+    }
+    // Ranking one of a crowd sorts the crowd, and nobody writes `index="4711"` anyway.
+    const CROWD: usize = 200;
+    let mut few = candidates.into_iter().filter(|locator| count(locator) <= CROWD);
+    few.find_map(|locator| Some(Locator { index: Some(finds_it(&locator)? as u32), ..locator }))
+}

@@ -1,0 +1,160 @@
+//! State as sorted text. Users store it and its hash, so its form must never change.
+
+use std::fmt::Write;
+
+use retake_format::model::StateSelection;
+use retake_format::protocol::{Problem, TypeRole};
+use xxhash_rust::xxh64::xxh64;
+
+use super::{Numbering, roots, with_descendants};
+use crate::catalog::{Catalog, TypeKey};
+use crate::find;
+use crate::stage::{ObjectId, Stage};
+use crate::value::path::{DeadEnd, Property};
+use crate::value::show::{Writer, escape};
+
+pub(crate) const STATE_HEADER: &str = "# Retake state snapshot, version 1\n";
+pub(crate) const LAYERS_HEADER: &str = "# Retake layers snapshot, version 1\n";
+
+/// Fine enough for any position that a player could see, and coarse enough to read.
+pub(crate) const DEFAULT_DECIMALS: u8 = 3;
+
+/// What `CheckHash` compares.
+pub(crate) fn hash(text: &str) -> String {
+    format!("{:016x}", xxh64(text.as_bytes(), 0))
+}
+
+/// The snapshot of these objects and their descendants, or of every object, resource and state.
+pub(crate) fn text(
+    stage: &dyn Stage,
+    chosen: Option<&[ObjectId]>,
+    selection: &StateSelection,
+) -> Result<String, Problem> {
+    let snapshot = Snapshot::new(stage, selection)?;
+    let catalog = stage.catalog();
+    let mut text = STATE_HEADER.to_owned();
+    if chosen.is_none() {
+        for (heading, role) in [("(states)", TypeRole::State), ("(resources)", TypeRole::Resource)] {
+            let present = catalog.in_role(role).map(|(key, _)| key).filter(|&key| stage.has(None, key));
+            let body = snapshot.body(None, present.collect())?;
+            if !body.is_empty() {
+                let _ = write!(text, "{heading}\n{body}");
+            }
+        }
+    }
+    let objects = with_descendants(stage, &chosen.map_or_else(|| roots(stage), <[ObjectId]>::to_vec));
+    let mut sections = Vec::new();
+    for object in objects {
+        let body = snapshot.body(Some(object), stage.components(object))?;
+        if !body.is_empty() || snapshot.only.is_empty() && stage.tag(object).is_some() {
+            sections.push((escape(&find::path(stage, object)), body));
+        }
+    }
+    // A stable sort, so that objects alike keep their hierarchy order and their numbers.
+    sections.sort_by(|(left, _), (right, _)| left.split('/').cmp(right.split('/')));
+    let mut numbering = Numbering::default();
+    for (path, body) in sections {
+        let _ = write!(text, "{}\n{body}", numbering.unique(path));
+    }
+    Ok(text)
+}
+
+struct Snapshot<'s> {
+    writer: Writer<'s>,
+    only: Vec<TypeKey>,
+    /// A type, and a field of it or the empty path for all.
+    excluded: Vec<(TypeKey, String)>,
+}
+
+/// The names of the types that a selection mentions.
+pub(crate) fn type_names(selection: &StateSelection) -> impl Iterator<Item = &str> {
+    selection
+        .components
+        .iter()
+        .map(String::as_str)
+        .chain(selection.exclude.iter().map(|name| split_field(name).0))
+}
+
+fn split_field(name: &str) -> (&str, &str) {
+    name.split_once('.').unwrap_or((name, ""))
+}
+
+/// A snapshot's lists may name a component, a resource or a state.
+pub(crate) fn resolve(catalog: &Catalog, name: &str) -> Result<TypeKey, Problem> {
+    catalog.resolve(TypeRole::Component, name).or_else(|problem| {
+        [TypeRole::Resource, TypeRole::State]
+            .into_iter()
+            .find_map(|role| catalog.resolve(role, name).ok())
+            .ok_or(problem)
+    })
+}
+
+impl<'s> Snapshot<'s> {
+    /// A type that is not known yet is on no object. The player reports one that never becomes known.
+    fn new(stage: &'s dyn Stage, selection: &StateSelection) -> Result<Self, Problem> {
+        let catalog = stage.catalog();
+        let known = |name: &str| match resolve(catalog, name) {
+            Err(Problem::UnknownType { .. }) => Ok(None),
+            resolved => resolved.map(Some),
+        };
+        let mut only = Vec::new();
+        for name in &selection.components {
+            match known(name)? {
+                Some(key) if !catalog[key].reflected => return Err(catalog[key].not_reflected()),
+                key => only.push(key.unwrap_or(TypeKey(usize::MAX))),
+            }
+        }
+        let mut excluded = Vec::new();
+        for (name, field) in selection.exclude.iter().map(|name| split_field(name)) {
+            excluded.extend(known(name)?.map(|key| (key, field.to_owned())));
+        }
+        let decimals = Some(selection.precision.unwrap_or(DEFAULT_DECIMALS));
+        Ok(Self { writer: Writer { stage, decimals }, only, excluded })
+    }
+
+    fn excluded_fields(&self, key: TypeKey) -> impl Iterator<Item = &str> {
+        self.excluded.iter().filter(move |(excluded, _)| *excluded == key).map(|(_, field)| field.as_str())
+    }
+
+    fn body(&self, holder: Option<ObjectId>, mut keys: Vec<TypeKey>) -> Result<String, Problem> {
+        let (stage, catalog) = (self.writer.stage, self.writer.stage.catalog());
+        keys.retain(|&key| {
+            let chosen = if self.only.is_empty() { catalog[key].notable } else { self.only.contains(&key) };
+            chosen && !self.excluded_fields(key).any(str::is_empty)
+        });
+        keys.sort_by_key(|&key| (&catalog[key].short, &catalog[key].path));
+        let mut body = String::new();
+        for key in keys {
+            let Some(value) = stage.value(holder, key) else { continue };
+            // Short names only: whether one is ambiguous depends on what else the game has used so far.
+            let name = &catalog[key].short;
+            for field in self.excluded_fields(key) {
+                let property = Property::parse(Some(field))?;
+                if let Err(DeadEnd::Never(at, step)) = property.follow(value) {
+                    return Err(property.lacking(name, &[at], step));
+                }
+            }
+            let lines = self.lines(value);
+            if lines.is_empty() {
+                let _ = writeln!(body, "  {name}");
+            }
+            let default = stage.default_value(key).filter(|_| self.only.is_empty());
+            let usual = default.map(|default| self.lines(&*default)).unwrap_or_default();
+            for line @ (path, shown) in &lines {
+                let is_inside = |field: &str| {
+                    path.strip_prefix(field)
+                        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+                };
+                if !usual.contains(line) && !self.excluded_fields(key).any(is_inside) {
+                    let dot = if path.is_empty() || path.starts_with('[') { "" } else { "." };
+                    let _ = writeln!(body, "  {name}{dot}{path} = {shown}");
+                }
+            }
+        }
+        Ok(body)
+    }
+
+    fn lines(&self, value: &dyn bevy_reflect::PartialReflect) -> Vec<(String, String)> {
+        self.writer.flatten(value).into_iter().map(|line| (line.path, self.writer.line(line.value))).collect()
+    }
+}
