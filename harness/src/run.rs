@@ -23,7 +23,8 @@ use crate::error::{Error, Status};
 use crate::interrupt;
 use crate::launch::Game;
 use crate::options::RunOptions;
-use crate::outcome::{Case, Outcome, show_path};
+use crate::outcome::words::path_argument;
+use crate::outcome::{Case, Outcome};
 use crate::project::Folders;
 use crate::report::{self, Reporter};
 
@@ -151,14 +152,14 @@ impl Setting {
             }
             Caller::Command(game) => {
                 let place = match suite {
-                    Some(suite) => words(&[&show_path(suite), "--exact", "--filter", &test.name]),
-                    None => words(&[&show_path(&test.path)]),
+                    Some(suite) => words(&[&path_argument(suite), "--exact", "--filter", &test.name]),
+                    None => words(&[&path_argument(&test.path)]),
                 };
                 ([words(&["retake", "run"]), place, game.clone()].concat(), game.clone())
             }
         };
         if let Some(suite) = suite.filter(|_| test.suite.changes_the_game()) {
-            game_options.extend(words(&["--suite", &show_path(suite)]));
+            game_options.extend(words(&["--suite", &path_argument(suite)]));
         }
         Case { name: test.name.clone(), path: test.path.clone(), rerun, game_options }
     }
@@ -174,7 +175,7 @@ impl Setting {
 }
 
 /// Whether this process is one of many that cargo-nextest starts, each for one test.
-fn is_under_nextest() -> bool {
+pub(crate) fn is_under_nextest() -> bool {
     // A `retake run` that some other test starts inherits the variable, but not the argument.
     std::env::var_os("NEXTEST_RUN_ID").is_some() && std::env::args_os().any(|word| word == "--exact")
 }

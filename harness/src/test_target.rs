@@ -11,7 +11,7 @@ use crate::launch::Game;
 use crate::options::{self, RunOptions};
 use crate::paths;
 use crate::project::Folders;
-use crate::run::{Caller, Selection, Setting};
+use crate::run::{self, Caller, Selection, Setting};
 
 /// Runs a game's replays as the tests of a Cargo test target that has `harness = false`.
 ///
@@ -117,6 +117,10 @@ impl Harness {
         let found = looked_up.map_or_else(|| Found::search(folders, &[])?.require_tests(), Ok)?;
         let selection = Selection::of(found.tests, &filters, options)?;
         let Some(reporter) = reporter else { return setting.list(selection) };
+        // nextest would take an empty run for a pass of the test that it asked for.
+        if selection.chosen.is_empty() && run::is_under_nextest() {
+            return Err(Error::NothingSelected(selection.left_out));
+        }
         found.warnings.iter().for_each(|warning| anstream::eprintln!("warning: {warning}"));
         let game = Game { exe: self.executable(&package), folder: package, libraries: Vec::new() };
         let is_needed = selection.chosen.iter().any(|test| test.needs_default_game());

@@ -7,6 +7,7 @@ use retake_format::source::Invalid;
 
 use crate::discover::Found;
 use crate::error::{Error, Status};
+use crate::outcome::words::count;
 use crate::outcome::{Fault, show_path};
 use crate::project::{Folders, GameChoice};
 use crate::{golden, report};
@@ -46,7 +47,8 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let suites = found.tests.iter().filter_map(|test| test.suite.path.as_ref());
     let files: HashSet<_> = replays.iter().map(|(path, _)| path).chain(&found.strips).chain(suites).collect();
     let [files, errors_found, warnings] =
-        [(files.len(), "file"), (errors.len(), "error"), (warnings.len(), "warning")].map(counted);
+        [(files.len(), "file"), (errors.len(), "error"), (warnings.len(), "warning")]
+            .map(|(number, noun)| count(number as u64, noun));
     anstream::println!("checked {files}: {errors_found}, {warnings}");
     Ok(if errors.is_empty() { Status::Success } else { Status::Failure })
 }
@@ -62,8 +64,4 @@ fn distinct_faults<'a>(broken: impl Iterator<Item = &'a Invalid>) -> Vec<Fault> 
         })
         .map(Fault::of_diagnostic)
         .collect()
-}
-
-fn counted((count, noun): (usize, &str)) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

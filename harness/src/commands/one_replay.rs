@@ -11,7 +11,8 @@ use retake_format::source::LoadedReplay;
 use crate::discover::{self, SuiteFile};
 use crate::error::Error;
 use crate::launch::{self, Ending, Game, Launch, Played};
-use crate::outcome::{Case, Fault, FaultKind, Outcome, Output, Scene, show_path};
+use crate::outcome::words::path_argument;
+use crate::outcome::{Case, Fault, FaultKind, Outcome, Output, Scene};
 use crate::project::{Folders, GameChoice};
 use crate::{paths, report, run, verdict};
 
@@ -56,7 +57,7 @@ impl OneReplay {
         let default_game = args.choice.locate(suite.settings.game.is_none())?;
         let game = default_game.for_suite(&suite.settings).require()?;
 
-        let name = show_path(&path);
+        let name = path_argument(&path);
         let mut game_options = args.choice.words();
         let rerun = [vec!["retake".into(), "run".into(), name.clone()], game_options.clone()].concat();
         game_options
