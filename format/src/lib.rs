@@ -9,12 +9,22 @@ pub mod input;
 pub mod keys;
 mod limits;
 pub mod model;
+mod packed;
 pub mod protocol;
 mod read;
+mod rewrite;
+mod schema;
 pub mod source;
 pub mod suggest;
 pub mod suite;
 mod vocabulary;
+mod write;
 mod xml;
 
-pub use self::read::{Document, is_strip, load, load_replay, load_suite, parse_replay, parse_wall_time};
+pub use self::packed::{PACKED_EXTENSION, is_packed_path, pack};
+pub use self::read::{
+    Document, is_strip, load, load_replay, load_suite, parse_replay, parse_wall_time, unpack,
+};
+pub use self::rewrite::{Edit, rewrite};
+pub use self::schema::schema;
+pub use self::write::{event_to_xml, to_xml};

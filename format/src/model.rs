@@ -5,6 +5,7 @@ mod check;
 mod golden;
 mod locator;
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -29,10 +30,13 @@ pub struct Replay {
     pub settings: Settings,
     /// Every list of events. [`StripId::ROOT`] is the replay's own. They form no cycle.
     pub strips: Vec<Vec<Event>>,
+    /// The `<Param>` values that included strips were given. They are already filled in, and are kept
+    /// only to write the includes again.
+    pub arguments: BTreeMap<StripId, Vec<(String, String)>>,
 }
 
 /// An index into [`Replay::strips`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct StripId(pub u32);
 
 impl StripId {
@@ -123,7 +127,7 @@ pub enum Start {
 impl Replay {
     /// A replay with no events yet.
     pub fn new(settings: Settings) -> Self {
-        Self { settings, strips: vec![Vec::new()] }
+        Self { settings, strips: vec![Vec::new()], arguments: BTreeMap::new() }
     }
 
     /// The events of a strip.
@@ -135,6 +139,16 @@ impl Replay {
     pub fn add_strip(&mut self, events: Vec<Event>) -> StripId {
         self.strips.push(events);
         StripId(self.strips.len() as u32 - 1)
+    }
+
+    /// Makes each include an ordinary strip, so that the replay is written as one file.
+    pub fn inline_includes(&mut self) {
+        self.arguments.clear();
+        for event in self.strips.iter_mut().flatten() {
+            if let Action::Strip { include, .. } = &mut event.action {
+                *include = None;
+            }
+        }
     }
 
     /// Every event as written, once each, in no particular order.

@@ -67,6 +67,11 @@ pub fn parse_replay(text: &str, path: &Path) -> Result<LoadedReplay, Invalid> {
     only_replay(Files::of_text(text, path))
 }
 
+/// Reads a packed replay from its bytes. `path` names it in messages.
+pub fn unpack(bytes: &[u8], path: &Path) -> Result<LoadedReplay, Invalid> {
+    only_replay(Files::of(path, files::unpack(bytes)))
+}
+
 /// Reads a suite. Any other kind of file is invalid. Whether its paths exist is not looked at.
 pub fn load_suite(path: &Path) -> Result<Suite, Invalid> {
     let mut files = Files::open(path);
@@ -80,7 +85,9 @@ pub fn load_suite(path: &Path) -> Result<Suite, Invalid> {
 pub fn is_strip(path: &Path) -> bool {
     // The second try is for a root below a very long comment.
     for most in [4096, crate::limits::FILE_BYTES] {
-        let Ok(bytes) = files::read_start(path, most, false) else { break };
+        let bytes =
+            files::read_start(path, most, false).ok().filter(|bytes| !crate::packed::is_packed(bytes));
+        let Some(bytes) = bytes else { break };
         match xml::root_name(&xml::decode(&bytes).text) {
             Some(name) => return name.eq_ignore_ascii_case("EventStrip"),
             None if bytes.len() < most => break,

@@ -2,11 +2,13 @@
 
 mod decode;
 mod parse;
+mod print;
 
 use std::ops::Range;
 
 pub(crate) use self::decode::{Decoded, decode};
 pub(crate) use self::parse::{parse, root_name};
+pub(crate) use self::print::print;
 
 /// An element. Its ranges are bytes of the decoded text, and empty where there never was any text.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +32,12 @@ pub(crate) struct Attribute {
     pub(crate) value: String,
     /// From the name to the closing quote.
     pub(crate) at: Range<usize>,
+}
+
+impl Attribute {
+    pub(crate) fn new(name: &str, value: String) -> Self {
+        Self { name: name.to_owned(), value, at: 0..0 }
+    }
 }
 
 impl Element {

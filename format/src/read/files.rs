@@ -6,10 +6,10 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use crate::limits;
 use crate::source::{Diagnostic, Invalid, Place, SourceFile, Span};
 use crate::suggest::nearest;
 use crate::xml::{self, Element, Mistake};
+use crate::{limits, packed};
 
 /// After this many, more would only bury the first.
 const MOST_DIAGNOSTICS: usize = 100;
@@ -38,16 +38,12 @@ impl Files {
     /// Begins with the document itself, as file 0.
     pub(super) fn open(path: &Path) -> Self {
         match read(path) {
-            Ok(bytes) => Self::of_bytes(&bytes, path),
+            Ok(bytes) => Self::of(path, interpret(&bytes, path)),
             Err(error) => {
                 let mistake = Mistake::of_file(format!("cannot read the file: {}", reason(&error)));
                 Self::of(path, (String::new(), Err(mistake.help(similar_file(path)))))
             }
         }
-    }
-
-    pub(super) fn of_bytes(bytes: &[u8], path: &Path) -> Self {
-        Self::of(path, interpret(bytes, path))
     }
 
     pub(super) fn of_text(text: &str, path: &Path) -> Self {
@@ -58,7 +54,7 @@ impl Files {
         }
     }
 
-    fn of(path: &Path, content: (String, Result<Element, Mistake>)) -> Self {
+    pub(super) fn of(path: &Path, content: (String, Result<Element, Mistake>)) -> Self {
         let mut files = Self::default();
         files.add(path.to_owned(), content);
         files
@@ -156,10 +152,17 @@ impl Files {
 }
 
 /// A file's text and its root element.
-fn interpret(bytes: &[u8], _path: &Path) -> (String, Result<Element, Mistake>) {
+fn interpret(bytes: &[u8], path: &Path) -> (String, Result<Element, Mistake>) {
+    if packed::is_packed(bytes) || packed::is_packed_path(path) {
+        return unpack(bytes);
+    }
     let xml::Decoded { text, mistake, .. } = xml::decode(bytes);
     let tree = mistake.map_or_else(|| xml::parse(&text), Err);
     (text, tree)
+}
+
+pub(super) fn unpack(bytes: &[u8]) -> (String, Result<Element, Mistake>) {
+    (String::new(), packed::unpack_tree(bytes).map_err(|refusal| Mistake::of_file(refusal.to_string())))
 }
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {

@@ -52,6 +52,11 @@ impl Builder<'_> {
             }
         };
         self.chain.pop();
+        if let Some(strip) = strip.filter(|_| !key.1.0.is_empty()) {
+            let given =
+                key.1.0.iter().map(|(name, value)| (name.clone(), value.as_deref().unwrap_or("").into()));
+            self.replay.arguments.insert(strip, given.collect());
+        }
         self.included.insert(key, strip);
         strip
     }

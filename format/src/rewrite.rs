@@ -1,0 +1,210 @@
+//! Putting blessed hashes and checksums into a file, with every other byte kept.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::model::Checksums;
+use crate::packed;
+use crate::source::Place;
+use crate::write::lists;
+use crate::xml::{self, Attribute, Decoded, Element};
+
+/// A new value for an element.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    /// For the `equals` of a `<CheckHash>`, in hexadecimal.
+    Hash(String),
+    /// For the text of a `<Checksums>`. Its `every` stays as it is.
+    Checksums(Checksums),
+}
+
+type Edits<'a> = BTreeMap<(u32, u32), &'a Edit>;
+
+/// A range of the decoded text, and the ASCII that takes its place.
+type Splice = (Range<usize>, String);
+
+/// The bytes of a replay or strip file after the edits, whose places must all be in that file.
+///
+/// It refuses to overwrite a `${parameter}`, and to give one element two different values.
+pub fn rewrite(original: &[u8], edits: &[(Place, Edit)]) -> Result<Vec<u8>, String> {
+    let mut pending = Edits::new();
+    for (place, edit) in edits {
+        if pending.insert((place.line, place.column), edit).is_some_and(|other| other != edit) {
+            return Err(format!(
+                "the element {} is played more than once, with different results",
+                locate(place.line)
+            ));
+        }
+    }
+    if packed::is_packed(original) {
+        let mut root = packed::unpack_tree(original).map_err(|refusal| refusal.to_string())?;
+        visit_all(&mut root, pending, &mut |element, edit| edit_packed(element, edit))?;
+        return Ok(packed::pack_tree(&root));
+    }
+    let mut decoded = xml::decode(original);
+    let root = decoded.mistake.take().map_or_else(|| xml::parse(&decoded.text), Err);
+    let mut splices = Vec::new();
+    visit_all(&mut root.map_err(|mistake| mistake.message)?, pending, &mut |element, edit| match edit {
+        Edit::Hash(hash) => splices.push(set_attribute(&decoded.text, element, "equals", hash)),
+        Edit::Checksums(list) => splices.extend(set_checksums(&decoded.text, element, list)),
+    })?;
+    splices.sort_by_key(|(range, _)| range.start);
+    Ok(apply(original, &decoded, &splices))
+}
+
+fn locate(line: u32) -> String {
+    if line == 0 { "in the packed file".to_owned() } else { format!("on line {line}") }
+}
+
+fn visit_all(
+    root: &mut Element,
+    mut pending: Edits,
+    change: &mut dyn FnMut(&mut Element, &Edit),
+) -> Result<(), String> {
+    let mut open = vec![root];
+    while let Some(element) = open.pop() {
+        if let Some(edit) = pending.remove(&(element.line, element.column)) {
+            check_fit(element, edit)?;
+            change(element, edit);
+        }
+        open.extend(&mut element.children);
+    }
+    pending.keys().next().map_or(Ok(()), |(line, _)| Err(changed(*line)))
+}
+
+fn changed(line: u32) -> String {
+    format!("the element to bless is no longer {}; the file has changed since it was played", locate(line))
+}
+
+fn check_fit(element: &Element, edit: &Edit) -> Result<(), String> {
+    let old = match edit {
+        Edit::Hash(hash) if !hash.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
+            return Err(format!("`{hash}` is not a hash in hexadecimal"));
+        }
+        Edit::Hash(_) if element.is("CheckHash") => {
+            element.attribute("equals").map_or("", |equals| &equals.value)
+        }
+        Edit::Checksums(_) if element.is("Checksums") => &element.text,
+        _ => return Err(changed(element.line)),
+    };
+    if old.contains("${") {
+        let place = locate(element.line);
+        return Err(format!(
+            "the value {place} comes from a parameter; write it where the parameter is given"
+        ));
+    }
+    Ok(())
+}
+
+fn edit_packed(element: &mut Element, edit: &Edit) {
+    let name = if matches!(edit, Edit::Hash(_)) { "equals" } else { "bytes" };
+    element.attributes.retain(|attribute| !attribute.name.eq_ignore_ascii_case(name));
+    match edit {
+        Edit::Hash(hash) => element.attributes.push(Attribute::new(name, hash.clone())),
+        Edit::Checksums(list) => element.text = lists::checksums(&list.values, list.bytes),
+    }
+}
+
+fn set_attribute(text: &str, element: &Element, name: &str, value: &str) -> Splice {
+    match element.attribute(name) {
+        Some(attribute) => {
+            let opening_quote = text[attribute.at.clone()].find(['"', '\'']).unwrap_or_default();
+            (attribute.at.start + opening_quote + 1..attribute.at.end - 1, value.to_owned())
+        }
+        None => {
+            let end = end_of_attributes(text, element);
+            (end..end, format!(" {name}=\"{value}\""))
+        }
+    }
+}
+
+fn end_of_attributes(text: &str, element: &Element) -> usize {
+    element.tag.start + text[element.tag.clone()].trim_end_matches(['>', '/']).trim_end().len()
+}
+
+fn set_checksums(text: &str, element: &Element, list: &Checksums) -> Vec<Splice> {
+    let width = list.bytes.to_string();
+    let other_width =
+        element.attribute("bytes").is_some_and(|old| old.value.trim() != width && !old.value.contains('$'));
+    let mut splices = Vec::from_iter(other_width.then(|| set_attribute(text, element, "bytes", &width)));
+
+    let words = element.text_pieces.iter().flat_map(|piece| text[piece.clone()].split_whitespace());
+    let words: Vec<&str> = words.collect();
+    if words.len() == list.values.len() && words.iter().copied().eq(element.text.split_whitespace()) {
+        // Word for word, so that the author's lines and the comments between them still fit.
+        let start = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
+        let replace =
+            |(word, value): (&&str, &u64)| (start(word)..start(word) + word.len(), list.show(*value));
+        splices.extend(words.iter().zip(&list.values).map(replace));
+        return splices;
+    }
+
+    let values = lists::checksums(&list.values, list.bytes);
+    let line_end = line_end(text);
+    let outer = indent_before(text, element.tag.start).unwrap_or_default();
+    let indented = |indent: &str| values.replace('\n', &format!("{line_end}{indent}"));
+    let block = || match values.contains('\n') {
+        true => format!("{line_end}{outer}  {}{line_end}{outer}", indented(&format!("{outer}  "))),
+        false => values.clone(),
+    };
+    let tag = &text[element.tag.clone()];
+    match element.text_pieces.split_first() {
+        Some((first, others)) => {
+            splices.push((first.clone(), indent_before(text, first.start).map_or_else(block, indented)));
+            splices.extend(others.iter().map(|piece| (piece.clone(), String::new())));
+        }
+        None if tag.ends_with("/>") => {
+            let name =
+                tag[1..].split(|end: char| end.is_whitespace() || end == '/').next().unwrap_or_default();
+            splices
+                .push((end_of_attributes(text, element)..element.tag.end, format!(">{}</{name}>", block())));
+        }
+        None => splices.push((element.tag.end..element.tag.end, block())),
+    }
+    splices
+}
+
+fn line_end(text: &str) -> &'static str {
+    match text.find(['\r', '\n']).map(|end| &text[end..]) {
+        Some(rest) if rest.starts_with("\r\n") => "\r\n",
+        Some(rest) if rest.starts_with('\r') => "\r",
+        _ => "\n",
+    }
+}
+
+/// The blanks before an offset, if nothing else is between it and the start of its line.
+fn indent_before(text: &str, offset: usize) -> Option<&str> {
+    let before = text[..offset].trim_end_matches([' ', '\t']);
+    before.ends_with(['\r', '\n']).then(|| &text[before.len()..offset])
+}
+
+/// Works on the original bytes, since encoding the text again need not give the same ones.
+fn apply(original: &[u8], decoded: &Decoded, splices: &[Splice]) -> Vec<u8> {
+    let encoding = decoded.encoding;
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let (mut byte, mut text_offset) = (decoded.mark, 0);
+    let mut byte_offset = |wanted: usize| {
+        if encoding == UTF_8 {
+            return decoded.mark + wanted;
+        }
+        while text_offset < wanted && byte < original.len() {
+            text_offset += decoder.decode_to_utf8(&original[byte..=byte], &mut [0; 32], false).2;
+            byte += 1;
+        }
+        byte
+    };
+    let (mut out, mut kept_from) = (Vec::new(), 0);
+    for (range, replacement) in splices {
+        out.extend(&original[kept_from..byte_offset(range.start)]);
+        kept_from = byte_offset(range.end);
+        match encoding {
+            little if little == UTF_16LE => out.extend(replacement.encode_utf16().flat_map(u16::to_le_bytes)),
+            big if big == UTF_16BE => out.extend(replacement.encode_utf16().flat_map(u16::to_be_bytes)),
+            other => out.extend(&*other.encode(replacement).0),
+        }
+    }
+    out.extend(&original[kept_from..]);
+    out
+}

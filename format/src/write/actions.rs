@@ -1,0 +1,138 @@
+//! The element of each event.
+
+use super::tag::{Tag, joined, seconds, span};
+use super::{checks, lists};
+use crate::defaults;
+use crate::input::{MouseButton, ScrollUnit};
+use crate::model::{Action, Channel, KeyPress, PointerTarget};
+
+/// `holds` says that events inside it set its duration.
+pub(super) fn action(action: &Action, holds: bool, fps: u32) -> Tag {
+    let lasting = |tag: Tag, duration: &u64| if holds { tag } else { tag.unless("duration", *duration, 1) };
+    match action {
+        Action::Strip { repeat, .. } => Tag::new("EventStrip").unless("repeat", *repeat, 1),
+        Action::Parallel => Tag::new("Parallel"),
+        Action::Wait { duration } => Tag::new("Wait").with("duration", duration),
+        Action::Key(press) => {
+            let keys = joined(press.keys.iter().map(|key| key.short_name()), "+");
+            layout(lasting(Tag::new("Key").with("key", keys), &press.duration), press)
+        }
+        Action::Type { text } => Tag::new("Type").with("text", text),
+        Action::Move { target, duration, within } => {
+            aim(Tag::new("Move"), target, *within, fps).unless("duration", *duration, 1)
+        }
+        Action::Mouse { button, position, duration } => {
+            let tag = Tag::new("Mouse").unless("button", *button, MouseButton::Left);
+            lasting(pair(tag, ["x", "y"], *position), duration)
+        }
+        Action::Click { target, button, count, within } => aim(Tag::new("Click"), target, *within, fps)
+            .unless("button", *button, MouseButton::Left)
+            .unless("count", *count, 1),
+        Action::Scroll { delta, unit, duration } => {
+            lasting(scroll_unit(motion(Tag::new("Scroll"), *delta), *unit), duration)
+        }
+        Action::Look { delta, duration } => lasting(motion(Tag::new("Look"), *delta), duration),
+        Action::Touch { id, from, to, cancelled, duration } => {
+            let tag = pair(Tag::new("Touch").unless("id", *id, 0), ["x", "y"], Some(*from));
+            lasting(pair(tag, ["to-x", "to-y"], *to).unless("cancelled", *cancelled, false), duration)
+        }
+        Action::PadButton { pad, button, value, duration } => {
+            lasting(of_pad("PadButton", *pad).with("button", button).unless("value", *value, 1.0), duration)
+        }
+        Action::PadAxis { pad, axis, value, duration } => {
+            lasting(of_pad("PadAxis", *pad).with("axis", axis).with("value", value), duration)
+        }
+        Action::Path { channel, samples } => {
+            let pairs = !matches!(channel, Channel::PadAxis(..) | Channel::PadButton(..));
+            path(*channel).text(&lists::samples(samples, pairs))
+        }
+        Action::PointerLeave => Tag::new("PointerLeave"),
+        Action::Focus { focused } => Tag::new("Focus").with("focused", focused),
+        Action::Resize { size, scale } => {
+            Tag::new("Resize").with("window", joined(size, "x")).maybe("scale", *scale)
+        }
+        Action::PadConnection { pad, connected } => {
+            of_pad("PadConnection", *pad).with("connected", connected)
+        }
+        Action::Check(check) => checks::check(check, fps),
+        Action::Remember { name, subject } => {
+            checks::subject(Tag::new("Remember").with("name", name), subject)
+        }
+        Action::CheckLog(check) => checks::check_log(check, fps),
+        Action::CheckExit { code, within, message } => {
+            patient(Tag::new("CheckExit").unless("code", *code, 0), *within, fps)
+                .maybe("message", message.as_ref())
+        }
+        Action::Snapshot { name, kind, selection } => checks::snapshot(name, *kind, selection),
+        Action::CheckHash { selection, equals } => {
+            checks::selection(Tag::new("CheckHash"), selection).unless("equals", equals.as_str(), "")
+        }
+        Action::Screenshot(screenshot) => checks::screenshot(screenshot),
+        Action::Checksums(list) => checks::checksums(list, fps),
+        Action::Watch { name, subject } => {
+            checks::subject(Tag::new("Watch").maybe("name", name.as_ref()), subject)
+        }
+        Action::Seed { value, stream } => {
+            Tag::new("Seed").with("value", value).maybe("stream", stream.as_ref())
+        }
+        Action::Delta { step, duration } => {
+            lasting(Tag::new("Delta").with("seconds", seconds(*step)), duration)
+        }
+        Action::Deltas { nanos } => Tag::new("Deltas").text(&lists::steps(nanos)),
+        Action::Set { subject, value } => checks::subject(Tag::new("Set"), subject).with("value", value),
+        Action::Send { type_name, ron } => {
+            Tag::new("Send").with("type", type_name).text(if ron == defaults::UNIT_RON { "" } else { ron })
+        }
+    }
+}
+
+fn layout(tag: Tag, press: &KeyPress) -> Tag {
+    tag.maybe("logical", press.logical.as_ref())
+        .maybe("text", press.text.as_ref())
+        .maybe("released-as", press.released_as.as_ref())
+        .unless("repeats", joined(&press.repeats, " "), String::new())
+}
+
+fn pair(tag: Tag, names: [&str; 2], values: Option<[f32; 2]>) -> Tag {
+    tag.maybe(names[0], values.map(|[x, _]| x)).maybe(names[1], values.map(|[_, y]| y))
+}
+
+fn aim(tag: Tag, target: &PointerTarget, within: u64, fps: u32) -> Tag {
+    match target {
+        PointerTarget::Point(point) => pair(tag, ["x", "y"], Some(*point)),
+        PointerTarget::Object { locator, at } => {
+            let tag =
+                checks::locator(tag, locator).unless("at", joined(at, ", "), joined(defaults::CENTRE, ", "));
+            patient(tag, within, fps)
+        }
+    }
+}
+
+fn patient(tag: Tag, within: u64, fps: u32) -> Tag {
+    tag.unless("within", span(within, fps), span(defaults::patience(fps), fps))
+}
+
+/// One of the two must be written, even if both are 0.
+fn motion(tag: Tag, [dx, dy]: [f32; 2]) -> Tag {
+    let tag = tag.unless("dx", dx, 0.0);
+    if dx.to_bits() == 0 { tag.with("dy", dy) } else { tag.unless("dy", dy, 0.0) }
+}
+
+fn scroll_unit(tag: Tag, unit: ScrollUnit) -> Tag {
+    tag.maybe("unit", (unit == ScrollUnit::Pixels).then_some("pixels"))
+}
+
+fn of_pad(name: &str, pad: u8) -> Tag {
+    Tag::new(name).unless("pad", pad, 0)
+}
+
+fn path(channel: Channel) -> Tag {
+    match channel {
+        Channel::Pointer => Tag::new("MovePath"),
+        Channel::Look => Tag::new("LookPath"),
+        Channel::Scroll(unit) => scroll_unit(Tag::new("ScrollPath"), unit),
+        Channel::Touch(id) => Tag::new("TouchPath").unless("id", id, 0),
+        Channel::PadAxis(pad, axis) => of_pad("PadAxisPath", pad).with("axis", axis),
+        Channel::PadButton(pad, button) => of_pad("PadButtonPath", pad).with("button", button),
+    }
+}

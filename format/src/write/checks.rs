@@ -1,0 +1,114 @@
+//! The elements of checks, and the attributes that name their subjects.
+
+use super::lists;
+use super::tag::{Tag, joined, span};
+use crate::defaults;
+use crate::model::{
+    Check, CheckLog, Checksums, Comparison, Condition, Hold, Locator, LogPattern, Region, Screenshot,
+    SnapshotKind, StateSelection, Subject,
+};
+
+pub(super) fn locator(tag: Tag, locator: &Locator) -> Tag {
+    tag.maybe("tag", locator.tag.as_ref())
+        .maybe("text", locator.text.as_ref())
+        .list("with", &locator.with)
+        .maybe("index", locator.index)
+}
+
+pub(super) fn subject(tag: Tag, subject: &Subject) -> Tag {
+    match subject {
+        Subject::Object(object) => locator(tag, object),
+        Subject::Component { locator: object, component, property } => {
+            locator(tag, object).maybe("component", component.as_ref()).maybe("property", property.as_ref())
+        }
+        Subject::Resource { name, property } => {
+            tag.with("resource", name).maybe("property", property.as_ref())
+        }
+        Subject::State(name) => tag.with("state", name),
+    }
+}
+
+pub(super) fn check(check: &Check, fps: u32) -> Tag {
+    let implied =
+        matches!(check.subject, Subject::Object(_)) && check.conditions == [Condition::Exists(true)];
+    let conditions = check.conditions.iter().filter(|_| !implied);
+    let hold = match check.hold {
+        Hold::Frames(frames) => span(frames, fps),
+        Hold::Rest => "rest".to_owned(),
+    };
+    conditions
+        .fold(subject(Tag::new("Check"), &check.subject).maybe("minus", check.minus.as_ref()), condition)
+        .maybe("tolerance", Some(check.tolerance).filter(|tolerance| *tolerance != 0.0))
+        .unless("each", check.each, false)
+        .unless("within", &*span(check.within, fps), "0")
+        .unless("duration", &*hold, "0")
+        .maybe("message", check.message.as_ref())
+}
+
+fn condition(tag: Tag, condition: &Condition) -> Tag {
+    match condition {
+        Condition::Equals(value) => tag.with("equals", value),
+        Condition::Not(value) => tag.with("not", value),
+        Condition::Above(value) => tag.with("above", value),
+        Condition::Below(value) => tag.with("below", value),
+        Condition::Min(value) => tag.with("min", value),
+        Condition::Max(value) => tag.with("max", value),
+        Condition::Contains(value) => tag.with("contains", value),
+        Condition::Matches(value) => tag.with("matches", value),
+        Condition::Exists(value) => tag.with("exists", value),
+        Condition::Count(value) => tag.with("count", value),
+        Condition::CountMin(value) => tag.with("count-min", value),
+        Condition::CountMax(value) => tag.with("count-max", value),
+        Condition::Visible(value) => tag.with("visible", value),
+    }
+}
+
+pub(super) fn check_log(check: &CheckLog, fps: u32) -> Tag {
+    let tag = match &check.pattern {
+        LogPattern::Contains(text) => Tag::new("CheckLog").unless("contains", text.as_str(), ""),
+        LogPattern::Matches(pattern) => Tag::new("CheckLog").with("matches", pattern),
+    };
+    tag.maybe("level", check.level.map(|level| level.name()))
+        .unless("exists", check.exists, true)
+        .unless("within", &*span(check.within, fps), "0")
+        .maybe("message", check.message.as_ref())
+}
+
+pub(super) fn selection(tag: Tag, selection: &StateSelection) -> Tag {
+    (selection.root.iter().fold(tag, locator))
+        .list("components", &selection.components)
+        .list("exclude", &selection.exclude)
+        .maybe("precision", selection.precision)
+}
+
+pub(super) fn snapshot(name: &str, kind: SnapshotKind, covered: &StateSelection) -> Tag {
+    let tag = Tag::new("Snapshot").with("name", name);
+    selection(tag.maybe("kind", (kind == SnapshotKind::Layers).then_some("layers")), covered)
+}
+
+pub(super) fn screenshot(screenshot: &Screenshot) -> Tag {
+    let tag = Tag::new("Screenshot").with("name", &screenshot.name);
+    let tag = match &screenshot.region {
+        Region::Window => tag,
+        Region::Rectangle(rectangle) => tag.with("region", joined(rectangle, ", ")),
+        Region::Object(object) => locator(tag, object),
+    };
+    match screenshot.compare {
+        Comparison::Pixels { tolerance, outliers } => {
+            tag.unless("tolerance", tolerance, defaults::SCREENSHOT_TOLERANCE).unless("outliers", outliers, 0)
+        }
+        Comparison::Histogram { tolerance, distance } => tag
+            .with("compare", "histogram")
+            .unless("tolerance", tolerance, defaults::SCREENSHOT_TOLERANCE)
+            .unless("distance", distance, defaults::HISTOGRAM_DISTANCE),
+    }
+}
+
+pub(super) fn checksums(list: &Checksums, fps: u32) -> Tag {
+    // The values show their own width.
+    let bytes = if list.values.is_empty() { list.bytes } else { Checksums::DEFAULT_BYTES };
+    Tag::new("Checksums")
+        .with("every", span(list.every, fps))
+        .unless("bytes", bytes, Checksums::DEFAULT_BYTES)
+        .text(&lists::checksums(&list.values, list.bytes))
+}

@@ -1,0 +1,13 @@
+//! The files of Retake, through the public API. One binary, because linking is slow.
+
+mod arbitrary;
+mod blessing;
+mod frozen;
+mod includes;
+mod limits;
+mod manual;
+mod mistakes;
+mod properties;
+mod saved;
+mod schema;
+mod support;
