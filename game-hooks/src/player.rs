@@ -305,7 +305,7 @@ fn pads_from_the_start(replay: &Replay) -> impl Iterator<Item = u8> + use<> {
     for event in replay.events() {
         match event.action {
             Action::PadConnection { pad, connected } => {
-                drop(comes_later.entry(pad).or_default().get_or_insert(connected))
+                comes_later.entry(pad).or_default().get_or_insert(connected);
             }
             Action::PadButton { pad, .. }
             | Action::PadAxis { pad, .. }

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll};
 use std::time::Duration;
 
+use bevy::app::PluginGroupBuilder;
 use bevy::asset::io::{
     AssetReader, AssetReaderError, AssetSource, AssetSourceBuilder, AssetSourceBuilders, AssetSourceId,
     ErasedAssetReader, PathStream, Reader, ReaderNotSeekableError, SeekableReader, VecReader,
@@ -22,10 +23,10 @@ const MOST_NOTES: usize = 5;
 /// The game's `AssetPlugin` folders, unprocessed and processed. Its sources must be registered before it
 /// is built, and its settings can be read only after.
 #[derive(Clone, Default)]
-pub(super) struct Root(Arc<OnceLock<[Box<dyn ErasedAssetReader>; 2]>>);
+struct Root(Arc<OnceLock<[Box<dyn ErasedAssetReader>; 2]>>);
 
-impl Root {
-    pub(super) fn adopt(&self, app: &App) {
+impl Plugin for Root {
+    fn build(&self, app: &mut App) {
         if let Some(plugin) = app.get_added_plugins::<AssetPlugin>().first() {
             let folders = [&plugin.file_path, &plugin.processed_file_path];
             self.0.get_or_init(|| folders.map(|folder| AssetSource::get_default_reader(folder.clone())()));
@@ -33,7 +34,24 @@ impl Root {
     }
 }
 
-pub(super) fn make_reads_block(app: &mut App, root: &Root, delay: Option<Duration>) {
+/// Makes the reads of a group's default asset source block, each after `delay`.
+pub(super) fn pin_reads(group: PluginGroupBuilder, delay: Option<Duration>) -> PluginGroupBuilder {
+    if !group.enabled::<AssetPlugin>() {
+        return group;
+    }
+    let root = Root::default();
+    group.add_before::<AssetPlugin>(Sources(root.clone(), delay)).add_after::<AssetPlugin>(root)
+}
+
+struct Sources(Root, Option<Duration>);
+
+impl Plugin for Sources {
+    fn build(&self, app: &mut App) {
+        make_reads_block(app, &self.0, self.1);
+    }
+}
+
+fn make_reads_block(app: &mut App, root: &Root, delay: Option<Duration>) {
     let mut sources = app.world_mut().get_resource_or_init::<AssetSourceBuilders>();
     let blocking = move |source| Box::new(Blocking { source, delay }) as Box<dyn ErasedAssetReader>;
     if let Some(own) = sources.get_mut(AssetSourceId::Default) {

@@ -4,7 +4,6 @@ use std::any::TypeId;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use bevy::app::PluginGroupBuilder;
-use bevy::asset::AssetPlugin;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use retake_format::protocol::{Mode, Order};
@@ -94,12 +93,8 @@ fn take_over(mut group: PluginGroupBuilder, choices: Choices, order: Order) -> P
     if group.contains::<LogPlugin>() {
         group = group.add_after::<LogPlugin>(logging::adopt_settings);
     }
-    let root = assets::Root::default();
-    if group.enabled::<AssetPlugin>() && !order.threads {
-        let (early, late, delay) = (root.clone(), root, order.probe.slow_reads);
-        group = group
-            .add_before::<AssetPlugin>(move |app: &mut App| assets::make_reads_block(app, &early, delay))
-            .add_after::<AssetPlugin>(move |app: &mut App| late.adopt(app));
+    if !order.threads {
+        group = assets::pin_reads(group, order.probe.slow_reads);
     }
     if order.mode != Mode::Record {
         group = optional::without_gamepad_driver(group);
