@@ -9,10 +9,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use retake_format::load_replay;
 use retake_format::model::{Action, Event};
 use retake_format::protocol::Capture;
 use retake_format::source::{LoadedReplay, Place};
+use retake_format::{Edit, load_replay, rewrite};
 
 use super::compare::{Mismatch, compare, compare_checksums, compare_hash};
 use super::{Taken, picture};
@@ -174,10 +174,6 @@ fn compare_again(scene: Scene<'_>, now: &LoadedReplay, taken: &Taken) -> (Place,
 /// Whether `other` would match a golden made of `taken`.
 fn agree(taken: &Taken, other: &Taken) -> bool {
     match (&taken.capture, &other.capture) {
-        (Capture::Picture(_, Some(golden)), Capture::Picture(screenshot, Some(picture))) => {
-            taken.file_name() == other.file_name()
-                && picture::compare_pictures(golden, picture, screenshot.compare).is_none()
-        }
         (Capture::Hash { actual: one, .. }, Capture::Hash { actual: other, .. }) => one == other,
         (one, other) => one == other,
     }
@@ -247,8 +243,8 @@ fn refusal(reason: &str) -> Fault {
 
 fn two_values() -> Fault {
     refusal("one golden is given two values").help(
-        "give each use a golden of its own: another `name`, a <Param> in the name,\n     \
-         or a <CheckHash> or <Checksums> outside the strip that is repeated or shared",
+        "a strip that is repeated or shared, or a replay in two suites, must give the same value each time;\n\
+         if it is not meant to, move the element to where it is played only once",
     )
 }
 
@@ -256,14 +252,4 @@ fn cannot_write(path: &Path, reason: impl ToString) -> Box<Fault> {
     Fault::new(FaultKind::Golden, format!("cannot bless {}", show_path(path)))
         .fact("reason", reason.to_string())
         .into()
-}
-
-// SHIM
-#[expect(dead_code)]
-enum Edit {
-    Hash(String),
-    Checksums(retake_format::model::Checksums),
-}
-fn rewrite(_: &[u8], _: &[(Place, Edit)]) -> Result<Vec<u8>, String> {
-    Err("rewriting in place is not there yet".into())
 }

@@ -101,16 +101,10 @@ fn compare_sizes((width, height): (u32, u32), actual: &Picture) -> Option<Differ
     })
 }
 
-pub(super) fn compare_pictures(
-    expected: &Picture,
-    actual: &Picture,
-    comparison: Comparison,
-) -> Option<Difference> {
+/// They have one size.
+fn compare_pictures(expected: &Picture, actual: &Picture, comparison: Comparison) -> Option<Difference> {
     if expected == actual {
         return None;
-    }
-    if let Some(difference) = compare_sizes((expected.width, expected.height), actual) {
-        return Some(difference);
     }
     let (old, new) = (expected.rgba.as_chunks::<4>().0, actual.rgba.as_chunks::<4>().0);
     let gaps: Vec<u8> = old.iter().zip(new).map(|(old, new)| gap(*old, *new)).collect();

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use retake_format::model::{Action, Locator, PointerTarget, Replay, StripId};
+use retake_format::model::{Action, Condition, Locator, PointerTarget, Replay, StripId};
 use retake_format::protocol::ComponentState;
 
 use super::filter::Selection;
@@ -13,7 +13,10 @@ type Attributes = Vec<(&'static str, String)>;
 /// A piece of XML, led by a comment that says where it goes. Empty if nothing can be checked.
 pub(super) fn checks(selection: &Selection<'_>, frame: u64, replay: &Replay) -> String {
     let mut seen = HashSet::new();
-    let written = attributes(selection).into_iter().filter_map(|attributes| {
+    // At frame 0 such a check would wait for frame 1, where it may no longer hold.
+    let needs_layout = |check: &Attributes| check.iter().any(|(name, _)| ["text", "visible"].contains(name));
+    let possible = attributes(selection).into_iter().filter(|check| frame > 0 || !needs_layout(check));
+    let written = possible.filter_map(|attributes| {
         let pairs =
             attributes.iter().map(|(name, value)| Some(format!(" {name}=\"{}\"", attribute_value(value)?)));
         pairs.collect::<Option<String>>()
@@ -37,14 +40,21 @@ pub(super) fn checks(selection: &Selection<'_>, frame: u64, replay: &Replay) -> 
     }
 }
 
+/// Whether it can stop the clock of its strip: by `within`, or at frame 0 until things are laid out.
 fn may_wait(action: &Action) -> bool {
+    let by_text = |locator: Option<&Locator>| locator.is_some_and(|locator| locator.text.is_some());
     match action {
         Action::Click { target, .. } | Action::Move { target, .. } => {
             matches!(target, PointerTarget::Object { .. })
         }
-        Action::Check(check) => check.within > 0,
+        Action::Check(check) => {
+            let by_visibility = check.conditions.iter().any(|wanted| matches!(wanted, Condition::Visible(_)));
+            check.within > 0 || by_visibility || by_text(check.subject.locator())
+        }
+        Action::Set { subject, .. } | Action::Remember { subject, .. } => by_text(subject.locator()),
+        Action::CheckHash { selection, .. } => by_text(selection.root.as_ref()),
         Action::CheckLog(check) => check.within > 0,
-        Action::CheckExit { .. } => true,
+        Action::CheckExit { .. } | Action::Snapshot { .. } | Action::Screenshot(_) => true,
         _ => false,
     }
 }
