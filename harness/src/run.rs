@@ -59,7 +59,7 @@ struct Run {
 
 impl Setting {
     /// Prints the names of the selected tests.
-    pub(crate) fn list(&self, selection: Selection) -> Result<Status, Error> {
+    pub(crate) fn list(&self, selection: Selection) -> Status {
         if self.options.ignored {
             let outcomes = selection.chosen.iter().map(|test| {
                 let mut outcome = Outcome::begin(&self.case(test));
@@ -68,8 +68,9 @@ impl Setting {
             });
             report::record_ignored(&self.folders.reports, outcomes.collect());
         }
-        let trials = selection.chosen.into_iter().map(|test| Trial::test(test.name, || Ok(())));
-        self.hand_to_libtest(trials.collect(), 0).map(|_| Status::Success)
+        // libtest-mimic would panic when the reader stops early, as `head` does.
+        selection.chosen.iter().for_each(|test| anstream::println!("{}: test", test.name));
+        Status::Success
     }
 
     /// Removes the last run's report, so that it cannot pass for this one's, whatever goes wrong next.
@@ -131,7 +132,6 @@ impl Setting {
         }
         let arguments = Arguments {
             ignored: true,
-            list: options.list,
             test_threads: Some(options.jobs().min(chosen.len()).max(1)),
             format: Some(options.format()),
             color: options.color,
@@ -146,7 +146,7 @@ impl Setting {
     fn case(&self, test: &Test) -> Case {
         let words = |words: &[&str]| Vec::from_iter(words.iter().map(|word| (*word).to_owned()));
         let suite = test.suite.path.as_deref();
-        let (rerun, mut game_options) = match &self.caller {
+        let (mut rerun, mut game_options) = match &self.caller {
             Caller::TestTarget(target) => {
                 (words(&["cargo", "test", "--test", target, "--", "--exact", &test.name]), Vec::new())
             }
@@ -158,6 +158,7 @@ impl Setting {
                 ([words(&["retake", "run"]), place, game.clone()].concat(), game.clone())
             }
         };
+        rerun.extend(self.options.plays_ignored().then(|| "--include-ignored".into()));
         if let Some(suite) = suite.filter(|_| test.suite.changes_the_game()) {
             game_options.extend(words(&["--suite", &path_argument(suite)]));
         }

@@ -116,7 +116,7 @@ impl Harness {
         };
         let found = looked_up.map_or_else(|| Found::search(folders, &[])?.require_tests(), Ok)?;
         let selection = Selection::of(found.tests, &filters, options)?;
-        let Some(reporter) = reporter else { return setting.list(selection) };
+        let Some(reporter) = reporter else { return Ok(setting.list(selection)) };
         // nextest would take an empty run for a pass of the test that it asked for.
         if selection.chosen.is_empty() && run::is_under_nextest() {
             return Err(Error::NothingSelected(selection.left_out));

@@ -76,7 +76,8 @@ impl Doctor<'_> {
         let mut findings = Vec::new();
         for (cause, variations) in Variation::all(self.frames()) {
             if cause.needs_pinned_entropy() && !self.is_entropy_pinned() {
-                anstream::println!("  {:<28}not tried: it needs `pin-entropy`", cause.varied());
+                // Every run so far had its own, and they agreed.
+                tell(cause.varied(), None);
                 continue;
             }
             let mut earliest: Option<(Variation, Played, Difference)> = None;

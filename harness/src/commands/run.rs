@@ -39,7 +39,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let reporter = (!args.options.list).then(|| setting.begin()).transpose()?;
     let found = Found::search(&setting.folders, &args.paths)?.require_tests()?;
     let selection = Selection::of(found.tests, &args.filters, &args.options)?;
-    let Some(reporter) = reporter else { return setting.list(selection) };
+    let Some(reporter) = reporter else { return Ok(setting.list(selection)) };
     found.warnings.iter().for_each(|warning| anstream::eprintln!("warning: {warning}"));
     if selection.chosen.is_empty() {
         return Err(Error::NothingSelected(selection.left_out));
