@@ -4,7 +4,7 @@ use bevy::input::gamepad::{
     GamepadConnection, GamepadConnectionEvent, RawGamepadAxisChangedEvent, RawGamepadButtonChangedEvent,
     RawGamepadEvent,
 };
-use bevy::input::keyboard::{Key, KeyboardInput, NativeKey, NativeKeyCode};
+use bevy::input::keyboard::{Key, KeyboardFocusLost, KeyboardInput, NativeKey, NativeKeyCode};
 use bevy::input::mouse::{MouseButtonInput, MouseMotion, MouseScrollUnit, MouseWheel};
 use bevy::input::touch::TouchPhase;
 use bevy::input::{ButtonState, InputPlugin};
@@ -187,6 +187,9 @@ fn to_window(world: &mut World, window: Entity, input: &Input) -> Result<(), Pro
         Input::Focus(focused) => {
             state.focused = focused;
             from_window(world, WindowFocused { window, focused });
+            if !focused {
+                from_window(world, KeyboardFocusLost);
+            }
         }
         Input::Resize(size, scale) => {
             let before = state.scale_factor();

@@ -25,6 +25,18 @@ mod winit {
     #[derive(bevy::ecs::resource::Resource, Default)]
     pub(super) struct WinitSettings;
 
+    pub(super) struct Windows;
+
+    thread_local!(pub(super) static WINIT_WINDOWS: std::cell::RefCell<Windows> = const { std::cell::RefCell::new(Windows) });
+
+    impl Windows {
+        pub(super) fn get_window(&self, _: bevy::ecs::entity::Entity) -> Option<&Self> {
+            None
+        }
+
+        pub(super) fn set_title(&self, _: &str) {}
+    }
+
     impl WinitSettings {
         pub(super) fn continuous() -> Self {
             Self
@@ -72,4 +84,16 @@ pub(super) fn add_display_settings(app: &mut App) {
 pub(super) fn update_continuously(world: &mut bevy::ecs::world::World) {
     use bevy::*;
     world.insert_resource(winit::WinitSettings::continuous());
+}
+
+/// Sets the real window's title at once, leaving the game's `Window` as it is.
+pub(super) fn set_title(window: bevy::ecs::entity::Entity, title: &str) {
+    use bevy::*;
+    winit::WINIT_WINDOWS
+        .with_borrow(|windows| windows.get_window(window).map(|window| window.set_title(title)));
+}
+
+pub(super) fn add_gamepad_driver(app: &mut App) {
+    use bevy::*;
+    app.add_plugins(gilrs::GilrsPlugin);
 }

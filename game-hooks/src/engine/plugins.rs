@@ -96,9 +96,7 @@ fn take_over(mut group: PluginGroupBuilder, choices: Choices, order: Order) -> P
     if !order.threads {
         group = assets::pin_reads(group, order.probe.slow_reads);
     }
-    if order.mode != Mode::Record {
-        group = optional::without_gamepad_driver(group);
-    }
+    group = optional::without_gamepad_driver(group);
     if !in_window {
         group = optional::without_display(group);
     }
