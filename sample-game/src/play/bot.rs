@@ -43,7 +43,8 @@ pub(super) fn think(
         let circling = target.map_or(Vec2::ZERO, |way| {
             let too_far = (way.length() / FIGHTING_DISTANCE - 1.0).min(1.0);
             let towards = way.normalize_or_zero();
-            towards * too_far * 2.0 + towards.perp() * 0.6
+            let into_line = way.reject_from_normalized(nearest_of_eight(way)) / 30.0;
+            towards * too_far * 2.0 + towards.perp() * 0.4 + into_line
         });
         // Each keeps to its own part of the arena, or they would all fly as one.
         let homewards = (SEATING[bot.seat].home - position) / 250.0;
@@ -51,11 +52,16 @@ pub(super) fn think(
             pickup.filter(|way| way.length() < FIGHTING_DISTANCE).map_or(homewards, Vec2::normalize_or_zero);
         *intent = Intent {
             movement: (circling + errand).clamp_length_max(0.85),
-            aim: target.map(|way| (way.normalize_or_zero() * 1.3).round()),
+            aim: target.map(nearest_of_eight),
             fire: target.is_some_and(|way| way.length() < 2.0 * FIGHTING_DISTANCE),
             dash: target.is_some_and(|way| way.length() < RAMMING_DISTANCE),
         };
     }
+}
+
+/// Each axis counts once the way leans more than 22.5 degrees towards it.
+fn nearest_of_eight(way: Vec2) -> Vec2 {
+    (way.normalize_or_zero() * 1.3).round().normalize_or_zero()
 }
 
 pub(super) fn way_to_nearest<'a>(from: Vec2, targets: impl Iterator<Item = &'a Transform>) -> Option<Vec2> {

@@ -1,0 +1,9 @@
+<!-- The rest of the burst that breaks a shield passes through the ship. -->
+<Replay seed="7">
+  <EventStrip include="../strips/start-match.xml">
+    <Param name="mutator" value="Energy shield"/>
+  </EventStrip>
+  <Key key="Space" duration="30"/>
+  <Check tag="Players/Player Two" component="Shield" property="active" equals="false" within="2s"/>
+  <Check tag="Players/Player Two" property="is_alive" equals="true" duration="1s"/>
+</Replay>

@@ -1,0 +1,3 @@
+<Suite timeout="120s" fail-on-log="error">
+  <Replays path="../replays/looks"/>
+</Suite>

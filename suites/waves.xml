@@ -1,0 +1,3 @@
+<Suite timeout="60s" fail-on-log="error">
+  <Replays path="../replays/waves"/>
+</Suite>
