@@ -22,6 +22,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use retake_format::source::Span;
+
 pub(crate) use self::console::{colour_wanted, failure_text, fault_text};
 use self::folder::RunFolder;
 pub(crate) use self::github::annotate;
@@ -146,7 +148,9 @@ impl Reporter {
         if self.kind == PartKind::WholeRun {
             return Ok(());
         }
+        let file = Span { path: case.path.clone(), line: 0, column: 0, length: 0, line_text: String::new() };
         let fault = Fault::new(FaultKind::Timeout, "the test's process was stopped before the replay ended")
+            .at(&file)
             .help("nextest stops a test when its `slow-timeout` runs out, or when the run is cancelled");
         let mut outcome = Outcome::begin(case);
         outcome.run.clone_from(&self.run);

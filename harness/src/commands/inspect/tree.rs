@@ -1,7 +1,7 @@
 //! The state as a tree, with colour codes for a stream that strips them where it must.
 
 use anstyle::{AnsiColor, Style};
-use retake_format::protocol::ComponentState;
+use retake_format::protocol::{ComponentState, Field};
 
 use super::filter::{Selection, Shown};
 use crate::outcome::harmless;
@@ -14,7 +14,7 @@ const TEXT: Style = AnsiColor::Green.on_default();
 const FAINT: Style = Style::new().dimmed();
 
 /// A component's values share a line while they fit in this many characters.
-const ONE_LINE: usize = 70;
+const WIDTH: usize = 90;
 
 pub(super) fn tree(selection: &Selection<'_>, moment: &str) -> String {
     let states =
@@ -66,24 +66,27 @@ fn values(components: &[&ComponentState], indent: &str) -> Vec<String> {
         }
     }
     for component in components.iter().filter(|component| !component.fields.is_empty()) {
-        let name = paint(TYPE, &component.name);
-        let fields: Vec<_> = component
-            .fields
-            .iter()
-            .map(|field| harmless(format!("{} = {}", field.path, cut(&field.value, 200)).trim_start()))
-            .collect();
-        match fields.join("; ") {
-            whole if whole.starts_with('=') && fields.len() == 1 => {
-                lines.push(format!("{indent}{name} {whole}"))
+        let colon = if component.fields[0].path.is_empty() { "" } else { ":" };
+        let mut line = format!("{indent}{}{colon}", paint(TYPE, &component.name));
+        let mut width = component.name.len();
+        for (index, field) in component.fields.iter().map(field).enumerate() {
+            let length = field.chars().count() + 2;
+            if index > 0 {
+                line.push(';');
+                if width + length > WIDTH {
+                    lines.push(std::mem::replace(&mut line, format!("{indent} ")));
+                    width = 0;
+                }
             }
-            short if short.chars().count() <= ONE_LINE || fields.len() == 1 => {
-                lines.push(format!("{indent}{name}: {short}"))
-            }
-            _ => {
-                lines.push(format!("{indent}{name}:"));
-                lines.extend(fields.iter().map(|field| format!("{indent}  {field}")));
-            }
+            line += &format!(" {field}");
+            width += length;
         }
+        lines.push(line);
     }
     lines
+}
+
+fn field(field: &Field) -> String {
+    let value = if field.value.is_empty() { "\"\"".into() } else { cut(&field.value, 200) };
+    harmless(format!("{} = {value}", field.path).trim_start())
 }

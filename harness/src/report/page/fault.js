@@ -43,7 +43,9 @@ function diffView(diff) {
   return diff.length > 0 && [legend, element("div.code.diff.pane", { tabindex: 0, "aria-label": "Difference" }, diff.map(line))];
 }
 
-function faultView(outcome, fault, tone) {
+// `offered` holds the commands of the faults above, which are not repeated.
+function faultView(outcome, fault, tone, offered = new Set()) {
+  const steps = fault.steps.filter(({ command }) => !offered.has(command) && offered.add(command));
   return element(`section.card.fault.${tone}`, null,
     element("header", null, element("h2", null, fault.headline), fault.excerpt && element("code.place", null, placeOf(fault.excerpt))),
     fault.excerpt && excerptView(fault.excerpt, outcome.trace.sources),
@@ -51,6 +53,6 @@ function faultView(outcome, fault, tone) {
     diffView(fault.diff),
     fault.pictures && picturesView(outcome, fault.pictures),
     fault.help.map((help) => element("p.help", null, help)),
-    fault.steps.map((step) => commandLine(step.purpose, step.command)));
+    steps.map((step) => commandLine(step.purpose, step.command)));
 }
 

@@ -90,6 +90,7 @@ function showAttempt(node, outcome) {
     if (log) log.follow(frame);
   });
   if (course) course.node.append(play);
+  const offered = new Set();
   const stateful = faults.find((fault) => fault.state.length);
   const notice = (label, text) => element("p.notice", null, element("b", null, label), " ", text);
   fill(node,
@@ -103,7 +104,7 @@ function showAttempt(node, outcome) {
     outcome.skipped != null && notice("Skipped:", outcome.skipped),
     known && notice("Known failure:", known.reason),
     outcome.blessed.map((change) => notice("Blessed", change)),
-    faults.map((fault) => faultView(outcome, fault, known ? "mild" : "grave")),
+    faults.map((fault) => faultView(outcome, fault, known ? "mild" : "grave", offered)),
     outcome.warnings.map((warning) => faultView(outcome, warning, "mild")),
     course && course.node,
     element("div.panes", null,
@@ -113,7 +114,7 @@ function showAttempt(node, outcome) {
       trace.watches.length > 0 && watchesCard(trace.watches),
       outcome.output.tail.length > 0 && outputCard(outcome)));
   for (const output of node.querySelectorAll(".output")) output.scrollTop = output.scrollHeight;
-  if (course) course.moveTo(course.start);
+  if (course) course.moveToStart();
 }
 
 function showTest(main, number, attempts) {

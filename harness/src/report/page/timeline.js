@@ -36,6 +36,9 @@ function ruler(view) {
   return element("div.track.ruler", null, ticks);
 }
 
+// Bars are narrow, so they show the values of attributes without their names.
+const terse = (label) => label.replace(/^Check (?=.)/, "").replace(/[\w-]+="([^"]*)"/g, "$1");
+
 function barTrack(lane, view, isFailed) {
   const rowEnds = [];
   const nodes = lane.bars.filter((bar) => view.shows(bar.start, bar.end)).map((bar) => {
@@ -46,7 +49,7 @@ function barTrack(lane, view, isFailed) {
     const place = isMoment ? { left: `${view.percent(bar.start)}%` } : view.stretch(bar.start, bar.end);
     const title = `${bar.label}\n${isMoment ? `frame ${bar.start}` : `frames ${bar.start} to ${bar.end}`}`;
     const classes = `${isMoment ? "moment" : "bar"}.${lane.kind}.${isFailed(bar) ? "wrong" : ""}`;
-    const node = element(`span.${classes}`, { title, style: { ...place, top: `${3 + row * 20}px` } }, !isMoment && bar.label);
+    const node = element(`span.${classes}`, { title, style: { ...place, top: `${3 + row * 20}px` } }, !isMoment && terse(bar.label));
     return Object.assign(node, { bar });
   });
   return element("div.track", { style: { height: `${4 + Math.max(rowEnds.length, 1) * 20}px` } }, nodes);
@@ -182,6 +185,7 @@ function timeline(outcome, faults, onFrame) {
     element("button", { onclick: () => zoom(2), "aria-label": "Zoom in" }, "+"),
     element("button", { onclick: () => zoom(0) }, "Fit"));
   const remark = trace.bars_left_out > 0 && element("p.remark", null, `${count(trace.bars_left_out, "earlier event")} left out.`);
-  return { node: card("Timeline", tools, grid, remark), moveTo, start: failedFrames[0] ?? (faults.length ? last : 0) };
+  const moveToStart = () => moveTo(failedFrames[0] ?? (faults.length ? last : 0), trace.bars.find(isFailed));
+  return { node: card("Timeline", tools, grid, remark), moveTo, moveToStart };
 }
 
