@@ -1,6 +1,8 @@
 //! The adapter for Bevy.
 
 mod assets;
+#[cfg(feature = "audio")]
+mod audio;
 mod births;
 mod driver;
 mod headless;

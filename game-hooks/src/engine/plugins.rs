@@ -137,6 +137,8 @@ impl Plugin for TakeOver {
         let Some(order) = self.order.lock().unwrap_or_else(PoisonError::into_inner).take() else { return };
         // A game on `MinimalPlugins` adds its `LogPlugin` outside the group.
         logging::adopt_settings(app);
+        #[cfg(feature = "audio")]
+        super::audio::silence(app);
         let mode = order.mode;
         let driver = Driver::new(app, order, self.choices.clone(), self.log);
         match mode {
