@@ -12,6 +12,7 @@ pub mod model;
 mod packed;
 pub mod protocol;
 mod read;
+pub mod recording;
 mod rewrite;
 mod schema;
 pub mod source;

@@ -24,6 +24,8 @@ use std::time::Duration;
 use self::builder::{Builder, Scope};
 use self::files::Files;
 use self::params::Params;
+pub(crate) use self::time::LONGEST_STEP;
+pub(crate) use self::values::{LARGEST_SIDE, SCALES};
 use crate::model::Replay;
 use crate::source::{Invalid, LoadedReplay};
 use crate::suite::Suite;

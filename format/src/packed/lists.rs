@@ -66,14 +66,18 @@ impl List {
                 let divisor = DIVISORS.into_iter().find(fits).unwrap_or(NO_GRID);
                 columns.put(Column::Outline, samples.len() as u64);
                 columns.put(Column::Outline, divisor);
-                let (mut next, mut last) = (0, [0; 2]);
+                let (mut next, mut last) = (0, [0_u64; 2]);
                 for sample in samples {
-                    columns.put(Column::Gaps, sample.offset.wrapping_sub(next));
-                    next = sample.offset.wrapping_add(1);
-                    for (last, value) in last.iter_mut().zip(sample.value).take(1 + usize::from(*pairs)) {
-                        let number = on_grid(value, divisor);
-                        columns.put_change(Column::Values, std::mem::replace(last, number), number);
+                    let numbers = sample.value.map(|value| on_grid(value, divisor));
+                    // A sign alone would cost half a bit too much in a Huffman code, so it joins the gap.
+                    let change = numbers[0].wrapping_sub(last[0]).cast_signed();
+                    let gap = u128::from(sample.offset.wrapping_sub(next));
+                    columns.put(Column::Gaps, gap << 1 | u128::from(change < 0));
+                    columns.put(Column::Values, change.unsigned_abs());
+                    if *pairs {
+                        columns.put_change(Column::Values, last[1], numbers[1]);
                     }
+                    (next, last) = (sample.offset.wrapping_add(1), numbers);
                 }
             }
             Self::Steps(nanos) => {
@@ -137,12 +141,15 @@ fn samples<'a>(words: impl Iterator<Item = &'a str>) -> Option<Vec<Sample>> {
 
 fn decode_samples(count: usize, pairs: bool, inputs: &mut Inputs) -> Result<List, Refusal> {
     let divisor = inputs.of(Column::Outline).number()?;
-    let (mut samples, mut next, mut last) = (Vec::new(), 0_u64, [0; 2]);
+    let (mut samples, mut next, mut last) = (Vec::new(), 0_u64, [0_u64; 2]);
     for _ in 0..count {
-        let offset = next.wrapping_add(inputs.of(Column::Gaps).number()?);
+        let gap: u64 = inputs.of(Column::Gaps).number()?;
+        let offset = next.wrapping_add(gap >> 1);
         next = offset.wrapping_add(1);
-        for last in last.iter_mut().take(1 + usize::from(pairs)) {
-            *last = inputs.of(Column::Values).changed(*last)?;
+        let size: u64 = inputs.of(Column::Values).number()?;
+        last[0] = if gap & 1 == 1 { last[0].wrapping_sub(size) } else { last[0].wrapping_add(size) };
+        if pairs {
+            last[1] = inputs.of(Column::Values).changed(last[1])?;
         }
         samples.push(Sample { offset, value: last.map(|number| off_grid(number, divisor)) });
     }

@@ -21,6 +21,8 @@ pub struct Order {
     pub progress_file: Option<PathBuf>,
     /// Start the renderer even though there is no window.
     pub renderer: bool,
+    /// The game needs that renderer on every frame, and not only for screenshots.
+    pub renders_every_frame: bool,
     /// Leave background tasks on their threads.
     pub threads: bool,
     /// Keep to real time.
@@ -41,6 +43,7 @@ impl Order {
             mode: Mode::Test,
             progress_file: None,
             renderer: false,
+            renders_every_frame: false,
             threads: false,
             real_pace: false,
             fail_on_log: None,

@@ -38,6 +38,8 @@ pub enum Report {
     IfExits(Option<Box<Summary>>),
     /// The replay is over, passed or failed. The last message.
     Finished(Box<Summary>),
+    /// What a person plays under [`Mode::Record`](super::Mode::Record).
+    Recorded(Box<crate::recording::News>),
 }
 
 /// A line of the game's log.

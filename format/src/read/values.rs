@@ -94,7 +94,8 @@ pub(super) fn numbers<const N: usize>(text: &str, example: &str) -> Read<[f32; N
 }
 
 /// Far above any screen, yet it keeps a size in physical pixels within 32 bits.
-const LARGEST_SIDE: f32 = 65_536.0;
+pub(crate) const LARGEST_SIDE: f32 = 65_536.0;
+pub(crate) const SCALES: RangeInclusive<f32> = 0.01..=100.0;
 
 pub(super) fn size(text: &str) -> Read<[f32; 2]> {
     let side = |text| number(text).ok().filter(|side: &f32| *side > 0.0 && *side <= LARGEST_SIDE);
@@ -107,7 +108,7 @@ pub(super) fn size(text: &str) -> Read<[f32; 2]> {
 }
 
 pub(super) fn scale(text: &str) -> Read<f32> {
-    number_in(text, 0.01..=100.0)
+    number_in(text, SCALES)
 }
 
 pub(super) fn choice<T: Copy>(text: &str, choices: &[(&str, T)], what: &str) -> Read<T> {

@@ -8,6 +8,7 @@ mod limits;
 mod manual;
 mod mistakes;
 mod properties;
+mod recording;
 mod saved;
 mod schema;
 mod support;

@@ -111,6 +111,7 @@ impl Played {
             Report::FrameChecksums(checksums) => self.checksums.extend(checksums),
             Report::State(state) => self.state = Some(state),
             Report::Followed(curve) => self.followed = Some(curve),
+            Report::Recorded(_) => {}
             Report::IfExits(summary) => self.summary = summary.map(|summary| *summary),
             Report::Finished(summary) => (self.summary, self.finished) = (Some(*summary), true),
         }

@@ -1,0 +1,168 @@
+//! The events of a recording while it grows, and the input that playing them gives.
+//!
+//! It mirrors the player. On each frame, that first ends the holds of earlier frames and then goes
+//! through the events, both in document order.
+
+mod holds;
+mod paths;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use self::holds::{Control, Finger};
+use super::event_at;
+use crate::input::Input;
+use crate::keys::KeyCode;
+use crate::model::{Action, Channel, Event, Locator, Replay};
+
+/// The duration of what has not been released yet.
+const STILL_HELD: u64 = u64::MAX;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Track {
+    pub(super) events: Vec<Event>,
+    /// The presses that hit a button and were not dragged, by their index, with where they began.
+    pub(super) clicks: BTreeMap<usize, (Locator, [f32; 2])>,
+    frame: u64,
+    /// After so many frames without a sample, a path ends.
+    longest_pause: u64,
+    /// This frame's input, each with the index of its event.
+    played: Vec<(Turn, usize, Input)>,
+    /// The event that holds each control down.
+    held: BTreeMap<Control, usize>,
+    /// What each held key meant and typed when it went down, which its repeats keep.
+    meanings: BTreeMap<KeyCode, (String, Option<String>)>,
+    /// The event that each channel's next sample may join.
+    paths: BTreeMap<Channel, usize>,
+    /// Of the pads' axes and buttons; 0 where there is none.
+    values: BTreeMap<Channel, f32>,
+    fingers: BTreeMap<u64, Finger>,
+    pads: BTreeSet<u8>,
+    /// What the player will take for held, which decides what a key means by default.
+    shifts: BTreeSet<KeyCode>,
+    pub(super) pointer: Option<[f32; 2]>,
+    /// The frame of the last event that later pointer motion must not overtake.
+    pointer_used: Option<u64>,
+    unfocused: bool,
+    window: (Option<[f32; 2]>, f32),
+    weight: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    Ending,
+    Playing,
+}
+
+impl Track {
+    pub(super) fn new(lead_in: &Replay, start: u64) -> Self {
+        let settings = &lead_in.settings;
+        let mut track = Self {
+            frame: start,
+            longest_pause: settings.fps.into(),
+            window: (settings.window, settings.scale),
+            ..Self::default()
+        };
+        for event in lead_in.events() {
+            match event.action {
+                Action::PadConnection { pad, connected: false } => drop(track.pads.remove(&pad)),
+                Action::PadConnection { pad, .. }
+                | Action::PadButton { pad, .. }
+                | Action::PadAxis { pad, .. }
+                | Action::Path { channel: Channel::PadAxis(pad, _) | Channel::PadButton(pad, _), .. } => {
+                    track.pads.insert(pad);
+                }
+                Action::Focus { focused } => track.unfocused = !focused,
+                Action::Resize { size, scale } => {
+                    track.window = (Some(size), scale.unwrap_or(track.window.1))
+                }
+                _ => {}
+            }
+        }
+        track
+    }
+
+    pub(super) fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    pub(super) fn weight(&self) -> usize {
+        self.weight
+    }
+
+    /// Adds an event that is no input.
+    pub(super) fn add(&mut self, action: Action) {
+        self.weight += 8 + if let Action::Send { ron, .. } = &action { ron.len() } else { 0 };
+        self.events.push(event_at(self.frame, action));
+    }
+
+    /// Adds an event that begins with this input, and gives its index.
+    fn begin(&mut self, action: Action, input: Input) -> usize {
+        self.add(action);
+        self.played.push((Turn::Playing, self.events.len() - 1, input));
+        self.events.len() - 1
+    }
+
+    fn age(&self, event: usize) -> u64 {
+        self.frame - super::start_of(&self.events[event])
+    }
+
+    /// `clicked` goes to the frame's first press of a mouse button.
+    pub(super) fn take(&mut self, input: Input, clicked: &mut Option<Locator>) {
+        match input {
+            Input::Key { key, pressed: true, repeat, logical, text } => {
+                self.press_key(key, repeat, logical, text)
+            }
+            Input::Key { key, logical, .. } => self.release_key(key, Some(logical)),
+            Input::Mouse(button, true) => self.press_mouse(button, clicked.take()),
+            Input::Mouse(button, false) => self.release_mouse(button),
+            Input::Pointer(position) => self.point(position),
+            Input::PointerLeave if self.pointer.take().is_some() => {
+                self.pointer_used = Some(self.frame);
+                self.begin(Action::PointerLeave, input);
+            }
+            Input::Look(delta) => self.move_by(Channel::Look, delta),
+            Input::Scroll(delta, unit) => self.move_by(Channel::Scroll(unit), delta),
+            Input::Touch { id, phase, position } => self.touch(id, phase, position),
+            Input::PadConnection(pad, connected) => self.connect(pad, connected),
+            Input::PadButton(pad, button, value) => self.pad_button(pad, button, value),
+            Input::PadAxis(pad, axis, value) => self.pad_axis(pad, axis, value),
+            Input::Focus(focused) if focused == self.unfocused => {
+                self.unfocused = !focused;
+                // The window will not hear of their release.
+                self.release_all(|control| !focused && matches!(control, Control::Key(_)));
+                self.begin(Action::Focus { focused }, input);
+            }
+            Input::Resize(size, scale) => {
+                let scale = scale.filter(|scale| *scale != self.window.1);
+                if scale.is_some() || self.window.0 != Some(size) {
+                    self.window = (Some(size), scale.unwrap_or(self.window.1));
+                    self.pointer_used = Some(self.frame);
+                    self.begin(Action::Resize { size, scale }, Input::Resize(size, scale));
+                }
+            }
+            Input::PointerLeave | Input::Focus(_) => {}
+        }
+    }
+
+    fn connect(&mut self, pad: u8, connected: bool) {
+        if !(if connected { self.pads.insert(pad) } else { self.pads.remove(&pad) }) {
+            return;
+        }
+        self.release_all(|control| matches!(control, Control::PadButton(of, _) if of == pad));
+        let is_of_another = |channel: &Channel| !matches!(channel, Channel::PadAxis(of, _) | Channel::PadButton(of, _) if *of == pad);
+        self.paths.retain(|channel, _| is_of_another(channel));
+        self.values.retain(|channel, _| is_of_another(channel));
+        self.begin(Action::PadConnection { pad, connected }, Input::PadConnection(pad, connected));
+    }
+
+    /// The frame's input, in the player's order.
+    pub(super) fn end_frame(&mut self) -> Vec<Input> {
+        let mut played = std::mem::take(&mut self.played);
+        played.sort_by_key(|(turn, event, _)| (*turn, *event));
+        for (_, event, input) in &played {
+            self.spell(*event, input);
+        }
+        self.frame += 1;
+        played.into_iter().map(|(.., input)| input).collect()
+    }
+}
