@@ -57,6 +57,7 @@ pub(crate) fn order(replay: &Replay, suite: &Suite, mode: Mode) -> Order {
     Order {
         mode,
         renderer: suite.gpu || replay.events().any(|event| matches!(event.action, Action::Screenshot(_))),
+        renders_every_frame: suite.gpu,
         threads: suite.threads,
         real_pace: suite.real_pace,
         fail_on_log: suite.fail_on_log,

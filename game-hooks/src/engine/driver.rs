@@ -57,7 +57,7 @@ impl Driver {
         // The renderer's clock. It would panic on finding that a frame's reading was not taken.
         app.world_mut().remove_resource::<TimeReceiver>();
         Self {
-            index: Index::new(app.world_mut(), Types::new(choices.left_out), systems),
+            index: Index::new(app, &order, Types::new(choices.left_out), systems),
             devices: Devices::new(app),
             main: app.main().update_schedule.unwrap_or(Main.intern()),
             reseed_hooks: choices.reseed_hooks,
@@ -103,6 +103,10 @@ impl Driver {
             self.start_up(world);
         }
         let frame = self.run.play(&mut self.index.stage(world));
+        #[cfg(feature = "render")]
+        if let Some(renderer) = self.index.screenshots.renderer().filter(|_| !frame.over) {
+            renderer.after_checks(world);
+        }
         for (seed, stream) in &frame.seeds {
             world.get_resource_or_init::<ReplayContext>().reseed(*seed, stream.as_deref());
             self.reseed_hooks.iter().filter(|_| stream.is_none()).for_each(|hook| hook(world, *seed));
@@ -130,6 +134,8 @@ impl Driver {
         }
         #[cfg(feature = "render")]
         self.stand_in.iter_mut().for_each(|stand_in| stand_in.sync(world));
+        #[cfg(feature = "render")]
+        self.index.screenshots.renderer().into_iter().for_each(|renderer| renderer.after_update(world));
         let exits = world.get_resource::<Messages<AppExit>>().filter(|exits| !exits.is_empty())?;
         let mut cursor = exits.get_cursor();
         Some(cursor.read(exits).find(|exit| exit.is_error()).cloned().unwrap_or(AppExit::Success))

@@ -4,15 +4,73 @@ use bevy::app::PluginGroupBuilder;
 use bevy::ecs as bevy_ecs;
 use bevy::prelude::*;
 use bevy::render::extract_plugin::ExtractPlugin;
-use bevy::render::settings::WgpuSettings;
+use bevy::render::settings::{Backends, WgpuSettings};
 use bevy::render::{ExtractSchedule, RenderApp, RenderPlugin};
+use bevy::tasks::block_on;
+use retake_format::protocol::{Failure, Order, Problem, Report, Site};
 
-use super::optional;
+use super::{optional, version};
+use crate::link;
 
-pub(super) fn configure(group: PluginGroupBuilder, renders: bool) -> PluginGroupBuilder {
+/// Does without the renderer where there is no graphics adapter, since the engine would panic.
+pub(super) fn fit_to_machine(mut order: Order) -> Order {
+    order.renderer = order.renderer && has_adapter();
+    if order.renders_every_frame && !order.renderer {
+        // Such a game cannot even be built without one, so this is as far as it goes.
+        let problem = Problem::Unplayable {
+            reason: "the suite has gpu=\"true\", and no graphics adapter was found".to_owned(),
+            remedy: Some(
+                "install a software one: `mesa-vulkan-drivers` on Debian, Ubuntu and Fedora, `vulkan-swrast` \
+                 on Arch"
+                    .to_owned(),
+            ),
+        };
+        link::send(&Report::Failure(Box::new(Failure {
+            site: Site { place: order.replay.settings.place, via: Vec::new() },
+            frame: 0,
+            problem,
+            object: None,
+            state: None,
+            waited: 0,
+            message: None,
+            notes: Vec::new(),
+        })));
+        link::send(&Report::Finished(default()));
+        std::process::exit(0);
+    }
+    order
+}
+
+fn has_adapter() -> bool {
+    let backends = WgpuSettings::default().backends.unwrap_or(Backends::all());
+    let compiled_in = version::GpuInstance::enabled_backend_features();
+    // Making an instance panics if there is none.
+    !compiled_in.is_empty()
+        && !block_on(version::GpuInstance::default().enumerate_adapters(backends)).is_empty()
+}
+
+/// Has pipelines compiled at once and not by tasks, and keeps the game's other settings.
+struct BlockingPipelines;
+
+impl Plugin for BlockingPipelines {
+    fn build(&self, _: &mut App) {}
+
+    fn finish(&self, app: &mut App) {
+        if let Some(render_app) = app.get_sub_app_mut(RenderApp)
+            && let Some(cache) = version::blocking_pipeline_cache(render_app.world())
+        {
+            render_app.insert_resource(cache);
+        }
+    }
+}
+
+pub(super) fn configure(group: PluginGroupBuilder, in_window: bool, renders: bool) -> PluginGroupBuilder {
     let group = optional::without_render_thread(group);
-    if renders || !group.enabled::<RenderPlugin>() {
+    if in_window || !group.enabled::<RenderPlugin>() {
         return group;
+    }
+    if renders {
+        return group.add_after::<RenderPlugin>(BlockingPipelines);
     }
     group.set(RenderPlugin {
         render_creation: WgpuSettings { backends: None, ..default() }.into(),
@@ -32,6 +90,7 @@ pub(super) fn stand_in(app: &mut App) {
     if !app.is_plugin_added::<RenderPlugin>() || app.get_sub_app(RenderApp).is_some() {
         return;
     }
+    super::shaders::leave_unread(app);
     ExtractPlugin::default().build(app);
     // Removed at once, so that no later plugin takes it for a renderer.
     let Some(mut extract) = app.remove_sub_app(RenderApp).and_then(|mut sub_app| sub_app.take_extract())

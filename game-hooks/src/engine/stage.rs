@@ -14,7 +14,7 @@ use bevy::reflect::{ReflectRef, std_traits::ReflectDefault};
 use bevy::state::reflect::ReflectFreelyMutableState;
 use bevy::window::Monitor;
 use retake_format::model::TagPart;
-use retake_format::protocol::{Ambiguity, Problem, TypeRole};
+use retake_format::protocol::{Ambiguity, Order, Problem, TypeRole};
 
 use super::order::SystemOrder;
 use super::send::Outbox;
@@ -29,18 +29,23 @@ pub(super) struct Index {
     pub(super) types: Types,
     pub(super) order: SystemOrder,
     pub(super) outbox: Outbox,
+    #[cfg(feature = "render")]
+    pub(super) screenshots: super::screenshot::Screenshots,
     failed_assets: assets::Failures,
     tags: RefCell<Tags>,
 }
 
 impl Index {
-    pub(super) fn new(world: &mut World, types: Types, order: SystemOrder) -> Self {
+    #[cfg_attr(not(feature = "render"), expect(unused_variables, reason = "only the renderer asks"))]
+    pub(super) fn new(app: &mut App, run: &Order, types: Types, order: SystemOrder) -> Self {
         Self {
             types,
             order,
             outbox: Outbox::default(),
+            #[cfg(feature = "render")]
+            screenshots: super::screenshot::Screenshots::new(app, run),
             failed_assets: default(),
-            tags: RefCell::new(Tags::new(world)),
+            tags: RefCell::new(Tags::new(app.world_mut())),
         }
     }
 
@@ -313,6 +318,25 @@ impl Stage for WorldStage<'_> {
     fn aim(&self, id: ObjectId, at: [f32; 2]) -> Result<[f32; 2], Problem> {
         let point = super::ui::aim(self.world, entity(id), at.into());
         point.map(Into::into).map_err(|reason| Problem::Unreachable { reason })
+    }
+
+    #[cfg(feature = "ui")]
+    fn layers(
+        &self,
+        roots: Option<&[ObjectId]>,
+        selection: &retake_format::model::StateSelection,
+    ) -> Result<String, Problem> {
+        super::layers::text(self, roots, selection)
+    }
+
+    #[cfg(feature = "render")]
+    fn screenshot(
+        &mut self,
+        site: retake_format::protocol::Site,
+        shot: &retake_format::model::Screenshot,
+        id: Option<ObjectId>,
+    ) -> Result<(), Problem> {
+        self.index.screenshots.take(self.world, site, shot, id.map(entity))
     }
 
     #[cfg(feature = "ui")]

@@ -10,6 +10,9 @@ use bevy::text::EditableText;
 use bevy::ui::{ComputedUiTargetCamera, FocusPolicy, OverrideClip, UiGlobalTransform, UiStack};
 use bevy::window::PrimaryWindow;
 
+const UNSEEN: &str = "no active camera draws it to the window";
+const NOWHERE: &str = "it is neither a UI node nor has a place in the world";
+
 pub(super) fn text_components(world: &World) -> [Option<ComponentId>; 3] {
     [world.component_id::<Text>(), world.component_id::<Text2d>(), world.component_id::<EditableText>()]
 }
@@ -103,7 +106,6 @@ fn from_centre(at: Vec2) -> Vec2 {
 
 /// The window position of a place in an entity's box, or why it has none.
 pub(super) fn aim(world: &World, entity: Entity, at: Vec2) -> Result<Vec2, String> {
-    const UNSEEN: &str = "no active camera draws it to the window";
     let outside = |point: Vec2| format!("it is outside the window, at {:.0}, {:.0}", point.x, point.y);
     if let Some((node, transform)) =
         world.get::<ComputedNode>(entity).zip(world.get::<UiGlobalTransform>(entity))
@@ -120,8 +122,7 @@ pub(super) fn aim(world: &World, entity: Entity, at: Vec2) -> Result<Vec2, Strin
             None => Err(outside(point)),
         };
     }
-    let transform =
-        world.get::<GlobalTransform>(entity).ok_or("it is neither a UI node nor has a place in the world")?;
+    let transform = world.get::<GlobalTransform>(entity).ok_or(NOWHERE)?;
     let (centre, size) = local_box(world, entity)?;
     let place =
         transform.transform_point(centre + (from_centre(at) * size * Vec2::new(1.0, -1.0)).extend(0.0));
@@ -135,6 +136,34 @@ pub(super) fn aim(world: &World, entity: Entity, at: Vec2) -> Result<Vec2, Strin
         .map(|(_, point)| point)
         .next()
         .ok_or_else(|| outside(first))
+}
+
+/// The least box of the window that holds an entity's own box, or why it has none.
+#[cfg(feature = "render")]
+pub(super) fn window_box(world: &World, entity: Entity) -> Result<Rect, String> {
+    let corners = (0..8).map(|bits| {
+        Vec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), Vec3::ONE, -Vec3::ONE) / 2.0
+    });
+    if let Ok((node, transform)) =
+        world.entity(entity).get_components::<(&ComputedNode, &UiGlobalTransform)>()
+    {
+        let view = View::of_node(world, entity).ok_or(UNSEEN)?;
+        let in_ui = corners.map(|corner| transform.transform_point2(corner.xy() * node.size()));
+        let points = in_ui.map(|point| (point + view.origin()) / view.window.scale_factor());
+        return Ok(points.fold(Rect::EMPTY, |area, point| area.union_point(point)));
+    }
+    let transform = world.get::<GlobalTransform>(entity).ok_or(NOWHERE)?;
+    let (centre, size) = local_box(world, entity)?;
+    let size = size.extend(world.get::<Aabb>(entity).map_or(0.0, |aabb| aabb.half_extents.z * 2.0));
+    let seen_by = |view: &View<'_>| {
+        let area = corners.clone().try_fold(Rect::EMPTY, |area, corner| {
+            let place = transform.transform_point(centre + corner * size);
+            Some(area.union_point(view.camera.world_to_viewport(view.transform, place).ok()?))
+        })?;
+        Some(area.intersect(view.camera.logical_viewport_rect()?))
+    };
+    let areas: Vec<Rect> = View::of_object(world, entity).iter().filter_map(seen_by).collect();
+    Ok(*areas.iter().find(|area| !area.is_empty()).or(areas.first()).ok_or(UNSEEN)?)
 }
 
 /// The size of a sprite as it is drawn, once its image has loaded.

@@ -1,0 +1,124 @@
+//! What each camera draws, back to front, as text. Users store it, so its form must never change.
+
+mod line;
+mod nodes;
+mod world;
+
+use std::fmt::Write;
+
+use bevy::camera::RenderTarget;
+use bevy::prelude::*;
+use retake_format::model::StateSelection;
+use retake_format::protocol::{Problem, TypeRole};
+
+use self::line::{Line, Placement};
+use super::stage::{WorldStage, object};
+use crate::catalog::TypeKey;
+use crate::find;
+use crate::stage::{ObjectId, Stage};
+use crate::state::snapshot::{self, DEFAULT_DECIMALS};
+
+pub(super) fn text(
+    stage: &WorldStage<'_>,
+    roots: Option<&[ObjectId]>,
+    selection: &StateSelection,
+) -> Result<String, Problem> {
+    let scene = Scene {
+        stage,
+        world: stage.world,
+        roots,
+        only: (!selection.components.is_empty())
+            .then(|| resolve(stage, &selection.components))
+            .transpose()?,
+        excluded: resolve(stage, &selection.exclude)?,
+        decimals: selection.precision.unwrap_or(DEFAULT_DECIMALS),
+    };
+    let mut sections = Vec::new();
+    for entity in scene.entities_with::<Camera>() {
+        let Some(camera) = scene.world.get::<Camera>(entity).filter(|camera| camera.is_active) else {
+            continue;
+        };
+        let mut section = format!("{}\n", scene.heading(entity, camera));
+        for line in
+            world::lines(&scene, entity, camera).into_iter().chain(nodes::lines(&scene, entity, camera))
+        {
+            let _ = writeln!(section, "  {line}");
+        }
+        sections.push((camera.order, section));
+    }
+    sections.sort();
+    Ok(sections.into_iter().map(|(_, section)| section).collect())
+}
+
+/// A type that is not known yet is on no object. The player reports one that never becomes known.
+fn resolve(stage: &dyn Stage, names: &[String]) -> Result<Vec<TypeKey>, Problem> {
+    let refuse = |name: &str, what: &str| Problem::Unplayable {
+        reason: format!("a layers snapshot chooses objects by their components, and {name} is {what}"),
+        remedy: Some("name a component, or take a snapshot with kind=\"state\"".to_owned()),
+    };
+    let mut keys = Vec::new();
+    for name in names {
+        match snapshot::resolve(stage.catalog(), name) {
+            _ if name.contains('.') => return Err(refuse(name, "a field")),
+            Ok(key) if stage.catalog()[key].role == TypeRole::Component => keys.push(key),
+            Ok(_) => return Err(refuse(name, "a resource or a state")),
+            Err(Problem::UnknownType { .. }) => {}
+            Err(problem) => return Err(problem),
+        }
+    }
+    Ok(keys)
+}
+
+/// The world, and the part of it that a snapshot asks for.
+struct Scene<'s> {
+    stage: &'s WorldStage<'s>,
+    world: &'s World,
+    roots: Option<&'s [ObjectId]>,
+    only: Option<Vec<TypeKey>>,
+    excluded: Vec<TypeKey>,
+    decimals: u8,
+}
+
+impl Scene<'_> {
+    fn entities_with<C: Component>(&self) -> Vec<Entity> {
+        let component = self.world.component_id::<C>();
+        let objects = self.stage.objects_with(|archetype| component.is_some_and(|id| archetype.contains(id)));
+        objects.into_iter().map(super::stage::entity).collect()
+    }
+
+    /// Whether the entity is visible and chosen. A choice of an object goes for its descendants too.
+    fn lists(&self, entity: Entity) -> bool {
+        let id = object(entity);
+        let lineage = || std::iter::once(id).chain(find::ancestors(self.stage, id));
+        let has_any =
+            |keys: &[TypeKey]| lineage().any(|link| keys.iter().any(|&key| self.stage.has(Some(link), key)));
+        self.stage.hidden_by(id).is_none()
+            && self.roots.is_none_or(|roots| lineage().any(|link| roots.contains(&link)))
+            && self.only.as_deref().is_none_or(has_any)
+            && !has_any(&self.excluded)
+    }
+
+    fn line(&self, entity: Entity) -> Line {
+        Line::new(&find::path(self.stage, object(entity)), self.decimals)
+    }
+
+    fn heading(&self, entity: Entity, camera: &Camera) -> Line {
+        let mut line = self.line(entity);
+        line.add(format!("camera {}", camera.order));
+        match self.world.get::<RenderTarget>(entity) {
+            Some(RenderTarget::Window(_)) | None => {}
+            Some(_) => line.add("off screen"),
+        }
+        if let Some(area) = camera.logical_viewport_rect().filter(|_| camera.viewport.is_some()) {
+            line.add(format!("viewport {} {}", line.point(area.min), line.extent(area.size())));
+        }
+        // A flat camera's line is the box of the world that it sees.
+        if let Some(Projection::Orthographic(projection)) = self.world.get::<Projection>(entity)
+            && let Some(transform) = self.world.get::<GlobalTransform>(entity)
+            && self.world.get::<Camera2d>(entity).is_some()
+        {
+            line.place(&Placement::in_world(transform, projection.area));
+        }
+        line
+    }
+}
