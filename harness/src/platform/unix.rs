@@ -15,9 +15,9 @@ const MACOS: bool = cfg!(target_os = "macos");
 pub(crate) const LIBRARY_PATH_VARIABLE: &str =
     if MACOS { "DYLD_FALLBACK_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
 
-/// Waits for its input to close, which it does however the harness ends; then removes the folders that
-/// it was given, and kills its process group.
-const WARDEN: &str = r#"trap '' HUP INT TERM; read -r _; rm -rf -- "$@"; kill -s KILL 0"#;
+/// Waits for its input to close, which it does however the harness ends. It then asks its process group to
+/// end, removes the folders that it was given, and kills what is left of the group, itself included.
+const WARDEN: &str = r#"trap '' HUP INT TERM; read -r _; kill 0; rm -rf -- "$@"; kill -s KILL 0"#;
 
 /// A game and the processes that it starts. They end when this is dropped, or when the harness dies.
 ///

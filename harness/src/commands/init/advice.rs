@@ -10,7 +10,7 @@ use crate::outcome::{harmless, show_path};
 use crate::project::{Package, Target};
 
 pub(super) const PROFILE_REASON: &str = "Optional: these tables optimise only the crates that a headless frame \
-    spends its time in.\nReplays run several times as fast with them, but Cargo builds Bevy again once.";
+    spends its time in.\nReplays run faster with them, but Cargo builds Bevy again once.";
 
 const PROFILE: &str = include_str!("profile.toml");
 

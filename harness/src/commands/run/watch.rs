@@ -3,7 +3,7 @@
 //! An event from the system only wakes the loop. What has changed is told from the files themselves, which
 //! copes with every way in which editors save.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
@@ -40,13 +40,15 @@ pub(super) fn run(args: &Args, setting: &Setting) -> Result<Status, Error> {
     let (sender, events) = mpsc::channel();
     let mut watcher =
         RecommendedWatcher::new(sender, Config::default().with_event_kinds(EventKindMask::CORE))?;
-    let (mut sources, mut watched) = (Sources::default(), BTreeMap::new());
-    let mut last_error = None;
+    let (mut sources, mut roots, mut last_error) = (Sources::default(), first.roots, None);
     loop {
-        let round = search().and_then(|found| {
-            let changed = sources.take_changed(&found.tests, &game);
-            // Watching starts before the tests do, so that a save during them is not missed.
-            watch(&mut watcher, &mut watched, &found.roots, &sources)?;
+        let found = search().map(|found| {
+            roots.clone_from(&found.roots);
+            (sources.take_changed(&found.tests, &game), found)
+        });
+        // Watching starts before the tests do, so that a save during them is not missed.
+        watch(&mut watcher, &roots, &sources)?;
+        let round = found.and_then(|(changed, found)| {
             let mut selection = Selection::of(found.tests, &args.filters, &args.options)?;
             let selected = selection.chosen.len();
             if selected == 0 {
@@ -62,7 +64,7 @@ pub(super) fn run(args: &Args, setting: &Setting) -> Result<Status, Error> {
         });
         match round {
             Ok(()) => last_error = None,
-            Err(error @ (Error::Interrupted | Error::Watch(_))) => return Err(error),
+            Err(Error::Interrupted) => return Err(Error::Interrupted),
             // The next save may mend it.
             Err(error) if last_error != Some(error.to_string()) => {
                 error.report();
@@ -108,28 +110,22 @@ fn stamp(path: &Path) -> Stamp {
     Some((metadata.modified().ok()?, metadata.len()))
 }
 
-/// Watches folders and never files, since a file that an editor replaces is no longer watched.
-fn watch(
-    watcher: &mut RecommendedWatcher,
-    watched: &mut BTreeMap<PathBuf, RecursiveMode>,
-    roots: &[PathBuf],
-    sources: &Sources,
-) -> Result<(), Error> {
-    let trees = Vec::from_iter(roots.iter().filter(|root| root.is_dir()));
-    let mut wanted = BTreeMap::from_iter(trees.iter().map(|&tree| (tree.clone(), RecursiveMode::Recursive)));
-    for path in roots.iter().chain(sources.0.values().flatten().map(|(path, _)| path)) {
-        if !trees.iter().any(|tree| path.starts_with(tree))
-            && let Some(folder) = path.ancestors().skip(1).find(|folder| folder.is_dir())
-        {
-            wanted.entry(folder.to_owned()).or_insert(RecursiveMode::NonRecursive);
+/// Watches folders and never files, since a file that an editor replaces is no longer watched. Nor is a
+/// folder that version control replaces, so their parents are watched too, and all are asked for anew.
+fn watch(watcher: &mut RecommendedWatcher, roots: &[PathBuf], sources: &Sources) -> Result<(), Error> {
+    let trees = Vec::from_iter(roots.iter().map(PathBuf::as_path).filter(|root| root.is_dir()));
+    let files = roots.iter().chain(sources.0.values().flatten().map(|(path, _)| path));
+    let parents = BTreeSet::from_iter(files.filter_map(|path| path.parent()));
+    let nearest = parents.into_iter().filter_map(|parent| parent.ancestors().find(|folder| folder.is_dir()));
+    let others = nearest.filter(|folder| !trees.iter().any(|tree| folder.starts_with(tree)));
+    let wanted = trees.iter().map(|tree| (*tree, RecursiveMode::Recursive));
+    for (folder, mode) in wanted.chain(others.map(|folder| (folder, RecursiveMode::NonRecursive))) {
+        match watcher.watch(folder, mode) {
+            // It has only just gone, and the event that says so is on its way.
+            Err(_) if !folder.is_dir() => {}
+            watched => watched?,
         }
     }
-    for (folder, mode) in &wanted {
-        if watched.get(folder) != Some(mode) {
-            watcher.watch(folder, *mode)?;
-        }
-    }
-    *watched = wanted;
     Ok(())
 }
 
