@@ -57,6 +57,8 @@ pub enum End {
         /// The code that the game quit with during that Update.
         exit: Option<i32>,
     },
+    /// The game ended its process during the last Update, with this code.
+    Exit(i32),
     /// The last Update panicked.
     Panic,
     /// Without warning. Up to two frames are left out, so that the replay needs no checksum that is missing.

@@ -36,6 +36,8 @@ mod platform;
 #[cfg(reflect)]
 mod player;
 #[cfg(reflect)]
+mod record;
+#[cfg(reflect)]
 mod run;
 #[cfg(reflect)]
 mod stage;
@@ -47,8 +49,9 @@ mod value;
 pub use retake_format::input::{Input, MouseButton, PadAxis, PadButton, ScrollUnit, TouchPhase};
 pub use retake_format::keys::KeyCode;
 pub use retake_format::model::Level;
+pub use retake_format::source::Invalid as InvalidReplay;
 
 #[cfg(reflect)]
 pub use self::context::{RandomStream, ReplayContext};
 #[cfg(engine)]
-pub use self::engine::{Replayable, ReplayablePlugins};
+pub use self::engine::{External, RecentRuns, Replayable, ReplayablePlugins};

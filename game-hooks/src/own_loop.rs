@@ -11,8 +11,9 @@ use retake_format::input::Input;
 use retake_format::model::Level;
 use retake_format::protocol::Mode;
 
-use self::scene::Types;
+pub(crate) use self::scene::Types;
 pub use self::scene::{Object, ObjectHandle, Scene};
+use crate::record::own_loop::Take;
 use crate::run::Run;
 use crate::{ReplayContext, link, log};
 
@@ -42,6 +43,8 @@ pub enum Step {
 /// The game's connection to Retake. In ordinary play it does nothing.
 pub struct Hooks {
     run: Option<Run>,
+    /// Under `retake record`.
+    take: Option<Take>,
     stopped: bool,
     types: Types,
     context: ReplayContext,
@@ -53,12 +56,35 @@ impl Hooks {
         let run = link::connect().map(Run::new);
         let context =
             run.as_ref().map_or_else(ReplayContext::default, |run| ReplayContext::of(run.settings()));
-        Self { run, stopped: false, types: Types::default(), context }
+        let take = run.as_ref().filter(|run| run.mode == Mode::Record).map(|_| Take::default());
+        Self { run, take, stopped: false, types: Types::default(), context }
     }
 
     /// Whether the game should open no window, draw nothing and never wait for the clock.
     pub fn is_headless(&self) -> bool {
         self.run.as_ref().is_some_and(|run| matches!(run.mode, Mode::Test | Mode::Inspect { .. }))
+    }
+
+    /// Whether a person is playing under `retake record`. The game then opens its window, and gives what
+    /// its devices report to [`Self::live_input`] instead of acting on it.
+    pub fn is_recording(&self) -> bool {
+        self.take.is_some()
+    }
+
+    /// Takes a report of a real device while [recording](Self::is_recording), and otherwise ignores it.
+    /// It comes back through [`Game::input`], as the replay will give it.
+    pub fn live_input(&mut self, input: Input) {
+        if let Some(take) = &mut self.take {
+            take.live.push(input);
+        }
+    }
+
+    /// Says that the person has closed the window. Within two frames, [`Self::frame`] gives [`Step::Stop`].
+    pub fn close(&mut self) {
+        match &mut self.take {
+            Some(take) if take.has_begun() => take.is_closing = true,
+            _ => self.stopped = true,
+        }
     }
 
     /// The replay's options and rules, and the random streams.
@@ -78,19 +104,25 @@ impl Hooks {
         let Some(run) = self.run.as_mut().filter(|_| !self.stopped) else {
             return if self.stopped { Step::Stop } else { Step::Live };
         };
-        if run.player.frame() == 0 {
+        if run.player.frame() == 0 && !self.take.as_ref().is_some_and(Take::has_begun) {
             game.reseed(self.context.seed());
         }
         if let Mode::Play { skip_to, .. } = run.mode {
             self.context.fast_forwarding = run.player.frame() < skip_to;
         }
         let frame = self.types.with_scene(game, |scene| {
-            let frame = run.play(scene);
+            let frame = match &mut self.take {
+                Some(take) => take.play(run, scene),
+                None => run.play(scene),
+            };
             if frame.over {
                 run.finish(scene);
             }
             frame
         });
+        if let Some(take) = &self.take {
+            self.context.fast_forwarding = !take.has_begun();
+        }
         self.stopped = frame.over;
         if frame.over {
             return Step::Stop;
@@ -109,7 +141,9 @@ impl Hooks {
     pub fn quit(&mut self, game: &mut impl Game, code: i32) {
         if let Some(run) = self.run.as_mut().filter(|_| !std::mem::replace(&mut self.stopped, true)) {
             self.types.with_scene(game, |scene| {
-                run.game_quit(scene, code);
+                if !self.take.as_mut().is_some_and(|take| take.quit(scene, code)) {
+                    run.game_quit(scene, code);
+                }
                 run.finish(scene);
             });
         }

@@ -1,11 +1,13 @@
 //! The `retake` command line.
 
 mod check;
+mod convert;
 mod doctor;
 mod init;
 mod inspect;
 mod one_replay;
 mod play;
+mod record;
 mod report;
 mod run;
 
@@ -36,10 +38,14 @@ enum Command {
     Inspect(Box<inspect::Args>),
     /// Merge the results of several processes or machines into one report
     Report(report::Args),
+    /// Play the game in its window, and write that as a replay
+    Record(Box<record::Args>),
     /// Show a replay in a window
     Play(play::Args),
     /// Find out whether a replay is deterministic, and if not, why
     Doctor(doctor::Args),
+    /// Turn a replay from XML into the packed form, or back
+    Convert(convert::Args),
     /// Set a game's package up for replay tests
     Init(init::Args),
 }
@@ -51,8 +57,10 @@ impl Command {
             Self::Check(args) => check::run(args),
             Self::Inspect(args) => inspect::run(*args),
             Self::Report(args) => report::run(args),
+            Self::Record(args) => record::run(*args),
             Self::Play(args) => play::run(args),
             Self::Doctor(args) => doctor::run(args),
+            Self::Convert(args) => convert::run(args),
             Self::Init(args) => init::run(args),
         }
     }

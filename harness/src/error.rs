@@ -52,6 +52,8 @@ pub(crate) enum Error {
     NoGame(PathBuf),
     #[error("{} does not exist", show_path(.0))]
     NoSuchPath(PathBuf),
+    #[error("{} exists; add --force to replace it", show_path(.0))]
+    Exists(PathBuf),
     #[error("no replay found in {}\nA replay is a .xml file whose root is <Replay>, or a .retake file.", list(.0))]
     NoReplays(Vec<PathBuf>),
     #[error("no replay has the category `{}`; {}", harmless(.wanted), known_categories(.known))]

@@ -20,6 +20,11 @@ pub(crate) fn listen() {
     });
 }
 
+/// Makes the next Ctrl-C a first one again.
+pub(crate) fn forget() {
+    REQUESTED.store(false, Ordering::Relaxed);
+}
+
 /// Whether the user has pressed Ctrl-C.
 pub(crate) fn requested() -> bool {
     REQUESTED.load(Ordering::Relaxed)

@@ -12,6 +12,8 @@ mod settings;
 use bevy::prelude::*;
 use retake_hooks::ReplayContext;
 
+pub use self::settings::{SETTINGS_OPTION, saved_settings};
+
 /// The number of today's rules, which recordings store. Under rules 1 lasers were slower.
 pub const RULES: u32 = 2;
 

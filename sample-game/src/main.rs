@@ -1,13 +1,31 @@
-//! Opens Arena in a window.
+//! Opens Arena in a window. `--playback FILE` shows a recording instead.
+
+use std::env;
 
 use arena::ArenaPlugin;
 use bevy::prelude::*;
-use retake_hooks::Replayable;
+use retake_hooks::{RecentRuns, Replayable};
 
 fn main() -> AppExit {
     let engine = DefaultPlugins.set(ImagePlugin::default_nearest()).set(WindowPlugin {
         primary_window: Some(Window { title: "Arena".into(), ..default() }),
         ..default()
     });
-    App::new().add_plugins((engine.replayable().rules(arena::RULES), ArenaPlugin)).run()
+    let mut engine = engine.replayable().rules(arena::RULES).build_name(env!("CARGO_PKG_VERSION"));
+    if let Some(data) = dirs::data_local_dir() {
+        let runs = RecentRuns::in_folder(data.join("arena").join("runs"));
+        engine = engine.keep_recent_runs(runs.option(arena::SETTINGS_OPTION, arena::saved_settings()));
+    }
+    let engine = match env::args_os().skip(1).collect::<Vec<_>>().as_slice() {
+        [] => Ok(engine),
+        [flag, file] if flag == "--playback" => engine.playback(file).map_err(|invalid| invalid.to_string()),
+        _ => Err("usage: arena [--playback FILE]".to_owned()),
+    };
+    match engine {
+        Ok(engine) => App::new().add_plugins((engine, ArenaPlugin)).run(),
+        Err(message) => {
+            eprintln!("{message}");
+            AppExit::from_code(2)
+        }
+    }
 }

@@ -3,6 +3,7 @@
 use std::{fs, io, ops::RangeInclusive, path::PathBuf};
 
 use bevy::prelude::*;
+use retake_hooks::ReplayContext;
 use serde::{Deserialize, Serialize};
 
 use crate::screen::Screen;
@@ -73,14 +74,17 @@ impl Settings {
 struct Saved(Settings);
 
 pub(crate) fn plugin(app: &mut App) {
-    let settings = read().unwrap_or_else(|error| {
+    let recorded = app.world().resource::<ReplayContext>().option(SETTINGS_OPTION).map(parse);
+    // Watching somebody's recording must not replace one's own settings with theirs.
+    let are_ours = recorded.is_none();
+    let settings = recorded.unwrap_or_else(read).unwrap_or_else(|error| {
         warn!("cannot read the settings, using the defaults: {error}");
         Settings::default()
     });
     let is_time_to_save = state_changed::<Screen>.or_else(on_message::<AppExit>);
     app.insert_resource(Saved(settings.clone()))
         .insert_resource(settings)
-        .add_systems(Last, save_changes.run_if(is_time_to_save));
+        .add_systems(Last, save_changes.run_if(is_time_to_save).run_if(move || are_ours));
 }
 
 fn save_changes(settings: Res<Settings>, mut saved: ResMut<Saved>) {
@@ -108,7 +112,19 @@ fn read() -> io::Result<Settings> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Settings::default()),
         text => text?,
     };
-    let mut settings: Settings = ron::from_str(&text).map_err(io::Error::other)?;
+    parse(&text)
+}
+
+/// The `<Option>` in which a recording of ordinary play keeps the settings that it began with.
+pub const SETTINGS_OPTION: &str = "settings";
+
+/// The saved settings on one line, for [`SETTINGS_OPTION`].
+pub fn saved_settings() -> String {
+    ron::to_string(&read().unwrap_or_default()).unwrap_or_default()
+}
+
+fn parse(text: &str) -> io::Result<Settings> {
+    let mut settings: Settings = ron::from_str(text).map_err(io::Error::other)?;
     settings.keep_in_range();
     Ok(settings)
 }

@@ -1,7 +1,7 @@
 //! Ending a recording: what is still held is released, and the checksums are made to fit.
 
 use super::{End, Recorder, Recording, event_at, start_of};
-use crate::model::{Action, Channel, Check, Event, PointerTarget, Sample, Start};
+use crate::model::{Action, Channel, Event, PointerTarget, Sample, Start};
 
 impl Recorder {
     /// The recording so far, if it holds a frame. The recorder can go on afterwards.
@@ -38,18 +38,20 @@ impl Recorder {
                 events.push(event);
             }
         }
-        if let End::Orderly { checks, exit, .. } = end {
-            let check = |check: &Check| event_at(last, Action::Check(Box::new(check.clone())));
-            match *exit {
-                None => events.extend(checks.iter().map(check)),
-                // The clock stands still while `CheckExit` waits, so these follow it instead.
-                Some(code) => {
-                    let within = crate::defaults::patience(replay.settings.fps);
-                    events.push(event_at(last - 1, Action::CheckExit { code, within, message: None }));
-                    events.extend(checks.iter().map(|each| Event { start: Start::After(0), ..check(each) }));
-                    replay.settings.frames = 0;
-                }
-            }
+        let (checks, exit) = match end {
+            End::Orderly { checks, exit, .. } => (checks.as_slice(), *exit),
+            End::Exit(code) => (&[][..], Some(*code)),
+            End::Panic | End::Cut => (&[][..], None),
+        };
+        let checks = checks.iter().map(|check| event_at(last, Action::Check(Box::new(check.clone()))));
+        if let Some(code) = exit {
+            let within = crate::defaults::patience(replay.settings.fps);
+            events.push(event_at(last - 1, Action::CheckExit { code, within, message: None }));
+            // The clock stands still while that waits, so these follow it instead.
+            events.extend(checks.map(|check| Event { start: Start::After(0), ..check }));
+            replay.settings.frames = 0;
+        } else {
+            events.extend(checks);
         }
         Some(Recording { replay, frames, clicks })
     }

@@ -19,6 +19,8 @@ use retake_format::protocol::Mode;
 use self::live::Live;
 use super::driver::{Driver, intercept_updates};
 use super::optional;
+use super::plugins::Choices;
+use super::record::Recordist;
 
 /// Gives the window the replay's size and scale, whatever the monitor's are.
 pub(super) fn size(world: &mut World, settings: &Settings) {
@@ -108,7 +110,7 @@ impl Studio {
     }
 }
 
-pub(super) fn install(app: &mut App, driver: Driver) {
+pub(super) fn install(app: &mut App, driver: Driver, choices: &Choices) {
     let world = app.world_mut();
     let is_recording = driver.run.mode == Mode::Record;
     for mut window in world.query_filtered::<&mut Window, With<PrimaryWindow>>().iter_mut(world) {
@@ -118,7 +120,7 @@ pub(super) fn install(app: &mut App, driver: Driver) {
     }
     let director: Box<dyn Director> = match driver.run.mode {
         Mode::Play { skip_to, speed } => Box::new(play::Viewer::new(skip_to, speed)),
-        _ => Box::new(play::Viewer::new(0, 1.0)),
+        _ => Box::new(Recordist::new(world, driver.run.settings().clone(), choices.clone())),
     };
     let live = Live::new(app, is_recording);
     #[allow(unused_mut, reason = "only the renderer's closure changes it in place")]

@@ -1,0 +1,127 @@
+//! `retake record`, inside the game: a person's input goes to the harness, and the game takes it in the
+//! form in which the file will hold it. It knows no engine.
+
+mod buttons;
+mod marks;
+pub(crate) mod own_loop;
+
+use retake_format::input::{Input, TouchPhase};
+use retake_format::keys::KeyCode;
+use retake_format::model::{Checksums, Replay, Settings};
+use retake_format::protocol::Report;
+use retake_format::recording::{End, Frame, News, Recorder, rounded};
+
+use self::marks::Marks;
+use crate::run::Run;
+use crate::stage::Stage;
+use crate::state::checksum;
+use crate::{link, log};
+
+/// The key that marks a frame, unless the game chooses another.
+pub(crate) const MARK_KEY: &str = "F8";
+
+pub(crate) struct Session {
+    recorder: Recorder,
+    marks: Marks,
+    mark_key: Option<KeyCode>,
+    /// What the devices have reported and no frame has taken yet.
+    waiting: Vec<Input>,
+    /// How many frames have been marked, and how many checks that gave.
+    pub(crate) marked: (u32, usize),
+}
+
+fn tell(news: News) {
+    link::send(&Report::Recorded(Box::new(news)));
+}
+
+impl Session {
+    /// Begins where the run's replay has ended. `settings` are those to write.
+    pub(crate) fn begin(run: &Run, settings: Settings, mark_key: Option<KeyCode>, stage: &dyn Stage) -> Self {
+        let start = run.player.frame();
+        tell(News::Begin(start, settings.clone()));
+        let lead_in = Replay { settings, ..run.player.replay().clone() };
+        Self {
+            recorder: Recorder::new(lead_in, start, Checksums::DEFAULT_BYTES),
+            marks: Marks::new(stage),
+            mark_key: mark_key.or(KeyCode::named(MARK_KEY)),
+            waiting: Vec::new(),
+            marked: (0, 0),
+        }
+    }
+
+    /// Takes what real devices report.
+    pub(crate) fn hear(&mut self, inputs: impl IntoIterator<Item = Input>) {
+        self.waiting.extend(inputs.into_iter().map(rounded));
+    }
+
+    /// Records the next frame, and gives the input that its Update must get.
+    pub(crate) fn frame(
+        &mut self,
+        run: &mut Run,
+        stage: &dyn Stage,
+        messages: Vec<(String, String)>,
+    ) -> Vec<Input> {
+        run.enter_frame(self.recorder.frame());
+        // The harness has them already, and no check will ask.
+        log::take();
+        let mut frame = Frame { messages, ..Frame::default() };
+        frame.inputs = self.waiting.drain(..fitting_one_frame(&self.waiting)).collect();
+
+        let is_mark =
+            |input: &mut Input| matches!(input, Input::Key { key, .. } if Some(*key) == self.mark_key);
+        let of_mark_key: Vec<Input> = frame.inputs.extract_if(.., is_mark).collect();
+        if of_mark_key.iter().any(|input| matches!(input, Input::Key { pressed: true, repeat: false, .. })) {
+            frame.checks = self.marks.mark(stage);
+            self.marked = (self.marked.0 + 1, self.marked.1 + frame.checks.len());
+        }
+        if self.recorder.wants_checksum() {
+            frame.checksum = Some(checksum::of(stage));
+            self.marks.notice_newcomers(stage);
+        }
+        frame.clicked =
+            first_press(self.recorder.pointer(), &frame.inputs).and_then(|at| buttons::under(stage, at));
+        // First, so that the harness has the frame even if its Update never returns.
+        tell(News::Frame(frame.clone()));
+        self.recorder.record(frame)
+    }
+
+    /// Whether it can end now although the game has not quit. If not, it can after one more frame.
+    pub(crate) fn can_end(&self) -> bool {
+        self.recorder.can_end()
+    }
+
+    /// `exit` is the code that the game has quit with during the last Update, if it has.
+    pub(crate) fn end(&mut self, stage: &dyn Stage, exit: Option<i32>) {
+        tell(News::End(End::Orderly { checksum: checksum::of(stage), checks: self.marks.mark(stage), exit }));
+    }
+}
+
+/// What must be kept of the input from before a person takes over: how things stand, not what was done.
+pub(crate) fn is_lasting(input: &Input) -> bool {
+    matches!(input, Input::PadConnection(..) | Input::Focus(_) | Input::Pointer(_) | Input::Resize(..))
+}
+
+/// How many of the inputs the next frame takes. A replay releases before it moves, so a release that
+/// follows a move waits for the frame after, or a drag would end short of its goal.
+fn fitting_one_frame(inputs: &[Input]) -> usize {
+    let moves =
+        |input: &Input| matches!(input, Input::Pointer(_) | Input::Touch { phase: TouchPhase::Moved, .. });
+    let lets_go = |input: &Input| {
+        matches!(input, Input::Mouse(_, false) | Input::Touch { phase: TouchPhase::Ended, .. })
+    };
+    let first_move = inputs.iter().position(moves).unwrap_or(inputs.len());
+    inputs[first_move..].iter().position(lets_go).map_or(inputs.len(), |later| first_move + later)
+}
+
+/// Where the pointer is when the first mouse button of a frame goes down.
+fn first_press(before: Option<[f32; 2]>, inputs: &[Input]) -> Option<[f32; 2]> {
+    let press = inputs.iter().position(|input| matches!(input, Input::Mouse(_, true)))?;
+    inputs[..press].iter().fold(before, |pointer, input| match input {
+        Input::Pointer(position) => Some(*position),
+        Input::PointerLeave => None,
+        _ => pointer,
+    })
+}
+
+#[cfg(test)]
+mod tests;

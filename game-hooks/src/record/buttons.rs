@@ -1,0 +1,41 @@
+//! Naming the button that a click lands on.
+
+use retake_format::model::Locator;
+use retake_format::protocol::TypeRole;
+
+use crate::find::{self, HiddenText};
+use crate::stage::{ObjectId, Stage};
+use crate::state::{dump, with_descendants};
+
+/// The components of what takes clicks. Where none is hit, any text will do.
+const CLICKABLE: [&str; 3] = ["Button", "Interaction", "Pickable"];
+
+/// What finds the button at `point` and nothing else: its text if that will do, or else its tag.
+pub(super) fn under(stage: &dyn Stage, point: [f32; 2]) -> Option<Locator> {
+    let types = stage.catalog().in_role(TypeRole::Component);
+    let kinds = types.filter(|(_, entry)| CLICKABLE.contains(&entry.short.as_str()));
+    let clickable = kinds.flat_map(|(key, _)| stage.having(key)).collect();
+    let button =
+        smallest_hit(stage, clickable, point).or_else(|| smallest_hit(stage, stage.text_objects(), point))?;
+
+    let shown =
+        with_descendants(stage, &[button]).into_iter().filter(|&part| stage.hidden_by(part).is_none());
+    let text = shown
+        .filter_map(|part| Some(Locator::normalise_text(&stage.text(part)?)))
+        .find(|text| !text.is_empty());
+    let by_text = text.map(|text| Locator { text: Some(text), ..Locator::default() });
+    by_text
+        .filter(|locator| find::count(stage, locator, HiddenText::Skip) == Ok(1))
+        .or_else(|| dump::locator_of(stage, button).filter(|locator| locator.index.is_none()))
+}
+
+fn smallest_hit(stage: &dyn Stage, candidates: Vec<ObjectId>, point: [f32; 2]) -> Option<ObjectId> {
+    let hit = |object: ObjectId| {
+        let (near, far) = (stage.aim(object, [0.0, 0.0]).ok()?, stage.aim(object, [1.0, 1.0]).ok()?);
+        let is_inside = (0..2).all(|axis| (near[axis] - point[axis]) * (far[axis] - point[axis]) <= 0.0);
+        (is_inside && stage.hidden_by(object).is_none() && stage.cover(object, point).is_none())
+            .then(|| (object, ((far[0] - near[0]) * (far[1] - near[1])).abs()))
+    };
+    let hits = candidates.into_iter().filter_map(hit);
+    hits.min_by(|(_, one), (_, other)| one.total_cmp(other)).map(|(object, _)| object)
+}

@@ -1,0 +1,89 @@
+//! `retake record`. The game sends each frame as it is played, and the file is written here, so that it
+//! survives whatever ends the game.
+
+mod lead_in;
+mod proof;
+
+use std::path::PathBuf;
+
+use retake_format::model::{Checksums, Replay};
+use retake_format::protocol::{Mode, Report};
+use retake_format::recording::{End, News, Recorder};
+
+use super::convert::{ReplayFile, replay_path};
+use super::{GameArgs, OneReplay};
+use crate::error::{Error, Status};
+use crate::interrupt;
+use crate::launch::{Ending, Played};
+use crate::outcome::show_path;
+use crate::outcome::words::count;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The replay to write: XML if it ends in .xml, packed if in .retake
+    #[arg(value_parser = replay_path)]
+    file: PathBuf,
+    /// Replace FILE if it exists
+    #[arg(long)]
+    force: bool,
+    /// Keep all input as it came: write no click by its button, and leave no motion out
+    #[arg(long)]
+    raw: bool,
+    #[command(flatten)]
+    start: lead_in::Args,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+pub(crate) fn run(args: Args) -> Result<Status, Error> {
+    let file = ReplayFile::claim(&args.file, args.force)?;
+    let mut one = OneReplay::of(args.start.lead_in(&file)?, &file.path, &args.game)?;
+    anstream::eprintln!("Recording. To finish, close the window, quit the game or press Ctrl-C here.");
+
+    let (mut recorder, mut end) = (None, None);
+    let played = one.launch(one.order(Mode::Record)).play_with(|report| {
+        let Report::Recorded(news) = report else { return };
+        match (News::clone(news), &mut recorder) {
+            (News::Begin(start, settings), _) => {
+                let lead_in = Replay { settings, ..one.loaded.replay.clone() };
+                recorder = Some(Recorder::new(lead_in, start, Checksums::DEFAULT_BYTES));
+            }
+            (News::Frame(frame), Some(recorder)) => drop(recorder.record(frame)),
+            (News::End(orderly), _) => end = Some(orderly),
+            (News::Frame(_), None) => {}
+        }
+    })?;
+    let Some(recording) = recorder.and_then(|recorder| recorder.finish(&ending(&played, end))) else {
+        anstream::eprintln!("Nothing was recorded.");
+        return Err(one.trouble(&played));
+    };
+    file.write(&recording.replay)?;
+    let seconds = recording.frames / u64::from(recording.replay.settings.fps);
+    let length = count(recording.frames, "frame");
+    anstream::println!("wrote {}: {length} ({}:{:02})", show_path(&file.path), seconds / 60, seconds % 60);
+
+    // That Ctrl-C ended the recording. Another one ends the rest.
+    interrupt::forget();
+    one.loaded = retake_format::load_replay(&file.path).map_err(Error::Invalid)?;
+    let proof = proof::Proof { one: &one, panic_frame: played.panic.as_ref().map(|panic| panic.frame) };
+    if !proof.reproduces()? {
+        return Ok(Status::Failure);
+    }
+    if !args.raw {
+        let polished = recording.polished(|replay| proof.fails_on(replay));
+        if polished != recording.replay {
+            file.write(&polished)?;
+            anstream::println!("tidied it, as far as it still plays the same");
+        }
+    }
+    Ok(if played.panic.is_some() { Status::Failure } else { Status::Success })
+}
+
+fn ending(played: &Played, orderly: Option<End>) -> End {
+    match (orderly, &played.ending) {
+        _ if played.panic.is_some() => End::Panic,
+        (Some(orderly), _) => orderly,
+        (None, Ending::Exited(status)) => status.code().map_or(End::Cut, End::Exit),
+        (None, _) => End::Cut,
+    }
+}
