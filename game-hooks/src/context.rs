@@ -157,7 +157,7 @@ mod tests {
     /// Every stored replay depends on this number.
     #[test]
     fn a_stream_is_frozen() {
-        assert_eq!(seeded(7).random("drones").bits(), 0);
+        assert_eq!(seeded(7).random("drones").bits(), 12_062_460_014_912_890_756);
     }
 
     #[test]

@@ -13,6 +13,8 @@ mod perform;
 mod pointer;
 mod standing;
 mod subject;
+#[cfg(test)]
+mod tests;
 mod timeline;
 
 use std::collections::BTreeMap;

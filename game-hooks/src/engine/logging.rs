@@ -21,8 +21,13 @@ use retake_format::protocol::Order;
 use super::types::is_engine;
 
 /// What Bevy says when it is run without a renderer on purpose.
-const NO_RENDERER_NOISE: [&str; 2] =
-    ["Render app did not exist", "CompressedImageFormatSupport resource not found"];
+const NO_RENDERER_NOISE: [&str; 3] = [
+    "Render app did not exist",
+    "CompressedImageFormatSupport resource not found",
+    "Duplicate AssetLoader registered for Asset type `bevy_shader",
+];
+/// What Bevy says of the machine's graphics adapter, which is no news of the game.
+const ADAPTER_NOISE: [&str; 2] = ["AdapterInfo {", "The selected adapter is using a driver"];
 /// These report on the machine's drivers, not on the game.
 const DRIVER_CRATES: [&str; 5] = ["wgpu", "naga", "winit", "calloop", "gilrs"];
 
@@ -125,6 +130,8 @@ impl Subscriber for Relay {
         event.record(&mut line);
         let target = line.target.as_deref().unwrap_or(metadata.target());
         let is_our_doing = target == "bevy_log" && line.message.starts_with("Could not set global")
+            || target.starts_with("bevy_render")
+                && ADAPTER_NOISE.iter().any(|it| line.message.starts_with(it))
             || !self.renders && NO_RENDERER_NOISE.iter().any(|noise| line.message.starts_with(noise));
         if is_our_doing {
             return;

@@ -74,7 +74,9 @@ impl Fault {
                         .map(|&object| format!("{} has that text, but is hidden", find::path(stage, object))),
                 );
             }
-            (Problem::UnknownType { role, name, near }, _) => *near = catalog.near(*role, name),
+            (Problem::UnknownType { role, name, near }, _) if near.is_empty() => {
+                *near = catalog.near(*role, name)
+            }
             (Problem::Absent { has, .. }, _) => {
                 *has = own_types().map(|key| catalog.name(key).to_owned()).collect();
                 has.sort();

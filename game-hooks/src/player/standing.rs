@@ -102,17 +102,14 @@ impl Standing {
                 None
             }
             Action::Checksums(list) => {
-                // A recording that is included goes on past its own last checksum.
-                let is_included = !self.site.via.is_empty() && !list.values.is_empty();
                 let (stored, needed) =
                     (list.values.len() as u64, (summary.frames - self.started) / list.every + 1);
                 if bless {
-                    let kept = if is_included { list.values.len() } else { usize::MAX };
-                    let values = self.checksums.iter().copied().take(kept).collect();
+                    let values = self.checksums.clone();
                     let capture = Capture::Checksums(Checksums { values, ..list.clone() });
                     return Some(Report::Capture(self.site.clone(), summary.frames, capture));
                 }
-                if stored > needed || stored < needed && !is_included {
+                if stored != needed {
                     let fault = Fault::from(Problem::ChecksumCount { stored, needed });
                     summary.failures.push(fault.into_failure(stage, None, self.site.clone(), summary.frames));
                 }

@@ -1,6 +1,6 @@
 //! Following a `property` into a value.
 
-use bevy_reflect::enums::VariantInfo;
+use bevy_reflect::enums::{VariantInfo, VariantType};
 use bevy_reflect::{Access, OffsetAccess, ParsedPath, PartialReflect, ReflectPath, ReflectRef, TypeInfo};
 use retake_format::protocol::Problem;
 use retake_format::suggest::nearest;
@@ -101,6 +101,9 @@ fn take<'a>(value: &'a dyn PartialReflect, step: &Access<'_>) -> Option<&'a dyn 
         (ReflectRef::Struct(value), Access::Field(name)) => value.field(name),
         (ReflectRef::Struct(value), Access::FieldIndex(index)) => value.field_at(*index),
         (ReflectRef::Enum(value), Access::Field(name)) => value.field(name),
+        (ReflectRef::Enum(value), Access::TupleIndex(_)) if value.variant_type() != VariantType::Tuple => {
+            None
+        }
         (ReflectRef::Enum(value), Access::TupleIndex(index) | Access::FieldIndex(index)) => {
             value.field_at(*index)
         }

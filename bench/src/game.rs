@@ -1,0 +1,88 @@
+//! One scene in one of three loops, timing its own frames.
+
+use std::time::{Duration, Instant};
+
+use bevy::app::ScheduleRunnerPlugin;
+use bevy::diagnostic::FrameCount;
+use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::settings::WgpuSettings;
+use bevy::render::sync_world::SyncWorldPlugin;
+use bevy::time::TimeUpdateStrategy;
+use bevy::winit::WinitPlugin;
+use retake_hooks::{ReplayContext, Replayable};
+
+use crate::scenes;
+
+/// Frames that are not timed: assets load in them, and caches fill.
+pub(crate) const WARM_UP: u32 = 120;
+/// How many frames to play in all.
+pub(crate) const FRAMES: &str = "BENCH_FRAMES";
+/// The file for the game's seed, the seconds that a frame took, and its kilobytes early on and at the end.
+pub(crate) const RESULT: &str = "BENCH_RESULT";
+
+pub(crate) fn run(the_loop: &str, scene: &str) -> AppExit {
+    let frames: u32 = std::env::var(FRAMES).ok().and_then(|frames| frames.parse().ok()).unwrap_or(1);
+    let mut app = App::new();
+    if the_loop == "retake" {
+        app.add_plugins(DefaultPlugins.replayable());
+    } else {
+        let no_renderer = RenderPlugin {
+            render_creation: WgpuSettings { backends: None, ..default() }.into(),
+            ..default()
+        };
+        let engine =
+            DefaultPlugins.set(no_renderer).disable::<WinitPlugin>().disable::<PipelinedRenderingPlugin>();
+        app.add_plugins((engine, SyncWorldPlugin, ScheduleRunnerPlugin::default()))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_nanos(16_666_667)))
+            .add_systems(First, move |frame: Res<FrameCount>, mut exit: MessageWriter<AppExit>| {
+                exit.write_batch((frame.0 + 1 >= frames).then_some(AppExit::Success));
+            });
+    }
+    app.init_resource::<ReplayContext>().add_systems(First, stopwatch(frames));
+    scenes::add(&mut app, scene);
+    if the_loop == "bare" {
+        app.set_runner(bare_loop);
+    }
+    app.run()
+}
+
+fn bare_loop(mut app: App) -> AppExit {
+    app.finish();
+    app.cleanup();
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+    loop {
+        app.update();
+        if let Some(exit) = app.should_exit() {
+            return exit;
+        }
+    }
+}
+
+fn stopwatch(frames: u32) -> impl FnMut(Res<FrameCount>, Res<ReplayContext>) {
+    let (mut started, mut early_memory) = (Instant::now(), 0);
+    move |frame, context| {
+        if frame.0 == WARM_UP {
+            started = Instant::now();
+        }
+        if frame.0 == frames / 10 {
+            early_memory = kilobytes();
+        }
+        if let Some(path) = (frame.0 + 1 == frames).then(|| std::env::var_os(RESULT)).flatten() {
+            let seconds = started.elapsed().as_secs_f64() / f64::from(frame.0.saturating_sub(WARM_UP).max(1));
+            let result = format!("{} {seconds} {early_memory} {}", context.seed(), kilobytes());
+            std::fs::write(path, result).expect("the result's folder is the benchmark's own");
+        }
+    }
+}
+
+/// The process's own resident memory, or 0 where there is no `/proc`.
+fn kilobytes() -> u64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:"));
+    line.and_then(|line| line.split_whitespace().next()?.parse().ok()).unwrap_or(0)
+}

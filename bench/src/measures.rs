@@ -1,0 +1,156 @@
+//! The comparisons, each run side by side for some rounds.
+
+use std::io;
+use std::process::ExitCode;
+
+use crate::game::WARM_UP;
+use crate::lab::{Lab, Suite};
+
+type Measure = fn(&Bench) -> io::Result<()>;
+/// A name, and how to get its seconds.
+type Subject<'a> = (&'a str, &'a dyn Fn() -> io::Result<f64>);
+
+const MEASURES: [(&str, Measure); 7] = [
+    ("arena", |bench| bench.frames("arena", 3000)),
+    ("crowd", |bench| bench.frames("crowd", 600)),
+    ("start", Bench::start),
+    ("screenshot", Bench::screenshot),
+    ("cores", Bench::cores),
+    ("scale", Bench::scale),
+    ("memory", Bench::memory),
+];
+
+pub(crate) fn run(rounds: usize, chosen: &[&str]) -> ExitCode {
+    let names = MEASURES.map(|(name, _)| name);
+    if rounds == 0 || chosen.iter().any(|name| !names.contains(name)) {
+        eprintln!("usage: retake-bench [--rounds N] [{}]…", names.join("|"));
+        return 2.into();
+    }
+    let outcome = Lab::new().and_then(|lab| {
+        let bench = Bench { lab, rounds };
+        let mut measures = MEASURES.iter().filter(|(name, _)| chosen.is_empty() || chosen.contains(name));
+        measures.try_for_each(|(_, measure)| measure(&bench))
+    });
+    outcome.map_or_else(
+        |error| {
+            eprintln!("the benchmark failed: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+struct Bench {
+    lab: Lab,
+    rounds: usize,
+}
+
+/// A key and a tagged check on each of so many frames.
+fn busy(frames: u32) -> String {
+    format!(
+        r#"<EventStrip repeat="{frames}"><Key key="F9"/>
+           <Check tag="Beacon" component="Transform" property="translation.x" equals="0"/></EventStrip>"#
+    )
+}
+
+impl Bench {
+    /// Prints each subject's median and spread, and its ratio to the first within each round. The subjects
+    /// take turns, so that a slow minute of the machine hits them alike.
+    fn compare(&self, title: &str, subjects: &[Subject<'_>]) -> io::Result<()> {
+        let round = |_| subjects.iter().map(|(_, measure)| measure()).collect::<io::Result<Vec<f64>>>();
+        let rounds: Vec<Vec<f64>> = (0..self.rounds).map(round).collect::<io::Result<_>>()?;
+        println!("\n{title}: median (least to most) of {} rounds", self.rounds);
+        for (index, (name, _)) in subjects.iter().enumerate() {
+            let [least, time, most] = spread(rounds.iter().map(|round| round[index] * 1e3));
+            let [low, ratio, high] = spread(rounds.iter().map(|round| round[index] / round[0]));
+            println!(
+                "  {name:<36} {time:>9.3} ms ({least:.3} to {most:.3})   x {ratio:.2} ({low:.2} to {high:.2})"
+            );
+        }
+        Ok(())
+    }
+
+    fn frames(&self, scene: &str, timed: u32) -> io::Result<()> {
+        let frames = WARM_UP + timed;
+        let without = |the_loop| Ok(self.lab.without_retake(the_loop, scene, frames)?.seconds_a_frame);
+        let with = |events: &str| Ok(self.lab.replay(&Suite::of(scene, frames, events))?.seconds_a_frame);
+        self.compare(
+            &format!("A frame of {scene}"),
+            &[
+                ("bare single-threaded loop", &|| without("bare")),
+                ("stock headless loop", &|| without("stock")),
+                ("replay", &|| with("")),
+                ("with a key and a check a frame", &|| with(&busy(frames))),
+                ("with a checksum a second", &|| with(r#"<Checksums every="60"/>"#)),
+                ("with a checksum a frame", &|| with(r#"<Checksums every="1"/>"#)),
+            ],
+        )
+    }
+
+    fn seconds(&self, suite: &Suite<'_>) -> io::Result<f64> {
+        Ok(self.lab.replay(suite)?.seconds)
+    }
+
+    fn start(&self) -> io::Result<()> {
+        self.compare(
+            "One frame of arena, from start to exit",
+            &[
+                ("bare game", &|| Ok(self.lab.without_retake("bare", "arena", 1)?.seconds)),
+                ("a whole `retake run`, with reports", &|| self.seconds(&Suite::of("arena", 1, ""))),
+            ],
+        )
+    }
+
+    fn screenshot(&self) -> io::Result<()> {
+        let run = |frames: u32, is_pictured: bool| {
+            let shot = format!(r#"<Screenshot frame="{frames}" name="end"/>"#);
+            self.seconds(&Suite::of("arena", frames, if is_pictured { shot } else { String::new() }))
+        };
+        let beyond_start = |is_pictured| Ok(run(WARM_UP + 10_000, is_pictured)? - run(WARM_UP, is_pictured)?);
+        self.compare(
+            "10,000 more frames of arena",
+            &[
+                ("with no screenshot", &|| beyond_start(false)),
+                ("before a screenshot", &|| beyond_start(true)),
+            ],
+        )
+    }
+
+    fn cores(&self) -> io::Result<()> {
+        let suite = |jobs| self.seconds(&Suite { files: 8, jobs, ..Suite::of("arena", 1000, "") });
+        self.compare("A suite of 8 replays", &[("2 jobs", &|| suite(2)), ("1 job", &|| suite(1))])
+    }
+
+    fn scale(&self) -> io::Result<()> {
+        let events =
+            |count: usize| r#"<Check tag="Beacon" property="translation.x" equals="0"/>"#.repeat(count);
+        let small = Suite { files: 2, ..Suite::of("arena", 1, "") };
+        for (what, one, ten) in [
+            ("frames", Suite::of("arena", 2000, ""), Suite::of("arena", 20_000, "")),
+            ("events", Suite::of("arena", 1, events(5000)), Suite::of("arena", 1, events(50_000))),
+            ("files", small.clone(), Suite { files: 20, ..small }),
+        ] {
+            let subjects: [Subject<'_>; 2] =
+                [("once", &|| self.seconds(&one)), ("ten times", &|| self.seconds(&ten))];
+            self.compare(&format!("Ten times the {what}"), &subjects)?;
+        }
+        Ok(())
+    }
+
+    fn memory(&self) -> io::Result<()> {
+        const FRAMES: u32 = 1_000_000;
+        let [early, late] = self.lab.replay(&Suite::of("arena", FRAMES, busy(FRAMES)))?.kilobytes;
+        println!(
+            "\nThe game's memory, in one run: {early} kB at frame {}, {late} kB at frame {FRAMES}",
+            FRAMES / 10
+        );
+        Ok(())
+    }
+}
+
+/// The least, the median and the greatest.
+fn spread(values: impl Iterator<Item = f64>) -> [f64; 3] {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    [values[0], values[values.len() / 2], values[values.len() - 1]]
+}
