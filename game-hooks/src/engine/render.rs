@@ -2,6 +2,7 @@
 
 use bevy::app::PluginGroupBuilder;
 use bevy::ecs as bevy_ecs;
+use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 use bevy::render::extract_plugin::ExtractPlugin;
 use bevy::render::settings::{Backends, WgpuSettings};
@@ -64,9 +65,9 @@ impl Plugin for BlockingPipelines {
     }
 }
 
-pub(super) fn configure(group: PluginGroupBuilder, in_window: bool, renders: bool) -> PluginGroupBuilder {
+pub(super) fn configure(group: PluginGroupBuilder, renders: bool) -> PluginGroupBuilder {
     let group = optional::without_render_thread(group);
-    if in_window || !group.enabled::<RenderPlugin>() {
+    if !group.enabled::<RenderPlugin>() {
         return group;
     }
     if renders {
@@ -84,7 +85,9 @@ pub(super) fn configure(group: PluginGroupBuilder, in_window: bool, renders: boo
 /// object to another table, and so changes the order in which the game's queries find it. A headless
 /// run must do the same, or it would not replay what was recorded in a window.
 #[derive(Resource)]
-pub(super) struct StandIn(bevy::platform::cell::SyncCell<Box<dyn FnMut(&mut World) + Send>>);
+pub(super) struct StandIn(SyncCell<SyncEntities>);
+
+type SyncEntities = Box<dyn FnMut(&mut World) + Send>;
 
 pub(super) fn stand_in(app: &mut App) {
     if !app.is_plugin_added::<RenderPlugin>() || app.get_sub_app(RenderApp).is_some() {
@@ -105,7 +108,7 @@ pub(super) fn stand_in(app: &mut App) {
         extract(world, &mut render_world);
         render_world.clear_trackers();
     };
-    app.insert_resource(StandIn(bevy::platform::cell::SyncCell::new(Box::new(sync))));
+    app.insert_resource(StandIn(SyncCell::new(Box::new(sync))));
 }
 
 impl StandIn {
