@@ -51,7 +51,7 @@ pub(crate) fn judge(
     outcome: &mut Outcome,
 ) {
     let mut comparable = Vec::new();
-    let mut lacks_adapter = false;
+    let (mut lacks_adapter, sent) = (false, captures.len());
     for (site, frame, capture) in captures {
         let taken = Taken { site, frame, capture };
         if let Some(name) = taken.file_name().filter(|name| !is_plain_name(name)) {
@@ -70,6 +70,9 @@ pub(crate) fn judge(
         }
     }
 
+    // The game counts every capture as a check that held.
+    outcome.checks = outcome.checks.saturating_sub((sent - comparable.len()) as u64);
+
     let obstacle = if !outcome.faults.is_empty() {
         Some("a run that went wrong in another way is never blessed: mend that first")
     } else if scene.loaded.replay.settings.known_failure.is_some() {
@@ -87,7 +90,11 @@ pub(crate) fn judge(
 /// `obstacle` is what keeps them from being blessed.
 fn report_mismatches(scene: Scene<'_>, captures: &[Taken], obstacle: Option<&str>, outcome: &mut Outcome) {
     let mismatches = captures.iter().filter_map(|taken| Some((taken, compare(scene, taken)?)));
-    for (taken, Mismatch { mut fault, pictures, .. }) in mismatches.take(MOST_MISMATCHES) {
+    for (number, (taken, Mismatch { mut fault, pictures, .. })) in mismatches.enumerate() {
+        outcome.checks = outcome.checks.saturating_sub(1);
+        if number >= MOST_MISMATCHES {
+            continue;
+        }
         fault.pictures = pictures.and_then(|pictures| pictures.attach(outcome));
         if fault.excusable {
             fault = fault.step(scene.watch_step(taken.frame));

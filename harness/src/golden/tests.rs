@@ -114,7 +114,7 @@ impl Loaded {
                 (Site { place: event.place, via: Vec::new() }, frame, capture)
             });
         let scene = Scene { case: &self.case, loaded: &self.loaded };
-        let mut outcome = Outcome { faults, ..Outcome::begin(&self.case) };
+        let mut outcome = Outcome { faults, checks: gives.len() as u64, ..Outcome::begin(&self.case) };
         judge(scene, captures.collect(), policy, &mut outcome);
         outcome.conclude(scene);
         outcome

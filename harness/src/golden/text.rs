@@ -11,6 +11,7 @@ const CONTEXT_LINES: usize = 1;
 const MOST_LINES: usize = 1000;
 /// After this long the diff is still right, but no longer the shortest.
 const DIFF_TIME: Duration = Duration::from_secs(2);
+const LAYERS_HEADER: &str = "# Retake layers";
 
 /// How two snapshots differ.
 #[derive(Debug)]
@@ -20,11 +21,20 @@ pub(super) struct Difference {
     pub(super) lines: Vec<DiffLine>,
 }
 
-/// A line with the object that it is under, so that like fields of two objects are never paired.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 struct Line<'a> {
-    object: &'a str,
     text: &'a str,
+    /// The unindented line that it is under, or is.
+    heading: &'a str,
+    /// The name in that heading. A camera's also says where the camera is.
+    object: &'a str,
+}
+
+impl<'a> Line<'a> {
+    /// With its object, so that like fields of two objects are never paired.
+    fn key(&self) -> (&'a str, &'a str) {
+        (self.object, self.text)
+    }
 }
 
 /// A golden's text, or why it cannot be compared with `actual`.
@@ -39,25 +49,31 @@ pub(super) fn decode<'a>(file: &'a [u8], actual: &str) -> Result<&'a str, String
     }
 }
 
-fn lines(text: &str) -> Vec<Line<'_>> {
-    let mut object = "";
+fn lines(text: &str, is_layers: bool) -> Vec<Line<'_>> {
+    let mut heading = "";
     let lines = text.trim_end_matches(['\r', '\n']).lines().map(|text| {
         if !text.starts_with([' ', '\t']) {
-            object = text;
+            heading = text;
         }
-        Line { object, text }
+        Line { text, heading, object: if is_layers { layer_name(heading) } else { heading } }
     });
     lines.collect()
 }
 
+fn layer_name(line: &str) -> &str {
+    line.split_once(": ").map_or(line, |(name, _)| name).trim()
+}
+
 /// `None` if they are the same but for their line ends.
 pub(super) fn compare(expected: &str, actual: &str) -> Option<Difference> {
-    let (old, new) = (lines(expected), lines(actual));
-    if old == new {
+    let is_layers = actual.starts_with(LAYERS_HEADER);
+    let (old, new) = (lines(expected, is_layers), lines(actual, is_layers));
+    let [old_keys, new_keys] = [&old, &new].map(|lines| lines.iter().map(Line::key).collect::<Vec<_>>());
+    if old_keys == new_keys {
         return None;
     }
-    let operations =
-        similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + DIFF_TIME));
+    let deadline = Some(Instant::now() + DIFF_TIME);
+    let operations = similar::capture_diff_slices_deadline(Algorithm::Myers, &old_keys, &new_keys, deadline);
     let mut shown: Vec<(DiffSide, Line<'_>)> = Vec::new();
     let (mut changed_lines, mut first_change) = (0, None);
     for group in similar::group_diff_ops(operations, CONTEXT_LINES) {
@@ -70,7 +86,7 @@ pub(super) fn compare(expected: &str, actual: &str) -> Option<Difference> {
             };
             if tag != DiffTag::Equal {
                 changed_lines += gone.len().max(come.len());
-                first_change = first_change.or_else(|| describe(gone.first(), come.first()));
+                first_change = first_change.or_else(|| describe(gone.first(), come.first(), is_layers));
             }
             for (side, line) in
                 sides.iter().flat_map(|(side, lines)| lines.iter().map(move |line| (*side, *line)))
@@ -103,19 +119,19 @@ fn lead_in<'a>(shown: &mut Vec<(DiffSide, Line<'a>)>, first: Line<'a>) {
     if !shown.is_empty() {
         shown.push((DiffSide::Gap, Line { text: "", ..first }));
     }
-    if first.text != first.object && !is_same_object {
-        shown.push((DiffSide::Both, Line { text: first.object, ..first }));
+    if first.text != first.heading && !is_same_object {
+        shown.push((DiffSide::Both, Line { text: first.heading, ..first }));
     }
 }
 
-fn describe(gone: Option<&Line<'_>>, come: Option<&Line<'_>>) -> Option<String> {
+fn describe(gone: Option<&Line<'_>>, come: Option<&Line<'_>>, is_layers: bool) -> Option<String> {
     let line = gone.or(come)?;
     let object = cut(line.object, 120);
-    Some(match line.text.trim().split_once(" = ") {
-        _ if line.text == line.object => {
-            format!("{object} is {}", if gone.is_some() { "gone" } else { "new" })
-        }
-        Some((field, _)) => format!("{} of {object}", cut(field, 120)),
-        None => format!("`{}` under {object}", cut(line.text.trim(), 60)),
+    let field = line.text.split_once(" = ").map_or(line.text, |(field, _)| field).trim();
+    Some(match (line.text == line.heading, is_layers) {
+        (true, true) => object.into_owned(),
+        (true, false) => format!("{object} is {}", if gone.is_some() { "gone" } else { "new" }),
+        (false, true) => format!("{}, as {object} draws it", cut(layer_name(line.text), 120)),
+        (false, false) => format!("{} of {object}", cut(field, 120)),
     })
 }

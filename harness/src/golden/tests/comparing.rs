@@ -42,13 +42,28 @@ fn a_diff_names_the_object_and_the_field() {
 }
 
 #[test]
-fn swapping_two_layers_gives_a_diff_of_a_few_lines() {
-    let mut lines: Vec<_> = LAYERS.lines().collect();
-    lines.swap(3, 4);
-    let outcome = with_snapshot(LAYERS).compare(&[text(&lines.join("\n"))]);
-    assert_eq!(outcome.verdict(), Verdict::Failed);
-    let diff = &outcome.faults[0].diff;
-    assert!((3..=6).contains(&diff.len()) && diff[0].text == lines[1], "{diff:?}");
+fn swapping_two_layers_or_moving_the_camera_gives_a_diff_of_a_few_lines() {
+    let mut swapped: Vec<_> = LAYERS.lines().collect();
+    swapped.swap(5, 6);
+    for (actual, named) in
+        [(swapped.join("\n"), ", as Camera draws it"), (LAYERS.replace("(0, 14)", "(0, 15)"), "s): Camera")]
+    {
+        let outcome = with_snapshot(LAYERS).compare(&[text(&actual)]);
+        assert!(headline(&outcome).contains(named), "{}", headline(&outcome));
+        let diff = &outcome.faults[0].diff;
+        assert!(diff.len() <= 6 && diff.iter().any(|line| line.text.starts_with("Camera:")), "{diff:?}");
+    }
+}
+
+#[test]
+fn a_golden_that_differs_or_could_not_be_taken_is_no_check_that_held() {
+    let project = Project::of(
+        "<Snapshot name=\"new\"/><Screenshot name=\"title\"/><CheckHash equals=\"00ff00ff00ff00ff\"/>",
+    );
+    assert_eq!(
+        project.compare(&[text(STATE), Gives::Picture(None), Gives::Hash("00ff00ff00ff00ff")]).checks,
+        1
+    );
 }
 
 #[test]
