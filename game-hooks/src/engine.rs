@@ -7,15 +7,22 @@ mod births;
 mod driver;
 mod headless;
 mod input;
+#[cfg(feature = "ui")]
+mod layers;
 mod logging;
 mod optional;
 mod order;
 #[cfg(feature = "ui")]
 mod picking;
 mod plugins;
+mod record;
 #[cfg(feature = "render")]
 mod render;
+#[cfg(feature = "render")]
+mod screenshot;
 mod send;
+#[cfg(feature = "render")]
+mod shaders;
 mod stage;
 mod tags;
 mod tasks;
@@ -26,3 +33,4 @@ mod version;
 mod window;
 
 pub use self::plugins::{Replayable, ReplayablePlugins};
+pub use self::record::{External, RecentRuns};

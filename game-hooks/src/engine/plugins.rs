@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use retake_format::protocol::{Mode, Order};
 
 use super::driver::Driver;
-use super::{assets, births, headless, logging, optional, tasks, window};
+use super::{assets, births, headless, logging, optional, record, tasks, window};
 use crate::{ReplayContext, link};
 
 /// Lets Retake drive a game.
@@ -33,7 +33,7 @@ impl<Group: PluginGroup> Replayable for Group {}
 /// A game's plugins, ready to be replayed. Give it to `App::add_plugins`.
 pub struct ReplayablePlugins {
     group: PluginGroupBuilder,
-    choices: Choices,
+    pub(super) choices: Choices,
 }
 
 pub(super) type ReseedHook = Arc<dyn Fn(&mut World, u64) + Send + Sync>;
@@ -44,6 +44,7 @@ pub(super) struct Choices {
     pub(super) rules: Option<u32>,
     pub(super) left_out: Vec<TypeId>,
     pub(super) reseed_hooks: Vec<ReseedHook>,
+    pub(super) recording: record::Wishes,
 }
 
 impl ReplayablePlugins {
@@ -73,8 +74,10 @@ impl ReplayablePlugins {
 }
 
 impl PluginGroup for ReplayablePlugins {
-    fn build(self) -> PluginGroupBuilder {
-        match link::connect() {
+    fn build(mut self) -> PluginGroupBuilder {
+        let order = link::connect().or(self.choices.recording.take_playback());
+        self.group = record::add_to(self.group, &self.choices, order.is_none());
+        match order {
             Some(order) => take_over(self.group, self.choices, order),
             None => self.group.add(|app: &mut App| {
                 app.init_resource::<ReplayContext>();
@@ -85,6 +88,8 @@ impl PluginGroup for ReplayablePlugins {
 
 fn take_over(mut group: PluginGroupBuilder, choices: Choices, order: Order) -> PluginGroupBuilder {
     let in_window = matches!(order.mode, Mode::Play { .. } | Mode::Record);
+    #[cfg(feature = "render")]
+    let order = if in_window { order } else { super::render::fit_to_machine(order) };
     let renders = in_window || order.renderer;
     if !order.threads {
         tasks::pin_pools(renders);
@@ -143,7 +148,7 @@ impl Plugin for TakeOver {
         let driver = Driver::new(app, order, self.choices.clone(), self.log);
         match mode {
             Mode::Test | Mode::Inspect { .. } => headless::install(app, driver),
-            Mode::Play { .. } | Mode::Record => window::install(app, driver),
+            Mode::Play { .. } | Mode::Record => window::install(app, driver, &self.choices),
         }
     }
 }
