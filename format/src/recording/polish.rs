@@ -25,9 +25,9 @@ enum Form {
 type Trial<'a> = &'a mut dyn FnMut(&Replay) -> Option<u64>;
 
 impl Recording {
-    /// The replay with clicks written by their buttons, and without the raw motion, key repeats and pointer
-    /// motion that the game does not use. Each change stays only if `fails_on`, which plays a replay and
-    /// gives the frame on which it fails, gives `None` for it.
+    /// The replay with clicks written by their buttons, and without the raw motion, key repeats, focus
+    /// changes and pointer motion that the game does not use. Each change stays only if `fails_on`, which
+    /// plays a replay and gives the frame on which it fails, gives `None` for it.
     pub fn polished(&self, mut fails_on: impl FnMut(&Replay) -> Option<u64>) -> Replay {
         let mut replay = self.with_named_clicks(&mut fails_on);
         let points_blindly = |events: &[Event]| {
@@ -36,7 +36,7 @@ impl Recording {
             events.windows(2).any(|pair| is_press(&pair[1]) && !is_aimed(&pair[0]))
         };
         let keep_pointer = points_blindly(&replay.strips[0]);
-        let edits: [&dyn Fn(&mut Event) -> bool; 3] = [
+        let edits: [&dyn Fn(&mut Event) -> bool; 4] = [
             &|event| {
                 !matches!(event.action, Action::Look { .. } | Action::Path { channel: Channel::Look, .. })
             },
@@ -46,6 +46,7 @@ impl Recording {
                 }
                 true
             },
+            &|event| !matches!(event.action, Action::Focus { .. }),
             &|event| keep_pointer || !(is_pointer_motion(event) || event.action == Action::PointerLeave),
         ];
         for edit in edits {

@@ -1,0 +1,137 @@
+//! Records Arena in a real window, played by xdotool under Xvfb.
+
+mod desk;
+
+use std::path::Path;
+use std::process::{Command, ExitCode};
+use std::{env, fs};
+
+use libtest_mimic::{Arguments, Trial};
+
+use self::desk::{Desk, wait_for};
+
+const GAME: &str = env!("CARGO_BIN_EXE_arena");
+/// A test cannot name another package's binary, so with this variable set, this one is the command.
+const AS_RETAKE: &str = "ARENA_TEST_AS_RETAKE";
+
+fn main() -> ExitCode {
+    if env::var_os(AS_RETAKE).is_some() {
+        return retake::command_line();
+    }
+    let lacking = Desk::lacks().filter(|_| env::var_os("RETAKE_NO_SKIP").is_none());
+    lacking
+        .iter()
+        .for_each(|program| eprintln!("the tests of a real window are skipped: {program} is not installed"));
+    type Test = fn(&Desk, &Path);
+    let tests: [(&str, Test); _] = [
+        ("a_recording_of_menus_and_a_match_replays_headless", record_a_match),
+        ("ordinary_play_is_kept_and_can_be_played_back", play_in_the_ordinary_way),
+    ];
+    let trials = tests.map(|(name, test)| {
+        let run = move || {
+            assert_eq!(Desk::lacks(), None, "a program is not installed");
+            test(&Desk::new(), tempfile::tempdir()?.path());
+            Ok(())
+        };
+        Trial::test(name, run).with_ignored_flag(lacking.is_some())
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.into()).exit_code()
+}
+
+/// A command that keeps to `folder`, and is deaf to the settings of whatever runs these tests.
+fn command_in(folder: &Path, program: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(program);
+    let is_outer =
+        |name: &String| ["RETAKE_", "NEXTEST", "GITHUB_"].iter().any(|outer| name.starts_with(outer));
+    for name in env::vars_os().filter_map(|(name, _)| name.into_string().ok()).filter(is_outer) {
+        command.env_remove(name);
+    }
+    command
+        .args(arguments.split_whitespace())
+        .current_dir(folder)
+        .env("BEVY_ASSET_ROOT", env!("CARGO_MANIFEST_DIR"));
+    command.envs(["PWD", "XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| (name, folder)));
+    let log = fs::File::options().create(true).append(true).open(folder.join("log")).unwrap();
+    command.stderr(log.try_clone().unwrap()).stdout(log);
+    command
+}
+
+fn retake(folder: &Path, arguments: &str) -> Command {
+    let mut command = command_in(folder, &env::current_exe().unwrap(), arguments);
+    command.env(AS_RETAKE, "1").env("RETAKE_GAME", GAME);
+    command
+}
+
+fn log(folder: &Path) -> String {
+    fs::read_to_string(folder.join("log")).unwrap()
+}
+
+fn record_a_match(desk: &Desk, folder: &Path) {
+    let mut recorder = desk.start(&mut retake(folder, "record match.xml --window 320x180 --seed 5"));
+    let window = desk.focus(&mut recorder);
+    // The title shows the game's time and its marks, so when it changes, the game has had an Update.
+    let title = || desk.xdotool(&format!("getwindowname {window}"));
+    let act = |words: &str| {
+        desk.xdotool(words);
+        let before = title();
+        wait_for("the game to go on", || (title() != before).then_some(()));
+    };
+    wait_for("the recording to begin", || title().contains("recording").then_some(()));
+    for button in ["160 107", "200 60", "160 43"] {
+        act(&format!("mousemove {button}"));
+        act("click 1");
+    }
+    for keys in [
+        "keydown w",
+        "keyup w keydown d keydown space",
+        "key q",
+        "keyup d",
+        "keyup space key F8",
+        "key Escape",
+    ] {
+        act(keys);
+    }
+    // Up from the top is the last item: first Main Menu, and then Quit.
+    ["key Up", "key Return", "key Up"].into_iter().for_each(act);
+    desk.xdotool("key Return");
+
+    let ending = wait_for("the recorder to end", || recorder.ending());
+    assert!(ending.success() && log(folder).contains("it reproduces"), "{}", log(folder));
+    let xml = fs::read_to_string(folder.join("match.xml")).unwrap();
+    for part in [
+        r#"text="New Game""#,
+        r#"text="Energy shield""#,
+        r#"key="W" duration="#,
+        r#"state="Screen" equals="Match""#,
+        r#"property="mutators.energy_shield" equals="true""#,
+        "<CheckExit",
+    ] {
+        assert!(xml.contains(part), "{part} is not in:\n{xml}");
+    }
+    assert!(retake(folder, "run match.xml").status().unwrap().success(), "{}", log(folder));
+
+    fs::write(folder.join("match.xml"), xml.replace(r#"key="D""#, r#"key="A""#)).unwrap();
+    assert_eq!(retake(folder, "run match.xml").status().unwrap().code(), Some(1), "{}", log(folder));
+    assert!(log(folder).contains("checksum differs"), "{}", log(folder));
+}
+
+fn play_in_the_ordinary_way(desk: &Desk, folder: &Path) {
+    fs::create_dir(folder.join("arena")).unwrap();
+    fs::write(folder.join("arena/settings.ron"), "(best_score: 4711)").unwrap();
+    let mut game = desk.start(&mut command_in(folder, Path::new(GAME), ""));
+    desk.focus(&mut game);
+    // Nothing tells when the menu is there, so this clicks on Quit until it is.
+    desk.xdotool("mousemove 640 540");
+    let ending = wait_for("the game to quit", || {
+        desk.xdotool("click 1");
+        game.ending()
+    });
+    assert!(ending.success(), "{}", log(folder));
+
+    // The saved settings are not there in a test, so it passes only if the recording has brought them.
+    assert!(retake(folder, "run arena/runs").status().unwrap().success(), "{}", log(folder));
+    let run = fs::read_dir(folder.join("arena/runs")).unwrap().next().unwrap().unwrap().path();
+    let mut playback = desk.start(command_in(folder, Path::new(GAME), "--playback").arg(run));
+    assert!(wait_for("the playback to click on Quit", || playback.ending()).success(), "{}", log(folder));
+    assert_eq!(fs::read_dir(folder.join("arena/runs")).unwrap().count(), 1);
+}
