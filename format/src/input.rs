@@ -52,6 +52,15 @@ pub enum Input {
     Resize([f32; 2], Option<f32>),
 }
 
+impl Input {
+    /// A press or a release of a key, with the meaning and text that it has on a US layout without Shift.
+    pub fn key(key: KeyCode, pressed: bool) -> Self {
+        let logical = key.meaning(false);
+        let text = KeyCode::text_of(&logical).filter(|_| pressed).map(str::to_owned);
+        Self::Key { key, pressed, repeat: false, logical, text }
+    }
+}
+
 /// What a finger does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TouchPhase {

@@ -2,8 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use retake_format::model::{Action, Level};
-use retake_format::protocol::{LogLine, Order, Report};
+use retake_format::model::Level;
+use retake_format::protocol::{LogLine, Report};
 
 use crate::link;
 
@@ -11,15 +11,6 @@ use crate::link;
 const REPORTED_BYTES: usize = 2000;
 
 static PENDING: Mutex<Vec<LogLine>> = Mutex::new(Vec::new());
-
-/// The finest level that anything in this run asks about.
-pub(crate) fn finest_level(order: &Order) -> Level {
-    let checked = order.replay.events().filter_map(|event| match &event.action {
-        Action::CheckLog(check) => Some(check.level.unwrap_or(Level::Debug)),
-        _ => None,
-    });
-    checked.chain(order.fail_on_log).fold(Level::Info, Level::min)
-}
 
 pub(crate) fn record(level: Level, target: &str, message: String) {
     let line = |message: String| LogLine { frame: link::frame(), level, target: target.to_owned(), message };

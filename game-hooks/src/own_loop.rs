@@ -32,9 +32,9 @@ pub trait Game {
 /// What the game is to do next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
-    /// Update as usual, with real devices and the real clock.
+    /// Update as usual, by the real clock.
     Live,
-    /// Update by exactly this time step, and read no real device.
+    /// Update by exactly this time step.
     Replayed(Duration),
     /// Leave the loop and exit with 0.
     Stop,
@@ -45,6 +45,8 @@ pub struct Hooks {
     run: Option<Run>,
     /// Under `retake record`.
     take: Option<Take>,
+    /// In ordinary play, what real devices have reported since the last frame.
+    live: Vec<Input>,
     stopped: bool,
     types: Types,
     context: ReplayContext,
@@ -57,7 +59,7 @@ impl Hooks {
         let context =
             run.as_ref().map_or_else(ReplayContext::default, |run| ReplayContext::of(run.settings()));
         let take = run.as_ref().filter(|run| run.mode == Mode::Record).map(|_| Take::default());
-        Self { run, take, stopped: false, types: Types::default(), context }
+        Self { run, take, live: Vec::new(), stopped: false, types: Types::default(), context }
     }
 
     /// Whether the game should open no window, draw nothing and never wait for the clock.
@@ -65,17 +67,18 @@ impl Hooks {
         self.run.as_ref().is_some_and(|run| matches!(run.mode, Mode::Test | Mode::Inspect { .. }))
     }
 
-    /// Whether a person is playing under `retake record`. The game then opens its window, and gives what
-    /// its devices report to [`Self::live_input`] instead of acting on it.
+    /// Whether a person is playing under `retake record`.
     pub fn is_recording(&self) -> bool {
         self.take.is_some()
     }
 
-    /// Takes a report of a real device while [recording](Self::is_recording), and otherwise ignores it.
-    /// It comes back through [`Game::input`], as the replay will give it.
+    /// Takes a report of a real device, which the game must not act on itself. It comes back through
+    /// [`Game::input`] on the next frame, unless a replay is playing.
     pub fn live_input(&mut self, input: Input) {
-        if let Some(take) = &mut self.take {
-            take.live.push(input);
+        match &mut self.take {
+            Some(take) => take.live.push(input),
+            None if self.run.is_none() => self.live.push(input),
+            None => {}
         }
     }
 
@@ -102,6 +105,7 @@ impl Hooks {
     /// Plays what is due. Call it once before each update.
     pub fn frame(&mut self, game: &mut impl Game) -> Step {
         let Some(run) = self.run.as_mut().filter(|_| !self.stopped) else {
+            self.live.drain(..).for_each(|input| game.input(&input));
             return if self.stopped { Step::Stop } else { Step::Live };
         };
         if run.player.frame() == 0 && !self.take.as_ref().is_some_and(Take::has_begun) {

@@ -11,6 +11,7 @@ use crate::catalog::{Catalog, TypeKey};
 pub(crate) struct ObjectId(pub(crate) u64);
 
 /// A value that stands for something else, and whose own fields differ from run to run.
+#[cfg_attr(not(engine), expect(dead_code, reason = "only an engine has such values"))]
 pub(crate) enum Reference {
     Object(ObjectId),
     /// An asset's path, or a word for what has no stable name.

@@ -49,9 +49,18 @@ pub(super) fn install(order: &Order, has_log_plugin: bool, renders: bool) -> Acc
     if !has_log_plugin && !is_checked {
         return Access::Enough;
     }
-    let relay = Relay { finest: crate::log::finest_level(order), renders, awaits_game: has_log_plugin };
+    let relay = Relay { finest: finest_level(order), renders, awaits_game: has_log_plugin };
     let is_installed = tracing::subscriber::set_global_default(relay).is_ok();
     if is_installed || !is_checked { Access::Enough } else { Access::Denied }
+}
+
+/// The finest level that anything in this run asks about.
+fn finest_level(order: &Order) -> Level {
+    let checked = order.replay.events().filter_map(|event| match &event.action {
+        Action::CheckLog(check) => Some(check.level.unwrap_or(Level::Debug)),
+        _ => None,
+    });
+    checked.chain(order.fail_on_log).fold(Level::Info, Level::min)
 }
 
 /// Builds what the game's `LogPlugin` would have installed.

@@ -84,7 +84,7 @@ impl SystemOrder {
 
 /// Makes systems with these names do nothing, in a schedule that has not run yet. Their places in the
 /// order stay, and so do the others'. It works on systems that the engine keeps private.
-#[cfg(feature = "audio")]
+#[cfg(any(feature = "audio", feature = "render"))]
 pub(super) fn idle_systems(
     world: &mut World,
     label: impl bevy::ecs::schedule::ScheduleLabel,

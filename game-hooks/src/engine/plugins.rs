@@ -144,6 +144,8 @@ impl Plugin for TakeOver {
         logging::adopt_settings(app);
         #[cfg(feature = "audio")]
         super::audio::silence(app);
+        #[cfg(feature = "render")]
+        super::render::spare_work(app.world_mut());
         let mode = order.mode;
         let driver = Driver::new(app, order, self.choices.clone(), self.log);
         match mode {

@@ -2,6 +2,7 @@
 
 use bevy::app::PluginGroupBuilder;
 use bevy::ecs as bevy_ecs;
+use bevy::ecs::component::ComponentInfo;
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 use bevy::render::extract_plugin::ExtractPlugin;
@@ -104,11 +105,27 @@ pub(super) fn stand_in(app: &mut App) {
     let mut nothing = Schedule::new(ExtractSchedule);
     nothing.set_executor(bevy::ecs::schedule::SingleThreadedExecutor::new());
     render_world.add_schedule(nothing);
+    let is_queue = |info: &&ComponentInfo| info.name().ends_with("::PendingSyncEntity");
+    let queue = app.world().components().iter_registered().find(is_queue).map(ComponentInfo::id);
+    let mut synced_at = app.world().last_change_tick();
     let sync = move |world: &mut World| {
-        extract(world, &mut render_world);
-        render_world.clear_trackers();
+        let ticks = queue.and_then(|queue| world.get_resource_change_ticks_by_id(queue));
+        if ticks.is_none_or(|ticks| ticks.is_changed(synced_at, world.change_tick())) {
+            extract(world, &mut render_world);
+            render_world.clear_trackers();
+        }
+        synced_at = world.increment_change_tick();
     };
     app.insert_resource(StandIn(SyncCell::new(Box::new(sync))));
+}
+
+/// Idles the systems that only list work for a renderer, in a run that has none.
+pub(super) fn spare_work(world: &mut World) {
+    if world.contains_resource::<StandIn>() {
+        super::order::idle_systems(world, PostUpdate, |name| {
+            super::types::is_engine(name) && name.contains("entities_needing_specialization")
+        });
+    }
 }
 
 impl StandIn {

@@ -1,6 +1,6 @@
 //! Pictures of the window, taken with no window.
 
-mod backlog;
+pub(super) mod backlog;
 mod canvas;
 mod renderer;
 

@@ -38,11 +38,12 @@ impl<'a> Leaf<'a> {
         }
         each!(f32 => |number| Self::Number(Number::F32(*number)));
         each!(bool => |flag| Self::Bool(*flag));
-        each!(u32, u8, i32, u64, u16, i8, i16, i64, i128 => |int| Self::Number(Number::Int(i128::from(*int))));
+        each!(u32, u8, i32, u64, u16, i8, i16, i64 => |int| Self::Number(Number::Int(i128::from(*int))));
+        each!(i128 => |int| Self::Number(Number::Int(*int)));
         each!(usize, isize, u128 => |int| Self::Number(Number::Int(*int as i128)));
         each!(f64 => |number| Self::Number(Number::F64(*number)));
         each!(Duration => |time| Self::Number(Number::F64(time.as_secs_f64())));
-        each!(String, &'static str, Cow<'static, str> => |text| Self::Text(Cow::Borrowed(text.as_ref())));
+        each!(String, &'static str, Cow<'static, str> => |text| Self::Text(Cow::Borrowed(&text[..])));
         each!(char => |character| Self::Text(Cow::Owned(character.to_string())));
         each!(PathBuf => |path| Self::Text(path.to_string_lossy()));
         each!(NonZeroU8, NonZeroU16, NonZeroU32, NonZeroU64, NonZeroUsize

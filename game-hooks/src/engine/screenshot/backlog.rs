@@ -7,11 +7,14 @@ use bevy::ecs::change_detection::Tick;
 use bevy::ecs::component::ComponentId;
 use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
+use bevy::render::camera::DirtySpecializations;
+use bevy::render::view::ExtractedView;
+use bevy::render::{Render, RenderSystems};
 
 /// Bounds the memory that an idle render world piles up, and the age of its ticks.
 const MOST_MISSED: u32 = 10_000;
 
-pub(super) struct Backlog {
+pub(in crate::engine) struct Backlog {
     asset_events: Vec<ComponentId>,
     /// The entities that the renderer keeps records of from frame to frame.
     retained: EntityHashSet,
@@ -20,7 +23,7 @@ pub(super) struct Backlog {
 }
 
 impl Backlog {
-    pub(super) fn new(world: &World) -> Self {
+    pub(in crate::engine) fn new(world: &World) -> Self {
         let is_asset_events = |name: &str| name.contains("::Messages<bevy_asset::event::AssetEvent<");
         let components = world.components().iter_registered();
         Self {
@@ -32,7 +35,7 @@ impl Backlog {
     }
 
     /// Whether the Update that has just ended left something that would be lost.
-    pub(super) fn is_due(&mut self, world: &mut World) -> bool {
+    pub(in crate::engine) fn is_due(&mut self, world: &mut World) -> bool {
         let now = world.increment_change_tick();
         let since = std::mem::replace(&mut self.looked_at, now);
         let was_written =
@@ -47,10 +50,24 @@ impl Backlog {
     }
 
     /// Notes that the renderer has seen the world as it is.
-    pub(super) fn clear(&mut self, world: &World) {
+    pub(in crate::engine) fn clear(&mut self, world: &World) {
         let kinds = super::super::version::retained_by_renderer(world);
         let archetypes = world.archetypes().iter().filter(|it| kinds.iter().any(|&kind| it.contains(kind)));
         self.retained = archetypes.flat_map(|it| it.entities()).map(|entry| entry.id()).collect();
         self.missed = 0;
     }
+}
+
+/// Readies a renderer to miss frames.
+pub(in crate::engine) fn allow_missed_frames(render_app: &mut SubApp) {
+    render_app.add_systems(
+        Render,
+        forget_views.after(RenderSystems::CreateViews).before(RenderSystems::Specialize),
+    );
+}
+
+/// The game lists on each frame the meshes whose material has changed. The lists of missed frames are
+/// gone, so every mesh is looked at afresh.
+fn forget_views(mut dirty: ResMut<DirtySpecializations>, views: Query<&ExtractedView>) {
+    dirty.views.extend(views.iter().map(|view| view.retained_view_entity));
 }

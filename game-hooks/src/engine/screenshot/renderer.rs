@@ -8,15 +8,13 @@ use std::time::{Duration, Instant};
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
-use bevy::render::camera::DirtySpecializations;
 use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
-use bevy::render::view::ExtractedView;
 use bevy::render::{ExtractSchedule, Render, RenderStartup, RenderSystems};
 use bevy::shader::Shader;
 use retake_format::model::Action;
 use retake_format::protocol::{Order, Picture, Problem};
 
-use super::backlog::Backlog;
+use super::backlog::{Backlog, allow_missed_frames};
 use super::canvas::{Canvas, redirect_cameras};
 use super::unplayable;
 
@@ -46,10 +44,7 @@ impl Renderer {
             redirect_cameras.after(RenderSystems::ExtractCommands).before(RenderSystems::CreateViews);
         app.add_systems(Render, redirect);
         if !order.renders_every_frame {
-            app.add_systems(
-                Render,
-                forget_views.after(RenderSystems::CreateViews).before(RenderSystems::Specialize),
-            );
+            allow_missed_frames(&mut app);
         }
         // Start-up asks for shaders, which must load during the first Update for a picture of it.
         app.world_mut().run_schedule(RenderStartup);
@@ -151,12 +146,6 @@ impl Renderer {
         let now = app.world().read_change_tick();
         app.world().get_resource_change_ticks::<PipelineCache>().is_some_and(|it| it.is_changed(before, now))
     }
-}
-
-/// The game lists on each frame the meshes whose material has changed. The lists of missed frames are
-/// gone, so every mesh is looked at afresh.
-fn forget_views(mut dirty: ResMut<DirtySpecializations>, views: Query<&ExtractedView>) {
-    dirty.views.extend(views.iter().map(|view| view.retained_view_entity));
 }
 
 fn unready_pipeline(pipelines: &PipelineCache) -> Option<String> {
