@@ -12,7 +12,7 @@ struct Births {
 
 pub(super) fn watch(world: &mut World) {
     fn watch_for<C: Component>(world: &mut World) {
-        world.add_observer(|add: On<Add, C>, mut births: ResMut<Births>| {
+        world.add_observer(|add: super::version::OnAdd<C>, mut births: ResMut<Births>| {
             let (index, count) = (add.entity.index_u32() as usize, births.count);
             if births.by_index.len() <= index {
                 births.by_index.resize(index + 1, (Entity::PLACEHOLDER, 0));

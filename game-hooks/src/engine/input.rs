@@ -88,6 +88,7 @@ impl Devices {
         })
     }
 
+    #[allow(clippy::useless_conversion, reason = "Bevy 0.20 numbers a pad's controls in more bits")]
     pub(super) fn deliver(&mut self, world: &mut World, input: &Input) -> Result<(), Problem> {
         if !self.has_input_plugin {
             let remedy = Some("app.add_plugins(bevy::input::InputPlugin);".to_owned());
@@ -143,7 +144,7 @@ impl Devices {
             }
             Input::PadButton(number, button, value) => {
                 let button = match button {
-                    input::PadButton::Other(number) => GamepadButton::Other(number),
+                    input::PadButton::Other(number) => GamepadButton::Other(number.into()),
                     named => unit_variant(&named.to_string()).unwrap_or(GamepadButton::South),
                 };
                 let pad = self.pad(world, number);
@@ -151,7 +152,7 @@ impl Devices {
             }
             Input::PadAxis(number, axis, value) => {
                 let axis = match axis {
-                    input::PadAxis::Other(number) => GamepadAxis::Other(number),
+                    input::PadAxis::Other(number) => GamepadAxis::Other(number.into()),
                     named => unit_variant(&named.to_string()).unwrap_or(GamepadAxis::LeftStickX),
                 };
                 let pad = self.pad(world, number);

@@ -2,10 +2,8 @@
 
 use bevy::app::PluginGroupBuilder;
 use bevy::ecs as bevy_ecs;
-use bevy::ecs::component::ComponentInfo;
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
-use bevy::render::extract_plugin::ExtractPlugin;
 use bevy::render::settings::{Backends, WgpuSettings};
 use bevy::render::{ExtractSchedule, RenderApp, RenderPlugin};
 use bevy::tasks::block_on;
@@ -95,7 +93,7 @@ pub(super) fn stand_in(app: &mut App) {
         return;
     }
     super::shaders::leave_unread(app);
-    ExtractPlugin::default().build(app);
+    version::extract_plugin().build(app);
     // Removed at once, so that no later plugin takes it for a renderer.
     let Some(mut extract) = app.remove_sub_app(RenderApp).and_then(|mut sub_app| sub_app.take_extract())
     else {
@@ -105,8 +103,9 @@ pub(super) fn stand_in(app: &mut App) {
     let mut nothing = Schedule::new(ExtractSchedule);
     nothing.set_executor(bevy::ecs::schedule::SingleThreadedExecutor::new());
     render_world.add_schedule(nothing);
-    let is_queue = |info: &&ComponentInfo| info.name().ends_with("::PendingSyncEntity");
-    let queue = app.world().components().iter_registered().find(is_queue).map(ComponentInfo::id);
+    let queue = version::components(app.world())
+        .find(|(_, info)| info.name().contains("::PendingSyncEntity"))
+        .map(|(id, _)| id);
     let mut synced_at = app.world().last_change_tick();
     let sync = move |world: &mut World| {
         let ticks = queue.and_then(|queue| world.get_resource_change_ticks_by_id(queue));

@@ -20,7 +20,7 @@ use super::order::SystemOrder;
 use super::send::Outbox;
 use super::tags::Tags;
 use super::types::{Types, is_engine};
-use super::{assets, births, send};
+use super::{assets, births, send, version};
 use crate::catalog::{Catalog, TypeKey};
 use crate::stage::{Edit, ObjectId, Part, Reference, Stage};
 
@@ -104,7 +104,7 @@ impl WorldStage<'_> {
         let binding = self.index.types.binding(key);
         let pointer = holder.get_by_id(binding.component?).ok()?;
         // SAFETY: `Types::bind` took `from_pointer` from the registration of this very component's type.
-        Some(unsafe { binding.from_pointer.as_ref()?.as_reflect(pointer) }.as_partial_reflect())
+        Some(unsafe { version::as_reflect(binding.from_pointer.as_ref()?, pointer) }.as_partial_reflect())
     }
 
     fn request_state(&mut self, key: TypeKey, edit: Edit<'_>) -> Result<(), Problem> {
@@ -210,7 +210,7 @@ impl Stage for WorldStage<'_> {
             slot.zip(types.binding(key).from_pointer.as_ref()).ok_or_else(immutable)?;
         let value = self.world.get_mut_by_id(entity, component).ok_or_else(immutable)?;
         // SAFETY: `Types::bind` took `from_pointer` from the registration of this very component's type.
-        edit(unsafe { from_pointer.as_reflect_mut(value.into_inner()) }.as_partial_reflect_mut())
+        edit(unsafe { version::as_reflect_mut(from_pointer, value.into_inner()) }.as_partial_reflect_mut())
     }
 
     fn send(&mut self, type_name: &str, ron: &str) -> Result<(), Problem> {

@@ -83,10 +83,10 @@ impl Types {
         if was_known == 0 {
             self.declare(&registry);
         }
-        for info in world.components().iter_registered().filter(|info| info.is_send_and_sync()) {
-            if self.key(info.id()).is_none() {
-                let key = self.bind(info, &registry);
-                let index = info.id().index();
+        for (id, info) in super::version::components(world).filter(|(_, info)| info.is_send_and_sync()) {
+            if self.key(id).is_none() {
+                let key = self.bind(id, info, &registry);
+                let index = id.index();
                 self.by_component.resize(self.by_component.len().max(index + 1), None);
                 self.by_component[index] = Some(key);
             }
@@ -105,7 +105,7 @@ impl Types {
         }
     }
 
-    fn bind(&mut self, info: &ComponentInfo, registry: &TypeRegistry) -> TypeKey {
+    fn bind(&mut self, component: ComponentId, info: &ComponentInfo, registry: &TypeRegistry) -> TypeKey {
         let name = info.name().to_string();
         let is_resource = info.required_components().iter_ids().any(|required| required == IS_RESOURCE);
         let role = if is_resource { TypeRole::Resource } else { TypeRole::Component };
@@ -114,7 +114,7 @@ impl Types {
             self.add(role, registration.map_or(&name, |known| known.type_info().type_path()), registration)
         });
         self.catalog[key].role = role;
-        self.bindings[key.0].component = Some(info.id());
+        self.bindings[key.0].component = Some(component);
 
         if let Some(path) =
             name.strip_prefix("bevy_state::state::resources::State<").and_then(|rest| rest.strip_suffix('>'))
@@ -124,7 +124,7 @@ impl Types {
                 .or_else(|| registry.get_with_short_type_path(&short_name(path)))
                 .filter(|known| known.contains::<ReflectState>());
             let state = self.add(TypeRole::State, path, registration);
-            self.bindings[state.0].component = Some(info.id());
+            self.bindings[state.0].component = Some(component);
             self.bindings[state.0].state =
                 registration.and_then(|known| known.data::<ReflectState>().cloned());
         }

@@ -25,9 +25,12 @@ pub(in crate::engine) struct Backlog {
 impl Backlog {
     pub(in crate::engine) fn new(world: &World) -> Self {
         let is_asset_events = |name: &str| name.contains("::Messages<bevy_asset::event::AssetEvent<");
-        let components = world.components().iter_registered();
+        let components = super::super::version::components(world);
         Self {
-            asset_events: components.filter(|it| is_asset_events(&it.name())).map(|it| it.id()).collect(),
+            asset_events: components
+                .filter(|(_, it)| is_asset_events(&it.name()))
+                .map(|(id, _)| id)
+                .collect(),
             retained: EntityHashSet::new(),
             looked_at: world.read_change_tick(),
             missed: 0,

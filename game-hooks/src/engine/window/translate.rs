@@ -82,19 +82,20 @@ impl Pads {
     }
 
     /// `None` for a connection, which [`Self::connection`] takes.
+    #[allow(clippy::useless_conversion, reason = "Bevy 0.20 numbers a pad's controls in more bits")]
     pub(in crate::engine) fn translate(&mut self, event: &RawGamepadEvent) -> Option<Input> {
         match event {
             RawGamepadEvent::Connection(_) => None,
             RawGamepadEvent::Button(changed) => {
                 let button = match changed.button {
-                    GamepadButton::Other(number) => input::PadButton::Other(number),
+                    GamepadButton::Other(number) => input::PadButton::Other(u8::try_from(number).ok()?),
                     button => named(input::PadButton::NAMED, &button)?,
                 };
                 Some(Input::PadButton(self.number(changed.gamepad)?, button, changed.value))
             }
             RawGamepadEvent::Axis(changed) => {
                 let axis = match changed.axis {
-                    GamepadAxis::Other(number) => input::PadAxis::Other(number),
+                    GamepadAxis::Other(number) => input::PadAxis::Other(u8::try_from(number).ok()?),
                     axis => named(input::PadAxis::NAMED, &axis)?,
                 };
                 Some(Input::PadAxis(self.number(changed.gamepad)?, axis, changed.value))
