@@ -1,4 +1,29 @@
-//! The part of Retake that lives in the game.
+//! The part of Retake that lives in the game. Retake turns replay files into tests of a real game; the
+//! `retake` crate is the other part, which starts the game and judges it.
+//!
+//! A Bevy game turns on the feature `bevy-0-19` or `bevy-0-20`, and changes one line:
+//!
+//! ```no_run
+//! # #[cfg(feature = "bevy-0-19")] {
+//! # use bevy_0_19 as bevy;
+//! use bevy::prelude::*;
+//! use retake_hooks::Replayable;
+//!
+//! App::new().add_plugins(DefaultPlugins.replayable()).run();
+//! # }
+//! ```
+//!
+//! Started in the ordinary way, the game is as it was. It can ask `ReplayContext` whether it is being
+//! replayed, and take random numbers from it.
+//!
+//! A game with a loop of its own turns on `reflect-0-19` or `reflect-0-20`, and uses `own_loop`.
+//!
+//! | Other features | |
+//! |---|---|
+//! | `ui`, `render` | Defaults. A game without Bevy's UI or renderer turns them off |
+//! | `audio` | Under test, sounds are silent and end by the virtual clock |
+//! | `pin-entropy` | Under test, on Linux, the system's randomness follows the seed |
+//! | `inert` | Compiles the hooks out of a game that is shipped |
 
 #[cfg(all(feature = "reflect-0-19", feature = "reflect-0-20"))]
 compile_error!(
