@@ -58,6 +58,7 @@ pub(crate) fn plugin(app: &mut App) {
         effects::fade,
         effects::shake_camera,
         player::show,
+        player::show_shields,
         drone::show,
         announcer::speak,
         hud::update,

@@ -170,17 +170,19 @@ pub(super) fn respawn(
     }
 }
 
-pub(super) fn show(
-    mut ships: Query<(&Player, &mut Transform, &mut Sprite, &mut Visibility)>,
-    mut rings: Query<(&ChildOf, &mut Visibility), (With<ShieldRing>, Without<Player>)>,
-    shields: Query<&Shield>,
-) {
+pub(super) fn show(mut ships: Query<(&Player, &mut Transform, &mut Sprite, &mut Visibility)>) {
     for (player, mut transform, mut sprite, mut visibility) in &mut ships {
         transform.rotation = facing(player.facing);
         let is_solid = blinks_on(player.protected_for);
         sprite.color.set_alpha(if is_solid { 1.0 } else { 0.25 });
         visibility.set_if_neq(art::shown_if(player.is_alive));
     }
+}
+
+pub(super) fn show_shields(
+    mut rings: Query<(&ChildOf, &mut Visibility), With<ShieldRing>>,
+    shields: Query<&Shield>,
+) {
     for (ship, mut visibility) in &mut rings {
         let is_up = shields.get(ship.parent()).is_ok_and(|shield| shield.active);
         visibility.set_if_neq(art::shown_if(is_up));
