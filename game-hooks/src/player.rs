@@ -233,7 +233,12 @@ impl Player {
         let cut_short = ledger.first_failure.filter(|_| !self.desk.keep_going);
         let frames = cut_short.unwrap_or(self.frame);
         let mut bars = self.desk.bars.clone();
-        self.timeline.visit_running(&mut |cue| bars.add(cue, frames));
+        // A check that was cut short has neither held nor failed, and a bar would say that it had held.
+        self.timeline.visit_running(&mut |cue| {
+            if cut_short.is_none() || !cue.event.action.is_check() {
+                bars.add(cue, frames);
+            }
+        });
         let mut bars = bars.labelled(&self.replay);
         bars.retain(|bar| bar.start <= frames);
         bars.iter_mut().for_each(|bar| bar.end = bar.end.min(frames));

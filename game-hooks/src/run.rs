@@ -22,6 +22,7 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn new(order: Order) -> Self {
+        order.fail_on_log.into_iter().for_each(log::forbid);
         let progress = order.progress_file.as_ref().and_then(|path| {
             let file = File::options().read(true).write(true).open(path).ok()?;
             // SAFETY: the harness made this file for this process alone. It only reads it, and keeps its size.

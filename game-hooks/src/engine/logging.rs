@@ -21,8 +21,9 @@ use retake_format::protocol::Order;
 use super::types::is_engine;
 
 /// What Bevy says when it is run without a renderer on purpose.
-const NO_RENDERER_NOISE: [&str; 3] = [
+const NO_RENDERER_NOISE: [&str; 4] = [
     "Render app did not exist",
+    "Sub app did not exist",
     "CompressedImageFormatSupport resource not found",
     "Duplicate AssetLoader registered for Asset type `bevy_shader",
 ];
@@ -141,6 +142,8 @@ impl Subscriber for Relay {
         let is_our_doing = target == "bevy_log" && line.message.starts_with("Could not set global")
             || target.starts_with("bevy_render")
                 && ADAPTER_NOISE.iter().any(|it| line.message.starts_with(it))
+            // Whether the machine has a sound card must not decide a test.
+            || target.starts_with("bevy_audio") && line.message.starts_with("No audio device")
             || !self.renders && NO_RENDERER_NOISE.iter().any(|noise| line.message.starts_with(noise));
         if is_our_doing {
             return;
