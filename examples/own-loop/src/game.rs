@@ -48,6 +48,6 @@ impl Catch {
     pub fn draw(&self) {
         draw_rectangle(self.basket.x - REACH, self.basket.y, 2.0 * REACH, 12.0, WHITE);
         draw_circle(self.ball.x, self.ball.y, 10.0, ORANGE);
-        draw_text(&self.headline(), 16.0, 32.0, 32.0, WHITE);
+        draw_text(self.headline(), 16.0, 32.0, 32.0, WHITE);
     }
 }
