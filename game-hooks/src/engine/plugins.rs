@@ -12,23 +12,42 @@ use super::driver::Driver;
 use super::{assets, births, headless, logging, optional, record, tasks, window};
 use crate::{ReplayContext, link};
 
-/// Lets Retake drive a game.
+/// A plugin group of this crate's Bevy.
+///
+/// It bounds the method, and not [`Replayable`] itself, because the compiler gives the message below only
+/// for a method that it has found.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a plugin group of the Bevy that retake-hooks was built for",
     note = "the `bevy-0-NN` feature of retake-hooks must match the game's version of Bevy"
 )]
-pub trait Replayable: PluginGroup {
+pub trait OwnPluginGroup {
+    /// The group's plugins.
+    fn into_builder(self) -> PluginGroupBuilder;
+}
+
+#[diagnostic::do_not_recommend]
+impl<Group: PluginGroup> OwnPluginGroup for Group {
+    fn into_builder(self) -> PluginGroupBuilder {
+        self.build()
+    }
+}
+
+/// Lets Retake drive a game.
+pub trait Replayable: Sized {
     /// Wraps `DefaultPlugins` or `MinimalPlugins`, after any `set` or `disable`.
     ///
     /// When the game is started in the ordinary way, this only adds the [`ReplayContext`] resource. It
     /// wraps the group because a plugin added afterwards would come too late: Bevy would already have
     /// opened the display and asked for a GPU.
-    fn replayable(self) -> ReplayablePlugins {
-        ReplayablePlugins { group: self.build(), choices: Choices::default() }
+    fn replayable(self) -> ReplayablePlugins
+    where
+        Self: OwnPluginGroup,
+    {
+        ReplayablePlugins { group: self.into_builder(), choices: Choices::default() }
     }
 }
 
-impl<Group: PluginGroup> Replayable for Group {}
+impl<Group> Replayable for Group {}
 
 /// A game's plugins, ready to be replayed. Give it to `App::add_plugins`.
 pub struct ReplayablePlugins {
