@@ -4,6 +4,8 @@
 pub(crate) const FILE_BYTES: usize = 256 << 20;
 /// Of elements and includes together.
 pub(crate) const DEPTH: usize = 64;
+/// Of one element. None takes half as many, and each wrong one costs a search for the nearest word.
+pub(crate) const ATTRIBUTES: usize = 64;
 /// After includes and repeats.
 pub(crate) const EVENTS: u64 = 10_000_000;
 /// Of one value with its parameters filled in. Each level of includes could otherwise multiply it.

@@ -9,9 +9,6 @@ use super::{Refusal, SLOTS, WORDS, content, value};
 use crate::limits;
 use crate::xml::{Attribute, Element};
 
-/// More than any element has.
-const MOST_ATTRIBUTES: usize = 64;
-
 struct Shape<'a> {
     name: Cow<'a, str>,
     attributes: Vec<(Cow<'a, str>, Option<Cow<'a, str>>)>,
@@ -123,7 +120,7 @@ impl<'a> Decoder<'a> {
         }
         let name = self.value()?.ok_or(Refusal::Malformed)?;
         let lead: usize = self.inputs.of(Column::Outline).number()?;
-        if lead >> 3 > MOST_ATTRIBUTES {
+        if lead >> 3 > limits::ATTRIBUTES {
             return Err(Refusal::Malformed);
         }
         let attributes =

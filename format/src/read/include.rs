@@ -136,7 +136,7 @@ impl Builder<'_> {
         let declared: BTreeMap<&str, &Element> = strip.iter().flat_map(|root| named_params(root)).collect();
         let mut misspelt = false;
         for (name, param) in named_params(element) {
-            if given.0.contains_key(name) && !declared.contains_key(name) {
+            if !self.files.stopped && given.0.contains_key(name) && !declared.contains_key(name) {
                 let help = hint(name, declared.keys().copied()).unwrap_or_else(|| "it takes none".to_owned());
                 let message = format!("the included file has no parameter `{}`", values::brief(name));
                 self.report(scope.file, Mistake::new(param.tag.clone(), message).help(help));

@@ -113,6 +113,9 @@ impl Tree<'_> {
             let attribute = attribute.map_err(|error| attribute_mistake(&error, element.tag.start + 1))?;
             let name = attribute.key.into_inner();
             let at = self.offset(name)..self.offset(&attribute.value) + attribute.value.len() + 1;
+            if element.attributes.len() == limits::ATTRIBUTES {
+                return Err(Mistake::new(at, "no element takes this many attributes"));
+            }
             if name.contains('<') {
                 return Err(Mistake::new(element.head(), "this tag is not closed with > or />"));
             }

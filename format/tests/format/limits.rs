@@ -75,6 +75,13 @@ fn counts_and_lengths_neither_pass_their_limits_nor_overflow() {
 }
 
 #[test]
+fn a_flood_of_attributes_is_one_mistake() {
+    let attributes: String = (0..100_000).map(|number| format!(" a{number}=''")).collect();
+    let invalid = parse(&format!("<Replay{attributes}/>")).unwrap_err();
+    assert_eq!(messages(&invalid), ["no element takes this many attributes"]);
+}
+
+#[test]
 fn a_huge_file_is_not_read() {
     let folder = Folder::new();
     let path = folder.path("huge.xml");

@@ -6,7 +6,8 @@ use bevy_reflect::{PartialReflect, ReflectRef};
 use retake_format::model::{Check, Condition, Hold, Locator, Subject, TagPart, TagPattern};
 use retake_format::protocol::TypeRole;
 
-use crate::stage::{Part, Stage};
+use crate::find;
+use crate::stage::{ObjectId, Part, Stage};
 use crate::value::compare::{self, Patterns};
 use crate::value::leaf::{Leaf, Number};
 use crate::value::path::Property;
@@ -19,6 +20,8 @@ const MOST_OF_ONE_HOLDER: usize = 3;
 const FILLED_WITH_MEASURES: usize = 4;
 /// A tile map is no fact to check.
 const MOST_FIELDS: usize = 200;
+/// More objects with one tag are a crowd, whatever their ancestors are.
+const MOST_NAMESAKES: usize = 8;
 const LONGEST_VALUE: usize = 60;
 
 /// What has values. The order is that of their checks.
@@ -26,8 +29,8 @@ const LONGEST_VALUE: usize = 60;
 enum Holder {
     State(String),
     Resource(String),
-    /// The only object with this tag.
-    Object(String),
+    /// The only object with this path of tags.
+    Object(Vec<String>),
     /// All the objects with this tag, of which only the number counts.
     Crowd(String),
 }
@@ -38,7 +41,7 @@ type Facts = BTreeMap<(String, String), Fact>;
 #[derive(Clone, Debug, PartialEq)]
 struct Fact {
     value: String,
-    /// A float or a vector, and not a count, a flag, a text or a choice.
+    /// A float, a vector or the size of a crowd, and not a whole number, a flag, a text or a choice.
     is_measure: bool,
 }
 
@@ -85,17 +88,22 @@ impl Marks {
 }
 
 fn check(holder: &Holder, (type_name, property): &(String, String), value: &str) -> Check {
-    let tagged = |tag| Locator { tag: Some(TagPattern(vec![TagPart::literal(tag)])), ..Locator::default() };
+    let tagged = |path: &[String]| Locator {
+        tag: Some(TagPattern(path.iter().map(|tag| TagPart::literal(tag)).collect())),
+        ..Locator::default()
+    };
     let property = Some(property.clone()).filter(|property| !property.is_empty());
     let equals = Condition::Equals(value.to_owned());
     let (subject, condition) = match holder {
         Holder::State(name) => (Subject::State(name.clone()), equals),
         Holder::Resource(name) => (Subject::Resource { name: name.clone(), property }, equals),
-        Holder::Object(tag) => (
-            Subject::Component { locator: tagged(tag), component: Some(type_name.clone()), property },
+        Holder::Object(path) => (
+            Subject::Component { locator: tagged(path), component: Some(type_name.clone()), property },
             equals,
         ),
-        Holder::Crowd(tag) => (Subject::Object(tagged(tag)), Condition::Count(value.parse().unwrap_or(0))),
+        Holder::Crowd(tag) => {
+            (Subject::Object(tagged(std::slice::from_ref(tag))), Condition::Count(value.parse().unwrap_or(0)))
+        }
     };
     Check {
         subject,
@@ -124,22 +132,55 @@ fn gather(stage: &dyn Stage, wanted: impl Fn(&Holder) -> bool) -> BTreeMap<Holde
             all.insert(holder, facts);
         }
     }
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    let tags = stage.objects().into_iter().filter_map(|object| stage.tag(object));
-    tags.filter(|tag| !tag.is_empty() && !tag.contains('\0'))
-        .for_each(|tag| *counts.entry(tag).or_default() += 1);
-    stage.visit_gameplay(&mut |tag, parts| {
-        let Some((tag, &count)) = tag.and_then(|tag| counts.get_key_value(tag)) else { return };
-        let own: Vec<Part<'_>> = parts.iter().copied().filter(|(key, _)| is_own(*key)).collect();
-        let holder =
-            if count == 1 { Holder::Object((*tag).to_owned()) } else { Holder::Crowd((*tag).to_owned()) };
-        if !own.is_empty() && wanted(&holder) {
-            let number =
-                || Facts::from([(Default::default(), Fact { value: count.to_string(), is_measure: false })]);
-            all.entry(holder).or_insert_with(|| if count == 1 { facts(stage, &own) } else { number() });
+    let mut namesakes: BTreeMap<&str, Vec<ObjectId>> = BTreeMap::new();
+    for object in stage.objects() {
+        usable_tag(stage, object).into_iter().for_each(|tag| namesakes.entry(tag).or_default().push(object));
+    }
+    for (tag, objects) in namesakes {
+        for &object in &objects {
+            let own = stage.components(object).into_iter().filter(|key| is_own(*key));
+            let own: Vec<Part<'_>> =
+                own.filter_map(|key| Some((key, stage.value(Some(object), key)?))).collect();
+            if own.is_empty() {
+                continue;
+            }
+            let holder = unique_path(stage, object, tag, &objects)
+                .map_or(Holder::Crowd(tag.to_owned()), Holder::Object);
+            if wanted(&holder) {
+                all.entry(holder).or_insert_with_key(|holder| match holder {
+                    Holder::Crowd(_) => {
+                        [(Default::default(), Fact { value: objects.len().to_string(), is_measure: true })]
+                            .into()
+                    }
+                    _ => facts(stage, &own),
+                });
+            }
         }
-    });
+    }
     all
+}
+
+fn usable_tag(stage: &dyn Stage, object: ObjectId) -> Option<&str> {
+    stage.tag(object).filter(|tag| !tag.is_empty() && !tag.contains('\0'))
+}
+
+/// The tag alone, or after that of an ancestor which none of the object's namesakes has.
+fn unique_path(
+    stage: &dyn Stage,
+    object: ObjectId,
+    tag: &str,
+    namesakes: &[ObjectId],
+) -> Option<Vec<String>> {
+    let above = |object| find::ancestors(stage, object).filter_map(|ancestor| usable_tag(stage, ancestor));
+    let is_shared =
+        |outer: &str| namesakes.iter().any(|&other| other != object && above(other).any(|tag| tag == outer));
+    match namesakes.len() {
+        1 => Some(vec![tag.to_owned()]),
+        few if few <= MOST_NAMESAKES => {
+            above(object).find(|outer| !is_shared(outer)).map(|outer| vec![outer.to_owned(), tag.to_owned()])
+        }
+        _ => None,
+    }
 }
 
 fn facts(stage: &dyn Stage, values: &[Part<'_>]) -> Facts {

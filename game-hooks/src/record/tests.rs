@@ -34,9 +34,11 @@ impl Game for Toy {
 
     fn describe<'a>(&'a mut self, scene: &mut Scene<'a>) {
         scene.resource(&mut self.score);
+        let fleet = scene.object("Fleet").id();
         for (tag, ship) in &mut self.ships {
-            scene.object(*tag).with(ship);
+            scene.object(*tag).with(ship).child_of(fleet);
         }
+        scene.object("Red");
         scene.object("").text(" New  Game ").bounds([0.0, 0.0, 100.0, 20.0]);
         scene.object("Sound").text("On").bounds([0.0, 30.0, 100.0, 20.0]);
         scene.object("").text("On").bounds([0.0, 60.0, 100.0, 20.0]);
@@ -191,11 +193,11 @@ fn a_mark_checks_what_has_changed() {
     let expected = [
         r#"<Check resource="Score" property="points" equals="10"/>"#,
         r#"<Check tag="Blue" component="Ship" property="lives" equals="2"/>"#,
-        r#"<Check tag="Red" component="Ship" property="lives" equals="2"/>"#,
-        r#"<Check tag="Drone" count="2"/>"#,
+        r#"<Check tag="Fleet/Red" component="Ship" property="lives" equals="2"/>"#,
+        r#"<Check resource="Score" property="seconds" equals="1.5"/>"#,
     ];
     assert_eq!(mark(&mut game), expected);
     assert_eq!(mark(&mut game), [""; 0]);
-    game.score.seconds = 2.5;
-    assert_eq!(mark(&mut game), [r#"<Check resource="Score" property="seconds" equals="2.5"/>"#]);
+    game.ships.push(("Drone", Ship::default()));
+    assert_eq!(mark(&mut game), [r#"<Check tag="Drone" count="3"/>"#]);
 }
