@@ -134,7 +134,12 @@ impl Stage for WorldStage<'_> {
     }
 
     fn objects(&self) -> Vec<ObjectId> {
-        self.objects_with(|_| true)
+        // The engine spawns these or not by its features, and they hold nothing but their names.
+        const PLACEHOLDERS: [&str; 3] =
+            ["LineGizmoRenderer", "LineStripGizmoRenderer", "LineJointGizmoRenderer"];
+        let mut objects = self.objects_with(|_| true);
+        objects.retain(|&id| self.tag(id).is_none_or(|tag| !PLACEHOLDERS.contains(&tag)));
+        objects
     }
 
     fn parent(&self, child: ObjectId) -> Option<ObjectId> {

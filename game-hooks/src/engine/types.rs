@@ -140,7 +140,9 @@ impl Types {
             entry.gameplay = GAMEPLAY.contains(&entry.short.as_str());
             entry.notable = entry.gameplay || LOOKS.contains(&entry.short.as_str());
         }
-        if type_id.is_some_and(|id| self.left_out.contains(&id)) {
+        // Physics plugins time their steps by the wall clock, and keep that in reflected resources.
+        let is_timing = role == TypeRole::Resource && entry.short.ends_with("Diagnostics");
+        if is_timing || type_id.is_some_and(|id| self.left_out.contains(&id)) {
             (entry.gameplay, entry.notable) = (false, false);
         }
         self.bindings.push(Binding { type_id, from_pointer, ..Binding::default() });

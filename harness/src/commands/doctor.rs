@@ -180,6 +180,8 @@ impl Doctor<'_> {
 fn play(one: &OneReplay, variation: Variation, mode: Mode) -> Result<Played, Error> {
     let mut order = one.order(mode);
     order.probe = variation.probe(mode == Mode::Test);
+    // Pictures change no state, and would take most of each run's time.
+    order.renderer = order.renders_every_frame;
     let mut launch = one.launch(order);
     launch.entropy = variation.entropy(launch.entropy);
     if variation != Variation::Nothing {

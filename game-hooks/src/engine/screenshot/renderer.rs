@@ -5,6 +5,8 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
+use bevy::ecs::change_detection::Tick;
+use bevy::ecs::component::ComponentId;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
@@ -14,6 +16,7 @@ use bevy::shader::Shader;
 use retake_format::model::Action;
 use retake_format::protocol::{Order, Picture, Problem};
 
+use super::super::types::is_engine;
 use super::backlog::{Backlog, allow_missed_frames};
 use super::canvas::{Canvas, redirect_cameras};
 use super::unplayable;
@@ -96,6 +99,7 @@ impl Renderer {
         let (started, mut passes, mut previous) = (Instant::now(), 0, None);
         loop {
             let canvas = Canvas::new(world, self.app.get().world())?;
+            let before = world.increment_change_tick();
             if !self.pass(world, Some(canvas.clone())) {
                 return Err(unplayable(
                     "the renderer has stopped after an error",
@@ -107,7 +111,9 @@ impl Renderer {
             let picture = canvas.read(render_world)?;
             let pipelines = render_world.resource::<PipelineCache>();
             let has_news = pipelines.waiting_pipelines().next().is_some();
-            let is_steady = self.always_draws && !has_news || previous.as_ref() == Some(&picture);
+            let is_steady = self.always_draws && !has_news
+                || previous.as_ref() == Some(&picture)
+                || was_taken_from(world, before);
             match unready_pipeline(pipelines) {
                 None if is_steady || passes >= MOST_PASSES => return Ok(picture),
                 None => previous = Some(picture),
@@ -146,6 +152,21 @@ impl Renderer {
         let now = app.world().read_change_tick();
         app.world().get_resource_change_ticks::<PipelineCache>().is_some_and(|it| it.is_changed(before, now))
     }
+}
+
+/// Whether a plugin's extraction has written to its own values in the game's world. An immediate-mode UI
+/// moves its shapes out like that, so another pass would draw none of them.
+fn was_taken_from(world: &World, since: Tick) -> bool {
+    let now = world.read_change_tick();
+    world.archetypes().iter().any(|archetype| {
+        let is_plugins =
+            |&id: &ComponentId| world.components().get_name(id).is_some_and(|it| !is_engine(&it));
+        archetype.iter_components().filter(is_plugins).any(|id| {
+            let ticks =
+                archetype.entities().iter().map(|it| world.entity(it.id()).get_change_ticks_by_id(id));
+            ticks.flatten().any(|ticks| ticks.is_changed(since, now))
+        })
+    })
 }
 
 fn unready_pipeline(pipelines: &PipelineCache) -> Option<String> {
