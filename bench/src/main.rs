@@ -6,6 +6,7 @@
 mod game;
 mod lab;
 mod measures;
+mod recording;
 mod scenes;
 
 use std::process::ExitCode;

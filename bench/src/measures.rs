@@ -10,7 +10,7 @@ type Measure = fn(&Bench) -> io::Result<()>;
 /// A name, and how to get its seconds.
 type Subject<'a> = (&'a str, &'a dyn Fn() -> io::Result<f64>);
 
-const MEASURES: [(&str, Measure); 7] = [
+const MEASURES: [(&str, Measure); 8] = [
     ("arena", |bench| bench.frames("arena", 3000)),
     ("crowd", |bench| bench.frames("crowd", 600)),
     ("start", Bench::start),
@@ -18,6 +18,7 @@ const MEASURES: [(&str, Measure); 7] = [
     ("cores", Bench::cores),
     ("scale", Bench::scale),
     ("memory", Bench::memory),
+    ("recording", |bench| crate::recording::measure(bench.rounds)),
 ];
 
 pub(crate) fn run(rounds: usize, chosen: &[&str]) -> ExitCode {
