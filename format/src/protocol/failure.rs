@@ -100,7 +100,9 @@ impl Problem {
         match self {
             Self::NotFound { near, existed, .. } => *existed || near.is_empty(),
             Self::LogForbidden { by_suite, .. } => !by_suite,
-            Self::Mismatch { .. } | Self::Absent { .. } | Self::LogMissing { .. } | Self::Checksum { .. } => true,
+            Self::Mismatch { .. } | Self::Absent { .. } | Self::LogMissing { .. } | Self::Checksum { .. } => {
+                true
+            }
             _ => false,
         }
     }

@@ -129,7 +129,7 @@ fn serve(requests: &Receiver<()>, replies: &Sender<()>, main: &MainThread) {
             Err(RecvTimeoutError::Disconnected) => return,
             Err(RecvTimeoutError::Timeout) => {
                 let now = PHASE.load(Ordering::Relaxed);
-                if std::mem::replace(&mut phase, now) != now || now % 2 == 0 {
+                if std::mem::replace(&mut phase, now) != now || now.is_multiple_of(2) {
                     (since, blocked_looks) = (Instant::now(), 0);
                     continue;
                 }

@@ -91,7 +91,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     changes
         .extend(with_ignore_rule(&read(&ignore_file)?.unwrap_or_default()).map(|rules| (ignore_file, rules)));
 
-    let profile = advice::profile(&engine);
+    let profile = advice::profile(&engine, &package.name);
     let old_manifest = read(&package.manifest_path)?.unwrap_or_default();
     let is_root = folder == workspace.root;
     let edited =

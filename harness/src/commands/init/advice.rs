@@ -17,9 +17,15 @@ const PROFILE: &str = include_str!("profile.toml");
 const PLUGIN_GROUPS: [&str; 2] = ["DefaultPlugins", "MinimalPlugins"];
 
 /// The advised profile, without the crates that this game lacks: Cargo would warn of each.
-pub(super) fn profile(engine: &Engine) -> Option<String> {
-    let applies = |line: &&str| line.split_once(".opt-level").is_none_or(|(name, _)| engine.has(name));
-    engine.is_bevy.then(|| PROFILE.lines().filter(applies).flat_map(|line| [line, "\n"]).collect())
+pub(super) fn profile(engine: &Engine, package: &str) -> Option<String> {
+    let applies = |line: &&str| {
+        line.split_once(".opt-level").is_none_or(|(name, _)| engine.has(name) || name == "retake-hooks")
+    };
+    // The game's systems are compiled in its own crate, whoever wrote the queries.
+    let game = format!("{package}.opt-level = 1");
+    engine.is_bevy.then(|| {
+        PROFILE.lines().filter(applies).chain([game.as_str()]).flat_map(|line| [line, "\n"]).collect()
+    })
 }
 
 /// Paragraphs to print.
