@@ -54,6 +54,20 @@ mod render {
     }
 }
 
+mod core_pipeline {
+    macro_rules! in_modules {
+        ($($module:ident: $name:ident),*) => { $(pub(crate) mod $module { stand_in!($name); })* };
+    }
+    stand_in!(CorePipelinePlugin);
+    in_modules!(blit: BlitPlugin, core_2d: Core2dPlugin, core_3d: Core3dPlugin, tonemapping: TonemappingPlugin);
+    in_modules!(oit: OrderIndependentTransparencyPlugin, prepass: BackgroundMotionVectorsPlugin);
+    in_modules!(upscaling: UpscalingPlugin);
+
+    pub(super) mod deferred {
+        in_modules!(copy_lighting_id: CopyDeferredLightingIdPlugin);
+    }
+}
+
 fn without<P: Plugin>(group: PluginGroupBuilder) -> PluginGroupBuilder {
     if group.contains::<P>() { group.disable::<P>() } else { group }
 }
@@ -96,4 +110,29 @@ pub(super) fn set_title(window: bevy::ecs::entity::Entity, title: &str) {
 pub(super) fn add_gamepad_driver(app: &mut App) {
     use bevy::*;
     app.add_plugins(gilrs::GilrsPlugin);
+}
+
+/// For a run with no renderer: `CorePipelinePlugin`'s parts, but for the one that makes mipmaps on the GPU.
+/// That one parses 40 shaders as it is built, which is more than half of a test's start-up.
+#[cfg(feature = "bevy-0-19")]
+pub(super) fn without_mipmap_shaders(group: PluginGroupBuilder) -> PluginGroupBuilder {
+    use bevy::*;
+    fn other_parts(app: &mut App) {
+        app.add_plugins((
+            core_pipeline::core_2d::Core2dPlugin,
+            core_pipeline::core_3d::Core3dPlugin,
+            core_pipeline::deferred::copy_lighting_id::CopyDeferredLightingIdPlugin,
+            core_pipeline::blit::BlitPlugin,
+            core_pipeline::tonemapping::TonemappingPlugin,
+            core_pipeline::upscaling::UpscalingPlugin,
+            core_pipeline::oit::OrderIndependentTransparencyPlugin,
+            core_pipeline::prepass::BackgroundMotionVectorsPlugin,
+        ));
+    }
+    if !group.enabled::<core_pipeline::CorePipelinePlugin>() {
+        return group;
+    }
+    without::<core_pipeline::CorePipelinePlugin>(
+        group.add_after::<core_pipeline::CorePipelinePlugin>(other_parts),
+    )
 }

@@ -72,6 +72,8 @@ pub(super) fn configure(group: PluginGroupBuilder, renders: bool) -> PluginGroup
     if renders {
         return group.add_after::<RenderPlugin>(BlockingPipelines);
     }
+    #[cfg(feature = "bevy-0-19")]
+    let group = optional::without_mipmap_shaders(group);
     group.set(RenderPlugin {
         render_creation: WgpuSettings { backends: None, ..default() }.into(),
         ..default()

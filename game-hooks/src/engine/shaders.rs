@@ -1,4 +1,4 @@
-//! Spares a run with no renderer the parsing of the engine's shaders, which is most of its start-up.
+//! Spares a run with no renderer the parsing of the engine's shaders.
 
 use bevy::asset::io::{AssetSourceId, Reader};
 use bevy::asset::{AssetLoader, LoadContext};
