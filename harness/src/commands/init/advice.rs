@@ -19,7 +19,7 @@ const PLUGIN_GROUPS: [&str; 2] = ["DefaultPlugins", "MinimalPlugins"];
 /// The advised profile, without the crates that this game lacks: Cargo would warn of each.
 pub(super) fn profile(engine: &Engine, package: &str) -> Option<String> {
     let applies = |line: &&str| {
-        line.split_once(".opt-level").is_none_or(|(name, _)| engine.has(name) || name == "retake-hooks")
+        line.split_once(".opt-level").is_none_or(|(name, _)| engine.has(name) || name.starts_with("retake-"))
     };
     // The game's systems are compiled in its own crate, whoever wrote the queries.
     let game = format!("{package}.opt-level = 1");
