@@ -1,8 +1,8 @@
-//! One scene in one of three loops, timing its own frames.
+//! One scene in one of three loops.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use bevy::app::ScheduleRunnerPlugin;
+use bevy::app::{PluginGroupBuilder, ScheduleRunnerPlugin};
 use bevy::diagnostic::FrameCount;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
@@ -15,13 +15,19 @@ use bevy::winit::WinitPlugin;
 use retake_hooks::{ReplayContext, Replayable};
 
 use crate::scenes;
+use crate::turns::{FRAMES_IN_A_TURN, Runner};
 
 /// Frames that are not timed: assets load in them, and caches fill.
 pub(crate) const WARM_UP: u32 = 120;
 /// How many frames to play in all.
 pub(crate) const FRAMES: &str = "BENCH_FRAMES";
-/// The file for the game's seed, the seconds that a frame took, and its kilobytes early on and at the end.
+/// The file for the game's seed, and its kilobytes early on and at the end.
 pub(crate) const RESULT: &str = "BENCH_RESULT";
+/// Where to ask for turns, in a race.
+pub(crate) const RACE: &str = "BENCH_RACE";
+
+pub(crate) const FIXED_STEP: TimeUpdateStrategy =
+    TimeUpdateStrategy::ManualDuration(Duration::from_nanos(16_666_667));
 
 pub(crate) fn run(the_loop: &str, scene: &str) -> AppExit {
     let frames: u32 = std::env::var(FRAMES).ok().and_then(|frames| frames.parse().ok()).unwrap_or(1);
@@ -29,19 +35,13 @@ pub(crate) fn run(the_loop: &str, scene: &str) -> AppExit {
     if the_loop == "retake" {
         app.add_plugins(DefaultPlugins.replayable());
     } else {
-        let no_renderer = RenderPlugin {
-            render_creation: WgpuSettings { backends: None, ..default() }.into(),
-            ..default()
-        };
-        let engine =
-            DefaultPlugins.set(no_renderer).disable::<WinitPlugin>().disable::<PipelinedRenderingPlugin>();
-        app.add_plugins((engine, SyncWorldPlugin, ScheduleRunnerPlugin::default()))
-            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_nanos(16_666_667)))
+        app.add_plugins((headless_engine(), SyncWorldPlugin, ScheduleRunnerPlugin::default()))
+            .insert_resource(FIXED_STEP)
             .add_systems(First, move |frame: Res<FrameCount>, mut exit: MessageWriter<AppExit>| {
                 exit.write_batch((frame.0 + 1 >= frames).then_some(AppExit::Success));
             });
     }
-    app.init_resource::<ReplayContext>().add_systems(First, stopwatch(frames));
+    app.init_resource::<ReplayContext>().add_systems(First, (take_turns(), write_result(frames)));
     scenes::add(&mut app, scene);
     if the_loop == "bare" {
         app.set_runner(bare_loop);
@@ -49,12 +49,23 @@ pub(crate) fn run(the_loop: &str, scene: &str) -> AppExit {
     app.run()
 }
 
-fn bare_loop(mut app: App) -> AppExit {
+/// Bevy as one runs it with no window and no GPU, without Retake.
+pub(crate) fn headless_engine() -> PluginGroupBuilder {
+    let no_renderer =
+        RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
+    DefaultPlugins.set(no_renderer).disable::<WinitPlugin>().disable::<PipelinedRenderingPlugin>()
+}
+
+pub(crate) fn finish_single_threaded(app: &mut App) {
     app.finish();
     app.cleanup();
     for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
         schedule.set_executor(SingleThreadedExecutor::new());
     }
+}
+
+fn bare_loop(mut app: App) -> AppExit {
+    finish_single_threaded(&mut app);
     loop {
         app.update();
         if let Some(exit) = app.should_exit() {
@@ -63,18 +74,25 @@ fn bare_loop(mut app: App) -> AppExit {
     }
 }
 
-fn stopwatch(frames: u32) -> impl FnMut(Res<FrameCount>, Res<ReplayContext>) {
-    let (mut started, mut early_memory) = (Instant::now(), 0);
-    move |frame, context| {
+fn take_turns() -> impl FnMut(Res<FrameCount>) -> Result {
+    let (race, mut runner) = (std::env::var(RACE).ok(), None);
+    move |frame| {
         if frame.0 == WARM_UP {
-            started = Instant::now();
+            runner = race.as_deref().map(Runner::join).transpose()?;
         }
+        let at_the_line = runner.as_mut().filter(|_| frame.0.is_multiple_of(FRAMES_IN_A_TURN));
+        Ok(at_the_line.map_or(Ok(()), Runner::wait)?)
+    }
+}
+
+fn write_result(frames: u32) -> impl FnMut(Res<FrameCount>, Res<ReplayContext>) {
+    let mut early_memory = 0;
+    move |frame, context| {
         if frame.0 == frames / 10 {
             early_memory = kilobytes();
         }
         if let Some(path) = (frame.0 + 1 == frames).then(|| std::env::var_os(RESULT)).flatten() {
-            let seconds = started.elapsed().as_secs_f64() / f64::from(frame.0.saturating_sub(WARM_UP).max(1));
-            let result = format!("{} {seconds} {early_memory} {}", context.seed(), kilobytes());
+            let result = format!("{} {early_memory} {}", context.seed(), kilobytes());
             std::fs::write(path, result).expect("the result's folder is the benchmark's own");
         }
     }

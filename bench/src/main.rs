@@ -8,6 +8,7 @@ mod lab;
 mod measures;
 mod recording;
 mod scenes;
+mod turns;
 
 use std::process::ExitCode;
 

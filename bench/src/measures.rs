@@ -5,14 +5,15 @@ use std::process::ExitCode;
 
 use crate::game::WARM_UP;
 use crate::lab::{Lab, Suite};
+use crate::turns::{self, Contestant, FRAMES_IN_A_TURN};
 
 type Measure = fn(&Bench) -> io::Result<()>;
 /// A name, and how to get its seconds.
 type Subject<'a> = (&'a str, &'a dyn Fn() -> io::Result<f64>);
 
 const MEASURES: [(&str, Measure); 8] = [
-    ("arena", |bench| bench.frames("arena", 3000)),
-    ("crowd", |bench| bench.frames("crowd", 600)),
+    ("arena", |bench| bench.frames("arena", 50)),
+    ("crowd", |bench| bench.frames("crowd", 20)),
     ("start", Bench::start),
     ("screenshot", Bench::screenshot),
     ("cores", Bench::cores),
@@ -55,13 +56,22 @@ fn busy(frames: u32) -> String {
 }
 
 impl Bench {
-    /// Prints each subject's median and spread, and its ratio to the first within each round. The subjects
-    /// take turns, so that a slow minute of the machine hits them alike.
+    /// Runs the subjects one after the other in each round, so that a slow minute hits them alike.
     fn compare(&self, title: &str, subjects: &[Subject<'_>]) -> io::Result<()> {
-        let round = |_| subjects.iter().map(|(_, measure)| measure()).collect::<io::Result<Vec<f64>>>();
-        let rounds: Vec<Vec<f64>> = (0..self.rounds).map(round).collect::<io::Result<_>>()?;
+        let names: Vec<&str> = subjects.iter().map(|(name, _)| *name).collect();
+        self.tabulate(title, &names, || subjects.iter().map(|(_, measure)| measure()).collect())
+    }
+
+    /// Prints the median and spread of each subject's seconds, and of its ratio to the first in a round.
+    fn tabulate(
+        &self,
+        title: &str,
+        names: &[&str],
+        round: impl Fn() -> io::Result<Vec<f64>>,
+    ) -> io::Result<()> {
+        let rounds: Vec<Vec<f64>> = (0..self.rounds).map(|_| round()).collect::<io::Result<_>>()?;
         println!("\n{title}: median (least to most) of {} rounds", self.rounds);
-        for (index, (name, _)) in subjects.iter().enumerate() {
+        for (index, name) in names.iter().enumerate() {
             let [least, time, most] = spread(rounds.iter().map(|round| round[index] * 1e3));
             let [low, ratio, high] = spread(rounds.iter().map(|round| round[index] / round[0]));
             println!(
@@ -71,21 +81,26 @@ impl Bench {
         Ok(())
     }
 
-    fn frames(&self, scene: &str, timed: u32) -> io::Result<()> {
-        let frames = WARM_UP + timed;
-        let without = |the_loop| Ok(self.lab.without_retake(the_loop, scene, frames)?.seconds_a_frame);
-        let with = |events: &str| Ok(self.lab.replay(&Suite::of(scene, frames, events))?.seconds_a_frame);
-        self.compare(
-            &format!("A frame of {scene}"),
-            &[
-                ("bare single-threaded loop", &|| without("bare")),
-                ("stock headless loop", &|| without("stock")),
-                ("replay", &|| with("")),
-                ("with a key and a check a frame", &|| with(&busy(frames))),
-                ("with a checksum a second", &|| with(r#"<Checksums every="60"/>"#)),
-                ("with a checksum a frame", &|| with(r#"<Checksums every="1"/>"#)),
-            ],
-        )
+    fn frames(&self, scene: &str, turns: u32) -> io::Result<()> {
+        let timed = turns * FRAMES_IN_A_TURN;
+        // The last turn ends as the next frame begins.
+        let frames = WARM_UP + timed + 1;
+        let without =
+            |the_loop, race| self.lab.racing(race).without_retake(the_loop, scene, frames).map(drop);
+        let with =
+            |events: &str, race| self.lab.racing(race).replay(&Suite::of(scene, frames, events)).map(drop);
+        let subjects: [(&str, Contestant<'_>); 6] = [
+            ("bare single-threaded loop", &|race| without("bare", race)),
+            ("stock headless loop", &|race| without("stock", race)),
+            ("replay", &|race| with("", race)),
+            ("with a key and a check a frame", &|race| with(&busy(frames), race)),
+            ("with a checksum a second", &|race| with(r#"<Checksums every="60"/>"#, race)),
+            ("with a checksum a frame", &|race| with(r#"<Checksums every="1"/>"#, race)),
+        ];
+        self.tabulate(&format!("A frame of {scene}"), &subjects.map(|(name, _)| name), || {
+            let seconds = turns::race(&subjects.map(|(_, contestant)| contestant), turns)?;
+            Ok(seconds.into_iter().map(|seconds| seconds / f64::from(timed)).collect())
+        })
     }
 
     fn seconds(&self, suite: &Suite<'_>) -> io::Result<f64> {

@@ -7,19 +7,14 @@ use std::io;
 use std::time::Instant;
 
 use bevy::app::MainScheduleOrder;
-use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
-use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
-use bevy::render::settings::WgpuSettings;
 use bevy::render::sync_world::SyncWorldPlugin;
-use bevy::time::TimeUpdateStrategy;
 use bevy::window::WindowEvent;
-use bevy::winit::WinitPlugin;
 use retake_hooks::{RecentRuns, Replayable};
 
-use crate::game::WARM_UP;
-use crate::scenes;
+use crate::game::{FIXED_STEP, WARM_UP, finish_single_threaded, headless_engine};
+use crate::scenes::{self, ARENA};
 
 /// From one checksum to the next. The warm-up is a whole number of these.
 const FRAMES_IN_A_ROUND: u32 = 60;
@@ -63,23 +58,15 @@ pub(crate) fn measure(rounds: usize) -> io::Result<()> {
 }
 
 fn game(runs: Option<RecentRuns>) -> App {
-    let no_renderer =
-        RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
-    let engine =
-        DefaultPlugins.set(no_renderer).disable::<WinitPlugin>().disable::<PipelinedRenderingPlugin>();
-    let engine = engine.disable::<bevy::log::LogPlugin>().replayable();
+    let assets = AssetPlugin { file_path: format!("{ARENA}/assets"), ..default() };
+    let engine = headless_engine().disable::<bevy::log::LogPlugin>().set(assets).replayable();
     let mut app = App::new();
     app.add_plugins((
         runs.into_iter().fold(engine, |engine, runs| engine.keep_recent_runs(runs)),
         SyncWorldPlugin,
     ));
-    app.insert_resource(TimeUpdateStrategy::ManualDuration(std::time::Duration::from_nanos(16_666_667)));
-    scenes::add(&mut app, "arena");
-    app.finish();
-    app.cleanup();
-    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
-        schedule.set_executor(SingleThreadedExecutor::new());
-    }
+    scenes::add(app.insert_resource(FIXED_STEP), "arena");
+    finish_single_threaded(&mut app);
     (0..WARM_UP).for_each(|_| app.update());
     app
 }

@@ -6,6 +6,8 @@ use bevy::reflect::enums::{DynamicEnum, DynamicVariant};
 use bevy::reflect::{GetPath, ReflectFromReflect};
 use bevy::state::reflect::ReflectFreelyMutableState;
 
+/// The sample game's package, which holds its assets.
+pub(crate) const ARENA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../sample-game");
 const CROWD: u32 = 10_000;
 
 pub(crate) fn add(app: &mut App, scene: &str) {

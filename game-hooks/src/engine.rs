@@ -5,6 +5,8 @@ mod assets;
 mod audio;
 mod births;
 mod driver;
+#[cfg(feature = "render")]
+mod extraction;
 mod headless;
 mod input;
 #[cfg(feature = "ui")]

@@ -27,6 +27,14 @@ pub struct Check {
     pub message: Option<String>,
 }
 
+impl Check {
+    /// One exact condition, on one frame.
+    pub fn new(subject: Subject, condition: Condition) -> Self {
+        let (conditions, hold) = (vec![condition], Hold::Frames(0));
+        Self { subject, conditions, tolerance: 0.0, within: 0, hold, each: false, minus: None, message: None }
+    }
+}
+
 /// How long a check must go on holding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Hold {

@@ -35,6 +35,13 @@ pub struct Failure {
     pub notes: Vec<String>,
 }
 
+impl Failure {
+    /// One with no object and nothing to add.
+    pub fn new(site: Site, frame: u64, problem: Problem) -> Self {
+        Self { site, frame, problem, object: None, state: None, waited: 0, message: None, notes: Vec::new() }
+    }
+}
+
 /// What a type is needed as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum TypeRole {

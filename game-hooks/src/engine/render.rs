@@ -5,11 +5,11 @@ use bevy::ecs as bevy_ecs;
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 use bevy::render::settings::{Backends, WgpuSettings};
-use bevy::render::{ExtractSchedule, RenderApp, RenderPlugin};
+use bevy::render::{RenderApp, RenderPlugin};
 use bevy::tasks::block_on;
 use retake_format::protocol::{Failure, Order, Problem, Report, Site};
 
-use super::{optional, version};
+use super::{extraction, optional, version};
 use crate::link;
 
 /// Does without the renderer where there is no graphics adapter, since the engine would panic.
@@ -25,16 +25,8 @@ pub(super) fn fit_to_machine(mut order: Order) -> Order {
                     .to_owned(),
             ),
         };
-        link::send(&Report::Failure(Box::new(Failure {
-            site: Site { place: order.replay.settings.place, via: Vec::new() },
-            frame: 0,
-            problem,
-            object: None,
-            state: None,
-            waited: 0,
-            message: None,
-            notes: Vec::new(),
-        })));
+        let site = Site { place: order.replay.settings.place, via: Vec::new() };
+        link::send(&Report::Failure(Box::new(Failure::new(site, 0, problem))));
         link::send(&Report::Finished(default()));
         std::process::exit(0);
     }
@@ -102,9 +94,7 @@ pub(super) fn stand_in(app: &mut App) {
         return;
     };
     let mut render_world = World::new();
-    let mut nothing = Schedule::new(ExtractSchedule);
-    nothing.set_executor(bevy::ecs::schedule::SingleThreadedExecutor::new());
-    render_world.add_schedule(nothing);
+    render_world.add_schedule(extraction::empty());
     let queue = version::components(app.world())
         .find(|(_, info)| info.name().contains("::PendingSyncEntity"))
         .map(|(id, _)| id);

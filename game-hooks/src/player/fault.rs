@@ -95,6 +95,6 @@ impl Fault {
             (None, global) => global.filter(|&key| stage.has(None, key)).map(|key| dump::global(stage, key)),
         };
         let object = self.object.map(|object| find::path(stage, object));
-        Failure { site, frame, problem, object, state, waited: 0, message: None, notes }
+        Failure { object, state, notes, ..Failure::new(site, frame, problem) }
     }
 }

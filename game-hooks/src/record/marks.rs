@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy_reflect::{PartialReflect, ReflectRef};
-use retake_format::model::{Check, Condition, Hold, Locator, Subject, TagPart, TagPattern};
+use retake_format::model::{Check, Condition, Locator, Subject, TagPart, TagPattern};
 use retake_format::protocol::TypeRole;
 
 use crate::find;
@@ -105,16 +105,7 @@ fn check(holder: &Holder, (type_name, property): &(String, String), value: &str)
             (Subject::Object(tagged(std::slice::from_ref(tag))), Condition::Count(value.parse().unwrap_or(0)))
         }
     };
-    Check {
-        subject,
-        conditions: vec![condition],
-        tolerance: 0.0,
-        within: 0,
-        hold: Hold::Frames(0),
-        each: false,
-        minus: None,
-        message: None,
-    }
+    Check::new(subject, condition)
 }
 
 fn gather(stage: &dyn Stage, wanted: impl Fn(&Holder) -> bool) -> BTreeMap<Holder, Facts> {

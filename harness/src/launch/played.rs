@@ -99,6 +99,13 @@ impl Played {
         self.scratch.output_file()
     }
 
+    /// The frame on which the game died or hung, if it never told what it had played.
+    pub(crate) fn fatal_frame(&self) -> Option<u64> {
+        let has_broken =
+            matches!(self.ending, Ending::Exited(_) | Ending::Stalled(_) | Ending::OutlivedPanic);
+        self.frame.filter(|_| has_broken && self.summary.is_none())
+    }
+
     pub(super) fn take(&mut self, report: Report) {
         match report {
             Report::Failure(failure) => self.failures.extend(self.panic.is_none().then_some(*failure)),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use retake_format::model::{Action, Check, Condition, Event, Hold, Replay, Settings, Start, Subject};
+use retake_format::model::{Action, Check, Condition, Event, Replay, Settings, Start, Subject};
 use retake_format::protocol::{Failure, Problem, Site};
 use retake_format::source::{LoadedReplay, Place, SourceFile};
 
@@ -34,16 +34,7 @@ pub(crate) fn mismatch() -> Problem {
 }
 
 pub(crate) fn failure(problem: Problem) -> Failure {
-    Failure {
-        site: Site { place: CHECK, via: Vec::new() },
-        frame: 212,
-        problem,
-        object: None,
-        state: None,
-        waited: 0,
-        message: None,
-        notes: Vec::new(),
-    }
+    Failure::new(Site { place: CHECK, via: Vec::new() }, 212, problem)
 }
 
 impl Example {
@@ -52,16 +43,7 @@ impl Example {
     }
 
     pub(crate) fn named(name: &str) -> Self {
-        let check = Check {
-            subject: Subject::State("Screen".into()),
-            conditions: vec![Condition::Equals("Title".into())],
-            tolerance: 0.0,
-            within: 0,
-            hold: Hold::Frames(0),
-            each: false,
-            minus: None,
-            message: None,
-        };
+        let check = Check::new(Subject::State("Screen".into()), Condition::Equals("Title".into()));
         let action = Action::Check(Box::new(check));
         let event = |place| Event { place, start: Start::After(0), action: action.clone(), children: None };
         let mut replay =

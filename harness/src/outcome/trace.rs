@@ -90,7 +90,8 @@ impl Curve {
 }
 
 impl Trace {
-    pub(super) fn take_summary(&mut self, summary: &Summary) {
+    /// Keeps the events that were played, and the curves.
+    pub(crate) fn take_summary(&mut self, summary: &Summary) {
         let bar = |bar: &protocol::Bar| Bar {
             lane: bar.lane,
             label: label(&bar.label),

@@ -103,15 +103,36 @@ impl Run {
         golden::judge(scene, std::mem::take(&mut played.captures), &policy, outcome);
         outcome.conclude(scene);
 
-        // Tracing every check would slow the tests that pass. A game that talks to the world is not run twice.
-        if let Some(place) = outcome.place_to_follow().filter(|_| !suite.real_pace && !suite.serial) {
-            let mut order = order();
+        // A game that talks to the world is not run twice.
+        if !suite.real_pace && !suite.serial {
+            self.trace(test, order(), &played, outcome)?;
+        }
+        Ok(Some(played))
+    }
+
+    /// Plays a test that went wrong once more, for the report. Gathering this in every run would slow those
+    /// that pass.
+    fn trace(
+        &self,
+        test: &Test,
+        mut order: Order,
+        played: &Played,
+        outcome: &mut Outcome,
+    ) -> Result<(), Error> {
+        if let Some(place) = outcome.place_to_follow() {
             order.probe.follow = Some(place);
             if let Some(curve) = self.play(test, order, false)?.followed {
                 outcome.take_followed(curve);
             }
+        } else if let Some(frame) = played.fatal_frame() {
+            // This run stops short of the Update that the game did not survive.
+            order.mode = Mode::Inspect { frame, gameplay_only: true };
+            order.renderer = order.renders_every_frame;
+            if let Some(summary) = self.play(test, order, false)?.summary {
+                outcome.trace.take_summary(&summary);
+            }
         }
-        Ok(Some(played))
+        Ok(())
     }
 
     fn play(&self, test: &Test, order: Order, echo: bool) -> Result<Played, Error> {

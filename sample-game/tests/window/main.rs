@@ -1,4 +1,4 @@
-//! Records Arena in a real window, played by xdotool under Xvfb.
+//! Records and shows Arena in a real window, played by xdotool under Xvfb.
 
 mod desk;
 
@@ -26,6 +26,7 @@ fn main() -> ExitCode {
     let tests: [(&str, Test); _] = [
         ("a_recording_of_menus_and_a_match_replays_headless", record_a_match),
         ("ordinary_play_is_kept_and_can_be_played_back", play_in_the_ordinary_way),
+        ("a_replay_on_show_pauses_at_a_failed_check_and_obeys_its_keys", watch_a_replay),
     ];
     let trials = tests.map(|(name, test)| {
         let run = move || {
@@ -134,4 +135,23 @@ fn play_in_the_ordinary_way(desk: &Desk, folder: &Path) {
     let mut playback = desk.start(command_in(folder, Path::new(GAME), "--playback").arg(run));
     assert!(wait_for("the playback to click on Quit", || playback.ending()).success(), "{}", log(folder));
     assert_eq!(fs::read_dir(folder.join("arena/runs")).unwrap().count(), 1);
+}
+
+fn watch_a_replay(desk: &Desk, folder: &Path) {
+    let replay = r#"<Replay window="320x180" frames="90">
+        <Check frame="70" state="Screen" equals="Match"/></Replay>"#;
+    fs::write(folder.join("wrong.xml"), replay).unwrap();
+    let mut viewer = desk.start(&mut retake(folder, "play wrong.xml --skip-to 60"));
+    let window = desk.focus(&mut viewer);
+    let shows = |status: &str| {
+        wait_for(status, || desk.xdotool(&format!("getwindowname {window}")).contains(status).then_some(()));
+    };
+    shows("frame 70, a check failed");
+    for (key, status) in
+        [("Right", "frame 71, paused"), ("period", "frame 72, paused"), ("space", "frame 90, the end")]
+    {
+        desk.xdotool(&format!("key {key}"));
+        shows(status);
+    }
+    wait_for("the failure's words", || log(folder).contains("check failed at frame 70").then_some(()));
 }

@@ -11,11 +11,12 @@ use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
-use bevy::render::{ExtractSchedule, Render, RenderStartup, RenderSystems};
+use bevy::render::{Render, RenderStartup, RenderSystems};
 use bevy::shader::Shader;
 use retake_format::model::Action;
 use retake_format::protocol::{Order, Picture, Problem};
 
+use super::super::extraction::{self, Spare};
 use super::super::types::is_engine;
 use super::backlog::{Backlog, allow_missed_frames};
 use super::canvas::{Canvas, redirect_cameras};
@@ -28,9 +29,8 @@ const SHADER_PATIENCE: Duration = Duration::from_secs(20);
 
 pub(in crate::engine) struct Renderer {
     app: SyncCell<SubApp>,
-    /// The real `ExtractSchedule`. Between passes an empty one has its place, so that extracting only
-    /// does what `StandIn` does.
-    extraction: Option<Schedule>,
+    /// Between passes it is the real one, so that extracting only does what `StandIn` does.
+    extraction: Spare,
     /// `None` when it sees every frame.
     backlog: Option<Backlog>,
     /// Whether it draws every frame too, which keeps effects that build on earlier frames true.
@@ -55,7 +55,7 @@ impl Renderer {
 
         // One order of systems gives one picture.
         let mut schedules = app.world_mut().resource_mut::<Schedules>();
-        let mut extraction = schedules.insert(Schedule::new(ExtractSchedule));
+        let mut extraction = schedules.insert(extraction::empty());
         for schedule in schedules.iter_mut().map(|(_, schedule)| schedule).chain(&mut extraction) {
             schedule.set_executor(SingleThreadedExecutor::new());
         }
@@ -65,7 +65,7 @@ impl Renderer {
         let takes_pictures = order.replay.events().any(|event| matches!(event.action, Action::Screenshot(_)));
         Self {
             app: SyncCell::new(app),
-            extraction,
+            extraction: Spare(extraction),
             backlog: (!order.renders_every_frame).then(|| Backlog::new(world)),
             always_draws: order.renders_every_frame && takes_pictures,
             has_threads: order.threads,
@@ -135,16 +135,13 @@ impl Renderer {
     /// Extracts and renders once. False if the renderer has stopped.
     fn pass(&mut self, world: &mut World, canvas: Option<Canvas>) -> bool {
         let app = self.app.get();
-        let swap_extraction = |app: &mut SubApp, other: &mut Option<Schedule>| {
-            *other = other.take().and_then(|it| app.world_mut().resource_mut::<Schedules>().insert(it));
-        };
-        swap_extraction(app, &mut self.extraction);
+        self.extraction.swap(app.world_mut());
         canvas.into_iter().for_each(|canvas| app.world_mut().insert_resource(canvas));
         app.extract(world);
         let before = app.world_mut().increment_change_tick();
         app.update();
         app.world_mut().remove_resource::<Canvas>();
-        swap_extraction(app, &mut self.extraction);
+        self.extraction.swap(app.world_mut());
 
         self.is_due = false;
         self.backlog.iter_mut().for_each(|backlog| backlog.clear(world));

@@ -1,9 +1,9 @@
 //! The renderer of a window, run by hand so that a turn can hold any number of Updates.
 
-use bevy::ecs::schedule::{InternedScheduleLabel, SingleThreadedExecutor};
+use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
-use bevy::render::ExtractSchedule;
 
+use crate::engine::extraction::{self, Spare};
 use crate::engine::screenshot::backlog::{Backlog, allow_missed_frames};
 
 type Extract = Box<dyn FnMut(&mut World, &mut World) + Send>;
@@ -11,8 +11,7 @@ type Extract = Box<dyn FnMut(&mut World, &mut World) + Send>;
 pub(super) struct Renderer {
     extract: Option<Extract>,
     schedule: Option<InternedScheduleLabel>,
-    /// An empty `ExtractSchedule`. With it in place of the real one, extracting only syncs entities.
-    other_extraction: Option<Schedule>,
+    extraction: Spare,
     /// From the first frame that is drawn.
     backlog: Option<Backlog>,
 }
@@ -20,10 +19,8 @@ pub(super) struct Renderer {
 impl Renderer {
     pub(super) fn take(render_app: &mut SubApp) -> Self {
         allow_missed_frames(render_app);
-        let mut nothing = Schedule::new(ExtractSchedule);
-        nothing.set_executor(SingleThreadedExecutor::new());
         let (extract, schedule) = (render_app.take_extract(), render_app.update_schedule.take());
-        Self { extract, schedule, other_extraction: Some(nothing), backlog: None }
+        Self { extract, schedule, extraction: Spare(Some(extraction::empty())), backlog: None }
     }
 
     pub(super) fn draw(&mut self, world: &mut World, render_world: &mut World) {
@@ -38,19 +35,13 @@ impl Renderer {
             self.draw(world, render_world);
             render_world.clear_trackers();
         } else {
-            self.swap_extraction(render_world);
+            self.extraction.swap(render_world);
             self.extract(world, render_world);
-            self.swap_extraction(render_world);
+            self.extraction.swap(render_world);
         }
     }
 
     fn extract(&mut self, world: &mut World, render_world: &mut World) {
         self.extract.iter_mut().for_each(|extract| extract(world, render_world));
-    }
-
-    fn swap_extraction(&mut self, render_world: &mut World) {
-        let other = self.other_extraction.take();
-        self.other_extraction =
-            other.and_then(|other| render_world.resource_mut::<Schedules>().insert(other));
     }
 }

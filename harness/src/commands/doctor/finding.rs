@@ -55,7 +55,8 @@ impl Cause {
     fn remedy(self) -> &'static str {
         match self {
             Self::WallClock => {
-                "take time from the engine (`Res<Time>` in Bevy), not from `Instant` or `SystemTime`"
+                "take time from the engine (`Res<Time>` in Bevy), not from `Instant` or `SystemTime`.\n\
+                 If the value is only shown, keep it out of checksums with `.replayable().leave_out::<T>()`"
             }
             Self::Randomness => {
                 "draw from `ReplayContext::random`, or from a generator that it seeds, not from `rand::rng()`.\n\
