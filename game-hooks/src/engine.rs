@@ -7,6 +7,7 @@ mod births;
 mod driver;
 #[cfg(feature = "render")]
 mod extraction;
+mod floats;
 mod headless;
 mod input;
 #[cfg(feature = "ui")]
@@ -25,9 +26,13 @@ mod screenshot;
 mod send;
 #[cfg(feature = "render")]
 mod shaders;
+#[cfg(feature = "render")]
+mod spare;
 mod stage;
+mod surgery;
 mod tags;
 mod tasks;
+mod trees;
 mod types;
 #[cfg(feature = "ui")]
 mod ui;

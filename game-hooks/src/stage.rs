@@ -107,6 +107,12 @@ pub(crate) trait Stage {
         }
     }
 
+    /// For a common struct of nothing but `f32`s, gives them all in the order of its fields, and says true.
+    /// It is much faster than reflection.
+    fn visit_floats(&self, _value: &dyn PartialReflect, _visit: &mut dyn FnMut(&[f32])) -> bool {
+        false
+    }
+
     fn reference(&self, _value: &dyn PartialReflect) -> Option<Reference> {
         None
     }

@@ -14,7 +14,7 @@ use rodio::mixer::MixerSource;
 use rodio::source::Zero;
 use rodio::{Player, SpatialPlayer};
 
-use super::order;
+use super::surgery;
 
 /// One sample a millisecond is enough to tell the time by.
 const RATE: NonZero<u32> = NonZero::new(1000).unwrap();
@@ -31,9 +31,8 @@ struct Silence {
 
 pub(super) fn silence(app: &mut App) {
     if app.is_plugin_added::<AudioPlugin>() {
-        order::idle_systems(app.world_mut(), PostUpdate, |name| {
-            name.starts_with("bevy_audio::audio_output::")
-        });
+        let is_output = |name: &str| name.starts_with("bevy_audio::audio_output::");
+        surgery::replace(app.world_mut(), PostUpdate, is_output, || {});
         app.add_systems(
             PostUpdate,
             (pass_time, tidy::<AudioSource>, tidy::<Pitch>, start::<AudioSource>, start::<Pitch>).chain(),

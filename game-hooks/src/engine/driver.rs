@@ -124,7 +124,7 @@ impl Driver {
     /// Runs one Update and the background work that it starts. Gives the exit that the game asks for.
     pub(super) fn update(&mut self, world: &mut World, step: Duration) -> Option<AppExit> {
         self.index.order.pin_schedules(world);
-        world.insert_resource(TimeUpdateStrategy::ManualDuration(step));
+        *world.get_resource_or_init() = TimeUpdateStrategy::ManualDuration(step);
         #[cfg(feature = "ui")]
         self.picking.advance(world, step);
         tasks::while_game_runs(|| world.run_schedule(self.main));

@@ -82,26 +82,6 @@ impl SystemOrder {
     }
 }
 
-/// Makes systems with these names do nothing, in a schedule that has not run yet. Their places in the
-/// order stay, and so do the others'. It works on systems that the engine keeps private.
-#[cfg(any(feature = "audio", feature = "render"))]
-pub(super) fn idle_systems(
-    world: &mut World,
-    label: impl bevy::ecs::schedule::ScheduleLabel,
-    is_unwanted: impl Fn(&str) -> bool,
-) {
-    let mut schedules = world.resource_mut::<Schedules>();
-    let Some(systems) = schedules.get_mut(label).map(|schedule| &mut schedule.graph_mut().systems) else {
-        return;
-    };
-    let unwanted = systems.iter().filter(|(_, system, _)| is_unwanted(&system.name()));
-    for key in unwanted.map(|(key, ..)| key).collect::<Vec<_>>() {
-        if let Some(system) = systems.get_mut(key) {
-            *system = bevy::ecs::schedule::SystemWithAccess::new(Box::new(IntoSystem::into_system(|| {})));
-        }
-    }
-}
-
 /// Chains a schedule's systems. It runs after the pass that places sync points, and so adds none.
 #[derive(Debug)]
 struct Chain {

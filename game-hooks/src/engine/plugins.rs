@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use retake_format::protocol::{Mode, Order};
 
 use super::driver::Driver;
-use super::{assets, births, headless, logging, optional, record, tasks, window};
+use super::{assets, births, headless, logging, optional, record, tasks, trees, window};
 use crate::{ReplayContext, link};
 
 /// A plugin group of this crate's Bevy.
@@ -164,7 +164,12 @@ impl Plugin for TakeOver {
         #[cfg(feature = "audio")]
         super::audio::silence(app);
         #[cfg(feature = "render")]
-        super::render::spare_work(app.world_mut());
+        if app.world().contains_resource::<super::render::StandIn>() {
+            super::spare::renderers_work(app.world_mut());
+        }
+        if tasks::are_pinned() {
+            trees::mark_on_one_thread(app.world_mut());
+        }
         let mode = order.mode;
         let driver = Driver::new(app, order, self.choices.clone(), self.log);
         match mode {

@@ -110,15 +110,6 @@ pub(super) fn stand_in(app: &mut App) {
     app.insert_resource(StandIn(SyncCell::new(Box::new(sync))));
 }
 
-/// Idles the systems that only list work for a renderer, in a run that has none.
-pub(super) fn spare_work(world: &mut World) {
-    if world.contains_resource::<StandIn>() {
-        super::order::idle_systems(world, PostUpdate, |name| {
-            super::types::is_engine(name) && name.contains("entities_needing_specialization")
-        });
-    }
-}
-
 impl StandIn {
     pub(super) fn sync(&mut self, world: &mut World) {
         self.0.get()(world);

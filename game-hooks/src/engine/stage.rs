@@ -20,7 +20,7 @@ use super::order::SystemOrder;
 use super::send::Outbox;
 use super::tags::Tags;
 use super::types::{Types, is_engine};
-use super::{assets, births, send, version};
+use super::{assets, births, floats, send, version};
 use crate::catalog::{Catalog, TypeKey};
 use crate::stage::{Edit, ObjectId, Part, Reference, Stage};
 
@@ -222,6 +222,10 @@ impl Stage for WorldStage<'_> {
         let message = send::prepare(self.world, &self.index.types.catalog, type_name, ron)?;
         self.index.outbox.push(message);
         Ok(())
+    }
+
+    fn visit_floats(&self, value: &dyn PartialReflect, visit: &mut dyn FnMut(&[f32])) -> bool {
+        floats::visit(value, visit)
     }
 
     fn reference(&self, value: &dyn PartialReflect) -> Option<Reference> {

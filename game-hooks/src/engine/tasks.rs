@@ -47,6 +47,11 @@ pub(super) fn pin_pools(renders: bool) {
     }
 }
 
+/// Whether the engine has its threaded pools, and they are held still.
+pub(super) fn are_pinned() -> bool {
+    HELPER.lock().unwrap_or_else(PoisonError::into_inner).is_some()
+}
+
 /// Runs the game's own code, which may block on a task.
 pub(super) fn while_game_runs<R>(game: impl FnOnce() -> R) -> R {
     let enter =

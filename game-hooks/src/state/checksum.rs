@@ -84,6 +84,10 @@ impl Encoder<'_> {
             };
         }
         let stage = self.stage;
+        let mut floats = |floats: &[f32]| floats.iter().for_each(|&number| self.number(Number::F32(number)));
+        if matches!(shape, ReflectRef::Struct(_)) && stage.visit_floats(value, &mut floats) {
+            return;
+        }
         match (stage.reference(value), shape) {
             (Some(Reference::Object(object)), _) => self.text(stage.tag(object).unwrap_or_default()),
             (Some(Reference::Named(name)), _) => self.text(&name),
