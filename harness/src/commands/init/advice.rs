@@ -22,7 +22,7 @@ pub(super) fn profile(engine: &Engine, package: &str) -> Option<String> {
         line.split_once(".opt-level").is_none_or(|(name, _)| engine.has(name) || name.starts_with("retake-"))
     };
     // The game's systems are compiled in its own crate, whoever wrote the queries.
-    let game = format!("{package}.opt-level = 1");
+    let game = format!("{package}.opt-level = 2");
     engine.is_bevy.then(|| {
         PROFILE.lines().filter(applies).chain([game.as_str()]).flat_map(|line| [line, "\n"]).collect()
     })
