@@ -3,6 +3,7 @@
 //! This one executable is also the game under test and the `retake` command, so that every loop that is
 //! compared runs the very same build of the engine.
 
+mod cold;
 mod game;
 mod lab;
 mod measures;

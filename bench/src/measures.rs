@@ -11,7 +11,7 @@ type Measure = fn(&Bench) -> io::Result<()>;
 /// A name, and how to get its seconds.
 type Subject<'a> = (&'a str, &'a dyn Fn() -> io::Result<f64>);
 
-const MEASURES: [(&str, Measure); 8] = [
+const MEASURES: [(&str, Measure); 9] = [
     ("arena", |bench| bench.frames("arena", 50)),
     ("crowd", |bench| bench.frames("crowd", 20)),
     ("start", Bench::start),
@@ -20,6 +20,7 @@ const MEASURES: [(&str, Measure); 8] = [
     ("scale", Bench::scale),
     ("memory", Bench::memory),
     ("recording", |bench| crate::recording::measure(bench.rounds)),
+    ("cold", |_| crate::cold::measure()),
 ];
 
 pub(crate) fn run(rounds: usize, chosen: &[&str]) -> ExitCode {

@@ -40,10 +40,12 @@ fn mark(
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use super::*;
 
     /// For each frame of random changes, the entities that were marked and where they are.
-    fn history(seed: u64, is_replaced: bool) -> Vec<Vec<(Entity, GlobalTransform)>> {
+    fn history(seed: u64, is_replaced: bool) -> Vec<BTreeMap<Entity, GlobalTransform>> {
         let (mut app, mut random) = (App::new(), fastrand::Rng::with_seed(seed));
         app.add_plugins((TaskPoolPlugin::default(), TransformPlugin));
         if is_replaced {
@@ -58,7 +60,7 @@ mod tests {
             .collect();
         let marked = world.register_system(
             |marked: Query<(Entity, &GlobalTransform), Changed<TransformTreeChanged>>| {
-                Vec::from_iter(marked.iter().sort::<Entity>().map(|(entity, place)| (entity, *place)))
+                BTreeMap::from_iter(marked.iter().map(|(entity, place)| (entity, *place)))
             },
         );
         let frame = |_| {

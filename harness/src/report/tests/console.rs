@@ -1,12 +1,10 @@
-use std::time::Duration;
-
 use retake_format::model::Level;
-use retake_format::protocol::{ExpectedExit, Failure, LogLine, Problem, Site, TypeRole};
+use retake_format::protocol::{Failure, LogLine, Problem, Site, TypeRole};
 use retake_format::source::{Diagnostic, Span};
 
-use crate::outcome::examples::{CHECK, CHECK_IN_STRIP, Example, HOSTILE, INCLUDE, failure, mismatch};
+use crate::outcome::examples::{CHECK_IN_STRIP, Example, HOSTILE, INCLUDE, failure, mismatch};
 use crate::outcome::words::is_unsafe;
-use crate::outcome::{Fault, Mishap, Output};
+use crate::outcome::{Fault, Output};
 use crate::report::{failure_text, fault_text};
 
 fn words(words: &[&str]) -> Vec<String> {
@@ -124,6 +122,12 @@ fn every_problem_has_its_words() {
 fn every_mishap_has_its_words() {
     use std::os::unix::process::ExitStatusExt;
     use std::process::ExitStatus;
+    use std::time::Duration;
+
+    use retake_format::protocol::ExpectedExit;
+
+    use crate::outcome::Mishap;
+    use crate::outcome::examples::CHECK;
 
     let (limit, game) = (Duration::from_millis(2500), || "target/debug/arena".into());
     let code = |code: i32| ExitStatus::from_raw(code << 8);
