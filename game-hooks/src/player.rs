@@ -232,10 +232,11 @@ impl Player {
         let Desk { ledger, standing, bless, .. } = &self.desk;
         let cut_short = ledger.first_failure.filter(|_| !self.desk.keep_going);
         let frames = cut_short.unwrap_or(self.frame);
+        let is_partial = cut_short.is_some() || matches!(self.mode, Mode::Inspect { .. });
         let mut bars = self.desk.bars.clone();
         // A check that was cut short has neither held nor failed, and a bar would say that it had held.
         self.timeline.visit_running(&mut |cue| {
-            if cut_short.is_none() || !cue.event.action.is_check() {
+            if !is_partial || !cue.event.action.is_check() {
                 bars.add(cue, frames);
             }
         });
@@ -257,10 +258,7 @@ impl Player {
             .filter_map(|standing| standing.close(&self.replay, stage, *bless, &mut summary))
             .collect();
         // What needs the whole run says nothing about a part of it.
-        if cut_short.is_some()
-            || matches!(self.mode, Mode::Inspect { .. })
-            || !self.timeline.has_ended() && self.announced_exit.is_none()
-        {
+        if is_partial || !self.timeline.has_ended() && self.announced_exit.is_none() {
             summary.failures.clear();
             summary.warnings.clear();
             captures.clear();
