@@ -165,7 +165,11 @@ impl Plugin for TakeOver {
         super::audio::silence(app);
         #[cfg(feature = "render")]
         if app.world().contains_resource::<super::render::StandIn>() {
-            super::spare::renderers_work(app.world_mut());
+            super::spare::renderers_lists(app.world_mut());
+        }
+        #[cfg(feature = "render")]
+        if matches!(order.mode, Mode::Test | Mode::Inspect { .. }) {
+            super::spare::idle_systems(app.world_mut());
         }
         if tasks::are_pinned() {
             trees::mark_on_one_thread(app.world_mut());

@@ -1,10 +1,12 @@
-//! Spares a run with no renderer the engine's systems that would change nothing that the game can see.
+//! Spares a headless run the engine's systems that would change nothing that the game can see.
 //!
 //! They cost time even with nothing to do, since the renderer's crates are seldom built optimised.
 
+use bevy::camera::RenderTarget;
 use bevy::ecs::archetype::{ArchetypeGeneration, Archetypes};
 use bevy::ecs::component::Components;
 use bevy::prelude::*;
+use bevy::window::{WindowCreated, WindowResized, WindowScaleFactorChanged};
 
 use super::surgery::{replace, run_only_if};
 use super::types::is_engine;
@@ -22,9 +24,15 @@ const SLEEPERS: &[(&str, &str)] = &[
     ("bevy_sprite_render::sprite_mesh::add_material", "SpriteMesh"),
 ];
 
-pub(super) fn renderers_work(world: &mut World) {
+/// For a run with no renderer.
+pub(super) fn renderers_lists(world: &mut World) {
     let lists_meshes = |name: &str| is_engine(name) && name.contains("entities_needing_specialization");
     replace(world, PostUpdate, lists_meshes, || {});
+}
+
+/// Skips systems on the frames on which they have nothing to do.
+pub(super) fn idle_systems(world: &mut World) {
+    run_only_if(world, "bevy_render::camera::camera_system", cameras_have_news);
     for &(system, component) in SLEEPERS {
         run_only_if(world, system, once_any_has(component));
     }
@@ -37,6 +45,26 @@ pub(super) fn renderers_work(world: &mut World) {
         let has_news = |news: Res<Messages<AssetEvent<Image>>>| !news.is_empty();
         run_only_if(world, &format!("{SLICES}_asset_event"), has_news);
     }
+}
+
+/// Whether any camera's projection may have to be worked out again.
+fn cameras_have_news(
+    created: Res<Messages<WindowCreated>>,
+    resized: Res<Messages<WindowResized>>,
+    rescaled: Res<Messages<WindowScaleFactorChanged>>,
+    images: Res<Messages<AssetEvent<Image>>>,
+    cameras: Query<(Ref<Camera>, Ref<Projection>, &RenderTarget)>,
+) -> bool {
+    let is_quiet = created.is_empty() && resized.is_empty() && rescaled.is_empty() && images.is_empty();
+    !is_quiet
+        || cameras.iter().any(|(camera, projection, target)| {
+            camera.is_changed()
+                || projection.is_changed()
+                || !matches!(target, RenderTarget::Window(_) | RenderTarget::Image(_))
+                // The engine notices these two even behind `bypass_change_detection`.
+                || camera.computed.old_viewport_size != camera.viewport.as_ref().map(|it| it.physical_size)
+                || camera.computed.old_sub_camera_view != camera.sub_camera_view
+        })
 }
 
 /// Also true the first time, when a system may set itself up.
