@@ -51,6 +51,8 @@ mod tests {
         if is_replaced {
             mark_on_one_thread(app.world_mut());
         }
+        let systems = &app.get_schedule(PostUpdate).unwrap().graph().systems;
+        assert_eq!(systems.iter().any(|(_, it, _)| it.name().ends_with("::trees::mark")), is_replaced);
         let world = app.world_mut();
         // Every fifth has no transform, and so leaves a gap in its tree.
         let entities: Vec<Entity> = (0..30)
