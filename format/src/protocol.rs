@@ -3,23 +3,25 @@
 //! The harness opens an ipc-channel one-shot server and names it in [`CONNECT_VARIABLE`]. The game
 //! connects and sends `(u32, IpcBytesSender, IpcBytesReceiver)`: its [`VERSION`], the end on which the
 //! harness sends, and the end on which the harness receives. That first message never changes shape.
-//! The harness then sends one [`Order`], and the game a stream of [`Report`]s, all cut into [`pieces`].
+//! The harness then sends one [`Request`], and the game a stream of [`Report`]s, all cut into [`pieces`].
 //! The game ends itself when the harness's sending end closes, so that it never outlives a run.
 //!
 //! postcard encodes them, so no type here may use serde's `untagged`, `tag`, `flatten` or
 //! `skip_serializing_if`.
 
 mod failure;
-mod order;
 mod report;
+mod request;
 mod state;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::failure::{Failure, Problem, Site, TypeRole};
-pub use self::order::{Mode, Order, Probe};
 pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture, Report, Summary};
+#[doc(hidden)]
+pub use self::request::Request as Order;
+pub use self::request::{Mode, Probe, Request};
 pub use self::state::{Ambiguity, ComponentState, Field, ObjectState, WorldState};
 
 /// Harness and game must agree on it. Raise it when any message changes.

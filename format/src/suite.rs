@@ -19,6 +19,10 @@ pub struct Suite {
     pub fail_on_log: Option<Level>,
     /// Keep the renderer.
     pub gpu: bool,
+    /// Play in a real window.
+    pub display: bool,
+    /// Run the render world on every frame, with or without a graphics adapter.
+    pub render_world: bool,
     /// Leave background tasks on their threads.
     pub threads: bool,
     /// Play in real time.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use ipc_channel::ipc::{self, IpcBytesReceiver, IpcBytesSender, IpcSender};
-use retake_format::protocol::{self, Assembler, CONNECT_VARIABLE, Order, Report};
+use retake_format::protocol::{self, Assembler, CONNECT_VARIABLE, Report, Request};
 
 /// The exit code of a game whose harness is gone or cannot be reached.
 const NO_HARNESS: i32 = 70;
@@ -15,7 +15,7 @@ static REPORTS: OnceLock<Mutex<IpcBytesSender>> = OnceLock::new();
 static FRAME: AtomicU64 = AtomicU64::new(0);
 
 /// The harness's order, if a harness started this process. Only the first call gets it.
-pub(crate) fn connect() -> Option<Order> {
+pub(crate) fn connect() -> Option<Request> {
     if cfg!(feature = "inert") || REPORTS.get().is_some() {
         return None;
     }
@@ -29,7 +29,7 @@ pub(crate) fn connect() -> Option<Order> {
     Some(order)
 }
 
-fn handshake(server: String) -> Result<Order, Box<dyn Error>> {
+fn handshake(server: String) -> Result<Request, Box<dyn Error>> {
     let (order_sender, orders) = ipc::bytes_channel()?;
     let (reports, report_receiver) = ipc::bytes_channel()?;
     IpcSender::<(u32, IpcBytesSender, IpcBytesReceiver)>::connect(server)?.send((
@@ -39,7 +39,7 @@ fn handshake(server: String) -> Result<Order, Box<dyn Error>> {
     ))?;
     let mut assembler = Assembler::default();
     let order = loop {
-        if let Some(order) = assembler.push::<Order>(&orders.recv()?)? {
+        if let Some(order) = assembler.push::<Request>(&orders.recv()?)? {
             break order;
         }
     };

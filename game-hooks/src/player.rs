@@ -23,7 +23,7 @@ use std::time::Duration;
 
 use retake_format::input::Input;
 use retake_format::model::{Action, Channel, Level, MAX_FRAMES, Replay};
-use retake_format::protocol::{ExpectedExit, LogLine, Mode, Order, Problem, Report, Site, Summary};
+use retake_format::protocol::{ExpectedExit, LogLine, Mode, Problem, Report, Request, Site, Summary};
 
 use self::fault::Fault;
 use self::ledger::Ledger;
@@ -68,8 +68,8 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    pub(crate) fn new(order: Order) -> Self {
-        let Order { replay, mode, probe, fail_on_log, bless, .. } = order;
+    pub(crate) fn new(order: Request) -> Self {
+        let Request { replay, mode, probe, fail_on_log, bless, .. } = order;
         let replay = Arc::new(replay);
         let mut desk = Desk {
             ledger: Ledger::new(&replay),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use memmap2::MmapMut;
 use retake_format::model::Settings;
-use retake_format::protocol::{Mode, Order};
+use retake_format::protocol::{Mode, Request};
 
 use crate::player::{Frame, Player};
 use crate::stage::Stage;
@@ -21,7 +21,7 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    pub(crate) fn new(order: Order) -> Self {
+    pub(crate) fn new(order: Request) -> Self {
         order.fail_on_log.into_iter().for_each(log::forbid);
         let progress = order.progress_file.as_ref().and_then(|path| {
             let file = File::options().read(true).write(true).open(path).ok()?;

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use std::{fmt, io, thread};
 
 use retake_format::model::{Action, Replay};
-use retake_format::protocol::{CONNECT_VARIABLE, ENTROPY_VARIABLE, Mode, Order, Report};
+use retake_format::protocol::{CONNECT_VARIABLE, ENTROPY_VARIABLE, Mode, Report, Request};
 use retake_format::suite::Suite;
 
 pub(crate) use self::game::Game;
@@ -53,15 +53,17 @@ impl fmt::Display for Entropy {
 }
 
 /// The order to play `replay` with the settings of `suite`.
-pub(crate) fn order(replay: &Replay, suite: &Suite, mode: Mode) -> Order {
-    Order {
+pub(crate) fn order(replay: &Replay, suite: &Suite, mode: Mode) -> Request {
+    Request {
         mode,
         renderer: suite.gpu || replay.events().any(|event| matches!(event.action, Action::Screenshot(_))),
         renders_every_frame: suite.gpu,
+        display: suite.display,
+        render_world: suite.render_world,
         threads: suite.threads,
         real_pace: suite.real_pace,
         fail_on_log: suite.fail_on_log,
-        ..Order::test(replay.clone())
+        ..Request::test(replay.clone())
     }
 }
 
@@ -69,7 +71,7 @@ pub(crate) fn order(replay: &Replay, suite: &Suite, mode: Mode) -> Order {
 pub(crate) struct Launch<'a> {
     game: &'a Game,
     suite: &'a Suite,
-    order: Order,
+    order: Request,
     /// The wall-clock limit.
     pub(crate) timeout: Option<Duration>,
     pub(crate) connect_timeout: Duration,
@@ -82,7 +84,7 @@ pub(crate) struct Launch<'a> {
 
 impl<'a> Launch<'a> {
     /// A launch with the settings of the order's replay and of `suite`.
-    pub(crate) fn new(game: &'a Game, suite: &'a Suite, order: Order) -> Self {
+    pub(crate) fn new(game: &'a Game, suite: &'a Suite, order: Request) -> Self {
         let settings = &order.replay.settings;
         let attended = is_attended(order.mode);
         Self {

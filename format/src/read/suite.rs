@@ -41,6 +41,7 @@ fn attributes(fields: &mut Fields, files: &Files) -> Suite {
     };
     let threads = switch("tasks", "frames", "threads", "a way to run tasks");
     let real_pace = switch("pace", "fast", "real", "a pace");
+    let render_world = switch("render-world", "auto", "always", "a time to run the render world");
     fields.get("version", values::version);
     Suite {
         name: fields.get("name", values::name).unwrap_or_else(file_name),
@@ -52,6 +53,8 @@ fn attributes(fields: &mut Fields, files: &Files) -> Suite {
         }),
         fail_on_log: fields.get("fail-on-log", values::level),
         gpu: fields.get("gpu", values::flag).unwrap_or(false),
+        display: fields.get("display", values::flag).unwrap_or(false),
+        render_world,
         threads,
         real_pace,
         serial: fields.get("serial", values::flag).unwrap_or(false),

@@ -9,7 +9,7 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel, SingleThreadedEx
 use bevy::prelude::*;
 use bevy::time::{TimeReceiver, TimeUpdateStrategy};
 use retake_format::input::Input;
-use retake_format::protocol::{Mode, Order, Problem};
+use retake_format::protocol::{Mode, Problem, Request};
 
 use super::input::Devices;
 use super::order::SystemOrder;
@@ -50,7 +50,7 @@ pub(super) fn intercept_updates(app: &mut App, update: impl FnMut(&mut World) + 
 }
 
 impl Driver {
-    pub(super) fn new(app: &mut App, order: Order, choices: Choices, log: logging::Access) -> Self {
+    pub(super) fn new(app: &mut App, order: Request, choices: Choices, log: logging::Access) -> Self {
         let is_inspected = matches!(order.mode, Mode::Inspect { .. });
         let systems =
             SystemOrder { shuffle: order.probe.system_order, contentions: is_inspected.then(Arc::default) };

@@ -16,7 +16,7 @@ use bevy::log::tracing::{self, Dispatch, Event, Metadata, Subscriber};
 use bevy::log::tracing_subscriber::layer::SubscriberExt;
 use bevy::log::tracing_subscriber::{EnvFilter, Registry, fmt};
 use retake_format::model::{Action, Level};
-use retake_format::protocol::Order;
+use retake_format::protocol::Request;
 
 use super::types::is_engine;
 
@@ -43,7 +43,7 @@ pub(super) enum Access {
     Denied,
 }
 
-pub(super) fn install(order: &Order, has_log_plugin: bool, renders: bool) -> Access {
+pub(super) fn install(order: &Request, has_log_plugin: bool, renders: bool) -> Access {
     let is_checked = order.fail_on_log.is_some()
         || order.replay.events().any(|event| matches!(event.action, Action::CheckLog(_)));
     // A game without `LogPlugin` may be about to install a subscriber, and panic if it cannot.
@@ -56,7 +56,7 @@ pub(super) fn install(order: &Order, has_log_plugin: bool, renders: bool) -> Acc
 }
 
 /// The finest level that anything in this run asks about.
-fn finest_level(order: &Order) -> Level {
+fn finest_level(order: &Request) -> Level {
     let checked = order.replay.events().filter_map(|event| match &event.action {
         Action::CheckLog(check) => Some(check.level.unwrap_or(Level::Debug)),
         _ => None,

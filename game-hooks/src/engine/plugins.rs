@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bevy::app::PluginGroupBuilder;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
-use retake_format::protocol::{Mode, Order};
+use retake_format::protocol::{Mode, Request};
 
 use super::driver::Driver;
 use super::{assets, births, headless, logging, optional, record, tasks, trees, window};
@@ -105,7 +105,7 @@ impl PluginGroup for ReplayablePlugins {
     }
 }
 
-fn take_over(mut group: PluginGroupBuilder, choices: Choices, order: Order) -> PluginGroupBuilder {
+fn take_over(mut group: PluginGroupBuilder, choices: Choices, order: Request) -> PluginGroupBuilder {
     let in_window = matches!(order.mode, Mode::Play { .. } | Mode::Record);
     #[cfg(feature = "render")]
     let order = if in_window { order } else { super::render::fit_to_machine(order) };
@@ -133,7 +133,7 @@ fn take_over(mut group: PluginGroupBuilder, choices: Choices, order: Order) -> P
 
 /// The last of the group, and so before all the game's own plugins.
 struct TakeOver {
-    order: Mutex<Option<Order>>,
+    order: Mutex<Option<Request>>,
     choices: Choices,
     log: logging::Access,
 }

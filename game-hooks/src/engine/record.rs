@@ -14,7 +14,7 @@ use bevy::reflect::{GetTypeRegistration, Typed};
 use bevy::window::PrimaryWindow;
 use retake_format::keys;
 use retake_format::model::{Replay, Settings};
-use retake_format::protocol::{Mode, Order};
+use retake_format::protocol::{Mode, Request};
 use retake_format::source::Invalid;
 
 pub(super) use self::director::Recordist;
@@ -74,9 +74,9 @@ impl ReplayablePlugins {
 }
 
 impl Wishes {
-    pub(super) fn take_playback(&mut self) -> Option<Order> {
+    pub(super) fn take_playback(&mut self) -> Option<Request> {
         let replay = self.playback.take().filter(|_| !cfg!(feature = "inert"))?;
-        Some(Order { mode: Mode::Play { skip_to: 0, speed: 1.0 }, ..Order::test(replay) })
+        Some(Request { mode: Mode::Play { skip_to: 0, speed: 1.0 }, ..Request::test(replay) })
     }
 }
 

@@ -7,13 +7,13 @@ use bevy::prelude::*;
 use bevy::render::settings::{Backends, WgpuSettings};
 use bevy::render::{RenderApp, RenderPlugin};
 use bevy::tasks::block_on;
-use retake_format::protocol::{Failure, Order, Problem, Report, Site};
+use retake_format::protocol::{Failure, Problem, Report, Request, Site};
 
 use super::{extraction, optional, version};
 use crate::link;
 
 /// Does without the renderer where there is no graphics adapter, since the engine would panic.
-pub(super) fn fit_to_machine(mut order: Order) -> Order {
+pub(super) fn fit_to_machine(mut order: Request) -> Request {
     order.renderer = order.renderer && has_adapter();
     if order.renders_every_frame && !order.renderer {
         // Such a game cannot even be built without one, so this is as far as it goes.

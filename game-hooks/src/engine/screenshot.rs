@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy::render::{RenderApp, RenderPlugin};
 use bevy::window::PrimaryWindow;
 use retake_format::model::{Region, Screenshot};
-use retake_format::protocol::{Capture, Mode, Order, Picture, Problem, Report, Site};
+use retake_format::protocol::{Capture, Mode, Picture, Problem, Report, Request, Site};
 
 use self::renderer::Renderer;
 use crate::link;
@@ -26,7 +26,7 @@ pub(super) enum Screenshots {
 
 impl Screenshots {
     /// Takes the renderer out of an app that has no window, so that it runs only when it is needed.
-    pub(super) fn new(app: &mut App, order: &Order) -> Self {
+    pub(super) fn new(app: &mut App, order: &Request) -> Self {
         if matches!(order.mode, Mode::Play { .. } | Mode::Record) {
             return Self::NoAdapter;
         }

@@ -14,7 +14,7 @@ use bevy::reflect::{ReflectRef, std_traits::ReflectDefault};
 use bevy::state::reflect::ReflectFreelyMutableState;
 use bevy::window::Monitor;
 use retake_format::model::TagPart;
-use retake_format::protocol::{Ambiguity, Order, Problem, TypeRole};
+use retake_format::protocol::{Ambiguity, Problem, Request, TypeRole};
 
 use super::order::SystemOrder;
 use super::send::Outbox;
@@ -37,7 +37,7 @@ pub(super) struct Index {
 
 impl Index {
     #[cfg_attr(not(feature = "render"), expect(unused_variables, reason = "only the renderer asks"))]
-    pub(super) fn new(app: &mut App, run: &Order, types: Types, order: SystemOrder) -> Self {
+    pub(super) fn new(app: &mut App, run: &Request, types: Types, order: SystemOrder) -> Self {
         Self {
             types,
             order,

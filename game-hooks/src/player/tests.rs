@@ -108,7 +108,7 @@ fn play_with(mut world: World, events: &str, bless: bool) -> Played {
         .replay;
     let checks = replay.check_count();
     let (mut player, mut types, mut played) =
-        (Player::new(Order { bless, ..Order::test(replay) }), Types::default(), Played::default());
+        (Player::new(Request { bless, ..Request::test(replay) }), Types::default(), Played::default());
     loop {
         let number = player.frame();
         let frame = types.with_scene(&mut world, |scene| player.play(scene));

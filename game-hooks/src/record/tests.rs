@@ -4,7 +4,7 @@ use bevy_reflect::Reflect;
 use fastrand::Rng;
 use retake_format::input::{MouseButton, PadAxis, PadButton, ScrollUnit};
 use retake_format::model::{Action, Start};
-use retake_format::protocol::Order;
+use retake_format::protocol::Request;
 use retake_format::{event_to_xml, pack, parse_replay, to_xml, unpack};
 
 use super::*;
@@ -110,7 +110,8 @@ fn playing_a_recording_gives_exactly_what_the_game_was_fed() {
         let (xml, path) = (to_xml(&recording.replay), Path::new("recording"));
         let read =
             if seed % 2 == 0 { parse_replay(&xml, path) } else { unpack(&pack(&recording.replay), path) };
-        let mut player = Player::new(Order::test(read.unwrap_or_else(|invalid| panic!("{invalid}")).replay));
+        let mut player =
+            Player::new(Request::test(read.unwrap_or_else(|invalid| panic!("{invalid}")).replay));
         types.with_scene(&mut game, |stage| {
             for (frame, fed) in fed.iter().enumerate().take(recording.frames as usize) {
                 // `Debug` tells -0 from 0.

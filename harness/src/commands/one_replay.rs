@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use retake_format::protocol::{Mode, Order};
+use retake_format::protocol::{Mode, Request};
 use retake_format::source::LoadedReplay;
 
 use crate::discover::{self, SuiteFile};
@@ -71,11 +71,11 @@ impl OneReplay {
         Scene { case: &self.case, loaded: &self.loaded }
     }
 
-    pub(crate) fn order(&self, mode: Mode) -> Order {
+    pub(crate) fn order(&self, mode: Mode) -> Request {
         launch::order(&self.loaded.replay, &self.suite.settings, mode)
     }
 
-    pub(crate) fn launch(&self, order: Order) -> Launch<'_> {
+    pub(crate) fn launch(&self, order: Request) -> Launch<'_> {
         let mut launch = Launch::new(&self.game, &self.suite.settings, order);
         launch.connect_timeout = self.connect_timeout.unwrap_or(launch.connect_timeout);
         launch

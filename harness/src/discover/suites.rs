@@ -55,9 +55,12 @@ impl SuiteFile {
 
     /// Whether a replay may play otherwise with it than without.
     pub(crate) fn changes_the_game(&self) -> bool {
-        let Suite { game, gpu, threads, real_pace, args, env, user_data, .. } = &self.settings;
+        let Suite { game, gpu, display, render_world, threads, real_pace, args, env, user_data, .. } =
+            &self.settings;
         game.is_some()
             || *gpu
+            || *display
+            || *render_world
             || *threads
             || *real_pace
             || !(args.is_empty() && env.is_empty() && user_data.is_empty())

@@ -5,7 +5,7 @@ use std::sync::mpsc::SyncSender;
 use std::{io, thread};
 
 use ipc_channel::ipc::{IpcBytesReceiver, IpcBytesSender, IpcOneShotServer, IpcSender};
-use retake_format::protocol::{self, Assembler, Order, Report};
+use retake_format::protocol::{self, Assembler, Report, Request};
 
 use super::Ending;
 use crate::platform;
@@ -45,7 +45,7 @@ impl Endpoint {
 
     /// Accepts the game, sends the order and passes on its reports. Each of those can block without a
     /// limit, so they happen on a thread, which ends when the game is gone.
-    pub(super) fn serve(self, order: &Order, events: SyncSender<Event>) -> io::Result<()> {
+    pub(super) fn serve(self, order: &Request, events: SyncSender<Event>) -> io::Result<()> {
         let order = protocol::pieces(order).map_err(io::Error::other)?;
         thread::Builder::new().spawn(move || {
             if let Err(ending) = self.converse(order, &events) {

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use libtest_mimic::{Completion, Failed};
-use retake_format::protocol::{Mode, Order};
+use retake_format::protocol::{Mode, Request};
 
 use super::{Run, is_under_nextest, repeat, take_turn};
 use crate::discover::Test;
@@ -73,7 +73,7 @@ impl Run {
             return Ok(None);
         }
         let order =
-            || Order { bless: options.bless, ..launch::order(&scene.loaded.replay, suite, Mode::Test) };
+            || Request { bless: options.bless, ..launch::order(&scene.loaded.replay, suite, Mode::Test) };
         let play = || {
             let mut order = order();
             order.probe.frame_checksums = options.repeat.get() > 1;
@@ -115,7 +115,7 @@ impl Run {
     fn trace(
         &self,
         test: &Test,
-        mut order: Order,
+        mut order: Request,
         played: &Played,
         outcome: &mut Outcome,
     ) -> Result<(), Error> {
@@ -135,7 +135,7 @@ impl Run {
         Ok(())
     }
 
-    fn play(&self, test: &Test, order: Order, echo: bool) -> Result<Played, Error> {
+    fn play(&self, test: &Test, order: Request, echo: bool) -> Result<Played, Error> {
         let (options, suite) = (&self.setting.options, &test.suite.settings);
         let game = self.game.for_suite(suite);
         let started = Instant::now();

@@ -14,7 +14,7 @@ use bevy::window::{PrimaryWindow, WindowEvent};
 use retake_format::input::Input;
 use retake_format::keys;
 use retake_format::model::{Replay, Settings};
-use retake_format::protocol::{Mode, Order};
+use retake_format::protocol::{Mode, Request};
 use retake_format::recording::{End, Frame, Recorder};
 
 use super::{describe_game, exit_code, external, store};
@@ -159,7 +159,7 @@ pub(super) fn install(app: &mut App, runs: RecentRuns, choices: Choices) {
     let shared = Shared(Arc::new(Mutex::new(tape)));
     write_on_panic(&shared);
     // In any mode without a window, the index would take the renderer for screenshots.
-    let idle = Order { mode: Mode::Record, ..Order::test(Replay::new(Settings::default())) };
+    let idle = Request { mode: Mode::Record, ..Request::test(Replay::new(Settings::default())) };
     let index = Index::new(app, &idle, Types::new(choices.left_out.clone()), default());
     let index = Arc::new(Mutex::new(index));
     let checksum = move |world: &mut World| {

@@ -14,7 +14,7 @@ use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
 use bevy::render::{Render, RenderStartup, RenderSystems};
 use bevy::shader::Shader;
 use retake_format::model::Action;
-use retake_format::protocol::{Order, Picture, Problem};
+use retake_format::protocol::{Picture, Problem, Request};
 
 use super::super::extraction::{self, Spare};
 use super::super::types::is_engine;
@@ -42,7 +42,7 @@ pub(in crate::engine) struct Renderer {
 }
 
 impl Renderer {
-    pub(super) fn new(mut app: SubApp, world: &mut World, order: &Order) -> Self {
+    pub(super) fn new(mut app: SubApp, world: &mut World, order: &Request) -> Self {
         let redirect =
             redirect_cameras.after(RenderSystems::ExtractCommands).before(RenderSystems::CreateViews);
         app.add_systems(Render, redirect);

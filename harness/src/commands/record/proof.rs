@@ -1,7 +1,7 @@
 //! Playing a new recording headless, to see whether it does what the person did.
 
 use retake_format::model::Replay;
-use retake_format::protocol::{Mode, Order, Problem};
+use retake_format::protocol::{Mode, Problem, Request};
 
 use crate::commands::OneReplay;
 use crate::error::Error;
@@ -55,7 +55,7 @@ impl Proof<'_> {
     }
 
     fn play(&self, replay: &Replay) -> Result<Played, Error> {
-        let mut launch = self.one.launch(Order { replay: replay.clone(), ..self.one.order(Mode::Test) });
+        let mut launch = self.one.launch(Request { replay: replay.clone(), ..self.one.order(Mode::Test) });
         // The suite's limit was set before this replay was thought of.
         launch.timeout = None;
         launch.play()

@@ -10,7 +10,7 @@ use crate::source::Place;
 
 /// The harness's one message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Order {
+pub struct Request {
     /// What to play.
     pub replay: Replay,
     /// What for.
@@ -33,9 +33,13 @@ pub struct Order {
     pub bless: bool,
     /// What to vary or gather beyond an ordinary run.
     pub probe: Probe,
+    /// Play a test in a real window.
+    pub display: bool,
+    /// Run the render world on every frame, with or without a graphics adapter.
+    pub render_world: bool,
 }
 
-impl Order {
+impl Request {
     /// An ordinary test of `replay`.
     pub fn test(replay: Replay) -> Self {
         Self {
@@ -49,6 +53,8 @@ impl Order {
             fail_on_log: None,
             bless: false,
             probe: Probe::default(),
+            display: false,
+            render_world: false,
         }
     }
 }
