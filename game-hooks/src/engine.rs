@@ -1,43 +1,19 @@
 //! The adapter for Bevy.
+//!
+//! Imports run down this list and never up: `plugin`, `modes`, `driver`, `config`, `world`, `render`,
+//! `platform`, `determinism`, `logging`, `compat`.
 
-mod assets;
-#[cfg(feature = "audio")]
-mod audio;
-mod births;
+mod compat;
+mod config;
+mod determinism;
 mod driver;
-#[cfg(feature = "render")]
-mod extraction;
-mod floats;
-mod headless;
-mod input;
-#[cfg(feature = "ui")]
-mod layers;
 mod logging;
-mod optional;
-mod order;
-#[cfg(feature = "ui")]
-mod picking;
-mod plugins;
-mod record;
+mod modes;
+mod platform;
+mod plugin;
 #[cfg(feature = "render")]
 mod render;
-#[cfg(feature = "render")]
-mod screenshot;
-mod send;
-#[cfg(feature = "render")]
-mod shaders;
-#[cfg(feature = "render")]
-mod spare;
-mod stage;
-mod surgery;
-mod tags;
-mod tasks;
-mod trees;
-mod types;
-#[cfg(feature = "ui")]
-mod ui;
-mod version;
-mod window;
+mod world;
 
-pub use self::plugins::{Replayable, ReplayablePlugins};
-pub use self::record::{External, RecentRuns};
+pub use self::config::{External, RecentRuns};
+pub use self::plugin::{Replayable, ReplayablePlugins};

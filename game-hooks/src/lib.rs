@@ -56,8 +56,6 @@ mod link;
 mod log;
 #[cfg(reflect)]
 pub mod own_loop;
-#[cfg(engine)]
-mod platform;
 #[cfg(reflect)]
 mod player;
 #[cfg(reflect)]

@@ -4,71 +4,85 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::app::MainScheduleOrder;
-use bevy::ecs as bevy_ecs;
-use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel, SingleThreadedExecutor};
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use bevy::time::{TimeReceiver, TimeUpdateStrategy};
 use retake_format::input::Input;
 use retake_format::protocol::{Mode, Problem, Request};
 
-use super::input::Devices;
-use super::order::SystemOrder;
-use super::plugins::{Choices, ReseedHook};
-use super::stage::Index;
-use super::types::Types;
-use super::{logging, send, tasks};
+use super::config::{Config, ReseedHook};
+use super::determinism::sub_apps::SubApps;
+use super::determinism::system_order::SystemOrder;
+use super::determinism::tasks;
+use super::logging;
+use super::platform::devices::Devices;
+use super::platform::windows::Windows;
+use super::platform::{Backend, hints};
+use super::world::{Effects, Evidence, Lookup, WorldStage, send};
 use crate::ReplayContext;
+use crate::entropy::ThreadGenerator;
 use crate::player::Frame;
 use crate::run::Run;
 
 pub(super) struct Driver {
     pub(super) run: Run,
-    pub(super) index: Index,
     pub(super) devices: Devices,
+    pub(super) backend: Backend,
+    lookup: Lookup,
+    effects: Effects,
+    evidence: Evidence,
     /// The schedule that the app ran on each update before it was taken over.
     main: InternedScheduleLabel,
+    sub_apps: SubApps,
+    order: SystemOrder,
+    generator: ThreadGenerator,
     reseed_hooks: Vec<ReseedHook>,
     log: logging::Access,
     late_tasks: u64,
     /// How many Updates have finished. `None` before start-up.
     updates: Option<u64>,
     #[cfg(feature = "ui")]
-    picking: super::picking::Clock,
-    #[cfg(feature = "render")]
-    stand_in: Option<super::render::StandIn>,
-}
-
-/// What the app runs on each update instead of its own schedule.
-#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Retake;
-
-/// Makes `App::update` call `update`, whoever the runner is.
-pub(super) fn intercept_updates(app: &mut App, update: impl FnMut(&mut World) + Send + Sync + 'static) {
-    let mut schedule = Schedule::new(Retake);
-    schedule.set_executor(SingleThreadedExecutor::new()).add_systems(update);
-    app.add_schedule(schedule).main_mut().update_schedule = Some(Retake.intern());
+    picking: super::determinism::picking::Clock,
 }
 
 impl Driver {
-    pub(super) fn new(app: &mut App, order: Request, choices: Choices, log: logging::Access) -> Self {
-        let is_inspected = matches!(order.mode, Mode::Inspect { .. });
-        let systems =
-            SystemOrder { shuffle: order.probe.system_order, contentions: is_inspected.then(Arc::default) };
+    /// `effects` has the render app. The other sub-apps are taken here.
+    pub(super) fn new(
+        app: &mut App,
+        request: Request,
+        config: &Config,
+        effects: Effects,
+        backend: Backend,
+        log: logging::Access,
+    ) -> Self {
+        let contentions = matches!(request.mode, Mode::Inspect { .. }).then(Arc::default);
+        let order = SystemOrder {
+            shuffle: request.probe.system_order,
+            contentions: contentions.clone(),
+            ..default()
+        };
+        if backend == Backend::Simulated {
+            hints::explain_panics(order.main_thread_systems.clone());
+        }
         // The renderer's clock. It would panic on finding that a frame's reading was not taken.
         app.world_mut().remove_resource::<TimeReceiver>();
         Self {
-            index: Index::new(app, &order, Types::new(choices.left_out), systems),
             devices: Devices::new(app),
+            backend,
+            lookup: Lookup::new(app.world_mut(), config.left_out.clone()),
+            effects,
+            evidence: Evidence { contentions, ..default() },
             main: app.main().update_schedule.unwrap_or(Main.intern()),
-            reseed_hooks: choices.reseed_hooks,
+            sub_apps: SubApps::take(app),
+            order,
+            generator: ThreadGenerator::of_this_thread(),
+            reseed_hooks: config.reseed_hooks.clone(),
             log,
-            late_tasks: order.probe.late_tasks.into(),
+            late_tasks: request.probe.late_tasks.into(),
             updates: None,
             #[cfg(feature = "ui")]
             picking: default(),
-            #[cfg(feature = "render")]
-            stand_in: app.world_mut().remove_resource(),
-            run: Run::new(order),
+            run: Run::new(request),
         }
     }
 
@@ -77,23 +91,36 @@ impl Driver {
         self.updates.unwrap_or(0)
     }
 
+    /// The game as the player sees it, and the run to play on it.
+    pub(super) fn stage<'w>(&'w mut self, world: &'w mut World) -> (&'w mut Run, WorldStage<'w>) {
+        self.evidence.failed_loads.gather(world);
+        (&mut self.run, self.lookup.stage(world, &mut self.effects, &self.evidence))
+    }
+
+    fn fail(&mut self, world: &mut World, problem: Problem) {
+        let (run, stage) = self.stage(world);
+        run.player.fail_whole(&stage, problem);
+    }
+
     /// Bevy runs start-up inside its first update, but frame 0 lies between the two.
     fn start_up(&mut self, world: &mut World) {
         self.updates = Some(0);
+        Windows::with(world, Windows::start);
         let seed = self.run.settings().seed;
         self.reseed_hooks.iter().for_each(|hook| hook(world, seed));
         let labels = world
             .get_resource_mut::<MainScheduleOrder>()
             .map(|mut order| std::mem::take(&mut order.startup_labels));
         for label in labels.into_iter().flatten() {
-            self.index.order.pin_schedules(world);
-            let _ = tasks::while_game_runs(|| world.try_run_schedule(label));
+            self.order.pin_schedules(world);
+            let _ = tasks::while_game_runs(|| self.generator.lend(|| world.try_run_schedule(label)));
+            Windows::with(world, Windows::notice_new);
         }
         tasks::settle();
         if self.log == logging::Access::Denied {
             let reason = "the game installs its own log subscriber, so its log cannot be checked".to_owned();
             let remedy = Some("leave that to `LogPlugin`, or install it only outside replays".to_owned());
-            self.run.player.fail_whole(&self.index.stage(world), Problem::Unplayable { reason, remedy });
+            self.fail(world, Problem::Unplayable { reason, remedy });
         }
     }
 
@@ -102,54 +129,90 @@ impl Driver {
         if self.updates.is_none() {
             self.start_up(world);
         }
-        let frame = self.run.play(&mut self.index.stage(world));
-        #[cfg(feature = "render")]
-        if let Some(renderer) = self.index.screenshots.renderer().filter(|_| !frame.over) {
-            renderer.after_checks(world);
-        }
+        let (run, mut stage) = self.stage(world);
+        let frame = run.play(&mut stage);
         for (seed, stream) in &frame.seeds {
             world.get_resource_or_init::<ReplayContext>().reseed(*seed, stream.as_deref());
-            self.reseed_hooks.iter().filter(|_| stream.is_none()).for_each(|hook| hook(world, *seed));
+            let hooks = self.reseed_hooks.iter().filter(|_| stream.is_none());
+            self.generator.lend(|| hooks.for_each(|hook| hook(world, *seed)));
         }
         frame
     }
 
-    pub(super) fn deliver(&mut self, world: &mut World, inputs: &[Input]) {
+    fn deliver(&mut self, world: &mut World, inputs: &[Input]) {
+        Windows::begin_frame(world);
         if let Err(problem) = inputs.iter().try_for_each(|input| self.devices.deliver(world, input)) {
-            self.run.player.fail_whole(&self.index.stage(world), problem);
+            self.fail(world, problem);
         }
-        send::deliver(world, &mut self.index.outbox);
+        self.generator.lend(|| send::deliver(world, &mut self.effects.outbox));
     }
 
-    /// Runs one Update and the background work that it starts. Gives the exit that the game asks for.
-    pub(super) fn update(&mut self, world: &mut World, step: Duration) -> Option<AppExit> {
-        self.index.order.pin_schedules(world);
+    /// Runs one Update with this input, and the background work that it starts. Gives the exit that the game
+    /// asks for. The caller clears the world's trackers.
+    pub(super) fn update(&mut self, world: &mut World, inputs: &[Input], step: Duration) -> Option<AppExit> {
+        #[cfg(feature = "render")]
+        self.effects.renderer.iter_mut().for_each(|renderer| renderer.before_update(world));
+        self.deliver(world, inputs);
+        self.order.pin_schedules(world);
         *world.get_resource_or_init() = TimeUpdateStrategy::ManualDuration(step);
         #[cfg(feature = "ui")]
         self.picking.advance(world, step);
-        tasks::while_game_runs(|| world.run_schedule(self.main));
+        tasks::while_game_runs(|| {
+            self.generator.lend(|| {
+                world.run_schedule(self.main);
+                self.sub_apps.update(world, &self.order);
+            });
+            #[cfg(feature = "render")]
+            self.effects.renderer.iter_mut().for_each(|renderer| renderer.after_update(world));
+        });
         self.updates = Some(self.frame() + 1);
         if self.frame().is_multiple_of(self.late_tasks + 1) {
             tasks::settle();
         }
-        #[cfg(feature = "render")]
-        self.stand_in.iter_mut().for_each(|stand_in| stand_in.sync(world));
-        #[cfg(feature = "render")]
-        self.index.screenshots.renderer().into_iter().for_each(|renderer| renderer.after_update(world));
+        if self.frame() == 1 && self.backend == Backend::Simulated {
+            hints::explain_idle_systems(world);
+        }
         let exits = world.get_resource::<Messages<AppExit>>().filter(|exits| !exits.is_empty())?;
         let mut cursor = exits.get_cursor();
         Some(cursor.read(exits).find(|exit| exit.is_error()).cloned().unwrap_or(AppExit::Success))
     }
 
-    pub(super) fn game_quit(&mut self, world: &mut World, exit: &AppExit) {
-        let code = match exit {
-            AppExit::Success => 0,
-            AppExit::Error(code) => i32::from(code.get()),
+    /// Plays one whole frame of a test. Gives the exit when the test is over. The caller clears the
+    /// world's trackers.
+    pub(super) fn step(&mut self, world: &mut World) -> Option<AppExit> {
+        let frame = self.play(world);
+        let exit = if frame.over {
+            AppExit::Success
+        } else {
+            self.update(world, &frame.inputs, frame.step).inspect(|exit| self.game_quit(world, exit))?
         };
-        self.run.game_quit(&mut self.index.stage(world), code);
+        self.finish(world);
+        Some(exit)
+    }
+
+    /// Shows the present frame to a person.
+    #[cfg_attr(not(feature = "render"), expect(unused_variables, reason = "there is nothing to draw with"))]
+    pub(super) fn draw(&mut self, world: &mut World) {
+        #[cfg(feature = "render")]
+        if self.frame() > 0 {
+            self.effects.renderer.iter_mut().for_each(|renderer| renderer.draw_to_window(world));
+        }
+    }
+
+    pub(super) fn game_quit(&mut self, world: &mut World, exit: &AppExit) {
+        let (run, mut stage) = self.stage(world);
+        run.game_quit(&mut stage, exit_code(exit));
     }
 
     pub(super) fn finish(&mut self, world: &mut World) {
-        self.run.finish(&self.index.stage(world));
+        let (run, stage) = self.stage(world);
+        run.finish(&stage);
+    }
+}
+
+pub(super) fn exit_code(exit: &AppExit) -> i32 {
+    match exit {
+        AppExit::Success => 0,
+        AppExit::Error(code) => code.get().into(),
     }
 }

@@ -16,19 +16,10 @@ use bevy::log::tracing::{self, Dispatch, Event, Metadata, Subscriber};
 use bevy::log::tracing_subscriber::layer::SubscriberExt;
 use bevy::log::tracing_subscriber::{EnvFilter, Registry, fmt};
 use retake_format::model::{Action, Level};
-use retake_format::protocol::Request;
+use retake_format::protocol::{LogLine, Report, Request};
 
-use super::types::is_engine;
+use super::compat::names::{NOISE, is_engine};
 
-/// What Bevy says when it is run without a renderer on purpose.
-const NO_RENDERER_NOISE: [&str; 4] = [
-    "Render app did not exist",
-    "Sub app did not exist",
-    "CompressedImageFormatSupport resource not found",
-    "Duplicate AssetLoader registered for Asset type `bevy_shader",
-];
-/// What Bevy says of the machine's graphics adapter, which is no news of the game.
-const ADAPTER_NOISE: [&str; 2] = ["AdapterInfo {", "The selected adapter is using a driver"];
 /// These report on the machine's drivers, not on the game.
 const DRIVER_CRATES: [&str; 5] = ["wgpu", "naga", "winit", "calloop", "gilrs"];
 
@@ -43,25 +34,31 @@ pub(super) enum Access {
     Denied,
 }
 
-pub(super) fn install(order: &Request, has_log_plugin: bool, renders: bool) -> Access {
-    let is_checked = order.fail_on_log.is_some()
-        || order.replay.events().any(|event| matches!(event.action, Action::CheckLog(_)));
+pub(super) fn install(request: &Request, has_log_plugin: bool) -> Access {
+    let is_checked = request.fail_on_log.is_some()
+        || request.replay.events().any(|event| matches!(event.action, Action::CheckLog(_)));
     // A game without `LogPlugin` may be about to install a subscriber, and panic if it cannot.
     if !has_log_plugin && !is_checked {
         return Access::Enough;
     }
-    let relay = Relay { finest: finest_level(order), renders, awaits_game: has_log_plugin };
+    let relay = Relay { finest: finest_level(request), awaits_game: has_log_plugin };
     let is_installed = tracing::subscriber::set_global_default(relay).is_ok();
     if is_installed || !is_checked { Access::Enough } else { Access::Denied }
 }
 
+/// Gives advice that the harness shows with any failure of this test, a crash or a hang included.
+pub(super) fn hint(message: impl Into<String>) {
+    let (frame, target) = (crate::link::frame(), "retake::hint".to_owned());
+    crate::link::send(&Report::Log(LogLine { frame, level: Level::Info, target, message: message.into() }));
+}
+
 /// The finest level that anything in this run asks about.
-fn finest_level(order: &Request) -> Level {
-    let checked = order.replay.events().filter_map(|event| match &event.action {
+fn finest_level(request: &Request) -> Level {
+    let checked = request.replay.events().filter_map(|event| match &event.action {
         Action::CheckLog(check) => Some(check.level.unwrap_or(Level::Debug)),
         _ => None,
     });
-    checked.chain(order.fail_on_log).fold(Level::Info, Level::min)
+    checked.chain(request.fail_on_log).fold(Level::Info, Level::min)
 }
 
 /// Builds what the game's `LogPlugin` would have installed.
@@ -84,7 +81,6 @@ pub(super) fn adopt_settings(app: &mut App) {
 
 struct Relay {
     finest: Level,
-    renders: bool,
     awaits_game: bool,
 }
 
@@ -139,13 +135,7 @@ impl Subscriber for Relay {
         let (mut line, metadata) = (Line::default(), event.metadata());
         event.record(&mut line);
         let target = line.target.as_deref().unwrap_or(metadata.target());
-        let is_our_doing = target == "bevy_log" && line.message.starts_with("Could not set global")
-            || target.starts_with("bevy_render")
-                && ADAPTER_NOISE.iter().any(|it| line.message.starts_with(it))
-            // Whether the machine has a sound card must not decide a test.
-            || target.starts_with("bevy_audio") && line.message.starts_with("No audio device")
-            || !self.renders && NO_RENDERER_NOISE.iter().any(|noise| line.message.starts_with(noise));
-        if is_our_doing {
+        if NOISE.iter().any(|(from, message)| from.matches(target) && message.matches(&line.message)) {
             return;
         }
         // A line from the `log` crate has its target in a field, where the game's filter does not look.

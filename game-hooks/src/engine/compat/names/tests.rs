@@ -1,0 +1,63 @@
+//! Holds the table against Bevy. It needs the workspace's features of Bevy, which `--workspace` gives.
+
+use bevy::render::RenderApp;
+use bevy::state::app::AppExtStates;
+use bevy::{ecs as bevy_ecs, prelude::*, state as bevy_state};
+
+use super::*;
+use crate::engine::compat::{optional, version};
+
+#[derive(States, Clone, Debug, Default, PartialEq, Eq, Hash)]
+enum Screen {
+    #[default]
+    Menu,
+}
+
+fn engine() -> App {
+    let group = DefaultPlugins.build().disable::<bevy::log::LogPlugin>();
+    let group = optional::without_render_thread(optional::without_display(group));
+    let mut app = App::new();
+    app.add_plugins(group.set(crate::engine::render::adapter::noop_plugin())).init_state::<Screen>();
+    app.finish();
+    app.cleanup();
+    app
+}
+
+#[test]
+fn every_patch_finds_a_system() {
+    let app = engine();
+    let schedules = [app.world(), app.sub_app(RenderApp).world()].map(World::resource::<Schedules>);
+    let systems = schedules.iter().flat_map(|it| it.iter()).flat_map(|(_, it)| it.graph().systems.iter());
+    let names: Vec<String> = systems.map(|(_, system, _)| system.name().to_string()).collect();
+    let lost: Vec<_> = PATCHES.iter().filter(|patch| !names.iter().any(|name| patch.matches(name))).collect();
+    assert!(lost.is_empty(), "Bevy has no system for {lost:#?}");
+    let strangers: Vec<_> =
+        names.iter().filter(|name| name.starts_with("bevy_") && !is_engine(name)).collect();
+    assert!(strangers.is_empty(), "ENGINE_CRATES lacks the crates of {strangers:#?}");
+}
+
+#[test]
+fn every_type_name_is_one_of_bevys() {
+    let mut app = engine();
+    app.remove_sub_app(RenderApp);
+    app.update();
+    let registry = app.world().resource::<AppTypeRegistry>().read();
+    let reflected = registry.iter().map(|it| it.type_info().type_path().to_owned());
+    let names: Vec<String> =
+        version::components(app.world()).map(|(_, it)| it.name().to_string()).chain(reflected).collect();
+    let lost: Vec<_> = TYPES.iter().filter(|it| !names.iter().any(|name| it.matches(name))).collect();
+    assert!(lost.is_empty(), "Bevy has no type for {lost:#?}");
+    for short in GAMEPLAY.iter().chain(&LOOKS) {
+        let is_it = |name: &String| is_engine(name) && name.rsplit("::").next() == Some(short);
+        assert!(names.iter().any(is_it), "Bevy has no component {short}");
+    }
+}
+
+#[test]
+fn a_star_stands_for_any_text() {
+    let pattern = Pattern("a::*::b*c");
+    assert!(pattern.matches("a::x::y::bc") && pattern.matches("a::::b c"));
+    assert!(!pattern.matches("a::bc") && !pattern.matches("xa::x::bc") && !pattern.matches("a::x::bcd"));
+    assert!(Pattern("a").matches("a") && !Pattern("a").matches("ab") && !Pattern("ab*b").matches("ab"));
+    assert_eq!(Pattern("S<*>").inside("S<T<U>>"), Some("T<U>"));
+}

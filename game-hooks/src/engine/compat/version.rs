@@ -1,0 +1,157 @@
+//! All that differs between the versions of Bevy.
+
+use bevy::ecs::component::{ComponentId, ComponentInfo};
+use bevy::ecs::ptr::{Ptr, PtrMut};
+use bevy::ecs::schedule::SystemWithAccess;
+use bevy::prelude::*;
+use bevy::reflect::ReflectFromPtr;
+#[cfg(feature = "render")]
+use retake_noop_gpu::wgpu;
+
+/// What an observer of a new component takes.
+#[cfg(feature = "bevy-0-19")]
+pub(crate) type OnAdd<'w, 't, C> = On<'w, 't, Add, C>;
+#[cfg(feature = "bevy-0-20")]
+pub(crate) type OnAdd<'w, 't, C> = On<'w, 't, Add<C>>;
+
+/// Every component and resource type that the world knows.
+pub(crate) fn components(world: &World) -> impl Iterator<Item = (ComponentId, &ComponentInfo)> {
+    let all = world.components().iter_registered();
+    #[cfg(feature = "bevy-0-19")]
+    let all = all.map(|info| (info.id(), info));
+    all
+}
+
+/// # Safety
+///
+/// `value` must point to the type that `cast` was made for.
+pub(crate) unsafe fn as_reflect<'a>(cast: &ReflectFromPtr, value: Ptr<'a>) -> &'a dyn Reflect {
+    #[cfg(feature = "bevy-0-19")]
+    // SAFETY: the caller vouches for the type.
+    return unsafe { cast.as_reflect(value) };
+    #[cfg(feature = "bevy-0-20")]
+    // SAFETY: the caller vouches for the type.
+    return unsafe { cast.ptr_as_reflect(value) };
+}
+
+/// # Safety
+///
+/// `value` must point to the type that `cast` was made for.
+pub(crate) unsafe fn as_reflect_mut<'a>(cast: &ReflectFromPtr, value: PtrMut<'a>) -> &'a mut dyn Reflect {
+    #[cfg(feature = "bevy-0-19")]
+    // SAFETY: the caller vouches for the type.
+    return unsafe { cast.as_reflect_mut(value) };
+    #[cfg(feature = "bevy-0-20")]
+    // SAFETY: the caller vouches for the type.
+    return unsafe { cast.ptr_as_reflect_mut(value) };
+}
+
+/// Whether the entity listens for clicks by `Interaction`, which 0.20 deprecates but still serves.
+#[cfg(feature = "ui")]
+#[allow(deprecated, reason = "games still use it")]
+pub(crate) fn has_interaction(world: &World, entity: Entity) -> bool {
+    world.get::<Interaction>(entity).is_some()
+}
+
+/// The parts of a wgpu device, as the engine wraps them.
+#[cfg(feature = "render")]
+pub(crate) fn render_creation(
+    instance: wgpu::Instance,
+    adapter: wgpu::Adapter,
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+) -> bevy::render::settings::RenderCreation {
+    use bevy::render::renderer::{
+        RenderAdapter, RenderAdapterInfo, RenderDevice, RenderInstance, RenderQueue,
+    };
+    use bevy::render::settings::RenderCreation;
+
+    type Parts = (RenderDevice, RenderQueue, RenderAdapterInfo, RenderAdapter, RenderInstance);
+    /// Bevy's `raw_vulkan_init` feature adds a parameter, and no `cfg` of ours can see that feature.
+    trait Manual<Extra> {
+        fn create(self, parts: Parts) -> RenderCreation;
+    }
+    macro_rules! with_extra {
+        ($($extra:ident)?) => {
+            impl<F, $($extra: Default)?> Manual<($($extra,)?)> for F
+            where
+                F: Fn(RenderDevice, RenderQueue, RenderAdapterInfo, RenderAdapter, RenderInstance, $($extra)?) -> RenderCreation,
+            {
+                fn create(self, (device, queue, info, adapter, instance): Parts) -> RenderCreation {
+                    self(device, queue, info, adapter, instance, $($extra::default())?)
+                }
+            }
+        };
+    }
+    with_extra!();
+    with_extra!(VulkanFeatures);
+
+    let info = adapter.get_info();
+    #[cfg(feature = "bevy-0-19")]
+    let parts = {
+        use bevy::render::renderer::WgpuWrapper as Wrapper;
+        let (queue, info) = (RenderQueue(Wrapper::new(queue).into()), RenderAdapterInfo(Wrapper::new(info)));
+        let adapter = RenderAdapter(Wrapper::new(adapter).into());
+        (device.into(), queue, info, adapter, RenderInstance(Wrapper::new(instance).into()))
+    };
+    #[cfg(feature = "bevy-0-20")]
+    let parts = {
+        let (queue, info) = (RenderQueue::new(queue), RenderAdapterInfo::new(info));
+        (device.into(), queue, info, RenderAdapter::new(adapter), RenderInstance::new(instance))
+    };
+    RenderCreation::manual.create(parts)
+}
+
+/// The number of a pad's control that has no name, if this version has room for it.
+#[allow(clippy::unnecessary_fallible_conversions, reason = "Bevy 0.19 has 8 bits for it, and 0.20 has 32")]
+pub(crate) fn pad_control<Number: TryFrom<u32>>(number: u32) -> Option<Number> {
+    number.try_into().ok()
+}
+
+/// A cache that compiles each pipeline as soon as it is asked for.
+#[cfg(feature = "render")]
+pub(crate) fn blocking_pipeline_cache(
+    render_world: &World,
+) -> Option<bevy::render::render_resource::PipelineCache> {
+    use bevy::render::{render_resource::PipelineCache, renderer};
+    Some(PipelineCache::new(
+        render_world.get_resource::<renderer::RenderDevice>()?.clone(),
+        #[cfg(feature = "bevy-0-19")]
+        render_world.get_resource::<renderer::RenderAdapter>()?.clone(),
+        true,
+    ))
+}
+
+#[cfg(feature = "render")]
+pub(crate) fn mapped_bytes(buffer: &bevy::render::render_resource::Buffer) -> Option<Vec<u8>> {
+    let view = buffer.slice(..).get_mapped_range();
+    #[cfg(feature = "bevy-0-20")]
+    let view = view.ok()?;
+    Some(view.to_vec())
+}
+
+/// The components of the entities that the renderer keeps records of, and does not gather on each frame.
+#[cfg(feature = "render")]
+pub(crate) fn retained_by_renderer(world: &World) -> Vec<ComponentId> {
+    let kinds = [
+        world.component_id::<bevy::mesh::Mesh2d>(),
+        world.component_id::<bevy::mesh::Mesh3d>(),
+        #[cfg(all(feature = "ui", feature = "bevy-0-20"))]
+        world.component_id::<Node>(),
+    ];
+    kinds.into_iter().flatten().collect()
+}
+
+pub(crate) fn is_exclusive(system: &SystemWithAccess) -> bool {
+    #[cfg(feature = "bevy-0-19")]
+    return system.is_exclusive();
+    #[cfg(feature = "bevy-0-20")]
+    return system.access().is_exclusive();
+}
+
+/// Whether a system that has not run yet could change the resource `R`.
+#[cfg(feature = "render")]
+pub(crate) fn may_write<R: Resource>(system: &mut SystemWithAccess, world: &mut World) -> bool {
+    let reads = IntoSystem::into_system(|_: Res<R>| {}).initialize(world);
+    !system.initialize(world).is_compatible(&reads) || is_exclusive(system)
+}

@@ -1,0 +1,10 @@
+//! What is held still so that each run of a replay is the same.
+
+pub(super) mod assets;
+#[cfg(feature = "audio")]
+pub(super) mod audio;
+#[cfg(feature = "ui")]
+pub(super) mod picking;
+pub(super) mod sub_apps;
+pub(super) mod system_order;
+pub(super) mod tasks;

@@ -1,0 +1,43 @@
+//! The loop of a test: no window, and as fast as the processor allows.
+
+use bevy::app::PluginsState;
+use bevy::prelude::*;
+
+use super::intercept_updates;
+use crate::engine::determinism::tasks;
+use crate::engine::driver::Driver;
+
+/// The driver, until a loop takes it.
+struct Handover(Driver);
+
+pub(crate) fn install(app: &mut App, driver: Driver) {
+    app.insert_non_send(Handover(driver));
+    // A game may set a runner of its own after ours. The whole replay then plays in its first update.
+    intercept_updates(app, |world| {
+        if let Some(exit) = play(world) {
+            world.write_message(exit);
+        }
+    });
+}
+
+/// The app's runner.
+pub(crate) fn run(mut app: App) -> AppExit {
+    while app.plugins_state() == PluginsState::Adding {
+        bevy::tasks::tick_global_task_pools_on_main_thread();
+        tasks::settle();
+    }
+    app.finish();
+    app.cleanup();
+    play(app.world_mut()).unwrap_or(AppExit::error())
+}
+
+/// `None` if the replay has been played already.
+fn play(world: &mut World) -> Option<AppExit> {
+    let Handover(mut driver) = world.remove_non_send()?;
+    loop {
+        if let Some(exit) = driver.step(world) {
+            return Some(exit);
+        }
+        world.clear_trackers();
+    }
+}

@@ -1,0 +1,229 @@
+//! Always-on recording. It only listens: the game keeps its own input, clock, threads and randomness.
+
+mod store;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::time::{Duration, SystemTime};
+
+use bevy::app::MainScheduleOrder;
+use bevy::ecs as bevy_ecs;
+use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
+use bevy::input::InputSystems;
+use bevy::input::gamepad::{GamepadConnectionEvent, RawGamepadEvent};
+use bevy::prelude::*;
+use bevy::window::{PrimaryWindow, WindowEvent};
+use retake_format::input::Input;
+use retake_format::keys;
+use retake_format::model::{Replay, Settings};
+use retake_format::recording::{End, Frame, Recorder};
+
+use crate::ReplayContext;
+use crate::engine::config::{Config, RecentRuns, external};
+use crate::engine::driver::exit_code;
+use crate::engine::platform::translate::{self, Pads};
+use crate::engine::world::{Lookup, send};
+use crate::state::checksum;
+
+/// Bevy quits with it on Ctrl-C, which no replay can repeat.
+const INTERRUPTED: i32 = 130;
+
+/// The run so far. A panic on any thread must be able to reach it.
+struct Tape {
+    runs: RecentRuns,
+    began: SystemTime,
+    /// `None` before the first frame, and after the run has been written.
+    recorder: Option<Recorder>,
+    /// The frame whose Update has begun, until its input is known, and whether typing is hidden on it.
+    begun: Option<(Frame, bool)>,
+    has_panicked: bool,
+}
+
+#[derive(Resource, Clone)]
+struct Shared(Arc<Mutex<Tape>>);
+
+impl Shared {
+    fn tape(&self) -> MutexGuard<'_, Tape> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Tape {
+    fn write(&self, recorder: &Recorder, end: &End) {
+        let Some(recording) = recorder.finish(end) else { return };
+        let (runs, bytes) = (&self.runs, retake_format::pack(&recording.replay));
+        let suffix = if *end == End::Panic { store::PANIC_SUFFIX } else { "" };
+        match store::save(&runs.folder, self.began, suffix, &bytes, runs.keep) {
+            Ok(path) if *end == End::Panic => eprintln!("This run has been recorded in {}", path.display()),
+            Ok(_) => {}
+            Err(error) => eprintln!("cannot keep a recording in {}: {error}", runs.folder.display()),
+        }
+    }
+
+    /// After a panic the file that tells of it is the one to keep.
+    fn end(&mut self, end: &End) {
+        if let Some(recorder) = self.recorder.take().filter(|_| !self.has_panicked) {
+            self.write(&recorder, end);
+        }
+    }
+
+    /// The game may catch the panic and go on, so this leaves the tape as it is.
+    fn panic(&mut self) {
+        let Some(mut recorder) = self.recorder.clone() else { return };
+        self.begun.iter().for_each(|(frame, _)| drop(recorder.record(frame.clone())));
+        self.write(&recorder, &End::Panic);
+        self.has_panicked = true;
+    }
+}
+
+/// For an app that ends without an `AppExit`.
+impl Drop for Tape {
+    fn drop(&mut self) {
+        self.end(&End::Cut);
+    }
+}
+
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Around {
+    Before,
+    After,
+}
+
+fn add_schedule(app: &mut App, label: Around, system: impl FnMut(&mut World) + Send + Sync + 'static) {
+    let mut schedule = Schedule::new(label);
+    schedule.set_executor(SingleThreadedExecutor::new()).add_systems(system);
+    let mut order = app.add_schedule(schedule).world_mut().resource_mut::<MainScheduleOrder>();
+    match label {
+        Around::Before => order.insert_before(First, label),
+        Around::After => order.insert_after(Last, label),
+    }
+}
+
+fn before_each_update(app: &mut App, system: impl FnMut(&mut World) + Send + Sync + 'static) {
+    add_schedule(app, Around::Before, system);
+}
+
+/// Adds what the game has asked for in ordinary play.
+pub(crate) fn install(app: &mut App, config: &Config) {
+    match config.recent_runs.clone().filter(|_| !cfg!(feature = "inert")) {
+        Some(runs) => record(app, runs, config.clone()),
+        None if config.externals.is_empty() => {}
+        None => {
+            let kinds = config.externals.clone();
+            before_each_update(app, move |world| {
+                let mut messages = external::take(&kinds, world);
+                send::deliver(world, &mut messages);
+            });
+        }
+    }
+}
+
+fn record(app: &mut App, runs: RecentRuns, config: Config) {
+    let tape = Tape { runs, began: SystemTime::now(), recorder: None, begun: None, has_panicked: false };
+    let shared = Shared(Arc::new(Mutex::new(tape)));
+    write_on_panic(&shared);
+    let lookup = Arc::new(Mutex::new(Lookup::new(app.world_mut(), config.left_out.clone())));
+    let checksum = move |world: &mut World| {
+        let mut lookup = lookup.lock().unwrap_or_else(PoisonError::into_inner);
+        checksum::of(&lookup.stage(world, &mut default(), &default()))
+    };
+
+    let (before, after, last_checksum) = (shared.clone(), shared.clone(), checksum.clone());
+    let mut is_first = true;
+    before_each_update(app, move |world| {
+        let mut tape = before.tape();
+        if std::mem::take(&mut is_first) {
+            let (seed, options) =
+                (world.get_resource_or_init::<ReplayContext>().seed(), tape.runs.options.clone());
+            let mut settings = Settings { seed, options, ..Settings::default() };
+            config.describe_game(&mut settings, world);
+            tape.recorder = Some(Recorder::new(Replay::new(settings), 0, 1));
+        }
+        let mut messages = external::take(&config.externals, world);
+        if let Some(recorder) = &tape.recorder {
+            let checksum = recorder.wants_checksum().then(|| checksum(world));
+            let frame = Frame { checksum, messages: external::written(&messages, world), ..Frame::default() };
+            tape.begun = Some((frame, tape.runs.is_typing.is_some_and(|is_typing| is_typing(world))));
+        }
+        send::deliver(world, &mut messages);
+    });
+    add_schedule(app, Around::After, move |world| {
+        let exits = world.get_resource::<Messages<AppExit>>().filter(|exits| !exits.is_empty());
+        match exits.and_then(|exits| exits.get_cursor().read(exits).map(exit_code).max()) {
+            None => {}
+            Some(INTERRUPTED) => after.tape().end(&End::Cut),
+            exit => {
+                let end = End::Orderly { checksum: last_checksum(world), checks: Vec::new(), exit };
+                after.tape().end(&end);
+            }
+        }
+    });
+    // The gamepad driver reports during `PreUpdate`.
+    app.insert_resource(shared).add_systems(PreUpdate, listen.after(InputSystems));
+}
+
+fn write_on_panic(shared: &Shared) {
+    let (tape, previous) = (Arc::downgrade(&shared.0), std::panic::take_hook());
+    std::panic::set_hook(Box::new(move |panic| {
+        previous(panic);
+        let Some(tape) = tape.upgrade() else { return };
+        // The thread that has the tape may be this one, so it must not wait for ever.
+        for _ in 0..100 {
+            match tape.try_lock() {
+                Ok(mut tape) => return tape.panic(),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(1)),
+                Err(TryLockError::Poisoned(_)) => return,
+            }
+        }
+    }));
+}
+
+/// A game on `MinimalPlugins` may lack any of the queues.
+fn listen(
+    shared: Res<Shared>,
+    time: Option<Res<Time<Real>>>,
+    windows: Query<(Entity, &Window), With<PrimaryWindow>>,
+    mut from_window: Option<MessageReader<WindowEvent>>,
+    mut from_pads: Option<(MessageReader<GamepadConnectionEvent>, MessageReader<RawGamepadEvent>)>,
+    mut pads: Local<Pads>,
+) {
+    let tape = &mut *shared.tape();
+    let (Some(recorder), Some((mut frame, is_typing))) = (&mut tape.recorder, tape.begun.take()) else {
+        return;
+    };
+    let (window, scale) =
+        windows.iter().next().map(|(entity, window)| (entity, window.scale_factor())).unzip();
+    for event in from_window.iter_mut().flat_map(MessageReader::read) {
+        if matches!(event, WindowEvent::WindowCloseRequested(close) if Some(close.window) == window) {
+            return tape.end(&End::Cut);
+        }
+        match translate::from_window(event, window.unwrap_or(Entity::PLACEHOLDER)) {
+            Some(Input::Resize(size, _)) => frame.inputs.push(Input::Resize(size, scale)),
+            Some(Input::Key { pressed: true, logical, text, .. })
+                if is_typing && is_character(&logical, &text) =>
+            {
+                recorder.drop_checksums();
+                frame.inputs.extend([true, false].into_iter().filter_map(placeholder));
+            }
+            input => frame.inputs.extend(input),
+        }
+    }
+    if let Some((connections, changes)) = &mut from_pads {
+        frame.inputs.extend(connections.read().filter_map(|event| pads.connection(event)));
+        frame.inputs.extend(changes.read().filter_map(|event| pads.translate(event)));
+    }
+    recorder.record(frame);
+    time.iter().for_each(|time| recorder.record_step(time.delta()));
+    if recorder.weight() > tape.runs.most_bytes {
+        tape.end(&End::Cut);
+    }
+}
+
+fn is_character(logical: &str, text: &Option<String>) -> bool {
+    let types = text.as_ref().is_some_and(|text| !text.chars().all(char::is_control));
+    types || logical.starts_with("Dead") || !keys::KeyCode::is_name(logical)
+}
+
+fn placeholder(pressed: bool) -> Option<Input> {
+    let (key, logical) = (keys::KeyCode::named("KeyX")?, "x".to_owned());
+    Some(Input::Key { key, pressed, repeat: false, text: pressed.then(|| logical.clone()), logical })
+}

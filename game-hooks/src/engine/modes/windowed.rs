@@ -1,0 +1,53 @@
+//! A game in its real window, under the replay's clock and cut off from real devices.
+
+use bevy::prelude::*;
+use retake_format::protocol::Mode;
+
+use super::intercept_updates;
+use super::play::Playback;
+use super::record::Recording;
+use super::turn::{Controller, Turn};
+use crate::engine::config::Config;
+use crate::engine::driver::Driver;
+use crate::engine::platform::Backend;
+use crate::engine::platform::real::RealDevices;
+
+pub(crate) fn install(app: &mut App, mut driver: Driver, config: &Config) {
+    let (world, mode) = (app.world_mut(), driver.run.mode);
+    let mut controller: Box<dyn Controller> = match mode {
+        Mode::Play { skip_to, speed } => Box::new(Playback::new(skip_to, speed)),
+        Mode::Record => Box::new(Recording::new(world, driver.run.settings().clone(), config.clone())),
+        Mode::Test | Mode::Inspect { .. } => Box::new(Test),
+    };
+    let mut real = RealDevices::new(world, driver.backend == Backend::Real, mode == Mode::Record);
+    let mut has_ended = false;
+    intercept_updates(app, move |world| {
+        if has_ended {
+            return;
+        }
+        real.shut_out(world);
+        let exit = controller.take_turn(&mut Turn {
+            world,
+            driver: &mut driver,
+            real: &mut real,
+            has_updated: false,
+        });
+        has_ended = exit.is_some();
+        match exit {
+            Some(exit) => _ = world.write_message(exit),
+            None if matches!(mode, Mode::Play { .. } | Mode::Record) => driver.draw(world),
+            None => {}
+        }
+        real.let_in(world);
+    });
+}
+
+/// A test under `display="true"`. It has one Update a turn, so that winit opens a new window on a fixed frame.
+struct Test;
+
+impl Controller for Test {
+    fn take_turn(&mut self, turn: &mut Turn<'_>) -> Option<AppExit> {
+        turn.real.inputs.clear();
+        turn.driver.step(turn.world)
+    }
+}

@@ -1,0 +1,46 @@
+//! Real gamepads. Their driver writes during an Update, so it gets a world of its own.
+
+use bevy::input::gamepad::{
+    GamepadConnectionEvent, RawGamepadAxisChangedEvent, RawGamepadButtonChangedEvent, RawGamepadEvent,
+};
+use bevy::prelude::*;
+use retake_format::input::Input;
+
+use crate::engine::compat::optional;
+use crate::engine::platform::translate::Pads;
+
+pub(super) struct RealPads {
+    world: World,
+    numbers: Pads,
+}
+
+impl RealPads {
+    pub(super) fn new() -> Self {
+        Self { world: pad_world(), numbers: Pads::default() }
+    }
+
+    pub(super) fn read(&mut self, inputs: &mut Vec<Input>) {
+        let Self { world, numbers } = self;
+        let _ = world.try_run_schedule(PreUpdate);
+        inputs.extend(drain::<GamepadConnectionEvent>(world).iter().filter_map(|it| numbers.connection(it)));
+        inputs.extend(drain::<RawGamepadEvent>(world).iter().filter_map(|it| numbers.translate(it)));
+        drain::<RawGamepadButtonChangedEvent>(world);
+        drain::<RawGamepadAxisChangedEvent>(world);
+    }
+}
+
+fn drain<M: Message>(world: &mut World) -> Vec<M> {
+    world.resource_mut::<Messages<M>>().drain().collect()
+}
+
+fn pad_world() -> World {
+    let mut app = App::empty();
+    app.init_resource::<Messages<GamepadConnectionEvent>>()
+        .init_resource::<Messages<RawGamepadEvent>>()
+        .init_resource::<Messages<RawGamepadButtonChangedEvent>>()
+        .init_resource::<Messages<RawGamepadAxisChangedEvent>>();
+    optional::add_gamepad_driver(&mut app);
+    let mut world = std::mem::take(app.world_mut());
+    let _ = world.try_run_schedule(PreStartup);
+    world
+}

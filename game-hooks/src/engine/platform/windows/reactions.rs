@@ -1,0 +1,109 @@
+//! What comes of the game's own changes to a window, as after bevy_winit's `changed_windows`.
+
+use bevy::prelude::*;
+use bevy::window::{WindowMode, WindowResized, WindowScaleFactorChanged};
+
+use super::Known;
+use crate::engine::platform::messages::from_window;
+
+/// What the window system has to tell the game. Sizes and places are in physical pixels.
+#[derive(Clone, Copy)]
+pub(super) enum Answer {
+    Open,
+    Size(UVec2),
+    Place(IVec2),
+    Pointer(Vec2),
+    Ime(bool),
+}
+
+pub(super) fn place(position: WindowPosition, size: UVec2, screen: UVec2) -> IVec2 {
+    match position {
+        WindowPosition::At(place) => place,
+        WindowPosition::Automatic | WindowPosition::Centered(_) => {
+            (screen.saturating_sub(size) / 2).as_ivec2()
+        }
+    }
+}
+
+fn constrained(window: &Window) -> UVec2 {
+    let limits = window.resize_constraints.check_constraints();
+    let physical = |width, height| (Vec2::new(width, height) * window.scale_factor()).as_uvec2();
+    window
+        .physical_size()
+        .clamp(physical(limits.min_width, limits.min_height), physical(limits.max_width, limits.max_height))
+}
+
+impl Known {
+    /// Changes the window in a way that is not the game's doing.
+    pub(super) fn change(&mut self, world: &mut World, change: impl Fn(&mut Window)) {
+        world.get_mut::<Window>(self.entity).into_iter().for_each(|mut window| change(&mut window));
+        self.seen.iter_mut().for_each(change);
+    }
+
+    pub(super) fn react(&mut self, world: &mut World, screen: UVec2) -> Vec<Answer> {
+        let Some(mut window) = world.get_mut::<Window>(self.entity) else { return Vec::new() };
+        let Some(seen) = &mut self.seen else { return vec![Answer::Open] };
+        if !window.is_changed() {
+            return Vec::new();
+        }
+        let window = window.bypass_change_detection();
+        let maximise = window.internal.take_maximize_request();
+        let _ = (window.internal.take_minimize_request(), window.internal.take_move_request());
+        let _ = window.internal.take_resize_request();
+        // winit cannot change this in an open window.
+        window.transparent = seen.transparent;
+
+        let is_windowed = window.mode == WindowMode::Windowed;
+        let fills_screen = (is_windowed != (seen.mode == WindowMode::Windowed)).then_some(!is_windowed);
+        let is_resized = window.physical_size() != seen.physical_size();
+        let size = match fills_screen.or(maximise.filter(|_| is_windowed)) {
+            Some(true) => {
+                self.restored_size.get_or_insert(seen.physical_size());
+                Some(screen)
+            }
+            Some(false) => self.restored_size.take().filter(|_| !is_resized).or(Some(constrained(window))),
+            None if is_windowed && (is_resized || window.resize_constraints != seen.resize_constraints) => {
+                Some(constrained(window))
+            }
+            None => None,
+        };
+        let is_moved = window.position != seen.position && window.position != WindowPosition::Automatic;
+        let pointer = window.physical_cursor_position();
+        let answers = [
+            size.filter(|size| is_resized || *size != seen.physical_size()).map(Answer::Size),
+            is_moved.then(|| {
+                Answer::Place(place(window.position, size.unwrap_or(window.physical_size()), screen))
+            }),
+            pointer.filter(|_| pointer != seen.physical_cursor_position()).map(Answer::Pointer),
+            (window.ime_enabled != seen.ime_enabled).then_some(Answer::Ime(window.ime_enabled)),
+        ];
+        let scale = window.scale_factor();
+        if std::mem::replace(seen, window.clone()).scale_factor() != scale {
+            from_window(world, WindowScaleFactorChanged { window: self.entity, scale_factor: scale.into() });
+        }
+        answers.into_iter().flatten().collect()
+    }
+
+    pub(super) fn send(&mut self, world: &mut World, answer: Answer) {
+        let window = self.entity;
+        let Some(scale) = world.get::<Window>(window).map(Window::scale_factor) else { return };
+        match answer {
+            Answer::Open => {}
+            Answer::Size(size) => {
+                self.change(world, |it| it.resolution.set_physical_resolution(size.x, size.y));
+                let Vec2 { x: width, y: height } = size.as_vec2() / scale;
+                from_window(world, WindowResized { window, width, height });
+            }
+            Answer::Place(position) => {
+                self.change(world, |it| it.position.set(position));
+                from_window(world, WindowMoved { window, position });
+            }
+            // The window has the new position already, so winit finds no distance.
+            Answer::Pointer(at) => {
+                from_window(world, CursorMoved { window, position: at / scale, delta: Some(Vec2::ZERO) })
+            }
+            Answer::Ime(true) => from_window(world, Ime::Enabled { window }),
+            Answer::Ime(false) => from_window(world, Ime::Disabled { window }),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Readying a game's plugins and its app for a replay.
+
+use std::sync::{Mutex, PoisonError};
+
+use bevy::app::PluginGroupBuilder;
+use bevy::log::LogPlugin;
+use bevy::prelude::*;
+use retake_format::protocol::{Mode, Request};
+
+use crate::ReplayContext;
+use crate::engine::compat::{self, optional};
+use crate::engine::config::Config;
+use crate::engine::determinism::{assets, tasks};
+use crate::engine::driver::Driver;
+use crate::engine::platform::{self, Backend};
+#[cfg(feature = "render")]
+use crate::engine::render::{Renderer, adapter::Adapter};
+use crate::engine::world::{Effects, spawn_order};
+use crate::engine::{logging, modes};
+
+/// All that is settled before the first plugin is built.
+struct Plan {
+    request: Request,
+    config: Config,
+    log: logging::Access,
+    backend: Backend,
+    /// Whether a person sits at the window.
+    is_watched: bool,
+    #[cfg(feature = "render")]
+    adapter: Adapter,
+}
+
+impl Plan {
+    fn is_headless(&self) -> bool {
+        !self.is_watched && self.backend != Backend::Real
+    }
+}
+
+pub(super) fn group(mut group: PluginGroupBuilder, config: Config, request: Request) -> PluginGroupBuilder {
+    let is_watched = matches!(request.mode, Mode::Play { .. } | Mode::Record);
+    #[cfg(feature = "render")]
+    let adapter = if is_watched { Adapter::Real } else { Adapter::for_test(&request) };
+    if !request.threads {
+        tasks::pin_pools();
+        group = assets::pin_reads(group, request.probe.slow_reads);
+    }
+    let log = logging::install(&request, group.enabled::<LogPlugin>());
+    if group.contains::<LogPlugin>() {
+        group = group.add_after::<LogPlugin>(logging::adopt_settings);
+    }
+    let backend = match optional::has_display(&group) {
+        false => Backend::None,
+        true if is_watched || request.display => Backend::Real,
+        true => Backend::Simulated,
+    };
+    if backend == Backend::Simulated {
+        group = optional::without_display(group);
+    }
+    group = optional::without_gamepad_driver(group);
+    #[cfg(feature = "render")]
+    {
+        group = adapter.configure(group);
+    }
+    let plan = Plan {
+        request,
+        config,
+        log,
+        backend,
+        is_watched,
+        #[cfg(feature = "render")]
+        adapter,
+    };
+    group.add(Prepare(Mutex::new(Some(plan))))
+}
+
+fn take(plan: &Mutex<Option<Plan>>) -> Option<Plan> {
+    plan.lock().unwrap_or_else(PoisonError::into_inner).take()
+}
+
+/// The last of the group, and so before all the game's own plugins.
+struct Prepare(Mutex<Option<Plan>>);
+
+impl Plugin for Prepare {
+    fn build(&self, app: &mut App) {
+        let plan = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(plan) = plan.as_ref() else { return };
+        let mut settings = plan.request.replay.settings.clone();
+        if plan.request.mode == Mode::Record {
+            settings.rules = settings.rules.or(plan.config.rules);
+        }
+        app.insert_resource(ReplayContext::of(&settings));
+        platform::install(app, &settings, plan.backend);
+        spawn_order::watch(app.world_mut());
+        #[cfg(feature = "render")]
+        if plan.adapter == Adapter::Noop {
+            compat::shader_stubs::register(app);
+        }
+        if plan.is_headless() {
+            app.set_runner(modes::headless::run);
+        }
+    }
+
+    /// A plugin that is added now is the last of all to be cleaned up.
+    fn finish(&self, app: &mut App) {
+        app.add_plugins(TakeOver(Mutex::new(take(&self.0))));
+    }
+}
+
+/// Takes the sub-apps and the loop, once no plugin can look for them any more.
+struct TakeOver(Mutex<Option<Plan>>);
+
+impl Plugin for TakeOver {
+    fn build(&self, _: &mut App) {}
+
+    fn cleanup(&self, app: &mut App) {
+        let Some(plan) = take(&self.0) else { return };
+        // A game on `MinimalPlugins` adds its `LogPlugin` outside the group.
+        logging::adopt_settings(app);
+        #[cfg(feature = "audio")]
+        crate::engine::determinism::audio::silence(app);
+        #[cfg(feature = "render")]
+        if !plan.is_watched {
+            compat::idle_systems::skip(app.world_mut());
+        }
+        if tasks::are_pinned() {
+            compat::dirty_trees::mark_on_one_thread(app.world_mut());
+        }
+        let effects = Effects {
+            outbox: Vec::new(),
+            #[cfg(feature = "render")]
+            renderer: Renderer::take(app, &plan.request, plan.adapter, plan.is_watched),
+        };
+        let is_headless = plan.is_headless();
+        let driver = Driver::new(app, plan.request, &plan.config, effects, plan.backend, plan.log);
+        if is_headless {
+            modes::headless::install(app, driver);
+        } else {
+            modes::windowed::install(app, driver, &plan.config);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! `<Screenshot>`: the window, a region of it, or one object.
+
+use bevy::prelude::*;
+use retake_format::model::{Region, Screenshot};
+use retake_format::protocol::{Capture, Picture, Problem, Report, Site};
+
+use crate::engine::render::{Renderer, no_window, primary_window, unplayable};
+use crate::link;
+
+/// Reports the picture. Where the machine has no adapter it reports none, and the harness skips the test.
+pub(super) fn take(
+    renderer: Option<&mut Renderer>,
+    world: &mut World,
+    site: Site,
+    shot: &Screenshot,
+    object: Option<Entity>,
+) -> Result<(), Problem> {
+    let renderer = renderer.ok_or_else(|| {
+        unplayable(
+            "this game has no renderer to take a screenshot with",
+            "it needs Bevy's `RenderPlugin`, with a backend, in the group before `.replayable()`",
+        )
+    })?;
+    // Before looking for an adapter, so that a wrong region fails on every machine.
+    let area = area(world, &shot.region, object)?;
+    let picture = renderer.picture(world)?.map(|whole| cut(whole, area));
+    link::send(&Report::Capture(site, link::frame(), Capture::Picture(Box::new(shot.clone()), picture)));
+    Ok(())
+}
+
+/// The physical pixels to keep.
+fn area(world: &World, region: &Region, object: Option<Entity>) -> Result<URect, Problem> {
+    let (_, window) = primary_window(world).ok_or_else(no_window)?;
+    let whole = Rect::from_corners(Vec2::ZERO, window.physical_size().as_vec2());
+    let physical = |area: Rect| Rect {
+        min: (area.min * window.scale_factor()).round(),
+        max: (area.max * window.scale_factor()).round(),
+    };
+    let size = format!("{} by {}", window.width(), window.height());
+    let area = match (region, object) {
+        (&Region::Rectangle([x, y, width, height]), _) => {
+            let area = physical(Rect::new(x, y, x + width, y + height));
+            if !whole.contains(area.max) {
+                let reason = format!("the region reaches outside the window, which is {size}");
+                return Err(unplayable(reason, "a region is x, y, width and height, in logical pixels"));
+            }
+            area
+        }
+        (_, Some(object)) => physical(box_of(world, object)?).intersect(whole),
+        _ => whole,
+    };
+    if area.is_empty() {
+        let reason = format!("the screenshot would hold no pixel of the window, which is {size}");
+        return Err(unplayable(reason, "choose an object that has a size and is on screen, or a `region`"));
+    }
+    Ok(area.as_urect())
+}
+
+#[cfg(feature = "ui")]
+fn box_of(world: &World, object: Entity) -> Result<Rect, Problem> {
+    if let Some(by) = super::ui::hidden_by(world, object) {
+        let name = world.get::<Name>(by).filter(|_| by != object);
+        return Err(Problem::Hidden { by: name.map(ToString::to_string) });
+    }
+    super::ui::window_box(world, object).map_err(|reason| Problem::Unplayable {
+        reason: format!("the object cannot be pictured: {reason}"),
+        remedy: None,
+    })
+}
+
+#[cfg(not(feature = "ui"))]
+fn box_of(_: &World, _: Entity) -> Result<Rect, Problem> {
+    Err(crate::stage::needs_engine("find an object's box", "ui"))
+}
+
+fn cut(whole: &Picture, area: URect) -> Picture {
+    let rows = whole.rgba.chunks_exact(whole.width as usize * 4).skip(area.min.y as usize);
+    let mut rgba = Vec::new();
+    for row in rows.take(area.height() as usize) {
+        rgba.extend_from_slice(&row[area.min.x as usize * 4..area.max.x as usize * 4]);
+    }
+    // A window is opaque, whatever alpha the cameras leave in it.
+    rgba.chunks_exact_mut(4).for_each(|pixel| pixel[3] = u8::MAX);
+    Picture { width: area.width(), height: area.height(), rgba }
+}

@@ -1,0 +1,96 @@
+//! `<Send>`: one of the game's own messages or events, from RON.
+
+use bevy::ecs::reflect::{ReflectEvent, ReflectMessage};
+use bevy::prelude::*;
+use bevy::reflect::serde::TypedReflectDeserializer;
+use bevy::reflect::{ReflectFromReflect, TypeRegistration, TypeRegistry};
+use retake_format::protocol::{Problem, TypeRole};
+use retake_format::suggest::nearest;
+
+use crate::catalog::Catalog;
+use crate::value::parse::bad_value;
+
+const ROLE: TypeRole = TypeRole::Message;
+
+/// Messages that are known to fit their types, waiting for the checks of their frame to be over.
+pub(crate) type Outbox = Vec<Box<dyn Reflect>>;
+
+fn is_sendable(registration: &TypeRegistration) -> bool {
+    registration.contains::<ReflectMessage>() || registration.contains::<ReflectEvent>()
+}
+
+fn has_queue(catalog: &Catalog, name: &str) -> bool {
+    let queue =
+        catalog.resolve(TypeRole::Resource, &format!("Messages<{}>", crate::catalog::short_name(name)));
+    !matches!(queue, Err(Problem::UnknownType { .. }))
+}
+
+fn resolve<'r>(
+    registry: &'r TypeRegistry,
+    catalog: &Catalog,
+    name: &str,
+) -> Result<&'r TypeRegistration, Problem> {
+    let names = |registration: &TypeRegistration| {
+        let table = registration.type_info().type_path_table();
+        [table.short_path(), table.path()]
+    };
+    let namesakes = || registry.iter().filter(|registration| names(registration).contains(&name));
+    match namesakes().filter(|registration| is_sendable(registration)).collect::<Vec<_>>().as_slice() {
+        [only] => Ok(only),
+        [] if has_queue(catalog, name) || namesakes().next().is_some() => {
+            let kind = if has_queue(catalog, name) { "Message" } else { "Event" };
+            let remedy = format!("#[derive(Reflect)] #[reflect({kind})] // on {name}");
+            Err(Problem::NotReflected { role: ROLE, name: name.to_owned(), remedy })
+        }
+        [] => {
+            let sendable = registry.iter().filter(|registration| is_sendable(registration));
+            let near = nearest(name, sendable.map(|registration| names(registration)[0]), 3);
+            Err(Problem::UnknownType { role: ROLE, name: name.to_owned(), near })
+        }
+        several => {
+            let mut paths: Vec<String> =
+                several.iter().map(|registration| names(registration)[1].to_owned()).collect();
+            paths.sort();
+            Err(Problem::AmbiguousType { name: name.to_owned(), paths })
+        }
+    }
+}
+
+/// Builds the real value, since the engine panics on one that does not fit.
+pub(super) fn prepare(
+    world: &World,
+    catalog: &Catalog,
+    name: &str,
+    text: &str,
+) -> Result<Box<dyn Reflect>, Problem> {
+    let shared = world.get_resource::<AppTypeRegistry>().cloned().unwrap_or_default();
+    let registry = shared.read();
+    let registration = resolve(&registry, catalog, name)?;
+    if registration.contains::<ReflectMessage>() && !has_queue(catalog, name) {
+        let remedy = Some(format!("app.add_message::<{name}>();"));
+        return Err(Problem::Unplayable {
+            reason: format!("the game has not added the message {name}"),
+            remedy,
+        });
+    }
+    let written = if text.trim().is_empty() { "()" } else { text };
+    let value = ron::Options::default()
+        .from_str_seed(written, TypedReflectDeserializer::new(registration, &registry))
+        .map_err(|error| bad_value(text, name, error.to_string()))?;
+    let concrete =
+        registration.data::<ReflectFromReflect>().and_then(|convert| convert.from_reflect(&*value));
+    concrete.ok_or_else(|| bad_value(text, name, "it lacks some of the type's fields"))
+}
+
+pub(crate) fn deliver(world: &mut World, outbox: &mut Outbox) {
+    for message in outbox.drain(..) {
+        let shared = world.resource::<AppTypeRegistry>().clone();
+        let registry = shared.read();
+        let (type_id, message) = (message.as_any().type_id(), message.as_partial_reflect());
+        if let Some(queue) = registry.get_type_data::<ReflectMessage>(type_id) {
+            queue.write_message(world, message, &registry);
+        } else if let Some(event) = registry.get_type_data::<ReflectEvent>(type_id) {
+            event.trigger(world, message, &registry);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Bevy's components, resources and states, as the player's catalogue.
+
+use std::any::TypeId;
+use std::collections::HashMap;
+
+use bevy::ecs::component::{ComponentId, ComponentInfo};
+use bevy::ecs::reflect::{ReflectComponent, ReflectResource};
+use bevy::ecs::resource::IS_RESOURCE;
+use bevy::prelude::*;
+use bevy::reflect::{ReflectFromPtr, TypeRegistration, TypeRegistry};
+use bevy::state::reflect::ReflectState;
+use retake_format::protocol::TypeRole;
+
+use crate::catalog::{Catalog, TypeEntry, TypeKey, short_name};
+use crate::engine::compat::names::{self, GAMEPLAY, LOOKS, is_engine};
+use crate::engine::compat::version;
+
+/// How to reach the values of one catalogue entry.
+#[derive(Default)]
+pub(super) struct Binding {
+    pub(super) type_id: Option<TypeId>,
+    /// `None` until the game first uses the type.
+    pub(super) component: Option<ComponentId>,
+    pub(super) from_pointer: Option<ReflectFromPtr>,
+    pub(super) state: Option<ReflectState>,
+}
+
+#[derive(Default)]
+pub(super) struct Types {
+    pub(super) catalog: Catalog,
+    bindings: Vec<Binding>,
+    /// By the index of the component's id.
+    by_component: Vec<Option<TypeKey>>,
+    /// Types that are registered for reflection, and not used yet.
+    declared: HashMap<TypeId, TypeKey>,
+    components_known: usize,
+    left_out: Vec<TypeId>,
+}
+
+impl Types {
+    pub(super) fn new(left_out: Vec<TypeId>) -> Self {
+        Self { left_out, ..Self::default() }
+    }
+
+    pub(super) fn binding(&self, key: TypeKey) -> &Binding {
+        &self.bindings[key.0]
+    }
+
+    pub(super) fn key(&self, component: ComponentId) -> Option<TypeKey> {
+        *self.by_component.get(component.index())?
+    }
+
+    /// Learns the types that the game has begun to use.
+    pub(super) fn refresh(&mut self, world: &World) {
+        let count = world.components().num_registered();
+        let was_known = std::mem::replace(&mut self.components_known, count);
+        if was_known == count {
+            return;
+        }
+        let shared = world.get_resource::<AppTypeRegistry>().cloned().unwrap_or_default();
+        let registry = shared.read();
+        if was_known == 0 {
+            self.declare(&registry);
+        }
+        for (id, info) in version::components(world).filter(|(_, info)| info.is_send_and_sync()) {
+            if self.key(id).is_none() {
+                let key = self.bind(id, info, &registry);
+                let index = id.index();
+                self.by_component.resize(self.by_component.len().max(index + 1), None);
+                self.by_component[index] = Some(key);
+            }
+        }
+    }
+
+    fn declare(&mut self, registry: &TypeRegistry) {
+        for (registration, _) in registry.iter_with_data::<ReflectComponent>() {
+            let role = if registration.contains::<ReflectResource>() {
+                TypeRole::Resource
+            } else {
+                TypeRole::Component
+            };
+            let key = self.add(role, registration.type_info().type_path(), Some(registration));
+            self.declared.insert(registration.type_id(), key);
+        }
+    }
+
+    fn bind(&mut self, component: ComponentId, info: &ComponentInfo, registry: &TypeRegistry) -> TypeKey {
+        let name = info.name().to_string();
+        let is_resource = info.required_components().iter_ids().any(|required| required == IS_RESOURCE);
+        let role = if is_resource { TypeRole::Resource } else { TypeRole::Component };
+        let key = info.type_id().and_then(|id| self.declared.remove(&id)).unwrap_or_else(|| {
+            let registration = info.type_id().and_then(|id| registry.get(id));
+            self.add(role, registration.map_or(&name, |known| known.type_info().type_path()), registration)
+        });
+        self.catalog[key].role = role;
+        self.bindings[key.0].component = Some(component);
+
+        if let Some(path) = names::STATE.inside(&name) {
+            let registration = registry
+                .get_with_type_path(path)
+                .or_else(|| registry.get_with_short_type_path(&short_name(path)))
+                .filter(|known| known.contains::<ReflectState>());
+            let state = self.add(TypeRole::State, path, registration);
+            self.bindings[state.0].component = Some(component);
+            self.bindings[state.0].state =
+                registration.and_then(|known| known.data::<ReflectState>().cloned());
+        }
+        key
+    }
+
+    fn add(&mut self, role: TypeRole, path: &str, registration: Option<&TypeRegistration>) -> TypeKey {
+        let from_pointer = registration.and_then(|known| known.data::<ReflectFromPtr>().cloned());
+        let type_id = registration.map(TypeRegistration::type_id);
+        let mut entry = TypeEntry::own(role, path, from_pointer.is_some());
+        if is_engine(path) {
+            entry.own = false;
+            entry.gameplay = GAMEPLAY.contains(&entry.short.as_str());
+            entry.notable = entry.gameplay || LOOKS.contains(&entry.short.as_str());
+        }
+        // Physics plugins time their steps by the wall clock, and keep that in reflected resources.
+        let is_timing = role == TypeRole::Resource && entry.short.ends_with("Diagnostics");
+        if is_timing || type_id.is_some_and(|id| self.left_out.contains(&id)) {
+            (entry.gameplay, entry.notable) = (false, false);
+        }
+        self.bindings.push(Binding { type_id, from_pointer, ..Binding::default() });
+        self.catalog.add(entry)
+    }
+}

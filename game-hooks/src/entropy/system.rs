@@ -1,0 +1,125 @@
+//! The system's randomness on Linux.
+//!
+//! Rust's standard library and `getrandom` from 0.3 on call a function named `getrandom`. `getrandom` 0.2,
+//! and so `rand` 0.8, call `syscall`. A function of either name in the executable comes before the C library's.
+
+use std::ffi::{c_long, c_uint, c_void};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use retake_format::protocol::{CONNECT_VARIABLE, ENTROPY_VARIABLE};
+use xxhash_rust::xxh64::xxh64;
+
+/// The standard library asks for its hash maps' keys with this flag, and nothing that matters does.
+const GRND_INSECURE: c_uint = 4;
+
+/// Stored checksums depend on these numbers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Asker {
+    Generator = 0,
+    HashMap = 1,
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    SystemCall = 2,
+}
+
+/// Requests are counted apart by who asks, on which thread, and for how much. So a window's threads, or one
+/// more UUID, do not shift what the game's own generator gets.
+static CALLS: [[[AtomicU64; 65]; 2]; 3] = [const { [const { [const { AtomicU64::new(0) }; 65] }; 2] }; 3];
+
+/// The C library runs this before `main`, which may draw numbers before it reaches the hooks.
+#[used]
+#[unsafe(link_section = ".init_array")]
+static PIN_MAIN_THREAD: extern "C" fn() = {
+    extern "C" fn pin() {
+        super::pin_thread();
+    }
+    pin
+};
+
+/// The seed of generators and the seed of hash maps; none in ordinary play.
+pub(super) fn seeds() -> Option<[u64; 2]> {
+    static SEEDS: OnceLock<Option<[u64; 2]>> = OnceLock::new();
+    *SEEDS.get_or_init(|| {
+        std::env::var_os(CONNECT_VARIABLE)?;
+        let text = std::env::var(ENTROPY_VARIABLE).ok()?;
+        let (general, hashing) = text.split_once(',').unwrap_or((&text, &text));
+        Some([general.parse().ok()?, hashing.parse().ok()?])
+    })
+}
+
+/// # Safety
+///
+/// `buffer` must be valid for writing `length` bytes.
+unsafe fn fill(buffer: *mut u8, length: usize, asker: Asker, seeds: [u64; 2]) {
+    // SAFETY: neither call takes an argument or touches memory.
+    let is_main = unsafe { libc::syscall(libc::SYS_gettid) == c_long::from(libc::getpid()) };
+    let (thread, size) = (usize::from(is_main), length.min(64));
+    let call = CALLS[asker as usize][thread][size].fetch_add(1, Ordering::Relaxed);
+    let seed = seeds[usize::from(asker == Asker::HashMap)];
+    for at in 0..length {
+        let key = [asker as u64, thread as u64, size as u64, call, at as u64].map(u64::to_le_bytes);
+        // SAFETY: `at` is below `length`, which the caller vouches for.
+        unsafe { buffer.add(at).write(xxh64(key.as_flattened(), seed) as u8) };
+    }
+}
+
+/// # Safety
+///
+/// As for the C library's: `buffer` must be valid for writing `length` bytes.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn getrandom(buffer: *mut c_void, length: usize, flags: c_uint) -> isize {
+    let Some(seeds) = seeds() else {
+        // SAFETY: the system call takes these very arguments, and the caller vouches for them.
+        return unsafe { libc::syscall(libc::SYS_getrandom, buffer, length, c_long::from(flags as i32)) }
+            as isize;
+    };
+    let asker = if flags & GRND_INSECURE == 0 { Asker::Generator } else { Asker::HashMap };
+    // SAFETY: the caller vouches for the buffer.
+    unsafe { fill(buffer.cast(), length, asker, seeds) };
+    length as isize
+}
+
+/// The C library's takes any number of arguments. On these processors, that is called just as this is.
+///
+/// # Safety
+///
+/// As for the C library's: the arguments must suit the system call.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[unsafe(no_mangle)]
+unsafe extern "C" fn syscall(
+    number: c_long,
+    a: usize,
+    b: usize,
+    c: usize,
+    d: usize,
+    e: usize,
+    f: usize,
+) -> c_long {
+    if number == libc::SYS_getrandom
+        && let Some(seeds) = seeds()
+    {
+        // SAFETY: this system call's first arguments are a buffer and its length.
+        unsafe { fill(std::ptr::with_exposed_provenance_mut(a), b, Asker::SystemCall, seeds) };
+        return b as c_long;
+    }
+    let result: c_long;
+    // SAFETY: these are the registers that Linux reads and changes, and the caller vouches for their values.
+    unsafe {
+        #[cfg(target_arch = "x86_64")]
+        std::arch::asm!(
+            "syscall", inlateout("rax") number => result, in("rdi") a, in("rsi") b, in("rdx") c, in("r10") d,
+            in("r8") e, in("r9") f, lateout("rcx") _, lateout("r11") _, options(nostack),
+        );
+        #[cfg(target_arch = "aarch64")]
+        std::arch::asm!(
+            "svc 0", in("x8") number, inlateout("x0") a => result, in("x1") b, in("x2") c, in("x3") d,
+            in("x4") e, in("x5") f, options(nostack),
+        );
+    }
+    if (-4095..0).contains(&result) {
+        // SAFETY: the C library gives the address of this thread's `errno`.
+        unsafe { *libc::__errno_location() = -result as libc::c_int };
+        return -1;
+    }
+    result
+}
