@@ -1,6 +1,7 @@
 //! Records and shows Arena in a real window, played by xdotool under Xvfb.
 
-mod desk;
+#[path = "../../fixtures/support/display.rs"]
+mod display;
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -8,7 +9,7 @@ use std::{env, fs};
 
 use libtest_mimic::{Arguments, Trial};
 
-use self::desk::{Desk, wait_for};
+use self::display::{Display, wait_for};
 
 const GAME: &str = env!("CARGO_BIN_EXE_arena");
 /// A test cannot name another package's binary, so with this variable set, this one is the command.
@@ -18,11 +19,11 @@ fn main() -> ExitCode {
     if env::var_os(AS_RETAKE).is_some() {
         return retake::command_line();
     }
-    let lacking = Desk::lacks().filter(|_| env::var_os("RETAKE_NO_SKIP").is_none());
+    let lacking = Display::lacks().filter(|_| env::var_os("RETAKE_NO_SKIP").is_none());
     lacking
         .iter()
         .for_each(|program| eprintln!("the tests of a real window are skipped: {program} is not installed"));
-    type Test = fn(&Desk, &Path);
+    type Test = fn(&Display, &Path);
     let tests: [(&str, Test); _] = [
         ("a_recording_of_menus_and_a_match_replays_headless", record_a_match),
         ("ordinary_play_is_kept_and_can_be_played_back", play_in_the_ordinary_way),
@@ -30,8 +31,8 @@ fn main() -> ExitCode {
     ];
     let trials = tests.map(|(name, test)| {
         let run = move || {
-            assert_eq!(Desk::lacks(), None, "a program is not installed");
-            test(&Desk::new(), tempfile::tempdir()?.path());
+            assert_eq!(Display::lacks(), None, "a program is not installed");
+            test(&Display::new(), tempfile::tempdir()?.path());
             Ok(())
         };
         Trial::test(name, run).with_ignored_flag(lacking.is_some())
@@ -67,13 +68,13 @@ fn log(folder: &Path) -> String {
     fs::read_to_string(folder.join("log")).unwrap()
 }
 
-fn record_a_match(desk: &Desk, folder: &Path) {
-    let mut recorder = desk.start(&mut retake(folder, "record match.xml --window 320x180 --seed 5"));
-    let window = desk.focus(&mut recorder);
+fn record_a_match(display: &Display, folder: &Path) {
+    let mut recorder = display.start(&mut retake(folder, "record match.xml --window 320x180 --seed 5"));
+    let window = display.focus(&mut recorder, "Arena");
     // The title shows the game's time and its marks, so when it changes, the game has had an Update.
-    let title = || desk.xdotool(&format!("getwindowname {window}"));
+    let title = || display.xdotool(&format!("getwindowname {window}"));
     let act = |words: &str| {
-        desk.xdotool(words);
+        display.xdotool(words);
         let before = title();
         wait_for("the game to go on", || (title() != before).then_some(()));
     };
@@ -94,7 +95,7 @@ fn record_a_match(desk: &Desk, folder: &Path) {
     }
     // Up from the top is the last item: first Main Menu, and then Quit.
     ["key Up", "key Return", "key Up"].into_iter().for_each(act);
-    desk.xdotool("key Return");
+    display.xdotool("key Return");
 
     let ending = wait_for("the recorder to end", || recorder.ending());
     assert!(ending.success() && log(folder).contains("it reproduces"), "{}", log(folder));
@@ -116,15 +117,15 @@ fn record_a_match(desk: &Desk, folder: &Path) {
     assert!(log(folder).contains("checksum differs"), "{}", log(folder));
 }
 
-fn play_in_the_ordinary_way(desk: &Desk, folder: &Path) {
+fn play_in_the_ordinary_way(display: &Display, folder: &Path) {
     fs::create_dir(folder.join("arena")).unwrap();
     fs::write(folder.join("arena/settings.ron"), "(best_score: 4711)").unwrap();
-    let mut game = desk.start(&mut command_in(folder, Path::new(GAME), ""));
-    desk.focus(&mut game);
+    let mut game = display.start(&mut command_in(folder, Path::new(GAME), ""));
+    display.focus(&mut game, "Arena");
     // Nothing tells when the menu is there, so this clicks on Quit until it is.
-    desk.xdotool("mousemove 640 540");
+    display.xdotool("mousemove 640 540");
     let ending = wait_for("the game to quit", || {
-        desk.xdotool("click 1");
+        display.xdotool("click 1");
         game.ending()
     });
     assert!(ending.success(), "{}", log(folder));
@@ -132,25 +133,25 @@ fn play_in_the_ordinary_way(desk: &Desk, folder: &Path) {
     // The saved settings are not there in a test, so it passes only if the recording has brought them.
     assert!(retake(folder, "run arena/runs").status().unwrap().success(), "{}", log(folder));
     let run = fs::read_dir(folder.join("arena/runs")).unwrap().next().unwrap().unwrap().path();
-    let mut playback = desk.start(command_in(folder, Path::new(GAME), "--playback").arg(run));
+    let mut playback = display.start(command_in(folder, Path::new(GAME), "--playback").arg(run));
     assert!(wait_for("the playback to click on Quit", || playback.ending()).success(), "{}", log(folder));
     assert_eq!(fs::read_dir(folder.join("arena/runs")).unwrap().count(), 1);
 }
 
-fn watch_a_replay(desk: &Desk, folder: &Path) {
+fn watch_a_replay(display: &Display, folder: &Path) {
     let replay = r#"<Replay window="320x180" frames="90">
         <Check frame="70" state="Screen" equals="Match"/></Replay>"#;
     fs::write(folder.join("wrong.xml"), replay).unwrap();
-    let mut viewer = desk.start(&mut retake(folder, "play wrong.xml --skip-to 60"));
-    let window = desk.focus(&mut viewer);
+    let mut viewer = display.start(&mut retake(folder, "play wrong.xml --skip-to 60"));
+    let window = display.focus(&mut viewer, "Arena");
     let shows = |status: &str| {
-        wait_for(status, || desk.xdotool(&format!("getwindowname {window}")).contains(status).then_some(()));
+        wait_for(status, || display.xdotool(&format!("getwindowname {window}")).contains(status).then_some(()));
     };
     shows("frame 70, a check failed");
     for (key, status) in
         [("Right", "frame 71, paused"), ("period", "frame 72, paused"), ("space", "frame 90, the end")]
     {
-        desk.xdotool(&format!("key {key}"));
+        display.xdotool(&format!("key {key}"));
         shows(status);
     }
     wait_for("the failure's words", || log(folder).contains("check failed at frame 70").then_some(()));
