@@ -53,7 +53,7 @@ mod content {
 
 /// Why bytes are no packed replay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Refusal {
+pub(crate) enum UnpackError {
     #[error("this is not a packed replay: it does not begin like one")]
     Foreign,
     #[error(
@@ -99,21 +99,25 @@ fn seal(body: &[u8]) -> Vec<u8> {
 }
 
 /// The elements get line 0, and their number in document order as their column.
-pub(crate) fn unpack_tree(bytes: &[u8]) -> Result<Element, Refusal> {
+pub(crate) fn unpack_tree(bytes: &[u8]) -> Result<Element, UnpackError> {
     let Some(rest) = bytes.strip_prefix(MAGIC) else {
-        return Err(if MAGIC.starts_with(bytes) { Refusal::Cut } else { Refusal::Foreign });
+        return Err(if MAGIC.starts_with(bytes) { UnpackError::Cut } else { UnpackError::Foreign });
     };
-    let (&version, rest) = rest.split_first().ok_or(Refusal::Cut)?;
+    let (&version, rest) = rest.split_first().ok_or(UnpackError::Cut)?;
     if version > VERSION {
-        return Err(Refusal::Newer(version));
+        return Err(UnpackError::Newer(version));
     }
-    let (body, check) = rest.split_last_chunk().ok_or(Refusal::Cut)?;
+    let (body, check) = rest.split_last_chunk().ok_or(UnpackError::Cut)?;
     let stored = Columns::locate(body);
     if crc32fast::hash(&bytes[..bytes.len() - check.len()]) != u32::from_le_bytes(*check) {
-        return Err(if matches!(stored, Err(Refusal::Cut)) { Refusal::Cut } else { Refusal::Damaged });
+        return Err(if matches!(stored, Err(UnpackError::Cut)) {
+            UnpackError::Cut
+        } else {
+            UnpackError::Damaged
+        });
     }
     let tree = stored.and_then(Columns::inflate).and_then(|columns| decode::decode(&columns));
-    tree.map_err(|refusal| if refusal == Refusal::Cut { Refusal::Malformed } else { refusal })
+    tree.map_err(|error| if error == UnpackError::Cut { UnpackError::Malformed } else { error })
 }
 
 #[cfg(test)]

@@ -31,7 +31,7 @@ pub const VERSION: u32 = 1;
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";
 
 /// Holds, in decimal, the seed that `pin-entropy` follows. It is needed before `main`, long before the
-/// order arrives, and counts only beside [`CONNECT_VARIABLE`].
+/// request arrives, and counts only beside [`CONNECT_VARIABLE`].
 pub const ENTROPY_VARIABLE: &str = "RETAKE_ENTROPY";
 
 /// Sending much more than this at once can block for ever if the peer dies.

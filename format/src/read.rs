@@ -30,7 +30,7 @@ use crate::model::Replay;
 use crate::source::{Invalid, LoadedReplay};
 use crate::suite::Suite;
 use crate::vocabulary::{self, Spec};
-use crate::xml::{self, Element, Mistake};
+use crate::xml::{self, Element, XmlError};
 
 /// A valid file of any kind.
 #[derive(Clone, Debug, PartialEq)]
@@ -101,9 +101,9 @@ pub fn is_strip(path: &Path) -> bool {
 
 /// Reads a span of real time, which must have a unit: `250ms`, `30s`, `1.5min`, `1h`.
 pub fn parse_wall_time(text: &str) -> Result<Duration, String> {
-    time::wall_time(text).map_err(|wrong| {
-        let help = wrong.help.map(|help| format!("; {help}")).unwrap_or_default();
-        format!("\"{}\" {}{help}", values::brief(text), wrong.problem)
+    time::wall_time(text).map_err(|error| {
+        let help = error.help.map(|help| format!("; {help}")).unwrap_or_default();
+        format!("\"{}\" {}{help}", values::brief(text), error.problem)
     })
 }
 
@@ -118,18 +118,18 @@ const ROOTS: [(&str, Root); 3] =
     [("Replay", Root::Replay), ("EventStrip", Root::Strip), ("Suite", Root::Suite)];
 
 /// What a file is. A newer version is refused here, before all that it adds is called a mistake.
-fn root_kind(root: &Element) -> Result<Root, Mistake> {
+fn root_kind(root: &Element) -> Result<Root, XmlError> {
     let (_, kind) = ROOTS.iter().find(|(name, _)| root.is(name)).ok_or_else(|| {
         let message =
             format!("the root is <{}>, not <Replay>, <EventStrip> or <Suite>", values::brief(&root.name));
         let near = crate::suggest::nearest(&root.name, ROOTS.map(|(name, _)| name), 1);
-        Mistake::new(root.head(), message).help(near.first().map(|near| format!("did you mean `{near}`?")))
+        XmlError::new(root.head(), message).help(near.first().map(|near| format!("did you mean `{near}`?")))
     })?;
     if let Some(version) = root.attribute("version")
-        && let Err(wrong) = values::version(&version.value)
+        && let Err(error) = values::version(&version.value)
     {
-        let message = format!("version=\"{}\" {}", values::brief(&version.value), wrong.problem);
-        return Err(Mistake::new(version.at.clone(), message).help(wrong.help));
+        let message = format!("version=\"{}\" {}", values::brief(&version.value), error.problem);
+        return Err(XmlError::new(version.at.clone(), message).help(error.help));
     }
     Ok(*kind)
 }
@@ -143,11 +143,11 @@ fn root(files: &mut Files, wanted: Option<Root>) -> Option<(Root, std::rc::Rc<El
     };
     let found = files.tree(0).and_then(|root| match (root_kind(&root)?, wanted) {
         (kind, Some(wanted)) if kind != wanted => {
-            Err(Mistake::new(root.head(), format!("this file is {}, not {}", name(kind), name(wanted))))
+            Err(XmlError::new(root.head(), format!("this file is {}, not {}", name(kind), name(wanted))))
         }
         (kind, _) => Ok((kind, root)),
     });
-    found.map_err(|mistake| files.report(0, mistake, &[])).ok()
+    found.map_err(|error| files.report(0, error, &[])).ok()
 }
 
 fn spec(name: &str) -> &'static Spec {
@@ -176,11 +176,12 @@ fn build(files: &mut Files, root: &Element) -> Replay {
     (builder.replay.strips[0], builder.extents[0]) = builder.events(root, &Scope::plain(0), Some("Option"));
     builder.check_goldens();
     if !builder.incomplete {
-        builder.check_memories();
+        builder.check_remembered_names();
     }
     if !builder.extents[0].acts && builder.replay.settings.frames == 0 && !builder.files.has_mistakes() {
         let help = "add an event, or let the game run with frames=\"60\"".to_owned();
-        builder.report(0, Mistake::new(root.head(), "the replay has neither events nor `frames`").help(help));
+        builder
+            .report(0, XmlError::new(root.head(), "the replay has neither events nor `frames`").help(help));
     }
     builder.replay
 }

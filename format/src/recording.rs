@@ -5,7 +5,7 @@
 
 mod clean;
 mod closing;
-mod polish;
+mod simplify;
 mod track;
 
 use std::time::Duration;
@@ -21,7 +21,7 @@ use crate::source::Place;
 /// What a game tells the harness under `retake record`: one beginning, frames, and perhaps an end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum News {
-    /// A person takes over on this frame. The settings are the order's, with what the game adds.
+    /// A person takes over on this frame. The settings are the request's, with what the game adds.
     Begin(u64, Settings),
     /// Sent before the frame's Update.
     Frame(Frame),

@@ -39,14 +39,14 @@ pub fn rewrite(original: &[u8], edits: &[(Place, Edit)]) -> Result<Vec<u8>, Stri
         }
     }
     if packed::is_packed(original) {
-        let mut root = packed::unpack_tree(original).map_err(|refusal| refusal.to_string())?;
+        let mut root = packed::unpack_tree(original).map_err(|error| error.to_string())?;
         visit_all(&mut root, pending, &mut |element, edit| edit_packed(element, edit))?;
         return Ok(packed::pack_tree(&root));
     }
     let mut decoded = xml::decode(original);
-    let root = decoded.mistake.take().map_or_else(|| xml::parse(&decoded.text), Err);
+    let root = decoded.error.take().map_or_else(|| xml::parse(&decoded.text), Err);
     let mut splices = Vec::new();
-    visit_all(&mut root.map_err(|mistake| mistake.message)?, pending, &mut |element, edit| match edit {
+    visit_all(&mut root.map_err(|error| error.message)?, pending, &mut |element, edit| match edit {
         Edit::Hash(hash) => splices.push(set_attribute(&decoded.text, element, "equals", hash)),
         Edit::Checksums(list) => splices.extend(set_checksums(&decoded.text, element, list)),
     })?;

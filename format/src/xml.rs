@@ -57,14 +57,14 @@ impl Element {
 
 /// Something wrong at a range of a text whose file is not yet known.
 #[derive(Clone, Debug)]
-pub(crate) struct Mistake {
+pub(crate) struct XmlError {
     /// `None` for the file as a whole.
     pub(crate) at: Option<Range<usize>>,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
 }
 
-impl Mistake {
+impl XmlError {
     pub(crate) fn new(at: Range<usize>, message: impl Into<String>) -> Self {
         Self { at: Some(at), message: message.into(), help: None }
     }

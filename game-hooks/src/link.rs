@@ -21,34 +21,34 @@ pub(crate) fn connect() -> Option<Request> {
     }
     let server = std::env::var(CONNECT_VARIABLE).ok()?;
     // Going on as an ordinary game would open a window that nobody is there to close.
-    let order = handshake(server).unwrap_or_else(|error| {
+    let request = handshake(server).unwrap_or_else(|error| {
         eprintln!("retake: {CONNECT_VARIABLE} is set, but the harness cannot be reached: {error}");
         std::process::exit(NO_HARNESS);
     });
     report_panics();
-    Some(order)
+    Some(request)
 }
 
 fn handshake(server: String) -> Result<Request, Box<dyn Error>> {
-    let (order_sender, orders) = ipc::bytes_channel()?;
+    let (request_sender, requests) = ipc::bytes_channel()?;
     let (reports, report_receiver) = ipc::bytes_channel()?;
     IpcSender::<(u32, IpcBytesSender, IpcBytesReceiver)>::connect(server)?.send((
         protocol::VERSION,
-        order_sender,
+        request_sender,
         report_receiver,
     ))?;
     let mut assembler = Assembler::default();
-    let order = loop {
-        if let Some(order) = assembler.push::<Request>(&orders.recv()?)? {
-            break order;
+    let request = loop {
+        if let Some(request) = assembler.push::<Request>(&requests.recv()?)? {
+            break request;
         }
     };
     REPORTS.get_or_init(|| Mutex::new(reports));
     std::thread::Builder::new().name("retake watchdog".to_owned()).spawn(move || {
-        while orders.recv().is_ok() {}
+        while requests.recv().is_ok() {}
         std::process::exit(NO_HARNESS);
     })?;
-    Ok(order)
+    Ok(request)
 }
 
 fn report_panics() {

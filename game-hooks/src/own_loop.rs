@@ -13,7 +13,7 @@ use retake_format::protocol::Mode;
 
 pub(crate) use self::scene::Types;
 pub use self::scene::{Object, ObjectHandle, Scene};
-use crate::record::own_loop::Take;
+use crate::record::own_loop::LoopRecorder;
 use crate::run::Run;
 use crate::{ReplayContext, link, log};
 
@@ -44,7 +44,7 @@ pub enum Step {
 pub struct Hooks {
     run: Option<Run>,
     /// Under `retake record`.
-    take: Option<Take>,
+    recorder: Option<LoopRecorder>,
     /// In ordinary play, what real devices have reported since the last frame.
     live: Vec<Input>,
     stopped: bool,
@@ -58,8 +58,8 @@ impl Hooks {
         let run = link::connect().map(Run::new);
         let context =
             run.as_ref().map_or_else(ReplayContext::default, |run| ReplayContext::of(run.settings()));
-        let take = run.as_ref().filter(|run| run.mode == Mode::Record).map(|_| Take::default());
-        Self { run, take, live: Vec::new(), stopped: false, types: Types::default(), context }
+        let recorder = run.as_ref().filter(|run| run.mode == Mode::Record).map(|_| LoopRecorder::default());
+        Self { run, recorder, live: Vec::new(), stopped: false, types: Types::default(), context }
     }
 
     /// Whether the game should open no window, draw nothing and never wait for the clock.
@@ -69,14 +69,14 @@ impl Hooks {
 
     /// Whether a person is playing under `retake record`.
     pub fn is_recording(&self) -> bool {
-        self.take.is_some()
+        self.recorder.is_some()
     }
 
     /// Takes a report of a real device, which the game must not act on itself. It comes back through
     /// [`Game::input`] on the next frame, unless a replay is playing.
     pub fn live_input(&mut self, input: Input) {
-        match &mut self.take {
-            Some(take) => take.live.push(input),
+        match &mut self.recorder {
+            Some(recorder) => recorder.live.push(input),
             None if self.run.is_none() => self.live.push(input),
             None => {}
         }
@@ -84,8 +84,8 @@ impl Hooks {
 
     /// Says that the person has closed the window. Within two frames, [`Self::frame`] gives [`Step::Stop`].
     pub fn close(&mut self) {
-        match &mut self.take {
-            Some(take) if take.has_begun() => take.is_closing = true,
+        match &mut self.recorder {
+            Some(recorder) if recorder.has_begun() => recorder.is_closing = true,
             _ => self.stopped = true,
         }
     }
@@ -108,15 +108,15 @@ impl Hooks {
             self.live.drain(..).for_each(|input| game.input(&input));
             return if self.stopped { Step::Stop } else { Step::Live };
         };
-        if run.player.frame() == 0 && !self.take.as_ref().is_some_and(Take::has_begun) {
+        if run.player.frame() == 0 && !self.recorder.as_ref().is_some_and(LoopRecorder::has_begun) {
             game.reseed(self.context.seed());
         }
         if let Mode::Play { skip_to, .. } = run.mode {
             self.context.fast_forwarding = run.player.frame() < skip_to;
         }
         let frame = self.types.with_scene(game, |scene| {
-            let frame = match &mut self.take {
-                Some(take) => take.play(run, scene),
+            let frame = match &mut self.recorder {
+                Some(recorder) => recorder.play(run, scene),
                 None => run.play(scene),
             };
             if frame.over {
@@ -124,8 +124,8 @@ impl Hooks {
             }
             frame
         });
-        if let Some(take) = &self.take {
-            self.context.fast_forwarding = !take.has_begun();
+        if let Some(recorder) = &self.recorder {
+            self.context.fast_forwarding = !recorder.has_begun();
         }
         self.stopped = frame.over;
         if frame.over {
@@ -145,7 +145,7 @@ impl Hooks {
     pub fn quit(&mut self, game: &mut impl Game, code: i32) {
         if let Some(run) = self.run.as_mut().filter(|_| !std::mem::replace(&mut self.stopped, true)) {
             self.types.with_scene(game, |scene| {
-                if !self.take.as_mut().is_some_and(|take| take.quit(scene, code)) {
+                if !self.recorder.as_mut().is_some_and(|recorder| recorder.quit(scene, code)) {
                     run.game_quit(scene, code);
                 }
                 run.finish(scene);

@@ -1,17 +1,17 @@
 //! The player: plays a replay against any [`Stage`], one frame at a time. It knows no engine, and it
 //! touches no file, clock or socket.
 
-mod bars;
+mod checker;
 mod curve;
 mod devices;
-mod fault;
+mod error;
+mod execute;
+mod game_log;
+mod history;
 mod input;
-mod journal;
-mod judge;
-mod ledger;
-mod perform;
+mod monitor;
 mod pointer;
-mod standing;
+mod results;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -25,16 +25,16 @@ use retake_format::input::Input;
 use retake_format::model::{Action, Channel, Level, MAX_FRAMES, Replay};
 use retake_format::protocol::{ExpectedExit, LogLine, Mode, Problem, Report, Request, Site, Summary};
 
-use self::fault::Fault;
-use self::ledger::Ledger;
-use self::perform::{Act, Desk, Performance};
-use self::standing::Followed;
+use self::error::EventError;
+use self::execute::{Active, Execution, PlayerState};
+use self::monitor::Followed;
+use self::results::Results;
 use self::timeline::{EventId, Timeline};
 use crate::stage::Stage;
 use crate::state::dump::{self, Detail};
 
 /// How long a game plays on after a failed check, to see whether the check was merely early.
-const HINDSIGHT_FRAMES: u64 = 30;
+const GRACE_FRAMES: u64 = 30;
 const CHECKSUMS_IN_A_REPORT: usize = 1024;
 
 /// What the game is to do on one frame.
@@ -56,11 +56,11 @@ pub(crate) struct Player {
     replay: Arc<Replay>,
     mode: Mode,
     fail_on_log: Option<Level>,
-    timeline: Timeline<Act>,
-    desk: Desk,
+    timeline: Timeline<Active>,
+    state: PlayerState,
     /// The frame to play next.
     frame: u64,
-    keeps_journal: bool,
+    keeps_log: bool,
     expects_exit: bool,
     frame_checksums: Option<Vec<u64>>,
     /// The `CheckExit` and the count of checks that the harness was last told would stand if the game exits.
@@ -68,28 +68,28 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    pub(crate) fn new(order: Request) -> Self {
-        let Request { replay, mode, probe, fail_on_log, bless, .. } = order;
+    pub(crate) fn new(request: Request) -> Self {
+        let Request { replay, mode, probe, fail_on_log, bless, .. } = request;
         let replay = Arc::new(replay);
-        let mut desk = Desk {
-            ledger: Ledger::new(&replay),
+        let mut state = PlayerState {
+            results: Results::new(&replay),
             followed: probe.follow.map(|place| Followed::at(place, &replay)).unwrap_or_default(),
             bless,
             keep_going: probe.keep_going || mode != Mode::Test,
             captures: mode == Mode::Test,
-            ..Desk::default()
+            ..PlayerState::default()
         };
-        pads_from_the_start(&replay).for_each(|pad| desk.devices.report(Input::PadConnection(pad, true)));
-        let keeps_journal = replay.events().any(|event| matches!(event.action, Action::CheckLog(_)));
+        pads_from_the_start(&replay).for_each(|pad| state.devices.report(Input::PadConnection(pad, true)));
+        let keeps_log = replay.events().any(|event| matches!(event.action, Action::CheckLog(_)));
         let expects_exit = replay.events().any(|event| matches!(event.action, Action::CheckExit { .. }));
         Self {
-            keeps_journal,
+            keeps_log,
             expects_exit,
             timeline: Timeline::new(Arc::clone(&replay)),
             replay,
             mode,
             fail_on_log,
-            desk,
+            state,
             frame: 0,
             frame_checksums: probe.frame_checksums.then(Vec::new),
             announced_exit: None,
@@ -107,42 +107,44 @@ impl Player {
 
     /// What the harness has yet to hear.
     pub(crate) fn take_reports(&mut self) -> Vec<Report> {
-        std::mem::take(&mut self.desk.ledger.outbox)
+        std::mem::take(&mut self.state.results.outbox)
     }
 
     /// Takes a line that the game has logged since the last frame.
     pub(crate) fn log(&mut self, stage: &dyn Stage, line: LogLine) {
         if self.fail_on_log.is_some_and(|least| line.level >= least)
-            && self.desk.ledger.first_failure.is_none()
+            && self.state.results.first_failure.is_none()
         {
             self.fail_whole(stage, Problem::LogForbidden { line: line.clone(), by_suite: true });
         }
-        if self.keeps_journal {
-            self.desk.journal.add(line);
+        if self.keeps_log {
+            self.state.game_log.add(line);
         }
     }
 
     /// Reports a failure that is no one event's.
     pub(crate) fn fail_whole(&mut self, stage: &dyn Stage, problem: Problem) {
         let site = Site { place: self.replay.settings.place, via: Vec::new() };
-        self.desk.ledger.report_failure(Fault::from(problem).into_failure(stage, None, site, self.frame));
+        self.state
+            .results
+            .report_failure(EventError::from(problem).into_failure(stage, None, site, self.frame));
     }
 
     /// Plays what is due before the next Update.
     pub(crate) fn play(&mut self, stage: &mut dyn Stage) -> Frame {
-        let (mut frame, needs_update) = self.perform(stage, None);
+        let (mut frame, needs_update) = self.execute(stage, None);
         let has_ended =
             self.timeline.has_ended() && !needs_update && self.frame >= self.replay.settings.frames;
         if self.frame >= MAX_FRAMES && !has_ended {
             let reason = format!("the replay has not ended after {MAX_FRAMES} frames");
             self.fail_whole(stage, Problem::Unplayable { reason, remedy: None });
         }
-        frame.failed = self.desk.ledger.last_failure == Some(self.frame);
-        frame.over = match (self.mode, self.desk.ledger.first_failure) {
+        frame.failed = self.state.results.last_failure == Some(self.frame);
+        frame.over = match (self.mode, self.state.results.first_failure) {
             _ if self.frame >= MAX_FRAMES => true,
             (Mode::Inspect { frame, .. }, _) => self.frame == frame,
-            (_, Some(failed)) if !self.desk.keep_going => {
-                self.desk.overdue.is_empty() || self.frame >= failed + HINDSIGHT_FRAMES
+            (_, Some(failed)) if !self.state.keep_going => {
+                self.state.overdue.is_empty() || self.frame >= failed + GRACE_FRAMES
             }
             _ => has_ended,
         };
@@ -155,23 +157,23 @@ impl Player {
 
     /// The game has quit during the last Update. What it left can still be checked.
     pub(crate) fn game_quit(&mut self, stage: &mut dyn Stage, code: i32) {
-        if self.desk.ledger.first_failure.is_some() && !self.desk.keep_going {
+        if self.state.results.first_failure.is_some() && !self.state.keep_going {
             return;
         }
         if self.timeline.due_exit().is_some() {
-            self.perform(stage, Some(code));
+            self.execute(stage, Some(code));
         }
-        let is_expected = self.desk.exit.is_some() && self.timeline.has_ended();
-        if !is_expected && self.desk.ledger.last_failure != Some(self.frame) {
+        let is_expected = self.state.exit.is_some() && self.timeline.has_ended();
+        if !is_expected && self.state.results.last_failure != Some(self.frame) {
             let mut site = Site { place: self.replay.settings.place, via: Vec::new() };
-            self.timeline.visit_running(&mut |cue| site = cue.site());
-            let failure = Fault::from(Problem::QuitEarly { code }).into_failure(
+            self.timeline.visit_running(&mut |due| site = due.site());
+            let failure = EventError::from(Problem::QuitEarly { code }).into_failure(
                 stage,
                 None,
                 site,
                 self.frame.saturating_sub(1),
             );
-            self.desk.ledger.report_failure(failure);
+            self.state.results.report_failure(failure);
         }
     }
 
@@ -181,24 +183,24 @@ impl Player {
             && frame == self.frame
         {
             let detail = if gameplay_only { Detail::Gameplay } else { Detail::Everything };
-            self.desk.ledger.outbox.push(Report::State(dump::world(stage, frame, detail)));
+            self.state.results.outbox.push(Report::State(dump::world(stage, frame, detail)));
         }
         let (summary, captures) = self.summary(stage);
-        let outbox = &mut self.desk.ledger.outbox;
+        let outbox = &mut self.state.results.outbox;
         outbox.extend(self.frame_checksums.take().map(Report::FrameChecksums));
         outbox.extend(captures);
         outbox.push(Report::Finished(Box::new(summary)));
     }
 
     /// Gives the frame, and whether an Update has yet to see something of it.
-    fn perform(&mut self, stage: &mut dyn Stage, quit: Option<i32>) -> (Frame, bool) {
+    fn execute(&mut self, stage: &mut dyn Stage, quit: Option<i32>) -> (Frame, bool) {
         let (replay, frame) = (&*self.replay, self.frame);
-        self.desk.ledger.look_for_unseen(stage);
-        self.desk.followed.sample(stage, frame);
-        let mut performance = Performance {
+        self.state.results.look_for_unseen(stage);
+        self.state.followed.sample(stage, frame);
+        let mut execution = Execution {
             replay,
             stage,
-            desk: &mut self.desk,
+            state: &mut self.state,
             frame,
             quit,
             step: None,
@@ -206,38 +208,38 @@ impl Player {
             needs_update: false,
             checksum: None,
         };
-        if performance.is_winding_down() {
-            look_back(&mut performance);
+        if execution.is_winding_down() {
+            recheck_overdue(&mut execution);
         }
-        self.timeline.play(frame, &mut performance);
-        if !performance.is_winding_down() {
-            let mut standing = std::mem::take(&mut performance.desk.standing);
-            standing.retain_mut(|standing| standing.started() == frame || standing.play(&mut performance));
-            performance.desk.standing = standing;
+        self.timeline.play(frame, &mut execution);
+        if !execution.is_winding_down() {
+            let mut monitors = std::mem::take(&mut execution.state.monitors);
+            monitors.retain_mut(|monitor| monitor.started() == frame || monitor.play(&mut execution));
+            execution.state.monitors = monitors;
             if let Some(checksums) = &mut self.frame_checksums {
-                checksums.push(performance.checksum());
+                checksums.push(execution.checksum());
                 if checksums.len() == CHECKSUMS_IN_A_REPORT {
-                    performance.desk.ledger.outbox.push(Report::FrameChecksums(std::mem::take(checksums)));
+                    execution.state.results.outbox.push(Report::FrameChecksums(std::mem::take(checksums)));
                 }
             }
         }
-        let Performance { step, seeds, needs_update, .. } = performance;
-        let inputs = self.desk.devices.take_frame();
+        let Execution { step, seeds, needs_update, .. } = execution;
+        let inputs = self.state.devices.take_frame();
         let needs_update = needs_update || !inputs.is_empty();
         let step = step.unwrap_or_else(|| replay.settings.step());
         (Frame { inputs, step, seeds, ..Frame::default() }, needs_update)
     }
 
     fn summary(&self, stage: &dyn Stage) -> (Summary, Vec<Report>) {
-        let Desk { ledger, standing, bless, .. } = &self.desk;
-        let cut_short = ledger.first_failure.filter(|_| !self.desk.keep_going);
+        let PlayerState { results, monitors, bless, .. } = &self.state;
+        let cut_short = results.first_failure.filter(|_| !self.state.keep_going);
         let frames = cut_short.unwrap_or(self.frame);
         let is_partial = cut_short.is_some() || matches!(self.mode, Mode::Inspect { .. });
-        let mut bars = self.desk.bars.clone();
+        let mut bars = self.state.history.clone();
         // A check that was cut short has neither held nor failed, and a bar would say that it had held.
-        self.timeline.visit_running(&mut |cue| {
-            if !is_partial || !cue.event.action.is_check() {
-                bars.add(cue, frames);
+        self.timeline.visit_running(&mut |due| {
+            if !is_partial || !due.event.action.is_check() {
+                bars.add(due, frames);
             }
         });
         let mut bars = bars.labelled(&self.replay);
@@ -245,17 +247,17 @@ impl Player {
         bars.iter_mut().for_each(|bar| bar.end = bar.end.min(frames));
         let mut summary = Summary {
             frames,
-            checks: ledger.checks,
-            failures: ledger.late_failures(stage, frames),
-            warnings: ledger.warnings(stage),
-            exit: self.desk.exit.clone(),
+            checks: results.checks,
+            failures: results.late_failures(stage, frames),
+            warnings: results.warnings(stage),
+            exit: self.state.exit.clone(),
             watches: Vec::new(),
             bars,
             entropy_pinned: crate::entropy::is_pinned(),
         };
-        let mut captures: Vec<Report> = standing
+        let mut captures: Vec<Report> = monitors
             .iter()
-            .filter_map(|standing| standing.close(&self.replay, stage, *bless, &mut summary))
+            .filter_map(|monitor| monitor.close(&self.replay, stage, *bless, &mut summary))
             .collect();
         // What needs the whole run says nothing about a part of it.
         if is_partial || !self.timeline.has_ended() && self.announced_exit.is_none() {
@@ -268,13 +270,13 @@ impl Player {
 
     /// Keeps the harness told what stands if the game ends its own process, when no hook will run.
     fn announce_exit(&mut self, stage: &dyn Stage) {
-        let due = if self.expects_exit && self.desk.ledger.first_failure.is_none() {
+        let due = if self.expects_exit && self.state.results.first_failure.is_none() {
             self.timeline.due_exit()
         } else {
             None
         };
-        let standing = self.desk.standing.len() as u64;
-        let now = due.as_ref().map(|(id, _)| (*id, self.desk.ledger.checks + standing));
+        let monitors = self.state.monitors.len() as u64;
+        let now = due.as_ref().map(|(id, _)| (*id, self.state.results.checks + monitors));
         if std::mem::replace(&mut self.announced_exit, now) == now {
             return;
         }
@@ -284,22 +286,22 @@ impl Player {
             let exit = Some(ExpectedExit { site, code: *code, seen: None, message: message.clone() });
             Some(Box::new(Summary { checks: summary.checks + 1, exit, ..summary }))
         });
-        self.desk.ledger.outbox.push(Report::IfExits(summary));
+        self.state.results.outbox.push(Report::IfExits(summary));
     }
 }
 
 /// Tells the harness of each failed check that holds now.
-fn look_back(performance: &mut Performance<'_>) {
-    let Performance { replay, stage, desk, frame, .. } = performance;
-    let Desk { overdue, judge, journal, ledger, .. } = desk;
+fn recheck_overdue(execution: &mut Execution<'_>) {
+    let Execution { replay, stage, state, frame, .. } = execution;
+    let PlayerState { overdue, checker, game_log, results, .. } = state;
     overdue.retain(|id| {
         let event = id.of(replay);
         let holds = match &event.action {
-            Action::Check(check) => judge.check(&**stage, check).is_ok(),
-            Action::CheckLog(check) => journal.check(check, &mut 0, &mut judge.patterns).is_ok(),
+            Action::Check(check) => checker.check(&**stage, check).is_ok(),
+            Action::CheckLog(check) => game_log.check(check, &mut 0, &mut checker.patterns).is_ok(),
             _ => false,
         };
-        ledger.outbox.extend(holds.then_some(Report::HeldLater(event.place, *frame)));
+        results.outbox.extend(holds.then_some(Report::HeldLater(event.place, *frame)));
         !holds
     });
 }

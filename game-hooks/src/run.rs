@@ -21,16 +21,16 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    pub(crate) fn new(order: Request) -> Self {
-        order.fail_on_log.into_iter().for_each(log::forbid);
-        let progress = order.progress_file.as_ref().and_then(|path| {
+    pub(crate) fn new(request: Request) -> Self {
+        request.fail_on_log.into_iter().for_each(log::forbid);
+        let progress = request.progress_file.as_ref().and_then(|path| {
             let file = File::options().read(true).write(true).open(path).ok()?;
             // SAFETY: the harness made this file for this process alone. It only reads it, and keeps its size.
             unsafe { MmapMut::map_mut(&file) }.ok().filter(|map| map.len() >= 8)
         });
         let (mode, pace, frame_sleep) =
-            (order.mode, order.real_pace.then(Instant::now), order.probe.frame_sleep);
-        Self { player: Player::new(order), mode, progress, pace, frame_sleep }
+            (request.mode, request.real_pace.then(Instant::now), request.probe.frame_sleep);
+        Self { player: Player::new(request), mode, progress, pace, frame_sleep }
     }
 
     pub(crate) fn settings(&self) -> &Settings {

@@ -5,7 +5,7 @@ use miniz_oxide::deflate::core::{
 };
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
-use super::Refusal;
+use super::UnpackError;
 use crate::limits;
 
 /// The numbers are part of the format.
@@ -58,7 +58,7 @@ impl Columns {
         body
     }
 
-    pub(super) fn locate(body: &[u8]) -> Result<[Stored<'_>; 8], Refusal> {
+    pub(super) fn locate(body: &[u8]) -> Result<[Stored<'_>; 8], UnpackError> {
         let mut input = Input(body);
         let present = input.bytes(1)?[0];
         let mut stored = [(&body[..0], None); 8];
@@ -68,13 +68,13 @@ impl Columns {
             let length = if inflated.is_some() { input.number()? } else { lead >> 1 };
             *column = (input.bytes(length)?, inflated);
         }
-        if input.0.is_empty() { Ok(stored) } else { Err(Refusal::Malformed) }
+        if input.0.is_empty() { Ok(stored) } else { Err(UnpackError::Malformed) }
     }
 
-    pub(super) fn inflate(stored: [Stored; 8]) -> Result<Self, Refusal> {
+    pub(super) fn inflate(stored: [Stored; 8]) -> Result<Self, UnpackError> {
         let lengths = stored.map(|(bytes, inflated)| inflated.unwrap_or(bytes.len()));
         if lengths.into_iter().fold(0, usize::saturating_add) > limits::FILE_BYTES {
-            return Err(Refusal::TooLarge);
+            return Err(UnpackError::TooLarge);
         }
         let mut columns = Self::default();
         for (column, (bytes, inflated)) in columns.0.iter_mut().zip(stored) {
@@ -82,7 +82,7 @@ impl Columns {
                 None => bytes.to_vec(),
                 Some(length) => (decompress_to_vec_with_limit(bytes, length).ok())
                     .filter(|plain| plain.len() == length)
-                    .ok_or(Refusal::Malformed)?,
+                    .ok_or(UnpackError::Malformed)?,
             };
         }
         Ok(columns)
@@ -128,24 +128,24 @@ impl<'a> Inputs<'a> {
 pub(super) struct Input<'a>(&'a [u8]);
 
 impl<'a> Input<'a> {
-    pub(super) fn bytes(&mut self, count: usize) -> Result<&'a [u8], Refusal> {
-        self.0.split_off(..count).ok_or(Refusal::Cut)
+    pub(super) fn bytes(&mut self, count: usize) -> Result<&'a [u8], UnpackError> {
+        self.0.split_off(..count).ok_or(UnpackError::Cut)
     }
 
-    pub(super) fn number<T: TryFrom<u128>>(&mut self) -> Result<T, Refusal> {
+    pub(super) fn number<T: TryFrom<u128>>(&mut self) -> Result<T, UnpackError> {
         let mut number = 0;
         for shift in (0..70).step_by(7) {
-            let byte = *self.0.split_off_first().ok_or(Refusal::Cut)?;
+            let byte = *self.0.split_off_first().ok_or(UnpackError::Cut)?;
             number |= u128::from(byte & 0x7f) << shift;
             if byte < 0x80 {
-                return T::try_from(number).map_err(|_| Refusal::Malformed);
+                return T::try_from(number).map_err(|_| UnpackError::Malformed);
             }
         }
-        Err(Refusal::Malformed)
+        Err(UnpackError::Malformed)
     }
 
     /// The opposite of [`Columns::put_change`].
-    pub(super) fn changed(&mut self, from: u64) -> Result<u64, Refusal> {
+    pub(super) fn changed(&mut self, from: u64) -> Result<u64, UnpackError> {
         let change: u64 = self.number()?;
         Ok(from.wrapping_add((change >> 1) ^ (change & 1).wrapping_neg()))
     }

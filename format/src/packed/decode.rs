@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::columns::{Column, Columns, Inputs};
 use super::lists::List;
-use super::{Refusal, SLOTS, WORDS, content, value};
+use super::{SLOTS, UnpackError, WORDS, content, value};
 use crate::limits;
 use crate::xml::{Attribute, Element};
 
@@ -23,50 +23,50 @@ struct Decoder<'a> {
     shapes: Vec<Rc<Shape<'a>>>,
     frame: u64,
     elements: u32,
-    room: Room,
+    budget: Budget,
 }
 
 /// What is left of the limit on a file's size.
-pub(super) struct Room {
+pub(super) struct Budget {
     bytes: usize,
     /// This pass builds nothing, and only finds out whether the tree fits.
     pub(super) measuring: bool,
 }
 
-impl Room {
-    pub(super) fn spend(&mut self, bytes: usize) -> Result<(), Refusal> {
-        self.bytes = self.bytes.checked_sub(bytes).ok_or(Refusal::TooLarge)?;
+impl Budget {
+    pub(super) fn spend(&mut self, bytes: usize) -> Result<(), UnpackError> {
+        self.bytes = self.bytes.checked_sub(bytes).ok_or(UnpackError::TooLarge)?;
         Ok(())
     }
 }
 
-pub(super) fn decode(columns: &Columns) -> Result<Element, Refusal> {
+pub(super) fn decode(columns: &Columns) -> Result<Element, UnpackError> {
     let pass = |measuring| {
-        let room = Room { bytes: limits::FILE_BYTES, measuring };
+        let budget = Budget { bytes: limits::FILE_BYTES, measuring };
         let mut decoder = Decoder {
             inputs: columns.inputs(),
             words: WORDS.to_vec(),
             shapes: Vec::new(),
             frame: 0,
             elements: 0,
-            room,
+            budget,
         };
         let root = decoder.element(0)?;
-        if decoder.inputs.are_spent() { Ok(root) } else { Err(Refusal::Malformed) }
+        if decoder.inputs.are_spent() { Ok(root) } else { Err(UnpackError::Malformed) }
     };
     pass(true)?;
     pass(false)
 }
 
 impl<'a> Decoder<'a> {
-    fn element(&mut self, depth: usize) -> Result<Element, Refusal> {
+    fn element(&mut self, depth: usize) -> Result<Element, UnpackError> {
         if depth > limits::DEPTH {
-            return Err(Refusal::TooDeep);
+            return Err(UnpackError::TooDeep);
         }
         let shape = self.shape()?;
-        self.room.spend(shape.bytes)?;
+        self.budget.spend(shape.bytes)?;
         self.elements += 1;
-        let building = !self.room.measuring;
+        let building = !self.budget.measuring;
         let mut element = Element { column: self.elements, ..Element::default() };
         if building {
             element.name = shape.name.to_string();
@@ -82,30 +82,30 @@ impl<'a> Decoder<'a> {
             content::NOTHING => {}
             content::CHILDREN => element.children = self.children(depth)?,
             content::TEXT => {
-                let text = self.value()?.ok_or(Refusal::Malformed)?;
-                self.room.spend(text.len())?;
+                let text = self.value()?.ok_or(UnpackError::Malformed)?;
+                self.budget.spend(text.len())?;
                 element.text.extend(building.then_some(text));
             }
-            list => element.text = List::decode(list, &mut self.inputs, &mut self.room)?,
+            list => element.text = List::decode(list, &mut self.inputs, &mut self.budget)?,
         }
         Ok(element)
     }
 
-    fn children(&mut self, depth: usize) -> Result<Vec<Element>, Refusal> {
+    fn children(&mut self, depth: usize) -> Result<Vec<Element>, UnpackError> {
         let count: u64 = self.inputs.of(Column::Outline).number()?;
         if count.saturating_add(u64::from(self.elements)) > limits::EVENTS + 1 {
-            return Err(Refusal::TooManyEvents);
+            return Err(UnpackError::TooManyEvents);
         }
         let mut children = Vec::new();
         for _ in 0..count {
             let child = self.element(depth + 1)?;
-            children.extend((!self.room.measuring).then_some(child));
+            children.extend((!self.budget.measuring).then_some(child));
         }
         Ok(children)
     }
 
-    fn slot(&mut self, name: &str) -> Result<u64, Refusal> {
-        match SLOTS.iter().find(|(slot, _)| *slot == name).ok_or(Refusal::Malformed)? {
+    fn slot(&mut self, name: &str) -> Result<u64, UnpackError> {
+        match SLOTS.iter().find(|(slot, _)| *slot == name).ok_or(UnpackError::Malformed)? {
             (_, Column::Frames) => {
                 self.frame = self.inputs.of(Column::Frames).changed(self.frame)?;
                 Ok(self.frame)
@@ -114,41 +114,43 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    fn shape(&mut self) -> Result<Rc<Shape<'a>>, Refusal> {
+    fn shape(&mut self) -> Result<Rc<Shape<'a>>, UnpackError> {
         if let Some(known) = self.inputs.of(Column::Shapes).number::<usize>()?.checked_sub(1) {
-            return self.shapes.get(known).cloned().ok_or(Refusal::Malformed);
+            return self.shapes.get(known).cloned().ok_or(UnpackError::Malformed);
         }
-        let name = self.value()?.ok_or(Refusal::Malformed)?;
+        let name = self.value()?.ok_or(UnpackError::Malformed)?;
         let lead: usize = self.inputs.of(Column::Outline).number()?;
         if lead >> 3 > limits::ATTRIBUTES {
-            return Err(Refusal::Malformed);
+            return Err(UnpackError::Malformed);
         }
         let attributes =
-            (0..lead >> 3).map(|_| Ok((self.value()?.ok_or(Refusal::Malformed)?, self.value()?)));
-        let attributes = attributes.collect::<Result<Vec<_>, Refusal>>()?;
+            (0..lead >> 3).map(|_| Ok((self.value()?.ok_or(UnpackError::Malformed)?, self.value()?)));
+        let attributes = attributes.collect::<Result<Vec<_>, UnpackError>>()?;
         let length = |(name, text): &(Cow<str>, Option<Cow<str>>)| {
             " =\"\"".len() + name.len() + text.as_deref().map_or(1, str::len)
         };
         let bytes = attributes.iter().map(length).fold("</>".len() + name.len(), usize::saturating_add);
         // Shapes are kept in both passes, and take far more memory than their text.
-        self.room.spend(size_of::<Shape>() + size_of_val(attributes.as_slice()))?;
+        self.budget.spend(size_of::<Shape>() + size_of_val(attributes.as_slice()))?;
         let shape = Rc::new(Shape { name, attributes, content: lead as u8 & 7, bytes });
         self.shapes.push(shape.clone());
         Ok(shape)
     }
 
     /// `None` for a slot.
-    fn value(&mut self) -> Result<Option<Cow<'a, str>>, Refusal> {
+    fn value(&mut self) -> Result<Option<Cow<'a, str>>, UnpackError> {
         let outline = self.inputs.of(Column::Outline);
         let lead: u128 = outline.number()?;
-        let index = || usize::try_from(lead >> 2).map_err(|_| Refusal::Malformed);
+        let index = || usize::try_from(lead >> 2).map_err(|_| UnpackError::Malformed);
         Ok(match lead & 3 {
             value::NUMBER => Some((lead >> 2).to_string().into()),
-            value::KNOWN_WORD => Some(Cow::Borrowed(*self.words.get(index()?).ok_or(Refusal::Malformed)?)),
+            value::KNOWN_WORD => {
+                Some(Cow::Borrowed(*self.words.get(index()?).ok_or(UnpackError::Malformed)?))
+            }
             value::NEW_WORD => {
                 let word = str::from_utf8(outline.bytes(index()?)?).ok().filter(|word| !word.contains('\0'));
-                let word = word.ok_or(Refusal::Malformed)?;
-                self.room.spend(size_of::<&str>())?;
+                let word = word.ok_or(UnpackError::Malformed)?;
+                self.budget.spend(size_of::<&str>())?;
                 self.words.push(word);
                 Some(word.into())
             }

@@ -1,8 +1,8 @@
 //! The long lists of a recording as numbers: paths, time steps and checksums.
 
 use super::columns::{Column, Columns, Inputs};
-use super::decode::Room;
-use super::{Refusal, content};
+use super::decode::Budget;
+use super::{UnpackError, content};
 use crate::model::Sample;
 use crate::write::lists as text;
 use crate::xml::Element;
@@ -98,7 +98,11 @@ impl List {
     }
 
     /// The element's text. While measuring it is empty.
-    pub(super) fn decode(content: u8, inputs: &mut Inputs, room: &mut Room) -> Result<String, Refusal> {
+    pub(super) fn decode(
+        content: u8,
+        inputs: &mut Inputs,
+        budget: &mut Budget,
+    ) -> Result<String, UnpackError> {
         let lead: usize = inputs.of(Column::Outline).number()?;
         let (count, each) = match content {
             content::CHECKSUMS => (lead >> 3, size_of::<u64>()),
@@ -106,10 +110,10 @@ impl List {
             _ => (lead, size_of::<Sample>()),
         };
         // The numbers take their memory before the text does.
-        room.spend(count.saturating_mul(each))?;
+        budget.spend(count.saturating_mul(each))?;
         let list = match content {
             content::SINGLES | content::PAIRS => decode_samples(count, content == content::PAIRS, inputs)?,
-            content::STEPS => decode_steps(count, inputs, room.measuring)?,
+            content::STEPS => decode_steps(count, inputs, budget.measuring)?,
             content::CHECKSUMS => {
                 let bytes = (lead & 7) + 1;
                 let values = inputs.of(Column::Checksums).bytes(count * bytes)?.chunks(bytes);
@@ -117,10 +121,10 @@ impl List {
                     |chunk: &[u8]| chunk.iter().rfold(0, |value, byte| value << 8 | u64::from(*byte));
                 Self::Checksums { values: values.map(little_endian).collect(), bytes: bytes as u8 }
             }
-            _ => return Err(Refusal::Malformed),
+            _ => return Err(UnpackError::Malformed),
         };
-        let text = if room.measuring { String::new() } else { list.text() };
-        room.spend(text.len().saturating_sub(count * each))?;
+        let text = if budget.measuring { String::new() } else { list.text() };
+        budget.spend(text.len().saturating_sub(count * each))?;
         Ok(text)
     }
 }
@@ -139,7 +143,7 @@ fn samples<'a>(words: impl Iterator<Item = &'a str>) -> Option<Vec<Sample>> {
     words.map(sample).collect()
 }
 
-fn decode_samples(count: usize, pairs: bool, inputs: &mut Inputs) -> Result<List, Refusal> {
+fn decode_samples(count: usize, pairs: bool, inputs: &mut Inputs) -> Result<List, UnpackError> {
     let divisor = inputs.of(Column::Outline).number()?;
     let (mut samples, mut next, mut last) = (Vec::new(), 0_u64, [0_u64; 2]);
     for _ in 0..count {
@@ -156,12 +160,12 @@ fn decode_samples(count: usize, pairs: bool, inputs: &mut Inputs) -> Result<List
     Ok(List::Samples { samples, pairs })
 }
 
-fn decode_steps(count: usize, inputs: &mut Inputs, measuring: bool) -> Result<List, Refusal> {
+fn decode_steps(count: usize, inputs: &mut Inputs, measuring: bool) -> Result<List, UnpackError> {
     let (mut nanos, mut left, mut step) = (Vec::new(), count, 0);
     while left > 0 {
         step = inputs.of(Column::Steps).changed(step)?;
         let more: usize = inputs.of(Column::Gaps).number()?;
-        left = (left - 1).checked_sub(more).ok_or(Refusal::Malformed)?;
+        left = (left - 1).checked_sub(more).ok_or(UnpackError::Malformed)?;
         nanos.extend(std::iter::repeat_n(step, if measuring { 0 } else { more + 1 }));
     }
     Ok(List::Steps(nanos))

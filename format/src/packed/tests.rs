@@ -11,7 +11,7 @@ fn root_of(content: u8) -> Columns {
     columns
 }
 
-fn refusal(columns: &Columns) -> Refusal {
+fn error(columns: &Columns) -> UnpackError {
     unpack_tree(&seal(&columns.compress())).unwrap_err()
 }
 
@@ -19,8 +19,8 @@ fn refusal(columns: &Columns) -> Refusal {
 fn a_column_may_not_inflate_past_the_limit_or_its_declared_length() {
     let deflated = miniz_oxide::deflate::compress_to_vec(&[0; 10_000], 6);
     let body = |lead: &[u8]| seal(&[&[1], lead, &[deflated.len() as u8], &deflated].concat());
-    assert_eq!(unpack_tree(&body(&[0xff, 0xff, 0xff, 0xff, 0x7f])).unwrap_err(), Refusal::TooLarge);
-    assert_eq!(unpack_tree(&body(&[21])).unwrap_err(), Refusal::Malformed);
+    assert_eq!(unpack_tree(&body(&[0xff, 0xff, 0xff, 0xff, 0x7f])).unwrap_err(), UnpackError::TooLarge);
+    assert_eq!(unpack_tree(&body(&[21])).unwrap_err(), UnpackError::Malformed);
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn a_run_may_not_inflate_past_the_limit() {
     columns.put(Column::Outline, 1_u64 << 40);
     columns.put(Column::Steps, 2_u8);
     columns.put(Column::Gaps, (1_u64 << 40) - 1);
-    assert_eq!(refusal(&columns), Refusal::TooLarge);
+    assert_eq!(error(&columns), UnpackError::TooLarge);
 }
 
 #[test]
@@ -41,19 +41,19 @@ fn a_long_word_may_not_be_used_past_the_limit() {
     columns.put_bytes(Column::Outline, &vec![b'a'; 1 << 20]);
     columns.put(Column::Outline, content::NOTHING);
     columns.put_bytes(Column::Shapes, &[2; 999]);
-    assert_eq!(refusal(&columns), Refusal::TooLarge);
+    assert_eq!(error(&columns), UnpackError::TooLarge);
 }
 
 #[test]
 fn children_are_limited_in_number_and_depth() {
     let mut wide = root_of(content::CHILDREN);
     wide.put(Column::Outline, 10_000_001_u32);
-    assert_eq!(refusal(&wide), Refusal::TooManyEvents);
+    assert_eq!(error(&wide), UnpackError::TooManyEvents);
 
     let mut deep = root_of(content::CHILDREN);
     deep.put_bytes(Column::Outline, &[1; 100_000]);
     deep.put_bytes(Column::Shapes, &[1; 100_000]);
-    assert_eq!(refusal(&deep), Refusal::TooDeep);
+    assert_eq!(error(&deep), UnpackError::TooDeep);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::actions;
-use super::extent::{Census, Extent};
+use super::extent::{EventCounts, Extent};
 use super::fields::Fields;
 use super::files::Files;
 use super::params::Params;
@@ -12,7 +12,7 @@ use crate::limits;
 use crate::model::{Action, Event, Replay, Settings, StripId};
 use crate::source::Place;
 use crate::vocabulary::{self, Content, Spec};
-use crate::xml::{Element, Mistake};
+use crate::xml::{Element, XmlError};
 
 pub(super) struct Builder<'f> {
     pub(super) files: &'f mut Files,
@@ -23,7 +23,7 @@ pub(super) struct Builder<'f> {
     pub(super) chain: Vec<Place>,
     /// Each file is built once for each set of values that it is given.
     pub(super) included: HashMap<(u32, Params), Option<StripId>>,
-    pub(super) census: Census,
+    pub(super) event_counts: EventCounts,
     pub(super) computed_includes: u32,
     /// Some events could not be read, so what seems to be missing may be among them.
     pub(super) incomplete: bool,
@@ -55,7 +55,7 @@ impl<'f> Builder<'f> {
             extents: vec![Extent::default()],
             chain: Vec::new(),
             included: HashMap::new(),
-            census: Census::default(),
+            event_counts: EventCounts::default(),
             computed_includes: 0,
             incomplete: false,
             filled_bytes: 0,
@@ -63,8 +63,8 @@ impl<'f> Builder<'f> {
         }
     }
 
-    pub(super) fn report(&mut self, file: u32, mistake: Mistake) {
-        self.files.report(file, mistake, &self.chain);
+    pub(super) fn report(&mut self, file: u32, error: XmlError) {
+        self.files.report(file, error, &self.chain);
     }
 
     /// Reports a limit, past which nothing more is worth reading.
@@ -84,8 +84,8 @@ impl<'f> Builder<'f> {
         let mut fields = Fields::new(element, spec, Some(&scope.params), self.replay.settings.fps);
         let value = read(&mut fields);
         self.filled_bytes += fields.filled_bytes;
-        for mistake in fields.finish() {
-            self.report(scope.file, mistake);
+        for error in fields.finish() {
+            self.report(scope.file, error);
         }
         if self.filled_bytes > limits::FILE_BYTES {
             self.stop(
@@ -167,9 +167,9 @@ impl<'f> Builder<'f> {
 }
 
 /// The mistake of an element that is none of the `valid` ones.
-pub(super) fn misplaced<'a>(element: &Element, valid: impl IntoIterator<Item = &'a str>) -> Mistake {
+pub(super) fn misplaced<'a>(element: &Element, valid: impl IntoIterator<Item = &'a str>) -> XmlError {
     let Some(spec) = vocabulary::element(&element.name) else {
-        return Mistake::new(element.head(), format!("unknown element <{}>", brief(&element.name)))
+        return XmlError::new(element.head(), format!("unknown element <{}>", brief(&element.name)))
             .help(hint(&element.name, valid));
     };
     let home = match spec.name {
@@ -179,5 +179,5 @@ pub(super) fn misplaced<'a>(element: &Element, valid: impl IntoIterator<Item = &
         "Replays" | "Arg" | "Env" | "UserData" => "it goes directly inside <Suite>",
         _ => "events go inside a <Replay> or an <EventStrip>",
     };
-    Mistake::new(element.head(), format!("<{}> does not belong here", spec.name)).help(home.to_owned())
+    XmlError::new(element.head(), format!("<{}> does not belong here", spec.name)).help(home.to_owned())
 }

@@ -26,7 +26,7 @@ pub(super) fn check(fields: &mut Fields) -> Option<Action> {
         false => time::frames(text, fps).map(Hold::Frames),
     };
     let tolerance = |text: &str| match values::number::<f64>(text)? {
-        negative if negative < 0.0 => Err(values::Wrong::new("is negative")),
+        negative if negative < 0.0 => Err(values::ValueError::new("is negative")),
         tolerance => Ok(tolerance),
     };
     Some(Action::Check(Box::new(Check {

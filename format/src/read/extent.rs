@@ -84,9 +84,9 @@ fn least_length(action: &Action) -> u64 {
 /// A file is built once for each set of parameters, so a few small files can ask for billions of
 /// strips. This count looks at each file once, and refuses them before any is built.
 #[derive(Default)]
-pub(super) struct Census(HashMap<u32, u64>);
+pub(super) struct EventCounts(HashMap<u32, u64>);
 
-impl Census {
+impl EventCounts {
     pub(super) fn least_events(&mut self, files: &mut Files, file: u32, depth: usize) -> u64 {
         if let Some(known) = self.0.get(&file) {
             return *known;

@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use super::params::Params;
 use super::time;
-use super::values::{Read, Wrong, brief, hint};
+use super::values::{Read, ValueError, brief, hint};
 use crate::vocabulary::{Content, Spec};
-use crate::xml::{Element, Mistake};
+use crate::xml::{Element, XmlError};
 
 pub(super) struct Fields<'a> {
     pub(super) element: &'a Element,
@@ -22,7 +22,7 @@ pub(super) struct Fields<'a> {
     text: Option<Cow<'a, str>>,
     /// An unknown attribute is probably the one that seems to be missing.
     misspelt: bool,
-    mistakes: Vec<Mistake>,
+    errors: Vec<XmlError>,
 }
 
 struct Given<'a> {
@@ -43,17 +43,17 @@ impl<'a> Fields<'a> {
             given: Vec::new(),
             text: None,
             misspelt: false,
-            mistakes: Vec::new(),
+            errors: Vec::new(),
         };
         for attribute in &element.attributes {
             let at = attribute.at.clone();
             match spec.attributes().find(|known| known.name.eq_ignore_ascii_case(&attribute.name)) {
                 Some(known) if fields.has(known.name) => {
-                    fields.mistakes.push(Mistake::new(at, format!("`{}` is given twice", known.name)));
+                    fields.errors.push(XmlError::new(at, format!("`{}` is given twice", known.name)));
                 }
                 Some(known) => {
-                    let value = fields.fill(&attribute.value, params).unwrap_or_else(|wrong| {
-                        fields.mistakes.push(wrong_value(known.name, &attribute.value, at.clone(), wrong));
+                    let value = fields.fill(&attribute.value, params).unwrap_or_else(|error| {
+                        fields.errors.push(wrong_value(known.name, &attribute.value, at.clone(), error));
                         None
                     });
                     fields.given.push(Given { name: known.name, value, at, taken: false });
@@ -62,7 +62,7 @@ impl<'a> Fields<'a> {
                     let message = format!("<{}> has no attribute `{}`", spec.name, brief(&attribute.name));
                     let help = hint(&attribute.name, spec.attributes().map(|known| known.name));
                     let name = at.start..at.end.min(at.start + attribute.name.len());
-                    fields.mistakes.push(Mistake::new(name, message).help(help));
+                    fields.errors.push(XmlError::new(name, message).help(help));
                     fields.misspelt = true;
                 }
             }
@@ -87,19 +87,19 @@ impl<'a> Fields<'a> {
     fn read_content(&mut self, params: Option<&Params>) {
         let (element, name) = (self.element, self.spec.name);
         if self.spec.content == Content::Text {
-            self.text = self.fill(element.text.trim(), params).unwrap_or_else(|wrong| {
-                let message = format!("the text of <{name}> {}", wrong.problem);
-                self.mistakes.push(Mistake::new(self.text_range(), message).help(wrong.help));
+            self.text = self.fill(element.text.trim(), params).unwrap_or_else(|error| {
+                let message = format!("the text of <{name}> {}", error.problem);
+                self.errors.push(XmlError::new(self.text_range(), message).help(error.help));
                 None
             });
         } else if !element.text.trim().is_empty() {
             let help = "values go in attributes, and remarks between <!-- and -->".to_owned();
-            self.mistakes.push(Mistake::new(self.text_range(), format!("<{name}> takes no text")).help(help));
+            self.errors.push(XmlError::new(self.text_range(), format!("<{name}> takes no text")).help(help));
         }
         if let (Content::Nothing | Content::Text, Some(child)) = (self.spec.content, element.children.first())
         {
-            self.mistakes.push(
-                Mistake::new(child.head(), format!("<{name}> cannot hold other elements"))
+            self.errors.push(
+                XmlError::new(child.head(), format!("<{name}> cannot hold other elements"))
                     .help("to play events at the same time, put them in a <Parallel>".to_owned()),
             );
         }
@@ -133,9 +133,7 @@ impl<'a> Fields<'a> {
         let given = self.given.iter_mut().find(|given| given.name == name && !given.taken)?;
         given.taken = true;
         let value = given.value.as_deref()?;
-        read(value)
-            .map_err(|wrong| self.mistakes.push(wrong_value(name, value, given.at.clone(), wrong)))
-            .ok()
+        read(value).map_err(|error| self.errors.push(wrong_value(name, value, given.at.clone(), error))).ok()
     }
 
     /// A value exactly as it is written.
@@ -164,7 +162,7 @@ impl<'a> Fields<'a> {
             given.taken = true;
             if !self.misspelt {
                 let message = format!("`{name}` {reason}");
-                self.mistakes.push(Mistake::new(given.at.clone(), message).help(help.map(str::to_owned)));
+                self.errors.push(XmlError::new(given.at.clone(), message).help(help.map(str::to_owned)));
             }
         }
     }
@@ -172,28 +170,28 @@ impl<'a> Fields<'a> {
     pub(super) fn lacks(&mut self, what: &str, help: Option<&str>) {
         if !self.misspelt {
             let message = format!("<{}> needs {what}", self.spec.name);
-            self.mistakes.push(Mistake::new(self.element.head(), message).help(help.map(str::to_owned)));
+            self.errors.push(XmlError::new(self.element.head(), message).help(help.map(str::to_owned)));
         }
     }
 
-    pub(super) fn report(&mut self, mistake: Mistake) {
-        self.mistakes.push(mistake);
+    pub(super) fn report(&mut self, error: XmlError) {
+        self.errors.push(error);
     }
 
     /// All the mistakes. An attribute that nobody took is one, so that none is silently ignored.
-    pub(super) fn finish(mut self) -> Vec<Mistake> {
-        if self.mistakes.is_empty() {
+    pub(super) fn finish(mut self) -> Vec<XmlError> {
+        if self.errors.is_empty() {
             let unused = self.given.iter().filter(|given| !given.taken);
             let refuse = |given: &Given| {
-                Mistake::new(given.at.clone(), format!("`{}` has no meaning here", given.name))
+                XmlError::new(given.at.clone(), format!("`{}` has no meaning here", given.name))
             };
-            self.mistakes = unused.map(refuse).collect();
+            self.errors = unused.map(refuse).collect();
         }
-        self.mistakes.sort_by_key(|mistake| mistake.at.as_ref().map(|at| at.start));
-        self.mistakes
+        self.errors.sort_by_key(|error| error.at.as_ref().map(|at| at.start));
+        self.errors
     }
 }
 
-fn wrong_value(name: &str, value: &str, at: Range<usize>, wrong: Wrong) -> Mistake {
-    Mistake::new(at, format!("{name}=\"{}\" {}", brief(value), wrong.problem)).help(wrong.help)
+fn wrong_value(name: &str, value: &str, at: Range<usize>, error: ValueError) -> XmlError {
+    XmlError::new(at, format!("{name}=\"{}\" {}", brief(value), error.problem)).help(error.help)
 }

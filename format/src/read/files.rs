@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use crate::source::{Diagnostic, Invalid, Place, SourceFile, Span};
 use crate::suggest::nearest;
-use crate::xml::{self, Element, Mistake};
+use crate::xml::{self, Element, XmlError};
 use crate::{limits, packed};
 
 /// After this many, more would only bury the first.
@@ -17,7 +17,7 @@ const MOST_DIAGNOSTICS: usize = 100;
 const MOST_QUOTED_BYTES: usize = 16 << 20;
 
 /// A file's root element, or why it has none.
-pub(super) type Tree = Result<Rc<Element>, Mistake>;
+pub(super) type Tree = Result<Rc<Element>, XmlError>;
 
 #[derive(Default)]
 pub(super) struct Files {
@@ -25,7 +25,7 @@ pub(super) struct Files {
     trees: Vec<Tree>,
     by_identity: HashMap<PathBuf, u32>,
     /// What a path, as written in a file, led to.
-    resolved: HashMap<(u32, String), Result<u32, Mistake>>,
+    resolved: HashMap<(u32, String), Result<u32, XmlError>>,
     missing: Vec<PathBuf>,
     diagnostics: Vec<Diagnostic>,
     reported: HashSet<(u32, Option<usize>, String)>,
@@ -40,8 +40,8 @@ impl Files {
         match read(path) {
             Ok(bytes) => Self::of(path, interpret(&bytes, path)),
             Err(error) => {
-                let mistake = Mistake::of_file(format!("cannot read the file: {}", reason(&error)));
-                Self::of(path, (String::new(), Err(mistake.help(similar_file(path)))))
+                let error = XmlError::of_file(format!("cannot read the file: {}", reason(&error)));
+                Self::of(path, (String::new(), Err(error.help(similar_file(path)))))
             }
         }
     }
@@ -49,18 +49,18 @@ impl Files {
     pub(super) fn of_text(text: &str, path: &Path) -> Self {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         match text.len() > limits::FILE_BYTES {
-            true => Self::of(path, (String::new(), Err(Mistake::of_file(limits::too_large())))),
+            true => Self::of(path, (String::new(), Err(XmlError::of_file(limits::too_large())))),
             false => Self::of(path, (text.to_owned(), xml::parse(text))),
         }
     }
 
-    pub(super) fn of(path: &Path, content: (String, Result<Element, Mistake>)) -> Self {
+    pub(super) fn of(path: &Path, content: (String, Result<Element, XmlError>)) -> Self {
         let mut files = Self::default();
         files.add(path.to_owned(), content);
         files
     }
 
-    fn add(&mut self, path: PathBuf, (text, tree): (String, Result<Element, Mistake>)) -> u32 {
+    fn add(&mut self, path: PathBuf, (text, tree): (String, Result<Element, XmlError>)) -> u32 {
         let file = self.sources.len() as u32;
         self.by_identity.insert(identity(&path), file);
         self.sources.push(SourceFile { path, text: text.into() });
@@ -82,7 +82,7 @@ impl Files {
     }
 
     /// Finds the file that `from` includes. The mistake has no range yet.
-    pub(super) fn include(&mut self, from: u32, written: &str) -> Result<u32, Mistake> {
+    pub(super) fn include(&mut self, from: u32, written: &str) -> Result<u32, XmlError> {
         let key = (from, written.to_owned());
         if let Some(known) = self.resolved.get(&key) {
             return known.clone();
@@ -99,7 +99,7 @@ impl Files {
                             .unwrap_or_else(|| "the path is relative to the including file".to_owned())
                     });
                     self.missing.push(path);
-                    Err(Mistake::of_file(message).help(help))
+                    Err(XmlError::of_file(message).help(help))
                 }
             },
         };
@@ -108,12 +108,12 @@ impl Files {
     }
 
     /// Notes a mistake once, however often its file is included. `chain` is outermost first.
-    pub(super) fn report(&mut self, file: u32, mistake: Mistake, chain: &[Place]) {
-        let key = (file, mistake.at.as_ref().map(|at| at.start), mistake.message.clone());
+    pub(super) fn report(&mut self, file: u32, error: XmlError, chain: &[Place]) {
+        let key = (file, error.at.as_ref().map(|at| at.start), error.message.clone());
         if !self.stopped && self.reported.insert(key) {
             let source = &self.sources[file as usize];
-            let span = mistake.at.map_or_else(|| source.whole(), |at| source.span(at));
-            self.push(span, mistake.message, mistake.help, chain);
+            let span = error.at.map_or_else(|| source.whole(), |at| source.span(at));
+            self.push(span, error.message, error.help, chain);
         }
     }
 
@@ -152,17 +152,17 @@ impl Files {
 }
 
 /// A file's text and its root element.
-fn interpret(bytes: &[u8], path: &Path) -> (String, Result<Element, Mistake>) {
+fn interpret(bytes: &[u8], path: &Path) -> (String, Result<Element, XmlError>) {
     if packed::is_packed(bytes) || packed::is_packed_path(path) {
         return unpack(bytes);
     }
-    let xml::Decoded { text, mistake, .. } = xml::decode(bytes);
-    let tree = mistake.map_or_else(|| xml::parse(&text), Err);
+    let xml::Decoded { text, error, .. } = xml::decode(bytes);
+    let tree = error.map_or_else(|| xml::parse(&text), Err);
     (text, tree)
 }
 
-pub(super) fn unpack(bytes: &[u8]) -> (String, Result<Element, Mistake>) {
-    (String::new(), packed::unpack_tree(bytes).map_err(|refusal| Mistake::of_file(refusal.to_string())))
+pub(super) fn unpack(bytes: &[u8]) -> (String, Result<Element, XmlError>) {
+    (String::new(), packed::unpack_tree(bytes).map_err(|error| XmlError::of_file(error.to_string())))
 }
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {

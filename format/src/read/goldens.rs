@@ -3,7 +3,7 @@
 use super::fields::Fields;
 use super::recorded::words;
 use super::subjects::locator;
-use super::values::{self, Read, Wrong};
+use super::values::{self, Read, ValueError};
 use crate::defaults;
 use crate::model::{Action, Checksums, Comparison, Region, Screenshot, SnapshotKind, StateSelection};
 
@@ -18,12 +18,12 @@ pub(super) fn snapshot(fields: &mut Fields) -> Action {
 }
 
 pub(super) fn check_hash(fields: &mut Fields) -> Action {
-    let hash = |text: &str| match text.trim().bytes().all(|byte| byte.is_ascii_hexdigit()) {
-        true => Ok(text.trim().to_ascii_lowercase()),
-        false => {
-            Err(Wrong::new("is not a hash in hexadecimal").help("leave it out, and let --bless fill it in"))
-        }
-    };
+    let hash =
+        |text: &str| match text.trim().bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            true => Ok(text.trim().to_ascii_lowercase()),
+            false => Err(ValueError::new("is not a hash in hexadecimal")
+                .help("leave it out, and let --bless fill it in")),
+        };
     Action::CheckHash { selection: selection(fields), equals: fields.get("equals", hash).unwrap_or_default() }
 }
 
@@ -39,7 +39,7 @@ fn selection(fields: &mut Fields) -> Box<StateSelection> {
 pub(super) fn screenshot(fields: &mut Fields) -> Action {
     let rectangle = |text: &str| match values::numbers(text, "0, 0, 320, 180 (x, y, width, height)")? {
         region @ [x, y, width, height] if x >= 0.0 && y >= 0.0 && width > 0.0 && height > 0.0 => Ok(region),
-        _ => Err(Wrong::new("is empty or begins outside the window")),
+        _ => Err(ValueError::new("is empty or begins outside the window")),
     };
     let region = match locator(fields) {
         Some(locator) => {
@@ -83,11 +83,12 @@ pub(super) fn checksums(fields: &mut Fields) -> Action {
         let hexadecimal =
             word.len() % 2 == 0 && word.len() <= 16 && word.bytes().all(|b| b.is_ascii_hexdigit());
         let value = u64::from_str_radix(word, 16).ok().filter(|_| hexadecimal);
-        let value = value.ok_or_else(|| Wrong::new("is not a checksum of 1 to 8 bytes in hexadecimal"))?;
+        let value =
+            value.ok_or_else(|| ValueError::new("is not a checksum of 1 to 8 bytes in hexadecimal"))?;
         match usize::from(*bytes.get_or_insert(word.len() as u8 / 2)) * 2 {
             digits if digits == word.len() => Ok(value),
             digits => {
-                Err(Wrong::new(format!("should have {digits} digits, like all checksums of this list")))
+                Err(ValueError::new(format!("should have {digits} digits, like all checksums of this list")))
             }
         }
     });
@@ -113,5 +114,5 @@ fn file_name(text: &str) -> Read<String> {
     } else {
         return Ok(name);
     };
-    Err(Wrong::new(format!("is not a plain file name: {reason}")))
+    Err(ValueError::new(format!("is not a plain file name: {reason}")))
 }

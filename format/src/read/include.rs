@@ -10,7 +10,7 @@ use super::values::{self, hint};
 use super::{Root, root_kind, spec};
 use crate::limits;
 use crate::model::{Action, Event, Start, StripId};
-use crate::xml::{Element, Mistake};
+use crate::xml::{Element, XmlError};
 
 impl Builder<'_> {
     /// The strip that `element` includes from `written`, which is `None` where it cannot be known.
@@ -27,7 +27,7 @@ impl Builder<'_> {
             return *built;
         }
         let place = scope.place(element);
-        if self.census.least_events(self.files, file, 0) > limits::EVENTS {
+        if self.event_counts.least_events(self.files, file, 0) > limits::EVENTS {
             self.stop(place, limits::too_many_events());
             return None;
         }
@@ -43,11 +43,11 @@ impl Builder<'_> {
             }
             Ok((Root::Replay, root)) => Some(self.included_replay(&root, file)),
             Ok((Root::Suite, root)) => {
-                self.report(file, Mistake::new(root.head(), "a suite cannot be included"));
+                self.report(file, XmlError::new(root.head(), "a suite cannot be included"));
                 None
             }
-            Err(mistake) => {
-                self.report(file, mistake);
+            Err(error) => {
+                self.report(file, error);
                 None
             }
         };
@@ -77,10 +77,10 @@ impl Builder<'_> {
             }
             let circle = open().skip_while(|open| *open != file).chain([file]);
             let names: Vec<String> = circle.map(|file| self.files.path(file).display().to_string()).collect();
-            Err(Mistake::of_file(format!("the includes form a cycle: {}", names.join(" -> "))))
+            Err(XmlError::of_file(format!("the includes form a cycle: {}", names.join(" -> "))))
         });
         found
-            .map_err(|mistake| self.report(scope.file, Mistake { at: Some(attribute.at.clone()), ..mistake }))
+            .map_err(|error| self.report(scope.file, XmlError { at: Some(attribute.at.clone()), ..error }))
             .ok()
     }
 
@@ -89,9 +89,9 @@ impl Builder<'_> {
         let mut given = BTreeMap::new();
         for child in &element.children {
             if !child.is("Param") {
-                let mistake =
-                    Mistake::new(child.head(), "an <EventStrip> with `include` holds only <Param> elements");
-                self.report(scope.file, mistake.help("put further events below it".to_owned()));
+                let error =
+                    XmlError::new(child.head(), "an <EventStrip> with `include` holds only <Param> elements");
+                self.report(scope.file, error.help("put further events below it".to_owned()));
                 continue;
             }
             let (name, value) = self.read(child, spec("Param"), scope, |fields| {
@@ -120,7 +120,7 @@ impl Builder<'_> {
         {
             self.report(
                 file,
-                Mistake::new(element.tag.clone(), format!("the parameter `{name}` is here twice")),
+                XmlError::new(element.tag.clone(), format!("the parameter `{name}` is here twice")),
             );
         }
     }
@@ -139,7 +139,7 @@ impl Builder<'_> {
             if !self.files.stopped && given.0.contains_key(name) && !declared.contains_key(name) {
                 let help = hint(name, declared.keys().copied()).unwrap_or_else(|| "it takes none".to_owned());
                 let message = format!("the included file has no parameter `{}`", values::brief(name));
-                self.report(scope.file, Mistake::new(param.tag.clone(), message).help(help));
+                self.report(scope.file, XmlError::new(param.tag.clone(), message).help(help));
                 misspelt = true;
             }
         }
@@ -147,7 +147,7 @@ impl Builder<'_> {
             if !misspelt && !given.0.contains_key(name) && param.attribute("default").is_none() {
                 let message = format!("the included file needs the parameter `{name}`");
                 let help = format!("put <Param name=\"{name}\" value=\"…\"/> inside this element");
-                self.report(scope.file, Mistake::new(element.tag.clone(), message).help(help));
+                self.report(scope.file, XmlError::new(element.tag.clone(), message).help(help));
             }
         }
     }

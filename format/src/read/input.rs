@@ -2,7 +2,7 @@
 
 use super::fields::Fields;
 use super::subjects::locator;
-use super::values::{self, Read, Wrong};
+use super::values::{self, Read, ValueError};
 use crate::defaults;
 use crate::input::{MouseButton, PadAxis, PadButton, ScrollUnit};
 use crate::model::{Action, KeyPress, MAX_FRAMES, PointerTarget};
@@ -38,10 +38,12 @@ pub(super) fn key(fields: &mut Fields) -> Action {
 fn repeats(text: &str, duration: u64) -> Read<Vec<u64>> {
     let frames = text.split_whitespace().map(values::any_u64).collect::<Read<Vec<_>>>();
     match frames {
-        Ok(frames) if !frames.is_sorted() => Err(Wrong::new("is not in rising order")),
-        Ok(frames) if frames.last() > Some(&duration) => Err(Wrong::new("goes on after the key's release")),
+        Ok(frames) if !frames.is_sorted() => Err(ValueError::new("is not in rising order")),
+        Ok(frames) if frames.last() > Some(&duration) => {
+            Err(ValueError::new("goes on after the key's release"))
+        }
         Ok(frames) => Ok(frames),
-        Err(_) => Err(Wrong::new("is not a list of frames").help("write it like 30 32 34")),
+        Err(_) => Err(ValueError::new("is not a list of frames").help("write it like 30 32 34")),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::source::Place;
 
 impl Builder<'_> {
     /// Refuses a `minus` that no `Remember` answers.
-    pub(super) fn check_memories(&mut self) {
+    pub(super) fn check_remembered_names(&mut self) {
         let replay = &self.replay;
         let kept = replay.events().filter_map(|event| match &event.action {
             Action::Remember { name, .. } => Some(name.as_str()),

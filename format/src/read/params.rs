@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::values::{Read, Wrong, brief, hint};
+use super::values::{Read, ValueError, brief, hint};
 use crate::limits;
 
 /// The parameters of one use of a file. A value is `None` where it cannot be known: in a strip that is
@@ -27,7 +27,8 @@ impl Params {
                 continue;
             }
             let (name, after) = after.split_once('}').ok_or_else(|| {
-                Wrong::new("has a ${ that is not closed with }").help("for those two characters, write $${")
+                ValueError::new("has a ${ that is not closed with }")
+                    .help("for those two characters, write $${")
             })?;
             let value = self.0.get(name.trim()).ok_or_else(|| self.undeclared(name))?;
             known &= value.is_some();
@@ -35,7 +36,9 @@ impl Params {
             added += value.len();
             if added > limits::FILLED_VALUE_BYTES {
                 let limit = limits::FILLED_VALUE_BYTES >> 10;
-                return Err(Wrong::new(format!("takes more than the limit of {limit} KiB from parameters")));
+                return Err(ValueError::new(format!(
+                    "takes more than the limit of {limit} KiB from parameters"
+                )));
             }
             filled.extend([before, value]);
             rest = after;
@@ -44,10 +47,10 @@ impl Params {
         Ok(known.then_some(Cow::Owned(filled)))
     }
 
-    fn undeclared(&self, name: &str) -> Wrong {
+    fn undeclared(&self, name: &str) -> ValueError {
         let help = hint(name, self.0.keys().map(String::as_str));
         let name = brief(name);
-        Wrong::new(format!("uses the unknown parameter `{name}`")).help(help.unwrap_or_else(|| {
+        ValueError::new(format!("uses the unknown parameter `{name}`")).help(help.unwrap_or_else(|| {
             format!(
                 "a strip file declares it with <Param name=\"{name}\"/>; for the characters ${{, write $${{"
             )
@@ -58,7 +61,7 @@ impl Params {
 pub(super) fn name(text: &str) -> Read<String> {
     let name = super::values::name(text)?;
     match name.contains(['$', '{', '}']) {
-        true => Err(Wrong::new("may not hold $, { or }")),
+        true => Err(ValueError::new("may not hold $, { or }")),
         false => Ok(name),
     }
 }

@@ -2,9 +2,9 @@
 
 use super::fields::Fields;
 use super::time::LONGEST_STEP;
-use super::values::{self, Read, Wrong, brief};
+use super::values::{self, Read, ValueError, brief};
 use crate::model::{Action, Channel, MAX_FRAMES, Sample};
-use crate::xml::Mistake;
+use crate::xml::XmlError;
 
 /// Reads each word of the element's text, up to the first mistake. White space separates words, except
 /// beside a comma or a colon.
@@ -15,10 +15,10 @@ pub(super) fn words<T>(fields: &mut Fields, mut read: impl FnMut(&str) -> Read<T
         let word = first_word(rest);
         match read(word) {
             Ok(value) => all.push(value),
-            Err(wrong) => {
+            Err(error) => {
                 let at = fields.in_text(text.len() - rest.len(), word.len());
                 fields.report(
-                    Mistake::new(at, format!("`{}` {}", brief(word), wrong.problem)).help(wrong.help),
+                    XmlError::new(at, format!("`{}` {}", brief(word), error.problem)).help(error.help),
                 );
                 return None;
             }
@@ -46,12 +46,15 @@ pub(super) fn path(fields: &mut Fields, channel: Channel) -> Action {
         let (offset, value) = match word.split_once(':') {
             Some((offset, value)) => {
                 let offset = values::whole(offset, 0..=MAX_FRAMES);
-                (offset.map_err(|_| Wrong::new("has no frame of the path before its colon"))?, value)
+                (offset.map_err(|_| ValueError::new("has no frame of the path before its colon"))?, value)
             }
             None => (next, word),
         };
         if offset < next {
-            return Err(Wrong::new(format!("is not later than the sample before it, on frame {}", next - 1)));
+            return Err(ValueError::new(format!(
+                "is not later than the sample before it, on frame {}",
+                next - 1
+            )));
         }
         next = offset + 1;
         let value = match channel {

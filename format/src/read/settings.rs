@@ -6,7 +6,7 @@ use super::builder::{Builder, Scope};
 use super::fields::Fields;
 use super::{spec, time, values};
 use crate::model::Settings;
-use crate::xml::{Element, Mistake};
+use crate::xml::{Element, XmlError};
 
 impl Builder<'_> {
     pub(super) fn settings(&mut self, root: &Element, file: u32) -> Settings {
@@ -20,7 +20,7 @@ impl Builder<'_> {
                 Some((name, _)) if !names.insert(name.clone()) => {
                     self.report(
                         file,
-                        Mistake::new(option.tag.clone(), format!("the option `{name}` is set twice")),
+                        XmlError::new(option.tag.clone(), format!("the option `{name}` is set twice")),
                     );
                 }
                 option => settings.options.extend(option),
@@ -35,7 +35,7 @@ fn attributes(fields: &mut Fields) -> Settings {
     fields.get("version", values::version);
     fields.fps = fields.get("fps", |text| values::whole(text, 1..=1_000_000)).unwrap_or(default.fps);
     let reason = |text: &str| {
-        values::name(text).map_err(|wrong| wrong.help("give the reason, or remove the attribute"))
+        values::name(text).map_err(|error| error.help("give the reason, or remove the attribute"))
     };
     Settings {
         seed: fields.get("seed", values::any_u64).unwrap_or(default.seed),

@@ -1,7 +1,7 @@
 //! The attributes that name objects and values.
 
 use super::fields::Fields;
-use super::values::{self, Wrong};
+use super::values::{self, ValueError};
 use crate::model::{Locator, Subject, TagPattern};
 
 pub(super) const FINDERS: &[&str] = &["tag", "text", "with"];
@@ -13,7 +13,7 @@ pub(super) fn locator(fields: &mut Fields) -> Option<Locator> {
     }
     let tag = |text: &str| {
         TagPattern::parse(&values::filled(text)?).ok_or_else(|| {
-            Wrong::new("has an empty part").help("write \\/ for a slash that is part of a tag")
+            ValueError::new("has an empty part").help("write \\/ for a slash that is part of a tag")
         })
     };
     Some(Locator {

@@ -3,34 +3,34 @@
 use super::builder::misplaced;
 use super::fields::Fields;
 use super::files::Files;
-use super::values::{self, Wrong};
+use super::values::{self, ValueError};
 use super::{spec, time};
 use crate::suite::Suite;
 use crate::vocabulary::Content;
-use crate::xml::{Element, Mistake};
+use crate::xml::{Element, XmlError};
 
 pub(super) fn suite(files: &mut Files, root: &Element) -> Suite {
     // Nothing in a suite is counted in frames.
     const FPS: u32 = 1;
     let mut fields = Fields::new(root, spec("Suite"), None, FPS);
     let mut suite = attributes(&mut fields, files);
-    let mut mistakes = fields.finish();
+    let mut errors = fields.finish();
     let Content::Only(parts) = spec("Suite").content else { unreachable!("a suite lists its children") };
     for child in &root.children {
         match parts.iter().find(|name| child.is(name)) {
             Some(name) => {
                 let mut fields = Fields::new(child, spec(name), None, FPS);
                 part(&mut fields, files, &mut suite);
-                mistakes.extend(fields.finish());
+                errors.extend(fields.finish());
             }
-            None => mistakes.push(misplaced(child, parts.iter().copied())),
+            None => errors.push(misplaced(child, parts.iter().copied())),
         }
     }
-    if mistakes.is_empty() && suite.replays.is_empty() {
+    if errors.is_empty() && suite.replays.is_empty() {
         let help = "add <Replays path=\"../replays\"/>".to_owned();
-        mistakes.push(Mistake::new(root.head(), "the suite names no replays").help(help));
+        errors.push(XmlError::new(root.head(), "the suite names no replays").help(help));
     }
-    mistakes.into_iter().for_each(|mistake| files.report(0, mistake, &[]));
+    errors.into_iter().for_each(|error| files.report(0, error, &[]));
     suite
 }
 
@@ -74,10 +74,10 @@ fn part(fields: &mut Fields, files: &Files, suite: &mut Suite) {
         _ => {
             let name = fields.get("name", |text| match values::name(text)? {
                 name if name.contains('=') => {
-                    Err(Wrong::new("may not hold =").help("the value goes in `value`"))
+                    Err(ValueError::new("may not hold =").help("the value goes in `value`"))
                 }
                 name if suite.env.iter().any(|(earlier, _)| *earlier == name) => {
-                    Err(Wrong::new("is set twice"))
+                    Err(ValueError::new("is set twice"))
                 }
                 name => Ok(name),
             });

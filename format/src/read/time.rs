@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::values::{COMMA_HELP, Read, Wrong};
+use super::values::{COMMA_HELP, Read, ValueError};
 use crate::model::MAX_FRAMES;
 
 /// Each unit in milliseconds.
@@ -47,9 +47,9 @@ fn split(text: &str, examples: &str) -> Read<(Decimal, Option<u128>)> {
     let known = UNITS.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit)).map(|(_, millis)| *millis);
     match Decimal::parse(number) {
         Some(decimal) if known.is_some() || unit.is_empty() => Ok((decimal, known)),
-        None if text.contains(',') => Err(Wrong::new("is not a time").help(COMMA_HELP)),
-        None if text.starts_with('-') => Err(Wrong::new("is negative")),
-        _ => Err(Wrong::new("is not a time").help(format!("write {examples}"))),
+        None if text.contains(',') => Err(ValueError::new("is not a time").help(COMMA_HELP)),
+        None if text.starts_with('-') => Err(ValueError::new("is negative")),
+        _ => Err(ValueError::new("is not a time").help(format!("write {examples}"))),
     }
 }
 
@@ -57,24 +57,24 @@ pub(super) fn frames(text: &str, fps: u32) -> Read<u64> {
     let frames = match split(text, "whole frames (90), or a number with ms, s, min or h (1.5s)")? {
         (decimal, Some(millis)) => decimal.thousandths(millis * u128::from(fps)),
         (_, None) if text.contains('.') => {
-            return Err(Wrong::new("is not a whole number of frames")
+            return Err(ValueError::new("is not a whole number of frames")
                 .help(format!("for seconds, write {}s", super::values::brief(text.trim()))));
         }
         (decimal, None) => decimal.digits.try_into().ok(),
     };
-    frames
-        .filter(|frames| *frames <= MAX_FRAMES)
-        .ok_or_else(|| Wrong::new(format!("is past the limit of {} million frames", MAX_FRAMES / 1_000_000)))
+    frames.filter(|frames| *frames <= MAX_FRAMES).ok_or_else(|| {
+        ValueError::new(format!("is past the limit of {} million frames", MAX_FRAMES / 1_000_000))
+    })
 }
 
 pub(super) fn wall_time(text: &str) -> Read<Duration> {
     let examples = "a number with ms, s, min or h, such as 30s";
     let (decimal, millis) = split(text, examples)?;
-    let millis = millis.ok_or_else(|| Wrong::new("has no unit").help(format!("write {examples}")))?;
+    let millis = millis.ok_or_else(|| ValueError::new("has no unit").help(format!("write {examples}")))?;
     match decimal.thousandths(millis * 1_000_000_000) {
-        Some(0) => Err(Wrong::new("is no time at all")),
+        Some(0) => Err(ValueError::new("is no time at all")),
         Some(nanos) => Ok(Duration::from_nanos(nanos)),
-        None => Err(Wrong::new("is too long")),
+        None => Err(ValueError::new("is too long")),
     }
 }
 
@@ -89,7 +89,7 @@ pub(super) fn step(text: &str) -> Read<Duration> {
     nanos
         .map(Duration::from_nanos)
         .filter(|step| *step <= LONGEST_STEP)
-        .ok_or_else(|| Wrong::new("is more than a day"))
+        .ok_or_else(|| ValueError::new("is more than a day"))
 }
 
 #[cfg(test)]

@@ -10,14 +10,14 @@ use crate::suggest::nearest;
 
 /// What is wrong with a value. `problem` continues a sentence that begins with the value.
 #[derive(Debug)]
-pub(super) struct Wrong {
+pub(super) struct ValueError {
     pub(super) problem: String,
     pub(super) help: Option<String>,
 }
 
-pub(super) type Read<T> = Result<T, Wrong>;
+pub(super) type Read<T> = Result<T, ValueError>;
 
-impl Wrong {
+impl ValueError {
     pub(super) fn new(problem: impl Into<String>) -> Self {
         Self { problem: problem.into(), help: None }
     }
@@ -46,8 +46,8 @@ pub(super) fn brief(text: &str) -> String {
 
 pub(super) const COMMA_HELP: &str = "write decimals with a point, and no separator between thousands";
 
-fn not_a_number(text: &str, kind: &str) -> Wrong {
-    Wrong { problem: format!("is not {kind}"), help: text.contains(',').then(|| COMMA_HELP.to_owned()) }
+fn not_a_number(text: &str, kind: &str) -> ValueError {
+    ValueError { problem: format!("is not {kind}"), help: text.contains(',').then(|| COMMA_HELP.to_owned()) }
 }
 
 pub(super) fn whole<T>(text: &str, range: RangeInclusive<T>) -> Read<T>
@@ -63,8 +63,8 @@ where
     number.filter(|number| range.contains(number)).ok_or_else(|| outside(&range))
 }
 
-fn outside<T: Display>(range: &RangeInclusive<T>) -> Wrong {
-    Wrong::new(format!("is not between {} and {}", range.start(), range.end()))
+fn outside<T: Display>(range: &RangeInclusive<T>) -> ValueError {
+    ValueError::new(format!("is not between {} and {}", range.start(), range.end()))
 }
 
 pub(super) fn any_u64(text: &str) -> Read<u64> {
@@ -75,7 +75,7 @@ pub(super) fn any_u64(text: &str) -> Read<u64> {
 pub(super) fn number<T: FromStr + Into<f64> + Copy>(text: &str) -> Read<T> {
     match text.trim().parse::<T>() {
         Ok(number) if number.into().is_finite() => Ok(number),
-        Ok(_) => Err(Wrong::new("is not a finite number")),
+        Ok(_) => Err(ValueError::new("is not a finite number")),
         Err(_) => Err(not_a_number(text, "a number")),
     }
 }
@@ -89,8 +89,9 @@ where
 
 pub(super) fn numbers<const N: usize>(text: &str, example: &str) -> Read<[f32; N]> {
     let all = text.split(',').map(number).collect::<Read<Vec<f32>>>().ok();
-    all.and_then(|all| all.try_into().ok())
-        .ok_or_else(|| Wrong::new(format!("is not {N} numbers")).help(format!("write it like {example}")))
+    all.and_then(|all| all.try_into().ok()).ok_or_else(|| {
+        ValueError::new(format!("is not {N} numbers")).help(format!("write it like {example}"))
+    })
 }
 
 /// Far above any screen, yet it keeps a size in physical pixels within 32 bits.
@@ -102,7 +103,7 @@ pub(super) fn size(text: &str) -> Read<[f32; 2]> {
     text.split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some([side(width)?, side(height)?]))
         .ok_or_else(|| {
-            Wrong::new("is not a size")
+            ValueError::new("is not a size")
                 .help(format!("write it like 1280x720, with sides up to {LARGEST_SIDE}"))
         })
 }
@@ -113,7 +114,7 @@ pub(super) fn scale(text: &str) -> Read<f32> {
 
 pub(super) fn choice<T: Copy>(text: &str, choices: &[(&str, T)], what: &str) -> Read<T> {
     let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
-    found.map(|(_, value)| *value).ok_or_else(|| Wrong {
+    found.map(|(_, value)| *value).ok_or_else(|| ValueError {
         problem: format!("is not {what}"),
         help: hint(text, choices.iter().map(|(name, _)| *name)),
     })
@@ -141,7 +142,7 @@ pub(super) fn control<T: Copy, N: FromStr>(
 pub(super) fn chord(text: &str) -> Read<Vec<KeyCode>> {
     let mut keys = Vec::new();
     for word in text.split('+') {
-        let key = KeyCode::parse(word).ok_or_else(|| Wrong {
+        let key = KeyCode::parse(word).ok_or_else(|| ValueError {
             problem: match word == text || word.trim().is_empty() {
                 true => "is not a key".to_owned(),
                 false => format!("names `{}`, which is not a key", brief(word.trim())),
@@ -154,7 +155,7 @@ pub(super) fn chord(text: &str) -> Read<Vec<KeyCode>> {
             }),
         })?;
         if keys.contains(&key) {
-            return Err(Wrong::new(format!("names `{}` twice", word.trim())));
+            return Err(ValueError::new(format!("names `{}` twice", word.trim())));
         }
         keys.push(key);
     }
@@ -168,7 +169,7 @@ pub(super) fn name(text: &str) -> Read<String> {
 
 /// Text in which every character counts.
 pub(super) fn filled(text: &str) -> Read<String> {
-    if text.is_empty() { Err(Wrong::new("is empty")) } else { Ok(text.to_owned()) }
+    if text.is_empty() { Err(ValueError::new("is empty")) } else { Ok(text.to_owned()) }
 }
 
 /// Names separated by commas. A comma inside a type's brackets separates nothing.
@@ -183,7 +184,7 @@ pub(super) fn list(text: &str) -> Read<Vec<String>> {
         character == ',' && depth == 0
     };
     name(text)?;
-    text.split(separates).map(|item| name(item).map_err(|_| Wrong::new("has an empty item"))).collect()
+    text.split(separates).map(|item| name(item).map_err(|_| ValueError::new("has an empty item"))).collect()
 }
 
 /// A path, with either kind of slash, so that a file written on Windows works everywhere.
@@ -197,7 +198,7 @@ pub(super) fn pattern(text: &str) -> Read<String> {
         Err(error) => {
             // The lines above the last repeat the pattern.
             let reason = error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
-            Err(Wrong::new(format!("is not a regular expression: {reason}")))
+            Err(ValueError::new(format!("is not a regular expression: {reason}")))
         }
     }
 }
@@ -206,7 +207,7 @@ pub(super) fn version(text: &str) -> Read<()> {
     // People copy the `1.0` of the XML declaration.
     match whole(text.trim().strip_suffix(".0").unwrap_or(text), 1..=u64::MAX)? {
         known if known <= u64::from(VERSION) => Ok(()),
-        _ => Err(Wrong::new(format!("is newer than this Retake, which reads up to version {VERSION}"))
+        _ => Err(ValueError::new(format!("is newer than this Retake, which reads up to version {VERSION}"))
             .help("update Retake")),
     }
 }

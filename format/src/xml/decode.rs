@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::Mistake;
+use super::XmlError;
 
 pub(crate) struct Decoded {
     /// Without the byte-order mark. Bytes that make no sense are U+FFFD.
@@ -11,32 +11,32 @@ pub(crate) struct Decoded {
     /// The length of the byte-order mark.
     pub(crate) mark: usize,
     /// Why the text cannot be trusted.
-    pub(crate) mistake: Option<Mistake>,
+    pub(crate) error: Option<XmlError>,
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Decoded {
-    let (encoding, mark, mistake) = match detect(bytes) {
+    let (encoding, mark, error) = match detect(bytes) {
         Ok((encoding, mark)) => (encoding, mark, None),
-        Err(mistake) => (UTF_8, 0, Some(mistake)),
+        Err(error) => (UTF_8, 0, Some(error)),
     };
     let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
-    let mistake = mistake.or_else(|| {
+    let error = error.or_else(|| {
         if text.contains('\0') {
-            return Some(Mistake::of_file("this is not a text file: it holds NUL bytes"));
+            return Some(XmlError::of_file("this is not a text file: it holds NUL bytes"));
         }
         let at = text.find('\u{fffd}').filter(|_| malformed)?;
         let help = "save the file as UTF-8, or name its encoding in the first line: \
                     <?xml version=\"1.0\" encoding=\"windows-1252\"?>";
         let message = format!("these bytes are not valid {}", encoding.name());
-        Some(Mistake::new(at..at + '\u{fffd}'.len_utf8(), message).help(help.to_owned()))
+        Some(XmlError::new(at..at + '\u{fffd}'.len_utf8(), message).help(help.to_owned()))
     });
-    Decoded { text: text.into_owned(), encoding, mark, mistake }
+    Decoded { text: text.into_owned(), encoding, mark, error }
 }
 
-fn detect(bytes: &[u8]) -> Result<(&'static Encoding, usize), Mistake> {
+fn detect(bytes: &[u8]) -> Result<(&'static Encoding, usize), XmlError> {
     let resave = || "save the file as UTF-8".to_owned();
     if let [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] = bytes {
-        return Err(Mistake::of_file("the file is in UTF-32, which cannot be read").help(resave()));
+        return Err(XmlError::of_file("the file is in UTF-32, which cannot be read").help(resave()));
     }
     if let Some(marked) = Encoding::for_bom(bytes) {
         return Ok(marked);
@@ -49,7 +49,7 @@ fn detect(bytes: &[u8]) -> Result<(&'static Encoding, usize), Mistake> {
         // such files, and `output_encoding` makes UTF-8 of them.
         (_, Some(label)) => {
             label_encoding(&label).map(|found| (found.output_encoding(), 0)).ok_or_else(|| {
-                Mistake::of_file(format!("the declared encoding \"{label}\" is unknown")).help(resave())
+                XmlError::of_file(format!("the declared encoding \"{label}\" is unknown")).help(resave())
             })
         }
     }

@@ -8,7 +8,7 @@ use quick_xml::events::attributes::AttrError;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{Attribute, Element, Mistake};
+use super::{Attribute, Element, XmlError};
 use crate::limits;
 use crate::source::Cursor;
 
@@ -16,7 +16,7 @@ const AMPERSAND_HELP: &str = "write &amp; for an ampersand; the other entities a
                               and numbers such as &#160;";
 
 /// Gives the root element, or the first thing that keeps the text from being XML.
-pub(crate) fn parse(text: &str) -> Result<Element, Mistake> {
+pub(crate) fn parse(text: &str) -> Result<Element, XmlError> {
     refuse_too_many_elements(text)?;
     let (mut reader, skipped) = reader(text);
     let mut tree = Tree { text, cursor: Cursor::new(text), open: Vec::new(), root: None };
@@ -40,7 +40,7 @@ pub(crate) fn parse(text: &str) -> Result<Element, Mistake> {
             }
             Event::GeneralRef(reference) => tree.text(&resolve(&reference, &at)?, at)?,
             Event::DocType(content) if content.contains('[') => {
-                return Err(Mistake::new(at, "a DOCTYPE may not declare anything: no entity is expanded")
+                return Err(XmlError::new(at, "a DOCTYPE may not declare anything: no entity is expanded")
                     .help("remove it; to share text, give an included strip a <Param>".to_owned()));
             }
             Event::Comment(_) | Event::Decl(_) | Event::PI(_) | Event::DocType(_) => {}
@@ -73,14 +73,14 @@ fn reader(text: &str) -> (Reader<&[u8]>, usize) {
 }
 
 /// Counts before building, because a tree takes many times the memory of its text.
-fn refuse_too_many_elements(text: &str) -> Result<(), Mistake> {
+fn refuse_too_many_elements(text: &str) -> Result<(), XmlError> {
     const SHORTEST_ELEMENT: u64 = "<a/>".len() as u64;
     if text.len() as u64 <= limits::EVENTS * SHORTEST_ELEMENT {
         return Ok(());
     }
     let starts = text.split('<').skip(1).filter(|rest| rest.starts_with(char::is_alphabetic));
     match starts.take(limits::EVENTS as usize + 2).count() as u64 > limits::EVENTS + 1 {
-        true => Err(Mistake::of_file(limits::too_many_events())),
+        true => Err(XmlError::of_file(limits::too_many_events())),
         false => Ok(()),
     }
 }
@@ -93,31 +93,31 @@ struct Tree<'a> {
 }
 
 impl Tree<'_> {
-    fn open(&mut self, tag: &BytesStart, at: Range<usize>) -> Result<(), Mistake> {
+    fn open(&mut self, tag: &BytesStart, at: Range<usize>) -> Result<(), XmlError> {
         let (line, column) = self.cursor.advance_to(at.start);
         let name = tag.local_name().into_inner().to_owned();
         let mut element = Element { name, tag: at, line, column, ..Element::default() };
         if element.name.is_empty() {
-            return Err(Mistake::new(element.head(), "an element's name must follow < directly")
+            return Err(XmlError::new(element.head(), "an element's name must follow < directly")
                 .help("write &lt; for a less-than sign".to_owned()));
         }
         if let Some(root) = &self.root {
             let message = format!("<{}> comes after the end of <{}>", element.name, root.name);
-            return Err(Mistake::new(element.head(), message)
+            return Err(XmlError::new(element.head(), message)
                 .help("a file has one root element, which holds all the others".to_owned()));
         }
         if self.open.len() > limits::DEPTH {
-            return Err(Mistake::new(element.head(), limits::too_deep()));
+            return Err(XmlError::new(element.head(), limits::too_deep()));
         }
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.map_err(|error| attribute_mistake(&error, element.tag.start + 1))?;
             let name = attribute.key.into_inner();
             let at = self.offset(name)..self.offset(&attribute.value) + attribute.value.len() + 1;
             if element.attributes.len() == limits::ATTRIBUTES {
-                return Err(Mistake::new(at, "no element takes this many attributes"));
+                return Err(XmlError::new(at, "no element takes this many attributes"));
             }
             if name.contains('<') {
-                return Err(Mistake::new(element.head(), "this tag is not closed with > or />"));
+                return Err(XmlError::new(element.head(), "this tag is not closed with > or />"));
             }
             let value = attribute
                 .normalized_value(XmlVersion::Implicit1_0)
@@ -135,16 +135,16 @@ impl Tree<'_> {
         slice.as_ptr().addr().saturating_sub(self.text.as_ptr().addr())
     }
 
-    fn end_tag(&mut self, name: &str, at: Range<usize>) -> Result<(), Mistake> {
+    fn end_tag(&mut self, name: &str, at: Range<usize>) -> Result<(), XmlError> {
         match self.open.last() {
             Some(element) if element.is(name) => {
                 self.close();
                 Ok(())
             }
             Some(element) if self.open.iter().any(|outer| outer.is(name)) => Err(never_closed(element)),
-            Some(element) => Err(Mistake::new(at, format!("</{name}> closes nothing"))
+            Some(element) => Err(XmlError::new(at, format!("</{name}> closes nothing"))
                 .help(format!("the open element is <{}>, from line {}", element.name, element.line))),
-            None => Err(Mistake::new(at, format!("</{name}> closes nothing"))),
+            None => Err(XmlError::new(at, format!("</{name}> closes nothing"))),
         }
     }
 
@@ -156,7 +156,7 @@ impl Tree<'_> {
         }
     }
 
-    fn text(&mut self, piece: &str, at: Range<usize>) -> Result<(), Mistake> {
+    fn text(&mut self, piece: &str, at: Range<usize>) -> Result<(), XmlError> {
         let written = self.text.get(at.clone()).unwrap_or_default();
         let start = at.end - written.trim_start().len();
         let filled = start..start + written.trim().len();
@@ -167,19 +167,19 @@ impl Tree<'_> {
                 element.text_pieces.extend((!filled.is_empty()).then_some(filled));
             }
             None if filled.is_empty() => {}
-            None => return Err(Mistake::new(filled, "there is text outside the root element")),
+            None => return Err(XmlError::new(filled, "there is text outside the root element")),
         }
         Ok(())
     }
 
-    fn finish(self) -> Result<Element, Mistake> {
+    fn finish(self) -> Result<Element, XmlError> {
         match (self.open.last(), self.root) {
             (Some(element), _) => {
                 let help = format!("the file ends before </{}>; was it cut short?", element.name);
                 Err(never_closed(element).help(help))
             }
             (None, Some(root)) => Ok(root),
-            (None, None) => Err(Mistake::new(0..0, "the file holds no element")),
+            (None, None) => Err(XmlError::new(0..0, "the file holds no element")),
         }
     }
 }
@@ -193,42 +193,42 @@ fn is_for_xml_tools(attribute: &str) -> bool {
         }
 }
 
-fn never_closed(element: &Element) -> Mistake {
+fn never_closed(element: &Element) -> XmlError {
     let name = &element.name;
-    Mistake::new(element.head(), format!("<{name}> is never closed"))
+    XmlError::new(element.head(), format!("<{name}> is never closed"))
         .help(format!("end the tag with />, or add </{name}>"))
 }
 
-fn resolve(reference: &BytesRef, at: &Range<usize>) -> Result<String, Mistake> {
+fn resolve(reference: &BytesRef, at: &Range<usize>) -> Result<String, XmlError> {
     match reference.resolve_char_ref().map_err(|error| syntax_mistake(&error, at.clone()))? {
         Some(character) => Ok(character.to_string()),
         None => resolve_xml_entity(reference).map(str::to_owned).ok_or_else(|| unknown_entity(reference, at)),
     }
 }
 
-fn unknown_entity(name: &str, at: &Range<usize>) -> Mistake {
-    Mistake::new(at.clone(), format!("unknown entity &{name};")).help(AMPERSAND_HELP.to_owned())
+fn unknown_entity(name: &str, at: &Range<usize>) -> XmlError {
+    XmlError::new(at.clone(), format!("unknown entity &{name};")).help(AMPERSAND_HELP.to_owned())
 }
 
-fn syntax_mistake(error: &Error, at: Range<usize>) -> Mistake {
+fn syntax_mistake(error: &Error, at: Range<usize>) -> XmlError {
     match error {
         Error::Escape(EscapeError::UnrecognizedEntity(_, name)) => unknown_entity(name, &at),
         Error::Escape(EscapeError::UnterminatedEntity(_))
         | Error::IllFormed(IllFormedError::UnclosedReference) => {
-            Mistake::new(at, "an & stands alone").help(AMPERSAND_HELP.to_owned())
+            XmlError::new(at, "an & stands alone").help(AMPERSAND_HELP.to_owned())
         }
-        Error::Syntax(SyntaxError::UnclosedTag) => Mistake::new(at, "the file ends inside this tag"),
+        Error::Syntax(SyntaxError::UnclosedTag) => XmlError::new(at, "the file ends inside this tag"),
         Error::Syntax(SyntaxError::UnclosedComment) => {
-            Mistake::new(at, "this comment is not closed with -->")
+            XmlError::new(at, "this comment is not closed with -->")
         }
         Error::Syntax(
             SyntaxError::UnclosedDoubleQuotedAttributeValue | SyntaxError::UnclosedSingleQuotedAttributeValue,
-        ) => Mistake::new(at, "a quote in this tag is never closed"),
-        other => Mistake::new(at, format!("this is not well-formed XML: {other}")),
+        ) => XmlError::new(at, "a quote in this tag is never closed"),
+        other => XmlError::new(at, format!("this is not well-formed XML: {other}")),
     }
 }
 
-fn attribute_mistake(error: &AttrError, tag_start: usize) -> Mistake {
+fn attribute_mistake(error: &AttrError, tag_start: usize) -> XmlError {
     let (offset, message) = match *error {
         AttrError::ExpectedName(offset) => (offset, "an attribute's name is missing before ="),
         AttrError::ExpectedEq(offset) => (offset, "= and a value must follow an attribute's name"),
@@ -237,6 +237,6 @@ fn attribute_mistake(error: &AttrError, tag_start: usize) -> Mistake {
         AttrError::ExpectedQuote(offset, _) => (offset, "a quote is never closed"),
         AttrError::Duplicated(offset, _) => (offset, "this attribute is given twice"),
     };
-    Mistake::new(tag_start + offset..tag_start + offset + 1, message)
+    XmlError::new(tag_start + offset..tag_start + offset + 1, message)
         .help("write attributes as name=\"value\", and end the tag with > or />".to_owned())
 }

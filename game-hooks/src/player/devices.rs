@@ -15,7 +15,7 @@ pub(super) enum Control {
 
 /// What a key means and types, where a US layout should not decide.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Spelling {
+pub(super) struct KeyMeaning {
     pub(super) logical: Option<String>,
     /// Empty for no text.
     pub(super) text: Option<String>,
@@ -24,19 +24,19 @@ pub(super) struct Spelling {
 
 /// One press, to be released later.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(super) struct Grip(u64);
+pub(super) struct PressId(u64);
 
 struct Hold {
-    grip: Grip,
+    press_id: PressId,
     control: Control,
     value: f32,
-    spelling: Spelling,
+    meaning: KeyMeaning,
 }
 
 enum Change {
     Press(Hold),
-    Repeat(Grip),
-    Release(Grip),
+    Repeat(PressId),
+    Release(PressId),
     Plain(Input),
 }
 
@@ -46,25 +46,25 @@ pub(super) struct Devices {
     /// The ends of what began on earlier frames, which come before everything else.
     ends: Vec<Change>,
     changes: Vec<Change>,
-    grips: u64,
-    grips_before_this_frame: u64,
+    presses: u64,
+    presses_before_this_frame: u64,
     pointer: Option<[f32; 2]>,
 }
 
 impl Devices {
-    pub(super) fn press(&mut self, control: Control, value: f32, spelling: Spelling) -> Grip {
-        self.grips += 1;
-        self.changes.push(Change::Press(Hold { grip: Grip(self.grips), control, value, spelling }));
-        Grip(self.grips)
+    pub(super) fn press(&mut self, control: Control, value: f32, meaning: KeyMeaning) -> PressId {
+        self.presses += 1;
+        self.changes.push(Change::Press(Hold { press_id: PressId(self.presses), control, value, meaning }));
+        PressId(self.presses)
     }
 
-    pub(super) fn repeat(&mut self, grip: Grip) {
-        self.changes.push(Change::Repeat(grip));
+    pub(super) fn repeat(&mut self, press_id: PressId) {
+        self.changes.push(Change::Repeat(press_id));
     }
 
-    pub(super) fn release(&mut self, grip: Grip) {
-        let is_older = grip.0 <= self.grips_before_this_frame;
-        if is_older { &mut self.ends } else { &mut self.changes }.push(Change::Release(grip));
+    pub(super) fn release(&mut self, press_id: PressId) {
+        let is_older = press_id.0 <= self.presses_before_this_frame;
+        if is_older { &mut self.ends } else { &mut self.changes }.push(Change::Release(press_id));
     }
 
     pub(super) fn report(&mut self, input: Input) {
@@ -94,7 +94,7 @@ impl Devices {
 
     /// What the devices report on this frame.
     pub(super) fn take_frame(&mut self) -> Vec<Input> {
-        self.grips_before_this_frame = self.grips;
+        self.presses_before_this_frame = self.presses;
         let (ends, changes) = (std::mem::take(&mut self.ends), std::mem::take(&mut self.changes));
         ends.into_iter().chain(changes).filter_map(|change| self.apply(change)).collect()
     }
@@ -107,7 +107,9 @@ impl Devices {
     fn apply(&mut self, change: Change) -> Option<Input> {
         match change {
             Change::Plain(input) => Some(input),
-            Change::Repeat(grip) => Some(self.held.iter().find(|hold| hold.grip == grip)?.down(true)),
+            Change::Repeat(press_id) => {
+                Some(self.held.iter().find(|hold| hold.press_id == press_id)?.down(true))
+            }
             Change::Press(mut hold) => {
                 let earlier = self.latest(hold.control);
                 let is_news = earlier.is_none_or(|earlier| earlier.value != hold.value);
@@ -117,18 +119,18 @@ impl Devices {
                         .iter()
                         .any(|held| matches!(held.control, Control::Key(key) if key.is_shift()));
                     // Presses that overlap are one hold, which keeps the meaning that it began with.
-                    let inherited = earlier.and_then(|earlier| earlier.spelling.logical.clone());
-                    hold.spelling.logical =
-                        inherited.or(hold.spelling.logical).or_else(|| Some(key.meaning(shift)));
+                    let inherited = earlier.and_then(|earlier| earlier.meaning.logical.clone());
+                    hold.meaning.logical =
+                        inherited.or(hold.meaning.logical).or_else(|| Some(key.meaning(shift)));
                 }
                 let input = is_news.then(|| hold.down(false));
                 self.held.push(hold);
                 input
             }
-            Change::Release(grip) => {
-                let control = self.held.iter().find(|hold| hold.grip == grip)?.control;
+            Change::Release(press_id) => {
+                let control = self.held.iter().find(|hold| hold.press_id == press_id)?.control;
                 let value = self.latest(control)?.value;
-                let hold = self.held.remove(self.held.iter().position(|hold| hold.grip == grip)?);
+                let hold = self.held.remove(self.held.iter().position(|hold| hold.press_id == press_id)?);
                 match self.latest(control) {
                     Some(remaining) => (remaining.value != value).then(|| remaining.down(false)),
                     None => Some(hold.up()),
@@ -142,8 +144,8 @@ impl Hold {
     fn down(&self, repeat: bool) -> Input {
         match self.control {
             Control::Key(key) => {
-                let logical = self.spelling.logical.clone().unwrap_or_default();
-                let text = self.spelling.text.as_deref().or_else(|| KeyCode::text_of(&logical));
+                let logical = self.meaning.logical.clone().unwrap_or_default();
+                let text = self.meaning.text.as_deref().or_else(|| KeyCode::text_of(&logical));
                 let text = text.filter(|text| !text.is_empty()).map(str::to_owned);
                 Input::Key { key, pressed: true, repeat, logical, text }
             }
@@ -156,7 +158,7 @@ impl Hold {
     fn up(self) -> Input {
         match self.control {
             Control::Key(key) => {
-                let logical = self.spelling.released_as.or(self.spelling.logical).unwrap_or_default();
+                let logical = self.meaning.released_as.or(self.meaning.logical).unwrap_or_default();
                 Input::Key { key, pressed: false, repeat: false, logical, text: None }
             }
             Control::Mouse(button) => Input::Mouse(button, false),

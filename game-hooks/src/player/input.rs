@@ -4,8 +4,8 @@ use retake_format::input::{Input, TouchPhase};
 use retake_format::keys::KeyCode;
 use retake_format::model::{Action, Channel, KeyPress};
 
-use super::devices::{Control, Devices, Grip, Spelling};
-use super::timeline::{Cue, Progress};
+use super::devices::{Control, Devices, KeyMeaning, PressId};
+use super::timeline::{DueEvent, Progress};
 
 /// Whether the game takes it as input, and so may quit in answer to it.
 pub(super) fn is_input(action: &Action) -> bool {
@@ -34,7 +34,7 @@ pub(super) fn is_plain_input(action: &Action) -> bool {
 /// An input that has begun.
 #[derive(Default)]
 pub(super) struct Pressing {
-    grips: Vec<Grip>,
+    presses: Vec<PressId>,
     /// How far it has come in its text, its samples or its repeats.
     cursor: usize,
 }
@@ -68,19 +68,19 @@ pub(super) fn between(from: [f32; 2], to: [f32; 2], done: u64, steps: u64) -> [f
 
 impl Pressing {
     pub(super) fn begin(action: &Action, devices: &mut Devices, fingers: &mut Fingers) -> Self {
-        let mut grips = Vec::new();
-        let plain = Spelling::default;
+        let mut presses = Vec::new();
+        let plain = KeyMeaning::default;
         match *action {
-            Action::Key(ref press) => grips = press_chord(press, devices),
+            Action::Key(ref press) => presses = press_chord(press, devices),
             Action::Mouse { button, position, .. } => {
                 position.into_iter().for_each(|position| devices.point_at(position));
-                grips.push(devices.press(Control::Mouse(button), 1.0, plain()));
+                presses.push(devices.press(Control::Mouse(button), 1.0, plain()));
             }
             Action::PadButton { pad, button, value, .. } => {
-                grips.push(devices.press(Control::PadButton(pad, button), value, plain()));
+                presses.push(devices.press(Control::PadButton(pad, button), value, plain()));
             }
             Action::PadAxis { pad, axis, value, .. } => {
-                grips.push(devices.press(Control::PadAxis(pad, axis), value, plain()));
+                presses.push(devices.press(Control::PadAxis(pad, axis), value, plain()));
             }
             Action::Touch { id, from, .. } => devices.report(fingers.report(id, TouchPhase::Started, from)),
             Action::Scroll { delta, unit, .. } => devices.report(Input::Scroll(delta, unit)),
@@ -91,23 +91,23 @@ impl Pressing {
             Action::PadConnection { pad, connected } => devices.report(Input::PadConnection(pad, connected)),
             _ => {}
         }
-        Self { grips, cursor: 0 }
+        Self { presses, cursor: 0 }
     }
 
     pub(super) fn play(
         &mut self,
-        cue: &Cue<'_>,
+        due: &DueEvent<'_>,
         age: u64,
         devices: &mut Devices,
         fingers: &mut Fingers,
     ) -> Progress {
-        let lasts = |duration: u64| cue.event.children.is_some() || age < duration;
-        let goes_on = match cue.event.action {
+        let lasts = |duration: u64| due.event.children.is_some() || age < duration;
+        let goes_on = match due.event.action {
             Action::Key(ref press) => {
-                while let Some(&grip) =
-                    self.grips.last().filter(|_| press.repeats.get(self.cursor) == Some(&age))
+                while let Some(&press_id) =
+                    self.presses.last().filter(|_| press.repeats.get(self.cursor) == Some(&age))
                 {
-                    devices.repeat(grip);
+                    devices.repeat(press_id);
                     self.cursor += 1;
                 }
                 lasts(press.duration)
@@ -117,7 +117,7 @@ impl Pressing {
                 let next = text[self.cursor..].chars().next();
                 if let Some(character) = next {
                     self.cursor += character.len_utf8();
-                    self.grips = press_chord(&chord_for(character), devices);
+                    self.presses = press_chord(&chord_for(character), devices);
                 }
                 next.is_some()
             }
@@ -171,21 +171,21 @@ impl Pressing {
     }
 
     fn release(&mut self, devices: &mut Devices) {
-        self.grips.drain(..).rev().for_each(|grip| devices.release(grip));
+        self.presses.drain(..).rev().for_each(|press_id| devices.release(press_id));
     }
 }
 
-fn press_chord(press: &KeyPress, devices: &mut Devices) -> Vec<Grip> {
-    let spelling = |is_last: bool| match is_last {
-        true => Spelling {
+fn press_chord(press: &KeyPress, devices: &mut Devices) -> Vec<PressId> {
+    let meaning = |is_last: bool| match is_last {
+        true => KeyMeaning {
             logical: press.logical.clone(),
             text: press.text.clone(),
             released_as: press.released_as.clone(),
         },
-        false => Spelling::default(),
+        false => KeyMeaning::default(),
     };
     let keys = press.keys.iter().zip(1..);
-    keys.map(|(key, count)| devices.press(Control::Key(*key), 1.0, spelling(count == press.keys.len())))
+    keys.map(|(key, count)| devices.press(Control::Key(*key), 1.0, meaning(count == press.keys.len())))
         .collect()
 }
 

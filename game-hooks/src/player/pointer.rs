@@ -4,8 +4,8 @@ use retake_format::input::MouseButton;
 use retake_format::model::PointerTarget;
 use retake_format::protocol::Problem;
 
-use super::devices::{Control, Devices, Grip, Spelling};
-use super::fault::Fault;
+use super::devices::{Control, Devices, KeyMeaning, PressId};
+use super::error::EventError;
 use super::input::between;
 use super::timeline::Progress;
 use crate::find::{self, HiddenText};
@@ -18,11 +18,11 @@ pub(super) struct Pointing {
     step: u64,
     /// Where the pointer came from and where it is going.
     way: Option<([f32; 2], [f32; 2])>,
-    grip: Option<Grip>,
+    press_id: Option<PressId>,
 }
 
 /// Where to point. To be clicked, an object must also be free of cover.
-fn locate(stage: &dyn Stage, target: &PointerTarget, to_click: bool) -> Result<[f32; 2], Fault> {
+fn locate(stage: &dyn Stage, target: &PointerTarget, to_click: bool) -> Result<[f32; 2], EventError> {
     let (locator, at) = match target {
         PointerTarget::Point(point) => return Ok(*point),
         PointerTarget::Object { locator, at } => (locator, *at),
@@ -33,7 +33,7 @@ fn locate(stage: &dyn Stage, target: &PointerTarget, to_click: bool) -> Result<[
         }
         found => found?,
     };
-    let about_it = |problem: Problem| Fault::from(problem).about(object);
+    let about_it = |problem: Problem| EventError::from(problem).about(object);
     // Beside a tag, the hidden text may be on a child of an object that is itself in plain sight.
     if stage.hidden_by(object).is_some() || find::count(stage, locator, HiddenText::Skip)? == 0 {
         let by = stage.hidden_by(object).filter(|by| *by != object).map(|by| find::path(stage, by));
@@ -58,7 +58,7 @@ impl Pointing {
         target: &PointerTarget,
         duration: u64,
         devices: &mut Devices,
-    ) -> Result<Progress, Fault> {
+    ) -> Result<Progress, EventError> {
         if self.step >= duration.max(1) {
             return Ok(Progress::Ended);
         }
@@ -66,7 +66,7 @@ impl Pointing {
         let (from, to) = match (locate(stage, target, false), self.way) {
             (Ok(to), way) => (way.map(|(from, _)| from).or(devices.pointer()).unwrap_or(to), to),
             (Err(_), Some(way)) => way,
-            (Err(fault), None) => return Err(fault),
+            (Err(error), None) => return Err(error),
         };
         self.way = Some((from, to));
         self.step += 1;
@@ -80,7 +80,7 @@ impl Pointing {
         target: &PointerTarget,
         (button, count): (MouseButton, u32),
         devices: &mut Devices,
-    ) -> Result<Progress, Fault> {
+    ) -> Result<Progress, EventError> {
         if self.step > 2 * u64::from(count) {
             return Ok(Progress::Ended);
         }
@@ -89,9 +89,9 @@ impl Pointing {
             devices.point_at(locate(stage, target, true).inspect_err(|_| self.step = 0)?);
         }
         if self.step % 2 == 1 {
-            self.grip = Some(devices.press(Control::Mouse(button), 1.0, Spelling::default()));
-        } else if let Some(grip) = self.grip.take() {
-            devices.release(grip);
+            self.press_id = Some(devices.press(Control::Mouse(button), 1.0, KeyMeaning::default()));
+        } else if let Some(press_id) = self.press_id.take() {
+            devices.release(press_id);
         }
         self.step += 1;
         Ok(Progress::Running)

@@ -4,7 +4,7 @@ use bevy_reflect::{PartialReflect, ReflectMut, ReflectRef};
 use retake_format::model::Subject;
 use retake_format::protocol::{Problem, TypeRole};
 
-use super::fault::Fault;
+use super::error::EventError;
 use crate::catalog::TypeKey;
 use crate::find::{self, HiddenText};
 use crate::stage::{ObjectId, Stage};
@@ -34,7 +34,7 @@ pub(super) enum Measure {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(subject: &'a Subject) -> Result<Self, Fault> {
+    pub(super) fn new(subject: &'a Subject) -> Result<Self, EventError> {
         let property = match subject {
             Subject::Component { property, .. } | Subject::Resource { property, .. } => property.as_deref(),
             Subject::Object(_) | Subject::State(_) => None,
@@ -53,7 +53,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The one object that the subject is about, if it is about objects.
-    pub(super) fn holder(&self, stage: &dyn Stage) -> Result<Option<ObjectId>, Fault> {
+    pub(super) fn holder(&self, stage: &dyn Stage) -> Result<Option<ObjectId>, EventError> {
         Ok(self.subject.locator().map(|locator| find::one(stage, locator, HiddenText::Skip)).transpose()?)
     }
 
@@ -61,16 +61,16 @@ impl<'a> Reader<'a> {
         &self,
         stage: &'s dyn Stage,
         holder: Option<ObjectId>,
-    ) -> Result<Reading<'s>, Fault> {
+    ) -> Result<Reading<'s>, EventError> {
         let catalog = stage.catalog();
         let key = match (self.named_type(), holder) {
             (Some((role, name)), _) => catalog.resolve(role, name)?,
             (None, Some(object)) => {
-                self.infer_component(stage, object).map_err(|fault| fault.about(object))?
+                self.infer_component(stage, object).map_err(|error| error.about(object))?
             }
             (None, None) => return Err(bad_value("", "subject", "it names no value").into()),
         };
-        let about_it = |problem: Problem| Fault::from(problem).about_value(holder, key);
+        let about_it = |problem: Problem| EventError::from(problem).about_value(holder, key);
         let entry = &catalog[key];
         if !entry.reflected {
             return Err(about_it(entry.not_reflected()));
@@ -87,7 +87,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The one component of the object that has the property.
-    fn infer_component(&self, stage: &dyn Stage, object: ObjectId) -> Result<TypeKey, Fault> {
+    fn infer_component(&self, stage: &dyn Stage, object: ObjectId) -> Result<TypeKey, EventError> {
         let catalog = stage.catalog();
         let values: Vec<(TypeKey, &dyn PartialReflect)> = stage
             .components(object)
@@ -112,11 +112,11 @@ impl<'a> Reader<'a> {
                 });
                 let furthest = stops.clone().map(|(step, _)| step).max().unwrap_or(0);
                 let there: Vec<_> = stops.filter(|(step, _)| *step == furthest).map(|(_, at)| at).collect();
-                let mut fault =
-                    Fault::from(self.property.lacking(&find::path(stage, object), &there, furthest));
+                let mut error =
+                    EventError::from(self.property.lacking(&find::path(stage, object), &there, furthest));
                 // The object may yet get a component that has it.
-                fault.passing = true;
-                Err(fault)
+                error.is_transient = true;
+                Err(error)
             }
             several => {
                 let mut components: Vec<String> =
@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
     }
 
     /// An object alone is measured by its count.
-    pub(super) fn measure(&self, stage: &dyn Stage) -> Result<Measure, Fault> {
+    pub(super) fn measure(&self, stage: &dyn Stage) -> Result<Measure, EventError> {
         if let Subject::Object(locator) = self.subject {
             return Ok(Measure::Number(Number::Int(find::count(stage, locator, HiddenText::Skip)? as i128)));
         }
@@ -140,10 +140,10 @@ impl<'a> Reader<'a> {
         })
     }
 
-    pub(super) fn set(&self, stage: &mut dyn Stage, text: &str) -> Result<(), Fault> {
+    pub(super) fn set(&self, stage: &mut dyn Stage, text: &str) -> Result<(), EventError> {
         let holder = self.holder(stage)?;
         let Reading { key, value } = self.read(stage, holder)?;
-        let about_it = |problem: Problem| Fault::from(problem).about_value(holder, key);
+        let about_it = |problem: Problem| EventError::from(problem).about_value(holder, key);
         let current = value.map_err(|actual| {
             about_it(Problem::Mismatch { expected: "a value to set".to_owned(), actual })
         })?;

@@ -28,7 +28,7 @@ impl EventId {
 }
 
 /// An event whose turn it is.
-pub(crate) struct Cue<'a> {
+pub(crate) struct DueEvent<'a> {
     pub(crate) id: EventId,
     pub(crate) event: &'a Event,
     /// The places of the events around it, outermost first.
@@ -37,7 +37,7 @@ pub(crate) struct Cue<'a> {
     pub(crate) started: u64,
 }
 
-impl Cue<'_> {
+impl DueEvent<'_> {
     pub(crate) fn site(&self) -> Site {
         site(self.event.place, self.around)
     }
@@ -55,32 +55,32 @@ fn site(place: Place, around: &[Place]) -> Site {
 }
 
 /// Does what events say.
-pub(crate) trait Performer {
+pub(crate) trait Executor {
     /// What it keeps of an event while that runs.
-    type Act;
+    type Active;
 
-    fn begin(&mut self, cue: &Cue<'_>) -> Self::Act;
+    fn begin(&mut self, due: &DueEvent<'_>) -> Self::Active;
 
     /// Called on each frame from the first until the event ends. An event with children ends with them,
     /// whatever this says, and is not called on that frame.
-    fn play(&mut self, act: &mut Self::Act, cue: &Cue<'_>) -> Progress;
+    fn play(&mut self, active: &mut Self::Active, due: &DueEvent<'_>) -> Progress;
 
-    fn end(&mut self, act: Self::Act, cue: &Cue<'_>);
+    fn end(&mut self, active: Self::Active, due: &DueEvent<'_>);
 }
 
-pub(crate) struct Timeline<Act> {
-    score: Score,
-    root: StripRun<Act>,
+pub(crate) struct Timeline<Active> {
+    schedule: Schedule,
+    root: StripRun<Active>,
 }
 
 /// The replay, and for each strip its events with a fixed start, by time and then by index.
-struct Score {
+struct Schedule {
     replay: Arc<Replay>,
     fixed: Vec<Vec<(u64, usize)>>,
 }
 
 /// One playing of one strip.
-struct StripRun<Act> {
+struct StripRun<Active> {
     id: StripId,
     parallel: bool,
     clock: u64,
@@ -89,30 +89,30 @@ struct StripRun<Act> {
     /// Events whose start became known while playing, by time and then by index.
     due: BinaryHeap<Reverse<(u64, usize)>>,
     /// In document order.
-    running: Vec<Running<Act>>,
+    running: Vec<Running<Active>>,
     unended: usize,
     /// The index of the event that has stopped the clock.
     waiting: Option<usize>,
     fresh: bool,
 }
 
-struct Running<Act> {
+struct Running<Active> {
     index: usize,
     started: u64,
-    act: Act,
-    children: Option<Box<StripRun<Act>>>,
+    active: Active,
+    children: Option<Box<StripRun<Active>>>,
     repeats_left: u64,
 }
 
 /// What every strip needs to play a frame.
 struct Pass<'a, P> {
-    score: &'a Score,
+    schedule: &'a Schedule,
     frame: u64,
     around: Vec<Place>,
-    performer: &'a mut P,
+    executor: &'a mut P,
 }
 
-impl<Act> Timeline<Act> {
+impl<Active> Timeline<Active> {
     pub(crate) fn new(replay: Arc<Replay>) -> Self {
         let fixed_starts = |events: &Vec<Event>| {
             let fixed = |(index, event): (usize, &Event)| match event.start {
@@ -123,13 +123,13 @@ impl<Act> Timeline<Act> {
             starts.sort_unstable();
             starts
         };
-        let score = Score { fixed: replay.strips.iter().map(fixed_starts).collect(), replay };
-        Self { root: StripRun::new(&score, StripId::ROOT, false), score }
+        let schedule = Schedule { fixed: replay.strips.iter().map(fixed_starts).collect(), replay };
+        Self { root: StripRun::new(&schedule, StripId::ROOT, false), schedule }
     }
 
     /// Plays one frame. Frames must follow each other without a gap.
-    pub(crate) fn play(&mut self, frame: u64, performer: &mut impl Performer<Act = Act>) {
-        self.root.play(&mut Pass { score: &self.score, frame, around: Vec::new(), performer });
+    pub(crate) fn play(&mut self, frame: u64, executor: &mut impl Executor<Active = Active>) {
+        self.root.play(&mut Pass { schedule: &self.schedule, frame, around: Vec::new(), executor });
     }
 
     pub(crate) fn has_ended(&self) -> bool {
@@ -137,19 +137,19 @@ impl<Act> Timeline<Act> {
     }
 
     /// Visits every event that has started and not ended, each before those inside it.
-    pub(crate) fn visit_running(&self, visit: &mut dyn FnMut(&Cue<'_>)) {
-        self.root.visit_running(&self.score.replay, &mut Vec::new(), visit);
+    pub(crate) fn visit_running(&self, visit: &mut dyn FnMut(&DueEvent<'_>)) {
+        self.root.visit_running(&self.schedule.replay, &mut Vec::new(), visit);
     }
 
     /// The `CheckExit` that is waiting, or that comes next after input which has all begun.
     pub(crate) fn due_exit(&self) -> Option<(EventId, Site)> {
-        self.root.due_exit(&self.score.replay, &mut Vec::new())
+        self.root.due_exit(&self.schedule.replay, &mut Vec::new())
     }
 }
 
-impl<Act> StripRun<Act> {
-    fn new(score: &Score, id: StripId, parallel: bool) -> Self {
-        let events = score.replay.strip(id);
+impl<Active> StripRun<Active> {
+    fn new(schedule: &Schedule, id: StripId, parallel: bool) -> Self {
+        let events = schedule.replay.strip(id);
         let starters = events.iter().enumerate().take(if parallel { usize::MAX } else { 1 });
         let due = starters.filter_map(|(index, event)| match event.start {
             Start::After(delay) => Some(Reverse((delay, index))),
@@ -169,7 +169,7 @@ impl<Act> StripRun<Act> {
     }
 
     /// Goes through what runs and what is due, in document order.
-    fn play(&mut self, pass: &mut Pass<'_, impl Performer<Act = Act>>) {
+    fn play(&mut self, pass: &mut Pass<'_, impl Executor<Active = Active>>) {
         if !std::mem::take(&mut self.fresh) && self.waiting.is_none() {
             self.clock += 1;
         }
@@ -177,15 +177,18 @@ impl<Act> StripRun<Act> {
         let mut turn = 0;
         loop {
             let next_running = self.running.get(turn).map(|running| running.index);
-            if let Some(index) = self.take_due(pass.score, next_running) {
+            if let Some(index) = self.take_due(pass.schedule, next_running) {
                 let id = EventId(self.id, index);
-                let event = id.of(&pass.score.replay);
-                let act = pass.performer.begin(&Cue { id, event, around: &pass.around, started: pass.frame });
+                let event = id.of(&pass.schedule.replay);
+                let active =
+                    pass.executor.begin(&DueEvent { id, event, around: &pass.around, started: pass.frame });
                 let parallel = event.action == Action::Parallel;
-                let children = event.children.map(|strip| Box::new(Self::new(pass.score, strip, parallel)));
+                let children =
+                    event.children.map(|strip| Box::new(Self::new(pass.schedule, strip, parallel)));
                 let repeats_left = event.action.repeats().saturating_sub(1);
                 let at = self.running.partition_point(|running| running.index < index);
-                self.running.insert(at, Running { index, started: pass.frame, act, children, repeats_left });
+                self.running
+                    .insert(at, Running { index, started: pass.frame, active, children, repeats_left });
                 turn += usize::from(self.play_event(at, pass));
             } else if next_running.is_some() {
                 turn += usize::from(self.play_event(turn, pass));
@@ -196,8 +199,8 @@ impl<Act> StripRun<Act> {
     }
 
     /// The next event to start now, if it is above the event with index `before`.
-    fn take_due(&mut self, score: &Score, before: Option<usize>) -> Option<usize> {
-        let fixed = score.fixed[self.id.0 as usize].get(self.next_fixed).copied();
+    fn take_due(&mut self, schedule: &Schedule, before: Option<usize>) -> Option<usize> {
+        let fixed = schedule.fixed[self.id.0 as usize].get(self.next_fixed).copied();
         let first = fixed.into_iter().chain(self.due.peek().map(|due| due.0)).min();
         let (_, index) = first.filter(|&(time, index)| {
             self.waiting.is_none() && time <= self.clock && before.is_none_or(|before| index < before)
@@ -211,20 +214,20 @@ impl<Act> StripRun<Act> {
     }
 
     /// Plays the running event at this position, and says whether it is still running.
-    fn play_event(&mut self, at: usize, pass: &mut Pass<'_, impl Performer<Act = Act>>) -> bool {
+    fn play_event(&mut self, at: usize, pass: &mut Pass<'_, impl Executor<Active = Active>>) -> bool {
         let running = &mut self.running[at];
         let (index, started) = (running.index, running.started);
         let id = EventId(self.id, index);
-        let event = id.of(&pass.score.replay);
+        let event = id.of(&pass.schedule.replay);
         let children_ended = running.play_children(event.place, pass);
-        let cue = Cue { id, event, around: &pass.around, started };
+        let due = DueEvent { id, event, around: &pass.around, started };
         let progress = match children_ended {
             Some(true) => Progress::Ended,
             Some(false) => {
-                pass.performer.play(&mut running.act, &cue);
+                pass.executor.play(&mut running.active, &due);
                 Progress::Running
             }
-            None => pass.performer.play(&mut running.act, &cue),
+            None => pass.executor.play(&mut running.active, &due),
         };
         if progress == Progress::Waiting && !self.parallel {
             self.waiting = Some(index);
@@ -234,21 +237,21 @@ impl<Act> StripRun<Act> {
         if progress != Progress::Ended {
             return true;
         }
-        pass.performer.end(self.running.remove(at).act, &cue);
+        pass.executor.end(self.running.remove(at).active, &due);
         self.unended -= 1;
         if !self.parallel
             && let Some(Event { start: Start::After(delay), .. }) =
-                pass.score.replay.strip(self.id).get(index + 1)
+                pass.schedule.replay.strip(self.id).get(index + 1)
         {
             self.due.push(Reverse((self.clock.saturating_add(*delay), index + 1)));
         }
         false
     }
 
-    fn visit_running(&self, replay: &Replay, around: &mut Vec<Place>, visit: &mut dyn FnMut(&Cue<'_>)) {
+    fn visit_running(&self, replay: &Replay, around: &mut Vec<Place>, visit: &mut dyn FnMut(&DueEvent<'_>)) {
         for running in &self.running {
             let id = EventId(self.id, running.index);
-            visit(&Cue { id, event: id.of(replay), around, started: running.started });
+            visit(&DueEvent { id, event: id.of(replay), around, started: running.started });
             if let Some(children) = &running.children {
                 around.push(id.of(replay).place);
                 children.visit_running(replay, around, visit);
@@ -279,22 +282,22 @@ impl<Act> StripRun<Act> {
     }
 }
 
-impl<Act> Running<Act> {
+impl<Active> Running<Active> {
     /// Whether its children have ended, if it has any.
     fn play_children(
         &mut self,
         place: Place,
-        pass: &mut Pass<'_, impl Performer<Act = Act>>,
+        pass: &mut Pass<'_, impl Executor<Active = Active>>,
     ) -> Option<bool> {
         let children = self.children.as_deref_mut()?;
         pass.around.push(place);
         children.play(pass);
         while children.unended == 0
             && self.repeats_left > 0
-            && !pass.score.replay.strip(children.id).is_empty()
+            && !pass.schedule.replay.strip(children.id).is_empty()
         {
             self.repeats_left -= 1;
-            *children = StripRun::new(pass.score, children.id, children.parallel);
+            *children = StripRun::new(pass.schedule, children.id, children.parallel);
             children.play(pass);
         }
         pass.around.pop();

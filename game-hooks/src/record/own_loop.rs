@@ -13,14 +13,14 @@ use crate::stage::Stage;
 const LONGEST_LAG: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
-pub(crate) struct Take {
+pub(crate) struct LoopRecorder {
     /// With the time at which its next frame is due. `None` during the replay that comes first.
     session: Option<(Session, Instant)>,
     pub(crate) live: Vec<Input>,
     pub(crate) is_closing: bool,
 }
 
-impl Take {
+impl LoopRecorder {
     pub(crate) fn has_begun(&self) -> bool {
         self.session.is_some()
     }

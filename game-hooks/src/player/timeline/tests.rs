@@ -23,22 +23,22 @@ struct Recorder {
     played: Vec<Played>,
 }
 
-impl Performer for Recorder {
-    type Act = ();
+impl Executor for Recorder {
+    type Active = ();
 
-    fn begin(&mut self, _: &Cue<'_>) {}
+    fn begin(&mut self, _: &DueEvent<'_>) {}
 
-    fn play(&mut self, (): &mut (), cue: &Cue<'_>) -> Progress {
-        let (wait, duration) = lengths(&cue.event.action);
-        match self.frame - cue.started {
+    fn play(&mut self, (): &mut (), due: &DueEvent<'_>) -> Progress {
+        let (wait, duration) = lengths(&due.event.action);
+        match self.frame - due.started {
             age if age < wait => Progress::Waiting,
             age if age < wait + duration => Progress::Running,
             _ => Progress::Ended,
         }
     }
 
-    fn end(&mut self, (): (), cue: &Cue<'_>) {
-        self.played.push((cue.event.place.line, cue.started, self.frame));
+    fn end(&mut self, (): (), due: &DueEvent<'_>) {
+        self.played.push((due.event.place.line, due.started, self.frame));
     }
 }
 

@@ -8,18 +8,18 @@ use crate::find::{self, HiddenText};
 use crate::stage::{ObjectId, Stage};
 use crate::state::dump::{self, Detail};
 
-pub(super) struct Fault {
+pub(super) struct EventError {
     pub(super) problem: Box<Problem>,
     /// Whether waiting could mend it.
-    pub(super) passing: bool,
+    pub(super) is_transient: bool,
     object: Option<ObjectId>,
     /// The resource or state concerned.
     global: Option<TypeKey>,
 }
 
-impl From<Problem> for Fault {
+impl From<Problem> for EventError {
     fn from(problem: Problem) -> Self {
-        let passing = matches!(
+        let is_transient = matches!(
             problem,
             Problem::Mismatch { .. }
                 | Problem::NotFound { .. }
@@ -30,11 +30,11 @@ impl From<Problem> for Fault {
                 | Problem::UnknownType { .. }
                 | Problem::LogMissing { .. }
         );
-        Self { problem: Box::new(problem), passing, object: None, global: None }
+        Self { problem: Box::new(problem), is_transient, object: None, global: None }
     }
 }
 
-impl Fault {
+impl EventError {
     pub(super) fn mismatch(expected: String, actual: String) -> Self {
         Problem::Mismatch { expected, actual }.into()
     }
@@ -81,7 +81,7 @@ impl Fault {
                 *has = own_types().map(|key| catalog.name(key).to_owned()).collect();
                 has.sort();
             }
-            (Problem::NoProperty { .. }, _) if self.passing => {
+            (Problem::NoProperty { .. }, _) if self.is_transient => {
                 let unread =
                     own_types().filter(|&key| !catalog[key].reflected).map(|key| &catalog[key].short);
                 notes.extend(unread.map(|name| {

@@ -9,13 +9,13 @@ use crate::value::compare::Patterns;
 const RECENT: usize = 6;
 
 #[derive(Default)]
-pub(super) struct Journal {
+pub(super) struct GameLog {
     lines: Vec<LogLine>,
     /// The line after the one that the last check matched.
     unread: usize,
 }
 
-impl Journal {
+impl GameLog {
     pub(super) fn add(&mut self, line: LogLine) {
         self.lines.push(line);
     }

@@ -5,17 +5,17 @@ use std::time::Duration;
 use retake_format::model::{Action, Check, Hold, Region, Replay, SnapshotKind, StateSelection};
 use retake_format::protocol::{Capture, ExpectedExit, Problem, Report, Site, TypeRole};
 
-use super::bars::Bars;
+use super::checker::{self, Checker};
 use super::devices::Devices;
-use super::fault::Fault;
+use super::error::EventError;
+use super::game_log::GameLog;
+use super::history::History;
 use super::input::{self, Fingers, Pressing};
-use super::journal::Journal;
-use super::judge::{self, Judge};
-use super::ledger::{Ledger, locator_of};
+use super::monitor::{Followed, Monitor};
 use super::pointer::Pointing;
-use super::standing::{Followed, Standing};
+use super::results::{Results, locator_of};
 use super::subject::{Measure, Reader};
-use super::timeline::{Cue, EventId, Performer, Progress};
+use super::timeline::{DueEvent, EventId, Executor, Progress};
 use crate::find::{self, HiddenText};
 use crate::stage::{ObjectId, Stage};
 use crate::state::{checksum, snapshot};
@@ -23,14 +23,14 @@ use crate::value::parse::bad_value;
 
 /// What the player keeps from frame to frame, apart from the timeline.
 #[derive(Default)]
-pub(super) struct Desk {
+pub(super) struct PlayerState {
     pub(super) devices: Devices,
     pub(super) fingers: Fingers,
-    pub(super) judge: Judge,
-    pub(super) journal: Journal,
-    pub(super) ledger: Ledger,
-    pub(super) bars: Bars,
-    pub(super) standing: Vec<Standing>,
+    pub(super) checker: Checker,
+    pub(super) game_log: GameLog,
+    pub(super) results: Results,
+    pub(super) history: History,
+    pub(super) monitors: Vec<Monitor>,
     pub(super) followed: Followed,
     /// Checks that have failed, but may yet turn out to have been early.
     pub(super) overdue: Vec<EventId>,
@@ -42,10 +42,10 @@ pub(super) struct Desk {
 }
 
 /// The playing of one frame.
-pub(super) struct Performance<'a> {
+pub(super) struct Execution<'a> {
     pub(super) replay: &'a Replay,
     pub(super) stage: &'a mut dyn Stage,
-    pub(super) desk: &'a mut Desk,
+    pub(super) state: &'a mut PlayerState,
     pub(super) frame: u64,
     /// The code that the game has just quit with.
     pub(super) quit: Option<i32>,
@@ -58,7 +58,7 @@ pub(super) struct Performance<'a> {
 
 /// An event that has begun.
 #[derive(Default)]
-pub(super) struct Act {
+pub(super) struct Active {
     kind: Kind,
     waited: u64,
 }
@@ -84,7 +84,7 @@ fn lasting(goes_on: bool) -> Progress {
 /// Nothing is laid out or visible before the first Update.
 fn needs_layout(action: &Action) -> bool {
     match action {
-        Action::Check(check) => judge::needs_layout(check),
+        Action::Check(check) => checker::needs_layout(check),
         Action::Move { .. } | Action::Click { .. } => locator_of(action).is_some(),
         Action::Screenshot(_) | Action::Snapshot { kind: SnapshotKind::Layers, .. } => true,
         Action::Watch { .. } => false,
@@ -92,32 +92,32 @@ fn needs_layout(action: &Action) -> bool {
     }
 }
 
-impl Performer for Performance<'_> {
-    type Act = Act;
+impl Executor for Execution<'_> {
+    type Active = Active;
 
-    fn begin(&mut self, cue: &Cue<'_>) -> Act {
-        let action = &cue.event.action;
-        let failed = self.desk.ledger.first_failure.filter(|_| !self.desk.keep_going);
+    fn begin(&mut self, due: &DueEvent<'_>) -> Active {
+        let action = &due.event.action;
+        let failed = self.state.results.first_failure.filter(|_| !self.state.keep_going);
         let kind = match action {
             // Waiting for the failed check would have held all of this back.
             _ if failed.is_some_and(|failed| failed < self.frame || input::is_input(action)) => Kind::Skipped,
             _ if self.quit.is_some() && input::is_input(action) => {
-                self.fail(Problem::QuitEarly { code: self.quit.unwrap_or(0) }.into(), action, cue.site(), 0);
+                self.fail(Problem::QuitEarly { code: self.quit.unwrap_or(0) }.into(), action, due.site(), 0);
                 Kind::Skipped
             }
             _ if input::is_plain_input(action) => {
-                Kind::Pressing(Pressing::begin(action, &mut self.desk.devices, &mut self.desk.fingers))
+                Kind::Pressing(Pressing::begin(action, &mut self.state.devices, &mut self.state.fingers))
             }
             Action::Move { .. } | Action::Click { .. } => Kind::Pointing(Pointing::default()),
             Action::CheckLog(_) => Kind::Reading(0),
             _ => Kind::Plain,
         };
-        Act { kind, waited: 0 }
+        Active { kind, waited: 0 }
     }
 
-    fn play(&mut self, act: &mut Act, cue: &Cue<'_>) -> Progress {
-        let action = &cue.event.action;
-        match &act.kind {
+    fn play(&mut self, active: &mut Active, due: &DueEvent<'_>) -> Progress {
+        let action = &due.event.action;
+        match &active.kind {
             // It never ends, so that nothing after it begins.
             Kind::Skipped if self.is_winding_down() => return Progress::Waiting,
             Kind::Skipped => return Progress::Ended,
@@ -129,39 +129,39 @@ impl Performer for Performance<'_> {
             _ if self.frame == 0 && needs_layout(action) => return Progress::Waiting,
             _ => {}
         }
-        let mut fault = match self.attempt(&mut act.kind, cue) {
+        let mut error = match self.attempt(&mut active.kind, due) {
             Ok(progress) => return progress,
-            Err(fault) => fault,
+            Err(error) => error,
         };
-        let is_early = fault.passing && !matches!(act.kind, Kind::Holding(_));
-        if is_early && act.waited < patience(action) && self.quit.is_none() {
-            act.waited += 1;
+        let is_early = error.is_transient && !matches!(active.kind, Kind::Holding(_));
+        if is_early && active.waited < patience(action) && self.quit.is_none() {
+            active.waited += 1;
             return Progress::Waiting;
         }
         if let Action::CheckLog(check) = action {
-            self.desk.journal.explain(check, &mut fault.problem, &mut self.desk.judge.patterns);
+            self.state.game_log.explain(check, &mut error.problem, &mut self.state.checker.patterns);
         }
         if is_early && matches!(action, Action::Check(_) | Action::CheckLog(_)) {
-            self.desk.overdue.push(cue.id);
+            self.state.overdue.push(due.id);
         }
-        self.fail(fault, action, cue.site(), act.waited);
+        self.fail(error, action, due.site(), active.waited);
         Progress::Ended
     }
 
-    fn end(&mut self, act: Act, cue: &Cue<'_>) {
-        match act.kind {
+    fn end(&mut self, active: Active, due: &DueEvent<'_>) {
+        match active.kind {
             Kind::Skipped => return,
             Kind::Pressing(pressing) => {
                 pressing.end(
-                    &cue.event.action,
-                    self.frame - cue.started,
-                    &mut self.desk.devices,
-                    &mut self.desk.fingers,
+                    &due.event.action,
+                    self.frame - due.started,
+                    &mut self.state.devices,
+                    &mut self.state.fingers,
                 );
             }
             _ => {}
         }
-        self.desk.bars.add(cue, self.frame);
+        self.state.history.add(due, self.frame);
     }
 }
 
@@ -177,32 +177,32 @@ fn patience(action: &Action) -> u64 {
     }
 }
 
-impl Performance<'_> {
+impl Execution<'_> {
     /// Whether this frame is played only to see if a failed check would have held.
     pub(super) fn is_winding_down(&self) -> bool {
-        !self.desk.keep_going && self.desk.ledger.first_failure.is_some_and(|failed| failed < self.frame)
+        !self.state.keep_going && self.state.results.first_failure.is_some_and(|failed| failed < self.frame)
     }
 
-    pub(super) fn fail(&mut self, fault: Fault, action: &Action, site: Site, waited: u64) {
+    pub(super) fn fail(&mut self, error: EventError, action: &Action, site: Site, waited: u64) {
         if self.is_winding_down() {
             return;
         }
         if let Action::Check(check) = action {
-            self.desk
-                .ledger
+            self.state
+                .results
                 .outbox
-                .extend(self.desk.followed.curve(&check.subject, &site).map(Report::Followed));
+                .extend(self.state.followed.curve(&check.subject, &site).map(Report::Followed));
         }
-        self.desk.ledger.fail(self.stage, fault, action, site, self.frame, waited);
+        self.state.results.fail(self.stage, error, action, site, self.frame, waited);
     }
 
-    pub(super) fn judge(&mut self, check: &Check, site: impl Fn() -> Site) -> Result<(), Fault> {
-        let outcome = self.desk.judge.check(self.stage, check);
-        for (role, name) in self.desk.judge.assumed_absent.drain(..) {
-            self.desk.ledger.assume(&site(), role, name);
+    pub(super) fn checker(&mut self, check: &Check, site: impl Fn() -> Site) -> Result<(), EventError> {
+        let outcome = self.state.checker.check(self.stage, check);
+        for (role, name) in self.state.checker.assumed_absent.drain(..) {
+            self.state.results.assume(&site(), role, name);
         }
-        if outcome.is_ok() && judge::allows_none(check) {
-            self.desk.ledger.note_absence(site, &check.subject);
+        if outcome.is_ok() && checker::allows_none(check) {
+            self.state.results.note_absence(site, &check.subject);
         }
         outcome
     }
@@ -211,21 +211,21 @@ impl Performance<'_> {
         *self.checksum.get_or_insert_with(|| checksum::of(self.stage))
     }
 
-    fn attempt(&mut self, kind: &mut Kind, cue: &Cue<'_>) -> Result<Progress, Fault> {
-        let age = self.frame - cue.started;
-        let desk = &mut *self.desk;
-        match (&cue.event.action, &mut *kind) {
+    fn attempt(&mut self, kind: &mut Kind, due: &DueEvent<'_>) -> Result<Progress, EventError> {
+        let age = self.frame - due.started;
+        let state = &mut *self.state;
+        match (&due.event.action, &mut *kind) {
             (_, Kind::Pressing(pressing)) => {
-                return Ok(pressing.play(cue, age, &mut desk.devices, &mut desk.fingers));
+                return Ok(pressing.play(due, age, &mut state.devices, &mut state.fingers));
             }
             (Action::Move { target, duration, .. }, Kind::Pointing(pointing)) => {
-                return pointing.glide(self.stage, target, *duration, &mut desk.devices);
+                return pointing.glide(self.stage, target, *duration, &mut state.devices);
             }
             (Action::Click { target, button, count, .. }, Kind::Pointing(pointing)) => {
-                return pointing.click(self.stage, target, (*button, *count), &mut desk.devices);
+                return pointing.click(self.stage, target, (*button, *count), &mut state.devices);
             }
             (Action::Wait { duration }, _) => return Ok(lasting(age < *duration)),
-            (Action::Delta { step, duration }, _) if cue.event.children.is_some() || age < *duration => {
+            (Action::Delta { step, duration }, _) if due.event.children.is_some() || age < *duration => {
                 self.step = Some(*step);
                 return Ok(Progress::Running);
             }
@@ -234,47 +234,50 @@ impl Performance<'_> {
                 return Ok(Progress::Running);
             }
             (Action::Check(check), _) => {
-                self.judge(check, || cue.site())?;
+                self.checker(check, || due.site())?;
                 let since = if let Kind::Holding(since) = kind { *since } else { self.frame };
                 *kind = Kind::Holding(since);
                 match check.hold {
                     Hold::Frames(frames) if self.frame - since < frames => return Ok(Progress::Running),
                     Hold::Frames(_) => {}
                     Hold::Rest => {
-                        self.desk.standing.push(Standing::new(cue, self.frame));
+                        self.state.monitors.push(Monitor::new(due, self.frame));
                         return Ok(Progress::Ended);
                     }
                 }
             }
             (Action::Checksums(_) | Action::Watch { .. }, _) => {
-                let mut standing = Standing::new(cue, self.frame);
-                if standing.play(self) {
-                    self.desk.standing.push(standing);
+                let mut monitors = Monitor::new(due, self.frame);
+                if monitors.play(self) {
+                    self.state.monitors.push(monitors);
                 }
                 return Ok(Progress::Ended);
             }
             (Action::CheckLog(check), Kind::Reading(searched)) => {
-                desk.journal.check(check, searched, &mut desk.judge.patterns)?;
+                state.game_log.check(check, searched, &mut state.checker.patterns)?;
             }
-            (action, _) => self.at_once(action, cue)?,
+            (action, _) => self.at_once(action, due)?,
         }
-        self.desk.ledger.checks += u64::from(cue.event.action.is_check());
+        self.state.results.checks += u64::from(due.event.action.is_check());
         Ok(Progress::Ended)
     }
 
     /// The events that are done on the frame on which they succeed.
-    fn at_once(&mut self, action: &Action, cue: &Cue<'_>) -> Result<(), Fault> {
+    fn at_once(&mut self, action: &Action, due: &DueEvent<'_>) -> Result<(), EventError> {
         match action {
             Action::CheckExit { code, message, .. } => {
                 let running = || {
-                    Fault::mismatch(format!("the game quits with {code}"), "it is still running".to_owned())
+                    EventError::mismatch(
+                        format!("the game quits with {code}"),
+                        "it is still running".to_owned(),
+                    )
                 };
                 let seen = Some(self.quit.ok_or_else(running)?);
-                self.desk.exit =
-                    Some(ExpectedExit { site: cue.site(), code: *code, seen, message: message.clone() });
+                self.state.exit =
+                    Some(ExpectedExit { site: due.site(), code: *code, seen, message: message.clone() });
             }
             Action::Remember { name, subject } => match Reader::new(subject)?.measure(self.stage)? {
-                Measure::Number(number) => drop(self.desk.judge.remembered.insert(name.clone(), number)),
+                Measure::Number(number) => drop(self.state.checker.remembered.insert(name.clone(), number)),
                 Measure::Other(text) => {
                     return Err(bad_value(&text, "number", "only a number can be remembered").into());
                 }
@@ -290,28 +293,28 @@ impl Performance<'_> {
             }
             Action::Seed { value, stream } => self.seeds.push((*value, stream.clone())),
             Action::Snapshot { name, kind, selection } => {
-                let text = self.snapshot(*kind, selection, cue)?;
-                self.capture(cue, Capture::Text { name: name.clone(), text });
+                let text = self.snapshot(*kind, selection, due)?;
+                self.capture(due, Capture::Text { name: name.clone(), text });
             }
             Action::CheckHash { selection, equals } => {
-                let actual = snapshot::hash(&self.snapshot(SnapshotKind::State, selection, cue)?);
-                self.capture(cue, Capture::Hash { expected: equals.clone(), actual });
+                let actual = snapshot::hash(&self.snapshot(SnapshotKind::State, selection, due)?);
+                self.capture(due, Capture::Hash { expected: equals.clone(), actual });
             }
-            Action::Screenshot(shot) if self.desk.captures => {
+            Action::Screenshot(shot) if self.state.captures => {
                 let object = match &shot.region {
                     Region::Object(locator) => Some(find::one(self.stage, locator, HiddenText::Skip)?),
                     Region::Window | Region::Rectangle(_) => None,
                 };
-                self.stage.screenshot(cue.site(), shot, object)?;
+                self.stage.screenshot(due.site(), shot, object)?;
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn capture(&mut self, cue: &Cue<'_>, capture: Capture) {
-        if self.desk.captures {
-            self.desk.ledger.outbox.push(Report::Capture(cue.site(), self.frame, capture));
+    fn capture(&mut self, due: &DueEvent<'_>, capture: Capture) {
+        if self.state.captures {
+            self.state.results.outbox.push(Report::Capture(due.site(), self.frame, capture));
         }
     }
 
@@ -319,8 +322,8 @@ impl Performance<'_> {
         &mut self,
         kind: SnapshotKind,
         selection: &StateSelection,
-        cue: &Cue<'_>,
-    ) -> Result<String, Fault> {
+        due: &DueEvent<'_>,
+    ) -> Result<String, EventError> {
         let roots: Option<Vec<ObjectId>> = match &selection.root {
             Some(locator) => match find::all(self.stage, locator, HiddenText::Skip)? {
                 none if none.is_empty() => return Err(find::not_found(locator).into()),
@@ -331,7 +334,7 @@ impl Performance<'_> {
         for name in snapshot::type_names(selection)
             .filter(|name| snapshot::resolve(self.stage.catalog(), name).is_err())
         {
-            self.desk.ledger.assume(&cue.site(), TypeRole::Component, name.to_owned());
+            self.state.results.assume(&due.site(), TypeRole::Component, name.to_owned());
         }
         Ok(match kind {
             SnapshotKind::State => snapshot::text(self.stage, roots.as_deref(), selection)?,

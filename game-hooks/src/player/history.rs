@@ -5,23 +5,23 @@ use std::collections::VecDeque;
 use retake_format::model::{Action, Channel, PointerTarget, Replay};
 use retake_format::protocol::{Bar, Lane};
 
-use super::journal;
-use super::timeline::{Cue, EventId};
+use super::game_log;
+use super::timeline::{DueEvent, EventId};
 
-const MOST_BARS: usize = 3000;
+const MOST_EVENTS: usize = 3000;
 
 /// An event, how deeply it is nested, its start and its end. Labels are made only for those that are kept.
 type Played = (EventId, u8, u64, u64);
 
 #[derive(Clone, Default)]
-pub(super) struct Bars(VecDeque<Played>);
+pub(super) struct History(VecDeque<Played>);
 
-impl Bars {
-    pub(super) fn add(&mut self, cue: &Cue<'_>, end: u64) {
-        if self.0.len() == MOST_BARS {
+impl History {
+    pub(super) fn add(&mut self, due: &DueEvent<'_>, end: u64) {
+        if self.0.len() == MOST_EVENTS {
             self.0.pop_front();
         }
-        self.0.push_back((cue.id, cue.around.len() as u8, cue.started, end));
+        self.0.push_back((due.id, due.around.len() as u8, due.started, end));
     }
 
     pub(super) fn labelled(&self, replay: &Replay) -> Vec<Bar> {
@@ -81,7 +81,7 @@ fn describe(action: &Action, depth: u8) -> Option<(Lane, String)> {
         Action::Send { type_name, .. } => (Lane::State, format!("Send {type_name}")),
         Action::Remember { name, .. } => (Lane::Checks, format!("Remember {name}")),
         Action::Check(check) => (Lane::Checks, format!("Check {}", check.subject)),
-        Action::CheckLog(check) => (Lane::Checks, format!("CheckLog {}", journal::describe(check))),
+        Action::CheckLog(check) => (Lane::Checks, format!("CheckLog {}", game_log::describe(check))),
         Action::CheckExit { .. } => named(Lane::Checks, "CheckExit"),
         Action::Snapshot { name, .. } => (Lane::Checks, format!("Snapshot {name}")),
         Action::CheckHash { .. } => named(Lane::Checks, "CheckHash"),

@@ -6,7 +6,7 @@ use bevy_reflect::PartialReflect;
 use retake_format::model::{Check, Condition, Locator, Subject};
 use retake_format::protocol::{Problem, TypeRole};
 
-use super::fault::Fault;
+use super::error::EventError;
 use super::subject::{Reader, Reading};
 use crate::find::{self, HiddenText};
 use crate::stage::{ObjectId, Stage};
@@ -16,7 +16,7 @@ use crate::value::parse::bad_value;
 use crate::value::show::Writer;
 
 #[derive(Default)]
-pub(super) struct Judge {
+pub(super) struct Checker {
     pub(super) patterns: Patterns,
     pub(super) remembered: HashMap<String, Number>,
     /// Types that a check took to be absent since the game has never used them. If that stays so, the
@@ -48,8 +48,8 @@ fn counts(condition: &Condition, count: i128) -> Option<bool> {
     }
 }
 
-impl Judge {
-    pub(super) fn check(&mut self, stage: &dyn Stage, check: &Check) -> Result<(), Fault> {
+impl Checker {
+    pub(super) fn check(&mut self, stage: &dyn Stage, check: &Check) -> Result<(), EventError> {
         if !stage.sees() && needs_layout(check) {
             return Err(crate::stage::needs_engine("see text or visibility", "ui").into());
         }
@@ -64,7 +64,7 @@ impl Judge {
         }
     }
 
-    fn objects(&mut self, stage: &dyn Stage, check: &Check, locator: &Locator) -> Result<(), Fault> {
+    fn objects(&mut self, stage: &dyn Stage, check: &Check, locator: &Locator) -> Result<(), EventError> {
         let wants_hidden = check.conditions.contains(&Condition::Visible(false));
         let hidden = if wants_hidden { HiddenText::Find } else { HiddenText::Skip };
         let found = match find::count(stage, locator, hidden) {
@@ -93,17 +93,17 @@ impl Judge {
                         Condition::Exists(_) if count == 1 => "it exists".to_owned(),
                         _ => format!("count {count}"),
                     };
-                    let fault = Fault::mismatch(describe(condition), actual);
+                    let error = EventError::mismatch(describe(condition), actual);
                     return Err(match find::all(stage, locator, hidden)?.as_slice() {
-                        [first, rest @ ..] if rest.is_empty() || !is_counted => fault.about(*first),
-                        _ => fault,
+                        [first, rest @ ..] if rest.is_empty() || !is_counted => error.about(*first),
+                        _ => error,
                     });
                 }
                 (Condition::Visible(wanted), None) => {
                     for object in targets(stage, locator, hidden, check.each || is_counted)? {
                         if stage.hidden_by(object).is_none() != *wanted {
                             let actual = describe(&Condition::Visible(!wanted));
-                            return Err(Fault::mismatch(describe(condition), actual).about(object));
+                            return Err(EventError::mismatch(describe(condition), actual).about(object));
                         }
                     }
                 }
@@ -126,7 +126,7 @@ impl Judge {
         check: &Check,
         reader: &Reader<'_>,
         holder: Option<ObjectId>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), EventError> {
         let wants_absence = check.conditions == [Condition::Exists(false)];
         let names_whole = matches!(
             check.subject,
@@ -135,8 +135,8 @@ impl Judge {
                 | Subject::State(_)
         );
         let Reading { key, value } = match reader.read(stage, holder) {
-            Err(fault) if fault.passing && wants_absence && names_whole => {
-                if let Problem::UnknownType { role, name, .. } = *fault.problem {
+            Err(error) if error.is_transient && wants_absence && names_whole => {
+                if let Problem::UnknownType { role, name, .. } = *error.problem {
                     self.assumed_absent.push((role, name));
                 }
                 return Ok(());
@@ -148,10 +148,13 @@ impl Judge {
             Err(_) if wants_absence => Ok(()),
             Err(instead) => {
                 let expected: Vec<String> = check.conditions.iter().map(describe).collect();
-                Err(Fault::mismatch(expected.join(" and "), format!("not there: the path ends at {instead}")))
+                Err(EventError::mismatch(
+                    expected.join(" and "),
+                    format!("not there: the path ends at {instead}"),
+                ))
             }
         };
-        outcome.map_err(|fault| fault.about_value(holder, key))
+        outcome.map_err(|error| error.about_value(holder, key))
     }
 
     fn conditions(
@@ -159,7 +162,7 @@ impl Judge {
         stage: &dyn Stage,
         check: &Check,
         value: &dyn PartialReflect,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), EventError> {
         let writer = Writer::exact(stage);
         let stand_in: Option<Box<dyn PartialReflect>> = match &check.minus {
             Some(name) => {
@@ -188,7 +191,7 @@ impl Judge {
         if let Some(name) = &check.minus {
             actual = format!("{actual} ({} minus {name})", writer.bare(value));
         }
-        Err(Fault::mismatch(expected, actual))
+        Err(EventError::mismatch(expected, actual))
     }
 
     fn less_remembered(&self, check: &Check, number: Number) -> Result<Number, Problem> {

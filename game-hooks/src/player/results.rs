@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use retake_format::model::{Action, Condition, Locator, PointerTarget, Region, Replay, Subject};
 use retake_format::protocol::{Failure, Problem, Report, Site, TypeRole};
 
-use super::fault::Fault;
-use super::judge;
+use super::checker;
+use super::error::EventError;
 use crate::find::{self, HiddenText};
 use crate::stage::Stage;
 
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct Results {
     pub(super) outbox: Vec<Report>,
     pub(super) checks: u64,
     pub(super) first_failure: Option<u64>,
@@ -49,11 +49,11 @@ fn spelling(locator: &Locator) -> Option<Locator> {
     (words != Locator::default()).then_some(words)
 }
 
-impl Ledger {
+impl Results {
     pub(super) fn new(replay: &Replay) -> Self {
         let excused = replay.settings.known_failure.is_some();
         let looked_for = replay.events().filter_map(|event| match &event.action {
-            Action::Check(check) if excused || judge::allows_none(check) => {
+            Action::Check(check) if excused || checker::allows_none(check) => {
                 spelling(check.subject.locator()?)
             }
             _ => None,
@@ -87,14 +87,14 @@ impl Ledger {
     pub(super) fn fail(
         &mut self,
         stage: &dyn Stage,
-        fault: Fault,
+        error: EventError,
         action: &Action,
         site: Site,
         frame: u64,
         waited: u64,
     ) {
         let locator = locator_of(action);
-        let mut failure = Failure { waited, ..fault.into_failure(stage, locator, site, frame) };
+        let mut failure = Failure { waited, ..error.into_failure(stage, locator, site, frame) };
         if let Problem::NotFound { existed, near, .. } = &mut failure.problem {
             *existed = locator.and_then(spelling).is_some_and(|words| self.seen.contains(&words));
             // A count of none is a wrong count, unless a name looks misspelt.
@@ -128,7 +128,7 @@ impl Ledger {
     pub(super) fn late_failures(&self, stage: &dyn Stage, frame: u64) -> Vec<Failure> {
         let unknown = |(site, role, name): &(Site, TypeRole, String)| {
             let problem = stage.catalog().resolve(*role, name).err()?;
-            Some(Fault::from(problem).into_failure(stage, None, site.clone(), frame))
+            Some(EventError::from(problem).into_failure(stage, None, site.clone(), frame))
         };
         self.assumed.iter().filter_map(unknown).collect()
     }

@@ -4,13 +4,13 @@ use retake_format::model::{Action, Checksums, Replay, Subject};
 use retake_format::protocol::{Capture, Curve, Problem, Report, Site, Summary};
 
 use super::curve::Plotter;
-use super::fault::Fault;
-use super::perform::Performance;
+use super::error::EventError;
+use super::execute::Execution;
 use super::subject::Reader;
-use super::timeline::{Cue, EventId};
+use super::timeline::{DueEvent, EventId};
 use crate::stage::Stage;
 
-pub(super) struct Standing {
+pub(super) struct Monitor {
     id: EventId,
     site: Site,
     started: u64,
@@ -20,20 +20,20 @@ pub(super) struct Standing {
 }
 
 /// The first problem with a `Watch` that no later frame will mend.
-fn plot(plotter: &mut Plotter, stage: &dyn Stage, subject: &Subject, frame: u64) -> Result<(), Fault> {
+fn plot(plotter: &mut Plotter, stage: &dyn Stage, subject: &Subject, frame: u64) -> Result<(), EventError> {
     match Reader::new(subject)?.measure(stage) {
         Ok(measure) => plotter.add(frame, &measure),
-        Err(fault) if fault.passing || matches!(*fault.problem, Problem::Several { .. }) => {}
-        Err(fault) => return Err(fault),
+        Err(error) if error.is_transient || matches!(*error.problem, Problem::Several { .. }) => {}
+        Err(error) => return Err(error),
     }
     Ok(())
 }
 
-impl Standing {
-    pub(super) fn new(cue: &Cue<'_>, frame: u64) -> Self {
+impl Monitor {
+    pub(super) fn new(due: &DueEvent<'_>, frame: u64) -> Self {
         Self {
-            id: cue.id,
-            site: cue.site(),
+            id: due.id,
+            site: due.site(),
             started: frame,
             checksums: Vec::new(),
             plotter: Plotter::default(),
@@ -45,30 +45,30 @@ impl Standing {
     }
 
     /// Plays one frame, and says whether it still stands.
-    pub(super) fn play(&mut self, performance: &mut Performance<'_>) -> bool {
-        let action = &self.id.of(performance.replay).action;
+    pub(super) fn play(&mut self, execution: &mut Execution<'_>) -> bool {
+        let action = &self.id.of(execution.replay).action;
         let outcome = match action {
-            Action::Check(check) => performance.judge(check, || self.site.clone()),
+            Action::Check(check) => execution.checker(check, || self.site.clone()),
             Action::Watch { subject, .. } => {
-                plot(&mut self.plotter, performance.stage, subject, performance.frame)
+                plot(&mut self.plotter, execution.stage, subject, execution.frame)
             }
-            Action::Checksums(list) => self.compare(list, performance),
+            Action::Checksums(list) => self.compare(list, execution),
             _ => Ok(()),
         };
-        outcome.map_err(|fault| performance.fail(fault, action, self.site.clone(), 0)).is_ok()
+        outcome.map_err(|error| execution.fail(error, action, self.site.clone(), 0)).is_ok()
     }
 
-    fn compare(&mut self, list: &Checksums, performance: &mut Performance<'_>) -> Result<(), Fault> {
-        let age = performance.frame - self.started;
+    fn compare(&mut self, list: &Checksums, execution: &mut Execution<'_>) -> Result<(), EventError> {
+        let age = execution.frame - self.started;
         if !age.is_multiple_of(list.every) {
             return Ok(());
         }
-        if performance.desk.bless {
-            self.checksums.push(list.narrow(performance.checksum()));
+        if execution.state.bless {
+            self.checksums.push(list.narrow(execution.checksum()));
         } else if let Some(&stored) = list.values.get((age / list.every) as usize) {
-            let actual = list.narrow(performance.checksum());
+            let actual = list.narrow(execution.checksum());
             if actual != stored {
-                let last_good = (age > 0).then(|| performance.frame - list.every);
+                let last_good = (age > 0).then(|| execution.frame - list.every);
                 return Err(Problem::Checksum {
                     expected: list.show(stored),
                     actual: list.show(actual),
@@ -110,8 +110,8 @@ impl Standing {
                     return Some(Report::Capture(self.site.clone(), summary.frames, capture));
                 }
                 if stored != needed {
-                    let fault = Fault::from(Problem::ChecksumCount { stored, needed });
-                    summary.failures.push(fault.into_failure(stage, None, self.site.clone(), summary.frames));
+                    let error = EventError::from(Problem::ChecksumCount { stored, needed });
+                    summary.failures.push(error.into_failure(stage, None, self.site.clone(), summary.frames));
                 }
                 None
             }
