@@ -5,6 +5,17 @@ use serde::{Deserialize, Serialize};
 use crate::keys::KeyCode;
 
 /// One report of a device. Positions are logical pixels from the window's top left.
+///
+/// ```
+/// # use retake_format::{input::Input, keys::KeyCode};
+/// fn jumps(input: &Input) -> bool {
+///     matches!(input, Input::Key { key, pressed: true, repeat: false, .. } if key.name() == "Space")
+/// }
+///
+/// let space = KeyCode::named("Space").unwrap();
+/// assert!(jumps(&Input::key(space, true)));
+/// assert!(!jumps(&Input::Pointer([10.0, 20.0])));
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Input {
@@ -50,6 +61,12 @@ pub enum Input {
     Focus(bool),
     /// The window has a new logical size, and perhaps a new scale factor.
     Resize([f32; 2], Option<f32>),
+    /// As [`Self::PadButton`], for a button whose number is above 255. A replay gives a lesser number
+    /// as [`PadButton::Other`].
+    PadButtonCode(u8, u32, f32),
+    /// As [`Self::PadAxis`], for an axis whose number is above 255. A replay gives a lesser number as
+    /// [`PadAxis::Other`].
+    PadAxisCode(u8, u32, f32),
 }
 
 impl Input {
@@ -62,6 +79,13 @@ impl Input {
 }
 
 /// What a finger does.
+///
+/// ```
+/// # use retake_format::input::{Input, TouchPhase};
+/// let input = Input::Touch { id: 0, phase: TouchPhase::Ended, position: [40.0, 80.0] };
+/// let lifts = matches!(input, Input::Touch { phase: TouchPhase::Ended | TouchPhase::Cancelled, .. });
+/// assert!(lifts);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TouchPhase {
     /// It lands.
@@ -75,6 +99,16 @@ pub enum TouchPhase {
 }
 
 /// What wheel motion is counted in.
+///
+/// ```
+/// # use retake_format::input::{Input, ScrollUnit};
+/// let pixels = match Input::Scroll([0.0, 2.0], ScrollUnit::Lines) {
+///     Input::Scroll([_, lines], ScrollUnit::Lines) => lines * 16.0,
+///     Input::Scroll([_, pixels], ScrollUnit::Pixels) => pixels,
+///     _ => 0.0,
+/// };
+/// assert_eq!(pixels, 32.0);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum ScrollUnit {
     /// Notches of a wheel.
@@ -112,16 +146,37 @@ macro_rules! controls {
 
 controls! {
     /// A button of a mouse.
+    ///
+    /// ```
+    /// # use retake_format::input::{Input, MouseButton};
+    /// let fires = |input: &Input| *input == Input::Mouse(MouseButton::Left, true);
+    /// assert!(!fires(&Input::Mouse(MouseButton::Other(9), true)));
+    /// ```
     MouseButton(u16): Left Right Middle Back Forward
 }
 
 controls! {
     /// A button of a pad.
+    ///
+    /// ```
+    /// # use retake_format::input::{Input, PadButton};
+    /// let jumps = |input| matches!(input, Input::PadButton(_, PadButton::South, value) if value > 0.5);
+    /// assert!(jumps(Input::PadButton(0, PadButton::South, 1.0)));
+    /// ```
     PadButton(u8): South East North West C Z LeftTrigger LeftTrigger2 RightTrigger RightTrigger2
         Select Start Mode LeftThumb RightThumb DPadUp DPadDown DPadLeft DPadRight
 }
 
 controls! {
     /// An axis of a pad.
+    ///
+    /// ```
+    /// # use retake_format::input::{Input, PadAxis};
+    /// let mut steering = 0.0;
+    /// if let Input::PadAxis(0, PadAxis::LeftStickX, value) = Input::PadAxis(0, PadAxis::LeftStickX, -0.5) {
+    ///     steering = value;
+    /// }
+    /// assert_eq!(steering, -0.5);
+    /// ```
     PadAxis(u8): LeftStickX LeftStickY LeftZ RightStickX RightStickY RightZ
 }

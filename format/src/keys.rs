@@ -10,6 +10,13 @@ use serde::{Deserialize, Serialize};
 use self::names::NAMES;
 
 /// A physical key, whatever is printed on it.
+///
+/// ```
+/// # use retake_format::keys::KeyCode;
+/// let key = KeyCode::parse("W").unwrap();
+/// assert_eq!(key.name(), "KeyW");
+/// assert_eq!(key.meaning(false), "w");
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct KeyCode(u8);
 

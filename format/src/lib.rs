@@ -10,6 +10,7 @@ pub mod keys;
 mod limits;
 pub mod model;
 mod packed;
+mod place;
 pub mod protocol;
 mod read;
 pub mod recording;

@@ -1,20 +1,24 @@
 //! What a replay says, with includes, parameters and times resolved. All times are whole frames.
 
 mod action;
+mod channel;
 mod check;
 mod golden;
 mod locator;
+mod properties;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::action::{Action, Channel, KeyPress, PointerTarget, Sample};
+pub use self::action::{Action, KeyPress, PointerTarget, Sample};
+pub use self::channel::Channel;
 pub use self::check::{Check, CheckLog, Condition, Hold, Level, LogPattern, Subject};
 pub use self::golden::{Checksums, Comparison, Region, Screenshot, SnapshotKind, StateSelection};
 pub use self::locator::{Locator, TagPart, TagPattern};
-use crate::source::Place;
+pub use self::properties::Role;
+use crate::place::Place;
 
 /// The newest version of the replay and suite files.
 pub const VERSION: u32 = 1;

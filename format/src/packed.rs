@@ -3,6 +3,7 @@
 //! It holds the same tree of elements as the XML, by name. So it follows no Rust type, a new element
 //! needs no new code here, and one reader validates both forms.
 
+mod budget;
 mod columns;
 mod decode;
 mod encode;

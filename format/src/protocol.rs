@@ -24,8 +24,12 @@ pub use self::request::Request as Order;
 pub use self::request::{Mode, Probe, Request};
 pub use self::state::{Ambiguity, ComponentState, Field, ObjectState, WorldState};
 
-/// Harness and game must agree on it. Raise it when any message changes.
-pub const VERSION: u32 = 1;
+/// Raise it when any message changes.
+///
+/// The harness goes on serving games of earlier versions, so a change may only append: fields at the end
+/// of [`Request`], which such a game does not read, and variants at the end of an enum. See
+/// [`Request::least_version`].
+pub const VERSION: u32 = 2;
 
 /// Holds the name of the harness's server. A game without it is being played in the ordinary way.
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";

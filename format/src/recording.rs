@@ -3,6 +3,8 @@
 //! Under `retake record` the game and the harness each run a [`Recorder`] on the same [`Frame`]s: the
 //! game to learn what input to take, and the harness to write the file, whatever becomes of the game.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod clean;
 mod closing;
 mod simplify;
@@ -94,6 +96,27 @@ impl Recorder {
         let every = u64::from(lead_in.settings.fps).max(3);
         let checksums = Some(Checksums { every, bytes: checksum_bytes.clamp(1, 8), values: Vec::new() });
         Self { track: Track::new(&lead_in, start), lead_in, start, checksums, steps: Vec::new() }
+    }
+
+    /// Records as the hooks do that speak this version of the protocol, so that the harness writes just
+    /// what such a game was fed. Those of version 1 release keys on the very frame on which focus is lost.
+    #[must_use]
+    pub fn for_protocol(mut self, version: u32) -> Self {
+        self.track.releases_keys_with_focus = version < 2;
+        self
+    }
+
+    /// Says that the game has put the pointer at `warped` by itself, before a frame with these inputs. A
+    /// move back to the last recorded position is then a real one, and must not be left out.
+    pub fn note_warp(&self, warped: [f32; 2], inputs: &mut Vec<Input>) {
+        let first_move = inputs.iter().position(|input| matches!(input, Input::Pointer(_)));
+        if let Some(at) =
+            first_move.filter(|&at| self.pointer().map(Input::Pointer).as_ref() == Some(&inputs[at]))
+        {
+            // The moves of one frame are joined, so neither the file nor the game gets this one. It is an
+            // input so that the harness's recorder, which gets the same frame, comes to the same result.
+            inputs.insert(at, Input::Pointer(warped));
+        }
     }
 
     /// The frame that is recorded next.

@@ -28,7 +28,7 @@ pub fn schema() -> String {
         }
     }
     let root = node("schema", &[("xmlns:xs", "http://www.w3.org/2001/XMLSchema")], parts);
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", xml::print(&root))
+    xml::print_with_declaration(&root)
 }
 
 fn node(name: &str, attributes: &[(&str, &str)], children: impl IntoIterator<Item = Element>) -> Element {

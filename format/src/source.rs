@@ -6,21 +6,9 @@ mod position;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 pub(crate) use self::position::Cursor;
 use crate::model::Replay;
-
-/// The start of an element in one of a replay's files.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Place {
-    /// An index into [`LoadedReplay::files`]; 0 is the replay itself.
-    pub file: u32,
-    /// From 1. It is 0 for an event that was never text, as in a packed file.
-    pub line: u32,
-    /// From 1, in characters.
-    pub column: u32,
-}
+pub use crate::place::Place;
 
 /// A file that was read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,6 +57,16 @@ pub struct Diagnostic {
 }
 
 /// Why a file cannot be used.
+///
+/// ```
+/// # use retake_format::source::Invalid as InvalidReplay;
+/// fn explain(invalid: &InvalidReplay) {
+///     for diagnostic in &invalid.diagnostics {
+///         eprintln!("line {}: {}", diagnostic.span.line, diagnostic.message);
+///     }
+/// }
+/// # explain(&retake_format::parse_replay("<Chek/>", "a.xml".as_ref()).unwrap_err());
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Invalid {
     /// Every mistake that was found; at least one.

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 pub(crate) use self::decode::{Decoded, decode};
 pub(crate) use self::parse::{parse, root_name};
-pub(crate) use self::print::print;
+pub(crate) use self::print::{print, print_with_declaration};
 
 /// An element. Its ranges are bytes of the decoded text, and empty where there never was any text.
 #[derive(Clone, Debug, Default)]

@@ -14,6 +14,16 @@ use xxhash_rust::xxh64::xxh64;
 ///
 /// In a Bevy game it is a resource, which `replayable()` adds in ordinary play too. The default is
 /// that of ordinary play, with a new seed each time.
+///
+/// ```
+/// use retake_hooks::ReplayContext;
+///
+/// // A replay chooses with <Option name="level" value="caves"/>.
+/// fn first_level(context: &ReplayContext) -> &str {
+///     context.option("level").unwrap_or("meadow")
+/// }
+/// assert_eq!(first_level(&ReplayContext::default()), "meadow");
+/// ```
 #[derive(Debug)]
 #[cfg_attr(engine, derive(bevy::ecs::resource::Resource))]
 pub struct ReplayContext {
@@ -97,6 +107,18 @@ impl ReplayContext {
 ///
 /// It is a generator for `rand` 0.10. With another version, seed one of your own from [`Self::bits`].
 /// It is predictable, so never take keys or tokens from it.
+///
+/// ```
+/// use retake_hooks::{RandomStream, ReplayContext};
+///
+/// fn toss_coin(stream: &mut RandomStream) -> bool {
+///     stream.bits() & 1 == 1
+/// }
+///
+/// let mut context = ReplayContext::default();
+/// let mut copy = context.random("coin").clone();
+/// assert_eq!(toss_coin(context.random("coin")), toss_coin(&mut copy));
+/// ```
 #[derive(Clone, Debug)]
 pub struct RandomStream(Pcg32);
 

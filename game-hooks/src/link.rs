@@ -1,54 +1,67 @@
-//! The game's end of its connection to the harness.
+//! The game's end of its connection to the harness, over any [`Transport`].
+
+mod ipc;
+#[cfg(test)]
+pub(crate) mod memory;
+mod transport;
 
 use std::error::Error;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use ipc_channel::ipc::{self, IpcBytesReceiver, IpcBytesSender, IpcSender};
-use retake_format::protocol::{self, Assembler, CONNECT_VARIABLE, Report, Request};
+use retake_format::protocol::{CONNECT_VARIABLE, Report, Request};
 
-/// The exit code of a game whose harness is gone or cannot be reached.
-const NO_HARNESS: i32 = 70;
+use self::transport::{NO_HARNESS, Transport};
 
-/// Any thread may panic, so these two belong to the process.
-static REPORTS: OnceLock<Mutex<IpcBytesSender>> = OnceLock::new();
-static FRAME: AtomicU64 = AtomicU64::new(0);
+/// Any thread may panic or log, so the link of a real game belongs to its process.
+static OF_PROCESS: LazyLock<Arc<Link>> = LazyLock::new(Arc::default);
 
-/// The harness's order, if a harness started this process. Only the first call gets it.
+/// Until it is opened it leads nowhere, as when a game plays a replay with no harness.
+#[derive(Default)]
+pub(crate) struct Link {
+    transport: OnceLock<Box<dyn Transport>>,
+    frame: AtomicU64,
+}
+
+impl Link {
+    pub(crate) fn of_process() -> Arc<Self> {
+        Arc::clone(&OF_PROCESS)
+    }
+
+    fn open(&self, mut transport: impl Transport + 'static) -> Result<Request, Box<dyn Error>> {
+        let request = transport.receive_request()?;
+        self.transport.set(Box::new(transport)).map_err(|_| "the link is open already")?;
+        Ok(request)
+    }
+
+    pub(crate) fn send(&self, report: &Report) {
+        self.transport.get().into_iter().for_each(|transport| transport.send(report));
+    }
+
+    /// The frame being played, for panics and log lines of any thread.
+    pub(crate) fn frame(&self) -> u64 {
+        self.frame.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn set_frame(&self, frame: u64) {
+        self.frame.store(frame, Ordering::Relaxed);
+        self.transport.get().into_iter().for_each(|transport| transport.show_progress(frame));
+    }
+}
+
+/// The harness's request, if a harness started this process. Only the first call gets it.
 pub(crate) fn connect() -> Option<Request> {
-    if cfg!(feature = "inert") || REPORTS.get().is_some() {
+    if cfg!(feature = "inert") || OF_PROCESS.transport.get().is_some() {
         return None;
     }
     let server = std::env::var(CONNECT_VARIABLE).ok()?;
     // Going on as an ordinary game would open a window that nobody is there to close.
-    let request = handshake(server).unwrap_or_else(|error| {
+    let request = ipc::Ipc::connect(server).and_then(|ipc| OF_PROCESS.open(ipc)).unwrap_or_else(|error| {
         eprintln!("retake: {CONNECT_VARIABLE} is set, but the harness cannot be reached: {error}");
         std::process::exit(NO_HARNESS);
     });
     report_panics();
     Some(request)
-}
-
-fn handshake(server: String) -> Result<Request, Box<dyn Error>> {
-    let (request_sender, requests) = ipc::bytes_channel()?;
-    let (reports, report_receiver) = ipc::bytes_channel()?;
-    IpcSender::<(u32, IpcBytesSender, IpcBytesReceiver)>::connect(server)?.send((
-        protocol::VERSION,
-        request_sender,
-        report_receiver,
-    ))?;
-    let mut assembler = Assembler::default();
-    let request = loop {
-        if let Some(request) = assembler.push::<Request>(&requests.recv()?)? {
-            break request;
-        }
-    };
-    REPORTS.get_or_init(|| Mutex::new(reports));
-    std::thread::Builder::new().name("retake watchdog".to_owned()).spawn(move || {
-        while requests.recv().is_ok() {}
-        std::process::exit(NO_HARNESS);
-    })?;
-    Ok(request)
 }
 
 fn report_panics() {
@@ -61,19 +74,12 @@ fn report_panics() {
     }));
 }
 
-/// Does nothing without a harness. If the harness has gone, the watchdog is ending the process.
+/// [`Link::send`] on the link of the process.
 pub(crate) fn send(report: &Report) {
-    let Some(reports) = REPORTS.get() else { return };
-    let pieces = protocol::pieces(report).unwrap_or_default();
-    let reports = reports.lock().unwrap_or_else(PoisonError::into_inner);
-    let _ = pieces.iter().try_for_each(|piece| reports.send(piece));
+    OF_PROCESS.send(report);
 }
 
-/// The frame being played, for panics and log lines of any thread.
+/// [`Link::frame`] of the link of the process.
 pub(crate) fn frame() -> u64 {
-    FRAME.load(Ordering::Relaxed)
-}
-
-pub(crate) fn set_frame(frame: u64) {
-    FRAME.store(frame, Ordering::Relaxed);
+    OF_PROCESS.frame()
 }

@@ -4,6 +4,8 @@
 //! update. docs/own-loop.md has a whole example.
 
 mod scene;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 
@@ -12,24 +14,27 @@ use retake_format::model::Level;
 use retake_format::protocol::Mode;
 
 pub(crate) use self::scene::Types;
-pub use self::scene::{Object, ObjectHandle, Scene};
+pub use self::scene::{Game, Object, ObjectHandle, Scene};
 use crate::record::own_loop::LoopRecorder;
 use crate::run::Run;
-use crate::{ReplayContext, link, log};
-
-/// What a game with its own loop lets Retake do.
-pub trait Game {
-    /// Takes one input of a replay, just as it would take that of a real device.
-    fn input(&mut self, input: &Input);
-
-    /// Lists what replays can find, check and set, in an order that is the same on every run.
-    fn describe<'a>(&'a mut self, scene: &mut Scene<'a>);
-
-    /// Reseeds the game's own generator, if it has one: before the first frame, and at each `<Seed>`.
-    fn reseed(&mut self, _seed: u64) {}
-}
+use crate::{ReplayContext, link};
 
 /// What the game is to do next.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use retake_hooks::own_loop::Step;
+///
+/// fn time_step(step: Step, by_the_clock: Duration) -> Option<Duration> {
+///     match step {
+///         Step::Live => Some(by_the_clock),
+///         Step::Replayed(exactly) => Some(exactly),
+///         Step::Stop => None,
+///     }
+/// }
+/// assert_eq!(time_step(Step::Stop, Duration::from_millis(16)), None);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
     /// Update as usual, by the real clock.
@@ -41,6 +46,34 @@ pub enum Step {
 }
 
 /// The game's connection to Retake. In ordinary play it does nothing.
+///
+/// ```
+/// use retake_hooks::own_loop::{Hooks, Step};
+/// # use retake_hooks::{Input, own_loop::{Game, Scene}};
+/// # struct Pong;
+/// # impl Game for Pong {
+/// #     fn input(&mut self, _: &Input) {}
+/// #     fn describe<'a>(&'a mut self, _: &mut Scene<'a>) {}
+/// # }
+/// # impl Pong { fn update(&mut self, _: std::time::Duration) {} }
+/// # fn poll_devices() -> Vec<Input> { Vec::new() }
+/// # fn real_time_step() -> std::time::Duration { std::time::Duration::ZERO }
+/// # fn window_was_closed() -> bool { true }
+///
+/// let mut hooks = Hooks::connect();
+/// let mut game = Pong;
+/// loop {
+///     poll_devices().into_iter().for_each(|input| hooks.live_input(input));
+///     match hooks.frame(&mut game) {
+///         Step::Live => game.update(real_time_step()),
+///         Step::Replayed(step) => game.update(step),
+///         Step::Stop => break,
+///     }
+///     if window_was_closed() {
+///         hooks.close();
+///     }
+/// }
+/// ```
 pub struct Hooks {
     run: Option<Run>,
     /// Under `retake record`.
@@ -55,7 +88,10 @@ pub struct Hooks {
 impl Hooks {
     /// Connects to the harness, if one started this process. Call it first thing in `main`.
     pub fn connect() -> Self {
-        let run = link::connect().map(Run::new);
+        Self::of(link::connect().map(Run::new))
+    }
+
+    fn of(run: Option<Run>) -> Self {
         let context =
             run.as_ref().map_or_else(ReplayContext::default, |run| ReplayContext::of(run.settings()));
         let recorder = run.as_ref().filter(|run| run.mode == Mode::Record).map(|_| LoopRecorder::default());
@@ -97,8 +133,8 @@ impl Hooks {
 
     /// Adds a line to the log that `CheckLog` reads and reports show.
     pub fn log(&mut self, level: Level, message: impl Into<String>) {
-        if self.run.is_some() {
-            log::record(level, "", message.into());
+        if let Some(run) = &self.run {
+            run.log.record(level, "", message.into());
         }
     }
 

@@ -1,5 +1,5 @@
 //! The player: plays a replay against any [`Stage`], one frame at a time. It knows no engine, and it
-//! touches no file, clock or socket.
+//! touches no file, clock, socket or global. [`Player::step`] never blocks, so anything can drive it.
 
 mod checker;
 mod curve;
@@ -12,6 +12,7 @@ mod input;
 mod monitor;
 mod pointer;
 mod results;
+mod step;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -19,16 +20,16 @@ mod timeline;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use retake_format::input::Input;
 use retake_format::model::{Action, Channel, Level, MAX_FRAMES, Replay};
 use retake_format::protocol::{ExpectedExit, LogLine, Mode, Problem, Report, Request, Site, Summary};
 
 use self::error::EventError;
-use self::execute::{Active, Execution, PlayerState};
+use self::execute::{Active, Execution, Overdue, PlayerState};
 use self::monitor::Followed;
 use self::results::Results;
+pub(crate) use self::step::{Frame, LastUpdate, Status, Step};
 use self::timeline::{EventId, Timeline};
 use crate::stage::Stage;
 use crate::state::dump::{self, Detail};
@@ -36,21 +37,6 @@ use crate::state::dump::{self, Detail};
 /// How long a game plays on after a failed check, to see whether the check was merely early.
 const GRACE_FRAMES: u64 = 30;
 const CHECKSUMS_IN_A_REPORT: usize = 1024;
-
-/// What the game is to do on one frame.
-#[derive(Debug, Default)]
-pub(crate) struct Frame {
-    /// Delivered before the Update.
-    pub(crate) inputs: Vec<Input>,
-    /// The Update's time step.
-    pub(crate) step: Duration,
-    /// New seeds, each for one stream or for all.
-    pub(crate) seeds: Vec<(u64, Option<String>)>,
-    /// Whether something failed on this frame.
-    pub(crate) failed: bool,
-    /// The replay is over, and this frame has no Update.
-    pub(crate) over: bool,
-}
 
 pub(crate) struct Player {
     replay: Arc<Replay>,
@@ -65,6 +51,8 @@ pub(crate) struct Player {
     frame_checksums: Option<Vec<u64>>,
     /// The `CheckExit` and the count of checks that the harness was last told would stand if the game exits.
     announced_exit: Option<(EventId, u64)>,
+    /// Passed on in the summary.
+    pub(crate) entropy_pinned: bool,
 }
 
 impl Player {
@@ -93,6 +81,7 @@ impl Player {
             frame: 0,
             frame_checksums: probe.frame_checksums.then(Vec::new),
             announced_exit: None,
+            entropy_pinned: false,
         }
     }
 
@@ -100,18 +89,32 @@ impl Player {
         &self.replay
     }
 
-    /// The frame that [`Self::play`] plays next; once the replay is over, its last.
+    /// The frame that [`Self::step`] plays next; once the replay is over, its last.
     pub(crate) fn frame(&self) -> u64 {
         self.frame
     }
 
-    /// What the harness has yet to hear.
+    /// Plays what is due before the next Update, and says whether there is to be one.
+    pub(crate) fn step(&mut self, stage: &mut dyn Stage, last: LastUpdate) -> Step {
+        last.log.into_iter().for_each(|line| self.log(stage, line));
+        let frame = match last.exit {
+            Some(code) => {
+                self.game_quit(stage, code);
+                Frame { over: true, failed: self.state.results.first_failure.is_some(), ..Frame::default() }
+            }
+            None => self.play(stage),
+        };
+        let status = if frame.over { Status::Ended(self.closing_reports(stage)) } else { Status::Running };
+        Step { status, frame, reports: self.take_reports() }
+    }
+
+    /// What no step has given out yet.
     pub(crate) fn take_reports(&mut self) -> Vec<Report> {
         std::mem::take(&mut self.state.results.outbox)
     }
 
     /// Takes a line that the game has logged since the last frame.
-    pub(crate) fn log(&mut self, stage: &dyn Stage, line: LogLine) {
+    fn log(&mut self, stage: &dyn Stage, line: LogLine) {
         if self.fail_on_log.is_some_and(|least| line.level >= least)
             && self.state.results.first_failure.is_none()
         {
@@ -130,8 +133,7 @@ impl Player {
             .report_failure(EventError::from(problem).into_failure(stage, None, site, self.frame));
     }
 
-    /// Plays what is due before the next Update.
-    pub(crate) fn play(&mut self, stage: &mut dyn Stage) -> Frame {
+    fn play(&mut self, stage: &mut dyn Stage) -> Frame {
         let (mut frame, needs_update) = self.execute(stage, None);
         let has_ended =
             self.timeline.has_ended() && !needs_update && self.frame >= self.replay.settings.frames;
@@ -156,7 +158,7 @@ impl Player {
     }
 
     /// The game has quit during the last Update. What it left can still be checked.
-    pub(crate) fn game_quit(&mut self, stage: &mut dyn Stage, code: i32) {
+    fn game_quit(&mut self, stage: &mut dyn Stage, code: i32) {
         if self.state.results.first_failure.is_some() && !self.state.keep_going {
             return;
         }
@@ -177,19 +179,20 @@ impl Player {
         }
     }
 
-    /// Queues the last reports, of which the very last is [`Report::Finished`].
-    pub(crate) fn finish(&mut self, stage: &dyn Stage) {
+    /// The reports that close the run as it stands now. The last is [`Report::Finished`].
+    pub(crate) fn closing_reports(&self, stage: &dyn Stage) -> Vec<Report> {
+        let mut reports = Vec::new();
         if let Mode::Inspect { frame, gameplay_only } = self.mode
             && frame == self.frame
         {
             let detail = if gameplay_only { Detail::Gameplay } else { Detail::Everything };
-            self.state.results.outbox.push(Report::State(dump::world(stage, frame, detail)));
+            reports.push(Report::State(dump::world(stage, frame, detail)));
         }
         let (summary, captures) = self.summary(stage);
-        let outbox = &mut self.state.results.outbox;
-        outbox.extend(self.frame_checksums.take().map(Report::FrameChecksums));
-        outbox.extend(captures);
-        outbox.push(Report::Finished(Box::new(summary)));
+        reports.extend(self.frame_checksums.clone().map(Report::FrameChecksums));
+        reports.extend(captures);
+        reports.push(Report::Finished(Box::new(summary)));
+        reports
     }
 
     /// Gives the frame, and whether an Update has yet to see something of it.
@@ -197,8 +200,8 @@ impl Player {
         let (replay, frame) = (&*self.replay, self.frame);
         self.state.results.look_for_unseen(stage);
         self.state.followed.sample(stage, frame);
+        self.state.devices.see_pointer(stage.pointer());
         let mut execution = Execution {
-            replay,
             stage,
             state: &mut self.state,
             frame,
@@ -235,14 +238,14 @@ impl Player {
         let cut_short = results.first_failure.filter(|_| !self.state.keep_going);
         let frames = cut_short.unwrap_or(self.frame);
         let is_partial = cut_short.is_some() || matches!(self.mode, Mode::Inspect { .. });
-        let mut bars = self.state.history.clone();
+        let mut history = self.state.history.clone();
         // A check that was cut short has neither held nor failed, and a bar would say that it had held.
         self.timeline.visit_running(&mut |due| {
             if !is_partial || !due.event.action.is_check() {
-                bars.add(due, frames);
+                history.add(due, frames);
             }
         });
-        let mut bars = bars.labelled(&self.replay);
+        let mut bars = history.labelled(&self.replay);
         bars.retain(|bar| bar.start <= frames);
         bars.iter_mut().for_each(|bar| bar.end = bar.end.min(frames));
         let mut summary = Summary {
@@ -253,12 +256,10 @@ impl Player {
             exit: self.state.exit.clone(),
             watches: Vec::new(),
             bars,
-            entropy_pinned: crate::entropy::is_pinned(),
+            entropy_pinned: self.entropy_pinned,
         };
-        let mut captures: Vec<Report> = monitors
-            .iter()
-            .filter_map(|monitor| monitor.close(&self.replay, stage, *bless, &mut summary))
-            .collect();
+        let mut captures: Vec<Report> =
+            monitors.iter().filter_map(|monitor| monitor.close(stage, *bless, &mut summary)).collect();
         // What needs the whole run says nothing about a part of it.
         if is_partial || !self.timeline.has_ended() && self.announced_exit.is_none() {
             summary.failures.clear();
@@ -292,16 +293,14 @@ impl Player {
 
 /// Tells the harness of each failed check that holds now.
 fn recheck_overdue(execution: &mut Execution<'_>) {
-    let Execution { replay, stage, state, frame, .. } = execution;
+    let Execution { stage, state, frame, .. } = execution;
     let PlayerState { overdue, checker, game_log, results, .. } = state;
-    overdue.retain(|id| {
-        let event = id.of(replay);
-        let holds = match &event.action {
-            Action::Check(check) => checker.check(&**stage, check).is_ok(),
-            Action::CheckLog(check) => game_log.check(check, &mut 0, &mut checker.patterns).is_ok(),
-            _ => false,
+    overdue.retain(|(place, check)| {
+        let holds = match check {
+            Overdue::Check(check) => checker.check(&**stage, check).is_ok(),
+            Overdue::CheckLog(check) => game_log.check(check, &mut 0, &mut checker.patterns).is_ok(),
         };
-        results.outbox.extend(holds.then_some(Report::HeldLater(event.place, *frame)));
+        results.outbox.extend(holds.then_some(Report::HeldLater(*place, *frame)));
         !holds
     });
 }
@@ -310,16 +309,10 @@ fn recheck_overdue(execution: &mut Execution<'_>) {
 fn pads_from_the_start(replay: &Replay) -> impl Iterator<Item = u8> + use<> {
     let mut comes_later: BTreeMap<u8, Option<bool>> = BTreeMap::new();
     for event in replay.events() {
-        match event.action {
-            Action::PadConnection { pad, connected } => {
-                comes_later.entry(pad).or_default().get_or_insert(connected);
-            }
-            Action::PadButton { pad, .. }
-            | Action::PadAxis { pad, .. }
-            | Action::Path { channel: Channel::PadButton(pad, _) | Channel::PadAxis(pad, _), .. } => {
-                comes_later.entry(pad).or_default();
-            }
-            _ => {}
+        if let Action::PadConnection { pad, connected } = event.action {
+            comes_later.entry(pad).or_default().get_or_insert(connected);
+        } else if let Some(pad) = event.action.channel().and_then(Channel::pad) {
+            comes_later.entry(pad).or_default();
         }
     }
     comes_later.into_iter().filter(|(_, later)| *later != Some(true)).map(|(pad, _)| pad)

@@ -5,6 +5,8 @@ mod buttons;
 mod marks;
 pub(crate) mod own_loop;
 
+use std::sync::Arc;
+
 use retake_format::input::{Input, TouchPhase};
 use retake_format::keys::KeyCode;
 use retake_format::model::{Checksums, Replay, Settings};
@@ -12,16 +14,18 @@ use retake_format::protocol::Report;
 use retake_format::recording::{End, Frame, News, Recorder, rounded};
 
 use self::marks::Marks;
+use crate::link::Link;
 use crate::run::Run;
-use crate::stage::Stage;
+use crate::stage::{Stage, WarpDetector};
 use crate::state::checksum;
-use crate::{link, log};
 
 /// The key that marks a frame, unless the game chooses another.
 pub(crate) const MARK_KEY: &str = "F8";
 
 pub(crate) struct Session {
+    link: Arc<Link>,
     recorder: Recorder,
+    warps: WarpDetector,
     marks: Marks,
     mark_key: Option<KeyCode>,
     /// What the devices have reported and no frame has taken yet.
@@ -30,18 +34,20 @@ pub(crate) struct Session {
     pub(crate) marked: (u32, usize),
 }
 
-fn tell(news: News) {
-    link::send(&Report::Recorded(Box::new(news)));
+fn report(link: &Link, news: News) {
+    link.send(&Report::Recorded(Box::new(news)));
 }
 
 impl Session {
     /// Begins where the run's replay has ended. `settings` are those to write.
     pub(crate) fn begin(run: &Run, settings: Settings, mark_key: Option<KeyCode>, stage: &dyn Stage) -> Self {
         let start = run.player.frame();
-        tell(News::Begin(start, settings.clone()));
+        report(&run.link, News::Begin(start, settings.clone()));
         let lead_in = Replay { settings, ..run.player.replay().clone() };
         Self {
             recorder: Recorder::new(lead_in, start, Checksums::DEFAULT_BYTES),
+            link: Arc::clone(&run.link),
+            warps: WarpDetector::default(),
             marks: Marks::new(stage),
             mark_key: mark_key.or(KeyCode::named(MARK_KEY)),
             waiting: Vec::new(),
@@ -63,9 +69,12 @@ impl Session {
     ) -> Vec<Input> {
         run.enter_frame(self.recorder.frame());
         // The harness has them already, and no check will ask.
-        log::take();
+        run.log.take();
         let mut frame = Frame { messages, ..Frame::default() };
         frame.inputs = self.waiting.drain(..fitting_one_frame(&self.waiting)).collect();
+        if let Some(warped) = self.warps.warped_to(stage.pointer()) {
+            self.recorder.note_warp(warped, &mut frame.inputs);
+        }
 
         let is_mark =
             |input: &mut Input| matches!(input, Input::Key { key, .. } if Some(*key) == self.mark_key);
@@ -81,8 +90,10 @@ impl Session {
         frame.clicked =
             first_press(self.recorder.pointer(), &frame.inputs).and_then(|at| buttons::under(stage, at));
         // First, so that the harness has the frame even if its Update never returns.
-        tell(News::Frame(frame.clone()));
-        self.recorder.record(frame)
+        report(&self.link, News::Frame(frame.clone()));
+        let inputs = self.recorder.record(frame);
+        self.warps.sent(&inputs);
+        inputs
     }
 
     /// Whether it can end now although the game has not quit. If not, it can after one more frame.
@@ -92,7 +103,10 @@ impl Session {
 
     /// `exit` is the code that the game has quit with during the last Update, if it has.
     pub(crate) fn end(&mut self, stage: &dyn Stage, exit: Option<i32>) {
-        tell(News::End(End::Orderly { checksum: checksum::of(stage), checks: self.marks.mark(stage), exit }));
+        report(
+            &self.link,
+            News::End(End::Orderly { checksum: checksum::of(stage), checks: self.marks.mark(stage), exit }),
+        );
     }
 }
 

@@ -1,36 +1,41 @@
-//! One run of one order: the player, joined to the harness, the log and the wall clock.
+//! One run of one request: the player, joined to the harness, the log and the wall clock.
 
-use std::fs::File;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use memmap2::MmapMut;
 use retake_format::model::Settings;
-use retake_format::protocol::{Mode, Request};
+use retake_format::protocol::{Mode, Report, Request};
 
-use crate::player::{Frame, Player};
+use crate::link::Link;
+use crate::log::Log;
+use crate::player::{Frame, LastUpdate, Player, Status};
 use crate::stage::Stage;
-use crate::{link, log};
 
 pub(crate) struct Run {
     pub(crate) player: Player,
     pub(crate) mode: Mode,
-    progress: Option<MmapMut>,
+    pub(crate) link: Arc<Link>,
+    pub(crate) log: Arc<Log>,
+    /// The reports of a replay that has ended. They wait, since a window or a recording may go on.
+    closing: Option<Vec<Report>>,
     /// When the next frame is due, in a run that keeps to real time.
     pace: Option<Instant>,
     frame_sleep: Option<Duration>,
 }
 
 impl Run {
+    /// A run on the link and the log of the process.
     pub(crate) fn new(request: Request) -> Self {
-        request.fail_on_log.into_iter().for_each(log::forbid);
-        let progress = request.progress_file.as_ref().and_then(|path| {
-            let file = File::options().read(true).write(true).open(path).ok()?;
-            // SAFETY: the harness made this file for this process alone. It only reads it, and keeps its size.
-            unsafe { MmapMut::map_mut(&file) }.ok().filter(|map| map.len() >= 8)
-        });
+        Self::over(Link::of_process(), Log::of_process(), request)
+    }
+
+    pub(crate) fn over(link: Arc<Link>, log: Arc<Log>, request: Request) -> Self {
+        request.fail_on_log.into_iter().for_each(|level| log.forbid(level));
         let (mode, pace, frame_sleep) =
             (request.mode, request.real_pace.then(Instant::now), request.probe.frame_sleep);
-        Self { player: Player::new(request), mode, progress, pace, frame_sleep }
+        let mut player = Player::new(request);
+        player.entropy_pinned = crate::entropy::is_pinned();
+        Self { player, mode, link, log, closing: None, pace, frame_sleep }
     }
 
     pub(crate) fn settings(&self) -> &Settings {
@@ -39,18 +44,13 @@ impl Run {
 
     /// Tells the harness, and panics and log lines, which frame the game is on.
     pub(crate) fn enter_frame(&mut self, frame: u64) {
-        link::set_frame(frame);
-        if let Some(progress) = &mut self.progress {
-            progress[..8].copy_from_slice(&(frame + 1).to_le_bytes());
-        }
+        self.link.set_frame(frame);
     }
 
     /// Plays what is due before the next Update.
     pub(crate) fn play(&mut self, stage: &mut dyn Stage) -> Frame {
         self.enter_frame(self.player.frame());
-        self.read_log(stage);
-        let frame = self.player.play(stage);
-        self.send_reports();
+        let frame = self.step(stage, None);
         if let Some(due) = &mut self.pace {
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
             // After a stall it goes on from there, and does not rush to catch up.
@@ -61,22 +61,23 @@ impl Run {
     }
 
     pub(crate) fn game_quit(&mut self, stage: &mut dyn Stage, code: i32) {
-        self.read_log(stage);
-        self.player.game_quit(stage, code);
-        self.send_reports();
+        self.step(stage, Some(code));
     }
 
     /// Sends the last message.
     pub(crate) fn finish(&mut self, stage: &dyn Stage) {
-        self.player.finish(stage);
-        self.send_reports();
+        let closing = self.closing.take().unwrap_or_else(|| self.player.closing_reports(stage));
+        self.player.take_reports().iter().chain(&closing).for_each(|report| self.link.send(report));
     }
 
-    fn read_log(&mut self, stage: &dyn Stage) {
-        log::take().into_iter().for_each(|line| self.player.log(stage, line));
-    }
-
-    fn send_reports(&mut self) {
-        self.player.take_reports().iter().for_each(link::send);
+    fn step(&mut self, stage: &mut dyn Stage, exit: Option<i32>) -> Frame {
+        let step = self.player.step(stage, LastUpdate { log: self.log.take(), exit });
+        step.reports.iter().for_each(|report| self.link.send(report));
+        self.closing = match step.status {
+            // A new seed may yet change the state that they describe.
+            Status::Ended(closing) => step.frame.seeds.is_empty().then_some(closing),
+            Status::Running => None,
+        };
+        step.frame
     }
 }

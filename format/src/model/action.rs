@@ -4,14 +4,19 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Check, CheckLog, Checksums, Locator, Screenshot, SnapshotKind, StateSelection, Subject};
+use super::{
+    Channel, Check, CheckLog, Checksums, Locator, Screenshot, SnapshotKind, StateSelection, Subject,
+};
 use crate::input::{MouseButton, PadAxis, PadButton, ScrollUnit};
 use crate::keys::KeyCode;
 
 /// One kind of event. The fields are the element's attributes, as docs/format.md describes them.
 ///
 /// An input with [children](super::Event::children) lasts until they end, whatever its `duration`.
-/// Only `Key`, `Mouse`, `Scroll`, `Look`, `Touch` (without `to`), `PadButton`, `PadAxis` and `Delta` take any.
+/// Only `Key`, `Mouse`, `Scroll`, `Look`, `Touch` (without `to`), the buttons and axes of pads and
+/// `Delta` take any.
+///
+/// A new variant goes last, since the protocol numbers them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the fields are the attributes of the format reference")]
 pub enum Action {
@@ -81,29 +86,22 @@ pub enum Action {
     Set { subject: Box<Subject>, value: String },
     /// `<Send>`.
     Send { type_name: String, ron: String },
+    /// `<PadButton>` with a number above 255.
+    PadButtonCode { pad: u8, code: u32, value: f32, duration: u64 },
+    /// `<PadAxis>` with a number above 255.
+    PadAxisCode { pad: u8, code: u32, value: f32, duration: u64 },
 }
 
 impl Action {
-    /// Whether a pass must account for this event.
-    pub fn is_check(&self) -> bool {
-        matches!(
-            self,
-            Self::Check(_)
-                | Self::CheckLog(_)
-                | Self::CheckExit { .. }
-                | Self::Snapshot { .. }
-                | Self::CheckHash { .. }
-                | Self::Screenshot(_)
-                | Self::Checksums(_)
-        )
-    }
-
-    /// How many times its children are played.
-    pub fn repeats(&self) -> u64 {
-        match self {
-            Self::Strip { repeat, .. } => *repeat,
-            _ => 1,
-        }
+    /// The event that holds a pad's button or axis at a value. Other channels cannot be held.
+    pub(crate) fn pad_hold(channel: Channel, value: f32, duration: u64) -> Option<Self> {
+        Some(match channel {
+            Channel::PadButton(pad, button) => Self::PadButton { pad, button, value, duration },
+            Channel::PadAxis(pad, axis) => Self::PadAxis { pad, axis, value, duration },
+            Channel::PadButtonCode(pad, code) => Self::PadButtonCode { pad, code, value, duration },
+            Channel::PadAxisCode(pad, code) => Self::PadAxisCode { pad, code, value, duration },
+            Channel::Pointer | Channel::Look | Channel::Scroll(_) | Channel::Touch(_) => return None,
+        })
     }
 }
 
@@ -136,23 +134,6 @@ pub enum PointerTarget {
         /// Fractions of the box from its top left; `[0.5, 0.5]` is the centre.
         at: [f32; 2],
     },
-}
-
-/// What a recorded path drives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Channel {
-    /// The pointer's position.
-    Pointer,
-    /// Raw mouse motion on that frame.
-    Look,
-    /// Wheel motion on that frame.
-    Scroll(ScrollUnit),
-    /// The position of the finger with this id, which a `Touch` holds down.
-    Touch(u64),
-    /// A pad's axis; only the first number of a sample counts.
-    PadAxis(u8, PadAxis),
-    /// A pad's analogue button; only the first number of a sample counts.
-    PadButton(u8, PadButton),
 }
 
 /// One value of a recorded path.

@@ -157,6 +157,13 @@ pub enum LogPattern {
 }
 
 /// How serious a log line is. A greater level is worse.
+///
+/// ```
+/// # use retake_format::model::Level;
+/// // `fail-on-log="warn"` fails a test on a warning, and on anything worse.
+/// assert!(Level::Error > Level::Warn);
+/// assert_eq!(Level::Warn.name(), "warn");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Level {
     /// The finest detail.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
+use super::budget::Budget;
 use super::columns::{Column, Columns, Inputs};
 use super::lists::List;
 use super::{SLOTS, UnpackError, WORDS, content, value};
@@ -24,20 +25,6 @@ struct Decoder<'a> {
     frame: u64,
     elements: u32,
     budget: Budget,
-}
-
-/// What is left of the limit on a file's size.
-pub(super) struct Budget {
-    bytes: usize,
-    /// This pass builds nothing, and only finds out whether the tree fits.
-    pub(super) measuring: bool,
-}
-
-impl Budget {
-    pub(super) fn spend(&mut self, bytes: usize) -> Result<(), UnpackError> {
-        self.bytes = self.bytes.checked_sub(bytes).ok_or(UnpackError::TooLarge)?;
-        Ok(())
-    }
 }
 
 pub(super) fn decode(columns: &Columns) -> Result<Element, UnpackError> {

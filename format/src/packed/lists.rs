@@ -1,7 +1,7 @@
 //! The long lists of a recording as numbers: paths, time steps and checksums.
 
+use super::budget::Budget;
 use super::columns::{Column, Columns, Inputs};
-use super::decode::Budget;
 use super::{UnpackError, content};
 use crate::model::Sample;
 use crate::write::lists as text;

@@ -57,6 +57,13 @@ impl Request {
             render_world: false,
         }
     }
+
+    /// The earliest version of the protocol in which a game can do all that this asks. An earlier game would
+    /// overlook a field, or fail to read an event.
+    pub fn least_version(&self) -> u32 {
+        let of_fields = if self.display || self.render_world { 2 } else { 1 };
+        self.replay.events().map(|event| event.action.protocol_version()).fold(of_fields, u32::max)
+    }
 }
 
 /// Why a replay is played.

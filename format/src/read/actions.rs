@@ -34,8 +34,8 @@ pub(super) fn action(fields: &mut Fields) -> Option<Action> {
         "Scroll" => input::scroll(fields),
         "Look" => input::look(fields),
         "Touch" => input::touch(fields),
-        "PadButton" => input::press_pad(fields),
-        "PadAxis" => input::push_pad(fields),
+        "PadButton" => input::press_pad(fields)?,
+        "PadAxis" => input::push_pad(fields)?,
         "PointerLeave" => Action::PointerLeave,
         "Focus" => Action::Focus { focused: flag(fields, "focused") },
         "Resize" => recorded::resize(fields),
@@ -67,8 +67,8 @@ fn channel(fields: &mut Fields) -> Channel {
         "LookPath" => Channel::Look,
         "ScrollPath" => Channel::Scroll(scroll_unit(fields)),
         "TouchPath" => Channel::Touch(finger(fields)),
-        "PadAxisPath" => Channel::PadAxis(pad(fields), pad_axis(fields)),
-        "PadButtonPath" => Channel::PadButton(pad(fields), pad_button(fields)),
+        "PadAxisPath" => pad_axis(fields),
+        "PadButtonPath" => pad_button(fields),
         other => unreachable!("the vocabulary has the event <{other}>, which nothing reads"),
     }
 }

@@ -1,5 +1,7 @@
 //! From trees of elements to the strips of a replay.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use std::collections::HashMap;
 
 use super::actions;
@@ -9,7 +11,7 @@ use super::files::Files;
 use super::params::Params;
 use super::values::{brief, hint};
 use crate::limits;
-use crate::model::{Action, Event, Replay, Settings, StripId};
+use crate::model::{Action, Event, Replay, Role, Settings, StripId};
 use crate::source::Place;
 use crate::vocabulary::{self, Content, Spec};
 use crate::xml::{Element, XmlError};
@@ -152,15 +154,15 @@ impl<'f> Builder<'f> {
             self.read(element, spec, scope, |fields| (actions::start(fields), actions::action(fields)));
         let action = action?;
         let holds_events = matches!(spec.content, Content::Events(_)) && !element.children.is_empty();
-        let children = match &action {
-            Action::Strip { include, .. } if element.attribute("include").is_some() => {
-                Some(self.include(element, include.as_deref(), scope)?)
-            }
-            _ if holds_events || matches!(action, Action::Strip { .. } | Action::Parallel) => {
-                let events = self.events(element, scope, None);
-                Some(self.add_strip(events))
-            }
-            _ => None,
+        let children = if let Action::Strip { include, .. } = &action
+            && element.attribute("include").is_some()
+        {
+            Some(self.include(element, include.as_deref(), scope)?)
+        } else if holds_events || action.role() == Role::Container {
+            let events = self.events(element, scope, None);
+            Some(self.add_strip(events))
+        } else {
+            None
         };
         Some(Event { place: scope.place(element), start, action, children })
     }

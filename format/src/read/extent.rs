@@ -1,11 +1,13 @@
 //! How much a strip amounts to, worked out without playing or unrolling it.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use std::collections::HashMap;
 
 use super::files::Files;
 use super::values;
 use crate::limits;
-use crate::model::{Action, Event, Hold, MAX_FRAMES, Start};
+use crate::model::{Event, MAX_FRAMES, Role, Start};
 use crate::xml::Element;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,7 +34,7 @@ impl Extent {
             Start::After(frame) | Start::At(frame) => frame,
         };
         let length = inside
-            .map_or_else(|| least_length(&event.action), |inside| inside.frames.saturating_mul(repeats));
+            .map_or_else(|| event.action.least_length(), |inside| inside.frames.saturating_mul(repeats));
         self.last_end = start.saturating_add(length);
         self.frames = self.frames.max(self.last_end);
 
@@ -41,9 +43,8 @@ impl Extent {
         self.events = self.events.saturating_add(events).saturating_add(1);
         let inside = inside.unwrap_or_default();
         self.depth = self.depth.max(inside.depth + 1);
-        self.acts |= inside.acts || !matches!(event.action, Action::Strip { .. } | Action::Parallel);
-        self.has_goldens |=
-            inside.has_goldens || matches!(event.action, Action::Snapshot { .. } | Action::Screenshot(_));
+        self.acts |= inside.acts || event.action.role() != Role::Container;
+        self.has_goldens |= inside.has_goldens || event.action.golden().is_some();
     }
 
     /// The limit that it is past, if any.
@@ -52,30 +53,6 @@ impl Extent {
             .then(limits::too_many_events)
             .or_else(|| (self.frames > MAX_FRAMES).then(limits::too_long))
             .or_else(|| (self.depth > limits::DEPTH).then(limits::too_deep))
-    }
-}
-
-fn least_length(action: &Action) -> u64 {
-    match action {
-        Action::Wait { duration }
-        | Action::Move { duration, .. }
-        | Action::Mouse { duration, .. }
-        | Action::Scroll { duration, .. }
-        | Action::Look { duration, .. }
-        | Action::Touch { duration, .. }
-        | Action::PadButton { duration, .. }
-        | Action::PadAxis { duration, .. }
-        | Action::Delta { duration, .. } => *duration,
-        Action::Key(press) => press.duration,
-        Action::Type { text } => text.chars().count() as u64,
-        Action::Click { count, .. } => 1 + 2 * u64::from(*count),
-        Action::Path { samples, .. } => samples.last().map_or(0, |last| last.offset + 1),
-        Action::Deltas { nanos } => nanos.len() as u64,
-        Action::Check(check) => match check.hold {
-            Hold::Frames(frames) => frames,
-            Hold::Rest => 0,
-        },
-        _ => 0,
     }
 }
 

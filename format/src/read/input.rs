@@ -5,7 +5,7 @@ use super::subjects::locator;
 use super::values::{self, Read, ValueError};
 use crate::defaults;
 use crate::input::{MouseButton, PadAxis, PadButton, ScrollUnit};
-use crate::model::{Action, KeyPress, MAX_FRAMES, PointerTarget};
+use crate::model::{Action, Channel, KeyPress, MAX_FRAMES, PointerTarget};
 
 /// The duration of an input that may hold events instead.
 pub(super) fn duration(fields: &mut Fields) -> u64 {
@@ -94,7 +94,12 @@ fn pair(fields: &mut Fields, names: [&str; 2], otherwise: [f32; 2]) -> Option<[f
 }
 
 fn mouse_button(fields: &mut Fields) -> MouseButton {
-    let read = |text: &str| values::control(text, MouseButton::NAMED, MouseButton::Other, "a mouse button");
+    let read = |text: &str| {
+        text.trim()
+            .parse()
+            .map(MouseButton::Other)
+            .or_else(|_| values::choice(text, MouseButton::NAMED, "a mouse button"))
+    };
     fields.get("button", read).unwrap_or(MouseButton::Left)
 }
 
@@ -140,26 +145,37 @@ pub(super) fn finger(fields: &mut Fields) -> u64 {
     fields.get("id", values::any_u64).unwrap_or(0)
 }
 
-pub(super) fn press_pad(fields: &mut Fields) -> Action {
+pub(super) fn press_pad(fields: &mut Fields) -> Option<Action> {
     let value = fields.get("value", |text| values::number_in(text, 0.0..=1.0)).unwrap_or(1.0);
-    Action::PadButton { pad: pad(fields), button: pad_button(fields), value, duration: duration(fields) }
+    Action::pad_hold(pad_button(fields), value, duration(fields))
 }
 
-pub(super) fn push_pad(fields: &mut Fields) -> Action {
+pub(super) fn push_pad(fields: &mut Fields) -> Option<Action> {
     let value = fields.get("value", |text| values::number_in(text, -1.0..=1.0)).unwrap_or(0.0);
-    Action::PadAxis { pad: pad(fields), axis: pad_axis(fields), value, duration: duration(fields) }
+    Action::pad_hold(pad_axis(fields), value, duration(fields))
 }
 
 pub(super) fn pad(fields: &mut Fields) -> u8 {
     fields.get("pad", |text| values::whole(text, 0..=u8::MAX)).unwrap_or(0)
 }
 
-pub(super) fn pad_button(fields: &mut Fields) -> PadButton {
-    let read = |text: &str| values::control(text, PadButton::NAMED, PadButton::Other, "a button of a pad");
-    fields.get("button", read).unwrap_or(PadButton::South)
+pub(super) fn pad_button(fields: &mut Fields) -> Channel {
+    let pad = pad(fields);
+    let read = |text: &str| match text.trim().parse() {
+        Ok(number) => Ok(Channel::numbered_button(pad, number)),
+        Err(_) => values::choice(text, PadButton::NAMED, "a button of a pad")
+            .map(|button| Channel::PadButton(pad, button)),
+    };
+    fields.get("button", read).unwrap_or(Channel::PadButton(pad, PadButton::South))
 }
 
-pub(super) fn pad_axis(fields: &mut Fields) -> PadAxis {
-    let read = |text: &str| values::control(text, PadAxis::NAMED, PadAxis::Other, "an axis of a pad");
-    fields.get("axis", read).unwrap_or(PadAxis::LeftStickX)
+pub(super) fn pad_axis(fields: &mut Fields) -> Channel {
+    let pad = pad(fields);
+    let read = |text: &str| match text.trim().parse() {
+        Ok(number) => Ok(Channel::numbered_axis(pad, number)),
+        Err(_) => {
+            values::choice(text, PadAxis::NAMED, "an axis of a pad").map(|axis| Channel::PadAxis(pad, axis))
+        }
+    };
+    fields.get("axis", read).unwrap_or(Channel::PadAxis(pad, PadAxis::LeftStickX))
 }

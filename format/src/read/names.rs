@@ -1,5 +1,7 @@
 //! The rules about names that only a whole replay shows.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use std::collections::{BTreeSet, HashMap};
 
 use super::builder::Builder;
@@ -11,9 +13,9 @@ impl Builder<'_> {
     /// Refuses a `minus` that no `Remember` answers.
     pub(super) fn check_remembered_names(&mut self) {
         let replay = &self.replay;
-        let kept = replay.events().filter_map(|event| match &event.action {
-            Action::Remember { name, .. } => Some(name.as_str()),
-            _ => None,
+        let kept = replay.events().filter_map(|event| {
+            let Action::Remember { name, .. } = &event.action else { return None };
+            Some(name.as_str())
         });
         let kept: BTreeSet<&str> = kept.collect();
         let mut visited = vec![false; replay.strips.len()];
@@ -45,11 +47,7 @@ impl Builder<'_> {
             *visits <= 2 && self.extents[strip.0 as usize].has_goldens
         };
         walk(&self.replay.strips, worth_a_visit, |event, chain, repeated| {
-            let (name, ending) = match &event.action {
-                Action::Snapshot { name, .. } => (name, "txt"),
-                Action::Screenshot(screenshot) => (&screenshot.name, "png"),
-                _ => return,
-            };
+            let Some((name, ending)) = event.action.golden() else { return };
             let help = match taken.insert((name.to_lowercase(), ending), event.place) {
                 // The name was wrong, or is a parameter without a value.
                 _ if name.is_empty() => return,

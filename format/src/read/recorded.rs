@@ -58,9 +58,13 @@ pub(super) fn path(fields: &mut Fields, channel: Channel) -> Action {
         }
         next = offset + 1;
         let value = match channel {
-            Channel::PadAxis(..) => [values::number_in(value, -1.0..=1.0)?, 0.0],
-            Channel::PadButton(..) => [values::number_in(value, 0.0..=1.0)?, 0.0],
-            _ => values::numbers(value, "640,360 or 12:640,360")?,
+            Channel::PadAxis(..) | Channel::PadAxisCode(..) => [values::number_in(value, -1.0..=1.0)?, 0.0],
+            Channel::PadButton(..) | Channel::PadButtonCode(..) => {
+                [values::number_in(value, 0.0..=1.0)?, 0.0]
+            }
+            Channel::Pointer | Channel::Look | Channel::Scroll(_) | Channel::Touch(_) => {
+                values::numbers(value, "640,360 or 12:640,360")?
+            }
         };
         Ok(Sample { offset, value })
     });

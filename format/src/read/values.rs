@@ -129,16 +129,6 @@ pub(super) fn level(text: &str) -> Read<Level> {
     choice(text, &levels.map(|level| (level.name(), level)), "a log level")
 }
 
-/// A button or an axis, by name or by number.
-pub(super) fn control<T: Copy, N: FromStr>(
-    text: &str,
-    named: &[(&str, T)],
-    other: fn(N) -> T,
-    what: &str,
-) -> Read<T> {
-    text.trim().parse().map(other).or_else(|_| choice(text, named, what))
-}
-
 pub(super) fn chord(text: &str) -> Read<Vec<KeyCode>> {
     let mut keys = Vec::new();
     for word in text.split('+') {

@@ -1,6 +1,7 @@
 //! Making what a device reports fit for a file.
 
 use crate::input::Input;
+use crate::model::Channel;
 
 /// The input with its numbers cut to what a person can tell apart, so that they are short to write.
 pub fn rounded(input: Input) -> Input {
@@ -14,7 +15,14 @@ pub fn rounded(input: Input) -> Input {
         Input::Scroll(delta, unit) => Input::Scroll(delta.map(hundredths), unit),
         Input::PadButton(pad, button, value) => Input::PadButton(pad, button, hundredths(value)),
         Input::PadAxis(pad, axis, value) => Input::PadAxis(pad, axis, hundredths(value)),
-        other => other,
+        Input::PadButtonCode(pad, code, value) => Input::PadButtonCode(pad, code, hundredths(value)),
+        Input::PadAxisCode(pad, code, value) => Input::PadAxisCode(pad, code, hundredths(value)),
+        Input::Key { .. }
+        | Input::PointerLeave
+        | Input::Mouse(..)
+        | Input::PadConnection(..)
+        | Input::Focus(_)
+        | Input::Resize(..) => input,
     }
 }
 
@@ -22,6 +30,11 @@ pub fn rounded(input: Input) -> Input {
 pub(super) fn storable(input: Input) -> Option<Input> {
     // Far beyond any screen, and low enough for sums of them to stay finite.
     let is_sane = |numbers: &[f32]| numbers.iter().all(|number| number.abs() < 1e30);
+    let pressed = |button: Channel, value: f32| {
+        is_sane(&[value]).then(|| button.input([value.clamp(0.0, 1.0) + 0.0, 0.0]))
+    };
+    let pushed =
+        |axis: Channel, value: f32| is_sane(&[value]).then(|| axis.input([value.clamp(-1.0, 1.0), 0.0]));
     match input {
         Input::Key { key, pressed, repeat, logical, text } => {
             let writable = |text: &String| !text.is_empty() && !text.contains('\0');
@@ -32,17 +45,15 @@ pub(super) fn storable(input: Input) -> Option<Input> {
         | Input::Look(pair)
         | Input::Scroll(pair, _)
         | Input::Touch { position: pair, .. } => is_sane(&pair).then_some(input),
-        Input::PadButton(pad, button, value) => {
-            is_sane(&[value]).then(|| Input::PadButton(pad, button, value.clamp(0.0, 1.0) + 0.0))
-        }
-        Input::PadAxis(pad, axis, value) => {
-            is_sane(&[value]).then(|| Input::PadAxis(pad, axis, value.clamp(-1.0, 1.0)))
-        }
+        Input::PadButton(pad, button, value) => pressed(Channel::PadButton(pad, button), value),
+        Input::PadButtonCode(pad, code, value) => pressed(Channel::numbered_button(pad, code), value),
+        Input::PadAxis(pad, axis, value) => pushed(Channel::PadAxis(pad, axis), value),
+        Input::PadAxisCode(pad, code, value) => pushed(Channel::numbered_axis(pad, code), value),
         // A minimised window has no size on some systems.
         Input::Resize(size, scale) => {
             let fits = size.iter().all(|side| *side > 0.0 && *side <= crate::read::LARGEST_SIDE);
             (fits && scale.is_none_or(|scale| crate::read::SCALES.contains(&scale))).then_some(input)
         }
-        other => Some(other),
+        Input::PointerLeave | Input::Mouse(..) | Input::PadConnection(..) | Input::Focus(_) => Some(input),
     }
 }

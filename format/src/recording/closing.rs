@@ -10,7 +10,7 @@ impl Recorder {
         let last = match end {
             End::Cut if self.has_checksum_on(next) => next.saturating_sub(2),
             End::Cut if self.has_checksum_on(next + 1) => next - 1,
-            _ => next,
+            End::Cut | End::Orderly { .. } | End::Exit(_) | End::Panic => next,
         };
         let frames = last.checked_sub(self.start).filter(|frames| *frames > 0)?;
         let mut replay = self.lead_in.clone();
@@ -63,30 +63,17 @@ impl Recorder {
     }
 }
 
-/// The duration of something that is held down.
-pub(super) fn held_for(action: &mut Action) -> Option<&mut u64> {
-    match action {
-        Action::Key(press) => Some(&mut press.duration),
-        Action::Mouse { duration, .. }
-        | Action::Touch { duration, .. }
-        | Action::PadButton { duration, .. } => Some(duration),
-        _ => None,
-    }
-}
-
 /// What is left of an event before frame `last`.
 fn cut_at(last: u64, mut event: Event) -> Option<Event> {
     let room = last.checked_sub(start_of(&event)).filter(|room| *room > 0)?;
-    if let Some(duration) = held_for(&mut event.action) {
+    if let Some(duration) = event.action.held_for() {
         *duration = room.min(*duration);
     }
-    match &mut event.action {
-        Action::Key(press) => press.repeats.retain(|repeat| *repeat < room),
-        Action::Path { channel, samples } => {
-            samples.retain(|sample| sample.offset < room);
-            event.action = simplest(*channel, std::mem::take(samples))?;
-        }
-        _ => {}
+    if let Action::Key(press) = &mut event.action {
+        press.repeats.retain(|repeat| *repeat < room);
+    } else if let Action::Path { channel, samples } = &mut event.action {
+        samples.retain(|sample| sample.offset < room);
+        event.action = simplest(*channel, std::mem::take(samples))?;
     }
     Some(event)
 }

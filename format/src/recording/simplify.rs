@@ -106,13 +106,11 @@ impl Recording {
         events.retain_mut(|event| {
             let (start, moves) = (start_of(event), is_pointer_motion(event));
             let is_free = |offset: u64| !still.iter().any(|frames| frames.contains(&(start + offset)));
-            match &mut event.action {
-                Action::Path { samples, .. } if moves => {
-                    samples.retain(|sample| is_free(sample.offset));
-                    !samples.is_empty()
-                }
-                _ => !moves || is_free(0),
+            if moves && let Action::Path { samples, .. } = &mut event.action {
+                samples.retain(|sample| is_free(sample.offset));
+                return !samples.is_empty();
             }
+            !moves || is_free(0)
         });
         replay
     }

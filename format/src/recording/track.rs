@@ -43,6 +43,10 @@ pub(super) struct Track {
     /// The frame of the last event that later pointer motion must not overtake.
     pointer_used: Option<u64>,
     unfocused: bool,
+    /// The events of the keys that were down when the window lost focus on this frame.
+    lost_keys: Vec<usize>,
+    /// Releases those keys at once, and not on the next frame.
+    pub(super) releases_keys_with_focus: bool,
     window: (Option<[f32; 2]>, f32),
     weight: usize,
 }
@@ -63,19 +67,17 @@ impl Track {
             ..Self::default()
         };
         for event in lead_in.events() {
-            match event.action {
-                Action::PadConnection { pad, connected: false } => drop(track.pads.remove(&pad)),
-                Action::PadConnection { pad, .. }
-                | Action::PadButton { pad, .. }
-                | Action::PadAxis { pad, .. }
-                | Action::Path { channel: Channel::PadAxis(pad, _) | Channel::PadButton(pad, _), .. } => {
-                    track.pads.insert(pad);
-                }
-                Action::Focus { focused } => track.unfocused = !focused,
-                Action::Resize { size, scale } => {
-                    track.window = (Some(size), scale.unwrap_or(track.window.1))
-                }
-                _ => {}
+            track.pads.extend(event.action.channel().and_then(Channel::pad));
+            if let Action::PadConnection { pad, connected } = event.action {
+                if connected {
+                    track.pads.insert(pad)
+                } else {
+                    track.pads.remove(&pad)
+                };
+            } else if let Action::Focus { focused } = event.action {
+                track.unfocused = !focused;
+            } else if let Action::Resize { size, scale } = event.action {
+                track.window = (Some(size), scale.unwrap_or(track.window.1));
             }
         }
         track
@@ -124,12 +126,21 @@ impl Track {
             Input::Scroll(delta, unit) => self.move_by(Channel::Scroll(unit), delta),
             Input::Touch { id, phase, position } => self.touch(id, phase, position),
             Input::PadConnection(pad, connected) => self.connect(pad, connected),
-            Input::PadButton(pad, button, value) => self.pad_button(pad, button, value),
-            Input::PadAxis(pad, axis, value) => self.pad_axis(pad, axis, value),
+            Input::PadButton(pad, button, value) => {
+                self.pad_button(pad, Channel::PadButton(pad, button), value)
+            }
+            Input::PadButtonCode(pad, code, value) => {
+                self.pad_button(pad, Channel::PadButtonCode(pad, code), value)
+            }
+            Input::PadAxis(pad, axis, value) => self.pad_axis(pad, Channel::PadAxis(pad, axis), value),
+            Input::PadAxisCode(pad, code, value) => {
+                self.pad_axis(pad, Channel::PadAxisCode(pad, code), value)
+            }
             Input::Focus(focused) if focused == self.unfocused => {
                 self.unfocused = !focused;
-                // The window will not hear of their release.
-                self.release_all(|control| !focused && matches!(control, Control::Key(_)));
+                if !focused {
+                    self.lose_keys();
+                }
                 self.begin(Action::Focus { focused }, input);
             }
             Input::Resize(size, scale) => {
@@ -144,12 +155,24 @@ impl Track {
         }
     }
 
+    /// The window will not hear of the release of the keys that are down. The engine makes one up for each
+    /// on the next frame.
+    fn lose_keys(&mut self) {
+        if self.releases_keys_with_focus {
+            return self.release_all(|control, _| matches!(control, Control::Key(_)));
+        }
+        let keys = self.held.iter().filter(|(control, _)| matches!(control, Control::Key(_)));
+        self.lost_keys.extend(keys.map(|(_, event)| *event));
+    }
+
     fn connect(&mut self, pad: u8, connected: bool) {
         if !(if connected { self.pads.insert(pad) } else { self.pads.remove(&pad) }) {
             return;
         }
-        self.release_all(|control| matches!(control, Control::PadButton(of, _) if of == pad));
-        let is_of_another = |channel: &Channel| !matches!(channel, Channel::PadAxis(of, _) | Channel::PadButton(of, _) if *of == pad);
+        let is_of_another = |channel: &Channel| channel.pad() != Some(pad);
+        self.release_all(
+            |control, _| matches!(control, Control::PadButton(button) if !is_of_another(&button)),
+        );
         self.paths.retain(|channel, _| is_of_another(channel));
         self.values.retain(|channel, _| is_of_another(channel));
         self.begin(Action::PadConnection { pad, connected }, Input::PadConnection(pad, connected));
@@ -163,6 +186,10 @@ impl Track {
             self.spell(*event, input);
         }
         self.frame += 1;
+        let lost = std::mem::take(&mut self.lost_keys);
+        if !lost.is_empty() {
+            self.release_all(|_, event| lost.contains(&event));
+        }
         played.into_iter().map(|(.., input)| input).collect()
     }
 }

@@ -1,5 +1,7 @@
 //! The element of each event.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use super::tag::{Tag, joined, seconds, span};
 use super::{checks, lists};
 use crate::defaults;
@@ -42,8 +44,14 @@ pub(super) fn action(action: &Action, holds: bool, fps: u32) -> Tag {
         Action::PadAxis { pad, axis, value, duration } => {
             lasting(of_pad("PadAxis", *pad).with("axis", axis).with("value", value), duration)
         }
+        Action::PadButtonCode { pad, code, value, duration } => {
+            lasting(of_pad("PadButton", *pad).with("button", code).unless("value", *value, 1.0), duration)
+        }
+        Action::PadAxisCode { pad, code, value, duration } => {
+            lasting(of_pad("PadAxis", *pad).with("axis", code).with("value", value), duration)
+        }
         Action::Path { channel, samples } => {
-            let pairs = !matches!(channel, Channel::PadAxis(..) | Channel::PadButton(..));
+            let pairs = channel.pad().is_none();
             path(*channel).text(&lists::samples(samples, pairs))
         }
         Action::PointerLeave => Tag::new("PointerLeave"),
@@ -134,5 +142,7 @@ fn path(channel: Channel) -> Tag {
         Channel::Touch(id) => Tag::new("TouchPath").unless("id", id, 0),
         Channel::PadAxis(pad, axis) => of_pad("PadAxisPath", pad).with("axis", axis),
         Channel::PadButton(pad, button) => of_pad("PadButtonPath", pad).with("button", button),
+        Channel::PadAxisCode(pad, code) => of_pad("PadAxisPath", pad).with("axis", code),
+        Channel::PadButtonCode(pad, code) => of_pad("PadButtonPath", pad).with("button", code),
     }
 }

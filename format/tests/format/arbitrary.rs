@@ -136,7 +136,8 @@ impl Maker {
         let axis = self.maybe(|m| PadAxis::Other(m.rng.u8(..))).unwrap_or(PadAxis::RightZ);
         let unit = self.rng.choice([ScrollUnit::Lines, ScrollUnit::Pixels]).unwrap();
         let (target, within) = self.target();
-        match self.rng.u8(..17) {
+        let code = self.rng.u32(256..);
+        match self.rng.u8(..19) {
             0 => Action::Key(Box::new(KeyPress {
                 keys: vec![self.rng.choice(KeyCode::all().collect::<Vec<_>>()).unwrap()],
                 duration,
@@ -163,8 +164,15 @@ impl Maker {
                 Action::Resize { size: [0.5 + self.rng.f32(), 9.0], scale: self.maybe(|m| 1.0 + m.rng.f32()) }
             }
             13 => Action::PadConnection { pad, connected: self.rng.bool() },
+            14 => Action::PadButtonCode { pad, code, value: self.rng.f32(), duration },
+            15 => Action::PadAxisCode { pad, code, value: -self.rng.f32(), duration },
             _ => {
-                let pads = [Channel::PadAxis(pad, axis), Channel::PadButton(pad, pad_button)];
+                let pads = [
+                    Channel::PadAxis(pad, axis),
+                    Channel::PadButton(pad, pad_button),
+                    Channel::PadAxisCode(pad, code),
+                    Channel::PadButtonCode(pad, code),
+                ];
                 let others =
                     [Channel::Pointer, Channel::Look, Channel::Scroll(unit), Channel::Touch(duration)];
                 let channel = self.rng.choice([&pads[..], &others].concat()).unwrap();

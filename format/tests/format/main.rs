@@ -1,5 +1,6 @@
 //! The files of Retake, through the public API. One binary, because linking is slow.
 
+mod additions;
 mod arbitrary;
 mod blessing;
 mod frozen;
@@ -8,6 +9,7 @@ mod limits;
 mod manual;
 mod mistakes;
 mod properties;
+mod protocol;
 mod recording;
 mod saved;
 mod schema;

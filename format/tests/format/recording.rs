@@ -77,6 +77,49 @@ fn a_session_reads_like_a_written_replay() {
 }
 
 #[test]
+fn a_pads_controls_are_recorded_whatever_their_numbers() {
+    let script = [
+        (1, Input::PadButtonCode(0, 66_256, 1.0)),
+        (2, rounded(Input::PadAxisCode(0, 196_648, -0.333))),
+        (3, Input::PadButtonCode(0, 66_256, 0.0)),
+        (4, Input::PadButtonCode(0, 7, 1.0)),
+        (5, Input::PadButton(0, PadButton::Other(7), 0.0)),
+    ];
+    let expected = [
+        r#"<PadButton frame="1" button="66256" duration="2"/>"#,
+        r#"<PadAxisPath frame="2" axis="196648">0:-0.33</PadAxisPath>"#,
+        r#"<PadButton frame="4" button="7"/>"#,
+    ];
+    assert_eq!(lines(&recorder(9, &script).finish(&End::Cut).unwrap().replay)[3..], expected);
+}
+
+#[test]
+fn a_key_is_released_once_when_focus_is_lost() {
+    let (down, up, lost) = (key("W", true, "w"), key("W", false, "w"), Input::Focus(false));
+    let fed = |version: u32| {
+        let mut recorder = Recorder::new(Replay::new(Settings::default()), 0, 1).for_protocol(version);
+        [vec![down.clone()], vec![lost.clone()], vec![], vec![up.clone()]]
+            .map(|inputs| recorder.record(Frame { inputs, ..Frame::default() }))
+    };
+    assert_eq!(fed(2), [vec![down.clone()], vec![lost.clone()], vec![up.clone()], vec![]]);
+    assert_eq!(fed(1), [vec![down.clone()], vec![up.clone(), lost.clone()], vec![], vec![]]);
+}
+
+#[test]
+fn a_move_to_the_last_position_is_recorded_only_after_a_warp() {
+    let moved = Input::Pointer([5.0, 5.0]);
+    let mut recorder = recorder(1, &[(0, moved.clone())]);
+    let mut frame = Frame { inputs: vec![moved.clone()], ..Frame::default() };
+    assert_eq!(recorder.record(frame.clone()), []);
+    recorder.note_warp([400.0, 300.0], &mut frame.inputs);
+    assert_eq!(recorder.record(frame), [moved]);
+    assert_eq!(
+        lines(&recorder.finish(&End::Cut).unwrap().replay)[2..],
+        [r#"<MovePath frame="0">0:5,5 2:5,5</MovePath>"#]
+    );
+}
+
+#[test]
 fn a_cut_recording_stops_short_of_a_checksum_that_it_lacks() {
     let ends =
         [0, 1, 58, 59, 60, 61].map(|frames| recorder(frames, &[]).finish(&End::Cut).map(|cut| cut.frames));

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use quick_xml::events::{BytesStart, Event};
 
-use crate::support::{Folder, frozen, repository};
+use crate::support::{Folder, additions, frozen, repository};
 
 #[test]
 fn the_schema_file_is_up_to_date() {
@@ -50,7 +50,9 @@ pub(crate) fn declared() -> BTreeSet<(String, String)> {
 #[test]
 fn the_reader_takes_everything_that_the_schema_declares() {
     let mut unused = declared();
-    for path in ["replay.xml", "strip.xml", "suite.xml"].map(frozen) {
+    for path in
+        ["replay.xml", "strip.xml", "suite.xml"].map(frozen).into_iter().chain([additions("suite.xml")])
+    {
         retake_format::load(&path).unwrap();
         tags(&std::fs::read_to_string(path).unwrap(), |tag| {
             let attributes = tag.attributes().map(|attribute| attribute.unwrap().key.into_inner());
@@ -74,17 +76,15 @@ fn xml_files(folder: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
+#[cfg_attr(skip_xmllint, ignore = "xmllint is not installed (Debian: libxml2-utils)")]
 fn xmllint_accepts_every_real_file_and_refuses_wrong_ones() {
     let validate = |files: &[PathBuf]| {
         let schema = repository().join("schema/retake.xsd");
         Command::new("xmllint").args(["--noout", "--nonet", "--schema"]).arg(schema).args(files).output()
     };
-    let folders = [frozen(""), repository().join("replays"), repository().join("suites")];
-    let Ok(output) = validate(&folders.iter().flat_map(|folder| xml_files(folder)).collect::<Vec<_>>())
-    else {
-        assert!(std::env::var_os("RETAKE_NO_SKIP").is_none(), "xmllint is not installed");
-        return eprintln!("skipped: xmllint is not installed (Debian: libxml2-utils)");
-    };
+    let folders = [frozen(""), additions(""), repository().join("replays"), repository().join("suites")];
+    let output = validate(&folders.iter().flat_map(|folder| xml_files(folder)).collect::<Vec<_>>())
+        .expect("xmllint is not installed");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let folder = Folder::new();
     for event in

@@ -12,6 +12,11 @@ pub(crate) fn frozen(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format/version-1").join(name)
 }
 
+/// Files with what version 1 has gained since those in [`frozen`] were stored.
+pub(crate) fn additions(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format/additions").join(name)
+}
+
 pub(crate) fn parse(text: &str) -> Result<LoadedReplay, Invalid> {
     retake_format::parse_replay(text, Path::new("test.xml"))
 }

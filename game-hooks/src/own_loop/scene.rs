@@ -4,12 +4,53 @@ use std::any::TypeId;
 use std::collections::HashMap;
 
 use bevy_reflect::{PartialReflect, Reflect};
+use retake_format::input::Input;
 use retake_format::protocol::{Problem, TypeRole};
 
-use super::Game;
 use crate::catalog::{Catalog, TypeEntry, TypeKey};
 use crate::find;
-use crate::stage::{Edit, ObjectId, Stage};
+use crate::stage::{Diagnostics, Edit, Editing, Hierarchy, Layout, ObjectId, Rendering, Stage, Values};
+
+/// What a game with its own loop lets Retake do.
+///
+/// ```
+/// # #[cfg(feature = "reflect-0-19")] use bevy_reflect_0_19 as bevy_reflect;
+/// # #[cfg(feature = "reflect-0-20")] use bevy_reflect_0_20 as bevy_reflect;
+/// use bevy_reflect::Reflect;
+/// use retake_hooks::Input;
+/// use retake_hooks::own_loop::{Game, Scene};
+///
+/// #[derive(Reflect)]
+/// struct Paddle {
+///     x: f32,
+/// }
+///
+/// struct Pong {
+///     paddle: Paddle,
+/// }
+///
+/// impl Game for Pong {
+///     fn input(&mut self, input: &Input) {
+///         if let Input::Pointer([x, _]) = *input {
+///             self.paddle.x = x;
+///         }
+///     }
+///
+///     fn describe<'a>(&'a mut self, scene: &mut Scene<'a>) {
+///         scene.object("Paddle").with(&mut self.paddle);
+///     }
+/// }
+/// ```
+pub trait Game {
+    /// Takes one input of a replay, just as it would take that of a real device.
+    fn input(&mut self, input: &Input);
+
+    /// Lists what replays can find, check and set, in an order that is the same on every run.
+    fn describe<'a>(&'a mut self, scene: &mut Scene<'a>);
+
+    /// Reseeds the game's own generator, if it has one: before the first frame, and at each `<Seed>`.
+    fn reseed(&mut self, _seed: u64) {}
+}
 
 /// The types that a game has shown in any frame so far.
 #[derive(Default)]
@@ -38,6 +79,22 @@ impl Types {
 type Lent<'a> = (TypeKey, &'a mut dyn PartialReflect);
 
 /// What a game consists of on one frame.
+///
+/// ```
+/// # #[cfg(feature = "reflect-0-19")] use bevy_reflect_0_19 as bevy_reflect;
+/// # #[cfg(feature = "reflect-0-20")] use bevy_reflect_0_20 as bevy_reflect;
+/// use bevy_reflect::Reflect;
+/// use retake_hooks::own_loop::Scene;
+///
+/// #[derive(Reflect)]
+/// struct Score(u32);
+///
+/// // A replay can now say <Check resource="Score" equals="3"/> and <Check tag="Ball"/>.
+/// fn describe<'a>(score: &'a mut Score, scene: &mut Scene<'a>) {
+///     scene.resource(score);
+///     scene.object("Ball");
+/// }
+/// ```
 pub struct Scene<'a> {
     types: &'a mut Types,
     objects: Vec<Entry<'a>>,
@@ -56,12 +113,31 @@ struct Entry<'a> {
 }
 
 /// An object being added to a [`Scene`].
+///
+/// ```
+/// use retake_hooks::own_loop::Scene;
+///
+/// // A replay can now say <Click text="Resume"/>, which waits until the game is paused.
+/// fn describe_button(is_paused: bool, scene: &mut Scene<'_>) {
+///     scene.object("Resume").text("Resume").bounds([20.0, 20.0, 120.0, 30.0]).hidden(!is_paused);
+/// }
+/// ```
 pub struct Object<'s, 'a> {
     scene: &'s mut Scene<'a>,
     id: ObjectId,
 }
 
 /// An object of this frame's [`Scene`], as the parent of another.
+///
+/// ```
+/// use retake_hooks::own_loop::{ObjectHandle, Scene};
+///
+/// // A replay can now say tag="Menu/Quit".
+/// fn describe_menu(scene: &mut Scene<'_>) {
+///     let menu: ObjectHandle = scene.object("Menu").id();
+///     scene.object("Quit").child_of(menu);
+/// }
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct ObjectHandle(ObjectId);
 
@@ -136,11 +212,7 @@ impl<'a> Object<'_, 'a> {
     }
 }
 
-impl Stage for Scene<'_> {
-    fn catalog(&self) -> &Catalog {
-        &self.types.catalog
-    }
-
+impl Hierarchy for Scene<'_> {
     fn objects(&self) -> Vec<ObjectId> {
         (0..self.objects.len() as u64).map(ObjectId).collect()
     }
@@ -160,13 +232,11 @@ impl Stage for Scene<'_> {
     fn tag(&self, object: ObjectId) -> Option<&str> {
         Some(self.entry(object).tag.as_str()).filter(|tag| !tag.is_empty())
     }
+}
 
-    fn text(&self, object: ObjectId) -> Option<String> {
-        self.entry(object).text.clone()
-    }
-
-    fn hidden_by(&self, object: ObjectId) -> Option<ObjectId> {
-        std::iter::once(object).chain(find::ancestors(self, object)).find(|&object| self.entry(object).hidden)
+impl Values for Scene<'_> {
+    fn catalog(&self) -> &Catalog {
+        &self.types.catalog
     }
 
     fn components(&self, object: ObjectId) -> Vec<TypeKey> {
@@ -180,7 +250,9 @@ impl Stage for Scene<'_> {
     fn value(&self, holder: Option<ObjectId>, key: TypeKey) -> Option<&dyn PartialReflect> {
         self.values(holder).iter().find(|(lent, _)| *lent == key).map(|(_, value)| &**value)
     }
+}
 
+impl Editing for Scene<'_> {
     fn edit(&mut self, holder: Option<ObjectId>, key: TypeKey, edit: Edit<'_>) -> Result<(), Problem> {
         let values =
             holder.map_or(&mut self.globals, |object| &mut self.objects[object.0 as usize].components);
@@ -192,6 +264,16 @@ impl Stage for Scene<'_> {
             reason: "a game with its own loop has no messages to send".to_owned(),
             remedy: Some("change a resource with <Set>".to_owned()),
         })
+    }
+}
+
+impl Layout for Scene<'_> {
+    fn text(&self, object: ObjectId) -> Option<String> {
+        self.entry(object).text.clone()
+    }
+
+    fn hidden_by(&self, object: ObjectId) -> Option<ObjectId> {
+        std::iter::once(object).chain(find::ancestors(self, object)).find(|&object| self.entry(object).hidden)
     }
 
     fn aim(&self, object: ObjectId, at: [f32; 2]) -> Result<[f32; 2], Problem> {
@@ -211,3 +293,7 @@ impl Stage for Scene<'_> {
         })
     }
 }
+
+impl Rendering for Scene<'_> {}
+
+impl Diagnostics for Scene<'_> {}

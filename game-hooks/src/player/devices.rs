@@ -1,16 +1,19 @@
 //! The keyboard, mouse and pads that a replay holds: turns presses that may overlap into what a real
 //! device would report.
 
-use retake_format::input::{Input, MouseButton, PadAxis, PadButton};
+use retake_format::input::{Input, MouseButton};
 use retake_format::keys::KeyCode;
+use retake_format::model::Channel;
+
+use crate::stage::WarpDetector;
 
 /// Something that can be held.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Control {
     Key(KeyCode),
     Mouse(MouseButton),
-    PadButton(u8, PadButton),
-    PadAxis(u8, PadAxis),
+    /// A button or an axis.
+    Pad(Channel),
 }
 
 /// What a key means and types, where a US layout should not decide.
@@ -48,7 +51,13 @@ pub(super) struct Devices {
     changes: Vec<Change>,
     presses: u64,
     presses_before_this_frame: u64,
+    /// The keys that were down when the window lost focus on the last frame.
+    lost_keys: Vec<PressId>,
+    /// Where the pointer was last sent.
     pointer: Option<[f32; 2]>,
+    /// Where the game has put it since.
+    warped: Option<[f32; 2]>,
+    warps: WarpDetector,
 }
 
 impl Devices {
@@ -69,8 +78,8 @@ impl Devices {
 
     pub(super) fn report(&mut self, input: Input) {
         match input {
-            Input::Pointer(position) => self.pointer = Some(position),
-            Input::PointerLeave => self.pointer = None,
+            Input::Pointer(position) => (self.pointer, self.warped) = (Some(position), None),
+            Input::PointerLeave => (self.pointer, self.warped) = (None, None),
             _ => {}
         }
         self.changes.push(Change::Plain(input));
@@ -81,13 +90,19 @@ impl Devices {
         self.ends.push(Change::Plain(input));
     }
 
-    pub(super) fn pointer(&self) -> Option<[f32; 2]> {
-        self.pointer
+    /// Takes where the game says that the pointer is, at the start of each frame.
+    pub(super) fn see_pointer(&mut self, actual: Option<[f32; 2]>) {
+        self.warped = self.warps.warped_to(actual);
     }
 
-    /// A real mouse reports nothing while it stays where it is.
+    pub(super) fn pointer(&self) -> Option<[f32; 2]> {
+        self.warped.or(self.pointer)
+    }
+
+    /// A real mouse reports nothing while it stays where it is. A warp itself is not reported, so the next
+    /// move is, wherever it leads.
     pub(super) fn point_at(&mut self, position: [f32; 2]) {
-        if self.pointer != Some(position) {
+        if self.pointer != Some(position) || self.warped.is_some() {
             self.report(Input::Pointer(position));
         }
     }
@@ -96,7 +111,11 @@ impl Devices {
     pub(super) fn take_frame(&mut self) -> Vec<Input> {
         self.presses_before_this_frame = self.presses;
         let (ends, changes) = (std::mem::take(&mut self.ends), std::mem::take(&mut self.changes));
-        ends.into_iter().chain(changes).filter_map(|change| self.apply(change)).collect()
+        let lost = std::mem::take(&mut self.lost_keys).into_iter().rev().map(Change::Release);
+        let inputs: Vec<Input> =
+            ends.into_iter().chain(lost).chain(changes).filter_map(|change| self.apply(change)).collect();
+        self.warps.sent(&inputs);
+        inputs
     }
 
     /// The latest of the holds on a control decides its value.
@@ -106,6 +125,13 @@ impl Devices {
 
     fn apply(&mut self, change: Change) -> Option<Input> {
         match change {
+            // A window without focus hears of no release, so an engine makes one up for each key on the next
+            // frame. That ends the hold, and its event's own repeats and release come to nothing.
+            Change::Plain(input @ Input::Focus(false)) => {
+                let keys = self.held.iter().filter(|hold| matches!(hold.control, Control::Key(_)));
+                self.lost_keys = keys.map(|hold| hold.press_id).collect();
+                Some(input)
+            }
             Change::Plain(input) => Some(input),
             Change::Repeat(press_id) => {
                 Some(self.held.iter().find(|hold| hold.press_id == press_id)?.down(true))
@@ -150,8 +176,7 @@ impl Hold {
                 Input::Key { key, pressed: true, repeat, logical, text }
             }
             Control::Mouse(button) => Input::Mouse(button, true),
-            Control::PadButton(pad, button) => Input::PadButton(pad, button, self.value),
-            Control::PadAxis(pad, axis) => Input::PadAxis(pad, axis, self.value),
+            Control::Pad(channel) => channel.input([self.value, 0.0]),
         }
     }
 
@@ -162,8 +187,7 @@ impl Hold {
                 Input::Key { key, pressed: false, repeat: false, logical, text: None }
             }
             Control::Mouse(button) => Input::Mouse(button, false),
-            Control::PadButton(pad, button) => Input::PadButton(pad, button, 0.0),
-            Control::PadAxis(pad, axis) => Input::PadAxis(pad, axis, 0.0),
+            Control::Pad(channel) => channel.input([0.0; 2]),
         }
     }
 }

@@ -1,21 +1,26 @@
 //! What each kind of event does on a frame.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use std::time::Duration;
 
-use retake_format::model::{Action, Check, Hold, Region, Replay, SnapshotKind, StateSelection};
+use retake_format::model::{
+    Action, Check, CheckLog, Hold, Region, Role, SnapshotKind, StateSelection, Subject,
+};
 use retake_format::protocol::{Capture, ExpectedExit, Problem, Report, Site, TypeRole};
+use retake_format::source::Place;
 
 use super::checker::{self, Checker};
 use super::devices::Devices;
 use super::error::EventError;
 use super::game_log::GameLog;
 use super::history::History;
-use super::input::{self, Fingers, Pressing};
-use super::monitor::{Followed, Monitor};
+use super::input::{Fingers, Pressing, device_input};
+use super::monitor::{Followed, Monitor, Task};
 use super::pointer::Pointing;
-use super::results::{Results, locator_of};
+use super::results::Results;
 use super::subject::{Measure, Reader};
-use super::timeline::{DueEvent, EventId, Executor, Progress};
+use super::timeline::{DueEvent, Executor, Progress};
 use crate::find::{self, HiddenText};
 use crate::stage::{ObjectId, Stage};
 use crate::state::{checksum, snapshot};
@@ -33,7 +38,7 @@ pub(super) struct PlayerState {
     pub(super) monitors: Vec<Monitor>,
     pub(super) followed: Followed,
     /// Checks that have failed, but may yet turn out to have been early.
-    pub(super) overdue: Vec<EventId>,
+    pub(super) overdue: Vec<(Place, Overdue)>,
     pub(super) exit: Option<ExpectedExit>,
     pub(super) bless: bool,
     pub(super) keep_going: bool,
@@ -41,9 +46,13 @@ pub(super) struct PlayerState {
     pub(super) captures: bool,
 }
 
+pub(super) enum Overdue {
+    Check(Box<Check>),
+    CheckLog(Box<CheckLog>),
+}
+
 /// The playing of one frame.
 pub(super) struct Execution<'a> {
-    pub(super) replay: &'a Replay,
     pub(super) stage: &'a mut dyn Stage,
     pub(super) state: &'a mut PlayerState,
     pub(super) frame: u64,
@@ -56,25 +65,20 @@ pub(super) struct Execution<'a> {
     pub(super) checksum: Option<u64>,
 }
 
-/// An event that has begun.
+/// An event that has begun. Each kind uses the fields that it needs.
 #[derive(Default)]
 pub(super) struct Active {
-    kind: Kind,
-    waited: u64,
-}
-
-#[derive(Default)]
-enum Kind {
-    #[default]
-    Plain,
     /// It comes after the failure that ends the replay.
-    Skipped,
-    Pressing(Pressing),
-    Pointing(Pointing),
-    /// A check that has held since this frame.
-    Holding(u64),
-    /// A `CheckLog` that has read this many lines.
-    Reading(usize),
+    is_skipped: bool,
+    waited: u64,
+    /// Of an input that needs nothing from the game.
+    pressing: Option<Pressing>,
+    /// Of a `Move` or a `Click`.
+    pointing: Pointing,
+    /// The frame since which a `Check` has held.
+    held_since: Option<u64>,
+    /// How many lines a `CheckLog` has read.
+    lines_read: usize,
 }
 
 fn lasting(goes_on: bool) -> Progress {
@@ -85,10 +89,23 @@ fn lasting(goes_on: bool) -> Progress {
 fn needs_layout(action: &Action) -> bool {
     match action {
         Action::Check(check) => checker::needs_layout(check),
-        Action::Move { .. } | Action::Click { .. } => locator_of(action).is_some(),
+        Action::Move { .. } | Action::Click { .. } => action.locator().is_some(),
         Action::Screenshot(_) | Action::Snapshot { kind: SnapshotKind::Layers, .. } => true,
-        Action::Watch { .. } => false,
-        _ => locator_of(action).is_some_and(|locator| locator.text.is_some()),
+        Action::Snapshot { .. } | Action::CheckHash { .. } | Action::Set { .. } | Action::Remember { .. } => {
+            action.locator().is_some_and(|locator| locator.text.is_some())
+        }
+        device_input!()
+        | Action::Strip { .. }
+        | Action::Parallel
+        | Action::Wait { .. }
+        | Action::CheckLog(_)
+        | Action::CheckExit { .. }
+        | Action::Checksums(_)
+        | Action::Watch { .. }
+        | Action::Seed { .. }
+        | Action::Delta { .. }
+        | Action::Deltas { .. }
+        | Action::Send { .. } => false,
     }
 }
 
@@ -97,83 +114,61 @@ impl Executor for Execution<'_> {
 
     fn begin(&mut self, due: &DueEvent<'_>) -> Active {
         let action = &due.event.action;
+        let is_input = action.role() == Role::Input;
         let failed = self.state.results.first_failure.filter(|_| !self.state.keep_going);
-        let kind = match action {
-            // Waiting for the failed check would have held all of this back.
-            _ if failed.is_some_and(|failed| failed < self.frame || input::is_input(action)) => Kind::Skipped,
-            _ if self.quit.is_some() && input::is_input(action) => {
-                self.fail(Problem::QuitEarly { code: self.quit.unwrap_or(0) }.into(), action, due.site(), 0);
-                Kind::Skipped
-            }
-            _ if input::is_plain_input(action) => {
-                Kind::Pressing(Pressing::begin(action, &mut self.state.devices, &mut self.state.fingers))
-            }
-            Action::Move { .. } | Action::Click { .. } => Kind::Pointing(Pointing::default()),
-            Action::CheckLog(_) => Kind::Reading(0),
-            _ => Kind::Plain,
-        };
-        Active { kind, waited: 0 }
+        // Waiting for the failed check would have held all of this back.
+        if failed.is_some_and(|failed| failed < self.frame || is_input) {
+            return Active { is_skipped: true, ..Active::default() };
+        }
+        if let Some(code) = self.quit.filter(|_| is_input) {
+            self.fail(Problem::QuitEarly { code }.into(), action, due.site(), 0);
+            return Active { is_skipped: true, ..Active::default() };
+        }
+        Active {
+            pressing: Pressing::begin(action, &mut self.state.devices, &mut self.state.fingers),
+            ..Active::default()
+        }
     }
 
     fn play(&mut self, active: &mut Active, due: &DueEvent<'_>) -> Progress {
         let action = &due.event.action;
-        match &active.kind {
-            // It never ends, so that nothing after it begins.
-            Kind::Skipped if self.is_winding_down() => return Progress::Waiting,
-            Kind::Skipped => return Progress::Ended,
-            Kind::Pressing(_) if self.quit.is_some() => return Progress::Ended,
-            Kind::Pointing(pointing) if self.quit.is_some() && !pointing.is_searching() => {
-                return Progress::Ended;
-            }
-            _ if self.is_winding_down() && action.is_check() => return Progress::Waiting,
-            _ if self.frame == 0 && needs_layout(action) => return Progress::Waiting,
-            _ => {}
+        if active.is_skipped {
+            // While winding down it never ends, so that nothing after it begins.
+            return if self.is_winding_down() { Progress::Waiting } else { Progress::Ended };
         }
-        let mut error = match self.attempt(&mut active.kind, due) {
+        if self.quit.is_some() && (active.pressing.is_some() || !active.pointing.is_searching()) {
+            return Progress::Ended;
+        }
+        if self.is_winding_down() && action.is_check() || self.frame == 0 && needs_layout(action) {
+            return Progress::Waiting;
+        }
+        let mut error = match self.attempt(active, due) {
             Ok(progress) => return progress,
             Err(error) => error,
         };
-        let is_early = error.is_transient && !matches!(active.kind, Kind::Holding(_));
-        if is_early && active.waited < patience(action) && self.quit.is_none() {
+        let is_early = error.is_transient && active.held_since.is_none();
+        if is_early && active.waited < action.within() && self.quit.is_none() {
             active.waited += 1;
             return Progress::Waiting;
         }
         if let Action::CheckLog(check) = action {
             self.state.game_log.explain(check, &mut error.problem, &mut self.state.checker.patterns);
-        }
-        if is_early && matches!(action, Action::Check(_) | Action::CheckLog(_)) {
-            self.state.overdue.push(due.id);
+            self.state.overdue.extend(is_early.then(|| (due.event.place, Overdue::CheckLog(check.clone()))));
+        } else if let Action::Check(check) = action {
+            self.state.overdue.extend(is_early.then(|| (due.event.place, Overdue::Check(check.clone()))));
         }
         self.fail(error, action, due.site(), active.waited);
         Progress::Ended
     }
 
     fn end(&mut self, active: Active, due: &DueEvent<'_>) {
-        match active.kind {
-            Kind::Skipped => return,
-            Kind::Pressing(pressing) => {
-                pressing.end(
-                    &due.event.action,
-                    self.frame - due.started,
-                    &mut self.state.devices,
-                    &mut self.state.fingers,
-                );
-            }
-            _ => {}
+        let PlayerState { devices, fingers, history, .. } = &mut *self.state;
+        if let Some(pressing) = active.pressing {
+            pressing.end(&due.event.action, self.frame - due.started, devices, fingers);
         }
-        self.state.history.add(due, self.frame);
-    }
-}
-
-/// How many frames an event waits for what it needs.
-fn patience(action: &Action) -> u64 {
-    match action {
-        Action::Check(check) => check.within,
-        Action::CheckLog(check) => check.within,
-        Action::Move { within, .. } | Action::Click { within, .. } | Action::CheckExit { within, .. } => {
-            *within
+        if !active.is_skipped {
+            history.add(due, self.frame);
         }
-        _ => 0,
     }
 }
 
@@ -196,7 +191,7 @@ impl Execution<'_> {
         self.state.results.fail(self.stage, error, action, site, self.frame, waited);
     }
 
-    pub(super) fn checker(&mut self, check: &Check, site: impl Fn() -> Site) -> Result<(), EventError> {
+    pub(super) fn check(&mut self, check: &Check, site: impl Fn() -> Site) -> Result<(), EventError> {
         let outcome = self.state.checker.check(self.stage, check);
         for (role, name) in self.state.checker.assumed_absent.drain(..) {
             self.state.results.assume(&site(), role, name);
@@ -211,60 +206,56 @@ impl Execution<'_> {
         *self.checksum.get_or_insert_with(|| checksum::of(self.stage))
     }
 
-    fn attempt(&mut self, kind: &mut Kind, due: &DueEvent<'_>) -> Result<Progress, EventError> {
+    /// An event that leaves the match has ended, and if it is a check, it has held.
+    fn attempt(&mut self, active: &mut Active, due: &DueEvent<'_>) -> Result<Progress, EventError> {
         let age = self.frame - due.started;
         let state = &mut *self.state;
-        match (&due.event.action, &mut *kind) {
-            (_, Kind::Pressing(pressing)) => {
+        match &due.event.action {
+            device_input!() => {
+                let pressing =
+                    active.pressing.as_mut().expect("`Pressing::begin` takes every device's input");
                 return Ok(pressing.play(due, age, &mut state.devices, &mut state.fingers));
             }
-            (Action::Move { target, duration, .. }, Kind::Pointing(pointing)) => {
-                return pointing.glide(self.stage, target, *duration, &mut state.devices);
+            Action::Move { target, duration, .. } => {
+                return active.pointing.glide(self.stage, target, *duration, &mut state.devices);
             }
-            (Action::Click { target, button, count, .. }, Kind::Pointing(pointing)) => {
-                return pointing.click(self.stage, target, (*button, *count), &mut state.devices);
+            Action::Click { target, button, count, .. } => {
+                return active.pointing.click(self.stage, target, (*button, *count), &mut state.devices);
             }
-            (Action::Wait { duration }, _) => return Ok(lasting(age < *duration)),
-            (Action::Delta { step, duration }, _) if due.event.children.is_some() || age < *duration => {
-                self.step = Some(*step);
-                return Ok(Progress::Running);
+            // The timeline plays what they hold.
+            Action::Strip { .. } | Action::Parallel => {}
+            Action::Wait { duration } => return Ok(lasting(age < *duration)),
+            Action::Delta { step, duration } => {
+                if due.event.children.is_some() || age < *duration {
+                    self.step = Some(*step);
+                    return Ok(Progress::Running);
+                }
             }
-            (Action::Deltas { nanos }, _) if age < nanos.len() as u64 => {
-                self.step = Some(Duration::from_nanos(nanos[age as usize]));
-                return Ok(Progress::Running);
+            Action::Deltas { nanos } => {
+                if let Some(&nanos) = nanos.get(age as usize) {
+                    self.step = Some(Duration::from_nanos(nanos));
+                    return Ok(Progress::Running);
+                }
             }
-            (Action::Check(check), _) => {
-                self.checker(check, || due.site())?;
-                let since = if let Kind::Holding(since) = kind { *since } else { self.frame };
-                *kind = Kind::Holding(since);
+            Action::Check(check) => {
+                self.check(check, || due.site())?;
+                let since = *active.held_since.get_or_insert(self.frame);
                 match check.hold {
                     Hold::Frames(frames) if self.frame - since < frames => return Ok(Progress::Running),
                     Hold::Frames(_) => {}
                     Hold::Rest => {
-                        self.state.monitors.push(Monitor::new(due, self.frame));
+                        self.state.monitors.push(Monitor::new(due, self.frame, Task::Check(check.clone())));
                         return Ok(Progress::Ended);
                     }
                 }
             }
-            (Action::Checksums(_) | Action::Watch { .. }, _) => {
-                let mut monitors = Monitor::new(due, self.frame);
-                if monitors.play(self) {
-                    self.state.monitors.push(monitors);
-                }
-                return Ok(Progress::Ended);
+            Action::Checksums(list) => return Ok(self.start_monitor(due, Task::checksums(list))),
+            Action::Watch { name, subject } => {
+                return Ok(self.start_monitor(due, Task::watch(name.as_deref(), subject)));
             }
-            (Action::CheckLog(check), Kind::Reading(searched)) => {
-                state.game_log.check(check, searched, &mut state.checker.patterns)?;
+            Action::CheckLog(check) => {
+                state.game_log.check(check, &mut active.lines_read, &mut state.checker.patterns)?;
             }
-            (action, _) => self.at_once(action, due)?,
-        }
-        self.state.results.checks += u64::from(due.event.action.is_check());
-        Ok(Progress::Ended)
-    }
-
-    /// The events that are done on the frame on which they succeed.
-    fn at_once(&mut self, action: &Action, due: &DueEvent<'_>) -> Result<(), EventError> {
-        match action {
             Action::CheckExit { code, message, .. } => {
                 let running = || {
                     EventError::mismatch(
@@ -284,7 +275,7 @@ impl Execution<'_> {
             },
             Action::Set { subject, value } => {
                 Reader::new(subject)?.set(self.stage, value)?;
-                self.needs_update |= matches!(**subject, retake_format::model::Subject::State(_));
+                self.needs_update |= matches!(**subject, Subject::State(_));
                 self.checksum = None;
             }
             Action::Send { type_name, ron } => {
@@ -307,9 +298,20 @@ impl Execution<'_> {
                 };
                 self.stage.screenshot(due.site(), shot, object)?;
             }
-            _ => {}
+            // Nobody would look at the picture.
+            Action::Screenshot(_) => {}
         }
-        Ok(())
+        self.state.results.checks += u64::from(due.event.action.is_check());
+        Ok(Progress::Ended)
+    }
+
+    /// Plays its first frame at once. The event itself is over, so that it delays nothing.
+    fn start_monitor(&mut self, due: &DueEvent<'_>, task: Task) -> Progress {
+        let mut monitor = Monitor::new(due, self.frame, task);
+        if monitor.play(self) {
+            self.state.monitors.push(monitor);
+        }
+        Progress::Ended
     }
 
     fn capture(&mut self, due: &DueEvent<'_>, capture: Capture) {

@@ -1,5 +1,7 @@
 //! The events that were played, for the report's timeline.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use std::collections::VecDeque;
 
 use retake_format::model::{Action, Channel, PointerTarget, Replay};
@@ -70,6 +72,11 @@ fn describe(action: &Action, depth: u8) -> Option<(Lane, String)> {
         Action::PadAxis { pad, axis, .. } | Action::Path { channel: Channel::PadAxis(pad, axis), .. } => {
             (Lane::Pad(*pad), axis.to_string())
         }
+        Action::PadButtonCode { pad, code, .. }
+        | Action::PadAxisCode { pad, code, .. }
+        | Action::Path {
+            channel: Channel::PadButtonCode(pad, code) | Channel::PadAxisCode(pad, code), ..
+        } => (Lane::Pad(*pad), code.to_string()),
         Action::PadConnection { pad, connected } => {
             named(Lane::Pad(*pad), if *connected { "Connect" } else { "Disconnect" })
         }

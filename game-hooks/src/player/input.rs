@@ -1,5 +1,7 @@
 //! Playing the events that are input and need nothing from the game.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use retake_format::input::{Input, TouchPhase};
 use retake_format::keys::KeyCode;
 use retake_format::model::{Action, Channel, KeyPress};
@@ -7,14 +9,9 @@ use retake_format::model::{Action, Channel, KeyPress};
 use super::devices::{Control, Devices, KeyMeaning, PressId};
 use super::timeline::{DueEvent, Progress};
 
-/// Whether the game takes it as input, and so may quit in answer to it.
-pub(super) fn is_input(action: &Action) -> bool {
-    matches!(action, Action::Move { .. } | Action::Click { .. }) || is_plain_input(action)
-}
-
-pub(super) fn is_plain_input(action: &Action) -> bool {
-    matches!(
-        action,
+/// The pattern of the events that this module plays.
+macro_rules! device_input {
+    () => {
         Action::Key(_)
             | Action::Type { .. }
             | Action::Mouse { .. }
@@ -23,12 +20,40 @@ pub(super) fn is_plain_input(action: &Action) -> bool {
             | Action::Touch { .. }
             | Action::PadButton { .. }
             | Action::PadAxis { .. }
+            | Action::PadButtonCode { .. }
+            | Action::PadAxisCode { .. }
             | Action::Path { .. }
             | Action::PointerLeave
             | Action::Focus { .. }
             | Action::Resize { .. }
             | Action::PadConnection { .. }
-    )
+    };
+}
+pub(super) use device_input;
+
+/// The pattern of all the others. It is no wildcard, so that a new kind of event must be put in one of the two.
+macro_rules! other_event {
+    () => {
+        Action::Strip { .. }
+            | Action::Parallel
+            | Action::Wait { .. }
+            | Action::Move { .. }
+            | Action::Click { .. }
+            | Action::Check(_)
+            | Action::Remember { .. }
+            | Action::CheckLog(_)
+            | Action::CheckExit { .. }
+            | Action::Snapshot { .. }
+            | Action::CheckHash { .. }
+            | Action::Screenshot(_)
+            | Action::Checksums(_)
+            | Action::Watch { .. }
+            | Action::Seed { .. }
+            | Action::Delta { .. }
+            | Action::Deltas { .. }
+            | Action::Set { .. }
+            | Action::Send { .. }
+    };
 }
 
 /// An input that has begun.
@@ -67,7 +92,8 @@ pub(super) fn between(from: [f32; 2], to: [f32; 2], done: u64, steps: u64) -> [f
 }
 
 impl Pressing {
-    pub(super) fn begin(action: &Action, devices: &mut Devices, fingers: &mut Fingers) -> Self {
+    /// `None` for an event that is no [`device_input`].
+    pub(super) fn begin(action: &Action, devices: &mut Devices, fingers: &mut Fingers) -> Option<Self> {
         let mut presses = Vec::new();
         let plain = KeyMeaning::default;
         match *action {
@@ -76,11 +102,13 @@ impl Pressing {
                 position.into_iter().for_each(|position| devices.point_at(position));
                 presses.push(devices.press(Control::Mouse(button), 1.0, plain()));
             }
-            Action::PadButton { pad, button, value, .. } => {
-                presses.push(devices.press(Control::PadButton(pad, button), value, plain()));
-            }
-            Action::PadAxis { pad, axis, value, .. } => {
-                presses.push(devices.press(Control::PadAxis(pad, axis), value, plain()));
+            Action::PadButton { value, .. }
+            | Action::PadAxis { value, .. }
+            | Action::PadButtonCode { value, .. }
+            | Action::PadAxisCode { value, .. } => {
+                presses.extend(
+                    action.channel().map(|channel| devices.press(Control::Pad(channel), value, plain())),
+                );
             }
             Action::Touch { id, from, .. } => devices.report(fingers.report(id, TouchPhase::Started, from)),
             Action::Scroll { delta, unit, .. } => devices.report(Input::Scroll(delta, unit)),
@@ -89,9 +117,11 @@ impl Pressing {
             Action::Focus { focused } => devices.report(Input::Focus(focused)),
             Action::Resize { size, scale } => devices.report(Input::Resize(size, scale)),
             Action::PadConnection { pad, connected } => devices.report(Input::PadConnection(pad, connected)),
-            _ => {}
+            // They report from `play`, also on their first frame.
+            Action::Type { .. } | Action::Path { .. } => {}
+            other_event!() => return None,
         }
-        Self { presses, cursor: 0 }
+        Some(Self { presses, cursor: 0 })
     }
 
     pub(super) fn play(
@@ -155,8 +185,14 @@ impl Pressing {
             | Action::Look { duration, .. }
             | Action::Touch { duration, .. }
             | Action::PadButton { duration, .. }
-            | Action::PadAxis { duration, .. } => lasts(duration),
-            _ => false,
+            | Action::PadAxis { duration, .. }
+            | Action::PadButtonCode { duration, .. }
+            | Action::PadAxisCode { duration, .. } => lasts(duration),
+            Action::PointerLeave
+            | Action::Focus { .. }
+            | Action::Resize { .. }
+            | Action::PadConnection { .. }
+            | other_event!() => false,
         };
         if goes_on { Progress::Running } else { Progress::Ended }
     }
@@ -206,12 +242,9 @@ fn chord_for(character: char) -> KeyPress {
 }
 
 fn sample_input(channel: Channel, value: [f32; 2], fingers: &mut Fingers) -> Input {
-    match channel {
-        Channel::Pointer => Input::Pointer(value),
-        Channel::Look => Input::Look(value),
-        Channel::Scroll(unit) => Input::Scroll(value, unit),
-        Channel::Touch(id) => fingers.report(id, TouchPhase::Moved, value),
-        Channel::PadAxis(pad, axis) => Input::PadAxis(pad, axis, value[0]),
-        Channel::PadButton(pad, button) => Input::PadButton(pad, button, value[0]),
+    if let Channel::Touch(id) = channel {
+        fingers.report(id, TouchPhase::Moved, value)
+    } else {
+        channel.input(value)
     }
 }

@@ -1,22 +1,48 @@
 //! What runs from its start to the replay's end and delays nothing: `rest` checks, `Checksums`, `Watch`.
 
-use retake_format::model::{Action, Checksums, Replay, Subject};
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
+use retake_format::model::{Action, Check, Checksums, Replay, Subject};
 use retake_format::protocol::{Capture, Curve, Problem, Report, Site, Summary};
 
 use super::curve::Plotter;
 use super::error::EventError;
 use super::execute::Execution;
 use super::subject::Reader;
-use super::timeline::{DueEvent, EventId};
+use super::timeline::DueEvent;
 use crate::stage::Stage;
 
 pub(super) struct Monitor {
-    id: EventId,
+    /// The event, for its failure.
+    action: Action,
     site: Site,
     started: u64,
-    /// The true values of a `Checksums` that is being blessed.
-    checksums: Vec<u64>,
-    plotter: Plotter,
+    task: Task,
+}
+
+pub(super) enum Task {
+    Check(Box<Check>),
+    /// `blessed` gathers the true values while they are being blessed.
+    Checksums {
+        list: Checksums,
+        blessed: Vec<u64>,
+    },
+    Watch {
+        name: String,
+        subject: Box<Subject>,
+        plotter: Plotter,
+    },
+}
+
+impl Task {
+    pub(super) fn checksums(list: &Checksums) -> Self {
+        Self::Checksums { list: list.clone(), blessed: Vec::new() }
+    }
+
+    pub(super) fn watch(name: Option<&str>, subject: &Subject) -> Self {
+        let name = name.map_or_else(|| subject.to_string(), str::to_owned);
+        Self::Watch { name, subject: Box::new(subject.clone()), plotter: Plotter::default() }
+    }
 }
 
 /// The first problem with a `Watch` that no later frame will mend.
@@ -29,94 +55,81 @@ fn plot(plotter: &mut Plotter, stage: &dyn Stage, subject: &Subject, frame: u64)
     Ok(())
 }
 
-impl Monitor {
-    pub(super) fn new(due: &DueEvent<'_>, frame: u64) -> Self {
-        Self {
-            id: due.id,
-            site: due.site(),
-            started: frame,
-            checksums: Vec::new(),
-            plotter: Plotter::default(),
+/// Compares the checksum that is due `age` frames into the list, if one is.
+fn compare(
+    list: &Checksums,
+    blessed: &mut Vec<u64>,
+    age: u64,
+    execution: &mut Execution<'_>,
+) -> Result<(), EventError> {
+    if !age.is_multiple_of(list.every) {
+        return Ok(());
+    }
+    if execution.state.bless {
+        blessed.push(list.narrow(execution.checksum()));
+    } else if let Some(&stored) = list.values.get((age / list.every) as usize) {
+        let actual = list.narrow(execution.checksum());
+        if actual != stored {
+            let last_good = (age > 0).then(|| execution.frame - list.every);
+            return Err(Problem::Checksum {
+                expected: list.show(stored),
+                actual: list.show(actual),
+                last_good,
+            }
+            .into());
         }
+    }
+    Ok(())
+}
+
+impl Monitor {
+    pub(super) fn new(due: &DueEvent<'_>, frame: u64, task: Task) -> Self {
+        Self { action: due.event.action.clone(), site: due.site(), started: frame, task }
     }
 
     pub(super) fn started(&self) -> u64 {
         self.started
     }
 
-    /// Plays one frame, and says whether it still stands.
+    /// Plays one frame, and says whether it goes on.
     pub(super) fn play(&mut self, execution: &mut Execution<'_>) -> bool {
-        let action = &self.id.of(execution.replay).action;
-        let outcome = match action {
-            Action::Check(check) => execution.checker(check, || self.site.clone()),
-            Action::Watch { subject, .. } => {
-                plot(&mut self.plotter, execution.stage, subject, execution.frame)
+        let outcome = match &mut self.task {
+            Task::Check(check) => execution.check(check, || self.site.clone()),
+            Task::Watch { subject, plotter, .. } => plot(plotter, execution.stage, subject, execution.frame),
+            Task::Checksums { list, blessed } => {
+                compare(list, blessed, execution.frame - self.started, execution)
             }
-            Action::Checksums(list) => self.compare(list, execution),
-            _ => Ok(()),
         };
-        outcome.map_err(|error| execution.fail(error, action, self.site.clone(), 0)).is_ok()
-    }
-
-    fn compare(&mut self, list: &Checksums, execution: &mut Execution<'_>) -> Result<(), EventError> {
-        let age = execution.frame - self.started;
-        if !age.is_multiple_of(list.every) {
-            return Ok(());
-        }
-        if execution.state.bless {
-            self.checksums.push(list.narrow(execution.checksum()));
-        } else if let Some(&stored) = list.values.get((age / list.every) as usize) {
-            let actual = list.narrow(execution.checksum());
-            if actual != stored {
-                let last_good = (age > 0).then(|| execution.frame - list.every);
-                return Err(Problem::Checksum {
-                    expected: list.show(stored),
-                    actual: list.show(actual),
-                    last_good,
-                }
-                .into());
-            }
-        }
-        Ok(())
+        outcome.map_err(|error| execution.fail(error, &self.action, self.site.clone(), 0)).is_ok()
     }
 
     /// Adds its result to a summary of the run up to `summary.frames`, and gives what it has to report.
-    pub(super) fn close(
-        &self,
-        replay: &Replay,
-        stage: &dyn Stage,
-        bless: bool,
-        summary: &mut Summary,
-    ) -> Option<Report> {
-        let action = &self.id.of(replay).action;
-        summary.checks += u64::from(action.is_check());
-        match action {
-            Action::Watch { name, subject } => {
-                let name = name.clone().unwrap_or_else(|| subject.to_string());
-                if self.plotter.is_empty() {
+    pub(super) fn close(&self, stage: &dyn Stage, bless: bool, summary: &mut Summary) -> Option<Report> {
+        summary.checks += u64::from(self.action.is_check());
+        match &self.task {
+            Task::Check(_) => {}
+            Task::Watch { name, subject, plotter } => {
+                if plotter.is_empty() {
                     summary
                         .warnings
                         .push((self.site.clone(), format!("{subject} never had one value to watch")));
                 }
-                summary.watches.push(self.plotter.curve(self.site.place, name));
-                None
+                summary.watches.push(plotter.curve(self.site.place, name.clone()));
             }
-            Action::Checksums(list) => {
+            Task::Checksums { list, blessed } if bless => {
+                let capture = Capture::Checksums(Checksums { values: blessed.clone(), ..*list });
+                return Some(Report::Capture(self.site.clone(), summary.frames, capture));
+            }
+            Task::Checksums { list, .. } => {
                 let (stored, needed) =
                     (list.values.len() as u64, (summary.frames - self.started) / list.every + 1);
-                if bless {
-                    let values = self.checksums.clone();
-                    let capture = Capture::Checksums(Checksums { values, ..list.clone() });
-                    return Some(Report::Capture(self.site.clone(), summary.frames, capture));
-                }
                 if stored != needed {
                     let error = EventError::from(Problem::ChecksumCount { stored, needed });
                     summary.failures.push(error.into_failure(stage, None, self.site.clone(), summary.frames));
                 }
-                None
             }
-            _ => None,
         }
+        None
     }
 }
 

@@ -1,8 +1,10 @@
-//! The account of a run: which checks were made, what failed, and what the harness has yet to hear.
+//! The results of a run: which checks were made, what failed, and what the harness has yet to hear.
+
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 use std::collections::HashSet;
 
-use retake_format::model::{Action, Condition, Locator, PointerTarget, Region, Replay, Subject};
+use retake_format::model::{Action, Condition, Locator, Replay, Subject};
 use retake_format::protocol::{Failure, Problem, Report, Site, TypeRole};
 
 use super::checker;
@@ -25,24 +27,6 @@ pub(super) struct Results {
     assumed: Vec<(Site, TypeRole, String)>,
 }
 
-/// The locator of an event that has one.
-pub(super) fn locator_of(action: &Action) -> Option<&Locator> {
-    match action {
-        Action::Check(check) => check.subject.locator(),
-        Action::Set { subject, .. } | Action::Remember { subject, .. } | Action::Watch { subject, .. } => {
-            subject.locator()
-        }
-        Action::Move { target: PointerTarget::Object { locator, .. }, .. }
-        | Action::Click { target: PointerTarget::Object { locator, .. }, .. } => Some(locator),
-        Action::Snapshot { selection, .. } | Action::CheckHash { selection, .. } => selection.root.as_ref(),
-        Action::Screenshot(shot) => match &shot.region {
-            Region::Object(locator) => Some(locator),
-            Region::Window | Region::Rectangle(_) => None,
-        },
-        _ => None,
-    }
-}
-
 /// The part of a locator that can be misspelt without anybody noticing.
 fn spelling(locator: &Locator) -> Option<Locator> {
     let words = Locator { tag: locator.tag.clone(), text: locator.text.clone(), ..Locator::default() };
@@ -52,11 +36,9 @@ fn spelling(locator: &Locator) -> Option<Locator> {
 impl Results {
     pub(super) fn new(replay: &Replay) -> Self {
         let excused = replay.settings.known_failure.is_some();
-        let looked_for = replay.events().filter_map(|event| match &event.action {
-            Action::Check(check) if excused || checker::allows_none(check) => {
-                spelling(check.subject.locator()?)
-            }
-            _ => None,
+        let looked_for = replay.events().filter_map(|event| {
+            let Action::Check(check) = &event.action else { return None };
+            spelling(check.subject.locator().filter(|_| excused || checker::allows_none(check))?)
         });
         Self { unseen: looked_for.collect::<HashSet<_>>().into_iter().collect(), ..Self::default() }
     }
@@ -83,7 +65,7 @@ impl Results {
         }
     }
 
-    /// Reports a fault of an event, with the evidence and the author's words.
+    /// Reports an error of an event, with the evidence and the author's words.
     pub(super) fn fail(
         &mut self,
         stage: &dyn Stage,
@@ -93,7 +75,7 @@ impl Results {
         frame: u64,
         waited: u64,
     ) {
-        let locator = locator_of(action);
+        let locator = action.locator();
         let mut failure = Failure { waited, ..error.into_failure(stage, locator, site, frame) };
         if let Problem::NotFound { existed, near, .. } = &mut failure.problem {
             *existed = locator.and_then(spelling).is_some_and(|words| self.seen.contains(&words));
@@ -109,12 +91,7 @@ impl Results {
                 failure.problem = Problem::Mismatch { expected, actual: "count 0".to_owned() };
             }
         }
-        failure.message = match action {
-            Action::Check(check) => check.message.clone(),
-            Action::CheckLog(check) => check.message.clone(),
-            Action::CheckExit { message, .. } => message.clone(),
-            _ => None,
-        };
+        failure.message = action.message().map(str::to_owned);
         self.report_failure(failure);
     }
 

@@ -1,9 +1,11 @@
 //! The player against a world with no engine, from XML to verdict.
 
+mod devices;
 mod frozen;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
+use std::time::Duration;
 
 use bevy_reflect::Reflect;
 use retake_format::protocol::{Capture, Failure};
@@ -109,17 +111,19 @@ fn play_with(mut world: World, events: &str, bless: bool) -> Played {
     let checks = replay.check_count();
     let (mut player, mut types, mut played) =
         (Player::new(Request { bless, ..Request::test(replay) }), Types::default(), Played::default());
+    let mut reports = Vec::new();
     loop {
         let number = player.frame();
-        let frame = types.with_scene(&mut world, |scene| player.play(scene));
-        if frame.over {
+        let step = types.with_scene(&mut world, |scene| player.step(scene, LastUpdate::default()));
+        reports.extend(step.reports);
+        if let Status::Ended(closing) = step.status {
+            reports.extend(closing);
             break;
         }
-        played.inputs.extend(frame.inputs.into_iter().map(|input| (number, input)));
+        played.inputs.extend(step.frame.inputs.into_iter().map(|input| (number, input)));
         world.clock.0 += 1;
     }
-    types.with_scene(&mut world, |scene| player.finish(scene));
-    for report in player.take_reports() {
+    for report in reports {
         match report {
             Report::Failure(failure) => played.failures.push(*failure),
             Report::HeldLater(_, frame) => played.held_later.push(frame),

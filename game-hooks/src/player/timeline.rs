@@ -1,10 +1,12 @@
 //! When events start and end. It knows strips and clocks, and nothing of what an event does.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-use retake_format::model::{Action, Event, Replay, Start, StripId};
+use retake_format::model::{Action, Event, Replay, Role, Start, StripId};
 use retake_format::protocol::Site;
 use retake_format::source::Place;
 
@@ -313,7 +315,7 @@ impl<Active> Running<Active> {
                     && children.waiting.is_none()
                     && children.running.iter().all(|running| running.is_last_input(children.id, replay))
             }
-            None => super::input::is_input(&replay.strip(strip)[self.index].action),
+            None => replay.strip(strip)[self.index].action.role() == Role::Input,
         }
     }
 }

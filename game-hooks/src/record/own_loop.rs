@@ -27,17 +27,21 @@ impl LoopRecorder {
 
     /// The next frame of the replay that comes first, and after that of the person.
     pub(crate) fn play(&mut self, run: &mut Run, stage: &mut dyn Stage) -> Frame {
+        let mut seeds = Vec::new();
         if !self.has_begun() {
             let frame = run.play(stage);
             if frame.failed || !frame.over {
                 return Frame { over: frame.failed, ..frame };
             }
+            // The recording will play these on its first frame.
+            seeds = frame.seeds;
         }
         let inputs = self.record(run, stage);
         Frame {
             over: inputs.is_none(),
             inputs: inputs.unwrap_or_default(),
             step: run.settings().step(),
+            seeds,
             ..Frame::default()
         }
     }

@@ -9,7 +9,7 @@ use retake_format::{event_to_xml, pack, parse_replay, to_xml, unpack};
 
 use super::*;
 use crate::own_loop::{Game, Scene, Types};
-use crate::player::Player;
+use crate::player::{LastUpdate, Player, Status};
 
 #[derive(Default, Reflect)]
 struct Score {
@@ -53,7 +53,7 @@ fn any_input(rng: &mut Rng) -> Input {
         _ => f32::from(rng.u8(..2)),
     };
     let (pair, value, pad) = ([number(), number()], number(), rng.u8(..2));
-    match rng.u8(..24) {
+    match rng.u8(..27) {
         0..8 => {
             let key = KeyCode::named(
                 rng.choice(["KeyA", "Digit1", "ShiftLeft", "ShiftRight", "Unidentified"]).unwrap(),
@@ -85,6 +85,8 @@ fn any_input(rng: &mut Rng) -> Input {
         }
         21 => Input::PadAxis(pad, PadAxis::LeftStickX, value),
         22 => rng.choice([Input::PadConnection(pad, value > 0.0), Input::PointerLeave]).unwrap(),
+        23 | 24 => Input::PadButtonCode(pad, rng.u32(255..257), value),
+        25 => Input::PadAxisCode(pad, rng.u32(255..257), value),
         _ => rng.choice([Input::Focus(value > 0.0), Input::Resize(pair, Some(value))]).unwrap(),
     }
 }
@@ -112,19 +114,21 @@ fn playing_a_recording_gives_exactly_what_the_game_was_fed() {
             if seed % 2 == 0 { parse_replay(&xml, path) } else { unpack(&pack(&recording.replay), path) };
         let mut player =
             Player::new(Request::test(read.unwrap_or_else(|invalid| panic!("{invalid}")).replay));
-        types.with_scene(&mut game, |stage| {
-            for (frame, fed) in fed.iter().enumerate().take(recording.frames as usize) {
-                // `Debug` tells -0 from 0.
-                assert_eq!(
-                    format!("{:?}", player.play(stage).inputs),
-                    format!("{fed:?}"),
-                    "seed {seed}, frame {frame}"
-                );
+        let mut reports = Vec::new();
+        let mut step = || {
+            let step = types.with_scene(&mut game, |stage| player.step(stage, LastUpdate::default()));
+            reports.extend(step.reports);
+            if let Status::Ended(closing) = step.status {
+                reports.extend(closing);
             }
-            assert!(player.play(stage).over || player.play(stage).over, "seed {seed}");
-            player.finish(stage);
-        });
-        match &*player.take_reports() {
+            step.frame
+        };
+        for (frame, fed) in fed.iter().enumerate().take(recording.frames as usize) {
+            // `Debug` tells -0 from 0.
+            assert_eq!(format!("{:?}", step().inputs), format!("{fed:?}"), "seed {seed}, frame {frame}");
+        }
+        assert!(step().over || step().over, "seed {seed}");
+        match &*reports {
             [Report::Finished(summary)] => {
                 assert_eq!((summary.checks, &*summary.failures), (1, &[][..]), "seed {seed}")
             }

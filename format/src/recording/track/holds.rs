@@ -1,7 +1,7 @@
 //! Keys, buttons and fingers: a press and its release become one event.
 
 use super::{STILL_HELD, Track, Turn};
-use crate::input::{Input, MouseButton, PadButton, TouchPhase};
+use crate::input::{Input, MouseButton, TouchPhase};
 use crate::keys::KeyCode;
 use crate::model::{Action, Channel, KeyPress, Locator, Sample};
 
@@ -9,7 +9,7 @@ use crate::model::{Action, Channel, KeyPress, Locator, Sample};
 pub(super) enum Control {
     Key(KeyCode),
     Mouse(MouseButton),
-    PadButton(u8, PadButton),
+    PadButton(Channel),
 }
 
 /// A finger that is down.
@@ -25,18 +25,20 @@ impl Track {
     /// Gives an event its duration, and plays its last input.
     fn end(&mut self, event: usize, input: Input) {
         let age = self.age(event);
-        if let Some(duration) = crate::recording::closing::held_for(&mut self.events[event].action) {
+        if let Some(duration) = self.events[event].action.held_for() {
             *duration = age;
         }
         self.played.push((if age == 0 { Turn::Playing } else { Turn::Ending }, event, input));
     }
 
-    pub(super) fn release_all(&mut self, chosen: impl Fn(Control) -> bool) {
-        for control in self.held.keys().copied().filter(|control| chosen(*control)).collect::<Vec<_>>() {
+    /// `chosen` gets each control that is down, with its event.
+    pub(super) fn release_all(&mut self, chosen: impl Fn(Control, usize) -> bool) {
+        let held = self.held.iter().filter(|(control, event)| chosen(**control, **event));
+        for control in held.map(|(control, _)| *control).collect::<Vec<_>>() {
             match control {
                 Control::Key(key) => self.release_key(key, None),
                 Control::Mouse(button) => self.release_mouse(button),
-                Control::PadButton(pad, button) => self.release_pad_button(pad, button),
+                Control::PadButton(channel) => self.release_pad_button(channel),
             }
         }
     }
@@ -120,13 +122,13 @@ impl Track {
     }
 
     /// A button that goes all the way down and up again is one event, and any other a path.
-    pub(super) fn pad_button(&mut self, pad: u8, button: PadButton, value: f32) {
+    pub(super) fn pad_button(&mut self, pad: u8, channel: Channel, value: f32) {
         self.connect(pad, true);
-        let (control, channel) = (Control::PadButton(pad, button), Channel::PadButton(pad, button));
+        let control = Control::PadButton(channel);
         let before = self.values.insert(channel, value).unwrap_or(0.0);
         match self.held.get(&control).copied() {
             _ if value == before => {}
-            Some(_) if value == 0.0 => self.release_pad_button(pad, button),
+            Some(_) if value == 0.0 => self.release_pad_button(channel),
             Some(event) => {
                 self.held.remove(&control);
                 self.events[event].action =
@@ -134,9 +136,11 @@ impl Track {
                 self.paths.insert(channel, event);
                 self.sample(channel, [value, 0.0]);
             }
-            None if before == 0.0 && value == 1.0 => {
-                let press = Action::PadButton { pad, button, value, duration: STILL_HELD };
-                let event = self.begin(press, Input::PadButton(pad, button, value));
+            None if before == 0.0
+                && value == 1.0
+                && let Some(press) = Action::pad_hold(channel, value, STILL_HELD) =>
+            {
+                let event = self.begin(press, channel.input([value, 0.0]));
                 self.held.insert(control, event);
                 self.paths.remove(&channel);
             }
@@ -150,9 +154,9 @@ impl Track {
         }
     }
 
-    fn release_pad_button(&mut self, pad: u8, button: PadButton) {
-        if let Some(event) = self.held.remove(&Control::PadButton(pad, button)) {
-            self.end(event, Input::PadButton(pad, button, 0.0));
+    fn release_pad_button(&mut self, channel: Channel) {
+        if let Some(event) = self.held.remove(&Control::PadButton(channel)) {
+            self.end(event, channel.input([0.0; 2]));
         }
     }
 

@@ -2,22 +2,11 @@
 
 use super::holds::Control;
 use super::{Track, Turn};
-use crate::input::{Input, PadAxis, TouchPhase};
+
 use crate::model::{Action, Channel, Sample};
 
 /// A press that moves further than this, in logical pixels, is a drag.
 const CLICK_SLACK: f32 = 8.0;
-
-fn input_of(channel: Channel, value: [f32; 2]) -> Input {
-    match channel {
-        Channel::Pointer => Input::Pointer(value),
-        Channel::Look => Input::Look(value),
-        Channel::Scroll(unit) => Input::Scroll(value, unit),
-        Channel::Touch(id) => Input::Touch { id, phase: TouchPhase::Moved, position: value },
-        Channel::PadAxis(pad, axis) => Input::PadAxis(pad, axis, value[0]),
-        Channel::PadButton(pad, button) => Input::PadButton(pad, button, value[0]),
-    }
-}
 
 impl Track {
     pub(super) fn point(&mut self, position: [f32; 2]) {
@@ -44,10 +33,10 @@ impl Track {
         }
     }
 
-    pub(super) fn pad_axis(&mut self, pad: u8, axis: PadAxis, value: f32) {
+    pub(super) fn pad_axis(&mut self, pad: u8, channel: Channel, value: f32) {
         self.connect(pad, true);
-        if self.values.insert(Channel::PadAxis(pad, axis), value).unwrap_or(0.0) != value {
-            self.sample(Channel::PadAxis(pad, axis), [value, 0.0]);
+        if self.values.insert(channel, value).unwrap_or(0.0) != value {
+            self.sample(channel, [value, 0.0]);
         }
     }
 
@@ -67,10 +56,10 @@ impl Track {
 
     /// Gives the channel its value for this frame, in place of any that it has.
     pub(super) fn sample(&mut self, channel: Channel, value: [f32; 2]) {
-        let (input, longest_pause) = (input_of(channel, value), self.longest_pause);
+        let (input, longest_pause) = (channel.input(value), self.longest_pause);
         self.weight += 10;
         // A stick's path is one gesture, which lasts until the stick is let go.
-        let is_of_pad = matches!(channel, Channel::PadAxis(..) | Channel::PadButton(..));
+        let is_of_pad = channel.pad().is_some();
         let is_fresh = |age: u64, samples: &[Sample]| {
             samples
                 .last()

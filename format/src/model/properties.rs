@@ -1,0 +1,207 @@
+//! What other code asks of every kind of event. No match here has a wildcard, so a new kind does not
+//! compile until it has answered each question.
+
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
+use super::{Action, Channel, Hold, Locator, PointerTarget, Region};
+
+/// What an event is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It only holds other events.
+    Container,
+    /// The game takes it from a device, and so may quit in answer to it.
+    Input,
+    /// A pass must account for it.
+    Check,
+    /// It waits, takes a note or changes the game directly.
+    Other,
+}
+
+// One variant to a line would hide the answers among the lists.
+#[rustfmt::skip]
+impl Action {
+    /// What it is for.
+    pub fn role(&self) -> Role {
+        use Action::*;
+        match self {
+            Strip { .. } | Parallel => Role::Container,
+            Key(_) | Type { .. } | Move { .. } | Mouse { .. } | Click { .. } | Scroll { .. }
+            | Look { .. } | Touch { .. } | PadButton { .. } | PadAxis { .. }
+            | PadButtonCode { .. } | PadAxisCode { .. } | Path { .. } | PointerLeave
+            | Focus { .. } | Resize { .. } | PadConnection { .. } => Role::Input,
+            Check(_) | CheckLog(_) | CheckExit { .. } | Snapshot { .. } | CheckHash { .. }
+            | Screenshot(_) | Checksums(_) => Role::Check,
+            Wait { .. } | Remember { .. } | Watch { .. } | Seed { .. } | Delta { .. }
+            | Deltas { .. } | Set { .. } | Send { .. } => Role::Other,
+        }
+    }
+
+    /// Whether a pass must account for this event.
+    pub fn is_check(&self) -> bool {
+        self.role() == Role::Check
+    }
+
+    /// How many times its children are played.
+    pub fn repeats(&self) -> u64 {
+        use Action::*;
+        match self {
+            Strip { repeat, .. } => *repeat,
+            Parallel | Wait { .. } | Key(_) | Type { .. } | Move { .. } | Mouse { .. }
+            | Click { .. } | Scroll { .. } | Look { .. } | Touch { .. } | PadButton { .. }
+            | PadAxis { .. } | PadButtonCode { .. } | PadAxisCode { .. } | Path { .. }
+            | PointerLeave | Focus { .. } | Resize { .. } | PadConnection { .. } | Check(_)
+            | Remember { .. } | CheckLog(_) | CheckExit { .. } | Snapshot { .. }
+            | CheckHash { .. } | Screenshot(_) | Checksums(_) | Watch { .. } | Seed { .. }
+            | Delta { .. } | Deltas { .. } | Set { .. } | Send { .. } => 1,
+        }
+    }
+
+    /// How many frames it takes if it has no children and never has to wait.
+    pub(crate) fn least_length(&self) -> u64 {
+        use Action::*;
+        match self {
+            Wait { duration } | Move { duration, .. } | Mouse { duration, .. } | Scroll { duration, .. }
+            | Look { duration, .. } | Touch { duration, .. } | PadButton { duration, .. }
+            | PadAxis { duration, .. } | PadButtonCode { duration, .. } | PadAxisCode { duration, .. }
+            | Delta { duration, .. } => *duration,
+            Key(press) => press.duration,
+            Type { text } => text.chars().count() as u64,
+            Click { count, .. } => 1 + 2 * u64::from(*count),
+            Path { samples, .. } => samples.last().map_or(0, |last| last.offset + 1),
+            Deltas { nanos } => nanos.len() as u64,
+            Check(check) => match check.hold {
+                Hold::Frames(frames) => frames,
+                Hold::Rest => 0,
+            },
+            Strip { .. } | Parallel | PointerLeave | Focus { .. } | Resize { .. }
+            | PadConnection { .. } | Remember { .. } | CheckLog(_) | CheckExit { .. }
+            | Snapshot { .. } | CheckHash { .. } | Screenshot(_) | Checksums(_) | Watch { .. }
+            | Seed { .. } | Set { .. } | Send { .. } => 0,
+        }
+    }
+
+    /// The duration of an input that is pressed and later released.
+    pub(crate) fn held_for(&mut self) -> Option<&mut u64> {
+        use Action::*;
+        match self {
+            Key(press) => Some(&mut press.duration),
+            Mouse { duration, .. } | Touch { duration, .. } | PadButton { duration, .. }
+            | PadAxis { duration, .. } | PadButtonCode { duration, .. }
+            | PadAxisCode { duration, .. } => Some(duration),
+            Strip { .. } | Parallel | Wait { .. } | Type { .. } | Move { .. } | Click { .. }
+            | Scroll { .. } | Look { .. } | Path { .. } | PointerLeave | Focus { .. }
+            | Resize { .. } | PadConnection { .. } | Check(_) | Remember { .. } | CheckLog(_)
+            | CheckExit { .. } | Snapshot { .. } | CheckHash { .. } | Screenshot(_)
+            | Checksums(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
+            | Set { .. } | Send { .. } => None,
+        }
+    }
+
+    /// How many frames it waits for what it needs before it fails.
+    pub fn within(&self) -> u64 {
+        use Action::*;
+        match self {
+            Check(check) => check.within,
+            CheckLog(check) => check.within,
+            Move { within, .. } | Click { within, .. } | CheckExit { within, .. } => *within,
+            Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Mouse { .. }
+            | Scroll { .. } | Look { .. } | Touch { .. } | PadButton { .. } | PadAxis { .. }
+            | PadButtonCode { .. } | PadAxisCode { .. } | Path { .. } | PointerLeave
+            | Focus { .. } | Resize { .. } | PadConnection { .. } | Remember { .. }
+            | Snapshot { .. } | CheckHash { .. } | Screenshot(_) | Checksums(_) | Watch { .. }
+            | Seed { .. } | Delta { .. } | Deltas { .. } | Set { .. } | Send { .. } => 0,
+        }
+    }
+
+    /// The author's words for its failure.
+    pub fn message(&self) -> Option<&str> {
+        use Action::*;
+        match self {
+            Check(check) => check.message.as_deref(),
+            CheckLog(check) => check.message.as_deref(),
+            CheckExit { message, .. } => message.as_deref(),
+            Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Move { .. }
+            | Mouse { .. } | Click { .. } | Scroll { .. } | Look { .. } | Touch { .. }
+            | PadButton { .. } | PadAxis { .. } | PadButtonCode { .. } | PadAxisCode { .. }
+            | Path { .. } | PointerLeave | Focus { .. } | Resize { .. } | PadConnection { .. }
+            | Remember { .. } | Snapshot { .. } | CheckHash { .. } | Screenshot(_)
+            | Checksums(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
+            | Set { .. } | Send { .. } => None,
+        }
+    }
+
+    /// What finds the objects that it is about.
+    pub fn locator(&self) -> Option<&Locator> {
+        use Action::*;
+        match self {
+            Check(check) => check.subject.locator(),
+            Set { subject, .. } | Remember { subject, .. } | Watch { subject, .. } => subject.locator(),
+            Move { target, .. } | Click { target, .. } => match target {
+                PointerTarget::Object { locator, .. } => Some(locator),
+                PointerTarget::Point(_) => None,
+            },
+            Snapshot { selection, .. } | CheckHash { selection, .. } => selection.root.as_ref(),
+            Screenshot(shot) => match &shot.region {
+                Region::Object(locator) => Some(locator),
+                Region::Window | Region::Rectangle(_) => None,
+            },
+            Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Mouse { .. }
+            | Scroll { .. } | Look { .. } | Touch { .. } | PadButton { .. } | PadAxis { .. }
+            | PadButtonCode { .. } | PadAxisCode { .. } | Path { .. } | PointerLeave
+            | Focus { .. } | Resize { .. } | PadConnection { .. } | CheckLog(_)
+            | CheckExit { .. } | Checksums(_) | Seed { .. } | Delta { .. } | Deltas { .. }
+            | Send { .. } => None,
+        }
+    }
+
+    /// The pad's control that it holds, or the channel of a path.
+    pub fn channel(&self) -> Option<Channel> {
+        use Action::*;
+        match *self {
+            PadButton { pad, button, .. } => Some(Channel::PadButton(pad, button)),
+            PadAxis { pad, axis, .. } => Some(Channel::PadAxis(pad, axis)),
+            PadButtonCode { pad, code, .. } => Some(Channel::PadButtonCode(pad, code)),
+            PadAxisCode { pad, code, .. } => Some(Channel::PadAxisCode(pad, code)),
+            Path { channel, .. } => Some(channel),
+            Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Move { .. }
+            | Mouse { .. } | Click { .. } | Scroll { .. } | Look { .. } | Touch { .. }
+            | PointerLeave | Focus { .. } | Resize { .. } | PadConnection { .. } | Check(_)
+            | Remember { .. } | CheckLog(_) | CheckExit { .. } | Snapshot { .. }
+            | CheckHash { .. } | Screenshot(_) | Checksums(_) | Watch { .. } | Seed { .. }
+            | Delta { .. } | Deltas { .. } | Set { .. } | Send { .. } => None,
+        }
+    }
+
+    /// The name and the ending of its golden file.
+    pub(crate) fn golden(&self) -> Option<(&str, &'static str)> {
+        use Action::*;
+        match self {
+            Snapshot { name, .. } => Some((name, "txt")),
+            Screenshot(shot) => Some((&shot.name, "png")),
+            Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Move { .. }
+            | Mouse { .. } | Click { .. } | Scroll { .. } | Look { .. } | Touch { .. }
+            | PadButton { .. } | PadAxis { .. } | PadButtonCode { .. } | PadAxisCode { .. }
+            | Path { .. } | PointerLeave | Focus { .. } | Resize { .. } | PadConnection { .. }
+            | Check(_) | Remember { .. } | CheckLog(_) | CheckExit { .. } | CheckHash { .. }
+            | Checksums(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
+            | Set { .. } | Send { .. } => None,
+        }
+    }
+
+    /// The first version of the protocol that can carry it.
+    pub(crate) fn protocol_version(&self) -> u32 {
+        use Action::*;
+        match self {
+            PadButtonCode { .. } | PadAxisCode { .. }
+            | Path { channel: Channel::PadButtonCode(..) | Channel::PadAxisCode(..), .. } => 2,
+            Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Move { .. }
+            | Mouse { .. } | Click { .. } | Scroll { .. } | Look { .. } | Touch { .. }
+            | PadButton { .. } | PadAxis { .. } | Path { .. } | PointerLeave | Focus { .. }
+            | Resize { .. } | PadConnection { .. } | Check(_) | Remember { .. } | CheckLog(_)
+            | CheckExit { .. } | Snapshot { .. } | CheckHash { .. } | Screenshot(_)
+            | Checksums(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
+            | Set { .. } | Send { .. } => 1,
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! What files of version 1 can say now, and could not at first.
+
+use retake_format::input::PadButton;
+use retake_format::model::Channel;
+use retake_format::protocol::Request;
+use retake_format::{load_replay, load_suite, pack, to_xml, unpack};
+
+use crate::support::{Folder, additions, frozen, meaning, messages};
+
+#[test]
+fn a_suite_may_ask_for_a_display_and_for_the_render_world() {
+    let folder = Folder::new();
+    let read = |attributes: &str| {
+        let path = folder.write("suite.xml", format!("<Suite {attributes}><Replays path='.'/></Suite>"));
+        load_suite(&path).map(|suite| (suite.display, suite.render_world))
+    };
+    assert_eq!(read(""), Ok((false, false)));
+    assert_eq!(read("display='false' render-world='auto'"), Ok((false, false)));
+    assert_eq!(read("display='true'"), Ok((true, false)));
+    assert_eq!(read("render-world='always'"), Ok((false, true)));
+    for (name, value) in [("display", "x11"), ("render-world", "true")] {
+        let invalid = read(&format!("{name}='{value}'")).unwrap_err();
+        assert!(matches!(messages(&invalid)[..], [only] if only.contains(value)), "{invalid}");
+    }
+}
+
+#[test]
+fn a_pads_controls_may_have_any_number_of_32_bits() {
+    let path = additions("pad-codes.xml");
+    let replay = load_replay(&path).unwrap().replay;
+    let expected = [
+        Channel::PadButton(0, PadButton::Other(255)),
+        Channel::PadButtonCode(1, 256),
+        Channel::PadAxisCode(0, u32::MAX),
+        Channel::PadButtonCode(0, 66_256),
+        Channel::PadAxisCode(0, 196_648),
+    ];
+    assert_eq!(replay.events().filter_map(|event| event.action.channel()).collect::<Vec<_>>(), expected);
+    assert_eq!(to_xml(&replay), std::fs::read_to_string(&path).unwrap().replace('\r', ""));
+    assert_eq!(meaning(&unpack(&pack(&replay), &path).unwrap().replay), meaning(&replay));
+    for event in ["<PadButton button='4294967296'/>", "<PadButtonPath button='256'>-1</PadButtonPath>"] {
+        assert!(Folder::new().replay(event).is_err(), "{event}");
+    }
+}
+
+#[test]
+fn a_replay_without_them_is_packed_as_it_was() {
+    let stored = std::fs::read(frozen("replay.retake")).unwrap();
+    assert_eq!(pack(&load_replay(&frozen("replay.xml")).unwrap().replay), stored);
+}
+
+#[test]
+fn only_a_request_that_uses_them_needs_a_newer_game() {
+    let request = |events: &str| Request::test(Folder::new().replay(events).unwrap().replay);
+    let old = Request::test(load_replay(&frozen("replay.xml")).unwrap().replay);
+    assert_eq!([old.least_version(), request("<PadButton button='255'/>").least_version()], [1, 1]);
+    for new in [
+        Request { display: true, ..old.clone() },
+        Request { render_world: true, ..old.clone() },
+        request("<PadButton button='256'/>"),
+        request("<PadAxis axis='256' value='1'/>"),
+        request("<PadButtonPath button='256'>1</PadButtonPath>"),
+        request("<PadAxisPath axis='256'>1</PadAxisPath>"),
+    ] {
+        assert_eq!(new.least_version(), 2);
+    }
+}

@@ -1,0 +1,3 @@
+<Suite display="true" render-world="always">
+  <Replays path="pad-codes.xml"/>
+</Suite>

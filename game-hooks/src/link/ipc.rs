@@ -1,0 +1,69 @@
+//! The transport to a harness in another process: ipc-channel, and a mapped file for the progress. No other
+//! file uses either.
+
+use std::error::Error;
+use std::fs::File;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use ipc_channel::ipc::{self, IpcBytesReceiver, IpcBytesSender, IpcSender};
+use memmap2::MmapMut;
+use retake_format::protocol::{self, Assembler, Report, Request};
+
+use super::transport::{NO_HARNESS, Transport};
+
+pub(super) struct Ipc {
+    /// Once the request has come, the watchdog has it. The lock only makes it `Sync`.
+    requests: Option<Mutex<IpcBytesReceiver>>,
+    reports: Mutex<IpcBytesSender>,
+    progress: Option<Mutex<MmapMut>>,
+}
+
+impl Ipc {
+    pub(super) fn connect(server: String) -> Result<Self, Box<dyn Error>> {
+        let (request_sender, requests) = ipc::bytes_channel()?;
+        let (reports, report_receiver) = ipc::bytes_channel()?;
+        let hello = (protocol::VERSION, request_sender, report_receiver);
+        IpcSender::<(u32, IpcBytesSender, IpcBytesReceiver)>::connect(server)?.send(hello)?;
+        Ok(Self { requests: Some(Mutex::new(requests)), reports: Mutex::new(reports), progress: None })
+    }
+}
+
+fn map_progress(path: &Path) -> Option<Mutex<MmapMut>> {
+    let file = File::options().read(true).write(true).open(path).ok()?;
+    // SAFETY: the harness made this file for this process alone. It only reads it, and keeps its size.
+    unsafe { MmapMut::map_mut(&file) }.ok().filter(|map| map.len() >= 8).map(Mutex::new)
+}
+
+impl Transport for Ipc {
+    fn receive_request(&mut self) -> Result<Request, Box<dyn Error>> {
+        let requests = self.requests.take().ok_or("the harness sends only one request")?;
+        let requests = requests.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut assembler = Assembler::default();
+        let request = loop {
+            if let Some(request) = assembler.push::<Request>(&requests.recv()?)? {
+                break request;
+            }
+        };
+        self.progress = request.progress_file.as_deref().and_then(map_progress);
+        std::thread::Builder::new().name("retake watchdog".to_owned()).spawn(move || {
+            while requests.recv().is_ok() {}
+            std::process::exit(NO_HARNESS);
+        })?;
+        Ok(request)
+    }
+
+    fn send(&self, report: &Report) {
+        let pieces = protocol::pieces(report).unwrap_or_default();
+        let reports = self.reports.lock().unwrap_or_else(PoisonError::into_inner);
+        // If the harness has gone, the watchdog is ending the process.
+        let _ = pieces.iter().try_for_each(|piece| reports.send(piece));
+    }
+
+    fn show_progress(&self, frame: u64) {
+        if let Some(progress) = &self.progress {
+            let mut progress = progress.lock().unwrap_or_else(PoisonError::into_inner);
+            progress[..8].copy_from_slice(&(frame + 1).to_le_bytes());
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! What a way between a game and a harness must do.
+
+use std::error::Error;
+
+use retake_format::protocol::{Report, Request};
+
+/// The exit code of a game whose harness is gone or cannot be reached.
+pub(super) const NO_HARNESS: i32 = 70;
+
+pub(super) trait Transport: Send + Sync {
+    /// Called once, before all else.
+    fn receive_request(&mut self) -> Result<Request, Box<dyn Error>>;
+
+    /// Called from any thread, also while it panics. A report that cannot be delivered is dropped.
+    fn send(&self, report: &Report);
+
+    /// Leaves the frame where the harness finds it even after a crash. It must cost next to nothing.
+    fn show_progress(&self, frame: u64);
+}

@@ -1,0 +1,43 @@
+//! What goes into one step of the player, and what comes out.
+
+use std::time::Duration;
+
+use retake_format::input::Input;
+use retake_format::protocol::{LogLine, Report};
+
+/// What the game has done since the last step, beyond what its stage shows.
+#[derive(Default)]
+pub(crate) struct LastUpdate {
+    pub(crate) log: Vec<LogLine>,
+    /// The code that it has quit with.
+    pub(crate) exit: Option<i32>,
+}
+
+pub(crate) struct Step {
+    pub(crate) status: Status,
+    pub(crate) frame: Frame,
+    /// For the harness, now.
+    pub(crate) reports: Vec<Report>,
+}
+
+pub(crate) enum Status {
+    /// Give the game the frame, run one Update, and step again.
+    Running,
+    /// These reports close the run. The last is [`Report::Finished`].
+    Ended(Vec<Report>),
+}
+
+/// What the game is to do on one frame.
+#[derive(Debug, Default)]
+pub(crate) struct Frame {
+    /// Delivered before the Update.
+    pub(crate) inputs: Vec<Input>,
+    /// The Update's time step.
+    pub(crate) step: Duration,
+    /// New seeds, each for one stream or for all.
+    pub(crate) seeds: Vec<(u64, Option<String>)>,
+    /// Whether something failed on this frame.
+    pub(crate) failed: bool,
+    /// The replay is over, and this frame has no Update.
+    pub(crate) over: bool,
+}

@@ -1,0 +1,18 @@
+//! Changing a game directly, and not through its input.
+
+use bevy_reflect::PartialReflect;
+use retake_format::protocol::Problem;
+
+use super::hierarchy::ObjectId;
+use crate::catalog::TypeKey;
+
+/// Changes a value in place.
+pub(crate) type Edit<'a> = &'a dyn Fn(&mut dyn PartialReflect) -> Result<(), Problem>;
+
+pub(crate) trait Editing {
+    /// Changes a value that is there. For a state, it asks for the transition.
+    fn edit(&mut self, holder: Option<ObjectId>, key: TypeKey, edit: Edit<'_>) -> Result<(), Problem>;
+
+    /// Checks a message now, and sends it before the next Update.
+    fn send(&mut self, type_name: &str, ron: &str) -> Result<(), Problem>;
+}

@@ -1,0 +1,59 @@
+//! Reading components, resources and states.
+
+use bevy_reflect::PartialReflect;
+
+use super::hierarchy::{Hierarchy, ObjectId};
+use crate::catalog::{Catalog, TypeKey};
+
+/// A value that stands for something else, and whose own fields differ from run to run.
+#[cfg_attr(not(engine), expect(dead_code, reason = "only an engine has such values"))]
+pub(crate) enum Reference {
+    Object(ObjectId),
+    /// An asset's path, or a word for what has no stable name.
+    Named(String),
+}
+
+/// A component's type and value.
+pub(crate) type Part<'a> = (TypeKey, &'a dyn PartialReflect);
+
+pub(crate) trait Values: Hierarchy {
+    fn catalog(&self) -> &Catalog;
+
+    fn components(&self, object: ObjectId) -> Vec<TypeKey>;
+
+    fn has(&self, holder: Option<ObjectId>, key: TypeKey) -> bool;
+
+    /// `None` when it is absent or not reflected.
+    fn value(&self, holder: Option<ObjectId>, key: TypeKey) -> Option<&dyn PartialReflect>;
+
+    fn having(&self, key: TypeKey) -> Vec<ObjectId> {
+        let mut objects = self.objects();
+        objects.retain(|&object| self.has(Some(object), key));
+        objects
+    }
+
+    /// Visits each object's tag and the components that checksums cover.
+    fn visit_gameplay(&self, visit: &mut dyn FnMut(Option<&str>, &[Part<'_>])) {
+        for object in self.objects() {
+            let covered = self.components(object).into_iter().filter(|&key| self.catalog()[key].gameplay);
+            let parts: Vec<Part<'_>> =
+                covered.filter_map(|key| Some((key, self.value(Some(object), key)?))).collect();
+            visit(self.tag(object), &parts);
+        }
+    }
+
+    /// For a common struct of nothing but `f32`s, gives them all in the order of its fields, and says true.
+    /// It is much faster than reflection.
+    fn visit_floats(&self, _value: &dyn PartialReflect, _visit: &mut dyn FnMut(&[f32])) -> bool {
+        false
+    }
+
+    fn reference(&self, _value: &dyn PartialReflect) -> Option<Reference> {
+        None
+    }
+
+    /// The default value of one of the engine's own types.
+    fn default_value(&self, _key: TypeKey) -> Option<Box<dyn PartialReflect>> {
+        None
+    }
+}
