@@ -15,9 +15,10 @@ use retake_format::protocol::Mode;
 
 pub(crate) use self::scene::Types;
 pub use self::scene::{Game, Object, ObjectHandle, Scene};
+use crate::context::ReplayContext;
+use crate::link;
 use crate::record::own_loop::LoopRecorder;
 use crate::run::Run;
-use crate::{ReplayContext, link};
 
 /// What the game is to do next.
 ///

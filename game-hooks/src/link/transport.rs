@@ -1,13 +1,15 @@
 //! What a way between a game and a harness must do.
 
 use std::error::Error;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use retake_format::protocol::{Report, Request};
 
 /// The exit code of a game whose harness is gone or cannot be reached.
 pub(super) const NO_HARNESS: i32 = 70;
 
-pub(super) trait Transport: Send + Sync {
+/// The public `Hooks` holds one, and so needs all of these bounds to keep its own.
+pub(super) trait Transport: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Called once, before all else.
     fn receive_request(&mut self) -> Result<Request, Box<dyn Error>>;
 

@@ -1,4 +1,4 @@
-//! The results of a run: which checks were made, what failed, and what the harness has yet to hear.
+//! The results of a run: which checks were made, what failed, and the reports that are not yet sent.
 
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 

@@ -1,7 +1,5 @@
 //! When events start and end. It knows strips and clocks, and nothing of what an event does.
 
-#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
-
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
