@@ -24,14 +24,18 @@ pub use self::request::Request as Order;
 pub use self::request::{Mode, Probe, Request};
 pub use self::state::{Ambiguity, ComponentState, Field, ObjectState, WorldState};
 
-/// Harness and game must agree on it. Raise it when any message changes.
-pub const VERSION: u32 = 1;
+/// Raise it when any message changes.
+///
+/// The harness goes on serving games of earlier versions, so a change may only append: fields at the end
+/// of [`Request`], which such a game does not read, and variants at the end of an enum. See
+/// [`Request::least_version`].
+pub const VERSION: u32 = 2;
 
 /// Holds the name of the harness's server. A game without it is being played in the ordinary way.
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";
 
 /// Holds, in decimal, the seed that `pin-entropy` follows. It is needed before `main`, long before the
-/// order arrives, and counts only beside [`CONNECT_VARIABLE`].
+/// request arrives, and counts only beside [`CONNECT_VARIABLE`].
 pub const ENTROPY_VARIABLE: &str = "RETAKE_ENTROPY";
 
 /// Sending much more than this at once can block for ever if the peer dies.

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 pub(crate) use self::decode::{Decoded, decode};
 pub(crate) use self::parse::{parse, root_name};
-pub(crate) use self::print::print;
+pub(crate) use self::print::{print, print_with_declaration};
 
 /// An element. Its ranges are bytes of the decoded text, and empty where there never was any text.
 #[derive(Clone, Debug, Default)]
@@ -57,14 +57,14 @@ impl Element {
 
 /// Something wrong at a range of a text whose file is not yet known.
 #[derive(Clone, Debug)]
-pub(crate) struct Mistake {
+pub(crate) struct XmlError {
     /// `None` for the file as a whole.
     pub(crate) at: Option<Range<usize>>,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
 }
 
-impl Mistake {
+impl XmlError {
     pub(crate) fn new(at: Range<usize>, message: impl Into<String>) -> Self {
         Self { at: Some(at), message: message.into(), help: None }
     }

@@ -4,6 +4,8 @@
 //! update. docs/own-loop.md has a whole example.
 
 mod scene;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 
@@ -12,24 +14,28 @@ use retake_format::model::Level;
 use retake_format::protocol::Mode;
 
 pub(crate) use self::scene::Types;
-pub use self::scene::{Object, ObjectHandle, Scene};
-use crate::record::own_loop::Take;
+pub use self::scene::{Game, Object, ObjectHandle, Scene};
+use crate::context::ReplayContext;
+use crate::link;
+use crate::record::own_loop::LoopRecorder;
 use crate::run::Run;
-use crate::{ReplayContext, link, log};
-
-/// What a game with its own loop lets Retake do.
-pub trait Game {
-    /// Takes one input of a replay, just as it would take that of a real device.
-    fn input(&mut self, input: &Input);
-
-    /// Lists what replays can find, check and set, in an order that is the same on every run.
-    fn describe<'a>(&'a mut self, scene: &mut Scene<'a>);
-
-    /// Reseeds the game's own generator, if it has one: before the first frame, and at each `<Seed>`.
-    fn reseed(&mut self, _seed: u64) {}
-}
 
 /// What the game is to do next.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use retake_hooks::own_loop::Step;
+///
+/// fn time_step(step: Step, by_the_clock: Duration) -> Option<Duration> {
+///     match step {
+///         Step::Live => Some(by_the_clock),
+///         Step::Replayed(exactly) => Some(exactly),
+///         Step::Stop => None,
+///     }
+/// }
+/// assert_eq!(time_step(Step::Stop, Duration::from_millis(16)), None);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
     /// Update as usual, by the real clock.
@@ -41,10 +47,38 @@ pub enum Step {
 }
 
 /// The game's connection to Retake. In ordinary play it does nothing.
+///
+/// ```
+/// use retake_hooks::own_loop::{Hooks, Step};
+/// # use retake_hooks::{Input, own_loop::{Game, Scene}};
+/// # struct Pong;
+/// # impl Game for Pong {
+/// #     fn input(&mut self, _: &Input) {}
+/// #     fn describe<'a>(&'a mut self, _: &mut Scene<'a>) {}
+/// # }
+/// # impl Pong { fn update(&mut self, _: std::time::Duration) {} }
+/// # fn poll_devices() -> Vec<Input> { Vec::new() }
+/// # fn real_time_step() -> std::time::Duration { std::time::Duration::ZERO }
+/// # fn window_was_closed() -> bool { true }
+///
+/// let mut hooks = Hooks::connect();
+/// let mut game = Pong;
+/// loop {
+///     poll_devices().into_iter().for_each(|input| hooks.live_input(input));
+///     match hooks.frame(&mut game) {
+///         Step::Live => game.update(real_time_step()),
+///         Step::Replayed(step) => game.update(step),
+///         Step::Stop => break,
+///     }
+///     if window_was_closed() {
+///         hooks.close();
+///     }
+/// }
+/// ```
 pub struct Hooks {
     run: Option<Run>,
     /// Under `retake record`.
-    take: Option<Take>,
+    recorder: Option<LoopRecorder>,
     /// In ordinary play, what real devices have reported since the last frame.
     live: Vec<Input>,
     stopped: bool,
@@ -55,11 +89,14 @@ pub struct Hooks {
 impl Hooks {
     /// Connects to the harness, if one started this process. Call it first thing in `main`.
     pub fn connect() -> Self {
-        let run = link::connect().map(Run::new);
+        Self::of(link::connect().map(Run::new))
+    }
+
+    fn of(run: Option<Run>) -> Self {
         let context =
             run.as_ref().map_or_else(ReplayContext::default, |run| ReplayContext::of(run.settings()));
-        let take = run.as_ref().filter(|run| run.mode == Mode::Record).map(|_| Take::default());
-        Self { run, take, live: Vec::new(), stopped: false, types: Types::default(), context }
+        let recorder = run.as_ref().filter(|run| run.mode == Mode::Record).map(|_| LoopRecorder::default());
+        Self { run, recorder, live: Vec::new(), stopped: false, types: Types::default(), context }
     }
 
     /// Whether the game should open no window, draw nothing and never wait for the clock.
@@ -69,14 +106,14 @@ impl Hooks {
 
     /// Whether a person is playing under `retake record`.
     pub fn is_recording(&self) -> bool {
-        self.take.is_some()
+        self.recorder.is_some()
     }
 
     /// Takes a report of a real device, which the game must not act on itself. It comes back through
     /// [`Game::input`] on the next frame, unless a replay is playing.
     pub fn live_input(&mut self, input: Input) {
-        match &mut self.take {
-            Some(take) => take.live.push(input),
+        match &mut self.recorder {
+            Some(recorder) => recorder.live.push(input),
             None if self.run.is_none() => self.live.push(input),
             None => {}
         }
@@ -84,8 +121,8 @@ impl Hooks {
 
     /// Says that the person has closed the window. Within two frames, [`Self::frame`] gives [`Step::Stop`].
     pub fn close(&mut self) {
-        match &mut self.take {
-            Some(take) if take.has_begun() => take.is_closing = true,
+        match &mut self.recorder {
+            Some(recorder) if recorder.has_begun() => recorder.is_closing = true,
             _ => self.stopped = true,
         }
     }
@@ -97,8 +134,8 @@ impl Hooks {
 
     /// Adds a line to the log that `CheckLog` reads and reports show.
     pub fn log(&mut self, level: Level, message: impl Into<String>) {
-        if self.run.is_some() {
-            log::record(level, "", message.into());
+        if let Some(run) = &self.run {
+            run.log.record(level, "", message.into());
         }
     }
 
@@ -108,15 +145,15 @@ impl Hooks {
             self.live.drain(..).for_each(|input| game.input(&input));
             return if self.stopped { Step::Stop } else { Step::Live };
         };
-        if run.player.frame() == 0 && !self.take.as_ref().is_some_and(Take::has_begun) {
+        if run.player.frame() == 0 && !self.recorder.as_ref().is_some_and(LoopRecorder::has_begun) {
             game.reseed(self.context.seed());
         }
         if let Mode::Play { skip_to, .. } = run.mode {
             self.context.fast_forwarding = run.player.frame() < skip_to;
         }
         let frame = self.types.with_scene(game, |scene| {
-            let frame = match &mut self.take {
-                Some(take) => take.play(run, scene),
+            let frame = match &mut self.recorder {
+                Some(recorder) => recorder.play(run, scene),
                 None => run.play(scene),
             };
             if frame.over {
@@ -124,8 +161,8 @@ impl Hooks {
             }
             frame
         });
-        if let Some(take) = &self.take {
-            self.context.fast_forwarding = !take.has_begun();
+        if let Some(recorder) = &self.recorder {
+            self.context.fast_forwarding = !recorder.has_begun();
         }
         self.stopped = frame.over;
         if frame.over {
@@ -145,7 +182,7 @@ impl Hooks {
     pub fn quit(&mut self, game: &mut impl Game, code: i32) {
         if let Some(run) = self.run.as_mut().filter(|_| !std::mem::replace(&mut self.stopped, true)) {
             self.types.with_scene(game, |scene| {
-                if !self.take.as_mut().is_some_and(|take| take.quit(scene, code)) {
+                if !self.recorder.as_mut().is_some_and(|recorder| recorder.quit(scene, code)) {
                     run.game_quit(scene, code);
                 }
                 run.finish(scene);

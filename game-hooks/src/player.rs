@@ -1,17 +1,18 @@
 //! The player: plays a replay against any [`Stage`], one frame at a time. It knows no engine, and it
-//! touches no file, clock or socket.
+//! touches no file, clock, socket or global. [`Player::step`] never blocks, so anything can drive it.
 
-mod bars;
+mod checker;
 mod curve;
 mod devices;
-mod fault;
+mod error;
+mod execute;
+mod game_log;
+mod history;
 mod input;
-mod journal;
-mod judge;
-mod ledger;
-mod perform;
+mod monitor;
 mod pointer;
-mod standing;
+mod results;
+mod step;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -19,80 +20,68 @@ mod timeline;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use retake_format::input::Input;
 use retake_format::model::{Action, Channel, Level, MAX_FRAMES, Replay};
 use retake_format::protocol::{ExpectedExit, LogLine, Mode, Problem, Report, Request, Site, Summary};
 
-use self::fault::Fault;
-use self::ledger::Ledger;
-use self::perform::{Act, Desk, Performance};
-use self::standing::Followed;
+use self::error::EventError;
+use self::execute::{Active, Execution, Overdue, PlayerState};
+use self::monitor::Followed;
+use self::results::Results;
+pub(crate) use self::step::{Frame, LastUpdate, Status, Step};
 use self::timeline::{EventId, Timeline};
 use crate::stage::Stage;
 use crate::state::dump::{self, Detail};
 
 /// How long a game plays on after a failed check, to see whether the check was merely early.
-const HINDSIGHT_FRAMES: u64 = 30;
+const GRACE_FRAMES: u64 = 30;
 const CHECKSUMS_IN_A_REPORT: usize = 1024;
-
-/// What the game is to do on one frame.
-#[derive(Debug, Default)]
-pub(crate) struct Frame {
-    /// Delivered before the Update.
-    pub(crate) inputs: Vec<Input>,
-    /// The Update's time step.
-    pub(crate) step: Duration,
-    /// New seeds, each for one stream or for all.
-    pub(crate) seeds: Vec<(u64, Option<String>)>,
-    /// Whether something failed on this frame.
-    pub(crate) failed: bool,
-    /// The replay is over, and this frame has no Update.
-    pub(crate) over: bool,
-}
 
 pub(crate) struct Player {
     replay: Arc<Replay>,
     mode: Mode,
     fail_on_log: Option<Level>,
-    timeline: Timeline<Act>,
-    desk: Desk,
+    timeline: Timeline<Active>,
+    state: PlayerState,
     /// The frame to play next.
     frame: u64,
-    keeps_journal: bool,
+    keeps_log: bool,
     expects_exit: bool,
     frame_checksums: Option<Vec<u64>>,
     /// The `CheckExit` and the count of checks that the harness was last told would stand if the game exits.
     announced_exit: Option<(EventId, u64)>,
+    /// Passed on in the summary.
+    pub(crate) entropy_pinned: bool,
 }
 
 impl Player {
-    pub(crate) fn new(order: Request) -> Self {
-        let Request { replay, mode, probe, fail_on_log, bless, .. } = order;
+    pub(crate) fn new(request: Request) -> Self {
+        let Request { replay, mode, probe, fail_on_log, bless, .. } = request;
         let replay = Arc::new(replay);
-        let mut desk = Desk {
-            ledger: Ledger::new(&replay),
+        let mut state = PlayerState {
+            results: Results::new(&replay),
             followed: probe.follow.map(|place| Followed::at(place, &replay)).unwrap_or_default(),
             bless,
             keep_going: probe.keep_going || mode != Mode::Test,
             captures: mode == Mode::Test,
-            ..Desk::default()
+            ..PlayerState::default()
         };
-        pads_from_the_start(&replay).for_each(|pad| desk.devices.report(Input::PadConnection(pad, true)));
-        let keeps_journal = replay.events().any(|event| matches!(event.action, Action::CheckLog(_)));
+        pads_from_the_start(&replay).for_each(|pad| state.devices.report(Input::PadConnection(pad, true)));
+        let keeps_log = replay.events().any(|event| matches!(event.action, Action::CheckLog(_)));
         let expects_exit = replay.events().any(|event| matches!(event.action, Action::CheckExit { .. }));
         Self {
-            keeps_journal,
+            keeps_log,
             expects_exit,
             timeline: Timeline::new(Arc::clone(&replay)),
             replay,
             mode,
             fail_on_log,
-            desk,
+            state,
             frame: 0,
             frame_checksums: probe.frame_checksums.then(Vec::new),
             announced_exit: None,
+            entropy_pinned: false,
         }
     }
 
@@ -100,49 +89,64 @@ impl Player {
         &self.replay
     }
 
-    /// The frame that [`Self::play`] plays next; once the replay is over, its last.
+    /// The frame that [`Self::step`] plays next; once the replay is over, its last.
     pub(crate) fn frame(&self) -> u64 {
         self.frame
     }
 
-    /// What the harness has yet to hear.
+    /// Plays what is due before the next Update, and says whether there is to be one.
+    pub(crate) fn step(&mut self, stage: &mut dyn Stage, last: LastUpdate) -> Step {
+        last.log.into_iter().for_each(|line| self.log(stage, line));
+        let frame = match last.exit {
+            Some(code) => {
+                self.game_quit(stage, code);
+                Frame { over: true, failed: self.state.results.first_failure.is_some(), ..Frame::default() }
+            }
+            None => self.play(stage),
+        };
+        let status = if frame.over { Status::Ended(self.closing_reports(stage)) } else { Status::Running };
+        Step { status, frame, reports: self.take_reports() }
+    }
+
+    /// What no step has given out yet.
     pub(crate) fn take_reports(&mut self) -> Vec<Report> {
-        std::mem::take(&mut self.desk.ledger.outbox)
+        std::mem::take(&mut self.state.results.outbox)
     }
 
     /// Takes a line that the game has logged since the last frame.
-    pub(crate) fn log(&mut self, stage: &dyn Stage, line: LogLine) {
+    fn log(&mut self, stage: &dyn Stage, line: LogLine) {
         if self.fail_on_log.is_some_and(|least| line.level >= least)
-            && self.desk.ledger.first_failure.is_none()
+            && self.state.results.first_failure.is_none()
         {
             self.fail_whole(stage, Problem::LogForbidden { line: line.clone(), by_suite: true });
         }
-        if self.keeps_journal {
-            self.desk.journal.add(line);
+        if self.keeps_log {
+            self.state.game_log.add(line);
         }
     }
 
     /// Reports a failure that is no one event's.
     pub(crate) fn fail_whole(&mut self, stage: &dyn Stage, problem: Problem) {
         let site = Site { place: self.replay.settings.place, via: Vec::new() };
-        self.desk.ledger.report_failure(Fault::from(problem).into_failure(stage, None, site, self.frame));
+        self.state
+            .results
+            .report_failure(EventError::from(problem).into_failure(stage, None, site, self.frame));
     }
 
-    /// Plays what is due before the next Update.
-    pub(crate) fn play(&mut self, stage: &mut dyn Stage) -> Frame {
-        let (mut frame, needs_update) = self.perform(stage, None);
+    fn play(&mut self, stage: &mut dyn Stage) -> Frame {
+        let (mut frame, needs_update) = self.execute(stage, None);
         let has_ended =
             self.timeline.has_ended() && !needs_update && self.frame >= self.replay.settings.frames;
         if self.frame >= MAX_FRAMES && !has_ended {
             let reason = format!("the replay has not ended after {MAX_FRAMES} frames");
             self.fail_whole(stage, Problem::Unplayable { reason, remedy: None });
         }
-        frame.failed = self.desk.ledger.last_failure == Some(self.frame);
-        frame.over = match (self.mode, self.desk.ledger.first_failure) {
+        frame.failed = self.state.results.last_failure == Some(self.frame);
+        frame.over = match (self.mode, self.state.results.first_failure) {
             _ if self.frame >= MAX_FRAMES => true,
             (Mode::Inspect { frame, .. }, _) => self.frame == frame,
-            (_, Some(failed)) if !self.desk.keep_going => {
-                self.desk.overdue.is_empty() || self.frame >= failed + HINDSIGHT_FRAMES
+            (_, Some(failed)) if !self.state.keep_going => {
+                self.state.overdue.is_empty() || self.frame >= failed + GRACE_FRAMES
             }
             _ => has_ended,
         };
@@ -154,51 +158,52 @@ impl Player {
     }
 
     /// The game has quit during the last Update. What it left can still be checked.
-    pub(crate) fn game_quit(&mut self, stage: &mut dyn Stage, code: i32) {
-        if self.desk.ledger.first_failure.is_some() && !self.desk.keep_going {
+    fn game_quit(&mut self, stage: &mut dyn Stage, code: i32) {
+        if self.state.results.first_failure.is_some() && !self.state.keep_going {
             return;
         }
         if self.timeline.due_exit().is_some() {
-            self.perform(stage, Some(code));
+            self.execute(stage, Some(code));
         }
-        let is_expected = self.desk.exit.is_some() && self.timeline.has_ended();
-        if !is_expected && self.desk.ledger.last_failure != Some(self.frame) {
+        let is_expected = self.state.exit.is_some() && self.timeline.has_ended();
+        if !is_expected && self.state.results.last_failure != Some(self.frame) {
             let mut site = Site { place: self.replay.settings.place, via: Vec::new() };
-            self.timeline.visit_running(&mut |cue| site = cue.site());
-            let failure = Fault::from(Problem::QuitEarly { code }).into_failure(
+            self.timeline.visit_running(&mut |due| site = due.site());
+            let failure = EventError::from(Problem::QuitEarly { code }).into_failure(
                 stage,
                 None,
                 site,
                 self.frame.saturating_sub(1),
             );
-            self.desk.ledger.report_failure(failure);
+            self.state.results.report_failure(failure);
         }
     }
 
-    /// Queues the last reports, of which the very last is [`Report::Finished`].
-    pub(crate) fn finish(&mut self, stage: &dyn Stage) {
+    /// The reports that close the run as it stands now. The last is [`Report::Finished`].
+    pub(crate) fn closing_reports(&self, stage: &dyn Stage) -> Vec<Report> {
+        let mut reports = Vec::new();
         if let Mode::Inspect { frame, gameplay_only } = self.mode
             && frame == self.frame
         {
             let detail = if gameplay_only { Detail::Gameplay } else { Detail::Everything };
-            self.desk.ledger.outbox.push(Report::State(dump::world(stage, frame, detail)));
+            reports.push(Report::State(dump::world(stage, frame, detail)));
         }
         let (summary, captures) = self.summary(stage);
-        let outbox = &mut self.desk.ledger.outbox;
-        outbox.extend(self.frame_checksums.take().map(Report::FrameChecksums));
-        outbox.extend(captures);
-        outbox.push(Report::Finished(Box::new(summary)));
+        reports.extend(self.frame_checksums.clone().map(Report::FrameChecksums));
+        reports.extend(captures);
+        reports.push(Report::Finished(Box::new(summary)));
+        reports
     }
 
     /// Gives the frame, and whether an Update has yet to see something of it.
-    fn perform(&mut self, stage: &mut dyn Stage, quit: Option<i32>) -> (Frame, bool) {
+    fn execute(&mut self, stage: &mut dyn Stage, quit: Option<i32>) -> (Frame, bool) {
         let (replay, frame) = (&*self.replay, self.frame);
-        self.desk.ledger.look_for_unseen(stage);
-        self.desk.followed.sample(stage, frame);
-        let mut performance = Performance {
-            replay,
+        self.state.results.look_for_unseen(stage);
+        self.state.followed.sample(stage, frame);
+        self.state.devices.see_pointer(stage.pointer());
+        let mut execution = Execution {
             stage,
-            desk: &mut self.desk,
+            state: &mut self.state,
             frame,
             quit,
             step: None,
@@ -206,57 +211,55 @@ impl Player {
             needs_update: false,
             checksum: None,
         };
-        if performance.is_winding_down() {
-            look_back(&mut performance);
+        if execution.is_winding_down() {
+            recheck_overdue(&mut execution);
         }
-        self.timeline.play(frame, &mut performance);
-        if !performance.is_winding_down() {
-            let mut standing = std::mem::take(&mut performance.desk.standing);
-            standing.retain_mut(|standing| standing.started() == frame || standing.play(&mut performance));
-            performance.desk.standing = standing;
+        self.timeline.play(frame, &mut execution);
+        if !execution.is_winding_down() {
+            let mut monitors = std::mem::take(&mut execution.state.monitors);
+            monitors.retain_mut(|monitor| monitor.started() == frame || monitor.play(&mut execution));
+            execution.state.monitors = monitors;
             if let Some(checksums) = &mut self.frame_checksums {
-                checksums.push(performance.checksum());
+                checksums.push(execution.checksum());
                 if checksums.len() == CHECKSUMS_IN_A_REPORT {
-                    performance.desk.ledger.outbox.push(Report::FrameChecksums(std::mem::take(checksums)));
+                    execution.state.results.outbox.push(Report::FrameChecksums(std::mem::take(checksums)));
                 }
             }
         }
-        let Performance { step, seeds, needs_update, .. } = performance;
-        let inputs = self.desk.devices.take_frame();
+        let Execution { step, seeds, needs_update, .. } = execution;
+        let inputs = self.state.devices.take_frame();
         let needs_update = needs_update || !inputs.is_empty();
         let step = step.unwrap_or_else(|| replay.settings.step());
         (Frame { inputs, step, seeds, ..Frame::default() }, needs_update)
     }
 
     fn summary(&self, stage: &dyn Stage) -> (Summary, Vec<Report>) {
-        let Desk { ledger, standing, bless, .. } = &self.desk;
-        let cut_short = ledger.first_failure.filter(|_| !self.desk.keep_going);
+        let PlayerState { results, monitors, bless, .. } = &self.state;
+        let cut_short = results.first_failure.filter(|_| !self.state.keep_going);
         let frames = cut_short.unwrap_or(self.frame);
         let is_partial = cut_short.is_some() || matches!(self.mode, Mode::Inspect { .. });
-        let mut bars = self.desk.bars.clone();
+        let mut history = self.state.history.clone();
         // A check that was cut short has neither held nor failed, and a bar would say that it had held.
-        self.timeline.visit_running(&mut |cue| {
-            if !is_partial || !cue.event.action.is_check() {
-                bars.add(cue, frames);
+        self.timeline.visit_running(&mut |due| {
+            if !is_partial || !due.event.action.is_check() {
+                history.add(due, frames);
             }
         });
-        let mut bars = bars.labelled(&self.replay);
+        let mut bars = history.labelled(&self.replay);
         bars.retain(|bar| bar.start <= frames);
         bars.iter_mut().for_each(|bar| bar.end = bar.end.min(frames));
         let mut summary = Summary {
             frames,
-            checks: ledger.checks,
-            failures: ledger.late_failures(stage, frames),
-            warnings: ledger.warnings(stage),
-            exit: self.desk.exit.clone(),
+            checks: results.checks,
+            failures: results.late_failures(stage, frames),
+            warnings: results.warnings(stage),
+            exit: self.state.exit.clone(),
             watches: Vec::new(),
             bars,
-            entropy_pinned: crate::entropy::is_pinned(),
+            entropy_pinned: self.entropy_pinned,
         };
-        let mut captures: Vec<Report> = standing
-            .iter()
-            .filter_map(|standing| standing.close(&self.replay, stage, *bless, &mut summary))
-            .collect();
+        let mut captures: Vec<Report> =
+            monitors.iter().filter_map(|monitor| monitor.close(stage, *bless, &mut summary)).collect();
         // What needs the whole run says nothing about a part of it.
         if is_partial || !self.timeline.has_ended() && self.announced_exit.is_none() {
             summary.failures.clear();
@@ -268,13 +271,13 @@ impl Player {
 
     /// Keeps the harness told what stands if the game ends its own process, when no hook will run.
     fn announce_exit(&mut self, stage: &dyn Stage) {
-        let due = if self.expects_exit && self.desk.ledger.first_failure.is_none() {
+        let due = if self.expects_exit && self.state.results.first_failure.is_none() {
             self.timeline.due_exit()
         } else {
             None
         };
-        let standing = self.desk.standing.len() as u64;
-        let now = due.as_ref().map(|(id, _)| (*id, self.desk.ledger.checks + standing));
+        let monitors = self.state.monitors.len() as u64;
+        let now = due.as_ref().map(|(id, _)| (*id, self.state.results.checks + monitors));
         if std::mem::replace(&mut self.announced_exit, now) == now {
             return;
         }
@@ -284,22 +287,20 @@ impl Player {
             let exit = Some(ExpectedExit { site, code: *code, seen: None, message: message.clone() });
             Some(Box::new(Summary { checks: summary.checks + 1, exit, ..summary }))
         });
-        self.desk.ledger.outbox.push(Report::IfExits(summary));
+        self.state.results.outbox.push(Report::IfExits(summary));
     }
 }
 
 /// Tells the harness of each failed check that holds now.
-fn look_back(performance: &mut Performance<'_>) {
-    let Performance { replay, stage, desk, frame, .. } = performance;
-    let Desk { overdue, judge, journal, ledger, .. } = desk;
-    overdue.retain(|id| {
-        let event = id.of(replay);
-        let holds = match &event.action {
-            Action::Check(check) => judge.check(&**stage, check).is_ok(),
-            Action::CheckLog(check) => journal.check(check, &mut 0, &mut judge.patterns).is_ok(),
-            _ => false,
+fn recheck_overdue(execution: &mut Execution<'_>) {
+    let Execution { stage, state, frame, .. } = execution;
+    let PlayerState { overdue, checker, game_log, results, .. } = state;
+    overdue.retain(|(place, check)| {
+        let holds = match check {
+            Overdue::Check(check) => checker.check(&**stage, check).is_ok(),
+            Overdue::CheckLog(check) => game_log.check(check, &mut 0, &mut checker.patterns).is_ok(),
         };
-        ledger.outbox.extend(holds.then_some(Report::HeldLater(event.place, *frame)));
+        results.outbox.extend(holds.then_some(Report::HeldLater(*place, *frame)));
         !holds
     });
 }
@@ -308,16 +309,10 @@ fn look_back(performance: &mut Performance<'_>) {
 fn pads_from_the_start(replay: &Replay) -> impl Iterator<Item = u8> + use<> {
     let mut comes_later: BTreeMap<u8, Option<bool>> = BTreeMap::new();
     for event in replay.events() {
-        match event.action {
-            Action::PadConnection { pad, connected } => {
-                comes_later.entry(pad).or_default().get_or_insert(connected);
-            }
-            Action::PadButton { pad, .. }
-            | Action::PadAxis { pad, .. }
-            | Action::Path { channel: Channel::PadButton(pad, _) | Channel::PadAxis(pad, _), .. } => {
-                comes_later.entry(pad).or_default();
-            }
-            _ => {}
+        if let Action::PadConnection { pad, connected } = event.action {
+            comes_later.entry(pad).or_default().get_or_insert(connected);
+        } else if let Some(pad) = event.action.channel().and_then(Channel::pad) {
+            comes_later.entry(pad).or_default();
         }
     }
     comes_later.into_iter().filter(|(_, later)| *later != Some(true)).map(|(pad, _)| pad)

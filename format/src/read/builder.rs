@@ -1,18 +1,20 @@
 //! From trees of elements to the strips of a replay.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use std::collections::HashMap;
 
 use super::actions;
-use super::extent::{Census, Extent};
+use super::extent::{EventCounts, Extent};
 use super::fields::Fields;
 use super::files::Files;
 use super::params::Params;
 use super::values::{brief, hint};
 use crate::limits;
-use crate::model::{Action, Event, Replay, Settings, StripId};
+use crate::model::{Action, Event, Replay, Role, Settings, StripId};
 use crate::source::Place;
 use crate::vocabulary::{self, Content, Spec};
-use crate::xml::{Element, Mistake};
+use crate::xml::{Element, XmlError};
 
 pub(super) struct Builder<'f> {
     pub(super) files: &'f mut Files,
@@ -23,7 +25,7 @@ pub(super) struct Builder<'f> {
     pub(super) chain: Vec<Place>,
     /// Each file is built once for each set of values that it is given.
     pub(super) included: HashMap<(u32, Params), Option<StripId>>,
-    pub(super) census: Census,
+    pub(super) event_counts: EventCounts,
     pub(super) computed_includes: u32,
     /// Some events could not be read, so what seems to be missing may be among them.
     pub(super) incomplete: bool,
@@ -55,7 +57,7 @@ impl<'f> Builder<'f> {
             extents: vec![Extent::default()],
             chain: Vec::new(),
             included: HashMap::new(),
-            census: Census::default(),
+            event_counts: EventCounts::default(),
             computed_includes: 0,
             incomplete: false,
             filled_bytes: 0,
@@ -63,8 +65,8 @@ impl<'f> Builder<'f> {
         }
     }
 
-    pub(super) fn report(&mut self, file: u32, mistake: Mistake) {
-        self.files.report(file, mistake, &self.chain);
+    pub(super) fn report(&mut self, file: u32, error: XmlError) {
+        self.files.report(file, error, &self.chain);
     }
 
     /// Reports a limit, past which nothing more is worth reading.
@@ -84,8 +86,8 @@ impl<'f> Builder<'f> {
         let mut fields = Fields::new(element, spec, Some(&scope.params), self.replay.settings.fps);
         let value = read(&mut fields);
         self.filled_bytes += fields.filled_bytes;
-        for mistake in fields.finish() {
-            self.report(scope.file, mistake);
+        for error in fields.finish() {
+            self.report(scope.file, error);
         }
         if self.filled_bytes > limits::FILE_BYTES {
             self.stop(
@@ -152,24 +154,24 @@ impl<'f> Builder<'f> {
             self.read(element, spec, scope, |fields| (actions::start(fields), actions::action(fields)));
         let action = action?;
         let holds_events = matches!(spec.content, Content::Events(_)) && !element.children.is_empty();
-        let children = match &action {
-            Action::Strip { include, .. } if element.attribute("include").is_some() => {
-                Some(self.include(element, include.as_deref(), scope)?)
-            }
-            _ if holds_events || matches!(action, Action::Strip { .. } | Action::Parallel) => {
-                let events = self.events(element, scope, None);
-                Some(self.add_strip(events))
-            }
-            _ => None,
+        let children = if let Action::Strip { include, .. } = &action
+            && element.attribute("include").is_some()
+        {
+            Some(self.include(element, include.as_deref(), scope)?)
+        } else if holds_events || action.role() == Role::Container {
+            let events = self.events(element, scope, None);
+            Some(self.add_strip(events))
+        } else {
+            None
         };
         Some(Event { place: scope.place(element), start, action, children })
     }
 }
 
 /// The mistake of an element that is none of the `valid` ones.
-pub(super) fn misplaced<'a>(element: &Element, valid: impl IntoIterator<Item = &'a str>) -> Mistake {
+pub(super) fn misplaced<'a>(element: &Element, valid: impl IntoIterator<Item = &'a str>) -> XmlError {
     let Some(spec) = vocabulary::element(&element.name) else {
-        return Mistake::new(element.head(), format!("unknown element <{}>", brief(&element.name)))
+        return XmlError::new(element.head(), format!("unknown element <{}>", brief(&element.name)))
             .help(hint(&element.name, valid));
     };
     let home = match spec.name {
@@ -179,5 +181,5 @@ pub(super) fn misplaced<'a>(element: &Element, valid: impl IntoIterator<Item = &
         "Replays" | "Arg" | "Env" | "UserData" => "it goes directly inside <Suite>",
         _ => "events go inside a <Replay> or an <EventStrip>",
     };
-    Mistake::new(element.head(), format!("<{}> does not belong here", spec.name)).help(home.to_owned())
+    XmlError::new(element.head(), format!("<{}> does not belong here", spec.name)).help(home.to_owned())
 }

@@ -1,21 +1,24 @@
 //! The keyboard, mouse and pads that a replay holds: turns presses that may overlap into what a real
 //! device would report.
 
-use retake_format::input::{Input, MouseButton, PadAxis, PadButton};
+use retake_format::input::{Input, MouseButton};
 use retake_format::keys::KeyCode;
+use retake_format::model::Channel;
+
+use crate::stage::WarpDetector;
 
 /// Something that can be held.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Control {
     Key(KeyCode),
     Mouse(MouseButton),
-    PadButton(u8, PadButton),
-    PadAxis(u8, PadAxis),
+    /// A button or an axis.
+    Pad(Channel),
 }
 
 /// What a key means and types, where a US layout should not decide.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Spelling {
+pub(super) struct KeyMeaning {
     pub(super) logical: Option<String>,
     /// Empty for no text.
     pub(super) text: Option<String>,
@@ -24,19 +27,19 @@ pub(super) struct Spelling {
 
 /// One press, to be released later.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(super) struct Grip(u64);
+pub(super) struct PressId(u64);
 
 struct Hold {
-    grip: Grip,
+    press_id: PressId,
     control: Control,
     value: f32,
-    spelling: Spelling,
+    meaning: KeyMeaning,
 }
 
 enum Change {
     Press(Hold),
-    Repeat(Grip),
-    Release(Grip),
+    Repeat(PressId),
+    Release(PressId),
     Plain(Input),
 }
 
@@ -46,31 +49,37 @@ pub(super) struct Devices {
     /// The ends of what began on earlier frames, which come before everything else.
     ends: Vec<Change>,
     changes: Vec<Change>,
-    grips: u64,
-    grips_before_this_frame: u64,
+    presses: u64,
+    presses_before_this_frame: u64,
+    /// The keys that were down when the window lost focus on the last frame.
+    lost_keys: Vec<PressId>,
+    /// Where the pointer was last sent.
     pointer: Option<[f32; 2]>,
+    /// Where the game has put it since.
+    warped: Option<[f32; 2]>,
+    warps: WarpDetector,
 }
 
 impl Devices {
-    pub(super) fn press(&mut self, control: Control, value: f32, spelling: Spelling) -> Grip {
-        self.grips += 1;
-        self.changes.push(Change::Press(Hold { grip: Grip(self.grips), control, value, spelling }));
-        Grip(self.grips)
+    pub(super) fn press(&mut self, control: Control, value: f32, meaning: KeyMeaning) -> PressId {
+        self.presses += 1;
+        self.changes.push(Change::Press(Hold { press_id: PressId(self.presses), control, value, meaning }));
+        PressId(self.presses)
     }
 
-    pub(super) fn repeat(&mut self, grip: Grip) {
-        self.changes.push(Change::Repeat(grip));
+    pub(super) fn repeat(&mut self, press_id: PressId) {
+        self.changes.push(Change::Repeat(press_id));
     }
 
-    pub(super) fn release(&mut self, grip: Grip) {
-        let is_older = grip.0 <= self.grips_before_this_frame;
-        if is_older { &mut self.ends } else { &mut self.changes }.push(Change::Release(grip));
+    pub(super) fn release(&mut self, press_id: PressId) {
+        let is_older = press_id.0 <= self.presses_before_this_frame;
+        if is_older { &mut self.ends } else { &mut self.changes }.push(Change::Release(press_id));
     }
 
     pub(super) fn report(&mut self, input: Input) {
         match input {
-            Input::Pointer(position) => self.pointer = Some(position),
-            Input::PointerLeave => self.pointer = None,
+            Input::Pointer(position) => (self.pointer, self.warped) = (Some(position), None),
+            Input::PointerLeave => (self.pointer, self.warped) = (None, None),
             _ => {}
         }
         self.changes.push(Change::Plain(input));
@@ -81,22 +90,32 @@ impl Devices {
         self.ends.push(Change::Plain(input));
     }
 
-    pub(super) fn pointer(&self) -> Option<[f32; 2]> {
-        self.pointer
+    /// Takes where the game says that the pointer is, at the start of each frame.
+    pub(super) fn see_pointer(&mut self, actual: Option<[f32; 2]>) {
+        self.warped = self.warps.warped_to(actual);
     }
 
-    /// A real mouse reports nothing while it stays where it is.
+    pub(super) fn pointer(&self) -> Option<[f32; 2]> {
+        self.warped.or(self.pointer)
+    }
+
+    /// A real mouse reports nothing while it stays where it is. A warp itself is not reported, so the next
+    /// move is, wherever it leads.
     pub(super) fn point_at(&mut self, position: [f32; 2]) {
-        if self.pointer != Some(position) {
+        if self.pointer != Some(position) || self.warped.is_some() {
             self.report(Input::Pointer(position));
         }
     }
 
     /// What the devices report on this frame.
     pub(super) fn take_frame(&mut self) -> Vec<Input> {
-        self.grips_before_this_frame = self.grips;
+        self.presses_before_this_frame = self.presses;
         let (ends, changes) = (std::mem::take(&mut self.ends), std::mem::take(&mut self.changes));
-        ends.into_iter().chain(changes).filter_map(|change| self.apply(change)).collect()
+        let lost = std::mem::take(&mut self.lost_keys).into_iter().rev().map(Change::Release);
+        let inputs: Vec<Input> =
+            ends.into_iter().chain(lost).chain(changes).filter_map(|change| self.apply(change)).collect();
+        self.warps.sent(&inputs);
+        inputs
     }
 
     /// The latest of the holds on a control decides its value.
@@ -106,8 +125,17 @@ impl Devices {
 
     fn apply(&mut self, change: Change) -> Option<Input> {
         match change {
+            // A window without focus hears of no release, so an engine makes one up for each key on the next
+            // frame. That ends the hold, and its event's own repeats and release come to nothing.
+            Change::Plain(input @ Input::Focus(false)) => {
+                let keys = self.held.iter().filter(|hold| matches!(hold.control, Control::Key(_)));
+                self.lost_keys = keys.map(|hold| hold.press_id).collect();
+                Some(input)
+            }
             Change::Plain(input) => Some(input),
-            Change::Repeat(grip) => Some(self.held.iter().find(|hold| hold.grip == grip)?.down(true)),
+            Change::Repeat(press_id) => {
+                Some(self.held.iter().find(|hold| hold.press_id == press_id)?.down(true))
+            }
             Change::Press(mut hold) => {
                 let earlier = self.latest(hold.control);
                 let is_news = earlier.is_none_or(|earlier| earlier.value != hold.value);
@@ -117,18 +145,18 @@ impl Devices {
                         .iter()
                         .any(|held| matches!(held.control, Control::Key(key) if key.is_shift()));
                     // Presses that overlap are one hold, which keeps the meaning that it began with.
-                    let inherited = earlier.and_then(|earlier| earlier.spelling.logical.clone());
-                    hold.spelling.logical =
-                        inherited.or(hold.spelling.logical).or_else(|| Some(key.meaning(shift)));
+                    let inherited = earlier.and_then(|earlier| earlier.meaning.logical.clone());
+                    hold.meaning.logical =
+                        inherited.or(hold.meaning.logical).or_else(|| Some(key.meaning(shift)));
                 }
                 let input = is_news.then(|| hold.down(false));
                 self.held.push(hold);
                 input
             }
-            Change::Release(grip) => {
-                let control = self.held.iter().find(|hold| hold.grip == grip)?.control;
+            Change::Release(press_id) => {
+                let control = self.held.iter().find(|hold| hold.press_id == press_id)?.control;
                 let value = self.latest(control)?.value;
-                let hold = self.held.remove(self.held.iter().position(|hold| hold.grip == grip)?);
+                let hold = self.held.remove(self.held.iter().position(|hold| hold.press_id == press_id)?);
                 match self.latest(control) {
                     Some(remaining) => (remaining.value != value).then(|| remaining.down(false)),
                     None => Some(hold.up()),
@@ -142,26 +170,24 @@ impl Hold {
     fn down(&self, repeat: bool) -> Input {
         match self.control {
             Control::Key(key) => {
-                let logical = self.spelling.logical.clone().unwrap_or_default();
-                let text = self.spelling.text.as_deref().or_else(|| KeyCode::text_of(&logical));
+                let logical = self.meaning.logical.clone().unwrap_or_default();
+                let text = self.meaning.text.as_deref().or_else(|| KeyCode::text_of(&logical));
                 let text = text.filter(|text| !text.is_empty()).map(str::to_owned);
                 Input::Key { key, pressed: true, repeat, logical, text }
             }
             Control::Mouse(button) => Input::Mouse(button, true),
-            Control::PadButton(pad, button) => Input::PadButton(pad, button, self.value),
-            Control::PadAxis(pad, axis) => Input::PadAxis(pad, axis, self.value),
+            Control::Pad(channel) => channel.input([self.value, 0.0]),
         }
     }
 
     fn up(self) -> Input {
         match self.control {
             Control::Key(key) => {
-                let logical = self.spelling.released_as.or(self.spelling.logical).unwrap_or_default();
+                let logical = self.meaning.released_as.or(self.meaning.logical).unwrap_or_default();
                 Input::Key { key, pressed: false, repeat: false, logical, text: None }
             }
             Control::Mouse(button) => Input::Mouse(button, false),
-            Control::PadButton(pad, button) => Input::PadButton(pad, button, 0.0),
-            Control::PadAxis(pad, axis) => Input::PadAxis(pad, axis, 0.0),
+            Control::Pad(channel) => channel.input([0.0; 2]),
         }
     }
 }

@@ -13,31 +13,35 @@ use crate::stage::Stage;
 const LONGEST_LAG: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
-pub(crate) struct Take {
+pub(crate) struct LoopRecorder {
     /// With the time at which its next frame is due. `None` during the replay that comes first.
     session: Option<(Session, Instant)>,
     pub(crate) live: Vec<Input>,
     pub(crate) is_closing: bool,
 }
 
-impl Take {
+impl LoopRecorder {
     pub(crate) fn has_begun(&self) -> bool {
         self.session.is_some()
     }
 
     /// The next frame of the replay that comes first, and after that of the person.
     pub(crate) fn play(&mut self, run: &mut Run, stage: &mut dyn Stage) -> Frame {
+        let mut seeds = Vec::new();
         if !self.has_begun() {
             let frame = run.play(stage);
             if frame.failed || !frame.over {
                 return Frame { over: frame.failed, ..frame };
             }
+            // The recording will play these on its first frame.
+            seeds = frame.seeds;
         }
         let inputs = self.record(run, stage);
         Frame {
             over: inputs.is_none(),
             inputs: inputs.unwrap_or_default(),
             step: run.settings().step(),
+            seeds,
             ..Frame::default()
         }
     }

@@ -1,0 +1,21 @@
+//! What a way between a game and a harness must do.
+
+use std::error::Error;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use retake_format::protocol::{Report, Request};
+
+/// The exit code of a game whose harness is gone or cannot be reached.
+pub(super) const NO_HARNESS: i32 = 70;
+
+/// The public `Hooks` holds one, and so needs all of these bounds to keep its own.
+pub(super) trait Transport: Send + Sync + UnwindSafe + RefUnwindSafe {
+    /// Called once, before all else.
+    fn receive_request(&mut self) -> Result<Request, Box<dyn Error>>;
+
+    /// Called from any thread, also while it panics. A report that cannot be delivered is dropped.
+    fn send(&self, report: &Report);
+
+    /// Leaves the frame where the harness finds it even after a crash. It must cost next to nothing.
+    fn show_progress(&self, frame: u64);
+}

@@ -1,0 +1,164 @@
+//! What runs from its start to the replay's end and delays nothing: `rest` checks, `Checksums`, `Watch`.
+
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
+use retake_format::model::{Action, Check, Checksums, Replay, Subject};
+use retake_format::protocol::{Capture, Curve, Problem, Report, Site, Summary};
+
+use super::curve::Plotter;
+use super::error::EventError;
+use super::execute::Execution;
+use super::subject::Reader;
+use super::timeline::DueEvent;
+use crate::stage::Stage;
+
+pub(super) struct Monitor {
+    /// The event, for its failure.
+    action: Action,
+    site: Site,
+    started: u64,
+    task: Task,
+}
+
+pub(super) enum Task {
+    Check(Box<Check>),
+    /// `blessed` gathers the true values while they are being blessed.
+    Checksums {
+        list: Checksums,
+        blessed: Vec<u64>,
+    },
+    Watch {
+        name: String,
+        subject: Box<Subject>,
+        plotter: Plotter,
+    },
+}
+
+impl Task {
+    pub(super) fn checksums(list: &Checksums) -> Self {
+        Self::Checksums { list: list.clone(), blessed: Vec::new() }
+    }
+
+    pub(super) fn watch(name: Option<&str>, subject: &Subject) -> Self {
+        let name = name.map_or_else(|| subject.to_string(), str::to_owned);
+        Self::Watch { name, subject: Box::new(subject.clone()), plotter: Plotter::default() }
+    }
+}
+
+/// The first problem with a `Watch` that no later frame will mend.
+fn plot(plotter: &mut Plotter, stage: &dyn Stage, subject: &Subject, frame: u64) -> Result<(), EventError> {
+    match Reader::new(subject)?.measure(stage) {
+        Ok(measure) => plotter.add(frame, &measure),
+        Err(error) if error.is_transient || matches!(*error.problem, Problem::Several { .. }) => {}
+        Err(error) => return Err(error),
+    }
+    Ok(())
+}
+
+/// Compares the checksum that is due `age` frames into the list, if one is.
+fn compare(
+    list: &Checksums,
+    blessed: &mut Vec<u64>,
+    age: u64,
+    execution: &mut Execution<'_>,
+) -> Result<(), EventError> {
+    if !age.is_multiple_of(list.every) {
+        return Ok(());
+    }
+    if execution.state.bless {
+        blessed.push(list.narrow(execution.checksum()));
+    } else if let Some(&stored) = list.values.get((age / list.every) as usize) {
+        let actual = list.narrow(execution.checksum());
+        if actual != stored {
+            let last_good = (age > 0).then(|| execution.frame - list.every);
+            return Err(Problem::Checksum {
+                expected: list.show(stored),
+                actual: list.show(actual),
+                last_good,
+            }
+            .into());
+        }
+    }
+    Ok(())
+}
+
+impl Monitor {
+    pub(super) fn new(due: &DueEvent<'_>, frame: u64, task: Task) -> Self {
+        Self { action: due.event.action.clone(), site: due.site(), started: frame, task }
+    }
+
+    pub(super) fn started(&self) -> u64 {
+        self.started
+    }
+
+    /// Plays one frame, and says whether it goes on.
+    pub(super) fn play(&mut self, execution: &mut Execution<'_>) -> bool {
+        let outcome = match &mut self.task {
+            Task::Check(check) => execution.check(check, || self.site.clone()),
+            Task::Watch { subject, plotter, .. } => plot(plotter, execution.stage, subject, execution.frame),
+            Task::Checksums { list, blessed } => {
+                compare(list, blessed, execution.frame - self.started, execution)
+            }
+        };
+        outcome.map_err(|error| execution.fail(error, &self.action, self.site.clone(), 0)).is_ok()
+    }
+
+    /// Adds its result to a summary of the run up to `summary.frames`, and gives what it has to report.
+    pub(super) fn close(&self, stage: &dyn Stage, bless: bool, summary: &mut Summary) -> Option<Report> {
+        summary.checks += u64::from(self.action.is_check());
+        match &self.task {
+            Task::Check(_) => {}
+            Task::Watch { name, subject, plotter } => {
+                if plotter.is_empty() {
+                    summary
+                        .warnings
+                        .push((self.site.clone(), format!("{subject} never had one value to watch")));
+                }
+                summary.watches.push(plotter.curve(self.site.place, name.clone()));
+            }
+            Task::Checksums { list, blessed } if bless => {
+                let capture = Capture::Checksums(Checksums { values: blessed.clone(), ..*list });
+                return Some(Report::Capture(self.site.clone(), summary.frames, capture));
+            }
+            Task::Checksums { list, .. } => {
+                let (stored, needed) =
+                    (list.values.len() as u64, (summary.frames - self.started) / list.every + 1);
+                if stored != needed {
+                    let error = EventError::from(Problem::ChecksumCount { stored, needed });
+                    summary.failures.push(error.into_failure(stage, None, self.site.clone(), summary.frames));
+                }
+            }
+        }
+        None
+    }
+}
+
+/// The subjects of the checks at one place, followed from frame 0 for the report of their failure.
+#[derive(Default)]
+pub(super) struct Followed(Vec<(Subject, Plotter)>);
+
+impl Followed {
+    pub(super) fn at(place: retake_format::source::Place, replay: &Replay) -> Self {
+        let mut subjects: Vec<(Subject, Plotter)> = Vec::new();
+        for event in replay.events().filter(|event| event.place == place) {
+            if let Action::Check(check) = &event.action
+                && subjects.iter().all(|(known, _)| *known != check.subject)
+            {
+                subjects.push((check.subject.clone(), Plotter::default()));
+            }
+        }
+        Self(subjects)
+    }
+
+    pub(super) fn sample(&mut self, stage: &dyn Stage, frame: u64) {
+        for (subject, plotter) in &mut self.0 {
+            // The check itself reports what is wrong with its subject.
+            let _ = plot(plotter, stage, subject, frame);
+        }
+    }
+
+    pub(super) fn curve(&self, subject: &Subject, site: &Site) -> Option<Curve> {
+        let (_, plotter) = self.0.iter().find(|(known, _)| known == subject)?;
+        Some(plotter.curve(site.place, subject.to_string()))
+    }
+}
