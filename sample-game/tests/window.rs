@@ -145,7 +145,9 @@ fn watch_a_replay(display: &Display, folder: &Path) {
     let mut viewer = display.start(&mut retake(folder, "play wrong.xml --skip-to 60"));
     let window = display.focus(&mut viewer, "Arena");
     let shows = |status: &str| {
-        wait_for(status, || display.xdotool(&format!("getwindowname {window}")).contains(status).then_some(()));
+        wait_for(status, || {
+            display.xdotool(&format!("getwindowname {window}")).contains(status).then_some(())
+        });
     };
     shows("frame 70, a check failed");
     for (key, status) in

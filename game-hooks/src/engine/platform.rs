@@ -3,8 +3,8 @@
 //! The game sees only the stand-in, with or without a real window. That is what makes a recording replay.
 
 pub(super) mod devices;
+mod focus;
 pub(super) mod hints;
-mod keyboard;
 mod messages;
 mod monitor;
 pub(super) mod real;
@@ -15,7 +15,7 @@ use bevy::prelude::*;
 use bevy::window::ExitSystems;
 use retake_format::model::Settings;
 
-use self::keyboard::Keyboard;
+use self::focus::Focus;
 use self::windows::Windows;
 use super::compat::optional;
 
@@ -36,12 +36,12 @@ pub(super) fn install(app: &mut App, settings: &Settings, backend: Backend) {
     }
     let mut windows = Windows::new(app.world_mut(), settings, backend);
     windows.notice_new(app.world_mut());
-    app.insert_resource(windows).init_resource::<Keyboard>();
+    app.insert_resource(windows).init_resource::<Focus>();
     // Where bevy_winit has its own.
     app.add_systems(Last, end_frame.after(ExitSystems).ambiguous_with_all());
 }
 
 fn end_frame(world: &mut World) {
     Windows::with(world, Windows::react_to_game);
-    keyboard::release_if_focus_was_lost(world);
+    focus::end_frame(world);
 }

@@ -151,7 +151,7 @@ impl PluginGroup for ReplayablePlugins {
         let playback = config.playback.take().filter(|_| !cfg!(feature = "inert"));
         let show = |replay| Request { mode: Mode::Play { skip_to: 0, speed: 1.0 }, ..Request::test(replay) };
         let externals = config.externals.clone();
-        let group = group.add(move |app: &mut App| externals.iter().for_each(|kind| kind.register(app)));
+        let group = group.add(external::Queues(externals));
         match link::connect().or(playback.map(show)) {
             Some(request) => take_over::group(group, config, request),
             None => group.add(move |app: &mut App| {

@@ -5,6 +5,7 @@ use bevy::ecs::ptr::{Ptr, PtrMut};
 use bevy::ecs::schedule::SystemWithAccess;
 use bevy::prelude::*;
 use bevy::reflect::ReflectFromPtr;
+use retake_format::protocol::Problem;
 #[cfg(feature = "render")]
 use retake_noop_gpu::wgpu;
 
@@ -102,10 +103,12 @@ pub(crate) fn render_creation(
     RenderCreation::manual.create(parts)
 }
 
-/// The number of a pad's control that has no name, if this version has room for it.
-#[allow(clippy::unnecessary_fallible_conversions, reason = "Bevy 0.19 has 8 bits for it, and 0.20 has 32")]
-pub(crate) fn pad_control<Number: TryFrom<u32>>(number: u32) -> Option<Number> {
-    number.try_into().ok()
+/// The number of a pad's control that has no name. Bevy 0.19 has 8 bits for it, and 0.20 has 32.
+pub(crate) fn pad_control<Number: TryFrom<u32>>(number: u32) -> Result<Number, Problem> {
+    number.try_into().map_err(|_| Problem::Unplayable {
+        reason: format!("this version of Bevy has no pad control numbered {number}"),
+        remedy: Some("numbers above 255 need Bevy 0.20".to_owned()),
+    })
 }
 
 /// A cache that compiles each pipeline as soon as it is asked for.

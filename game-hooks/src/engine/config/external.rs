@@ -55,9 +55,14 @@ impl Kind {
             },
         }
     }
+}
 
-    pub(crate) fn register(self, app: &mut App) {
-        (self.register)(app);
+/// Adds the queues of these types, in ordinary play too.
+pub(crate) struct Queues(pub(crate) Vec<Kind>);
+
+impl Plugin for Queues {
+    fn build(&self, app: &mut App) {
+        self.0.iter().for_each(|kind| (kind.register)(app));
     }
 }
 

@@ -22,6 +22,7 @@ use crate::engine::config::{Config, RecentRuns, external};
 use crate::engine::driver::exit_code;
 use crate::engine::platform::translate::{self, Pads};
 use crate::engine::world::{Lookup, send};
+use crate::stage::WarpDetector;
 use crate::state::checksum;
 
 /// Bevy quits with it on Ctrl-C, which no replay can repeat.
@@ -35,6 +36,9 @@ struct Tape {
     recorder: Option<Recorder>,
     /// The frame whose Update has begun, until its input is known, and whether typing is hidden on it.
     begun: Option<(Frame, bool)>,
+    warps: WarpDetector,
+    /// Where the game put the pointer during the last Update.
+    warped_to: Option<[f32; 2]>,
     has_panicked: bool,
 }
 
@@ -118,7 +122,15 @@ pub(crate) fn install(app: &mut App, config: &Config) {
 }
 
 fn record(app: &mut App, runs: RecentRuns, config: Config) {
-    let tape = Tape { runs, began: SystemTime::now(), recorder: None, begun: None, has_panicked: false };
+    let tape = Tape {
+        runs,
+        began: SystemTime::now(),
+        recorder: None,
+        begun: None,
+        warps: default(),
+        warped_to: None,
+        has_panicked: false,
+    };
     let shared = Shared(Arc::new(Mutex::new(tape)));
     write_on_panic(&shared);
     let lookup = Arc::new(Mutex::new(Lookup::new(app.world_mut(), config.left_out.clone())));
@@ -146,14 +158,19 @@ fn record(app: &mut App, runs: RecentRuns, config: Config) {
         }
         send::deliver(world, &mut messages);
     });
+    let mut windows = app.world_mut().query_filtered::<&Window, With<PrimaryWindow>>();
     add_schedule(app, Around::After, move |world| {
+        // Now, since winit puts the real pointer's next place there before the next Update.
+        let pointer = windows.iter(world).next().and_then(Window::cursor_position);
+        let tape = &mut *after.tape();
+        tape.warped_to = tape.warps.warped_to(pointer.map(Into::into));
         let exits = world.get_resource::<Messages<AppExit>>().filter(|exits| !exits.is_empty());
         match exits.and_then(|exits| exits.get_cursor().read(exits).map(exit_code).max()) {
             None => {}
-            Some(INTERRUPTED) => after.tape().end(&End::Cut),
+            Some(INTERRUPTED) => tape.end(&End::Cut),
             exit => {
                 let end = End::Orderly { checksum: last_checksum(world), checks: Vec::new(), exit };
-                after.tape().end(&end);
+                tape.end(&end);
             }
         }
     });
@@ -211,6 +228,8 @@ fn listen(
         frame.inputs.extend(connections.read().filter_map(|event| pads.connection(event)));
         frame.inputs.extend(changes.read().filter_map(|event| pads.translate(event)));
     }
+    tape.warps.sent(&frame.inputs);
+    tape.warped_to.take().into_iter().for_each(|at| recorder.note_warp(at, &mut frame.inputs));
     recorder.record(frame);
     time.iter().for_each(|time| recorder.record_step(time.delta()));
     if recorder.weight() > tape.runs.most_bytes {

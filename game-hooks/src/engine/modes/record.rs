@@ -10,7 +10,7 @@ use super::turn::{Controller, Turn};
 use crate::engine::config::{Config, external};
 use crate::engine::driver::exit_code;
 use crate::record::{MARK_KEY, Session, is_lasting};
-use crate::stage::Stage;
+use crate::stage::Editing;
 
 pub(super) struct Recording {
     config: Config,

@@ -15,9 +15,9 @@ use retake_format::input::{self, Input, ScrollUnit};
 use retake_format::keys;
 use retake_format::protocol::Problem;
 
-use super::keyboard;
 use super::messages::{from_pad, from_window};
 use super::windows::Windows;
+use crate::engine::compat::version;
 
 /// The devices that a replay pretends to have.
 pub(crate) struct Devices {
@@ -81,7 +81,7 @@ impl Devices {
                 let key_code =
                     unit_variant(key.name()).unwrap_or(KeyCode::Unidentified(NativeKeyCode::Unidentified));
                 let (logical_key, text) = (logical_key(logical), text.as_deref().map(Into::into));
-                keyboard::send(
+                from_window(
                     world,
                     KeyboardInput { key_code, logical_key, state: state(pressed), text, repeat, window },
                 );
@@ -134,6 +134,15 @@ impl Devices {
                     named => unit_variant(&named.to_string()).unwrap_or(GamepadAxis::LeftStickX),
                 };
                 let pad = self.pad(world, number);
+                from_pad(world, RawGamepadAxisChangedEvent::new(pad, axis, value));
+            }
+            Input::PadButtonCode(number, code, value) => {
+                let (pad, button) =
+                    (self.pad(world, number), GamepadButton::Other(version::pad_control(code)?));
+                from_pad(world, RawGamepadButtonChangedEvent::new(pad, button, value));
+            }
+            Input::PadAxisCode(number, code, value) => {
+                let (pad, axis) = (self.pad(world, number), GamepadAxis::Other(version::pad_control(code)?));
                 from_pad(world, RawGamepadAxisChangedEvent::new(pad, axis, value));
             }
             Input::Pointer(at) => Windows::with(world, |it, world| it.point(world, window, Some(at.into())))?,

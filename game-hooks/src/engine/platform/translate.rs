@@ -87,18 +87,44 @@ impl Pads {
         match event {
             RawGamepadEvent::Connection(_) => None,
             RawGamepadEvent::Button(changed) => {
-                let button = match changed.button {
-                    GamepadButton::Other(number) => input::PadButton::Other(u8::try_from(number).ok()?),
-                    button => named(input::PadButton::NAMED, &button)?,
-                };
-                Some(Input::PadButton(self.number(changed.gamepad)?, button, changed.value))
+                let (pad, value) = (self.number(changed.gamepad)?, changed.value);
+                // The recorder gives a number up to 255 its shorter form.
+                Some(match changed.button {
+                    GamepadButton::Other(code) => Input::PadButtonCode(pad, code.into(), value),
+                    button => Input::PadButton(pad, named(input::PadButton::NAMED, &button)?, value),
+                })
             }
             RawGamepadEvent::Axis(changed) => {
-                let axis = match changed.axis {
-                    GamepadAxis::Other(number) => input::PadAxis::Other(u8::try_from(number).ok()?),
-                    axis => named(input::PadAxis::NAMED, &axis)?,
-                };
-                Some(Input::PadAxis(self.number(changed.gamepad)?, axis, changed.value))
+                let (pad, value) = (self.number(changed.gamepad)?, changed.value);
+                Some(match changed.axis {
+                    GamepadAxis::Other(code) => Input::PadAxisCode(pad, code.into(), value),
+                    axis => Input::PadAxis(pad, named(input::PadAxis::NAMED, &axis)?, value),
+                })
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::input::InputPlugin;
+
+    use super::*;
+    use crate::engine::platform::devices::Devices;
+
+    #[test]
+    fn a_pad_control_with_no_name_comes_back_with_its_number() {
+        let mut app = App::new();
+        app.add_plugins(InputPlugin);
+        let mut devices = Devices::new(&mut app);
+        for code in [200, 0x1_0123] {
+            for input in [Input::PadButtonCode(0, code, 1.0), Input::PadAxisCode(0, code, -0.5)] {
+                let fits = code < 256 || cfg!(feature = "bevy-0-20");
+                assert_eq!(devices.deliver(app.world_mut(), &input).is_ok(), fits);
+                let events =
+                    Vec::from_iter(app.world_mut().resource_mut::<Messages<RawGamepadEvent>>().drain());
+                let heard = events.first().and_then(|event| Pads::default().translate(event));
+                assert_eq!(heard, fits.then_some(input));
             }
         }
     }

@@ -67,6 +67,10 @@ impl Windows {
         world.resource_scope(|world, mut windows: Mut<Self>| work(&mut windows, world))
     }
 
+    pub(crate) fn primary(&self) -> Option<Entity> {
+        self.known.iter().find(|known| known.is_primary).map(|known| known.entity)
+    }
+
     pub(super) fn monitor(&self) -> Option<Entity> {
         self.monitor.map(|(entity, _)| entity)
     }
@@ -93,8 +97,7 @@ impl Windows {
         if self.backend == Backend::None {
             return;
         }
-        let primary = self.known.iter().find(|known| known.is_primary);
-        let size = monitor::size_for(primary.and_then(|known| world.get(known.entity)), self.scale);
+        let size = monitor::size_for(self.primary().and_then(|entity| world.get(entity)), self.scale);
         self.monitor = Some((monitor::spawn(world, size, self.scale), size));
         self.answers.extend(self.known.iter().map(|known| (known.entity, Answer::Open)));
         self.send_answers(world);

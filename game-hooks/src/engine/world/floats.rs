@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-/// See [`Stage::visit_floats`](crate::stage::Stage::visit_floats).
+/// See [`Values::visit_floats`](crate::stage::Values::visit_floats).
 pub(super) fn visit(value: &dyn PartialReflect, visit: &mut dyn FnMut(&[f32])) -> bool {
     let Some(value) = value.try_as_reflect().map(Reflect::as_any) else { return false };
     if let Some(Transform { translation: at, rotation: turn, scale }) = value.downcast_ref() {

@@ -15,7 +15,7 @@ use self::line::{Line, Placement};
 use super::stage::{WorldStage, object};
 use crate::catalog::TypeKey;
 use crate::find;
-use crate::stage::{ObjectId, Stage};
+use crate::stage::{Layout, ObjectId, Stage, Values};
 use crate::state::snapshot::{self, DEFAULT_DECIMALS};
 
 pub(super) fn text(

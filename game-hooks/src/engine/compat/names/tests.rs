@@ -2,7 +2,7 @@
 
 use bevy::render::RenderApp;
 use bevy::state::app::AppExtStates;
-use bevy::{ecs as bevy_ecs, prelude::*, state as bevy_state};
+use bevy::{prelude::*, state as bevy_state};
 
 use super::*;
 use crate::engine::compat::{optional, version};

@@ -5,7 +5,7 @@ use bevy::window::{WindowBackendScaleFactorChanged, WindowFocused, WindowResized
 use retake_format::protocol::Problem;
 
 use super::{Windows, set_size};
-use crate::engine::platform::keyboard;
+use crate::engine::platform::focus;
 use crate::engine::platform::messages::from_window;
 
 impl Windows {
@@ -52,7 +52,7 @@ impl Windows {
     ) -> Result<(), Problem> {
         self.change(world, window, |it| it.focused = focused)?;
         from_window(world, WindowFocused { window, focused });
-        keyboard::note_focus(world, focused);
+        focus::note(world, focused);
         Ok(())
     }
 

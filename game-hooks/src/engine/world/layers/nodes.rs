@@ -9,7 +9,7 @@ use bevy::ui::{ComputedUiTargetCamera, OverrideClip, UiGlobalTransform, UiStack}
 use super::super::stage::object;
 use super::Scene;
 use super::line::{Line, Placement, around, asset_name, corners, hex, hexes, shows};
-use crate::stage::Stage;
+use crate::stage::Values;
 
 /// Back to front, in the engine's own order.
 pub(super) fn lines(scene: &Scene<'_>, viewer: Entity, camera: &Camera) -> Vec<String> {

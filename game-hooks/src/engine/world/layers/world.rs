@@ -11,7 +11,7 @@ use super::super::stage::object;
 use super::super::ui;
 use super::Scene;
 use super::line::{Line, Placement, around, asset_name, corners, shows};
-use crate::stage::Stage;
+use crate::stage::Values;
 
 /// Describes one kind of thing that an entity draws, and gives its box in the entity's own space.
 type Describe = fn(&Scene<'_>, Entity, &mut Line) -> Option<Rect>;

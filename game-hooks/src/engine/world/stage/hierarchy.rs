@@ -1,0 +1,88 @@
+//! Which entities are objects, and how they hang together.
+
+use bevy::ecs::archetype::Archetype;
+use bevy::ecs::component::ComponentId;
+use bevy::ecs::entity_disabling::{DefaultQueryFilters, Disabled};
+use bevy::ecs::resource::IS_RESOURCE;
+use bevy::ecs::system::SystemIdMarker;
+use bevy::prelude::*;
+use bevy::window::Monitor;
+use retake_format::model::TagPart;
+
+use super::{WorldStage, entity, object};
+use crate::engine::compat::names::PLACEHOLDERS;
+use crate::engine::world::spawn_order;
+use crate::stage::{Hierarchy, ObjectId};
+
+impl WorldStage<'_> {
+    /// Bevy keeps resources, observers and systems as entities too, and a monitor is no part of the game.
+    pub(super) fn object_archetypes(&self) -> impl Iterator<Item = &Archetype> {
+        let world = &*self.world;
+        let machinery = [
+            Some(IS_RESOURCE),
+            world.component_id::<Observer>(),
+            world.component_id::<SystemIdMarker>(),
+            world.component_id::<Monitor>(),
+            world.component_id::<Disabled>(),
+        ];
+        world.archetypes().iter().filter(move |archetype| {
+            !archetype.is_empty()
+                && archetype.component_count() > 0
+                && !machinery.iter().flatten().any(|&component| archetype.contains(component))
+        })
+    }
+
+    /// Whether the game's queries pass it over. As in a query, a component that is `named` does not disable.
+    pub(super) fn is_disabled(&self, archetype: &Archetype, named: Option<ComponentId>) -> bool {
+        let disabling =
+            self.world.get_resource::<DefaultQueryFilters>().into_iter().flat_map(|it| it.disabling_ids());
+        disabling.filter(|&id| Some(id) != named).any(|id| archetype.contains(id))
+    }
+
+    fn is_enabled(&self, entity: Entity) -> bool {
+        self.world.get_entity(entity).is_ok_and(|it| !self.is_disabled(it.archetype(), None))
+    }
+
+    pub(in crate::engine::world) fn objects_with(
+        &self,
+        wanted: impl Fn(&Archetype) -> bool,
+    ) -> Vec<ObjectId> {
+        self.objects_where(|archetype| wanted(archetype) && !self.is_disabled(archetype, None))
+    }
+
+    pub(super) fn objects_where(&self, wanted: impl Fn(&Archetype) -> bool) -> Vec<ObjectId> {
+        let entities =
+            self.object_archetypes().filter(|archetype| wanted(archetype)).flat_map(Archetype::entities);
+        entities.map(|entry| object(entry.id())).collect()
+    }
+}
+
+impl Hierarchy for WorldStage<'_> {
+    fn objects(&self) -> Vec<ObjectId> {
+        let mut objects = self.objects_with(|_| true);
+        objects.retain(|&id| self.tag(id).is_none_or(|tag| !PLACEHOLDERS.contains(&tag)));
+        objects
+    }
+
+    fn parent(&self, child: ObjectId) -> Option<ObjectId> {
+        self.world.get::<ChildOf>(entity(child)).map(|child_of| object(child_of.parent()))
+    }
+
+    fn children(&self, parent: ObjectId) -> Vec<ObjectId> {
+        let children = self.world.get::<Children>(entity(parent)).into_iter().flatten().copied();
+        children.filter(|&child| self.is_enabled(child)).map(object).collect()
+    }
+
+    fn birth(&self, id: ObjectId) -> u64 {
+        spawn_order::rank(self.world, entity(id))
+    }
+
+    fn tag(&self, id: ObjectId) -> Option<&str> {
+        self.world.get::<Name>(entity(id)).map(Name::as_str)
+    }
+
+    fn tagged(&self, part: &TagPart) -> Vec<ObjectId> {
+        let found = self.tags.borrow_mut().find(self.world, part);
+        found.into_iter().filter(|&it| self.is_enabled(it)).map(object).collect()
+    }
+}
