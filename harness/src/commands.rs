@@ -5,18 +5,18 @@ mod convert;
 mod doctor;
 mod init;
 mod inspect;
-mod one_replay;
 mod play;
 mod record;
 mod report;
 mod run;
+mod single_replay;
 
 use std::process::ExitCode;
 
-pub(crate) use self::init::InitError;
-pub(crate) use self::one_replay::{GameArgs, OneReplay};
-use crate::error::{Error, Status};
+use self::single_replay::{GameArgs, SingleReplay};
+use crate::error::Error;
 use crate::options;
+use crate::status::Status;
 
 /// Record-and-replay tests for games: every replay file is a test of the real game
 #[derive(Debug, clap::Parser)]

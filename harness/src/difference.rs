@@ -2,7 +2,7 @@
 
 use retake_format::protocol::Capture;
 
-use crate::launch::Played;
+use crate::launch::Playback;
 use crate::verdict;
 
 /// The first thing that is not the same in two runs.
@@ -14,7 +14,7 @@ pub(crate) struct Difference {
 
 impl Difference {
     /// Both runs should have been asked for the checksum of every frame.
-    pub(crate) fn between(one: &Played, other: &Played) -> Option<Self> {
+    pub(crate) fn between(one: &Playback, other: &Playback) -> Option<Self> {
         let runs = [one, other];
         let state = one.checksums.iter().zip(&other.checksums).position(|(one, other)| one != other);
         let failures = runs

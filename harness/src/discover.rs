@@ -12,9 +12,21 @@ use retake_format::{Document, is_strip};
 
 pub(crate) use self::suites::SuiteFile;
 use self::walk::Entry;
-use crate::error::Error;
-use crate::outcome::show_path;
 use crate::project::Folders;
+use crate::text::show_path;
+
+/// Why there is nothing to test.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum DiscoverError {
+    #[error("{} does not exist", show_path(.0))]
+    NoSuchPath(PathBuf),
+    #[error("no replay found in {}\nA replay is a .xml file whose root is <Replay>, or a .retake file.", list(.0))]
+    NoReplays(Vec<PathBuf>),
+}
+
+fn list(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| show_path(path)).collect::<Vec<_>>().join(" or ")
+}
 
 /// One replay under one suite, or a file that should have been one.
 #[derive(Clone, Debug)]
@@ -23,43 +35,43 @@ pub(crate) struct Test {
     pub(crate) path: PathBuf,
     pub(crate) suite: Arc<SuiteFile>,
     /// Why it fails without being read.
-    flaw: Option<Box<Invalid>>,
+    invalid: Option<Box<Invalid>>,
 }
 
 impl Test {
     pub(crate) fn load(&self) -> Result<LoadedReplay, Invalid> {
-        match &self.flaw {
-            Some(flaw) => Err(Invalid::clone(flaw)),
+        match &self.invalid {
+            Some(invalid) => Err(Invalid::clone(invalid)),
             None => retake_format::load_replay(&self.path),
         }
     }
 
     /// Whether it may need the game that the command line names.
     pub(crate) fn needs_default_game(&self) -> bool {
-        self.flaw.is_none() && self.suite.settings.game.is_none()
+        self.invalid.is_none() && self.suite.settings.game.is_none()
     }
 
     fn of(suite: &Arc<SuiteFile>, root: &Path, entry: &Entry) -> Self {
-        let flaw = entry
+        let invalid = entry
             .unreadable
             .as_ref()
-            .map(|why| Box::new(mistake(whole_file(&entry.path), why.clone(), None)));
+            .map(|why| Box::new(invalid_at(whole_file(&entry.path), why.clone(), None)));
         let name = name(&suite.settings.name, root, &entry.path);
-        Self { name, path: entry.path.clone(), suite: suite.clone(), flaw }
+        Self { name, path: entry.path.clone(), suite: suite.clone(), invalid }
     }
 
     /// The test that fails in the name of a suite file.
-    fn of_suite(suite: &Arc<SuiteFile>, flaw: Invalid) -> Self {
+    fn of_suite(suite: &Arc<SuiteFile>, invalid: Invalid) -> Self {
         let path = suite.path.clone().unwrap_or_default();
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         let name = printable(&format!("{}::{file_name}", suite.settings.name));
-        Self { name, path, suite: suite.clone(), flaw: Some(Box::new(flaw)) }
+        Self { name, path, suite: suite.clone(), invalid: Some(Box::new(invalid)) }
     }
 }
 
 /// What a search found.
 #[derive(Debug, Default)]
-pub(crate) struct Found {
+pub(crate) struct Discovery {
     /// Sorted by name, which is unique.
     pub(crate) tests: Vec<Test>,
     /// Files that are only for including.
@@ -73,9 +85,9 @@ pub(crate) struct Found {
     empty_folders: Vec<Test>,
 }
 
-impl Found {
+impl Discovery {
     /// The tests at `paths`; with none, those of the project's suites, or else all its replays.
-    pub(crate) fn search(folders: &Folders, paths: &[PathBuf]) -> Result<Self, Error> {
+    pub(crate) fn search(folders: &Folders, paths: &[PathBuf]) -> Result<Self, DiscoverError> {
         let mut found = Self::default();
         let suites = suites::in_folder(&folders.suites);
         if paths.is_empty() {
@@ -95,7 +107,7 @@ impl Found {
             suites.push(SuiteFile::implied_by(&folders.replays));
         }
         let mut found = Self::default();
-        for suite in suites.iter().filter(|suite| suite.flaw.is_none()) {
+        for suite in suites.iter().filter(|suite| suite.invalid.is_none()) {
             let below = wanted.strip_prefix(&suite.settings.name).and_then(|rest| rest.strip_prefix("::"));
             for (root, below) in suite.roots().filter_map(|root| Some((root, below?))) {
                 let tests = walk::probe(root, below).map(|entry| Test::of(suite, root, &entry));
@@ -107,8 +119,8 @@ impl Found {
     }
 
     /// Fails unless there is a test.
-    pub(crate) fn require_tests(self) -> Result<Self, Error> {
-        if self.tests.is_empty() { Err(Error::NoReplays(self.roots)) } else { Ok(self) }
+    pub(crate) fn require_tests(self) -> Result<Self, DiscoverError> {
+        if self.tests.is_empty() { Err(DiscoverError::NoReplays(self.roots)) } else { Ok(self) }
     }
 
     fn add_project(&mut self, folders: &Folders, suites: &[Arc<SuiteFile>]) {
@@ -127,16 +139,21 @@ impl Found {
             }
         }
         // A broken suite may well be the one that takes them.
-        if suites.iter().all(|suite| suite.flaw.is_none()) {
+        if suites.iter().all(|suite| suite.invalid.is_none()) {
             let warning = |path: &PathBuf| format!("no suite takes {}, so it does not run", show_path(path));
             self.warnings.extend(self.orphans.iter().map(warning));
         }
     }
 
-    fn add_path(&mut self, path: &Path, folders: &Folders, suites: &[Arc<SuiteFile>]) -> Result<(), Error> {
+    fn add_path(
+        &mut self,
+        path: &Path,
+        folders: &Folders,
+        suites: &[Arc<SuiteFile>],
+    ) -> Result<(), DiscoverError> {
         let path = &crate::paths::absolute(path);
         if !path.exists() {
-            return Err(Error::NoSuchPath(path.clone()));
+            return Err(DiscoverError::NoSuchPath(path.clone()));
         }
         if path.is_dir() && (*path == folders.suites || path.ends_with("suites")) {
             self.add_suite_folder(path, &suites::in_folder(path), folders);
@@ -148,7 +165,7 @@ impl Found {
             self.add_suite(&SuiteFile::new(path, Ok(*settings)), folders);
         } else {
             let broken =
-                suites.iter().filter(|suite| suite.flaw.is_some()).filter_map(|suite| suite.path.as_ref());
+                suites.iter().filter(|suite| suite.invalid.is_some()).filter_map(|suite| suite.path.as_ref());
             let warning = |path: &PathBuf| {
                 format!("{} is invalid, so its settings apply to no replay", show_path(path))
             };
@@ -164,8 +181,8 @@ impl Found {
     }
 
     fn add_suite(&mut self, suite: &Arc<SuiteFile>, folders: &Folders) {
-        if let Some(flaw) = &suite.flaw {
-            self.tests.push(Test::of_suite(suite, flaw.clone()));
+        if let Some(invalid) = &suite.invalid {
+            self.tests.push(Test::of_suite(suite, invalid.clone()));
             return;
         }
         for (root, span) in &suite.settings.replays {
@@ -173,8 +190,9 @@ impl Found {
             let mut replays =
                 replays.iter().filter(|entry| Some(&entry.path) != suite.path.as_ref()).peekable();
             if replays.peek().is_none() {
-                let flaw = mistake(span.clone(), format!("no replay found in {}", show_path(root)), None);
-                self.empty_folders.push(Test::of_suite(suite, flaw));
+                let invalid =
+                    invalid_at(span.clone(), format!("no replay found in {}", show_path(root)), None);
+                self.empty_folders.push(Test::of_suite(suite, invalid));
             }
             self.tests.extend(replays.map(|entry| Test::of(suite, root, entry)));
         }
@@ -189,7 +207,7 @@ impl Found {
                 continue;
             }
             let before = self.tests.len();
-            let sound = suites.iter().filter(|suite| suite.flaw.is_none());
+            let sound = suites.iter().filter(|suite| suite.invalid.is_none());
             self.tests
                 .extend(sound.filter_map(|suite| Some(Test::of(suite, suite.root_of(&entry.path)?, &entry))));
             if self.tests.len() == before {
@@ -219,8 +237,8 @@ impl Found {
                 return false;
             }
             if (&later.path, &later.suite.path) != (&kept.path, &kept.suite.path) {
-                kept.flaw = Some(Box::new(name_clash(kept, later)));
-            } else if let (Some(kept), Some(later)) = (&mut kept.flaw, later.flaw.take()) {
+                kept.invalid = Some(Box::new(name_clash(kept, later)));
+            } else if let (Some(kept), Some(later)) = (&mut kept.invalid, later.invalid.take()) {
                 let new: Vec<_> =
                     later.diagnostics.into_iter().filter(|d| !kept.diagnostics.contains(d)).collect();
                 kept.diagnostics.extend(new);
@@ -240,7 +258,7 @@ pub(crate) fn suite_for(
     replay: &Path,
     chosen: Option<&Path>,
     folders: &Folders,
-) -> Result<Arc<SuiteFile>, Error> {
+) -> Result<Arc<SuiteFile>, Invalid> {
     let suite = match chosen {
         Some(path) => SuiteFile::load(&crate::paths::absolute(path)),
         None => {
@@ -250,7 +268,7 @@ pub(crate) fn suite_for(
                 .unwrap_or_else(|| SuiteFile::implied_by(replay))
         }
     };
-    suite.flaw.clone().map_or(Ok(suite), |flaw| Err(Error::Invalid(flaw)))
+    suite.invalid.clone().map_or(Ok(suite), Err)
 }
 
 /// `SUITE::folder::file`, for a replay at or below `root`.
@@ -279,7 +297,7 @@ fn name_clash(one: &Test, other: &Test) -> Invalid {
         None => show_path(&test.path),
     };
     let message = format!("two tests are named {}: {} and {}", one.name, describe(one), describe(other));
-    mistake(
+    invalid_at(
         whole_file(&one.path),
         message,
         Some("rename one of the files, or give their suites different names"),
@@ -290,7 +308,7 @@ fn whole_file(path: &Path) -> Span {
     Span { path: path.to_owned(), line: 0, column: 0, length: 0, line_text: String::new() }
 }
 
-fn mistake(span: Span, message: String, help: Option<&str>) -> Invalid {
+fn invalid_at(span: Span, message: String, help: Option<&str>) -> Invalid {
     let files = vec![span.path.clone()];
     let diagnostic = Diagnostic { message, span, help: help.map(str::to_owned), included_from: Vec::new() };
     Invalid { diagnostics: vec![diagnostic], files }

@@ -15,8 +15,8 @@ use retake_format::protocol::{Capture, Site};
 
 use self::compare::{Mismatch, compare};
 pub(crate) use self::unused::{is_golden_folder, unused};
-use crate::outcome::words::is_unsafe;
-use crate::outcome::{Fault, FaultKind, Outcome, Scene};
+use crate::outcome::{Fault, FaultKind, Outcome, TestContext};
+use crate::text::is_unsafe;
 
 /// The most differing goldens that one test shows. A repeated strip can make thousands.
 const MOST_MISMATCHES: usize = 50;
@@ -45,7 +45,7 @@ struct Taken {
 /// Adds to the outcome what its captures come to. It must hold the run's other faults already, since a
 /// run that went wrong is never blessed.
 pub(crate) fn judge(
-    scene: Scene<'_>,
+    context: TestContext<'_>,
     captures: Vec<(Site, u64, Capture)>,
     policy: &Policy,
     outcome: &mut Outcome,
@@ -57,13 +57,13 @@ pub(crate) fn judge(
         if let Some(name) = taken.file_name().filter(|name| !is_plain_name(name)) {
             let fault = Fault::new(FaultKind::Golden, format!("a golden cannot be named `{name}`"))
                 .help("a name is a plain file name, with no folder in it");
-            outcome.faults.push(taken.locate(scene, fault));
+            outcome.faults.push(taken.locate(context, fault));
         } else if !matches!(taken.capture, Capture::Picture(_, None)) {
             comparable.push(taken);
         } else if !std::mem::replace(&mut lacks_adapter, true) {
             if policy.require_gpu {
                 let fault = Fault::new(FaultKind::Golden, format!("{NO_ADAPTER}, and --require-gpu is set"));
-                outcome.faults.push(taken.locate(scene, fault.help(INSTALL_ADAPTER)));
+                outcome.faults.push(taken.locate(context, fault.help(INSTALL_ADAPTER)));
             } else {
                 outcome.skipped = Some(format!("{NO_ADAPTER}; {INSTALL_ADAPTER}"));
             }
@@ -75,21 +75,26 @@ pub(crate) fn judge(
 
     let obstacle = if !outcome.faults.is_empty() {
         Some("a run that went wrong in another way is never blessed: mend that first")
-    } else if scene.loaded.replay.settings.known_failure.is_some() {
+    } else if context.loaded.replay.settings.known_failure.is_some() {
         Some("a replay with `known-failure` is never blessed")
     } else {
         None
     };
     match (&policy.bless, obstacle) {
         _ if comparable.is_empty() => {}
-        (Some(ledger), None) => bless::bless(scene, &comparable, ledger, outcome),
-        _ => report_mismatches(scene, &comparable, obstacle, outcome),
+        (Some(ledger), None) => bless::bless(context, &comparable, ledger, outcome),
+        _ => report_mismatches(context, &comparable, obstacle, outcome),
     }
 }
 
 /// `obstacle` is what keeps them from being blessed.
-fn report_mismatches(scene: Scene<'_>, captures: &[Taken], obstacle: Option<&str>, outcome: &mut Outcome) {
-    let mismatches = captures.iter().filter_map(|taken| Some((taken, compare(scene, taken)?)));
+fn report_mismatches(
+    context: TestContext<'_>,
+    captures: &[Taken],
+    obstacle: Option<&str>,
+    outcome: &mut Outcome,
+) {
+    let mismatches = captures.iter().filter_map(|taken| Some((taken, compare(context, taken)?)));
     for (number, (taken, Mismatch { mut fault, pictures, .. })) in mismatches.enumerate() {
         outcome.checks = outcome.checks.saturating_sub(1);
         if number >= MOST_MISMATCHES {
@@ -97,13 +102,13 @@ fn report_mismatches(scene: Scene<'_>, captures: &[Taken], obstacle: Option<&str
         }
         fault.pictures = pictures.and_then(|pictures| pictures.attach(outcome));
         if fault.excusable {
-            fault = fault.step(scene.watch_step(taken.frame));
+            fault = fault.step(context.watch_step(taken.frame));
         }
         fault = match obstacle {
             Some(obstacle) => fault.help(obstacle),
-            None => fault.step(scene.bless_step()),
+            None => fault.step(context.bless_step()),
         };
-        outcome.faults.push(taken.locate(scene, fault));
+        outcome.faults.push(taken.locate(context, fault));
     }
 }
 
@@ -117,12 +122,12 @@ impl Taken {
         }
     }
 
-    fn path(&self, scene: Scene<'_>) -> Option<PathBuf> {
-        Some(folder_of(&scene.case.path).join(self.file_name()?))
+    fn path(&self, context: TestContext<'_>) -> Option<PathBuf> {
+        Some(folder_of(&context.case.path).join(self.file_name()?))
     }
 
-    fn locate(&self, scene: Scene<'_>, fault: Fault) -> Fault {
-        scene.locate(Fault { frame: Some(self.frame), ..fault }, &self.site)
+    fn locate(&self, context: TestContext<'_>, fault: Fault) -> Fault {
+        context.locate(Fault { frame: Some(self.frame), ..fault }, &self.site)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::error::Status;
+use crate::status::Status;
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 

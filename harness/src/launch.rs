@@ -1,8 +1,9 @@
-//! Playing one order in one game process, and leaving nothing behind.
+//! Playing one request in one game process, and leaving nothing behind.
 
+mod error;
 mod game;
 mod link;
-mod played;
+mod playback;
 mod scratch;
 mod watchdog;
 
@@ -15,14 +16,14 @@ use retake_format::model::{Action, Replay};
 use retake_format::protocol::{CONNECT_VARIABLE, ENTROPY_VARIABLE, Mode, Report, Request};
 use retake_format::suite::Suite;
 
+pub(crate) use self::error::LaunchError;
 pub(crate) use self::game::Game;
 use self::link::{Endpoint, Event};
-pub(crate) use self::played::{Ending, Played};
+pub(crate) use self::playback::{Ending, Playback};
 use self::scratch::Scratch;
 use self::watchdog::Watchdog;
-use crate::error::Error;
 use crate::interrupt;
-use crate::platform::{self, Family};
+use crate::platform::{self, ProcessTree};
 
 /// How long a game has to connect, unless the user says otherwise.
 pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -31,7 +32,7 @@ pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const TICK: Duration = Duration::from_millis(50);
 
 /// How long to listen on after the game has gone, where a stray process keeps its channel open.
-const LAST_WORDS: Duration = Duration::from_secs(5);
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Messages that may wait to be handled. Beyond them the game waits, so that memory stays bounded.
 const BACKLOG: usize = 64;
@@ -52,8 +53,8 @@ impl fmt::Display for Entropy {
     }
 }
 
-/// The order to play `replay` with the settings of `suite`.
-pub(crate) fn order(replay: &Replay, suite: &Suite, mode: Mode) -> Request {
+/// The request to play `replay` with the settings of `suite`.
+pub(crate) fn request(replay: &Replay, suite: &Suite, mode: Mode) -> Request {
     Request {
         mode,
         renderer: suite.gpu || replay.events().any(|event| matches!(event.action, Action::Screenshot(_))),
@@ -71,7 +72,7 @@ pub(crate) fn order(replay: &Replay, suite: &Suite, mode: Mode) -> Request {
 pub(crate) struct Launch<'a> {
     game: &'a Game,
     suite: &'a Suite,
-    order: Request,
+    request: Request,
     /// The wall-clock limit.
     pub(crate) timeout: Option<Duration>,
     pub(crate) connect_timeout: Duration,
@@ -83,10 +84,10 @@ pub(crate) struct Launch<'a> {
 }
 
 impl<'a> Launch<'a> {
-    /// A launch with the settings of the order's replay and of `suite`.
-    pub(crate) fn new(game: &'a Game, suite: &'a Suite, order: Request) -> Self {
-        let settings = &order.replay.settings;
-        let attended = is_attended(order.mode);
+    /// A launch with the settings of the request's replay and of `suite`.
+    pub(crate) fn new(game: &'a Game, suite: &'a Suite, request: Request) -> Self {
+        let settings = &request.replay.settings;
+        let attended = is_attended(request.mode);
         Self {
             game,
             suite,
@@ -95,87 +96,90 @@ impl<'a> Launch<'a> {
             entropy: Entropy { seed: settings.seed, hash_seed: None },
             echo: attended,
             on_frame: None,
-            order,
+            request,
         }
     }
 
-    /// Plays the order. What the game does wrong is in the result; an error is the machine's fault.
-    pub(crate) fn play(self) -> Result<Played, Error> {
+    /// Plays the request. What the game does wrong is in the result; an error is the machine's fault.
+    pub(crate) fn play(self) -> Result<Playback, LaunchError> {
         self.play_with(|_| {})
     }
 
     /// Like [`Self::play`], showing each report to `on_report` as it comes.
-    pub(crate) fn play_with(mut self, mut on_report: impl FnMut(&Report)) -> Result<Played, Error> {
+    pub(crate) fn play_with(mut self, mut on_report: impl FnMut(&Report)) -> Result<Playback, LaunchError> {
         interrupt::listen();
-        self.start(&mut on_report).map_err(Error::Prepare)
+        self.start(&mut on_report).map_err(LaunchError::Prepare)
     }
 
-    fn start(&mut self, on_report: &mut dyn FnMut(&Report)) -> io::Result<Played> {
+    fn start(&mut self, on_report: &mut dyn FnMut(&Report)) -> io::Result<Playback> {
         let scratch = Scratch::new()?;
-        self.order.progress_file = Some(scratch.progress_file());
+        self.request.progress_file = Some(scratch.progress_file());
         let endpoint = Endpoint::open()?;
         let name = endpoint.name().to_owned();
         let mut command = self.game.command();
-        scratch.surround(&mut command, self.suite)?;
+        scratch.isolate(&mut command, self.suite)?;
         command.args(&self.suite.args).envs(self.suite.env.iter().cloned()).stdin(Stdio::null());
         command.env(CONNECT_VARIABLE, &name).env(ENTROPY_VARIABLE, self.entropy.to_string());
 
         let leftovers =
             Vec::from_iter(platform::endpoint_folder(&name).into_iter().chain([scratch.folder()]));
-        let mut played = Played::new(self.game.exe.clone(), scratch);
+        let mut playback = Playback::new(self.game.exe.clone(), scratch);
         let started = Instant::now();
-        let (family, mut process) = match Family::spawn(&mut command, &leftovers) {
+        let (processes, mut process) = match ProcessTree::spawn(&mut command, &leftovers) {
             Ok(spawned) => spawned,
             Err(error) => {
-                played.ending = Ending::CannotStart(error.to_string());
-                return Ok(played);
+                playback.ending = Ending::CannotStart(error.to_string());
+                return Ok(playback);
             }
         };
         let (sender, events) = mpsc::sync_channel(BACKLOG);
         let exit_sender = sender.clone();
         thread::Builder::new().spawn(move || exit_sender.send(Event::Exited(process.wait())).is_ok())?;
-        endpoint.serve(&self.order, sender)?;
+        endpoint.serve(&self.request, sender)?;
 
-        let supervised = self.supervise(family, &name, &events, &mut played, on_report);
-        played.time = started.elapsed();
-        played.frame = played.scratch.frame();
-        played.scratch.tend_output(self.echo);
-        supervised.map(|()| played)
+        let supervised = self.supervise(processes, &name, &events, &mut playback, on_report);
+        playback.time = started.elapsed();
+        playback.frame = playback.scratch.frame();
+        playback.scratch.poll_output(self.echo);
+        supervised.map(|()| playback)
     }
 
     /// Follows the game until its process is gone and all that it sent has been read.
     fn supervise(
         &self,
-        family: Family,
+        processes: ProcessTree,
         endpoint: &str,
         events: &Receiver<Event>,
-        played: &mut Played,
+        playback: &mut Playback,
         on_report: &mut dyn FnMut(&Report),
     ) -> io::Result<()> {
         let mut watchdog =
-            Watchdog::new(Instant::now(), self.timeout, self.connect_timeout, is_attended(self.order.mode));
-        let mut family = Some(family);
+            Watchdog::new(Instant::now(), self.timeout, self.connect_timeout, is_attended(self.request.mode));
+        let mut processes = Some(processes);
         // The game ends itself when this closes.
         let mut _lifeline = None;
         let (mut stopped_for, mut exit, mut closed) = (None, None, false);
         let mut next_tick = Instant::now() + TICK;
 
-        while exit.is_none() || !(closed || played.finished) {
-            let patience =
-                if exit.is_some() { LAST_WORDS } else { next_tick.saturating_duration_since(Instant::now()) };
+        while exit.is_none() || !(closed || playback.finished) {
+            let patience = if exit.is_some() {
+                DRAIN_TIMEOUT
+            } else {
+                next_tick.saturating_duration_since(Instant::now())
+            };
             let mut reason_to_stop = None;
             match events.recv_timeout(patience) {
-                Ok(Event::Connected(orders)) => (played.connected, _lifeline) = (true, Some(orders)),
+                Ok(Event::Connected(requests)) => (playback.connected, _lifeline) = (true, Some(requests)),
                 Ok(Event::Report(report)) => {
                     on_report(&report);
-                    played.take(report);
+                    playback.take(report);
                 }
                 Ok(Event::Unusable(ending)) => reason_to_stop = Some(ending),
                 Ok(Event::Closed) => closed = true,
                 Ok(Event::Exited(status)) => {
                     exit = Some(status?);
-                    family = None;
-                    if !played.connected {
+                    processes = None;
+                    if !playback.connected {
                         link::release(endpoint);
                     }
                 }
@@ -183,25 +187,25 @@ impl<'a> Launch<'a> {
                 Err(_) => break,
             }
             let now = Instant::now();
-            if family.is_some() && now >= next_tick {
+            if processes.is_some() && now >= next_tick {
                 next_tick = now + TICK;
-                played.frame = played.scratch.frame();
-                played.scratch.tend_output(self.echo);
-                if let Some((on_frame, frame)) = self.on_frame.zip(played.frame) {
+                playback.frame = playback.scratch.frame();
+                playback.scratch.poll_output(self.echo);
+                if let Some((on_frame, frame)) = self.on_frame.zip(playback.frame) {
                     on_frame(frame);
                 }
                 reason_to_stop = reason_to_stop
                     .or_else(|| interrupt::requested().then_some(Ending::Interrupted))
-                    .or_else(|| watchdog.look(now, played.signs()));
+                    .or_else(|| watchdog.check(now, playback.status()));
             }
             if let Some(ending) = reason_to_stop {
                 stopped_for.get_or_insert(ending);
-                if let Some(family) = family.take() {
-                    family.kill();
+                if let Some(processes) = processes.take() {
+                    processes.kill();
                 }
             }
         }
-        played.ending = stopped_for
+        playback.ending = stopped_for
             .or(exit.map(Ending::Exited))
             .ok_or_else(|| io::Error::other("the game's process was lost"))?;
         Ok(())

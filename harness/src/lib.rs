@@ -20,6 +20,7 @@ mod error;
 mod golden;
 mod interrupt;
 mod launch;
+mod nextest;
 mod options;
 mod outcome;
 mod paths;
@@ -27,7 +28,9 @@ mod platform;
 mod project;
 mod report;
 mod run;
+mod status;
 mod test_target;
+mod text;
 mod verdict;
 
 #[doc(hidden)]

@@ -95,7 +95,9 @@ impl RunOptions {
 }
 
 /// Reads a command line. An empty variable counts as unset, since that is how CI templates unset one.
-pub(crate) fn parse<T: clap::Parser>(words: impl IntoIterator<Item = OsString>) -> Result<T, clap::Error> {
+pub(crate) fn parse<T: clap::Parser>(
+    arguments: impl IntoIterator<Item = OsString>,
+) -> Result<T, clap::Error> {
     fn without_empty_variables(command: clap::Command) -> clap::Command {
         let is_empty =
             |arg: &clap::Arg| arg.get_env().and_then(env::var_os).is_some_and(|value| value.is_empty());
@@ -104,5 +106,5 @@ pub(crate) fn parse<T: clap::Parser>(words: impl IntoIterator<Item = OsString>) 
             .mut_subcommands(without_empty_variables)
     }
     let command = without_empty_variables(T::command()).args_override_self(true);
-    T::from_arg_matches(&command.try_get_matches_from(words)?)
+    T::from_arg_matches(&command.try_get_matches_from(arguments)?)
 }

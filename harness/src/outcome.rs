@@ -3,15 +3,14 @@
 //! An outcome is already in words and holds the source lines that it speaks of, so it means the same
 //! on a machine that has neither the replays nor the game.
 
+mod context;
 #[cfg(test)]
 pub(crate) mod examples;
+mod failure;
 mod fault;
-mod mishap;
 mod output;
-mod problem;
-mod scene;
+mod process_failure;
 mod trace;
-pub(crate) mod words;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
@@ -20,12 +19,12 @@ use retake_format::protocol::{self, Summary};
 use retake_format::source::Place;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::context::{Case, TestContext};
 pub(crate) use self::fault::{DiffLine, DiffSide, Excerpt, Fault, FaultKind, Pictures, Step};
-pub(crate) use self::mishap::Mishap;
 pub(crate) use self::output::Output;
-pub(crate) use self::scene::{Case, Scene};
+pub(crate) use self::process_failure::ProcessFailure;
 pub(crate) use self::trace::{Curve, Trace};
-pub(crate) use self::words::{harmless, show_path};
+use crate::text::{file_name, sanitize, show_path};
 
 /// The result of one attempt at one test.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -99,7 +98,7 @@ impl Verdict {
     }
 
     /// Its name for people.
-    pub(crate) fn words(self) -> &'static str {
+    pub(crate) fn label(self) -> &'static str {
         match self {
             Self::Passed => "passed",
             Self::Skipped => "skipped",
@@ -146,10 +145,10 @@ impl Outcome {
     }
 
     /// Takes all of the game's summary but its failures.
-    pub(crate) fn take_summary(&mut self, scene: Scene<'_>, summary: &Summary) {
+    pub(crate) fn take_summary(&mut self, context: TestContext<'_>, summary: &Summary) {
         self.frames = Some(summary.frames);
         self.checks = summary.checks;
-        let warning = |(site, text): &(_, String)| scene.locate(Fault::warning(text), site);
+        let warning = |(site, text): &(_, String)| context.locate(Fault::warning(text), site);
         self.warnings.extend(summary.warnings.iter().map(warning));
         self.trace.take_summary(summary);
     }
@@ -170,28 +169,28 @@ impl Outcome {
     }
 
     /// Ends the outcome of a replay that was loaded, once all its faults are in.
-    pub(crate) fn conclude(&mut self, scene: Scene<'_>) {
+    pub(crate) fn conclude(&mut self, context: TestContext<'_>) {
         self.stop_clock();
-        let settings = &scene.loaded.replay.settings;
+        let settings = &context.loaded.replay.settings;
         self.categories.clone_from(&settings.categories);
         self.frames = self.frames.max(self.faults.iter().filter_map(|fault| fault.frame).max());
-        self.trace.take_sources(scene, &self.faults);
+        self.trace.take_sources(context, &self.faults);
         if let Some(reason) = &settings.known_failure {
-            self.apply_known_failure(scene, reason);
+            self.apply_known_failure(context, reason);
         }
     }
 
-    fn apply_known_failure(&mut self, scene: Scene<'_>, reason: &str) {
+    fn apply_known_failure(&mut self, context: TestContext<'_>, reason: &str) {
         if self.verdict() == Verdict::Passed {
             let fault = Fault::new(FaultKind::KnownFailurePassed, "this known failure has passed")
                 .fact("reason", reason)
                 .help("if the game is mended, remove `known-failure` from the replay");
-            self.faults.push(fault.at(&scene.loaded.span(scene.loaded.replay.settings.place)));
+            self.faults.push(fault.at(&context.loaded.span(context.loaded.replay.settings.place)));
         } else if let Some(fault) = self.faults.iter_mut().find(|fault| !fault.excusable) {
             fault.help.push("`known-failure` excuses only a check whose condition does not hold".into());
         } else if !self.faults.is_empty() {
             let faults = std::mem::take(&mut self.faults);
-            self.known_failure = Some(KnownFailure { reason: harmless(reason), faults });
+            self.known_failure = Some(KnownFailure { reason: sanitize(reason), faults });
         }
     }
 
@@ -204,7 +203,7 @@ impl Outcome {
 
     /// Adds a file, and gives the name that it got.
     pub(crate) fn attach(&mut self, name: &str, content: Vec<u8>) -> String {
-        let name = format!("{}-{}", self.attachments.len() + 1, words::file_name(name));
+        let name = format!("{}-{}", self.attachments.len() + 1, file_name(name));
         self.attachments.push(Attachment { name: name.clone(), unsaved: Some(content) });
         name
     }
@@ -246,12 +245,15 @@ mod tests {
         example.loaded.replay.settings.known_failure = Some("shields leak".into());
         let typo =
             Problem::NotFound { wanted: "tag=\"Plyer\"".into(), near: vec!["Player".into()], existed: false };
-        let crash = Mishap::Panicked { message: "boom".into(), location: None, frame: 3 };
+        let crash = ProcessFailure::Panicked { message: "boom".into(), location: None, frame: 3 };
         for (faults, verdict) in [
             (vec![example.fault(mismatch())], Verdict::Passed),
             (vec![], Verdict::Failed),
             (vec![example.fault(typo)], Verdict::Failed),
-            (vec![example.fault(mismatch()), Fault::of_mishap(example.scene(), crash)], Verdict::Crashed),
+            (
+                vec![example.fault(mismatch()), Fault::of_process_failure(example.context(), crash)],
+                Verdict::Crashed,
+            ),
         ] {
             let outcome = example.outcome(faults);
             assert_eq!(outcome.verdict(), verdict);

@@ -1,7 +1,7 @@
 //! Paths: one spelling to compare them by, and a short one to show.
 
 use std::env;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::OnceLock;
 
 static TYPED_IN: OnceLock<PathBuf> = OnceLock::new();
@@ -26,15 +26,26 @@ pub(crate) fn shown(path: &Path) -> PathBuf {
 
 fn seen_from(base: &Path, path: PathBuf) -> PathBuf {
     const MOST_STEPS_UP: usize = 3;
-    let near = base.ancestors().take(MOST_STEPS_UP + 1).filter(|folder| folder.parent().is_some());
-    let relative = near.enumerate().find_map(|(steps, folder)| {
-        let below = path.strip_prefix(folder).ok()?;
-        Some(PathBuf::from_iter(std::iter::repeat_n(Component::ParentDir, steps).chain(below.components())))
-    });
-    match relative {
-        Some(relative) if relative.as_os_str().is_empty() => ".".into(),
-        relative => relative.unwrap_or(path),
+    let way = relative(base, &path);
+    let steps_up = way.components().take_while(|part| *part == Component::ParentDir).count();
+    let leads_through_root = base.ancestors().nth(steps_up).is_none_or(|top| top.parent().is_none());
+    if steps_up > MOST_STEPS_UP || leads_through_root { path } else { way }
+}
+
+/// The way from the folder `from` to `to`, both absolute. To another drive there is none, so it is `to` itself.
+pub(crate) fn relative(from: &Path, to: &Path) -> PathBuf {
+    let share_a_root = from.components().next() == to.components().next();
+    match pathdiff::diff_paths(to, from).filter(|_| share_a_root) {
+        Some(way) if way.as_os_str().is_empty() => ".".into(),
+        way => way.unwrap_or_else(|| to.to_owned()),
     }
+}
+
+/// `path` as a file that is shared between systems spells it.
+pub(crate) fn with_forward_slashes(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    // Windows takes no other separator in a path that begins with `\\?\`.
+    if text.starts_with(r"\\?\") { text.into_owned() } else { text.replace(MAIN_SEPARATOR, "/") }
 }
 
 /// `path` made absolute, without `.` and `..`. Links stay, so that tests keep the names that users see.

@@ -7,9 +7,9 @@ mod windows;
 
 #[cfg(unix)]
 pub(crate) use self::unix::{
-    Family, LIBRARY_PATH_VARIABLE, endpoint_folder, furnish_home, private_folder, temporary_folder,
+    LIBRARY_PATH_VARIABLE, ProcessTree, endpoint_folder, private_folder, set_up_home, temporary_folder,
 };
 #[cfg(windows)]
 pub(crate) use self::windows::{
-    Family, LIBRARY_PATH_VARIABLE, endpoint_folder, furnish_home, private_folder, temporary_folder,
+    LIBRARY_PATH_VARIABLE, ProcessTree, endpoint_folder, private_folder, set_up_home, temporary_folder,
 };

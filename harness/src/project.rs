@@ -5,7 +5,7 @@ mod locate;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::cargo::{CargoError, Package, Target, Workspace};
+pub(crate) use self::cargo::{Package, ProjectError, Target, Workspace};
 pub(crate) use self::locate::GameChoice;
 use crate::paths;
 

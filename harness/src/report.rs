@@ -30,7 +30,9 @@ pub(crate) use self::github::annotate;
 pub(crate) use self::merge::merge;
 use self::part::{Index, PartKind, PartWriter};
 pub(crate) use self::replace::replace_file;
-use crate::outcome::{Case, Fault, FaultKind, Outcome, Verdict, harmless, show_path};
+use crate::nextest::Nextest;
+use crate::outcome::{Case, Fault, FaultKind, Outcome, Verdict};
+use crate::text::{sanitize, show_path};
 
 /// Why the reports could not be made.
 #[derive(Debug, thiserror::Error)]
@@ -56,7 +58,7 @@ pub(crate) enum ReportError {
     Damaged { path: PathBuf },
     #[error(
         "the test {} is in two runs, {} and {}\nhelp: one of them is probably old; merge only the parts of one run",
-        harmless(name),
+        sanitize(name),
         show_path(first),
         show_path(second)
     )]
@@ -70,28 +72,6 @@ impl ReportError {
 
     fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Read { path: path.to_owned(), source }
-    }
-}
-
-/// The nextest run that this process is one test of.
-#[derive(Clone, Debug)]
-struct Nextest {
-    run: String,
-    binary: String,
-}
-
-impl Nextest {
-    fn from_environment() -> Option<Self> {
-        let run = std::env::var("NEXTEST_RUN_ID").ok()?;
-        // A `retake run` that some other test starts inherits the variables, but not the arguments.
-        let called_by_nextest = std::env::args_os().any(|word| word == "--exact" || word == "--list");
-        called_by_nextest
-            .then(|| Self { run, binary: std::env::var("NEXTEST_BINARY_ID").unwrap_or_default() })
-    }
-
-    /// Tests of two binaries may share a name, and are no retries of each other.
-    fn outcome_run(&self) -> String {
-        format!("{} {}", self.run, self.binary)
     }
 }
 

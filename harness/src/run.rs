@@ -1,6 +1,7 @@
 //! Running a list of tests through libtest-mimic, and reporting them.
 
-mod first_contact;
+mod connections;
+mod error;
 mod progress;
 mod repeat;
 mod select;
@@ -13,33 +14,34 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use libtest_mimic::{Arguments, ColorSetting, FormatSetting, Trial};
 
-use self::first_contact::FirstContact;
+use self::connections::Connections;
+pub(crate) use self::error::RunError;
 use self::progress::Progress;
 pub(crate) use self::select::Selection;
-pub(crate) use self::serial::take_turn;
+pub(crate) use self::serial::lock_if_serial;
 use self::times::Times;
 use crate::discover::Test;
-use crate::error::{Error, Status};
 use crate::interrupt;
 use crate::launch::Game;
 use crate::options::RunOptions;
-use crate::outcome::words::path_argument;
 use crate::outcome::{Case, Outcome};
 use crate::project::Folders;
 use crate::report::{self, Reporter};
+use crate::status::Status;
+use crate::text::path_argument;
 
 /// How the run was started, so that failures can suggest commands that work.
 #[derive(Clone, Debug)]
 pub(crate) enum Caller {
     /// The Cargo test target with this name.
     TestTarget(String),
-    /// `retake run`, with these words to choose the game.
+    /// `retake run`, with these arguments to choose the game.
     Command(Vec<String>),
 }
 
 /// All that a run needs but its tests and its game.
 #[derive(Clone, Debug)]
-pub(crate) struct Setting {
+pub(crate) struct RunConfig {
     pub(crate) caller: Caller,
     pub(crate) options: RunOptions,
     pub(crate) folders: Folders,
@@ -47,17 +49,17 @@ pub(crate) struct Setting {
 
 /// What the tests of one run share.
 struct Run {
-    setting: Setting,
+    config: RunConfig,
     game: Game,
     reporter: Reporter,
-    first_contact: FirstContact,
+    connections: Connections,
     progress: Progress,
     times: Mutex<Times>,
-    /// The first trouble of the harness's own, which stops the run.
-    trouble: OnceLock<Error>,
+    /// The first error of the harness's own, which stops the run.
+    error: OnceLock<RunError>,
 }
 
-impl Setting {
+impl RunConfig {
     /// Prints the names of the selected tests.
     pub(crate) fn list(&self, selection: Selection) -> Status {
         if self.options.ignored {
@@ -74,7 +76,7 @@ impl Setting {
     }
 
     /// Removes the last run's report, so that it cannot pass for this one's, whatever goes wrong next.
-    pub(crate) fn begin(&self) -> Result<Reporter, Error> {
+    pub(crate) fn begin(&self) -> Result<Reporter, RunError> {
         Ok(Reporter::begin(&self.folders.reports)?)
     }
 
@@ -84,19 +86,19 @@ impl Setting {
         reporter: Reporter,
         mut selection: Selection,
         game: &Game,
-    ) -> Result<Status, Error> {
+    ) -> Result<Status, RunError> {
         interrupt::listen();
         let times = Times::read(&self.folders.reports);
         times.put_longest_first(&mut selection.chosen);
         let is_pretty = self.options.format() == FormatSetting::Pretty;
         let run = Arc::new(Run {
-            setting: self.clone(),
+            config: self.clone(),
             game: game.clone(),
             reporter,
-            first_contact: FirstContact::default(),
+            connections: Connections::default(),
             progress: Progress::new(is_pretty && !self.options.shows_output()),
             times: Mutex::new(times),
-            trouble: OnceLock::new(),
+            error: OnceLock::new(),
         });
         let trials = selection.chosen.into_iter().map(|test| {
             let run = run.clone();
@@ -113,9 +115,9 @@ impl Setting {
             FormatSetting::Json => anstream::eprintln!("{}", closing.trim_end()),
             FormatSetting::Pretty | FormatSetting::Terse => anstream::println!("{}", closing.trim_end()),
         }
-        match Arc::into_inner(run).and_then(|run| run.trouble.into_inner()) {
-            Some(trouble) => Err(trouble),
-            None if interrupt::requested() => Err(Error::Interrupted),
+        match Arc::into_inner(run).and_then(|run| run.error.into_inner()) {
+            Some(error) => Err(error),
+            None if interrupt::requested() => Err(RunError::Interrupted),
             None if has_failed => Ok(Status::Failure),
             None => Ok(Status::Success),
         }
@@ -125,10 +127,10 @@ impl Setting {
     ///
     /// libtest-mimic takes one filter and knows no categories, so the choice is already made. To have it
     /// count the tests left out all the same, the chosen ones are flagged, and it is asked for flagged ones.
-    fn hand_to_libtest(&self, chosen: Vec<Trial>, left_out: usize) -> Result<bool, Error> {
+    fn hand_to_libtest(&self, chosen: Vec<Trial>, left_out: usize) -> Result<bool, RunError> {
         let options = &self.options;
         if let Some(path) = &options.logfile {
-            File::create(path).map_err(|source| Error::Write { path: path.into(), source })?;
+            File::create(path).map_err(|source| RunError::Logfile { path: path.into(), source })?;
         }
         let arguments = Arguments {
             ignored: true,
@@ -144,23 +146,24 @@ impl Setting {
     }
 
     fn case(&self, test: &Test) -> Case {
-        let words = |words: &[&str]| Vec::from_iter(words.iter().map(|word| (*word).to_owned()));
+        let owned =
+            |arguments: &[&str]| Vec::from_iter(arguments.iter().map(|&argument| argument.to_owned()));
         let suite = test.suite.path.as_deref();
         let (mut rerun, mut game_options) = match &self.caller {
             Caller::TestTarget(target) => {
-                (words(&["cargo", "test", "--test", target, "--", "--exact", &test.name]), Vec::new())
+                (owned(&["cargo", "test", "--test", target, "--", "--exact", &test.name]), Vec::new())
             }
             Caller::Command(game) => {
                 let place = match suite {
-                    Some(suite) => words(&[&path_argument(suite), "--exact", "--filter", &test.name]),
-                    None => words(&[&path_argument(&test.path)]),
+                    Some(suite) => owned(&[&path_argument(suite), "--exact", "--filter", &test.name]),
+                    None => owned(&[&path_argument(&test.path)]),
                 };
-                ([words(&["retake", "run"]), place, game.clone()].concat(), game.clone())
+                ([owned(&["retake", "run"]), place, game.clone()].concat(), game.clone())
             }
         };
         rerun.extend(self.options.plays_ignored().then(|| "--include-ignored".into()));
         if let Some(suite) = suite.filter(|_| test.suite.changes_the_game()) {
-            game_options.extend(words(&["--suite", &path_argument(suite)]));
+            game_options.extend(owned(&["--suite", &path_argument(suite)]));
         }
         Case { name: test.name.clone(), path: test.path.clone(), rerun, game_options }
     }
@@ -173,10 +176,4 @@ impl Setting {
             Some(ColorSetting::Auto) | None => report::colour_wanted(),
         }
     }
-}
-
-/// Whether this process is one of many that cargo-nextest starts, each for one test.
-pub(crate) fn is_under_nextest() -> bool {
-    // A `retake run` that some other test starts inherits the variable, but not the argument.
-    std::env::var_os("NEXTEST_RUN_ID").is_some() && std::env::args_os().any(|word| word == "--exact")
 }

@@ -5,13 +5,14 @@ use std::panic::Location;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::discover::Found;
-use crate::error::{Error, Status};
+use crate::discover::Discovery;
+use crate::error::Error;
 use crate::launch::Game;
 use crate::options::{self, RunOptions};
-use crate::paths;
 use crate::project::Folders;
-use crate::run::{self, Caller, Selection, Setting};
+use crate::run::{Caller, RunConfig, RunError, Selection};
+use crate::status::Status;
+use crate::{nextest, paths};
 
 /// Runs a game's replays as the tests of a Cargo test target that has `harness = false`.
 ///
@@ -105,26 +106,26 @@ impl Harness {
             suites: resolve(&self.suites),
             reports: resolve(chosen_reports.as_ref().unwrap_or(&self.reports)),
         };
-        let setting = Setting { caller: Caller::TestTarget(self.target_name()), options, folders };
-        let Setting { options, folders, .. } = &setting;
-        let reporter = (!options.list).then(|| setting.begin()).transpose()?;
+        let config = RunConfig { caller: Caller::TestTarget(self.target_name()), options, folders };
+        let RunConfig { options, folders, .. } = &config;
+        let reporter = (!options.list).then(|| config.begin()).transpose()?;
 
         // nextest starts a process for each test, so a search here would make a run quadratic.
         let looked_up = match &filters[..] {
-            [name] if options.exact => Found::look_up(folders, name),
+            [name] if options.exact => Discovery::look_up(folders, name),
             _ => None,
         };
-        let found = looked_up.map_or_else(|| Found::search(folders, &[])?.require_tests(), Ok)?;
+        let found = looked_up.map_or_else(|| Discovery::search(folders, &[])?.require_tests(), Ok)?;
         let selection = Selection::of(found.tests, &filters, options)?;
-        let Some(reporter) = reporter else { return Ok(setting.list(selection)) };
+        let Some(reporter) = reporter else { return Ok(config.list(selection)) };
         // nextest would take an empty run for a pass of the test that it asked for.
-        if selection.chosen.is_empty() && run::is_under_nextest() {
-            return Err(Error::NothingSelected(selection.left_out));
+        if selection.chosen.is_empty() && nextest::is_running() {
+            return Err(RunError::NothingSelected(selection.left_out).into());
         }
         found.warnings.iter().for_each(|warning| anstream::eprintln!("warning: {warning}"));
         let game = Game { exe: self.executable(&package), folder: package, libraries: Vec::new() };
         let is_needed = selection.chosen.iter().any(|test| test.needs_default_game());
-        setting.run(reporter, selection, &if is_needed { game.require()? } else { game })
+        Ok(config.run(reporter, selection, &if is_needed { game.require()? } else { game })?)
     }
 
     /// The package's folder. Cargo and nextest tell it; a test binary that is started by hand looks for its source.
@@ -142,12 +143,7 @@ impl Harness {
 
     /// The game. The path that was compiled in is wrong where a nextest archive is run somewhere else.
     fn executable(&self, package: &Path) -> PathBuf {
-        let file_name = self.game.file_name().unwrap_or_default().to_string_lossy();
-        let name = file_name.strip_suffix(env::consts::EXE_SUFFIX).unwrap_or(&file_name);
-        let moved = [name.to_owned(), name.replace('-', "_")]
-            .into_iter()
-            .find_map(|name| env::var_os(format!("NEXTEST_BIN_EXE_{name}")));
-        paths::absolute(&package.join(moved.map_or_else(|| self.game.clone(), PathBuf::from)))
+        paths::absolute(&package.join(nextest::moved_binary(&self.game).as_ref().unwrap_or(&self.game)))
     }
 
     /// What follows `cargo test --test`: Cargo names a target for its file, or for the folder of its `main.rs`.

@@ -4,71 +4,71 @@ use std::process::ExitStatus;
 
 use retake_format::protocol::{Failure, Summary};
 
-use crate::launch::{Ending, Played};
-use crate::outcome::{Fault, Mishap, Scene};
+use crate::launch::{Ending, Playback};
+use crate::outcome::{Fault, ProcessFailure, TestContext};
 
 /// Everything that keeps a test from passing, apart from its goldens. An interrupted one may have none.
-pub(crate) fn faults(scene: Scene<'_>, played: &Played) -> Vec<Fault> {
-    let failures: Vec<Fault> = failures(played)
+pub(crate) fn faults(context: TestContext<'_>, playback: &Playback) -> Vec<Fault> {
+    let failures: Vec<Fault> = failures(playback)
         .map(|failure| {
-            let held_later = played.held_later.iter().find(|(place, _)| *place == failure.site.place);
-            Fault::of_failure(scene, failure, held_later.map(|&(_, frame)| frame))
+            let held_later = playback.held_later.iter().find(|(place, _)| *place == failure.site.place);
+            Fault::of_failure(context, failure, held_later.map(|&(_, frame)| frame))
         })
         .collect();
     // After a failure the game plays on only to explain it, so nothing that follows counts.
     if !failures.is_empty() {
         return failures;
     }
-    let mishap =
-        mishap(played).or_else(|| unaccounted(standing_summary(played)?, scene.loaded.replay.check_count()));
-    Vec::from_iter(mishap.map(|mishap| Fault::of_mishap(scene, mishap)))
+    let process_failure = process_failure(playback)
+        .or_else(|| unaccounted(final_summary(playback)?, context.loaded.replay.check_count()));
+    Vec::from_iter(process_failure.map(|process_failure| Fault::of_process_failure(context, process_failure)))
 }
 
 /// The failures that the game reported, as they came or at its end.
-pub(crate) fn failures(played: &Played) -> impl Iterator<Item = &Failure> {
-    let at_end = standing_summary(played).filter(|_| played.panic.is_none());
-    played.failures.iter().chain(at_end.into_iter().flat_map(|summary| &summary.failures))
+pub(crate) fn failures(playback: &Playback) -> impl Iterator<Item = &Failure> {
+    let at_end = final_summary(playback).filter(|_| playback.panic.is_none());
+    playback.failures.iter().chain(at_end.into_iter().flat_map(|summary| &summary.failures))
 }
 
-/// The game's last word. One that was sent in case the game exits counts only if it then did.
-pub(crate) fn standing_summary(played: &Played) -> Option<&Summary> {
-    let exited = matches!(played.ending, Ending::Exited(status) if status.code().is_some());
-    played.summary.as_ref().filter(|summary| played.finished || (exited && summary.exit.is_some()))
+/// The game's last summary. One that was sent in case the game exits counts only if it then did.
+pub(crate) fn final_summary(playback: &Playback) -> Option<&Summary> {
+    let exited = matches!(playback.ending, Ending::Exited(status) if status.code().is_some());
+    playback.summary.as_ref().filter(|summary| playback.finished || (exited && summary.exit.is_some()))
 }
 
 /// What went wrong with the game's process, whatever its checks gave.
-pub(crate) fn mishap(played: &Played) -> Option<Mishap> {
-    if let Some(panic) = played.panic.clone() {
-        return Some(Mishap::Panicked {
+pub(crate) fn process_failure(playback: &Playback) -> Option<ProcessFailure> {
+    if let Some(panic) = playback.panic.clone() {
+        return Some(ProcessFailure::Panicked {
             message: panic.message,
             location: panic.location,
             frame: panic.frame,
         });
     }
-    let (frame, game) = (played.frame, played.exe.clone());
-    let summary = standing_summary(played);
-    Some(match (played.ending.clone(), summary) {
+    let (frame, game) = (playback.frame, playback.exe.clone());
+    let summary = final_summary(playback);
+    Some(match (playback.ending.clone(), summary) {
         (Ending::Interrupted | Ending::OutlivedPanic, _) => return None,
-        (Ending::CannotStart(error), _) => Mishap::CannotStart { game, error },
-        (Ending::NeverConnected(waited), _) => Mishap::NeverConnected { game, status: None, waited },
-        (Ending::OtherProtocol(version), _) => Mishap::OtherProtocol { version },
-        (Ending::Garbled(error), _) => Mishap::Garbled { error },
+        (Ending::CannotStart(error), _) => ProcessFailure::CannotStart { game, error },
+        (Ending::NeverConnected(waited), _) => ProcessFailure::NeverConnected { game, status: None, waited },
+        (Ending::OtherProtocol(version), _) => ProcessFailure::OtherProtocol { version },
+        (Ending::Garbled(error), _) => ProcessFailure::Garbled { error },
         (Ending::TimedOut(limit) | Ending::Stalled(limit), Some(summary)) => {
-            Mishap::NeverExited { limit, frame: summary.frames }
+            ProcessFailure::NeverExited { limit, frame: summary.frames }
         }
-        (Ending::TimedOut(limit), None) => Mishap::TimedOut { limit, frame },
-        (Ending::Stalled(limit), None) => Mishap::Stalled { limit, frame },
+        (Ending::TimedOut(limit), None) => ProcessFailure::TimedOut { limit, frame },
+        (Ending::Stalled(limit), None) => ProcessFailure::Stalled { limit, frame },
         (Ending::Exited(status), Some(summary)) => return wrong_exit(summary, status),
-        (Ending::Exited(status), None) if played.connected => Mishap::Died { status, frame },
+        (Ending::Exited(status), None) if playback.connected => ProcessFailure::Died { status, frame },
         (Ending::Exited(status), None) => {
-            Mishap::NeverConnected { game, status: Some(status), waited: played.time }
+            ProcessFailure::NeverConnected { game, status: Some(status), waited: playback.time }
         }
     })
 }
 
-fn wrong_exit(summary: &Summary, status: ExitStatus) -> Option<Mishap> {
+fn wrong_exit(summary: &Summary, status: ExitStatus) -> Option<ProcessFailure> {
     let frame = summary.frames;
-    let unclean = Mishap::BadExit { status, frame };
+    let unclean = ProcessFailure::BadExit { status, frame };
     let (Some(expected), Some(code)) = (&summary.exit, status.code()) else {
         return (!status.success()).then_some(unclean);
     };
@@ -78,11 +78,15 @@ fn wrong_exit(summary: &Summary, status: ExitStatus) -> Option<Mishap> {
     if ![0, actual, actual & 0xff].contains(&code) {
         return Some(unclean);
     }
-    (actual != expected.code).then(|| Mishap::WrongExitCode { expected: expected.clone(), actual, frame })
+    (actual != expected.code).then(|| ProcessFailure::WrongExitCode {
+        expected: expected.clone(),
+        actual,
+        frame,
+    })
 }
 
-fn unaccounted(summary: &Summary, expected: u64) -> Option<Mishap> {
-    (summary.checks != expected).then_some(Mishap::Unaccounted {
+fn unaccounted(summary: &Summary, expected: u64) -> Option<ProcessFailure> {
+    (summary.checks != expected).then_some(ProcessFailure::Unaccounted {
         counted: summary.checks,
         expected,
         frame: summary.frames,

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use retake_format::source::Invalid;
 
-use crate::discover::Found;
-use crate::error::{Error, Status};
-use crate::outcome::words::count;
-use crate::outcome::{Fault, show_path};
+use crate::discover::Discovery;
+use crate::error::Error;
+use crate::outcome::Fault;
 use crate::project::{Folders, GameChoice};
+use crate::status::Status;
+use crate::text::{count, show_path};
 use crate::{golden, report};
 
 #[derive(Debug, clap::Args)]
@@ -23,7 +24,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
-    let mut found = Found::search(&Folders::around_here(&args.choice), &args.paths)?;
+    let mut found = Discovery::search(&Folders::around_here(&args.choice), &args.paths)?;
     if found.strips.is_empty() || args.paths.iter().all(|path| path.is_dir()) {
         found = found.require_tests()?;
     }
@@ -58,9 +59,9 @@ fn distinct_faults<'a>(broken: impl Iterator<Item = &'a Invalid>) -> Vec<Fault> 
     let mut seen = HashSet::new();
     broken
         .flat_map(|invalid| &invalid.diagnostics)
-        .filter(|mistake| {
-            let span = &mistake.span;
-            seen.insert((crate::paths::absolute(&span.path), span.line, span.column, &mistake.message))
+        .filter(|diagnostic| {
+            let span = &diagnostic.span;
+            seen.insert((crate::paths::absolute(&span.path), span.line, span.column, &diagnostic.message))
         })
         .map(Fault::of_diagnostic)
         .collect()

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use retake_format::model::Replay;
 use retake_format::{is_packed_path, load_replay, pack, to_xml};
 
-use crate::error::{Error, Status};
-use crate::outcome::show_path;
-use crate::outcome::words::count;
+use crate::discover::DiscoverError;
+use crate::error::Error;
+use crate::status::Status;
+use crate::text::{count, show_path};
 use crate::{paths, report};
 
 #[derive(Debug, clap::Args)]
@@ -26,7 +27,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let input = paths::absolute(&args.input);
     if !input.exists() {
-        return Err(Error::NoSuchPath(input));
+        return Err(DiscoverError::NoSuchPath(input).into());
     }
     let mut replay = load_replay(&input).map_err(Error::Invalid)?.replay;
     replay.inline_includes();

@@ -14,11 +14,12 @@ use retake_format::protocol::{Mode, WorldState};
 use self::fields::FieldDifference;
 use self::finding::{Cause, Finding};
 use self::variation::Variation;
-use super::{GameArgs, OneReplay};
+use super::{GameArgs, SingleReplay};
 use crate::difference::Difference;
-use crate::error::{Error, Status};
-use crate::launch::{Ending, Played};
+use crate::error::Error;
+use crate::launch::{Ending, Playback};
 use crate::outcome::Fault;
+use crate::status::Status;
 use crate::{report, verdict};
 
 /// How often to look at the state again, for a difference that comes only by chance.
@@ -36,16 +37,16 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
-    let one = OneReplay::open(&args.file, &args.game)?;
-    let first = play(&one, Variation::Nothing, Mode::Test)?;
+    let single = SingleReplay::open(&args.file, &args.game)?;
+    let first = play(&single, Variation::Nothing, Mode::Test)?;
     if first.checksums.is_empty() {
-        return Err(one.trouble(&first));
+        return Err(single.error(&first));
     }
-    let doctor = Doctor { one: &one, first };
-    anstream::println!("{}: {} frames\n", one.case.name, doctor.frames());
+    let doctor = Doctor { single: &single, first };
+    anstream::println!("{}: {} frames\n", single.case.name, doctor.frames());
     let findings = doctor.examine(args.runs)?;
 
-    let faults = findings.iter().map(|finding| finding.words(one.scene()));
+    let faults = findings.iter().map(|finding| finding.to_fault(single.context()));
     for fault in faults.chain(doctor.caveats()) {
         anstream::println!("\n{}", report::fault_text(&fault, report::colour_wanted()));
     }
@@ -56,9 +57,9 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
 }
 
 struct Doctor<'a> {
-    one: &'a OneReplay,
+    single: &'a SingleReplay,
     /// The run that the others are held against.
-    first: Played,
+    first: Playback,
 }
 
 impl Doctor<'_> {
@@ -80,17 +81,17 @@ impl Doctor<'_> {
                 tell(cause.varied(), None);
                 continue;
             }
-            let mut earliest: Option<(Variation, Played, Difference)> = None;
+            let mut earliest: Option<(Variation, Playback, Difference)> = None;
             for variation in variations {
-                if let (played, Some(difference)) = self.compare(variation)?
+                if let (playback, Some(difference)) = self.compare(variation)?
                     && earliest.as_ref().is_none_or(|(.., earlier)| difference.frame < earlier.frame)
                 {
-                    earliest = Some((variation, played, difference));
+                    earliest = Some((variation, playback, difference));
                 }
             }
             tell(cause.varied(), earliest.as_ref().map(|(.., difference)| *difference));
-            let Some((variation, played, difference)) = earliest else { continue };
-            if let Some(by_chance) = self.difference_by_chance(variation, &played)? {
+            let Some((variation, playback, difference)) = earliest else { continue };
+            if let Some(by_chance) = self.difference_by_chance(variation, &playback)? {
                 tell("nothing varied, once more", Some(by_chance));
                 return Ok(vec![self.explain_chance(by_chance)?]);
             }
@@ -104,13 +105,13 @@ impl Doctor<'_> {
     fn difference_by_chance(
         &self,
         variation: Variation,
-        varied: &Played,
+        varied: &Playback,
     ) -> Result<Option<Difference>, Error> {
         let plain = self.compare(Variation::Nothing)?.1;
         if plain.is_some() || matches!(variation, Variation::SlowFrames(_)) {
             return Ok(plain);
         }
-        Ok(Difference::between(varied, &play(self.one, variation, Mode::Test)?))
+        Ok(Difference::between(varied, &play(self.single, variation, Mode::Test)?))
     }
 
     /// Runs that differ with nothing varied read something that Retake does not hold still. It is the wall
@@ -127,10 +128,10 @@ impl Doctor<'_> {
         Ok(Finding { cause, difference, fields, state })
     }
 
-    fn compare(&self, variation: Variation) -> Result<(Played, Option<Difference>), Error> {
-        let played = play(self.one, variation, Mode::Test)?;
-        let difference = Difference::between(&self.first, &played);
-        Ok((played, difference))
+    fn compare(&self, variation: Variation) -> Result<(Playback, Option<Difference>), Error> {
+        let playback = play(self.single, variation, Mode::Test)?;
+        let difference = Difference::between(&self.first, &playback);
+        Ok((playback, difference))
     }
 
     /// The fields that `variation` changes at `frame`, and the state without it.
@@ -141,7 +142,7 @@ impl Doctor<'_> {
         tries: u32,
     ) -> Result<(Vec<FieldDifference>, WorldState), Error> {
         let state = |variation| {
-            play(self.one, variation, Mode::Inspect { frame, gameplay_only: true }).map(|p| p.state)
+            play(self.single, variation, Mode::Inspect { frame, gameplay_only: true }).map(|p| p.state)
         };
         let Some(plain) = state(Variation::Nothing)? else { return Ok(Default::default()) };
         for _ in 0..tries {
@@ -161,7 +162,7 @@ impl Doctor<'_> {
                 "only reflected components and resources are compared: derive `Reflect` for the game's own";
             caveats.push(Fault::warning("the state that can be seen never changed").help(help));
         }
-        if let Some(fault) = verdict::faults(self.one.scene(), first).first() {
+        if let Some(fault) = verdict::faults(self.single.context(), first).first() {
             caveats.push(Fault::warning("the replay does not pass").fact("reason", &fault.headline));
         }
         caveats
@@ -177,21 +178,21 @@ impl Doctor<'_> {
 }
 
 /// A game that crashes may do so deterministically, and is examined like any other. One that hangs is not.
-fn play(one: &OneReplay, variation: Variation, mode: Mode) -> Result<Played, Error> {
-    let mut order = one.order(mode);
-    order.probe = variation.probe(mode == Mode::Test);
+fn play(single: &SingleReplay, variation: Variation, mode: Mode) -> Result<Playback, Error> {
+    let mut request = single.request(mode);
+    request.probe = variation.probe(mode == Mode::Test);
     // Pictures change no state, and would take most of each run's time.
-    order.renderer = order.renders_every_frame;
-    let mut launch = one.launch(order);
+    request.renderer = request.renders_every_frame;
+    let mut launch = single.launch(request);
     launch.entropy = variation.entropy(launch.entropy);
     if variation != Variation::Nothing {
         // Some variations take longer on purpose.
         launch.timeout = None;
     }
-    let played = launch.play()?;
-    match played.ending {
-        Ending::Exited(_) | Ending::OutlivedPanic if played.connected => Ok(played),
-        _ => Err(one.trouble(&played)),
+    let playback = launch.play()?;
+    match playback.ending {
+        Ending::Exited(_) | Ending::OutlivedPanic if playback.connected => Ok(playback),
+        _ => Err(single.error(&playback)),
     }
 }
 

@@ -10,9 +10,10 @@ use std::{fs, io};
 
 use self::engine::Engine;
 use self::origin::Origin;
-use crate::error::{Error, Status};
-use crate::outcome::show_path;
+use crate::error::Error;
 use crate::project::{Package, Workspace};
+use crate::status::Status;
+use crate::text::show_path;
 use crate::{paths, report};
 
 const TEST_FILE: &str = "tests/replays.rs";
@@ -50,7 +51,7 @@ pub(crate) struct Args {
 
 /// Why a package cannot be set up. Nothing has been written then.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum InitError {
+enum InitError {
     #[error("cannot read {}: {source}", show_path(.path))]
     Read { path: PathBuf, source: io::Error },
     #[error("cannot edit {}: {reason}", show_path(.path))]
@@ -61,6 +62,12 @@ pub(crate) enum InitError {
     Unsupported { name: String, version: String },
     #[error("{} is another test already; rename it, and run this again", show_path(.0))]
     TestTaken(PathBuf),
+}
+
+impl From<InitError> for Error {
+    fn from(error: InitError) -> Self {
+        Self::Command(error.into())
+    }
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {

@@ -13,10 +13,11 @@ use retake_format::model::MAX_FRAMES;
 use retake_format::protocol::Mode;
 
 use self::filter::Filter;
-use super::{GameArgs, OneReplay};
-use crate::error::{Error, Status};
+use super::{GameArgs, SingleReplay};
+use crate::error::Error;
 use crate::outcome::Fault;
 use crate::report;
+use crate::status::Status;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -35,13 +36,13 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
-    let one = OneReplay::open(&args.file, &args.game)?;
-    let mut played =
-        one.launch(one.order(Mode::Inspect { frame: args.frame, gameplay_only: false })).play()?;
-    let Some(state) = played.state.take() else { return Err(one.trouble(&played)) };
+    let single = SingleReplay::open(&args.file, &args.game)?;
+    let mut playback =
+        single.launch(single.request(Mode::Inspect { frame: args.frame, gameplay_only: false })).play()?;
+    let Some(state) = playback.state.take() else { return Err(single.error(&playback)) };
 
-    if let Some(failure) = played.failures.first().filter(|failure| failure.frame < state.frame) {
-        let fault = Fault::of_failure(one.scene(), failure, None);
+    if let Some(failure) = playback.failures.first().filter(|failure| failure.frame < state.frame) {
+        let fault = Fault::of_failure(single.context(), failure, None);
         let warning = Fault {
             excerpt: fault.excerpt.clone(),
             ..Fault::warning(format!("on the way, {}", fault.brief()))
@@ -57,8 +58,8 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         }
     };
     let mut text =
-        if args.checks { String::new() } else { tree::tree(&selection, &one.scene().moment(frame)) };
-    text += &checks::checks(&selection, frame, &one.loaded.replay);
+        if args.checks { String::new() } else { tree::tree(&selection, &single.context().moment(frame)) };
+    text += &checks::checks(&selection, frame, &single.loaded.replay);
     // The reader may be `head`, which closes the pipe when it has enough.
     let _ = anstream::stdout().write_all(text.as_bytes());
     Ok(Status::Success)

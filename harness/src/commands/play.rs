@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use retake_format::protocol::{Failure, Mode, Problem, Report};
 
-use super::{GameArgs, OneReplay};
-use crate::error::{Error, Status};
+use super::{GameArgs, SingleReplay};
+use crate::error::Error;
 use crate::launch::Ending;
 use crate::outcome::Fault;
 use crate::report;
+use crate::status::Status;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -25,28 +26,28 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
-    let one = OneReplay::open(&args.file, &args.game)?;
+    let single = SingleReplay::open(&args.file, &args.game)?;
     let mut status = Status::Success;
     let mut tell = |failure: &Failure| {
         // Closing the window is how one stops watching.
         if !matches!(failure.problem, Problem::QuitEarly { code: 0 }) {
-            let fault = Fault::of_failure(one.scene(), failure, None);
+            let fault = Fault::of_failure(single.context(), failure, None);
             anstream::println!("{}\n", report::fault_text(&fault, report::colour_wanted()));
             status = Status::Failure;
         }
     };
-    let order = one.order(Mode::Play { skip_to: args.skip_to, speed: args.speed });
-    let played = one.launch(order).play_with(|report| match report {
+    let request = single.request(Mode::Play { skip_to: args.skip_to, speed: args.speed });
+    let playback = single.launch(request).play_with(|report| match report {
         Report::Failure(failure) => tell(failure),
         Report::Finished(summary) => summary.failures.iter().for_each(&mut tell),
         _ => {}
     })?;
-    let expects_exit = played.summary.as_ref().is_some_and(|summary| summary.exit.is_some());
-    let has_quit = matches!(played.ending, Ending::Exited(exit) if exit.success() || (expects_exit && exit.code().is_some()));
-    if played.connected && has_quit && played.panic.is_none() {
+    let expects_exit = playback.summary.as_ref().is_some_and(|summary| summary.exit.is_some());
+    let has_quit = matches!(playback.ending, Ending::Exited(exit) if exit.success() || (expects_exit && exit.code().is_some()));
+    if playback.connected && has_quit && playback.panic.is_none() {
         Ok(status)
     } else {
-        Err(one.trouble(&played))
+        Err(single.error(&playback))
     }
 }
 

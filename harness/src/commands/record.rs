@@ -11,12 +11,12 @@ use retake_format::protocol::{Mode, Report};
 use retake_format::recording::{End, News, Recorder};
 
 use super::convert::{ReplayFile, replay_path};
-use super::{GameArgs, OneReplay};
-use crate::error::{Error, Status};
+use super::{GameArgs, SingleReplay};
+use crate::error::Error;
 use crate::interrupt;
-use crate::launch::{Ending, Played};
-use crate::outcome::show_path;
-use crate::outcome::words::count;
+use crate::launch::{Ending, Playback};
+use crate::status::Status;
+use crate::text::{count, show_path};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -37,15 +37,15 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let file = ReplayFile::claim(&args.file, args.force)?;
-    let mut one = OneReplay::of(args.start.lead_in(&file)?, &file.path, &args.game)?;
+    let mut single = SingleReplay::of(args.start.lead_in(&file)?, &file.path, &args.game)?;
     anstream::eprintln!("Recording. To finish, close the window, quit the game or press Ctrl-C here.");
 
     let (mut recorder, mut end) = (None, None);
-    let played = one.launch(one.order(Mode::Record)).play_with(|report| {
+    let playback = single.launch(single.request(Mode::Record)).play_with(|report| {
         let Report::Recorded(news) = report else { return };
         match (News::clone(news), &mut recorder) {
             (News::Begin(start, settings), _) => {
-                let lead_in = Replay { settings, ..one.loaded.replay.clone() };
+                let lead_in = Replay { settings, ..single.loaded.replay.clone() };
                 recorder = Some(Recorder::new(lead_in, start, Checksums::DEFAULT_BYTES));
             }
             (News::Frame(frame), Some(recorder)) => drop(recorder.record(frame)),
@@ -53,9 +53,9 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
             (News::Frame(_), None) => {}
         }
     })?;
-    let Some(recording) = recorder.and_then(|recorder| recorder.finish(&ending(&played, end))) else {
+    let Some(recording) = recorder.and_then(|recorder| recorder.finish(&ending(&playback, end))) else {
         anstream::eprintln!("Nothing was recorded.");
-        return Err(one.trouble(&played));
+        return Err(single.error(&playback));
     };
     file.write(&recording.replay)?;
     let seconds = recording.frames / u64::from(recording.replay.settings.fps);
@@ -64,8 +64,9 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
 
     // That Ctrl-C ended the recording. Another one ends the rest.
     interrupt::forget();
-    one.loaded = retake_format::load_replay(&file.path).map_err(Error::Invalid)?;
-    let proof = proof::Proof { one: &one, panic_frame: played.panic.as_ref().map(|panic| panic.frame) };
+    single.loaded = retake_format::load_replay(&file.path).map_err(Error::Invalid)?;
+    let proof =
+        proof::Proof { single: &single, panic_frame: playback.panic.as_ref().map(|panic| panic.frame) };
     if !proof.reproduces()? {
         return Ok(Status::Failure);
     }
@@ -76,12 +77,12 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
             anstream::println!("tidied it, as far as it still plays the same");
         }
     }
-    Ok(if played.panic.is_some() { Status::Failure } else { Status::Success })
+    Ok(if playback.panic.is_some() { Status::Failure } else { Status::Success })
 }
 
-fn ending(played: &Played, orderly: Option<End>) -> End {
-    match (orderly, &played.ending) {
-        _ if played.panic.is_some() => End::Panic,
+fn ending(playback: &Playback, orderly: Option<End>) -> End {
+    match (orderly, &playback.ending) {
+        _ if playback.panic.is_some() => End::Panic,
         (Some(orderly), _) => orderly,
         (None, Ending::Exited(status)) => status.code().map_or(End::Cut, End::Exit),
         (None, _) => End::Cut,

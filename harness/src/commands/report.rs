@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::error::{Error, Status};
+use crate::error::Error;
 use crate::report;
+use crate::status::Status;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {

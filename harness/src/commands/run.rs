@@ -4,12 +4,13 @@ mod watch;
 
 use std::path::PathBuf;
 
-use crate::discover::{Found, Test};
-use crate::error::{Error, Status};
+use crate::discover::{Discovery, Test};
+use crate::error::Error;
 use crate::options::RunOptions;
 use crate::paths;
 use crate::project::{Folders, GameChoice};
-use crate::run::{Caller, Selection, Setting};
+use crate::run::{Caller, RunConfig, RunError, Selection};
+use crate::status::Status;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -31,19 +32,22 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let mut folders = Folders::around_here(&args.choice);
     folders.reports = args.options.reports.as_deref().map_or(folders.reports, paths::absolute);
-    let setting =
-        Setting { caller: Caller::Command(args.choice.words()), options: args.options.clone(), folders };
+    let config = RunConfig {
+        caller: Caller::Command(args.choice.arguments()),
+        options: args.options.clone(),
+        folders,
+    };
     if args.watch {
-        return watch::run(&args, &setting);
+        return watch::run(&args, &config);
     }
-    let reporter = (!args.options.list).then(|| setting.begin()).transpose()?;
-    let found = Found::search(&setting.folders, &args.paths)?.require_tests()?;
+    let reporter = (!args.options.list).then(|| config.begin()).transpose()?;
+    let found = Discovery::search(&config.folders, &args.paths)?.require_tests()?;
     let selection = Selection::of(found.tests, &args.filters, &args.options)?;
-    let Some(reporter) = reporter else { return Ok(setting.list(selection)) };
+    let Some(reporter) = reporter else { return Ok(config.list(selection)) };
     found.warnings.iter().for_each(|warning| anstream::eprintln!("warning: {warning}"));
     if selection.chosen.is_empty() {
-        return Err(Error::NothingSelected(selection.left_out));
+        return Err(RunError::NothingSelected(selection.left_out).into());
     }
     let game = args.choice.locate(selection.chosen.iter().any(Test::needs_default_game))?;
-    setting.run(reporter, selection, &game)
+    Ok(config.run(reporter, selection, &game)?)
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use retake_format::source::Invalid;
 use retake_format::suite::Suite;
 
-use super::{mistake, walk, whole_file};
-use crate::outcome::show_path;
+use super::{invalid_at, walk, whole_file};
 use crate::paths;
+use crate::text::show_path;
 
 /// A suite, and where it came from.
 #[derive(Debug)]
@@ -17,7 +17,7 @@ pub(crate) struct SuiteFile {
     pub(crate) path: Option<PathBuf>,
     pub(crate) settings: Suite,
     /// Why none of its replays can be run.
-    pub(super) flaw: Option<Invalid>,
+    pub(super) invalid: Option<Invalid>,
     /// The replay or folder that implies it.
     implied_root: Option<PathBuf>,
 }
@@ -28,29 +28,30 @@ impl SuiteFile {
     }
 
     pub(super) fn new(path: &Path, loaded: Result<Suite, Invalid>) -> Arc<Self> {
-        let (mut settings, mut flaw) = match loaded {
+        let (mut settings, mut invalid) = match loaded {
             Ok(settings) => (settings, None),
-            Err(invalid) => (named(path.file_stem()), Some(invalid)),
+            Err(error) => (named(path.file_stem()), Some(error)),
         };
         for (named_path, span) in settings.replays.iter_mut().chain(&mut settings.user_data) {
             *named_path = paths::absolute(named_path);
             if !named_path.exists() {
                 let message = format!("{} does not exist", show_path(named_path));
                 let missing =
-                    mistake(span.clone(), message, Some("a path here is relative to the suite file"));
-                let flaw = flaw.get_or_insert(Invalid { diagnostics: Vec::new(), files: missing.files });
-                flaw.diagnostics.extend(missing.diagnostics);
-                flaw.files.push(named_path.clone());
+                    invalid_at(span.clone(), message, Some("a path here is relative to the suite file"));
+                let invalid =
+                    invalid.get_or_insert(Invalid { diagnostics: Vec::new(), files: missing.files });
+                invalid.diagnostics.extend(missing.diagnostics);
+                invalid.files.push(named_path.clone());
             }
         }
-        Arc::new(Self { path: Some(path.to_owned()), settings, flaw, implied_root: None })
+        Arc::new(Self { path: Some(path.to_owned()), settings, invalid, implied_root: None })
     }
 
     /// The suite of a replay or folder that has no suite file. It is named for the folder.
     pub(super) fn implied_by(root: &Path) -> Arc<Self> {
         let folder = if root.is_dir() { root } else { root.parent().unwrap_or(root) };
         let settings = named(folder.file_name());
-        Arc::new(Self { path: None, settings, flaw: None, implied_root: Some(root.to_owned()) })
+        Arc::new(Self { path: None, settings, invalid: None, implied_root: Some(root.to_owned()) })
     }
 
     /// Whether a replay may play otherwise with it than without.
@@ -90,13 +91,13 @@ pub(super) fn in_folder(folder: &Path) -> Vec<Arc<SuiteFile>> {
     let all: Vec<_> = walk::suite_files(folder)
         .into_iter()
         .map(|entry| match entry.unreadable {
-            Some(why) => SuiteFile::new(&entry.path, Err(mistake(whole_file(&entry.path), why, None))),
+            Some(why) => SuiteFile::new(&entry.path, Err(invalid_at(whole_file(&entry.path), why, None))),
             None => SuiteFile::load(&entry.path),
         })
         .collect();
     let is_held = |file: &Arc<SuiteFile>| {
         let held_by = |path: &PathBuf| all.iter().any(|suite| !Arc::ptr_eq(suite, file) && suite.holds(path));
-        file.flaw.is_some() && file.path.as_ref().is_some_and(held_by)
+        file.invalid.is_some() && file.path.as_ref().is_some_and(held_by)
     };
     all.iter().filter(|file| !is_held(file)).cloned().collect()
 }

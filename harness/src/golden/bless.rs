@@ -16,8 +16,9 @@ use retake_format::{Edit, load_replay, rewrite};
 
 use super::compare::{Mismatch, compare, compare_checksums, compare_hash};
 use super::{Taken, picture};
-use crate::outcome::{Excerpt, Fault, FaultKind, Outcome, Scene, show_path};
+use crate::outcome::{Excerpt, Fault, FaultKind, Outcome, TestContext};
 use crate::report::replace_file;
+use crate::text::show_path;
 
 const NOTHING_WRITTEN: &str = "nothing of this replay was blessed";
 
@@ -41,20 +42,20 @@ struct Plan {
 }
 
 /// Writes the goldens that differ, or adds the fault that says why not.
-pub(super) fn bless(scene: Scene<'_>, captures: &[Taken], ledger: &Path, outcome: &mut Outcome) {
-    if let Err(fault) = try_bless(scene, captures, ledger, &mut outcome.blessed) {
-        outcome.faults.push(if fault.excerpt.is_some() { *fault } else { scene.locate_at_root(*fault) });
+pub(super) fn bless(context: TestContext<'_>, captures: &[Taken], ledger: &Path, outcome: &mut Outcome) {
+    if let Err(fault) = try_bless(context, captures, ledger, &mut outcome.blessed) {
+        outcome.faults.push(if fault.excerpt.is_some() { *fault } else { context.locate_at_root(*fault) });
     }
 }
 
 fn try_bless(
-    scene: Scene<'_>,
+    context: TestContext<'_>,
     captures: &[Taken],
     ledger: &Path,
     blessed: &mut Vec<String>,
 ) -> Result<(), Box<Fault>> {
-    let _turn = take_turn(ledger).map_err(|error| cannot_write(ledger, error))?;
-    let groups = group(scene, captures)?;
+    let _serial_lock = lock_if_serial(ledger).map_err(|error| cannot_write(ledger, error))?;
+    let groups = group(context, captures)?;
     let mut plan = Plan::default();
     for (key, group) in &groups {
         let Some((taken, place, change)) = &group.update else { continue };
@@ -63,22 +64,22 @@ fn try_bless(
                 "frames",
                 format!("{} and {}", taken.frame.min(other.frame), taken.frame.max(other.frame)),
             );
-            return Err(other.locate(scene, fault).into());
+            return Err(other.locate(context, fault).into());
         }
         if let Ok(test) = fs::read_to_string(ledger_entry(ledger, key)) {
-            return Err(taken.locate(scene, two_values().fact("other test", test)).into());
+            return Err(taken.locate(context, two_values().fact("other test", test)).into());
         }
-        plan.add(scene, taken, *place, change).map_err(|fault| taken.locate(scene, *fault))?;
+        plan.add(context, taken, *place, change).map_err(|fault| taken.locate(context, *fault))?;
     }
     plan.carry_out(blessed)?;
     for key in groups.keys() {
-        fs::write(ledger_entry(ledger, key), &scene.case.name)
+        fs::write(ledger_entry(ledger, key), &context.case.name)
             .map_err(|error| cannot_write(ledger, error))?;
     }
     Ok(())
 }
 
-fn take_turn(ledger: &Path) -> io::Result<File> {
+fn lock_if_serial(ledger: &Path) -> io::Result<File> {
     fs::create_dir_all(ledger)?;
     let file = File::create(ledger.join("bless.lock"))?;
     file.lock()?;
@@ -91,25 +92,28 @@ fn ledger_entry(ledger: &Path, key: &Key) -> PathBuf {
     ledger.join(format!("settled-{:016x}", hasher.finish()))
 }
 
-fn group<'a>(scene: Scene<'_>, captures: &'a [Taken]) -> Result<BTreeMap<Key, Group<'a>>, Box<Fault>> {
+fn group<'a>(
+    context: TestContext<'_>,
+    captures: &'a [Taken],
+) -> Result<BTreeMap<Key, Group<'a>>, Box<Fault>> {
     let is_in_text = |taken: &Taken| taken.file_name().is_none() && taken.site.place.line > 0;
-    let now = captures.iter().any(is_in_text).then(|| reload(scene)).transpose()?;
+    let now = captures.iter().any(is_in_text).then(|| reload(context)).transpose()?;
     let holders: BTreeSet<Place> =
-        scene.loaded.replay.events().filter(|event| holds_golden(event)).map(|event| event.place).collect();
+        context.loaded.replay.events().filter(|event| holds_golden(event)).map(|event| event.place).collect();
     let mut groups = BTreeMap::<Key, Group<'_>>::new();
     for (number, taken) in captures.iter().enumerate() {
         let place = taken.site.place;
         let (key, (place, mismatch)) = match (taken.file_name(), &now) {
             // Names that differ only in case are one file on Windows and macOS.
             (Some(name), _) => (
-                (real(&scene.case.path).with_extension("").join(name.to_lowercase()), None),
-                (place, compare(scene, taken)),
+                (real(&context.case.path).with_extension("").join(name.to_lowercase()), None),
+                (place, compare(context, taken)),
             ),
             (None, Some(now)) if is_in_text(taken) => {
                 let nth = holders.range(..place).filter(|other| other.file == place.file).count();
-                ((real(&scene.loaded.span(place).path), Some(nth)), compare_again(scene, now, taken))
+                ((real(&context.loaded.span(place).path), Some(nth)), compare_again(context, now, taken))
             }
-            (None, _) => ((real(&scene.case.path), Some(number)), (place, compare(scene, taken))),
+            (None, _) => ((real(&context.case.path), Some(number)), (place, compare(context, taken))),
         };
         let group = groups.entry(key).or_default();
         group.captures.push(taken);
@@ -127,7 +131,7 @@ fn holds_golden(event: &Event) -> bool {
 }
 
 /// The replay as it is now. Another test may have blessed a strip of it, and so moved its lines.
-fn reload(scene: Scene<'_>) -> Result<LoadedReplay, Box<Fault>> {
+fn reload(context: TestContext<'_>) -> Result<LoadedReplay, Box<Fault>> {
     let is_same = |old: &Event, new: &Event| {
         (old.start, old.children) == (new.start, new.children)
             && match (&old.action, &new.action) {
@@ -138,19 +142,19 @@ fn reload(scene: Scene<'_>) -> Result<LoadedReplay, Box<Fault>> {
                 (old, new) => old == new,
             }
     };
-    let old = &scene.loaded.replay;
-    let now = load_replay(&scene.case.path).ok().filter(|now| {
+    let old = &context.loaded.replay;
+    let now = load_replay(&context.case.path).ok().filter(|now| {
         let new = &now.replay;
         old.settings == new.settings
             && old.events().count() == new.events().count()
             && old.events().zip(new.events()).all(|(old, new)| is_same(old, new))
     });
-    now.ok_or_else(|| refusal("the replay was edited while it ran").step(scene.bless_step()).into())
+    now.ok_or_else(|| cannot_bless("the replay was edited while it ran").step(context.bless_step()).into())
 }
 
 /// Where the capture's element is now, and how it differs from the value that is there now.
-fn compare_again(scene: Scene<'_>, now: &LoadedReplay, taken: &Taken) -> (Place, Option<Mismatch>) {
-    let mut pairs = scene
+fn compare_again(context: TestContext<'_>, now: &LoadedReplay, taken: &Taken) -> (Place, Option<Mismatch>) {
+    let mut pairs = context
         .loaded
         .replay
         .events()
@@ -168,7 +172,7 @@ fn compare_again(scene: Scene<'_>, now: &LoadedReplay, taken: &Taken) -> (Place,
         }
         _ => None,
     });
-    found.unwrap_or_else(|| (taken.site.place, compare(scene, taken)))
+    found.unwrap_or_else(|| (taken.site.place, compare(context, taken)))
 }
 
 /// Whether `other` would match a golden made of `taken`.
@@ -180,8 +184,14 @@ fn agree(taken: &Taken, other: &Taken) -> bool {
 }
 
 impl Plan {
-    fn add(&mut self, scene: Scene<'_>, taken: &Taken, place: Place, change: &str) -> Result<(), Box<Fault>> {
-        if let Some(path) = taken.path(scene) {
+    fn add(
+        &mut self,
+        context: TestContext<'_>,
+        taken: &Taken,
+        place: Place,
+        change: &str,
+    ) -> Result<(), Box<Fault>> {
+        if let Some(path) = taken.path(context) {
             if path.is_symlink() {
                 return Err(cannot_write(&path, "it is a link, which could lead anywhere"));
             }
@@ -197,11 +207,11 @@ impl Plan {
             return Ok(());
         }
         if place.line == 0 {
-            let fault = refusal("a packed replay cannot be blessed in place")
+            let fault = cannot_bless("a packed replay cannot be blessed in place")
                 .help("turn it into XML with `retake convert`, and bless that");
             return Err(fault.into());
         }
-        let span = scene.loaded.span(place);
+        let span = context.loaded.span(place);
         let edit = match &taken.capture {
             Capture::Hash { actual, .. } => Edit::Hash(actual.clone()),
             Capture::Checksums(actual) => Edit::Checksums(actual.clone()),
@@ -237,12 +247,12 @@ impl Plan {
     }
 }
 
-fn refusal(reason: &str) -> Fault {
+fn cannot_bless(reason: &str) -> Fault {
     Fault::new(FaultKind::Golden, format!("{reason}, so {NOTHING_WRITTEN}"))
 }
 
 fn two_values() -> Fault {
-    refusal("one golden is given two values").help(
+    cannot_bless("one golden is given two values").help(
         "a strip that is repeated or shared, or a replay in two suites, must give the same value each time;\n\
          if it is not meant to, move the element to where it is played only once",
     )

@@ -9,7 +9,8 @@ use retake_format::protocol::Capture;
 
 use super::picture::{self, Evidence};
 use super::{Taken, text};
-use crate::outcome::{Fault, FaultKind, Scene, show_path};
+use crate::outcome::{Fault, FaultKind, TestContext};
+use crate::text::show_path;
 
 /// How a capture differs from its golden.
 #[derive(Debug)]
@@ -39,9 +40,9 @@ impl Mismatch {
 }
 
 /// `None` if they match.
-pub(super) fn compare(scene: Scene<'_>, taken: &Taken) -> Option<Mismatch> {
-    let moment = scene.moment(taken.frame);
-    let path = taken.path(scene).unwrap_or_default();
+pub(super) fn compare(context: TestContext<'_>, taken: &Taken) -> Option<Mismatch> {
+    let moment = context.moment(taken.frame);
+    let path = taken.path(context).unwrap_or_default();
     let golden = |fault: Fault| fault.fact("golden", show_path(&path));
     match &taken.capture {
         Capture::Text { name, text } => {
@@ -72,7 +73,7 @@ pub(super) fn compare(scene: Scene<'_>, taken: &Taken) -> Option<Mismatch> {
         }
         Capture::Hash { expected, actual } => compare_hash(&moment, expected, actual),
         Capture::Checksums(actual) => {
-            let here = scene.loaded.replay.events().filter(|event| event.place == taken.site.place);
+            let here = context.loaded.replay.events().filter(|event| event.place == taken.site.place);
             let stored = here.filter_map(|event| match &event.action {
                 Action::Checksums(stored) => Some(compare_checksums(stored, actual)),
                 _ => None,

@@ -7,8 +7,8 @@ use retake_format::model::Comparison;
 use retake_format::protocol::Picture;
 
 use super::histogram;
-use crate::outcome::words::count;
 use crate::outcome::{Outcome, Pictures};
+use crate::text::count;
 
 /// In the difference picture: a pixel that differs by more than the tolerance, and one that does by less.
 const OUTLIER: [u8; 4] = [255, 0, 64, 255];

@@ -12,7 +12,7 @@ use retake_format::source::LoadedReplay;
 use tempfile::TempDir;
 
 use super::{Policy, judge};
-use crate::outcome::{Case, Fault, Outcome, Scene};
+use crate::outcome::{Case, Fault, Outcome, TestContext};
 use crate::report::failure_text;
 
 const STATE: &str = include_str!("tests/frozen.golden/state.txt");
@@ -84,9 +84,7 @@ impl Project {
     }
 
     fn text(&self, outcome: &Outcome) -> String {
-        failure_text(outcome, false)
-            .replace(&crate::outcome::show_path(self.0.path()), ".")
-            .replace('\\', "/")
+        failure_text(outcome, false).replace(&crate::text::show_path(self.0.path()), ".").replace('\\', "/")
     }
 }
 
@@ -113,10 +111,10 @@ impl Loaded {
                 };
                 (Site { place: event.place, via: Vec::new() }, frame, capture)
             });
-        let scene = Scene { case: &self.case, loaded: &self.loaded };
+        let context = TestContext { case: &self.case, loaded: &self.loaded };
         let mut outcome = Outcome { faults, checks: gives.len() as u64, ..Outcome::begin(&self.case) };
-        judge(scene, captures.collect(), policy, &mut outcome);
-        outcome.conclude(scene);
+        judge(context, captures.collect(), policy, &mut outcome);
+        outcome.conclude(context);
         outcome
     }
 }

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag};
 
-use crate::outcome::words::{count, cut, harmless};
 use crate::outcome::{DiffLine, DiffSide};
+use crate::text::{count, cut, sanitize};
 
 const CONTEXT_LINES: usize = 1;
 const MOST_LINES: usize = 1000;
@@ -105,7 +105,7 @@ pub(super) fn compare(expected: &str, actual: &str) -> Option<Difference> {
     };
     let left_out = shown.len().saturating_sub(MOST_LINES);
     let line =
-        |(side, line): &(DiffSide, Line<'_>)| DiffLine { side: *side, text: harmless(&cut(line.text, 400)) };
+        |(side, line): &(DiffSide, Line<'_>)| DiffLine { side: *side, text: sanitize(&cut(line.text, 400)) };
     let rest = (left_out > 0).then(|| DiffLine {
         side: DiffSide::Gap,
         text: format!("and {}", count(left_out as u64, "more line")),

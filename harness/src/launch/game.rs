@@ -6,7 +6,7 @@ use std::process::Command;
 
 use retake_format::suite::Suite;
 
-use crate::error::Error;
+use super::LaunchError;
 use crate::paths;
 use crate::platform::LIBRARY_PATH_VARIABLE;
 
@@ -41,8 +41,8 @@ impl Game {
     }
 
     /// Fails unless the executable is there.
-    pub(crate) fn require(self) -> Result<Self, Error> {
-        if self.exe.is_file() { Ok(self) } else { Err(Error::NoGame(self.exe)) }
+    pub(crate) fn require(self) -> Result<Self, LaunchError> {
+        if self.exe.is_file() { Ok(self) } else { Err(LaunchError::NoGame(self.exe)) }
     }
 
     /// The environment is inherited, since dynamic linking and graphics drivers depend on it.

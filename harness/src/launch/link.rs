@@ -43,12 +43,12 @@ impl Endpoint {
         &self.name
     }
 
-    /// Accepts the game, sends the order and passes on its reports. Each of those can block without a
+    /// Accepts the game, sends the request and passes on its reports. Each of those can block without a
     /// limit, so they happen on a thread, which ends when the game is gone.
-    pub(super) fn serve(self, order: &Request, events: SyncSender<Event>) -> io::Result<()> {
-        let order = protocol::pieces(order).map_err(io::Error::other)?;
+    pub(super) fn serve(self, request: &Request, events: SyncSender<Event>) -> io::Result<()> {
+        let request = protocol::pieces(request).map_err(io::Error::other)?;
         thread::Builder::new().spawn(move || {
-            if let Err(ending) = self.converse(order, &events) {
+            if let Err(ending) = self.converse(request, &events) {
                 let _ = events.send(Event::Unusable(ending));
             }
             let _ = events.send(Event::Closed);
@@ -57,17 +57,17 @@ impl Endpoint {
     }
 
     /// A broken channel is no error here: the process's exit tells what happened.
-    fn converse(self, order: Vec<Vec<u8>>, events: &SyncSender<Event>) -> Result<(), Ending> {
+    fn converse(self, request: Vec<Vec<u8>>, events: &SyncSender<Event>) -> Result<(), Ending> {
         // The accepted receiver is closed at once, since games started meanwhile would inherit it.
-        let Ok((version, orders, reports)) = self.server.accept().map(|(_, greeting)| greeting) else {
+        let Ok((version, requests, reports)) = self.server.accept().map(|(_, greeting)| greeting) else {
             return Ok(());
         };
         if version != protocol::VERSION {
             return Err(Ending::OtherProtocol(version));
         }
-        let _ = events.send(Event::Connected(orders.clone()));
-        let _ = order.into_iter().try_for_each(|piece| orders.send(&piece));
-        drop(orders);
+        let _ = events.send(Event::Connected(requests.clone()));
+        let _ = request.into_iter().try_for_each(|piece| requests.send(&piece));
+        drop(requests);
 
         let mut assembler = Assembler::default();
         while let Ok(piece) = reports.recv() {

@@ -44,10 +44,10 @@ impl Scratch {
     }
 
     /// Gives the game fresh folders, with the suite's user data in them, and takes its output.
-    pub(super) fn surround(&self, command: &mut Command, suite: &Suite) -> io::Result<()> {
+    pub(super) fn isolate(&self, command: &mut Command, suite: &Suite) -> io::Result<()> {
         let temporary = self.folder.path().join("tmp");
         fs::create_dir(&temporary)?;
-        let user_data = platform::furnish_home(command, &self.folder.path().join("home"), &temporary)?;
+        let user_data = platform::set_up_home(command, &self.folder.path().join("home"), &temporary)?;
         for (source, _) in &suite.user_data {
             copy_into(source, &user_data)
                 .map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", source.display())))?;
@@ -64,7 +64,7 @@ impl Scratch {
     }
 
     /// Shows the new output if asked to, and keeps the file within bounds. Neither is worth failing a test for.
-    pub(super) fn tend_output(&mut self, echo: bool) {
+    pub(super) fn poll_output(&mut self, echo: bool) {
         let length = fs::metadata(self.output_file()).map_or(0, |metadata| metadata.len());
         if echo && length > self.echoed {
             let _ = self.echo_up_to(length);

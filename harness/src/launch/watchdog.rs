@@ -11,11 +11,11 @@ const STALL: Duration = Duration::from_secs(60);
 const AFTER_PANIC: Duration = Duration::from_secs(5);
 
 /// A limit below this says nothing about whether the game would ever connect.
-const FAIR_CHANCE: Duration = Duration::from_secs(1);
+const LEAST_CONNECT_TIME: Duration = Duration::from_secs(1);
 
 /// What can be seen of a running game.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Signs {
+pub(super) struct GameStatus {
     pub(super) connected: bool,
     pub(super) frame: Option<u64>,
     pub(super) panicked: bool,
@@ -27,7 +27,7 @@ pub(super) struct Watchdog {
     connect_timeout: Duration,
     /// A person may pause the game.
     attended: bool,
-    last_signs: Signs,
+    last_status: GameStatus,
     last_change: Instant,
     panicked_at: Option<Instant>,
 }
@@ -39,28 +39,28 @@ impl Watchdog {
         connect_timeout: Duration,
         attended: bool,
     ) -> Self {
-        let last_signs = Signs::default();
+        let last_status = GameStatus::default();
         Self {
             started,
             timeout,
             connect_timeout,
             attended,
-            last_signs,
+            last_status,
             last_change: started,
             panicked_at: None,
         }
     }
 
     /// Why the game must be stopped now, if it must.
-    pub(super) fn look(&mut self, now: Instant, signs: Signs) -> Option<Ending> {
-        if signs != self.last_signs {
-            (self.last_signs, self.last_change) = (signs, now);
+    pub(super) fn check(&mut self, now: Instant, status: GameStatus) -> Option<Ending> {
+        if status != self.last_status {
+            (self.last_status, self.last_change) = (status, now);
         }
         let age = now - self.started;
         let passed_limit = self.timeout.filter(|limit| age >= *limit);
-        if !signs.connected {
+        if !status.connected {
             return match passed_limit {
-                Some(limit) if limit < FAIR_CHANCE => Some(Ending::TimedOut(limit)),
+                Some(limit) if limit < LEAST_CONNECT_TIME => Some(Ending::TimedOut(limit)),
                 Some(limit) => Some(Ending::NeverConnected(limit)),
                 None => (age >= self.connect_timeout).then_some(Ending::NeverConnected(self.connect_timeout)),
             };
@@ -68,7 +68,7 @@ impl Watchdog {
         if self.attended {
             return None;
         }
-        if signs.panicked && now - *self.panicked_at.get_or_insert(now) >= AFTER_PANIC {
+        if status.panicked && now - *self.panicked_at.get_or_insert(now) >= AFTER_PANIC {
             return Some(Ending::OutlivedPanic);
         }
         passed_limit
@@ -85,15 +85,19 @@ mod tests {
         Duration::from_secs(count)
     }
 
-    /// The second on which a game with these signs is stopped, and why.
-    fn fate(timeout: Option<Duration>, attended: bool, signs: fn(u64) -> Signs) -> Option<(u64, Ending)> {
+    /// The second on which a game with this status is stopped, and why.
+    fn fate(
+        timeout: Option<Duration>,
+        attended: bool,
+        status: fn(u64) -> GameStatus,
+    ) -> Option<(u64, Ending)> {
         let start = Instant::now();
         let mut watchdog = Watchdog::new(start, timeout, seconds(10), attended);
-        (0..1000).find_map(|second| Some((second, watchdog.look(start + seconds(second), signs(second))?)))
+        (0..1000).find_map(|second| Some((second, watchdog.check(start + seconds(second), status(second))?)))
     }
 
-    fn at(frame: u64) -> Signs {
-        Signs { connected: true, frame: Some(frame), panicked: false }
+    fn at(frame: u64) -> GameStatus {
+        GameStatus { connected: true, frame: Some(frame), panicked: false }
     }
 
     #[test]
@@ -107,7 +111,7 @@ mod tests {
         for timeout in [None, Some(seconds(500))] {
             assert_eq!(fate(timeout, false, |second| at(second.min(7))), Some((67, Ending::Stalled(STALL))));
         }
-        let starting = |_| Signs { connected: true, ..Signs::default() };
+        let starting = |_| GameStatus { connected: true, ..GameStatus::default() };
         assert_eq!(fate(None, false, starting), Some((60, Ending::Stalled(STALL))));
     }
 
@@ -118,7 +122,7 @@ mod tests {
 
     #[test]
     fn a_game_must_connect_in_time() {
-        let silent = |_| Signs::default();
+        let silent = |_| GameStatus::default();
         assert_eq!(fate(None, true, silent), Some((10, Ending::NeverConnected(seconds(10)))));
         assert_eq!(fate(Some(seconds(2)), false, silent), Some((2, Ending::NeverConnected(seconds(2)))));
         let instant = Duration::from_millis(1);
@@ -127,7 +131,7 @@ mod tests {
 
     #[test]
     fn a_game_does_not_long_outlive_a_panic() {
-        let signs = |second| Signs { panicked: second >= 2, ..at(second) };
-        assert_eq!(fate(None, false, signs), Some((7, Ending::OutlivedPanic)));
+        let status = |second| GameStatus { panicked: second >= 2, ..at(second) };
+        assert_eq!(fate(None, false, status), Some((7, Ending::OutlivedPanic)));
     }
 }

@@ -6,7 +6,7 @@ use retake_format::model::{Action, Check, Condition, Event, Replay, Settings, St
 use retake_format::protocol::{Failure, Problem, Site};
 use retake_format::source::{LoadedReplay, Place, SourceFile};
 
-use super::{Case, Fault, Outcome, Scene};
+use super::{Case, Fault, Outcome, TestContext};
 
 /// Text that would break a report that let it.
 pub(crate) const HOSTILE: &str = "</script><script>document.title='pwned'</script><!--<img src=x onerror=\"document.title='pwned'\">]]>&\x1b[31m\0\n::error::%0A[[ATTACHMENT|/x]]##[error]\u{ffff}";
@@ -60,18 +60,18 @@ impl Example {
         Self { case, loaded: LoadedReplay { replay, files: files.into() } }
     }
 
-    pub(crate) fn scene(&self) -> Scene<'_> {
-        Scene { case: &self.case, loaded: &self.loaded }
+    pub(crate) fn context(&self) -> TestContext<'_> {
+        TestContext { case: &self.case, loaded: &self.loaded }
     }
 
     pub(crate) fn fault(&self, problem: Problem) -> Fault {
-        Fault::of_failure(self.scene(), &failure(problem), None)
+        Fault::of_failure(self.context(), &failure(problem), None)
     }
 
     /// Concluded, with fixed times.
     pub(crate) fn outcome(&self, faults: Vec<Fault>) -> Outcome {
         let mut outcome = Outcome { faults, ..Outcome::begin(&self.case) };
-        outcome.conclude(self.scene());
+        outcome.conclude(self.context());
         Outcome {
             started: Duration::from_secs(1_800_000_000),
             duration: Duration::from_millis(1118),

@@ -7,7 +7,7 @@ use retake_format::source::{Diagnostic, Invalid, Place, Span};
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
-use super::words::{cut, harmless, show_path};
+use crate::text::{cut, sanitize, show_path};
 
 /// The most characters of a user's text in one line of a fault.
 const LONGEST_LINE: usize = 1000;
@@ -213,12 +213,12 @@ impl Fault {
             (_, _, Some(panic)) => format!(": {panic}"),
             _ => String::new(),
         };
-        cut(&harmless(&format!("{}{details}", self.headline)), 300).into_owned()
+        cut(&sanitize(&format!("{}{details}", self.headline)), 300).into_owned()
     }
 }
 
 fn line(text: &str) -> String {
-    harmless(&cut(text, LONGEST_LINE))
+    sanitize(&cut(text, LONGEST_LINE))
 }
 
 impl Excerpt {
@@ -239,7 +239,7 @@ impl Excerpt {
             checkout_path: checkout_path(&span.path),
             line: span.line,
             column: span.column,
-            text: (span.line > 0).then(|| parts.map(|part| harmless(&part.replace('\t', "    ")))),
+            text: (span.line > 0).then(|| parts.map(|part| sanitize(&part.replace('\t', "    ")))),
         }
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::words::output_line;
+use crate::text::output_line;
 
 /// How much of the end is kept in the outcome.
 const TAIL_BYTES: u64 = 16 * 1024;

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use retake_format::protocol::{self, Lane, Summary};
 use serde::{Deserialize, Serialize};
 
-use super::words::{cut, harmless, output_line, show_path};
-use super::{Fault, Scene};
+use super::{Fault, TestContext};
+use crate::text::{cut, output_line, sanitize, show_path};
 
 const MOST_LOG_LINES: usize = 1000;
 const MOST_BARS: usize = 3000;
@@ -121,12 +121,12 @@ impl Trace {
         self.keep_last(MOST_BARS, MOST_LOG_LINES);
     }
 
-    pub(super) fn take_sources(&mut self, scene: Scene<'_>, faults: &[Fault]) {
-        self.fps = scene.fps();
-        self.play_command = Some(scene.step("", "play", &[]).command);
+    pub(super) fn take_sources(&mut self, context: TestContext<'_>, faults: &[Fault]) {
+        self.fps = context.fps();
+        self.play_command = Some(context.step("", "play", &[]).command);
         let excerpts: Vec<_> =
             faults.iter().flat_map(|fault| fault.excerpt.iter().chain(&fault.included_from)).collect();
-        let sources = scene.loaded.files.iter().take(MOST_SOURCES).map(|file| {
+        let sources = context.loaded.files.iter().take(MOST_SOURCES).map(|file| {
             let path = show_path(&file.path);
             let marked: Vec<_> =
                 excerpts.iter().filter(|at| at.path == path).map(|at| at.line).take(50).collect();
@@ -134,7 +134,7 @@ impl Trace {
             for (number, text) in (1..).zip(file.text.lines().flat_map(|line| line.split('\r'))) {
                 source.line_count = number;
                 if number <= MOST_SOURCE_LINES || marked.iter().any(|line| line.abs_diff(number) <= 15) {
-                    source.lines.push((number, harmless(&cut(text, 300).replace('\t', "    "))));
+                    source.lines.push((number, sanitize(&cut(text, 300).replace('\t', "    "))));
                 }
             }
             source
@@ -157,5 +157,5 @@ impl Trace {
 }
 
 fn label(text: &str) -> String {
-    harmless(&cut(text, 200))
+    sanitize(&cut(text, 200))
 }

@@ -17,22 +17,22 @@ pub(crate) const LIBRARY_PATH_VARIABLE: &str =
 
 /// Waits for its input to close, which it does however the harness ends. It then asks its process group to
 /// end, removes the folders that it was given, and kills what is left of the group, itself included.
-const WARDEN: &str = r#"trap '' HUP INT TERM; read -r _; kill 0; rm -rf -- "$@"; kill -s KILL 0"#;
+const REAPER: &str = r#"trap '' HUP INT TERM; read -r _; kill 0; rm -rf -- "$@"; kill -s KILL 0"#;
 
 /// A game and the processes that it starts. They end when this is dropped, or when the harness dies.
 ///
-/// They are a process group led by a small shell, the warden. Unlike Linux's parent-death signal, that
+/// They are a process group led by a small shell, the reaper. Unlike Linux's parent-death signal, that
 /// reaches helper processes too, and it keeps the group's id from being reused.
-pub(crate) struct Family {
-    warden: Child,
+pub(crate) struct ProcessTree {
+    reaper: Child,
     game: u32,
 }
 
-impl Family {
+impl ProcessTree {
     /// Starts the game. `leftovers` are folders to remove if the harness dies before it can.
     pub(crate) fn spawn(command: &mut Command, leftovers: &[PathBuf]) -> io::Result<(Self, Child)> {
-        let warden = Command::new("/bin/sh")
-            .args(["-c", WARDEN, "retake-warden"])
+        let reaper = Command::new("/bin/sh")
+            .args(["-c", REAPER, "retake-reaper"])
             .args(leftovers)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
@@ -40,10 +40,10 @@ impl Family {
             .process_group(0)
             .spawn()
             .map_err(|error| io::Error::other(format!("/bin/sh is needed to watch over it: {error}")))?;
-        let mut family = Self { warden, game: 0 };
-        let game = command.process_group(family.warden.id().cast_signed()).spawn()?;
-        family.game = game.id();
-        Ok((family, game))
+        let mut processes = Self { reaper, game: 0 };
+        let game = command.process_group(processes.reaper.id().cast_signed()).spawn()?;
+        processes.game = game.id();
+        Ok((processes, game))
     }
 
     /// Ends a game that is still running, even one that has left its group.
@@ -52,10 +52,10 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
-        kill(-self.warden.id().cast_signed());
-        let _ = self.warden.wait();
+        kill(-self.reaper.id().cast_signed());
+        let _ = self.reaper.wait();
     }
 }
 
@@ -108,7 +108,7 @@ pub(crate) fn temporary_folder() -> io::Result<TempDir> {
 ///
 /// Settings and data share that folder, as they do on macOS and Windows, so that one `<UserData>` serves
 /// on every system.
-pub(crate) fn furnish_home(command: &mut Command, home: &Path, temporary: &Path) -> io::Result<PathBuf> {
+pub(crate) fn set_up_home(command: &mut Command, home: &Path, temporary: &Path) -> io::Result<PathBuf> {
     let data = home.join(if MACOS { "Library/Application Support" } else { ".local/share" });
     fs::create_dir_all(&data)?;
     symlink(&data, home.join(".config"))?;

@@ -17,11 +17,11 @@ const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
 /// A game and the processes that it starts. They end when this is dropped, or when the harness dies:
 /// either closes the last handle of their job.
-pub(crate) struct Family {
+pub(crate) struct ProcessTree {
     _job: Job,
 }
 
-impl Family {
+impl ProcessTree {
     /// Starts the game. Nothing outlives a killed harness here, so its folders would stay.
     pub(crate) fn spawn(command: &mut Command, _leftovers: &[PathBuf]) -> io::Result<(Self, Child)> {
         let mut limits = ExtendedLimitInfo::new();
@@ -65,7 +65,7 @@ pub(crate) fn temporary_folder() -> io::Result<TempDir> {
 ///
 /// The Known Folder API does not promise to follow these variables. A game that uses it should prefer
 /// `RETAKE_USER_DATA` where that is set.
-pub(crate) fn furnish_home(command: &mut Command, home: &Path, temporary: &Path) -> io::Result<PathBuf> {
+pub(crate) fn set_up_home(command: &mut Command, home: &Path, temporary: &Path) -> io::Result<PathBuf> {
     let (data, local) = (home.join(r"AppData\Roaming"), home.join(r"AppData\Local"));
     fs::create_dir_all(&data)?;
     fs::create_dir_all(&local)?;

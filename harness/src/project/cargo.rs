@@ -6,14 +6,15 @@ use std::{env, io};
 
 use serde::Deserialize;
 
-use crate::outcome::show_path;
+use crate::launch::LaunchError;
 use crate::paths;
+use crate::text::show_path;
 
 /// The usual name of the test target.
 const TEST_TARGET: &str = "replays";
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum CargoError {
+pub(crate) enum ProjectError {
     #[error("there is no Cargo.toml in {} or above it\nRun this in the game's package, or name the game with --game.", .0.display())]
     NoManifest(PathBuf),
     #[error("cannot run Cargo: {0}")]
@@ -28,6 +29,8 @@ pub(crate) enum CargoError {
     Build,
     #[error("Cargo did not build `{0}`; if it has `required-features`, pass them with --features")]
     NotBuilt(String),
+    #[error(transparent)]
+    Launch(#[from] LaunchError),
 }
 
 /// What `cargo metadata` says of the workspace's own packages.
@@ -73,20 +76,20 @@ struct Artifact {
 }
 
 impl Workspace {
-    pub(crate) fn around(folder: &Path) -> Result<Self, CargoError> {
+    pub(crate) fn around(folder: &Path) -> Result<Self, ProjectError> {
         let package =
-            paths::nearest_package(folder).ok_or_else(|| CargoError::NoManifest(folder.to_owned()))?;
+            paths::nearest_package(folder).ok_or_else(|| ProjectError::NoManifest(folder.to_owned()))?;
         let output =
             cargo().current_dir(package).args(["metadata", "--no-deps", "--format-version", "1"]).output()?;
         serde_json::from_slice(&output.stdout).map_err(|error| {
             let said = String::from_utf8_lossy(&output.stderr).trim().to_owned();
             let message = if output.status.success() { error.to_string() } else { said };
-            CargoError::Metadata { manifest: package.join("Cargo.toml"), message }
+            ProjectError::Metadata { manifest: package.join("Cargo.toml"), message }
         })
     }
 
     /// The package that is the game: the one named, or else the likeliest.
-    pub(crate) fn game(&self, named: Option<&str>) -> Result<&Package, CargoError> {
+    pub(crate) fn game(&self, named: Option<&str>) -> Result<&Package, ProjectError> {
         let is_hooked =
             |package: &Package| package.depends_on("retake-hooks") || package.depends_on("retake");
         let has_replays = |package: &Package| package.targets_of("test").any(|test| test.name == TEST_TARGET);
@@ -98,15 +101,15 @@ impl Workspace {
         &self,
         named: Option<&str>,
         likelier: &[&dyn Fn(&Package) -> bool],
-    ) -> Result<&Package, CargoError> {
+    ) -> Result<&Package, ProjectError> {
         let mut candidates =
             Vec::from_iter(self.packages.iter().filter(|p| p.targets_of("bin").next().is_some()));
         if candidates.is_empty() {
-            return Err(CargoError::NoBinary);
+            return Err(ProjectError::NoBinary);
         }
         let unclear = |problem, candidates: &[&Package]| {
             let choices = candidates.iter().map(|package| package.name.clone()).collect();
-            CargoError::Choice { problem, option: "--package", choices }
+            ProjectError::Choice { problem, option: "--package", choices }
         };
         if let Some(name) = named {
             let found = candidates.iter().copied().find(|package| package.name == name);
@@ -134,7 +137,7 @@ impl Workspace {
         binary: &Target,
         package_was_named: bool,
         options: &[String],
-    ) -> Result<PathBuf, CargoError> {
+    ) -> Result<PathBuf, ProjectError> {
         let mut command = cargo();
         let test = package.targets_of("test").min_by_key(|test| test.name != TEST_TARGET);
         match test {
@@ -147,7 +150,7 @@ impl Workspace {
         command.args(options).arg("--message-format=json-render-diagnostics");
         let output = command.stderr(Stdio::inherit()).output()?;
         if !output.status.success() {
-            return Err(CargoError::Build);
+            return Err(ProjectError::Build);
         }
         let lines = output.stdout.split(|byte| *byte == b'\n');
         lines
@@ -156,7 +159,7 @@ impl Workspace {
                 built.package_id == package.id && built.target.is("bin") && built.target.name == binary.name
             })
             .map(|built| built.executable)
-            .ok_or_else(|| CargoError::NotBuilt(binary.name.clone()))
+            .ok_or_else(|| ProjectError::NotBuilt(binary.name.clone()))
     }
 }
 
@@ -179,13 +182,13 @@ impl Package {
     }
 
     /// The name and version of each crate that goes into its binaries.
-    pub(crate) fn crates(&self) -> Result<Vec<(String, String)>, CargoError> {
+    pub(crate) fn crates(&self) -> Result<Vec<(String, String)>, ProjectError> {
         let mut command = cargo();
         command.current_dir(self.folder()).args(["tree", "--package", &self.id]);
         let output = command.args(["--edges", "normal", "--prefix", "none", "--color", "never"]).output()?;
         if !output.status.success() {
             let message = String::from_utf8_lossy(&output.stderr).trim().to_owned();
-            return Err(CargoError::Metadata { manifest: self.manifest_path.clone(), message });
+            return Err(ProjectError::Metadata { manifest: self.manifest_path.clone(), message });
         }
         let named = |line: &str| {
             let mut words = line.split(' ');
@@ -195,13 +198,13 @@ impl Package {
     }
 
     /// The binary that is named, or else the one that `cargo run` would start, or else the package's namesake.
-    pub(crate) fn binary(&self, named: Option<&str>) -> Result<&Target, CargoError> {
+    pub(crate) fn binary(&self, named: Option<&str>) -> Result<&Target, ProjectError> {
         let binaries = Vec::from_iter(self.targets_of("bin"));
         if let (None, [only]) = (named, &binaries[..]) {
             return Ok(only);
         }
         let wanted = named.or(self.default_run.as_deref()).unwrap_or(&self.name);
-        binaries.iter().copied().find(|binary| binary.name == wanted).ok_or_else(|| CargoError::Choice {
+        binaries.iter().copied().find(|binary| binary.name == wanted).ok_or_else(|| ProjectError::Choice {
             problem: match named {
                 Some(name) => format!("`{}` has no binary named `{name}`", self.name),
                 None => format!("`{}` has several binaries", self.name),

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use super::Workspace;
-use crate::error::Error;
+use super::{ProjectError, Workspace};
 use crate::launch::Game;
 use crate::paths;
 
@@ -36,8 +35,8 @@ pub(crate) struct GameChoice {
 }
 
 impl GameChoice {
-    /// The same choice as words of a command line.
-    pub(crate) fn words(&self) -> Vec<String> {
+    /// The same choice as arguments of a command.
+    pub(crate) fn arguments(&self) -> Vec<String> {
         let game = self.game.as_ref().map(|exe| exe.to_string_lossy().into_owned());
         let named = [("--game", &game), ("--package", &self.package), ("--bin", &self.bin)];
         let named = named.into_iter().filter_map(|(option, value)| Some([option.to_owned(), value.clone()?]));
@@ -55,7 +54,7 @@ impl GameChoice {
 
     /// Finds the game, building it if need be. Where suites name their own, it may not be `needed`: they
     /// then get only its surroundings.
-    pub(crate) fn locate(&self, needed: bool) -> Result<Game, Error> {
+    pub(crate) fn locate(&self, needed: bool) -> Result<Game, ProjectError> {
         if let Some(exe) = &self.game {
             return named(paths::absolute(exe));
         }
@@ -70,7 +69,7 @@ impl GameChoice {
     }
 }
 
-fn named(exe: PathBuf) -> Result<Game, Error> {
+fn named(exe: PathBuf) -> Result<Game, ProjectError> {
     let mut game = Game { exe, ..Game::default() }.require()?;
     game.folder = Game::shipped_folder(&game.exe)
         .map(Path::to_owned)

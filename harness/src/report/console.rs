@@ -5,8 +5,8 @@ use std::fmt::Display;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::outcome::words::count;
-use crate::outcome::{DiffSide, Excerpt, Fault, FaultKind, Outcome, Output, Step, harmless};
+use crate::outcome::{DiffSide, Excerpt, Fault, FaultKind, Outcome, Output, Step};
+use crate::text::{count, sanitize};
 
 const MOST_FAULTS: usize = 20;
 const MOST_DIFF_LINES: usize = 60;
@@ -50,7 +50,7 @@ pub(crate) fn fault_text(fault: &Fault, colour: bool) -> String {
     text.finish()
 }
 
-/// Lines of text. Whatever goes in through [`Text::paint`] comes out harmless.
+/// Lines of text. Whatever goes in through [`Text::paint`] comes out sanitized.
 struct Text {
     lines: Vec<String>,
     colour: bool,
@@ -67,7 +67,7 @@ impl Text {
     }
 
     fn paint(&self, style: Style, text: impl Display) -> String {
-        let text = harmless(&text.to_string());
+        let text = sanitize(&text.to_string());
         if self.colour { format!("{style}{text}{style:#}") } else { text }
     }
 
@@ -120,7 +120,7 @@ impl Text {
         for help in &fault.help {
             for (index, line) in help.lines().enumerate() {
                 let lead = if index == 0 { self.paint(ADVICE, "help:") } else { String::new() };
-                self.lines.push(format!("{margin}{lead} {}", harmless(line)));
+                self.lines.push(format!("{margin}{lead} {}", sanitize(line)));
             }
         }
     }
@@ -130,13 +130,13 @@ impl Text {
             "{}{} {}",
             &margin[1..],
             self.paint(GUTTER, "-->"),
-            harmless(&excerpt.location())
+            sanitize(&excerpt.location())
         ));
         let Some([before, place, after]) = &excerpt.text else { return };
         let bar = format!("{margin}{}", self.paint(GUTTER, "|"));
         let number = self.paint(GUTTER, format!(" {} |", excerpt.line));
         self.lines.push(bar.clone());
-        self.lines.push(format!("{number} {}", harmless(&format!("{before}{place}{after}"))));
+        self.lines.push(format!("{number} {}", sanitize(&format!("{before}{place}{after}"))));
         self.lines.push(if underline {
             format!(
                 "{bar} {}{}",
@@ -208,7 +208,7 @@ impl Text {
         self.paragraph();
         self.lines.push(self.paint(BOLD, title));
         for line in shown {
-            self.lines.push(format!("   {} {}", self.paint(DIM, "|"), harmless(line)));
+            self.lines.push(format!("   {} {}", self.paint(DIM, "|"), sanitize(line)));
         }
     }
 
@@ -222,7 +222,7 @@ impl Text {
                 self.lines.push(format!(
                     "{} {}",
                     self.paint(ADVICE, format!("{}:", step.purpose)),
-                    harmless(&step.command)
+                    sanitize(&step.command)
                 ));
             }
         }

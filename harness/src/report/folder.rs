@@ -13,8 +13,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::{ReportError, junit, page, replace_file, results};
-use crate::outcome::words::file_name;
 use crate::outcome::{Attachment, Outcome, Output};
+use crate::text::file_name;
 
 const DATA: &str = "retake-data";
 const CURRENT: &str = "current.txt";
@@ -45,7 +45,7 @@ impl RunFolder {
         let create = || {
             let path = root.join(DATA).join(&name);
             fs::create_dir_all(root.join(DATA))?;
-            let _turn = take_turn(root)?;
+            let _serial_lock = lock_if_serial(root)?;
             fs::create_dir_all(&path)?;
             let in_use = lock_file(&path.join(IN_USE))?;
             // Where there are no locks, only two runs at once in one folder go unguarded.
@@ -72,7 +72,7 @@ impl RunFolder {
     /// Makes the report folder this run's, and removes what other runs left. It costs next to nothing
     /// when the folder is this run's already, as for all but the first test under nextest.
     pub(super) fn take_over(&self) -> Result<(), ReportError> {
-        let _turn = take_turn(&self.root).map_err(ReportError::writing(&self.root))?;
+        let _serial_lock = lock_if_serial(&self.root).map_err(ReportError::writing(&self.root))?;
         if current_run(&self.root).is_ok_and(|current| current == self.path()) {
             return Ok(());
         }
@@ -157,7 +157,7 @@ pub(super) fn remove_reports(root: &Path) -> Result<(), ReportError> {
 }
 
 /// Keeps other processes from changing which runs the folder holds, while the file is open.
-fn take_turn(root: &Path) -> io::Result<File> {
+fn lock_if_serial(root: &Path) -> io::Result<File> {
     let file = lock_file(&root.join(DATA).join("turn.lock"))?;
     let _ = file.lock();
     Ok(file)

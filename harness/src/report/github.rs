@@ -2,8 +2,8 @@
 
 use super::console::fault_text;
 use super::part::Test;
-use crate::outcome::words::cut;
-use crate::outcome::{Fault, FaultKind, harmless};
+use crate::outcome::{Fault, FaultKind};
+use crate::text::{cut, sanitize};
 
 fn is_on_github() -> bool {
     std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
@@ -53,7 +53,7 @@ fn message(text: &str) -> String {
 }
 
 fn property(text: &str) -> String {
-    message(&harmless(text)).replace(':', "%3A").replace(',', "%2C")
+    message(&sanitize(text)).replace(':', "%3A").replace(',', "%2C")
 }
 
 /// The runner obeys `##[…]` anywhere in a line of the log, and `::…` at its start.

@@ -14,8 +14,8 @@ use super::console::faults_text;
 use super::overview::date_time;
 use super::part::Test;
 use super::replace::Replacement;
-use crate::outcome::words::cut;
-use crate::outcome::{Fault, Outcome, Verdict, harmless, show_path};
+use crate::outcome::{Fault, Outcome, Verdict};
+use crate::text::{cut, sanitize, show_path};
 
 pub(super) const FILE: &str = "junit.xml";
 pub(super) const MARK: &str = "<testsuites name=\"retake\"";
@@ -42,9 +42,9 @@ impl Junit {
     /// Takes the tests suite by suite.
     pub(super) fn add(&mut self, test: &Test) {
         let outcome = &test.outcome;
-        let (suite_name, started) = (harmless(outcome.suite()), date_time(outcome.started));
+        let (suite_name, started) = (sanitize(outcome.suite()), date_time(outcome.started));
         let time = junit_report::Duration::milliseconds(outcome.duration.as_millis() as i64);
-        let mut case = TestCase::success(&harmless(outcome.short_name()), time);
+        let mut case = TestCase::success(&sanitize(outcome.short_name()), time);
         case.set_classname(&suite_name);
         case.result = self.result(outcome);
         case.system_out = self.output(outcome);
@@ -65,13 +65,13 @@ impl Junit {
 
     fn result(&self, outcome: &Outcome) -> TestResult {
         let verdict = outcome.verdict();
-        let type_ = verdict.words().to_owned();
+        let type_ = verdict.label().to_owned();
         let message = outcome.chief_fault().map(Fault::brief).unwrap_or_default();
         let cause = || Some(character_data(&self.body(outcome)));
         match verdict {
             Verdict::Passed => TestResult::Success,
             Verdict::Skipped => {
-                let reason = harmless(&cut(outcome.skipped.as_deref().unwrap_or_default(), 1000));
+                let reason = sanitize(&cut(outcome.skipped.as_deref().unwrap_or_default(), 1000));
                 TestResult::SkippedWithCause { type_, cause: Some(character_data(&reason)), message: reason }
             }
             Verdict::Failed => TestResult::Failure { type_, message, cause: cause() },
@@ -94,7 +94,7 @@ impl Junit {
         let mut room = self.most_text;
         let fits = |line: &String| room.checked_sub(line.len() + 1).inspect(|left| room = *left).is_some();
         let mut lines: Vec<_> =
-            outcome.output.tail.iter().rev().map(|line| harmless(line)).take_while(fits).collect();
+            outcome.output.tail.iter().rev().map(|line| sanitize(line)).take_while(fits).collect();
         if lines.len() < outcome.output.tail.len() || outcome.output.is_cut() {
             lines.push(format!(
                 "(the end of {} bytes of output; all of it is attached)",
@@ -102,7 +102,7 @@ impl Junit {
             ));
         }
         lines.extend(
-            outcome.known_failure.iter().map(|known| format!("known failure: {}", harmless(&known.reason))),
+            outcome.known_failure.iter().map(|known| format!("known failure: {}", sanitize(&known.reason))),
         );
         lines.reverse();
         // The game's output may not attach files of its own choosing.
@@ -127,7 +127,7 @@ impl Junit {
             (false, Verdict::Failed) => "rerunFailure",
             (false, _) => "rerunError",
         };
-        let (type_, body) = (attempt.verdict().words(), character_data(&self.body(attempt)));
+        let (type_, body) = (attempt.verdict().label(), character_data(&self.body(attempt)));
         Some(format!(
             "<{element} type=\"{type_}\" message=\"{message}\"><stackTrace><![CDATA[{body}]]></stackTrace></{element}>"
         ))
@@ -206,7 +206,7 @@ fn attachment_path(file: &Path) -> String {
     let checkout = ["CI_PROJECT_DIR", "WORKSPACE"].into_iter().find_map(std::env::var_os);
     let absolute = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
     match checkout.and_then(|checkout| absolute.strip_prefix(checkout).ok()) {
-        Some(relative) => harmless(&relative.to_string_lossy()),
+        Some(relative) => sanitize(&relative.to_string_lossy()),
         None => show_path(file),
     }
 }

@@ -8,8 +8,8 @@ use junit_report::OffsetDateTime;
 
 use super::part::Test;
 use super::{colour_wanted, fault_text, page};
-use crate::outcome::words::count;
-use crate::outcome::{Verdict, harmless, show_path};
+use crate::outcome::Verdict;
+use crate::text::{count, sanitize, show_path};
 
 /// The most tests that the console names under one heading. What was blessed is listed in full.
 const MOST_NAMED: usize = 20;
@@ -74,13 +74,13 @@ impl Overview {
 
     pub(super) fn add(&mut self, test: &Test) {
         let outcome = &test.outcome;
-        let (verdict, name) = (outcome.verdict(), harmless(&outcome.name));
+        let (verdict, name) = (outcome.verdict(), sanitize(&outcome.name));
         *self.verdicts.entry(verdict).or_default() += 1;
         let start = test.earlier.first().unwrap_or(outcome).started;
         let end = outcome.started.saturating_add(outcome.duration);
         self.span = Some(self.span.map_or((start, end), |(first, last)| (first.min(start), last.max(end))));
         if let Some(fault) = outcome.chief_fault().filter(|_| verdict.is_bad()) {
-            self.bad.push(format!("{} {name}: {}", verdict.words(), fault.brief()));
+            self.bad.push(format!("{} {name}: {}", verdict.label(), fault.brief()));
         } else {
             outcome
                 .warnings
@@ -94,9 +94,9 @@ impl Overview {
         if let Some(reason) =
             outcome.skipped.as_ref().filter(|_| verdict == Verdict::Skipped && outcome.frames.is_some())
         {
-            self.cut_short.push(format!("skipped {name}: {}", harmless(reason)));
+            self.cut_short.push(format!("skipped {name}: {}", sanitize(reason)));
         }
-        self.blessed.extend(outcome.blessed.iter().map(|change| format!("blessed {}", harmless(change))));
+        self.blessed.extend(outcome.blessed.iter().map(|change| format!("blessed {}", sanitize(change))));
         for watch in &outcome.trace.watches {
             let peak = |(frame, value)| Peak { value, frame, test: outcome.name.clone() };
             let Some((least, greatest)) = watch.least.map(peak).zip(watch.greatest.map(peak)) else {
@@ -140,7 +140,7 @@ impl Overview {
     /// `5 tests: 4 passed, 1 failed`.
     pub(super) fn totals_text(&self) -> String {
         let totals: Vec<_> =
-            self.verdicts.iter().map(|(verdict, count)| format!("{count} {}", verdict.words())).collect();
+            self.verdicts.iter().map(|(verdict, count)| format!("{count} {}", verdict.label())).collect();
         let flaky = if self.flaky > 0 { format!(" ({} flaky)", self.flaky) } else { String::new() };
         format!("{}: {}{flaky}", count(self.tests(), "test"), totals.join(", "))
     }

@@ -18,7 +18,8 @@ use super::overview::{Overview, seconds};
 use super::part::Test;
 use super::replace::Replacement;
 use super::results::{self, verdict_name};
-use crate::outcome::{Fault, Outcome, harmless};
+use crate::outcome::{Fault, Outcome};
+use crate::text::sanitize;
 
 pub(super) const FILE: &str = "index.html";
 pub(super) const MARK: &str = r#"<meta name="generator" content="Retake">"#;
@@ -110,21 +111,21 @@ impl<'a> Page<'a> {
             self.write_chunk()?;
         }
         if is_bad && self.plain_failures.len() < MOST_PLAIN_FAILURES {
-            let (name, text) = (harmless(&outcome.name), faults_text(outcome));
+            let (name, text) = (sanitize(&outcome.name), faults_text(outcome));
             self.plain_failures.push(format!("<h2>{}</h2>\n<pre>{}</pre>\n", escape(name), escape(text)));
         }
         let known = || outcome.known_failure.as_ref().map(|known| format!("known failure: {}", known.reason));
         self.rows.push(Row {
-            name: harmless(&outcome.name),
+            name: sanitize(&outcome.name),
             verdict: verdict_name(outcome.verdict()),
             seconds: seconds(outcome.duration),
             flaky: test.is_flaky(),
             note: outcome
                 .chief_fault()
                 .map(Fault::brief)
-                .or_else(|| outcome.skipped.as_deref().map(harmless))
+                .or_else(|| outcome.skipped.as_deref().map(sanitize))
                 .or_else(known),
-            categories: outcome.categories.iter().map(|category| harmless(category)).collect(),
+            categories: outcome.categories.iter().map(|category| sanitize(category)).collect(),
             chunk,
         });
         Ok(())

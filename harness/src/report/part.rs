@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 
 use super::ReportError;
 use super::folder::{RunFolder, unique_name};
-use crate::outcome::words::is_file_name;
 use crate::outcome::{Outcome, Verdict};
+use crate::text::is_file_name;
 
 /// Parts are no promise: only the version that wrote one reads it.
 const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -12,8 +12,8 @@ use super::folder::RunFolder;
 use super::overview::{Overview, Peak, seconds};
 use super::part::Test;
 use super::replace::Replacement;
-use crate::outcome::words::cut;
 use crate::outcome::{Fault, FaultKind, Verdict};
+use crate::text::cut;
 
 pub(super) const FILE: &str = "results.json";
 pub(super) const MARK: &str = "\"format\":\"retake-results\"";

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::RunError;
 use crate::discover::Test;
-use crate::error::Error;
 use crate::options::RunOptions;
 
 /// The tests to run, and how many others there are.
@@ -15,7 +15,11 @@ pub(crate) struct Selection {
 
 impl Selection {
     /// Chooses by name as libtest does, then by what the replays say. Only the latter needs them parsed.
-    pub(crate) fn of(mut tests: Vec<Test>, filters: &[String], options: &RunOptions) -> Result<Self, Error> {
+    pub(crate) fn of(
+        mut tests: Vec<Test>,
+        filters: &[String],
+        options: &RunOptions,
+    ) -> Result<Self, RunError> {
         let found = tests.len();
         let is_named = |test: &Test| {
             let matches =
@@ -46,7 +50,7 @@ impl Selection {
         // A misspelt category would otherwise pass by running nothing.
         match wanted.into_iter().find(|name| all_are_known && !known.contains(*name)) {
             Some(name) => {
-                Err(Error::NoSuchCategory { wanted: name.to_owned(), known: Vec::from_iter(known) })
+                Err(RunError::NoSuchCategory { wanted: name.to_owned(), known: Vec::from_iter(known) })
             }
             None => Ok(Self { left_out: found - tests.len(), chosen: tests }),
         }

@@ -6,14 +6,13 @@ use std::io;
 
 use retake_format::suite::Suite;
 
-use crate::error::Error;
-use crate::launch::Game;
+use crate::launch::{Game, LaunchError};
 use crate::platform;
 
-/// If `suite` is serial, waits until no serial test of this game's package runs. The turn lasts while the
+/// If `suite` is serial, waits until no serial test of this game's package runs. The lock is held while the
 /// result lives.
-pub(crate) fn take_turn(game: &Game, suite: &Suite) -> Result<Option<File>, Error> {
-    suite.serial.then(|| lock(game)).transpose().map_err(Error::Prepare)
+pub(crate) fn lock_if_serial(game: &Game, suite: &Suite) -> Result<Option<File>, LaunchError> {
+    suite.serial.then(|| lock(game)).transpose().map_err(LaunchError::Prepare)
 }
 
 fn lock(game: &Game) -> io::Result<File> {

@@ -6,8 +6,8 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use super::is_under_nextest;
 use crate::discover::Test;
+use crate::nextest;
 
 const FILE: &str = ".times.json";
 
@@ -18,12 +18,12 @@ pub(super) struct Times(BTreeMap<String, u128>);
 impl Times {
     /// nextest chooses its own order, so its processes leave the file alone.
     pub(super) fn read(reports: &Path) -> Self {
-        let bytes = if is_under_nextest() { None } else { fs::read(reports.join(FILE)).ok() };
+        let bytes = if nextest::is_running() { None } else { fs::read(reports.join(FILE)).ok() };
         Self(bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default())
     }
 
     pub(super) fn write(&self, reports: &Path) {
-        if !is_under_nextest()
+        if !nextest::is_running()
             && let Ok(bytes) = serde_json::to_vec(&self.0)
         {
             let _ = fs::write(reports.join(FILE), bytes);

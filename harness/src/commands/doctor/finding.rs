@@ -4,7 +4,7 @@ use retake_format::protocol::WorldState;
 
 use super::fields::FieldDifference;
 use crate::difference::Difference;
-use crate::outcome::{Fault, FaultKind, Scene};
+use crate::outcome::{Fault, FaultKind, TestContext};
 
 const MOST_OTHER_FIELDS: usize = 5;
 
@@ -95,10 +95,10 @@ pub(super) struct Finding {
 }
 
 impl Finding {
-    pub(super) fn words(&self, scene: Scene<'_>) -> Fault {
+    pub(super) fn to_fault(&self, context: TestContext<'_>) -> Fault {
         let frame = self.difference.frame;
         let fault =
-            Fault::new(FaultKind::Unrepeatable, format!("runs first differ at {}", scene.moment(frame)));
+            Fault::new(FaultKind::Unrepeatable, format!("runs first differ at {}", context.moment(frame)));
         let mut fault = match self.fields.split_first() {
             Some((first, others)) => with_fields(fault, first, others),
             None => fault
@@ -109,7 +109,7 @@ impl Finding {
         if self.cause == Cause::SystemOrder {
             fault = fault.facts("systems", self.unordered_systems());
         }
-        fault.help(self.cause.remedy()).step(scene.inspect_step(frame))
+        fault.help(self.cause.remedy()).step(context.inspect_step(frame))
     }
 
     /// The pairs that contend for a type that differs; failing those, every pair.

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use walkdir::WalkDir;
 
 use super::Engine;
-use crate::outcome::{harmless, show_path};
 use crate::project::{Package, Target};
+use crate::text::{sanitize, show_path};
 
 pub(super) const PROFILE_REASON: &str = "Optional: these tables optimise only the crates that a headless frame \
     spends its time in.\nReplays run faster with them, but Cargo builds Bevy again once.";
@@ -70,7 +70,7 @@ fn bevy_step(package: &Package, binary: &Target) -> Option<String> {
     }
     let found = sources.iter().find_map(|(source, path)| Some((path, plugin_line(source)?)));
     let (place, line) = match found {
-        Some((path, (number, line))) => (format!("in {}:{number}", show_path(path)), harmless(&line)),
+        Some((path, (number, line))) => (format!("in {}:{number}", show_path(path)), sanitize(&line)),
         None => {
             ("where the game adds Bevy's plugins".into(), ".add_plugins(DefaultPlugins.replayable())".into())
         }

@@ -1,7 +1,7 @@
 //! Where a game gets Retake's crates from.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use toml_edit::{DocumentMut, InlineTable};
 
@@ -28,8 +28,8 @@ impl Origin {
         let spell = |package| {
             let not_retake = || InitError::NotRetake { path: checkout.to_owned(), package };
             let folder = folder_of(package, &paths::absolute(checkout)).ok_or_else(not_retake)?;
-            let folder = if checkout.is_relative() { relative(game, &folder) } else { folder };
-            Ok(folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+            let folder = if checkout.is_relative() { paths::relative(game, &folder) } else { folder };
+            Ok(paths::with_forward_slashes(&folder))
         };
         Ok(Self::Folders { harness: spell(HARNESS)?, hooks: spell(HOOKS)? })
     }
@@ -55,13 +55,4 @@ fn folder_of(package: &str, checkout: &Path) -> Option<PathBuf> {
     };
     let folders = fs::read_dir(checkout).ok()?.flatten().map(|entry| entry.path());
     folders.filter(|folder| name_in(folder).as_deref() == Some(package)).max()
-}
-
-fn relative(from: &Path, to: &Path) -> PathBuf {
-    let way =
-        from.ancestors().enumerate().find_map(|(steps, shared)| Some((steps, to.strip_prefix(shared).ok()?)));
-    way.map_or_else(
-        || to.to_owned(),
-        |(steps, below)| std::iter::repeat_n(Component::ParentDir, steps).chain(below.components()).collect(),
-    )
 }

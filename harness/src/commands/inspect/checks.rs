@@ -6,7 +6,7 @@ use retake_format::model::{Action, Condition, Locator, PointerTarget, Replay, St
 use retake_format::protocol::ComponentState;
 
 use super::filter::Selection;
-use crate::outcome::words::attribute_value;
+use crate::text::attribute_value;
 
 type Attributes = Vec<(&'static str, String)>;
 

@@ -4,8 +4,7 @@ use retake_format::model::TagPattern;
 use retake_format::protocol::{ComponentState, ObjectState, WorldState};
 use retake_format::suggest::nearest;
 
-use crate::outcome::harmless;
-use crate::outcome::words::alternatives;
+use crate::text::{alternatives, sanitize};
 
 #[derive(Debug, Default, clap::Args)]
 pub(super) struct Filter {
@@ -130,7 +129,7 @@ impl Filter {
             .find(|wanted| !known.clone().any(|name| names(wanted, name)))
         {
             Some(wanted) => Err(with_suggestion(
-                format!("nothing has the type `{}`", harmless(wanted)),
+                format!("nothing has the type `{}`", sanitize(wanted)),
                 &nearest(wanted, known, 3),
             )),
             None => Ok(()),

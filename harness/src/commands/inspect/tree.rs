@@ -4,8 +4,7 @@ use anstyle::{AnsiColor, Style};
 use retake_format::protocol::{ComponentState, Field};
 
 use super::filter::{Selection, Shown};
-use crate::outcome::harmless;
-use crate::outcome::words::cut;
+use crate::text::{cut, sanitize};
 
 const HEADING: Style = Style::new().bold().underline();
 const OBJECT: Style = Style::new().bold();
@@ -18,7 +17,7 @@ const WIDTH: usize = 90;
 
 pub(super) fn tree(selection: &Selection<'_>, moment: &str) -> String {
     let states =
-        selection.states.iter().map(|(name, value)| format!("  {} = {}", paint(TYPE, name), harmless(value)));
+        selection.states.iter().map(|(name, value)| format!("  {} = {}", paint(TYPE, name), sanitize(value)));
     let sections = [
         ("states", states.collect::<Vec<_>>()),
         ("resources", values(&selection.resources, "  ")),
@@ -32,7 +31,7 @@ pub(super) fn tree(selection: &Selection<'_>, moment: &str) -> String {
 }
 
 fn paint(style: Style, text: &str) -> String {
-    format!("{style}{}{style:#}", harmless(text))
+    format!("{style}{}{style:#}", sanitize(text))
 }
 
 fn object(shown: &Shown<'_>) -> Vec<String> {
@@ -88,5 +87,5 @@ fn values(components: &[&ComponentState], indent: &str) -> Vec<String> {
 
 fn field(field: &Field) -> String {
     let value = if field.value.is_empty() { "\"\"".into() } else { cut(&field.value, 200) };
-    harmless(format!("{} = {value}", field.path).trim_start())
+    sanitize(format!("{} = {value}", field.path).trim_start())
 }

@@ -7,6 +7,7 @@ use retake_format::source::{LoadedReplay, Place};
 use retake_format::{load_replay, parse_replay, to_xml};
 
 use crate::commands::convert::ReplayFile;
+use crate::discover::DiscoverError;
 use crate::error::Error;
 use crate::paths;
 
@@ -59,24 +60,17 @@ impl Args {
 }
 
 fn including(earlier: &Path, file: &ReplayFile) -> Result<Replay, Error> {
-    let found = earlier.canonicalize().map_err(|_| Error::NoSuchPath(earlier.to_owned()))?;
+    let found = earlier.canonicalize().map_err(|_| DiscoverError::NoSuchPath(earlier.to_owned()))?;
     let Settings { seed, fps, window, scale, rules, options, .. } =
         load_replay(earlier).map_err(Error::Invalid)?.replay.settings;
     let mut replay =
         Replay::new(Settings { seed, fps, window, scale, rules, options, ..Settings::default() });
-    let folder = file.folder().canonicalize().map_err(|_| Error::NoSuchPath(file.folder().to_owned()))?;
-    let action = Action::Strip { repeat: 1, include: Some(way_from(&folder, &found)) };
+    let folder =
+        file.folder().canonicalize().map_err(|_| DiscoverError::NoSuchPath(file.folder().to_owned()))?;
+    let include = paths::with_forward_slashes(&paths::relative(&folder, &found));
+    let action = Action::Strip { repeat: 1, include: Some(include) };
     replay.strips[0].push(Event { place: Place::default(), start: Start::After(0), action, children: None });
     Ok(replay)
-}
-
-/// With forward slashes. On another drive it stays absolute.
-fn way_from(folder: &Path, file: &Path) -> String {
-    let Some((up, shared)) = folder.ancestors().enumerate().find(|(_, above)| file.starts_with(above)) else {
-        return file.to_string_lossy().into_owned();
-    };
-    let down = file.iter().skip(shared.iter().count()).map(|part| part.to_string_lossy());
-    std::iter::repeat_n("..".into(), up).chain(down).collect::<Vec<_>>().join("/")
 }
 
 fn parse_size(text: &str) -> Result<[f32; 2], &'static str> {

@@ -12,10 +12,11 @@ use std::time::{Duration, SystemTime};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::Args;
-use crate::discover::{Found, Test};
-use crate::error::{Error, Status};
+use crate::discover::{Discovery, Test};
+use crate::error::Error;
 use crate::launch::Game;
-use crate::run::{Selection, Setting};
+use crate::run::{RunConfig, RunError, Selection};
+use crate::status::Status;
 use crate::{interrupt, paths};
 
 /// Saving is often several steps. It is over when nothing has happened for this long.
@@ -30,8 +31,8 @@ type Stamp = Option<(SystemTime, u64)>;
 #[derive(Default)]
 struct Sources(HashMap<String, Vec<(PathBuf, Stamp)>>);
 
-pub(super) fn run(args: &Args, setting: &Setting) -> Result<Status, Error> {
-    let search = || Found::search(&setting.folders, &args.paths)?.require_tests();
+pub(super) fn run(args: &Args, config: &RunConfig) -> Result<Status, Error> {
+    let search = || Discovery::search(&config.folders, &args.paths)?.require_tests();
     let first = search()?;
     first.warnings.iter().for_each(|warning| anstream::eprintln!("warning: {warning}"));
     let game = args.choice.locate(first.tests.iter().any(Test::needs_default_game))?;
@@ -48,23 +49,23 @@ pub(super) fn run(args: &Args, setting: &Setting) -> Result<Status, Error> {
         });
         // Watching starts before the tests do, so that a save during them is not missed.
         watch(&mut watcher, &roots, &sources)?;
-        let round = found.and_then(|(changed, found)| {
+        let round = found.map_err(Error::from).and_then(|(changed, found)| {
             let mut selection = Selection::of(found.tests, &args.filters, &args.options)?;
             let selected = selection.chosen.len();
             if selected == 0 {
-                return Err(Error::NothingSelected(selection.left_out));
+                return Err(RunError::NothingSelected(selection.left_out).into());
             }
             selection.chosen.retain(|test| changed.binary_search(&test.name).is_ok());
             selection.left_out += selected - selection.chosen.len();
             if !selection.chosen.is_empty() {
-                setting.run(setting.begin()?, selection, &game)?;
+                config.run(config.begin()?, selection, &game)?;
                 anstream::eprintln!("watching for changes; Ctrl-C stops");
             }
             Ok(())
         });
         match round {
             Ok(()) => last_error = None,
-            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            Err(error) if error.status() == Status::Interrupted => return Err(error),
             // The next save may mend it.
             Err(error) if last_error != Some(error.to_string()) => {
                 error.report();

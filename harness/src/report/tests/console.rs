@@ -3,12 +3,12 @@ use retake_format::protocol::{Failure, LogLine, Problem, Site, TypeRole};
 use retake_format::source::{Diagnostic, Span};
 
 use crate::outcome::examples::{CHECK_IN_STRIP, Example, HOSTILE, INCLUDE, failure, mismatch};
-use crate::outcome::words::is_unsafe;
 use crate::outcome::{Fault, Output};
 use crate::report::{failure_text, fault_text};
+use crate::text::is_unsafe;
 
-fn words(words: &[&str]) -> Vec<String> {
-    words.iter().map(|word| (*word).to_owned()).collect()
+fn strings(strings: &[&str]) -> Vec<String> {
+    strings.iter().map(|word| (*word).to_owned()).collect()
 }
 
 fn all_text(faults: impl IntoIterator<Item = Fault>) -> String {
@@ -19,7 +19,7 @@ fn all_text(faults: impl IntoIterator<Item = Fault>) -> String {
 fn a_failed_check_gives_the_place_the_evidence_and_the_next_command() {
     let example = Example::new();
     let failure = Failure { object: Some("Arena/Players/Player Two".into()), ..failure(mismatch()) };
-    let outcome = example.outcome(vec![Fault::of_failure(example.scene(), &failure, None)]);
+    let outcome = example.outcome(vec![Fault::of_failure(example.context(), &failure, None)]);
     insta::assert_snapshot!(failure_text(&outcome, false), @r#"
     check failed at frame 212 (3.5 s)
       --> replays/match/shield.xml:4:3
@@ -37,13 +37,13 @@ fn a_failed_check_gives_the_place_the_evidence_and_the_next_command() {
 #[test]
 fn a_late_check_in_a_strip_with_the_games_output() {
     let mut example = Example::new();
-    example.case.game_options = words(&["--game", "my games/arena"]);
+    example.case.game_options = strings(&["--game", "my games/arena"]);
     let site = Site { place: CHECK_IN_STRIP, via: vec![INCLUDE] };
-    let (message, notes) = (Some("the title comes first".into()), words(&["title.png failed to load"]));
+    let (message, notes) = (Some("the title comes first".into()), strings(&["title.png failed to load"]));
     let waited = Failure { site, waited: 60, message, notes, ..failure(mismatch()) };
     let faults = [(&waited, 215), (&failure(mismatch()), 213)];
     let mut outcome = example.outcome(
-        faults.map(|(failure, held)| Fault::of_failure(example.scene(), failure, Some(held))).into(),
+        faults.map(|(failure, held)| Fault::of_failure(example.context(), failure, Some(held))).into(),
     );
     let output = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&output, b"\x1b[32m INFO\x1b[0m ready\r\nbad \xff byte\n").unwrap();
@@ -52,7 +52,7 @@ fn a_late_check_in_a_strip_with_the_games_output() {
 }
 
 #[test]
-fn every_problem_has_its_words() {
+fn every_problem_has_its_message() {
     let line = |frame, message: &str| LogLine {
         frame,
         level: Level::Warn,
@@ -64,22 +64,25 @@ fn every_problem_has_its_words() {
         Problem::Mismatch { expected: "Ann".into(), actual: "Ann ".into() },
         Problem::NotFound {
             wanted: "tag=\"Plyer\"".into(),
-            near: words(&["Player", "Players", "Layer"]),
+            near: strings(&["Player", "Players", "Layer"]),
             existed: false,
         },
         Problem::NotFound { wanted: "tag=\"Drone\"".into(), near: Vec::new(), existed: true },
         Problem::Several {
             wanted: "with=\"Drone\"".into(),
             count: 9,
-            objects: words(&["Wave/Drone 1", "Wave/Drone 2"]),
+            objects: strings(&["Wave/Drone 1", "Wave/Drone 2"]),
         },
         Problem::Hidden { by: Some("Pause Menu".into()) },
         Problem::Covered { by: "Dialog/Backdrop".into() },
         Problem::Unreachable { reason: "it lies outside the window".into() },
-        Problem::Absent { role, name: "Shield".into(), has: words(&["Player", "Transform"]) },
-        Problem::UnknownType { role, name: "Sheild".into(), near: words(&["Shield"]) },
+        Problem::Absent { role, name: "Shield".into(), has: strings(&["Player", "Transform"]) },
+        Problem::UnknownType { role, name: "Sheild".into(), near: strings(&["Shield"]) },
         Problem::UnknownType { role: TypeRole::State, name: "Screen".into(), near: Vec::new() },
-        Problem::AmbiguousType { name: "Timer".into(), paths: words(&["arena::Timer", "bevy_time::Timer"]) },
+        Problem::AmbiguousType {
+            name: "Timer".into(),
+            paths: strings(&["arena::Timer", "bevy_time::Timer"]),
+        },
         Problem::NotReflected {
             role,
             name: "Shield".into(),
@@ -88,15 +91,15 @@ fn every_problem_has_its_words() {
         Problem::NoProperty {
             owner: "Shield".into(),
             property: "activ".into(),
-            near: words(&["active"]),
-            valid: words(&["active", "hits"]),
+            near: strings(&["active"]),
+            valid: strings(&["active", "hits"]),
         },
-        Problem::AmbiguousProperty { property: "active".into(), components: words(&["Laser", "Shield"]) },
+        Problem::AmbiguousProperty { property: "active".into(), components: strings(&["Laser", "Shield"]) },
         Problem::BadValue {
             value: "Titel".into(),
             type_name: "Screen".into(),
             reason: "it has no such variant".into(),
-            near: words(&["Title"]),
+            near: strings(&["Title"]),
         },
         Problem::LogMissing {
             wanted: "contains=\"Go\"".into(),
@@ -119,43 +122,45 @@ fn every_problem_has_its_words() {
 
 #[cfg(unix)]
 #[test]
-fn every_mishap_has_its_words() {
+fn every_process_failure_has_its_message() {
     use std::os::unix::process::ExitStatusExt;
     use std::process::ExitStatus;
     use std::time::Duration;
 
     use retake_format::protocol::ExpectedExit;
 
-    use crate::outcome::Mishap;
+    use crate::outcome::ProcessFailure;
     use crate::outcome::examples::CHECK;
 
     let (limit, game) = (Duration::from_millis(2500), || "target/debug/arena".into());
     let code = |code: i32| ExitStatus::from_raw(code << 8);
     let expected =
         ExpectedExit { site: Site { place: CHECK, via: Vec::new() }, code: 0, seen: None, message: None };
-    let mishaps = [
-        Mishap::Panicked {
+    let process_failures = [
+        ProcessFailure::Panicked {
             message: "assertion failed\n  left: 1".into(),
             location: Some("src/laser.rs:12:5".into()),
             frame: 90,
         },
-        Mishap::Died { status: ExitStatus::from_raw(libc::SIGABRT), frame: Some(90) },
-        Mishap::Died { status: code(0), frame: None },
-        Mishap::BadExit { status: code(3), frame: 90 },
-        Mishap::CannotStart { game: game(), error: "Permission denied".into() },
-        Mishap::NeverConnected { game: game(), status: None, waited: limit },
-        Mishap::NeverConnected { game: game(), status: Some(code(101)), waited: limit },
-        Mishap::OtherProtocol { version: 99 },
-        Mishap::Garbled { error: "unexpected end".into() },
-        Mishap::TimedOut { limit, frame: Some(90) },
-        Mishap::Stalled { limit, frame: None },
-        Mishap::NeverExited { limit, frame: 90 },
-        Mishap::Unaccounted { counted: 1, expected: 2, frame: 90 },
-        Mishap::WrongExitCode { expected, actual: 3, frame: 90 },
-        Mishap::Unrepeatable { run: 2, frame: Some(90), difference: "the state's checksum".into() },
+        ProcessFailure::Died { status: ExitStatus::from_raw(libc::SIGABRT), frame: Some(90) },
+        ProcessFailure::Died { status: code(0), frame: None },
+        ProcessFailure::BadExit { status: code(3), frame: 90 },
+        ProcessFailure::CannotStart { game: game(), error: "Permission denied".into() },
+        ProcessFailure::NeverConnected { game: game(), status: None, waited: limit },
+        ProcessFailure::NeverConnected { game: game(), status: Some(code(101)), waited: limit },
+        ProcessFailure::OtherProtocol { version: 99 },
+        ProcessFailure::Garbled { error: "unexpected end".into() },
+        ProcessFailure::TimedOut { limit, frame: Some(90) },
+        ProcessFailure::Stalled { limit, frame: None },
+        ProcessFailure::NeverExited { limit, frame: 90 },
+        ProcessFailure::Unaccounted { counted: 1, expected: 2, frame: 90 },
+        ProcessFailure::WrongExitCode { expected, actual: 3, frame: 90 },
+        ProcessFailure::Unrepeatable { run: 2, frame: Some(90), difference: "the state's checksum".into() },
     ];
     let example = Example::new();
-    let text = all_text(mishaps.map(|mishap| Fault::of_mishap(example.scene(), mishap)));
+    let text = all_text(
+        process_failures.map(|process_failure| Fault::of_process_failure(example.context(), process_failure)),
+    );
     let versions =
         format!("protocol {} (retake {})", retake_format::protocol::VERSION, env!("CARGO_PKG_VERSION"));
     insta::assert_snapshot!(text.replace(&versions, "[versions]"));
@@ -185,8 +190,8 @@ fn only_retakes_own_colour_reaches_the_terminal() {
     let failure =
         Failure { object: Some(HOSTILE.into()), message: Some(HOSTILE.into()), ..failure(mismatch()) };
     let unplayable = Problem::Unplayable { reason: HOSTILE.into(), remedy: Some(HOSTILE.into()) };
-    let outcome =
-        example.outcome(vec![Fault::of_failure(example.scene(), &failure, None), example.fault(unplayable)]);
+    let outcome = example
+        .outcome(vec![Fault::of_failure(example.context(), &failure, None), example.fault(unplayable)]);
     let (plain, coloured) = (failure_text(&outcome, false), failure_text(&outcome, true));
     assert!(plain.contains(r"\u{1b}[31m\u{0}") && !plain.replace('\n', "").contains(is_unsafe), "{plain:?}");
     assert_ne!(coloured, plain);

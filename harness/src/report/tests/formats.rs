@@ -12,10 +12,10 @@ use tempfile::tempdir;
 
 use super::{failing, passing, read, report, results};
 use crate::outcome::examples::{CHECK, Example, HOSTILE, failure, mismatch};
-use crate::outcome::words::is_unsafe;
-use crate::outcome::{Fault, Mishap, Outcome, Output};
+use crate::outcome::{Fault, Outcome, Output, ProcessFailure};
 use crate::report::github::annotations;
 use crate::report::part::Test;
+use crate::text::is_unsafe;
 
 #[derive(Debug, Default)]
 struct Element {
@@ -69,7 +69,7 @@ fn watching(name: &str, greatest: f64) -> Outcome {
     };
     let warnings = vec![(Site { place: CHECK, via: Vec::new() }, "no object ever had this tag".into())];
     outcome.take_summary(
-        example.scene(),
+        example.context(),
         &Summary { frames: 240, checks: 2, watches: vec![watch], warnings, ..Summary::default() },
     );
     outcome
@@ -81,9 +81,10 @@ fn mixed_run() -> Vec<Outcome> {
         let example = Example::named(name);
         example.outcome(vec![fault(&example)])
     };
-    let mishap =
-        |name, mishap: Mishap| with(name, &|example| Fault::of_mishap(example.scene(), mishap.clone()));
-    let mistake = |example: &Example| {
+    let process_failure = |name, process_failure: ProcessFailure| {
+        with(name, &|example| Fault::of_process_failure(example.context(), process_failure.clone()))
+    };
+    let invalid = |example: &Example| {
         let span = example.loaded.span(CHECK);
         Fault::of_diagnostic(&Diagnostic {
             message: "no such element".into(),
@@ -102,9 +103,15 @@ fn mixed_run() -> Vec<Outcome> {
             ..watching("match::waves::second", 7.5)
         },
         failing("match::shield"),
-        mishap("match::panic", Mishap::Panicked { message: "boom".into(), location: None, frame: 9 }),
-        mishap("menus::hang", Mishap::Stalled { limit: std::time::Duration::from_secs(60), frame: Some(9) }),
-        with("menus::typo", &mistake),
+        process_failure(
+            "match::panic",
+            ProcessFailure::Panicked { message: "boom".into(), location: None, frame: 9 },
+        ),
+        process_failure(
+            "menus::hang",
+            ProcessFailure::Stalled { limit: std::time::Duration::from_secs(60), frame: Some(9) },
+        ),
+        with("menus::typo", &invalid),
         Outcome { skipped: Some("not yet".into()), ..passing("menus::later") },
         known.outcome(vec![known.fault(mismatch())]),
     ]
@@ -203,7 +210,7 @@ pub(super) fn hostile_outcome() -> Outcome {
     example.loaded.files[0].path = HOSTILE.into();
     let problem = Problem::Mismatch { expected: HOSTILE.into(), actual: HOSTILE.repeat(100_000) };
     let failure = Failure { object: Some(HOSTILE.into()), message: Some(HOSTILE.into()), ..failure(problem) };
-    example.outcome(vec![Fault::of_failure(example.scene(), &failure, None)])
+    example.outcome(vec![Fault::of_failure(example.context(), &failure, None)])
 }
 
 #[test]

@@ -12,7 +12,8 @@ use super::browser::probe;
 use super::formats::hostile_outcome;
 use super::{failing, passing, read, report};
 use crate::outcome::examples::{CHECK, CHECK_IN_STRIP, Example, HOSTILE, INCLUDE, failure, mismatch};
-use crate::outcome::{DiffLine, DiffSide, Fault, Outcome, Pictures, harmless};
+use crate::outcome::{DiffLine, DiffSide, Fault, Outcome, Pictures};
+use crate::text::sanitize;
 
 /// A failure with all that the page can show. `text` is in every place that takes the game's words.
 fn traced(text: &str) -> Outcome {
@@ -22,7 +23,7 @@ fn traced(text: &str) -> Outcome {
         vec![ComponentState { name: "Shield".into(), own: true, fields, ..ComponentState::default() }];
     let failure =
         Failure { state: Some(ObjectState { components, ..ObjectState::default() }), ..failure(mismatch()) };
-    let mut outcome = example.outcome(vec![Fault::of_failure(example.scene(), &failure, None)]);
+    let mut outcome = example.outcome(vec![Fault::of_failure(example.context(), &failure, None)]);
 
     let bar = |place, lane, start, end| Bar { place, lane, label: text.into(), start, end };
     let bars = vec![
@@ -41,7 +42,7 @@ fn traced(text: &str) -> Outcome {
         greatest: Some((0, 1.0)),
     };
     outcome.take_summary(
-        example.scene(),
+        example.context(),
         &Summary { frames: 212, bars, watches: vec![curve.clone()], ..Summary::default() },
     );
     outcome.take_followed(curve);
@@ -133,7 +134,7 @@ fn hostile_text_stays_text() {
         return [seen, document.title];
     "#;
     let Some(seen) = probe(folder.path(), script) else { return };
-    let name = harmless(&format!("{HOSTILE}::{HOSTILE}"));
+    let name = sanitize(&format!("{HOSTILE}::{HOSTILE}"));
     assert_eq!(
         seen,
         json!([[[name, true, 0], ["match::shield", true, 0], ["2 tests", true, 0]], "✕ Retake report"])

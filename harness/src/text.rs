@@ -10,7 +10,7 @@ pub(crate) fn is_unsafe(character: char) -> bool {
 }
 
 /// One line, with unsafe characters spelt as Rust spells them.
-pub(crate) fn harmless(text: &str) -> String {
+pub(crate) fn sanitize(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for character in text.chars() {
         if is_unsafe(character) {
@@ -25,7 +25,7 @@ pub(crate) fn harmless(text: &str) -> String {
 /// A line of a game's output without its colour codes, and of a length that can be read.
 pub(crate) fn output_line(line: &str) -> String {
     let plain = anstream::adapter::strip_str(&cut(line, 4000)).to_string();
-    cut(&harmless(&plain.replace('\t', "    ")), 1000).into_owned()
+    cut(&sanitize(&plain.replace('\t', "    ")), 1000).into_owned()
 }
 
 /// At most `most` characters, and an ellipsis if there were more.
@@ -38,7 +38,7 @@ pub(crate) fn cut(text: &str, most: usize) -> Cow<'_, str> {
 
 /// A path from where the user typed the command.
 pub(crate) fn show_path(path: &Path) -> String {
-    harmless(&crate::paths::shown(path).to_string_lossy())
+    sanitize(&crate::paths::shown(path).to_string_lossy())
 }
 
 /// A path as a word of a command, which no program takes for an option.
@@ -71,7 +71,7 @@ fn quote_for_powershell(word: &str) -> String {
     }
     // PowerShell ends a string at a typographic quote too.
     let double = |c: char| std::iter::repeat_n(c, if "'‘’‚‛".contains(c) { 2 } else { 1 });
-    format!("'{}'", harmless(word).chars().flat_map(double).collect::<String>())
+    format!("'{}'", sanitize(word).chars().flat_map(double).collect::<String>())
 }
 
 /// The end of `text` as a file name that every system, URL and CI server takes as it is.
@@ -97,7 +97,7 @@ pub(crate) fn count(number: u64, noun: &str) -> String {
 
 /// `a`, `a or b`, `a, b or c`, each between backticks.
 pub(crate) fn alternatives(words: &[String]) -> String {
-    let quoted: Vec<_> = words.iter().map(|word| format!("`{}`", harmless(word))).collect();
+    let quoted: Vec<_> = words.iter().map(|word| format!("`{}`", sanitize(word))).collect();
     match quoted.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
         _ => quoted.concat(),
@@ -128,7 +128,7 @@ mod tests {
 
     #[test]
     fn control_codes_are_spelt_out_or_stripped() {
-        assert_eq!(harmless("a\x1b[2J\0\n\u{202e}é\u{9b}"), r"a\u{1b}[2J\u{0}\n\u{202e}é\u{9b}");
+        assert_eq!(sanitize("a\x1b[2J\0\n\u{202e}é\u{9b}"), r"a\u{1b}[2J\u{0}\n\u{202e}é\u{9b}");
         assert_eq!(output_line("\x1b[31mred\x1b[0m\tx\x1b]0;title\x07\r"), r"red    x\r");
     }
 

@@ -6,8 +6,8 @@ use retake_format::model::Action;
 use retake_format::protocol::Site;
 use retake_format::source::{LoadedReplay, Place};
 
-use super::words::{command, path_argument};
 use super::{Excerpt, Fault, Step};
+use crate::text::{command, path_argument};
 
 /// Which test it is, and how the user would come back to it.
 #[derive(Clone, Debug, Default)]
@@ -16,7 +16,7 @@ pub(crate) struct Case {
     pub(crate) name: String,
     /// The replay.
     pub(crate) path: PathBuf,
-    /// The words of the command that runs this test alone. Options can be appended to it.
+    /// The arguments of the command that runs this test alone. Options can be appended to it.
     pub(crate) rerun: Vec<String>,
     /// What `retake play` and its like need after the file to find the same game.
     pub(crate) game_options: Vec<String>,
@@ -24,12 +24,12 @@ pub(crate) struct Case {
 
 /// A test whose replay has been loaded.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Scene<'a> {
+pub(crate) struct TestContext<'a> {
     pub(crate) case: &'a Case,
     pub(crate) loaded: &'a LoadedReplay,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> TestContext<'a> {
     /// What the element at this place does.
     pub(crate) fn action(self, place: Place) -> Option<&'a Action> {
         // The events of a packed file share one place.
@@ -79,14 +79,14 @@ impl<'a> Scene<'a> {
     }
 
     pub(crate) fn bless_step(self) -> Step {
-        let words = self.case.rerun.iter().map(String::as_str).chain(["--bless"]);
-        Step { purpose: "accept it".into(), command: command(words) }
+        let arguments = self.case.rerun.iter().map(String::as_str).chain(["--bless"]);
+        Step { purpose: "accept it".into(), command: command(arguments) }
     }
 
     pub(crate) fn step(self, purpose: &str, subcommand: &str, options: &[&str]) -> Step {
         let file = path_argument(&self.case.path);
         let game = self.case.game_options.iter().map(String::as_str);
-        let words = ["retake", subcommand, &file].into_iter().chain(options.iter().copied()).chain(game);
-        Step { purpose: purpose.into(), command: command(words) }
+        let arguments = ["retake", subcommand, &file].into_iter().chain(options.iter().copied()).chain(game);
+        Step { purpose: purpose.into(), command: command(arguments) }
     }
 }

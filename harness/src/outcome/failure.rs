@@ -3,15 +3,15 @@
 use retake_format::model::{Action, Subject};
 use retake_format::protocol::{Failure, LogLine, Problem, TypeRole};
 
-use super::words::{alternatives, count, output_line};
-use super::{Fault, FaultKind, Scene};
+use super::{Fault, FaultKind, TestContext};
+use crate::text::{alternatives, count, output_line};
 
 impl Fault {
     /// `held_later` is the frame on which the check would have held.
-    pub(crate) fn of_failure(scene: Scene<'_>, failure: &Failure, held_later: Option<u64>) -> Self {
-        let action = scene.action(failure.site.place);
+    pub(crate) fn of_failure(context: TestContext<'_>, failure: &Failure, held_later: Option<u64>) -> Self {
+        let action = context.action(failure.site.place);
         let opening =
-            format!("{} failed at {}", what_failed(action, &failure.problem), scene.moment(failure.frame));
+            format!("{} failed at {}", what_failed(action, &failure.problem), context.moment(failure.frame));
         let headed = |cause: &str| match cause {
             "" => Self::new(FaultKind::Check, &opening),
             cause => Self::new(FaultKind::Check, format!("{opening}: {cause}")),
@@ -44,25 +44,25 @@ impl Fault {
         fault.excusable = failure.problem.is_unmet_condition();
         fault.steps = match failure.problem {
             Problem::NotFound { .. } | Problem::Several { .. } | Problem::Absent { .. } => {
-                vec![scene.inspect_step(failure.frame), scene.watch_step(failure.frame)]
+                vec![context.inspect_step(failure.frame), context.watch_step(failure.frame)]
             }
             Problem::UnknownType { .. } | Problem::NoProperty { .. } | Problem::BadValue { .. } => {
-                vec![scene.inspect_step(failure.frame)]
+                vec![context.inspect_step(failure.frame)]
             }
             Problem::Checksum { .. } => {
-                vec![scene.watch_step(failure.frame), scene.doctor_step(), scene.bless_step()]
+                vec![context.watch_step(failure.frame), context.doctor_step(), context.bless_step()]
             }
-            Problem::ChecksumCount { .. } => vec![scene.bless_step()],
+            Problem::ChecksumCount { .. } => vec![context.bless_step()],
             Problem::AmbiguousType { .. }
             | Problem::AmbiguousProperty { .. }
             | Problem::NotReflected { .. }
             | Problem::Unplayable { .. } => Vec::new(),
-            _ => vec![scene.watch_step(failure.frame)],
+            _ => vec![context.watch_step(failure.frame)],
         };
-        if failure.site.place == scene.loaded.replay.settings.place && action.is_none() {
-            scene.locate_at_root(fault)
+        if failure.site.place == context.loaded.replay.settings.place && action.is_none() {
+            context.locate_at_root(fault)
         } else {
-            scene.locate(fault, &failure.site)
+            context.locate(fault, &failure.site)
         }
     }
 }

@@ -6,47 +6,47 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use retake_format::suite::Suite;
 
-use crate::launch::{Ending, Played};
+use crate::launch::{Ending, Playback};
 
-/// All that can differ between two starts of a game before it has read its order.
+/// All that can differ between two starts of a game before it has read its request.
 type Start = (Option<PathBuf>, Vec<String>, Vec<(String, String)>, Vec<PathBuf>);
 
-enum Contact {
+enum Connection {
     Made,
     /// The test with this name says why.
     Failed(String),
 }
 
 #[derive(Default)]
-pub(super) struct FirstContact(Mutex<HashMap<Start, Contact>>);
+pub(super) struct Connections(Mutex<HashMap<Start, Connection>>);
 
-impl FirstContact {
+impl Connections {
     /// Why a test of `suite` is skipped without starting the game.
     pub(super) fn reason_not_to_try(&self, suite: &Suite) -> Option<String> {
-        match self.contacts().get(&start(suite))? {
-            Contact::Made => None,
-            Contact::Failed(test) => Some(format!("the game does not connect: see {test}")),
+        match self.lock().get(&start(suite))? {
+            Connection::Made => None,
+            Connection::Failed(test) => Some(format!("the game does not connect: see {test}")),
         }
     }
 
     /// Takes note of how a test went. Gives a reason to skip it, if another has told the same already.
-    pub(super) fn note(&self, suite: &Suite, test: &str, played: &Played) -> Option<String> {
-        if played.connected {
-            self.contacts().insert(start(suite), Contact::Made);
+    pub(super) fn note(&self, suite: &Suite, test: &str, playback: &Playback) -> Option<String> {
+        if playback.connected {
+            self.lock().insert(start(suite), Connection::Made);
             return None;
         }
-        if matches!(played.ending, Ending::TimedOut(_) | Ending::Interrupted) {
+        if matches!(playback.ending, Ending::TimedOut(_) | Ending::Interrupted) {
             return None;
         }
         let is_first =
-            match self.contacts().entry(start(suite)).or_insert_with(|| Contact::Failed(test.to_owned())) {
-                Contact::Made => true,
-                Contact::Failed(first) => first == test,
+            match self.lock().entry(start(suite)).or_insert_with(|| Connection::Failed(test.to_owned())) {
+                Connection::Made => true,
+                Connection::Failed(first) => first == test,
             };
         if is_first { None } else { self.reason_not_to_try(suite) }
     }
 
-    fn contacts(&self) -> MutexGuard<'_, HashMap<Start, Contact>> {
+    fn lock(&self) -> MutexGuard<'_, HashMap<Start, Connection>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -9,7 +9,7 @@ use retake_format::protocol::{Capture, Curve, Failure, LogLine, Report, Site, Su
 use retake_format::source::Place;
 
 use super::scratch::Scratch;
-use super::watchdog::Signs;
+use super::watchdog::GameStatus;
 
 /// Reports show only the end of a log. The whole of it is in the game's output.
 const KEPT_LOG_LINES: usize = 1000;
@@ -47,7 +47,7 @@ pub(crate) struct Panic {
 }
 
 /// A game's reports, folded, and how it ended.
-pub(crate) struct Played {
+pub(crate) struct Playback {
     pub(crate) exe: PathBuf,
     pub(crate) connected: bool,
     /// Those that came before any panic.
@@ -72,7 +72,7 @@ pub(crate) struct Played {
     pub(super) scratch: Scratch,
 }
 
-impl Played {
+impl Playback {
     pub(super) fn new(exe: PathBuf, scratch: Scratch) -> Self {
         Self {
             exe,
@@ -134,7 +134,7 @@ impl Played {
         self.log.push_back(line);
     }
 
-    pub(super) fn signs(&self) -> Signs {
-        Signs { connected: self.connected, frame: self.frame, panicked: self.panic.is_some() }
+    pub(super) fn status(&self) -> GameStatus {
+        GameStatus { connected: self.connected, frame: self.frame, panicked: self.panic.is_some() }
     }
 }

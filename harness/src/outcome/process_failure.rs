@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use retake_format::protocol::{self, ExpectedExit};
 
-use super::words::{count, show_path};
-use super::{Fault, FaultKind, Scene};
+use super::{Fault, FaultKind, TestContext};
+use crate::text::{count, show_path};
 
-/// A fault that is no [`protocol::Failure`]. A `frame` is the last one reached; `None` means start-up.
+/// A failure that the harness saw, as a [`protocol::Failure`] is one that the game reported.
+///
+/// A `frame` is the last one reached; `None` means start-up.
 #[derive(Clone, Debug)]
-pub(crate) enum Mishap {
+pub(crate) enum ProcessFailure {
     Panicked {
         message: String,
         location: Option<String>,
@@ -79,21 +81,23 @@ pub(crate) enum Mishap {
 const SAME_VERSION: &str = "give `retake` and `retake-hooks` the same version, and build the game again";
 
 impl Fault {
-    pub(crate) fn of_mishap(scene: Scene<'_>, mishap: Mishap) -> Self {
+    pub(crate) fn of_process_failure(context: TestContext<'_>, process_failure: ProcessFailure) -> Self {
         let at = |kind, what: &str, frame: Option<u64>| match frame {
-            Some(number) => Self { frame, ..Self::new(kind, format!("{what} at {}", scene.moment(number))) },
+            Some(number) => {
+                Self { frame, ..Self::new(kind, format!("{what} at {}", context.moment(number))) }
+            }
             None => Self::new(kind, format!("{what} during start-up")),
         };
         let watched = |kind, what: &str, frame: Option<u64>| {
-            at(kind, what, frame).step(scene.watch_step(frame.unwrap_or(0)))
+            at(kind, what, frame).step(context.watch_step(frame.unwrap_or(0)))
         };
-        let fault = match mishap {
-            Mishap::Panicked { message, location, frame } => {
+        let fault = match process_failure {
+            ProcessFailure::Panicked { message, location, frame } => {
                 watched(FaultKind::Crash, "the game panicked", Some(frame))
                     .facts("panic", message.lines())
                     .facts("at", location)
             }
-            Mishap::Died { status, frame } => {
+            ProcessFailure::Died { status, frame } => {
                 let fault = watched(FaultKind::Crash, &format!("the game {}", ending(status)), frame);
                 match status.code() {
                     Some(0) => fault
@@ -101,21 +105,21 @@ impl Fault {
                     _ => fault,
                 }
             }
-            Mishap::BadExit { status, frame } => at(
+            ProcessFailure::BadExit { status, frame } => at(
                 FaultKind::Crash,
                 &format!("the game {} after the replay ended", ending(status)),
                 Some(frame),
             )
             .help("look at what the game does as it shuts down: destructors, threads, the end of `main`"),
-            Mishap::CannotStart { game, error } => {
+            ProcessFailure::CannotStart { game, error } => {
                 Self::new(FaultKind::Setup, "the game could not be started")
                     .fact("game", show_path(&game))
                     .fact("reason", error)
             }
-            Mishap::NeverConnected { game, status, waited } => {
+            ProcessFailure::NeverConnected { game, status, waited } => {
                 never_connected(status, waited).fact("game", show_path(&game))
             }
-            Mishap::OtherProtocol { version } => {
+            ProcessFailure::OtherProtocol { version } => {
                 Self::new(FaultKind::Setup, "the game speaks another version of the protocol")
                     .fact("game", format!("protocol {version}"))
                     .fact(
@@ -124,46 +128,46 @@ impl Fault {
                     )
                     .help(SAME_VERSION)
             }
-            Mishap::Garbled { error } => {
+            ProcessFailure::Garbled { error } => {
                 Self::new(FaultKind::Setup, "the game sent a message that cannot be read")
                     .fact("reason", error)
                     .help(SAME_VERSION)
             }
-            Mishap::TimedOut { limit, frame } => {
+            ProcessFailure::TimedOut { limit, frame } => {
                 watched(FaultKind::Timeout, "the replay timed out", frame).fact("limit", seconds(limit)).help(
                     "if the game is only slow, raise `timeout` on the replay or its suite, or pass --timeout",
                 )
             }
-            Mishap::Stalled { limit, frame } => watched(FaultKind::Timeout, "the game hung", frame)
+            ProcessFailure::Stalled { limit, frame } => watched(FaultKind::Timeout, "the game hung", frame)
                 .fact("reason", format!("it finished no frame for {}", seconds(limit))),
-            Mishap::NeverExited { limit, frame } => {
+            ProcessFailure::NeverExited { limit, frame } => {
                 at(FaultKind::Timeout, "the game did not exit after the replay ended", Some(frame))
                     .fact("waited", seconds(limit))
                     .help("look for a thread or a destructor that the game waits for as it shuts down")
             }
-            Mishap::Unaccounted { counted, expected, frame } => {
+            ProcessFailure::Unaccounted { counted, expected, frame } => {
                 at(FaultKind::Check, "the game finished without accounting for every check", Some(frame))
                     .fact("expected", count(expected, "check"))
                     .fact("actual", count(counted, "check"))
             }
-            Mishap::WrongExitCode { expected, actual, frame } => {
+            ProcessFailure::WrongExitCode { expected, actual, frame } => {
                 let fault = watched(FaultKind::Check, "check failed", Some(frame))
                     .fact("expected", format!("exit code {}", expected.code))
                     .fact("actual", format!("exit code {actual}"))
                     .facts("message", &expected.message);
-                return scene.locate(Self { excusable: true, ..fault }, &expected.site);
+                return context.locate(Self { excusable: true, ..fault }, &expected.site);
             }
-            Mishap::Unrepeatable { run, frame, difference } => {
-                let from = frame.map_or(String::new(), |frame| format!(" from {} on", scene.moment(frame)));
+            ProcessFailure::Unrepeatable { run, frame, difference } => {
+                let from = frame.map_or(String::new(), |frame| format!(" from {} on", context.moment(frame)));
                 Self {
                     frame,
                     ..Self::new(FaultKind::Unrepeatable, format!("run {run} differs from the first{from}"))
                 }
                 .facts("difference", difference.lines())
-                .step(scene.doctor_step())
+                .step(context.doctor_step())
             }
         };
-        scene.locate_at_root(fault)
+        context.locate_at_root(fault)
     }
 }
 

@@ -1,0 +1,37 @@
+//! The exit code of every ending.
+
+/// How a command or a test run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Success,
+    /// A replay failed or is invalid, or a fault was found.
+    Failure,
+    /// A wrong call or set-up.
+    Unusable,
+    Interrupted,
+}
+
+impl Status {
+    /// Prints what is wrong with a command line, or the help that it asked for.
+    pub(crate) fn of_usage(error: &clap::Error) -> Self {
+        let _ = error.print();
+        if error.use_stderr() { Self::Unusable } else { Self::Success }
+    }
+
+    pub(crate) fn command_code(self) -> u8 {
+        match self {
+            Self::Success => 0,
+            Self::Failure => 1,
+            Self::Unusable => 2,
+            Self::Interrupted => 130,
+        }
+    }
+
+    /// A test target follows libtest.
+    pub(crate) fn test_code(self) -> u8 {
+        match self {
+            Self::Failure | Self::Unusable => 101,
+            Self::Success | Self::Interrupted => self.command_code(),
+        }
+    }
+}
