@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use retake_format::source::Invalid;
 
+use crate::batch::BatchError;
 use crate::discover::DiscoverError;
 use crate::launch::LaunchError;
 use crate::outcome::Fault;
@@ -22,6 +23,8 @@ pub(crate) enum Error {
     Project(#[from] ProjectError),
     #[error(transparent)]
     Launch(#[from] LaunchError),
+    #[error(transparent)]
+    Batch(#[from] BatchError),
     #[error(transparent)]
     Run(#[from] RunError),
     #[error(transparent)]
@@ -56,7 +59,9 @@ impl Error {
     pub(crate) fn status(&self) -> Status {
         match self {
             Self::Invalid(_) | Self::Game(_) => Status::Failure,
-            Self::Interrupted | Self::Run(RunError::Interrupted) => Status::Interrupted,
+            Self::Interrupted | Self::Batch(BatchError::Interrupted) | Self::Run(RunError::Interrupted) => {
+                Status::Interrupted
+            }
             _ => Status::Unusable,
         }
     }

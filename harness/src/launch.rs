@@ -1,41 +1,41 @@
 //! Playing one request in one game process, and leaving nothing behind.
 
+mod display;
 mod error;
 mod game;
+mod ipc;
 mod link;
+#[cfg(test)]
+mod memory;
 mod playback;
 mod scratch;
+mod supervisor;
+mod transport;
 mod watchdog;
 
-use std::process::Stdio;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{fmt, io, thread};
+use std::{fmt, io};
 
-use retake_format::model::{Action, Replay};
-use retake_format::protocol::{CONNECT_VARIABLE, ENTROPY_VARIABLE, Mode, Report, Request};
+use retake_format::model::Replay;
+use retake_format::protocol::{ENTROPY_VARIABLE, Mode, Report, Request};
 use retake_format::suite::Suite;
 
 pub(crate) use self::error::LaunchError;
-pub(crate) use self::game::Game;
-use self::link::{Endpoint, Event};
+pub(crate) use self::game::{CargoStart, Game};
+use self::ipc::IpcTransport;
 pub(crate) use self::playback::{Ending, Playback};
 use self::scratch::Scratch;
+use self::supervisor::{Process, Supervisor};
 use self::watchdog::Watchdog;
+use crate::action::{self, Golden};
 use crate::interrupt;
-use crate::platform::{self, ProcessTree};
+use crate::platform::ProcessTree;
 
 /// How long a game has to connect, unless the user says otherwise.
 pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-
-/// How often the limits and Ctrl-C are looked at. Messages and the game's exit are seen at once.
-const TICK: Duration = Duration::from_millis(50);
-
-/// How long to listen on after the game has gone, where a stray process keeps its channel open.
-const DRAIN_TIMEOUT: Duration = Duration::from_secs(5);
-
-/// Messages that may wait to be handled. Beyond them the game waits, so that memory stays bounded.
-const BACKLOG: usize = 64;
 
 /// The seeds that `pin-entropy` follows.
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +57,8 @@ impl fmt::Display for Entropy {
 pub(crate) fn request(replay: &Replay, suite: &Suite, mode: Mode) -> Request {
     Request {
         mode,
-        renderer: suite.gpu || replay.events().any(|event| matches!(event.action, Action::Screenshot(_))),
+        renderer: suite.gpu
+            || replay.events().any(|event| matches!(action::golden(&event.action), Some(Golden::Picture(_)))),
         renders_every_frame: suite.gpu,
         display: suite.display,
         render_world: suite.render_world,
@@ -80,7 +81,7 @@ pub(crate) struct Launch<'a> {
     /// Whether the game's output is shown as it comes, as well as kept.
     pub(crate) echo: bool,
     /// Is told the game's frame now and then.
-    pub(crate) on_frame: Option<&'a dyn Fn(u64)>,
+    pub(crate) on_frame: Option<&'a (dyn Fn(u64) + Sync)>,
 }
 
 impl<'a> Launch<'a> {
@@ -111,104 +112,59 @@ impl<'a> Launch<'a> {
         self.start(&mut on_report).map_err(LaunchError::Prepare)
     }
 
-    fn start(&mut self, on_report: &mut dyn FnMut(&Report)) -> io::Result<Playback> {
-        let scratch = Scratch::new()?;
-        self.request.progress_file = Some(scratch.progress_file());
-        let endpoint = Endpoint::open()?;
-        let name = endpoint.name().to_owned();
-        let mut command = self.game.command();
-        scratch.isolate(&mut command, self.suite)?;
-        command.args(&self.suite.args).envs(self.suite.env.iter().cloned()).stdin(Stdio::null());
-        command.env(CONNECT_VARIABLE, &name).env(ENTROPY_VARIABLE, self.entropy.to_string());
-
-        let leftovers =
-            Vec::from_iter(platform::endpoint_folder(&name).into_iter().chain([scratch.folder()]));
-        let mut playback = Playback::new(self.game.exe.clone(), scratch);
-        let started = Instant::now();
-        let (processes, mut process) = match ProcessTree::spawn(&mut command, &leftovers) {
-            Ok(spawned) => spawned,
-            Err(error) => {
-                playback.ending = Ending::CannotStart(error.to_string());
-                return Ok(playback);
-            }
-        };
-        let (sender, events) = mpsc::sync_channel(BACKLOG);
-        let exit_sender = sender.clone();
-        thread::Builder::new().spawn(move || exit_sender.send(Event::Exited(process.wait())).is_ok())?;
-        endpoint.serve(&self.request, sender)?;
-
-        let supervised = self.supervise(processes, &name, &events, &mut playback, on_report);
-        playback.time = started.elapsed();
-        playback.frame = playback.scratch.frame();
-        playback.scratch.poll_output(self.echo);
-        supervised.map(|()| playback)
+    pub(crate) fn request(&self) -> &Request {
+        &self.request
     }
 
-    /// Follows the game until its process is gone and all that it sent has been read.
-    fn supervise(
-        &self,
-        processes: ProcessTree,
-        endpoint: &str,
-        events: &Receiver<Event>,
-        playback: &mut Playback,
-        on_report: &mut dyn FnMut(&Report),
-    ) -> io::Result<()> {
-        let mut watchdog =
-            Watchdog::new(Instant::now(), self.timeout, self.connect_timeout, is_attended(self.request.mode));
-        let mut processes = Some(processes);
-        // The game ends itself when this closes.
-        let mut _lifeline = None;
-        let (mut stopped_for, mut exit, mut closed) = (None, None, false);
-        let mut next_tick = Instant::now() + TICK;
+    /// Whether the game talks to the world, so that two of it at once could disturb each other.
+    pub(crate) fn must_run_alone(&self) -> bool {
+        self.suite.serial || self.suite.real_pace
+    }
 
-        while exit.is_none() || !(closed || playback.finished) {
-            let patience = if exit.is_some() {
-                DRAIN_TIMEOUT
-            } else {
-                next_tick.saturating_duration_since(Instant::now())
-            };
-            let mut reason_to_stop = None;
-            match events.recv_timeout(patience) {
-                Ok(Event::Connected(requests)) => (playback.connected, _lifeline) = (true, Some(requests)),
-                Ok(Event::Report(report)) => {
-                    on_report(&report);
-                    playback.take(report);
-                }
-                Ok(Event::Unusable(ending)) => reason_to_stop = Some(ending),
-                Ok(Event::Closed) => closed = true,
-                Ok(Event::Exited(status)) => {
-                    exit = Some(status?);
-                    processes = None;
-                    if !playback.connected {
-                        link::release(endpoint);
-                    }
-                }
-                Err(RecvTimeoutError::Timeout) if exit.is_none() => {}
-                Err(_) => break,
+    fn start(&mut self, on_report: &mut dyn FnMut(&Report)) -> io::Result<Playback> {
+        let mut playback = Playback::new(self.game.exe.clone(), Scratch::new()?);
+        let transport = IpcTransport::open(&playback.scratch.folder())?;
+        let mut command = self.game.command();
+        playback.scratch.isolate(&mut command, self.suite)?;
+        command.args(&self.suite.args).envs(self.suite.env.iter().cloned()).stdin(Stdio::null());
+        command.env(ENTROPY_VARIABLE, self.entropy.to_string());
+        transport.announce(&mut command, &mut self.request);
+
+        let leftovers = Vec::from_iter(transport.folder().into_iter().chain([playback.scratch.folder()]));
+        let process = match self.spawn(command, &leftovers) {
+            Ok(process) => process,
+            Err(ending) => return Ok(Playback { ending, ..playback }),
+        };
+        let started = Instant::now();
+        let mut on_tick = |playback: &mut Playback| {
+            playback.scratch.poll_output(self.echo);
+            if let Some((on_frame, frame)) = self.on_frame.zip(playback.frame) {
+                on_frame(frame);
             }
-            let now = Instant::now();
-            if processes.is_some() && now >= next_tick {
-                next_tick = now + TICK;
-                playback.frame = playback.scratch.frame();
-                playback.scratch.poll_output(self.echo);
-                if let Some((on_frame, frame)) = self.on_frame.zip(playback.frame) {
-                    on_frame(frame);
-                }
-                reason_to_stop = reason_to_stop
-                    .or_else(|| interrupt::requested().then_some(Ending::Interrupted))
-                    .or_else(|| watchdog.check(now, playback.status()));
-            }
-            if let Some(ending) = reason_to_stop {
-                stopped_for.get_or_insert(ending);
-                if let Some(processes) = processes.take() {
-                    processes.kill();
-                }
-            }
+        };
+        let watchdog =
+            Watchdog::new(started, self.timeout, self.connect_timeout, is_attended(self.request.mode));
+        let supervisor =
+            Supervisor { transport: Arc::new(transport), watchdog, on_report, on_tick: &mut on_tick };
+        supervisor.supervise(process, &self.request, &mut playback)?;
+        playback.time = started.elapsed();
+        playback.scratch.poll_output(self.echo);
+        playback.look_for_printed_error();
+        Ok(playback)
+    }
+
+    fn spawn(&self, mut command: Command, leftovers: &[PathBuf]) -> Result<Process, Ending> {
+        // A virtual display would be of no use to a person.
+        if self.request.display && !is_attended(self.request.mode) {
+            self.game.display.provide(&mut command).map_err(Ending::NoDisplay)?;
         }
-        playback.ending = stopped_for
-            .or(exit.map(Ending::Exited))
-            .ok_or_else(|| io::Error::other("the game's process was lost"))?;
-        Ok(())
+        let (processes, mut game) = ProcessTree::spawn(&mut command, leftovers).map_err(|error| {
+            Ending::CannotStart(match self.game.cargo.runner.first() {
+                Some(runner) => format!("Cargo's runner {}: {error}", runner.display()),
+                None => error.to_string(),
+            })
+        })?;
+        Ok(Process { wait: Box::new(move || game.wait()), kill: Box::new(move || processes.kill()) })
     }
 }
 

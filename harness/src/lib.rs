@@ -13,6 +13,8 @@
 //! harness = false
 //! ```
 
+mod action;
+mod batch;
 mod commands;
 mod difference;
 mod discover;

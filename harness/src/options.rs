@@ -74,10 +74,7 @@ pub(crate) struct RunOptions {
 impl RunOptions {
     pub(crate) fn jobs(&self) -> usize {
         let libtest = || env::var("RUST_TEST_THREADS").ok()?.parse().ok();
-        self.jobs
-            .or_else(libtest)
-            .or_else(|| thread::available_parallelism().ok())
-            .map_or(1, NonZeroUsize::get)
+        jobs_or_cores(self.jobs.or_else(libtest)).get()
     }
 
     pub(crate) fn shows_output(&self) -> bool {
@@ -92,6 +89,11 @@ impl RunOptions {
     pub(crate) fn plays_ignored(&self) -> bool {
         self.ignored || self.include_ignored
     }
+}
+
+/// How many games run at once.
+pub(crate) fn jobs_or_cores(chosen: Option<NonZeroUsize>) -> NonZeroUsize {
+    chosen.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
 }
 
 /// Reads a command line. An empty variable counts as unset, since that is how CI templates unset one.

@@ -8,8 +8,11 @@ mod context;
 pub(crate) mod examples;
 mod failure;
 mod fault;
+mod noise;
 mod output;
+mod printed_error;
 mod process_failure;
+mod system_error;
 mod trace;
 
 use std::path::PathBuf;
@@ -22,6 +25,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::context::{Case, TestContext};
 pub(crate) use self::fault::{DiffLine, DiffSide, Excerpt, Fault, FaultKind, Pictures, Step};
 pub(crate) use self::output::Output;
+pub(crate) use self::printed_error::PrintedError;
 pub(crate) use self::process_failure::ProcessFailure;
 pub(crate) use self::trace::{Curve, Trace};
 use crate::text::{file_name, sanitize, show_path};
@@ -245,7 +249,7 @@ mod tests {
         example.loaded.replay.settings.known_failure = Some("shields leak".into());
         let typo =
             Problem::NotFound { wanted: "tag=\"Plyer\"".into(), near: vec!["Player".into()], existed: false };
-        let crash = ProcessFailure::Panicked { message: "boom".into(), location: None, frame: 3 };
+        let crash = ProcessFailure::Panicked { message: "boom".into(), location: None, frame: Some(3) };
         for (faults, verdict) in [
             (vec![example.fault(mismatch())], Verdict::Passed),
             (vec![], Verdict::Failed),

@@ -74,6 +74,12 @@ pub(crate) fn nearest_package(start: &Path) -> Option<&Path> {
     start.ancestors().find(|folder| folder.join("Cargo.toml").is_file())
 }
 
+/// The program with this name on `PATH`.
+pub(crate) fn find_program(name: &str) -> Option<PathBuf> {
+    let file = format!("{name}{}", env::consts::EXE_SUFFIX);
+    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&file)).find(|path| path.is_file())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,13 +1,25 @@
 //! Where a project keeps its tests, and which game they are for.
 
 mod cargo;
+mod compile;
+mod crate_graph;
+mod environment;
+mod error;
 mod locate;
+mod package;
+mod workspace;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::cargo::{Package, ProjectError, Target, Workspace};
+pub(crate) use self::crate_graph::{Crate, CrateGraph};
+pub(crate) use self::error::ProjectError;
 pub(crate) use self::locate::GameChoice;
+pub(crate) use self::package::PackageExt;
+pub(crate) use self::workspace::Workspace;
 use crate::paths;
+
+/// The usual name of the test target.
+pub(crate) const TEST_TARGET: &str = "replays";
 
 /// A project's folders, as absolute paths. They need not exist.
 #[derive(Clone, Debug)]
@@ -32,8 +44,8 @@ impl Folders {
             return Self::below(&here);
         }
         let Ok(workspace) = Workspace::around(&here) else { return Self::below(&here) };
-        let package = workspace.game(choice.package.as_deref()).ok().map(Package::folder);
-        let above = here.ancestors().take_while(|folder| folder.starts_with(&workspace.root));
+        let package = workspace.game(choice.package.as_deref()).ok().map(PackageExt::folder);
+        let above = here.ancestors().take_while(|folder| folder.starts_with(workspace.root()));
         Self::below(package.into_iter().chain(above).find(|home| has_tests(home)).unwrap_or(&here))
     }
 }

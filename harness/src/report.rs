@@ -15,7 +15,7 @@ mod publish;
 mod replace;
 mod results;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::collections::HashMap;
 use std::io;

@@ -26,6 +26,19 @@ use crate::{nextest, paths};
 ///     retake::Harness::new(env!("CARGO_BIN_EXE_my-game")).run()
 /// }
 /// ```
+///
+/// The folders can be moved:
+///
+/// ```no_run
+/// # macro_rules! env { ($name:literal) => { "" } }
+/// fn main() -> std::process::ExitCode {
+///     retake::Harness::new(env!("CARGO_BIN_EXE_my-game"))
+///         .replays("tests/replays")
+///         .suites("tests/suites")
+///         .reports("target/reports")
+///         .run()
+/// }
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "nothing happens until `run` is called"]
 pub struct Harness {
@@ -123,7 +136,7 @@ impl Harness {
             return Err(RunError::NothingSelected(selection.left_out).into());
         }
         found.warnings.iter().for_each(|warning| anstream::eprintln!("warning: {warning}"));
-        let game = Game { exe: self.executable(&package), folder: package, libraries: Vec::new() };
+        let game = Game { exe: self.executable(&package), folder: package, ..Game::default() };
         let is_needed = selection.chosen.iter().any(|test| test.needs_default_game());
         Ok(config.run(reporter, selection, &if is_needed { game.require()? } else { game })?)
     }

@@ -104,24 +104,6 @@ pub(crate) fn alternatives(words: &[String]) -> String {
     }
 }
 
-/// Text as the value of an XML attribute in double quotes, which a replay reads back unchanged.
-/// `None` if XML cannot hold it.
-pub(crate) fn attribute_value(text: &str) -> Option<String> {
-    let mut value = String::new();
-    for character in text.replace("${", "$${").chars() {
-        match character {
-            '&' => value.push_str("&amp;"),
-            '<' => value.push_str("&lt;"),
-            '>' => value.push_str("&gt;"),
-            '"' => value.push_str("&quot;"),
-            '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}' => return None,
-            _ if is_unsafe(character) => value.push_str(&format!("&#{};", u32::from(character))),
-            _ => value.push(character),
-        }
-    }
-    Some(value)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,6 +9,12 @@ use crate::outcome::{Fault, ProcessFailure, TestContext};
 
 /// Everything that keeps a test from passing, apart from its goldens. An interrupted one may have none.
 pub(crate) fn faults(context: TestContext<'_>, playback: &Playback) -> Vec<Fault> {
+    let mut faults = faults_without_hints(context, playback);
+    faults.iter_mut().for_each(|fault| fault.add_hints(&playback.hints));
+    faults
+}
+
+fn faults_without_hints(context: TestContext<'_>, playback: &Playback) -> Vec<Fault> {
     let failures: Vec<Fault> = failures(playback)
         .map(|failure| {
             let held_later = playback.held_later.iter().find(|(place, _)| *place == failure.site.place);
@@ -42,33 +48,37 @@ pub(crate) fn process_failure(playback: &Playback) -> Option<ProcessFailure> {
         return Some(ProcessFailure::Panicked {
             message: panic.message,
             location: panic.location,
-            frame: panic.frame,
+            frame: Some(panic.frame).filter(|frame| *frame > 0 || playback.frame.is_some()),
         });
     }
     let (frame, game) = (playback.frame, playback.exe.clone());
-    let summary = final_summary(playback);
+    let (summary, error) = (final_summary(playback), playback.printed_error.clone());
     Some(match (playback.ending.clone(), summary) {
         (Ending::Interrupted | Ending::OutlivedPanic, _) => return None,
         (Ending::CannotStart(error), _) => ProcessFailure::CannotStart { game, error },
-        (Ending::NeverConnected(waited), _) => ProcessFailure::NeverConnected { game, status: None, waited },
+        (Ending::NeverConnected(waited), _) => {
+            ProcessFailure::NeverConnected { game, status: None, error, waited }
+        }
         (Ending::OtherProtocol(version), _) => ProcessFailure::OtherProtocol { version },
+        (Ending::HooksTooOld(setting), _) => ProcessFailure::HooksTooOld { setting },
+        (Ending::NoDisplay(reason), _) => ProcessFailure::NoDisplay { reason },
         (Ending::Garbled(error), _) => ProcessFailure::Garbled { error },
         (Ending::TimedOut(limit) | Ending::Stalled(limit), Some(summary)) => {
             ProcessFailure::NeverExited { limit, frame: summary.frames }
         }
         (Ending::TimedOut(limit), None) => ProcessFailure::TimedOut { limit, frame },
         (Ending::Stalled(limit), None) => ProcessFailure::Stalled { limit, frame },
-        (Ending::Exited(status), Some(summary)) => return wrong_exit(summary, status),
-        (Ending::Exited(status), None) if playback.connected => ProcessFailure::Died { status, frame },
+        (Ending::Exited(status), Some(summary)) => return wrong_exit(summary, status, error),
+        (Ending::Exited(status), None) if playback.connected => ProcessFailure::Died { status, error, frame },
         (Ending::Exited(status), None) => {
-            ProcessFailure::NeverConnected { game, status: Some(status), waited: playback.time }
+            ProcessFailure::NeverConnected { game, status: Some(status), error, waited: playback.time }
         }
     })
 }
 
-fn wrong_exit(summary: &Summary, status: ExitStatus) -> Option<ProcessFailure> {
+fn wrong_exit(summary: &Summary, status: ExitStatus, error: Option<String>) -> Option<ProcessFailure> {
     let frame = summary.frames;
-    let unclean = ProcessFailure::BadExit { status, frame };
+    let unclean = ProcessFailure::BadExit { status, error, frame };
     let (Some(expected), Some(code)) = (&summary.exit, status.code()) else {
         return (!status.success()).then_some(unclean);
     };
@@ -85,7 +95,8 @@ fn wrong_exit(summary: &Summary, status: ExitStatus) -> Option<ProcessFailure> {
     })
 }
 
-fn unaccounted(summary: &Summary, expected: u64) -> Option<ProcessFailure> {
+/// A game that ends well must have made each of the replay's checks.
+pub(crate) fn unaccounted(summary: &Summary, expected: u64) -> Option<ProcessFailure> {
     (summary.checks != expected).then_some(ProcessFailure::Unaccounted {
         counted: summary.checks,
         expected,

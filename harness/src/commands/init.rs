@@ -2,16 +2,21 @@
 
 mod advice;
 mod engine;
+mod features;
 mod manifest;
 mod origin;
+mod randomness;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use cargo_metadata::Package;
+
 use self::engine::Engine;
+use self::features::BevyFeatures;
 use self::origin::Origin;
 use crate::error::Error;
-use crate::project::{Package, Workspace};
+use crate::project::{CrateGraph, PackageExt, TEST_TARGET, Workspace};
 use crate::status::Status;
 use crate::text::show_path;
 use crate::{paths, report};
@@ -19,19 +24,8 @@ use crate::{paths, report};
 const TEST_FILE: &str = "tests/replays.rs";
 const IGNORE_RULE: &str = "/reports/";
 
-const SMOKE_REPLAY: &str = r#"<!-- The game starts, and runs for a second without crashing. Put input and checks inside:
-       <Key key="Space" duration="30"/>
-       <Check text="Game over" within="5s"/>
-     `retake inspect` on this file shows what there is to check. -->
-<Replay frames="60">
-</Replay>
-"#;
-
-const SUITE: &str = r#"<!-- Takes every replay. A suite can also give the game arguments, variables and saved data. -->
-<Suite name="game">
-  <Replays path="../replays"/>
-</Suite>
-"#;
+const SMOKE_REPLAY: &str = include_str!("init/smoke.xml");
+const SUITE: &str = include_str!("init/suite.xml");
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -77,11 +71,17 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let binary = package.binary(args.bin.as_deref())?;
     let folder = package.folder();
     let origin = Origin::of(args.path.as_deref(), args.git, folder)?;
-    let engine = Engine::of(package.crates()?)?;
+    let features = BevyFeatures::of(package, binary);
+    let mut graph = CrateGraph::of(package, &features.to_build, false)?;
+    if features.key.is_some() && graph.find("bevy").is_none() {
+        // The game has Bevy only on other platforms than this one.
+        graph = CrateGraph::of(package, &features.to_build, true)?;
+    }
+    let engine = Engine::of(&graph)?;
 
     // Everything is worked out before anything is written, so that an error leaves the package as it was.
-    let test = package.targets_of("test").find(|test| test.name == "replays");
-    let test_file = test.map_or_else(|| folder.join(TEST_FILE), |test| test.src_path.clone());
+    let test = package.tests().find(|test| test.name == TEST_TARGET);
+    let test_file = test.map_or_else(|| folder.join(TEST_FILE), |test| test.src_path.clone().into());
     let mut changes = Vec::new();
     match read(&test_file)? {
         Some(source) if source.contains("retake") => {}
@@ -99,12 +99,18 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         .extend(with_ignore_rule(&read(&ignore_file)?.unwrap_or_default()).map(|rules| (ignore_file, rules)));
 
     let profile = advice::profile(&engine, &package.name);
-    let old_manifest = read(&package.manifest_path)?.unwrap_or_default();
-    let is_root = folder == workspace.root;
-    let edited =
-        manifest::edit(&old_manifest, package, &origin, &engine, profile.as_deref().filter(|_| is_root))?;
+    let old_manifest = read(package.manifest_path.as_std_path())?.unwrap_or_default();
+    let is_root = folder == workspace.root();
+    let edited = manifest::edit(
+        &old_manifest,
+        package,
+        &origin,
+        &engine,
+        &features,
+        profile.as_deref().filter(|_| is_root),
+    )?;
     if edited.text != old_manifest {
-        changes.push((package.manifest_path.clone(), edited.text));
+        changes.push((package.manifest_path.clone().into(), edited.text));
     }
 
     for (path, content) in &changes {
@@ -115,14 +121,15 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     if changes.is_empty() {
         anstream::println!("{} is set up already", package.name);
     }
-    let root_manifest = show_path(&workspace.root.join("Cargo.toml"));
+    let root_manifest = show_path(&workspace.root().join("Cargo.toml"));
     let profile_advice = profile.filter(|_| !changes.is_empty()).map(|tables| match edited.offers_profile {
         true => format!("{}\nThey are at the end of {root_manifest}, as comments.", advice::PROFILE_REASON),
         false => {
             format!("{}\nThey belong in {root_manifest}:\n\n{}", advice::PROFILE_REASON, tables.trim_end())
         }
     });
-    for paragraph in profile_advice.into_iter().chain(advice::next_steps(package, binary, &engine)) {
+    for paragraph in profile_advice.into_iter().chain(advice::next_steps(package, binary, &engine, &features))
+    {
         anstream::println!("\n{paragraph}");
     }
     Ok(Status::Success)

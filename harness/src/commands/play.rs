@@ -10,6 +10,7 @@ use crate::launch::Ending;
 use crate::outcome::Fault;
 use crate::report;
 use crate::status::Status;
+use crate::text::sanitize;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -45,6 +46,12 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let expects_exit = playback.summary.as_ref().is_some_and(|summary| summary.exit.is_some());
     let has_quit = matches!(playback.ending, Ending::Exited(exit) if exit.success() || (expects_exit && exit.code().is_some()));
     if playback.connected && has_quit && playback.panic.is_none() {
+        // Failures were printed as they came, and a hint may come later.
+        for hint in playback.hints.iter().filter(|_| status == Status::Failure) {
+            hint.lines().enumerate().for_each(|(index, line)| {
+                anstream::println!("{} {}", if index == 0 { "help:" } else { "     " }, sanitize(line));
+            });
+        }
         Ok(status)
     } else {
         Err(single.error(&playback))

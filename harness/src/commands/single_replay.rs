@@ -99,6 +99,7 @@ impl SingleReplay {
                 .faults
                 .push(Fault::new(FaultKind::Crash, "the game ended without giving what it was asked for"));
         }
+        outcome.faults.iter_mut().for_each(|fault| fault.add_hints(&playback.hints));
         outcome.output = Output::of_file(&playback.output());
         Error::Game(report::failure_text(&outcome, report::colour_wanted()))
     }

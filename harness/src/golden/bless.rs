@@ -9,13 +9,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use retake_format::model::{Action, Event};
+use retake_format::model::{Action, Checksums, Event};
 use retake_format::protocol::Capture;
 use retake_format::source::{LoadedReplay, Place};
 use retake_format::{Edit, load_replay, rewrite};
 
 use super::compare::{Mismatch, compare, compare_checksums, compare_hash};
 use super::{Taken, picture};
+use crate::action::{self, Golden};
 use crate::outcome::{Excerpt, Fault, FaultKind, Outcome, TestContext};
 use crate::report::replace_file;
 use crate::text::show_path;
@@ -127,20 +128,25 @@ fn real(path: &Path) -> PathBuf {
 }
 
 fn holds_golden(event: &Event) -> bool {
-    matches!(event.action, Action::CheckHash { .. } | Action::Checksums(_))
+    action::golden(&event.action) == Some(Golden::Inline)
+}
+
+/// The action without the values that blessing writes into it.
+fn unblessed(action: &Action) -> Action {
+    let mut action = action.clone();
+    if let Action::CheckHash { equals, .. } = &mut action {
+        equals.clear();
+    } else if let Action::Checksums(stored) = &mut action {
+        *stored = Checksums { values: Vec::new(), bytes: Checksums::DEFAULT_BYTES, ..stored.clone() };
+    }
+    action
 }
 
 /// The replay as it is now. Another test may have blessed a strip of it, and so moved its lines.
 fn reload(context: TestContext<'_>) -> Result<LoadedReplay, Box<Fault>> {
     let is_same = |old: &Event, new: &Event| {
         (old.start, old.children) == (new.start, new.children)
-            && match (&old.action, &new.action) {
-                (Action::CheckHash { selection: old, .. }, Action::CheckHash { selection: new, .. }) => {
-                    old == new
-                }
-                (Action::Checksums(old), Action::Checksums(new)) => old.every == new.every,
-                (old, new) => old == new,
-            }
+            && unblessed(&old.action) == unblessed(&new.action)
     };
     let old = &context.loaded.replay;
     let now = load_replay(&context.case.path).ok().filter(|now| {
@@ -160,17 +166,20 @@ fn compare_again(context: TestContext<'_>, now: &LoadedReplay, taken: &Taken) ->
         .events()
         .zip(now.replay.events())
         .filter(|(old, _)| old.place == taken.site.place);
-    let found = pairs.find_map(|(old, new)| match (&taken.capture, &old.action, &new.action) {
-        // A parameter can give one element several hashes.
-        (
+    let found = pairs.find_map(|(old, new)| {
+        if let (
             Capture::Hash { expected, actual },
             Action::CheckHash { equals: was, .. },
             Action::CheckHash { equals, .. },
-        ) => (was == expected).then(|| (new.place, compare_hash("", equals, actual))),
-        (Capture::Checksums(actual), _, Action::Checksums(stored)) => {
-            Some((new.place, compare_checksums(stored, actual)))
+        ) = (&taken.capture, &old.action, &new.action)
+        {
+            // A parameter can give one element several hashes.
+            return (was == expected).then(|| (new.place, compare_hash("", equals, actual)));
         }
-        _ => None,
+        let (Capture::Checksums(actual), Action::Checksums(stored)) = (&taken.capture, &new.action) else {
+            return None;
+        };
+        Some((new.place, compare_checksums(stored, actual)))
     });
     found.unwrap_or_else(|| (taken.site.place, compare(context, taken)))
 }

@@ -74,9 +74,9 @@ pub(super) fn compare(context: TestContext<'_>, taken: &Taken) -> Option<Mismatc
         Capture::Hash { expected, actual } => compare_hash(&moment, expected, actual),
         Capture::Checksums(actual) => {
             let here = context.loaded.replay.events().filter(|event| event.place == taken.site.place);
-            let stored = here.filter_map(|event| match &event.action {
-                Action::Checksums(stored) => Some(compare_checksums(stored, actual)),
-                _ => None,
+            let stored = here.filter_map(|event| {
+                let Action::Checksums(stored) = &event.action else { return None };
+                Some(compare_checksums(stored, actual))
             });
             stored.collect::<Option<Vec<_>>>()?.into_iter().next()
         }

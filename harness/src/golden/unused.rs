@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use retake_format::model::Action;
 use retake_format::source::LoadedReplay;
 use walkdir::WalkDir;
 
 use super::{folder_of, picture_file, text_file};
+use crate::action::{self, Golden};
 
 /// Whether a folder of this name holds a replay's goldens.
 pub(crate) fn is_golden_folder(path: &Path) -> bool {
@@ -32,10 +32,10 @@ pub(crate) fn unused(roots: &[PathBuf], replays: &[(PathBuf, Option<&LoadedRepla
             candidates.remove(&folder);
             continue;
         };
-        used.extend(loaded.replay.events().filter_map(|event| match &event.action {
-            Action::Snapshot { name, .. } => Some(folder.join(text_file(name))),
-            Action::Screenshot(screenshot) => Some(folder.join(picture_file(&screenshot.name))),
-            _ => None,
+        used.extend(loaded.replay.events().filter_map(|event| match action::golden(&event.action)? {
+            Golden::Text(name) => Some(folder.join(text_file(name))),
+            Golden::Picture(name) => Some(folder.join(picture_file(name))),
+            Golden::Inline => None,
         }));
     }
     let is_golden =

@@ -1,14 +1,16 @@
 //! A game's executable, and what it needs in order to find its files.
 
+use std::collections::BTreeMap;
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use retake_format::suite::Suite;
 
 use super::LaunchError;
+use super::display::VirtualDisplay;
 use crate::paths;
-use crate::platform::LIBRARY_PATH_VARIABLE;
 
 const ASSET_ROOT_VARIABLE: &str = "BEVY_ASSET_ROOT";
 
@@ -18,8 +20,16 @@ pub(crate) struct Game {
     pub(crate) exe: PathBuf,
     /// Where it runs and has its `assets`: its package, as under `cargo test`.
     pub(crate) folder: PathBuf,
-    /// Folders of shared libraries that Cargo would add to the search path.
-    pub(crate) libraries: Vec<PathBuf>,
+    pub(crate) cargo: CargoStart,
+    pub(crate) display: VirtualDisplay,
+}
+
+/// What Cargo adds when it starts a package's program. It is empty in a test target, whose games inherit it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CargoStart {
+    /// A program and its arguments, which go before the game's.
+    pub(crate) runner: Vec<OsString>,
+    pub(crate) variables: BTreeMap<String, OsString>,
 }
 
 impl Game {
@@ -32,7 +42,7 @@ impl Game {
             exe.as_mut_os_string().push(env::consts::EXE_SUFFIX);
         }
         let folder = Self::shipped_folder(&exe).unwrap_or(&self.folder).to_owned();
-        Self { exe, folder, libraries: self.libraries.clone() }
+        Self { exe, folder, ..self.clone() }
     }
 
     /// The folder of `exe`, if the game's assets lie beside it.
@@ -47,18 +57,31 @@ impl Game {
 
     /// The environment is inherited, since dynamic linking and graphics drivers depend on it.
     pub(super) fn command(&self) -> Command {
-        let mut command = Command::new(&self.exe);
-        let chosen_root = env::var_os(ASSET_ROOT_VARIABLE).filter(|root| !root.is_empty());
-        let asset_root =
-            chosen_root.map_or_else(|| self.folder.clone(), |root| paths::absolute(root.as_ref()));
-        command.current_dir(&self.folder).env(ASSET_ROOT_VARIABLE, asset_root);
-        if !self.libraries.is_empty() {
-            let inherited = env::var_os(LIBRARY_PATH_VARIABLE);
-            let folders = self.libraries.iter().cloned().chain(inherited.iter().flat_map(env::split_paths));
-            if let Ok(joined) = env::join_paths(folders) {
-                command.env(LIBRARY_PATH_VARIABLE, joined);
+        let mut command = match self.cargo.runner.split_first() {
+            Some((runner, arguments)) => {
+                let mut command = Command::new(runner);
+                command.args(arguments).arg(&self.exe);
+                command
             }
-        }
+            None => Command::new(&self.exe),
+        };
+        command.current_dir(&self.folder).envs(&self.cargo.variables);
+        command.env(ASSET_ROOT_VARIABLE, self.asset_root());
         command
     }
+
+    fn asset_root(&self) -> PathBuf {
+        let configured = self.cargo.variables.get(ASSET_ROOT_VARIABLE).map(|root| self.folder.join(root));
+        let inherited =
+            || env::var_os(ASSET_ROOT_VARIABLE).filter(|root| !root.is_empty()).map(PathBuf::from);
+        configured.or_else(inherited).map_or_else(|| self.folder.clone(), |root| paths::absolute(&root))
+    }
+}
+
+/// The value that `command` would see, unless it is empty.
+pub(super) fn variable_of(command: &Command, name: &str) -> Option<OsString> {
+    let given = command.get_envs().find(|(given, _)| *given == name);
+    given
+        .map_or_else(|| env::var_os(name), |(_, value)| value.map(Into::into))
+        .filter(|value| !value.is_empty())
 }

@@ -5,15 +5,21 @@ use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use retake_format::model::Level;
 use retake_format::protocol::{Capture, Curve, Failure, LogLine, Report, Site, Summary, WorldState};
 use retake_format::source::Place;
 
 use super::scratch::Scratch;
 use super::watchdog::GameStatus;
+use crate::outcome::PrintedError;
 
 /// Reports show only the end of a log. The whole of it is in the game's output.
 const KEPT_LOG_LINES: usize = 1000;
 const KEPT_LINE_BYTES: usize = 8 * 1024;
+
+/// The target of a log line that is advice from the hooks, and no part of the game's log.
+const HINT_TARGET: &str = "retake::hint";
+const KEPT_HINTS: usize = 20;
 
 /// How a game's process came to its end.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,10 +28,14 @@ pub(crate) enum Ending {
     Exited(ExitStatus),
     /// It never began, for this reason.
     CannotStart(String),
+    /// It was not started, since it needs a display and, for this reason, there is none.
+    NoDisplay(String),
     /// It had not connected after this long.
     NeverConnected(Duration),
     /// It speaks this version of the protocol.
     OtherProtocol(u32),
+    /// Its hooks are from before this setting of its suite.
+    HooksTooOld(&'static str),
     /// It sent something that cannot be decoded.
     Garbled(String),
     /// It ran past this limit.
@@ -54,9 +64,13 @@ pub(crate) struct Playback {
     pub(crate) failures: Vec<Failure>,
     pub(crate) held_later: Vec<(Place, u64)>,
     pub(crate) log: VecDeque<LogLine>,
+    /// What the hooks say might mend a fault, each once.
+    pub(crate) hints: Vec<String>,
     pub(crate) captures: Vec<(Site, u64, Capture)>,
     /// The first.
     pub(crate) panic: Option<Panic>,
+    /// Why the game died, by its output, where it reported no panic.
+    pub(crate) printed_error: Option<String>,
     /// Of each frame from 0, if they were asked for.
     pub(crate) checksums: Vec<u64>,
     pub(crate) state: Option<WorldState>,
@@ -80,8 +94,10 @@ impl Playback {
             failures: Vec::new(),
             held_later: Vec::new(),
             log: VecDeque::new(),
+            hints: Vec::new(),
             captures: Vec::new(),
             panic: None,
+            printed_error: None,
             checksums: Vec::new(),
             state: None,
             followed: None,
@@ -110,6 +126,9 @@ impl Playback {
         match report {
             Report::Failure(failure) => self.failures.extend(self.panic.is_none().then_some(*failure)),
             Report::HeldLater(place, frame) => self.held_later.push((place, frame)),
+            Report::Log(line) if line.target == HINT_TARGET && line.level == Level::Info => {
+                self.take_hint(line.message)
+            }
             Report::Log(line) => self.take_log_line(line),
             Report::Capture(site, frame, capture) => self.captures.push((site, frame, capture)),
             Report::Panic { message, location, frame } => {
@@ -121,6 +140,30 @@ impl Playback {
             Report::Recorded(_) => {}
             Report::IfExits(summary) => self.summary = summary.map(|summary| *summary),
             Report::Finished(summary) => (self.summary, self.finished) = (Some(*summary), true),
+        }
+    }
+
+    /// A panic is not reported if it came before the hooks started, or if a later panic hook keeps it from
+    /// theirs, as Bevy's does with a system's error when backtraces are on. An `Err` from `main` never is.
+    pub(super) fn look_for_printed_error(&mut self) {
+        let Ending::Exited(status) = self.ending else { return };
+        if self.panic.is_some() || status.success() {
+            return;
+        }
+        match PrintedError::find(&self.output(), status.code()) {
+            Some(PrintedError::Panic { message, location }) if self.connected => {
+                self.panic = Some(Panic { message, location, frame: self.frame.unwrap_or(0) });
+            }
+            Some(PrintedError::Panic { message, .. } | PrintedError::Other(message)) => {
+                self.printed_error = Some(message)
+            }
+            None => {}
+        }
+    }
+
+    fn take_hint(&mut self, hint: String) {
+        if self.hints.len() < KEPT_HINTS && !self.hints.contains(&hint) {
+            self.hints.push(hint);
         }
     }
 

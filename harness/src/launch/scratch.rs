@@ -1,4 +1,4 @@
-//! The temporary folder of one start of a game: its home, its output and its progress.
+//! The temporary folder of one start of a game: its home and its output.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -26,17 +26,11 @@ pub(super) struct Scratch {
 
 impl Scratch {
     pub(super) fn new() -> io::Result<Self> {
-        let scratch = Self { folder: platform::temporary_folder()?, echoed: 0 };
-        fs::write(scratch.progress_file(), 0_u64.to_le_bytes())?;
-        Ok(scratch)
+        Ok(Self { folder: platform::temporary_folder()?, echoed: 0 })
     }
 
     pub(super) fn folder(&self) -> PathBuf {
         self.folder.path().to_owned()
-    }
-
-    pub(super) fn progress_file(&self) -> PathBuf {
-        self.folder.path().join("progress")
     }
 
     pub(super) fn output_file(&self) -> PathBuf {
@@ -56,11 +50,6 @@ impl Scratch {
         let output = File::options().create(true).append(true).open(self.output_file())?;
         command.env(USER_DATA_VARIABLE, user_data).stdout(output.try_clone()?).stderr(output);
         Ok(())
-    }
-
-    /// The frame that the game is at, once its start-up is over.
-    pub(super) fn frame(&self) -> Option<u64> {
-        u64::from_le_bytes(*fs::read(self.progress_file()).ok()?.first_chunk()?).checked_sub(1)
     }
 
     /// Shows the new output if asked to, and keeps the file within bounds. Neither is worth failing a test for.

@@ -4,6 +4,7 @@ use retake_format::model::{Action, Subject};
 use retake_format::protocol::{Failure, LogLine, Problem, TypeRole};
 
 use super::{Fault, FaultKind, TestContext};
+use crate::action;
 use crate::text::{alternatives, count, output_line};
 
 impl Fault {
@@ -68,13 +69,7 @@ impl Fault {
 }
 
 fn what_failed(action: Option<&Action>, problem: &Problem) -> &'static str {
-    match (action, problem) {
-        (_, Problem::QuitEarly { .. }) | (None, _) => "replay",
-        (Some(action), _) if action.is_check() => "check",
-        (Some(Action::Click { .. }), _) => "click",
-        (Some(Action::Move { .. }), _) => "move",
-        (Some(_), _) => "event",
-    }
+    action.filter(|_| !matches!(problem, Problem::QuitEarly { .. })).map_or("replay", action::noun)
 }
 
 /// `headed` makes a fault whose headline ends in this cause.

@@ -158,6 +158,23 @@ impl Fault {
         self
     }
 
+    /// Ends the headline with the first line of `cause`.
+    pub(super) fn because(mut self, cause: Option<&str>) -> Self {
+        if let Some(cause) = cause.and_then(|cause| cause.lines().next()) {
+            self.headline = format!("{}: {}", self.headline, line(cause));
+        }
+        self
+    }
+
+    /// Adds the advice that the game's hooks sent, unless it has it already.
+    pub(crate) fn add_hints(&mut self, hints: &[String]) {
+        for hint in hints.iter().map(|hint| help_text(hint)) {
+            if !self.help.contains(&hint) {
+                self.help.push(hint);
+            }
+        }
+    }
+
     pub(crate) fn fact(mut self, label: &str, value: impl AsRef<str>) -> Self {
         self.facts.push((label.to_owned(), line(value.as_ref())));
         self
@@ -176,7 +193,7 @@ impl Fault {
     }
 
     pub(crate) fn help(mut self, help: impl AsRef<str>) -> Self {
-        self.help.push(help.as_ref().lines().take(MOST_ROWS).map(line).collect::<Vec<_>>().join("\n"));
+        self.help.push(help_text(help.as_ref()));
         self
     }
 
@@ -210,11 +227,15 @@ impl Fault {
     pub(crate) fn brief(&self) -> String {
         let details = match (self.fact_of("expected"), self.fact_of("actual"), self.fact_of("panic")) {
             (Some(expected), Some(actual), _) => format!(": expected {expected}, actual {actual}"),
-            (_, _, Some(panic)) => format!(": {panic}"),
+            (_, _, Some(panic)) if !self.headline.ends_with(panic) => format!(": {panic}"),
             _ => String::new(),
         };
         cut(&sanitize(&format!("{}{details}", self.headline)), 300).into_owned()
     }
+}
+
+fn help_text(text: &str) -> String {
+    text.lines().take(MOST_ROWS).map(line).collect::<Vec<_>>().join("\n")
 }
 
 fn line(text: &str) -> String {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use retake_format::protocol::{self, ExpectedExit};
 
+use super::system_error::SystemError;
 use super::{Fault, FaultKind, TestContext};
 use crate::text::{count, show_path};
 
@@ -17,16 +18,18 @@ pub(crate) enum ProcessFailure {
     Panicked {
         message: String,
         location: Option<String>,
-        frame: u64,
+        frame: Option<u64>,
     },
-    /// The process ended before the replay did.
+    /// The process ended before the replay did. An `error` is the reason that it printed.
     Died {
         status: ExitStatus,
+        error: Option<String>,
         frame: Option<u64>,
     },
     /// The replay ended, and then the process did not exit cleanly.
     BadExit {
         status: ExitStatus,
+        error: Option<String>,
         frame: u64,
     },
     CannotStart {
@@ -37,10 +40,18 @@ pub(crate) enum ProcessFailure {
     NeverConnected {
         game: PathBuf,
         status: Option<ExitStatus>,
+        error: Option<String>,
         waited: Duration,
     },
     OtherProtocol {
         version: u32,
+    },
+    /// The game's hooks do not know this setting of the suite.
+    HooksTooOld {
+        setting: &'static str,
+    },
+    NoDisplay {
+        reason: String,
     },
     /// A message could not be decoded.
     Garbled {
@@ -80,6 +91,11 @@ pub(crate) enum ProcessFailure {
 
 const SAME_VERSION: &str = "give `retake` and `retake-hooks` the same version, and build the game again";
 
+const INSTALL_XVFB: &str = "install Xvfb, and Retake starts it by itself:\n    \
+    sudo apt-get install xvfb              (Debian, Ubuntu)\n    \
+    sudo dnf install xorg-x11-server-Xvfb  (Fedora)\n    \
+    sudo pacman -S xorg-server-xvfb        (Arch)";
+
 impl Fault {
     pub(crate) fn of_process_failure(context: TestContext<'_>, process_failure: ProcessFailure) -> Self {
         let at = |kind, what: &str, frame: Option<u64>| match frame {
@@ -93,31 +109,33 @@ impl Fault {
         };
         let fault = match process_failure {
             ProcessFailure::Panicked { message, location, frame } => {
-                watched(FaultKind::Crash, "the game panicked", Some(frame))
-                    .facts("panic", message.lines())
-                    .facts("at", location)
+                let fault =
+                    panicked(&message, location, frame, |what| watched(FaultKind::Crash, what, frame));
+                Self { frame: frame.or(Some(0)), ..fault }
             }
-            ProcessFailure::Died { status, frame } => {
-                let fault = watched(FaultKind::Crash, &format!("the game {}", ending(status)), frame);
+            ProcessFailure::Died { status, error, frame } => {
+                let fault = watched(FaultKind::Crash, &format!("the game {}", ending(status)), frame)
+                    .because(error.as_deref());
                 match status.code() {
                     Some(0) => fault
                         .help("if it is meant to quit here, add <CheckExit/> after the input that makes it"),
                     _ => fault,
                 }
             }
-            ProcessFailure::BadExit { status, frame } => at(
+            ProcessFailure::BadExit { status, error, frame } => at(
                 FaultKind::Crash,
                 &format!("the game {} after the replay ended", ending(status)),
                 Some(frame),
             )
+            .because(error.as_deref())
             .help("look at what the game does as it shuts down: destructors, threads, the end of `main`"),
             ProcessFailure::CannotStart { game, error } => {
                 Self::new(FaultKind::Setup, "the game could not be started")
                     .fact("game", show_path(&game))
                     .fact("reason", error)
             }
-            ProcessFailure::NeverConnected { game, status, waited } => {
-                never_connected(status, waited).fact("game", show_path(&game))
+            ProcessFailure::NeverConnected { game, status, error, waited } => {
+                never_connected(status, waited).because(error.as_deref()).fact("game", show_path(&game))
             }
             ProcessFailure::OtherProtocol { version } => {
                 Self::new(FaultKind::Setup, "the game speaks another version of the protocol")
@@ -127,6 +145,16 @@ impl Fault {
                         format!("protocol {} (retake {})", protocol::VERSION, env!("CARGO_PKG_VERSION")),
                     )
                     .help(SAME_VERSION)
+            }
+            ProcessFailure::HooksTooOld { setting } => Self::new(
+                FaultKind::Setup,
+                format!("the game's hooks are too old for the suite's {setting}"),
+            )
+            .help("update `retake-hooks` to the release that this harness is from, and build the game again"),
+            ProcessFailure::NoDisplay { reason } => {
+                Self::new(FaultKind::Setup, r#"the suite has display="true", but there is no display"#)
+                    .facts("reason", reason.lines())
+                    .help(INSTALL_XVFB)
             }
             ProcessFailure::Garbled { error } => {
                 Self::new(FaultKind::Setup, "the game sent a message that cannot be read")
@@ -168,6 +196,30 @@ impl Fault {
             }
         };
         context.locate_at_root(fault)
+    }
+}
+
+/// `headed` makes a fault whose headline says what happened, and when.
+fn panicked(
+    message: &str,
+    location: Option<String>,
+    frame: Option<u64>,
+    headed: impl Fn(&str) -> Fault,
+) -> Fault {
+    let Some(error) = SystemError::parse(message) else {
+        // During start-up there is no frame to tell one failure from another.
+        let cause = frame.is_none().then_some(message);
+        return headed("the game panicked")
+            .because(cause)
+            .facts("panic", message.lines())
+            .facts("at", location);
+    };
+    // The panic's place is in Bevy's error handler, so it is left out.
+    let fault = headed(&format!("{} failed", error.subject())).because(error.lines.first().copied());
+    let fault = fault.facts("error", error.lines.iter().filter(|_| error.lines.len() > 1));
+    match error.name {
+        Some(_) => fault,
+        None => fault.help("turn on Bevy's `debug` feature to see its name"),
     }
 }
 

@@ -123,7 +123,8 @@ pub(crate) fn set_up_home(command: &mut Command, home: &Path, temporary: &Path) 
         ("CARGO_HOME", ".cargo"),
         ("RUSTUP_HOME", ".rustup"),
     ] {
-        if env::var_os(variable).is_none_or(|value| value.is_empty()) {
+        let is_given = command.get_envs().any(|(name, _)| name == variable);
+        if !is_given && env::var_os(variable).is_none_or(|value| value.is_empty()) {
             command.env(variable, real_home.join(place));
         }
     }

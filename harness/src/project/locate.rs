@@ -1,10 +1,11 @@
 //! The game that a command line means.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs};
 
-use super::{ProjectError, Workspace};
+use super::compile::{Built, compile};
+use super::environment::{cargo_start, libraries_alone};
+use super::{PackageExt, ProjectError, Workspace};
 use crate::launch::Game;
 use crate::paths;
 
@@ -59,55 +60,59 @@ impl GameChoice {
             return named(paths::absolute(exe));
         }
         if !needed {
-            return Ok(Game { folder: paths::here(), ..Game::default() });
+            return self.surroundings();
         }
         let workspace = Workspace::around(&paths::here())?;
         let package = workspace.game(self.package.as_deref())?;
         let binary = package.binary(self.bin.as_deref())?;
-        let exe = workspace.build(package, binary, self.package.is_some(), &self.build_options())?;
-        Ok(Game { libraries: libraries(&exe), exe, folder: package.folder().to_owned() })
+        let (exe, built) =
+            compile(&workspace, package, binary, self.package.is_some(), &self.build_options())?;
+        let cargo = cargo_start(&workspace, package, Some(&exe), &built)?;
+        Ok(Game { exe, folder: package.folder().to_owned(), cargo, ..Game::default() })
+    }
+
+    /// What a suite's own game would inherit under `cargo test`, as far as that is known without a build.
+    fn surroundings(&self) -> Result<Game, ProjectError> {
+        let mut game = Game { folder: paths::here(), ..Game::default() };
+        if let Ok(workspace) = Workspace::around(&game.folder)
+            && let Ok(package) = workspace.game(self.package.as_deref())
+        {
+            game.folder = package.folder().to_owned();
+            game.cargo = cargo_start(&workspace, package, None, &Built::default())?;
+        }
+        Ok(game)
     }
 }
 
+/// A game that lies where Cargo built it is started as Cargo would. Any other is started as it is.
 fn named(exe: PathBuf) -> Result<Game, ProjectError> {
-    let mut game = Game { exe, ..Game::default() }.require()?;
-    game.folder = Game::shipped_folder(&game.exe)
-        .map(Path::to_owned)
-        .or_else(|| package_that_built(&game.exe))
-        .unwrap_or_else(paths::here);
-    if links_dynamically(&game.exe) {
-        game.libraries = libraries(&game.exe);
+    let mut game = Game { exe, folder: paths::here(), ..Game::default() }.require()?;
+    if is_in_cargo_output(&game.exe) {
+        let starts = [game.exe.with_file_name(""), paths::here()];
+        let mut workspaces = starts.iter().filter_map(|start| Workspace::around(start).ok());
+        let workspace = workspaces.find(|workspace| workspace.owner_of(&game.exe).is_some());
+        match workspace.as_ref().and_then(|workspace| Some((workspace, workspace.owner_of(&game.exe)?))) {
+            Some((workspace, package)) => {
+                game.folder = package.folder().to_owned();
+                game.cargo = cargo_start(workspace, package, Some(&game.exe), &Built::default())?;
+            }
+            None if links_dynamically(&game.exe) => game.cargo = libraries_alone(&game.exe),
+            None => {}
+        }
+    }
+    if let Some(folder) = Game::shipped_folder(&game.exe) {
+        game.folder = folder.to_owned();
     }
     Ok(game)
 }
 
-/// The folder of the package whose binary `exe` is, if it lies where Cargo puts binaries.
-fn package_that_built(exe: &Path) -> Option<PathBuf> {
-    let (folder, name) = (exe.parent()?, exe.file_stem()?);
-    if !folder.join("deps").is_dir() {
-        return None;
-    }
-    [folder, &paths::here()].into_iter().find_map(|start| {
-        let packages = Workspace::around(start).ok()?.packages;
-        let owner =
-            packages.iter().find(|package| package.targets_of("bin").any(|binary| *binary.name == *name));
-        owner.map(|package| package.folder().to_owned())
-    })
+/// Under `build.build-dir` there is no `deps` beside it, but there is still Cargo's lock file.
+fn is_in_cargo_output(exe: &Path) -> bool {
+    ["deps", ".cargo-lock", ".cargo-artifact-lock"].iter().any(|name| exe.with_file_name(name).exists())
 }
 
 /// Whether Cargo has built Bevy as a shared library beside `exe`.
 fn links_dynamically(exe: &Path) -> bool {
     let mut built = fs::read_dir(exe.with_file_name("deps")).into_iter().flatten().flatten();
     built.any(|file| file.file_name().to_string_lossy().contains("bevy_dylib"))
-}
-
-/// Where `cargo run` would let `exe` find shared libraries: among what it built, and with Rust's own.
-fn libraries(exe: &Path) -> Vec<PathBuf> {
-    let rustc = env::var_os("RUSTC").unwrap_or_else(|| "rustc".into());
-    let printed = Command::new(rustc).args(["--print", "target-libdir"]).output().ok();
-    let standard = printed
-        .filter(|output| output.status.success())
-        .and_then(|output| String::from_utf8(output.stdout).ok());
-    let built = [exe.with_file_name("deps"), exe.with_file_name("")];
-    built.into_iter().chain(standard.map(|folder| folder.trim().into())).collect()
 }

@@ -194,14 +194,13 @@ impl Text {
             return;
         }
         let shown = &tail[tail.len().saturating_sub(MOST_OUTPUT_LINES)..];
+        let whole = outcome.attachment_path(Output::FILE).map(|path| format!(" (all of it is in {path})"));
+        let whole = whole.unwrap_or_default();
         let title = if shown.len() < tail.len() || outcome.output.is_cut() {
-            let whole =
-                outcome.attachment_path(Output::FILE).map(|path| format!(" (all of it is in {path})"));
-            format!(
-                "the last {} of the game's output{}:",
-                count(shown.len() as u64, "line"),
-                whole.unwrap_or_default()
-            )
+            format!("the last {} of the game's output{whole}:", count(shown.len() as u64, "line"))
+        } else if outcome.output.noise_lines > 0 {
+            let noise = count(outcome.output.noise_lines, "line");
+            format!("the game's output, without {noise} from sound and graphics drivers{whole}:")
         } else {
             "the game's output:".to_owned()
         };

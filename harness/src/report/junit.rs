@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use junit_report::{Report, TestCase, TestResult, TestSuite};
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::events::{BytesCData, BytesStart, Event};
 use quick_xml::{Reader, Writer};
 
 use super::console::faults_text;
@@ -27,10 +27,33 @@ const TEXT_BUDGET: usize = 16_000_000;
 #[derive(Debug)]
 pub(super) struct Junit {
     suites: Vec<TestSuite>,
-    /// For each case in order, the elements for its earlier attempts.
-    retries: Vec<String>,
+    /// For each case in order, its earlier attempts.
+    retries: Vec<Vec<Retry>>,
     /// The most bytes in one failure's body, and in its output.
     most_text: usize,
+}
+
+/// An earlier attempt, as Maven's Surefire writes it.
+#[derive(Debug)]
+struct Retry {
+    element: &'static str,
+    verdict: Verdict,
+    message: String,
+    body: String,
+}
+
+impl Retry {
+    fn write(&self, writer: &mut Writer<impl Write>) -> io::Result<()> {
+        let attributes = [("type", self.verdict.label()), ("message", &self.message)];
+        writer.create_element(self.element).with_attributes(attributes).write_inner_content(|writer| {
+            let write_body = |writer: &mut Writer<_>| {
+                BytesCData::escaped(&self.body)
+                    .try_for_each(|section| writer.write_event(Event::CData(section)))
+            };
+            writer.create_element("stackTrace").write_inner_content(write_body).map(drop)
+        })?;
+        Ok(())
+    }
 }
 
 impl Junit {
@@ -118,19 +141,15 @@ impl Junit {
         (!lines.is_empty()).then(|| character_data(&(lines.join("\n") + "\n")))
     }
 
-    /// An earlier attempt, as Maven's Surefire writes it.
-    fn retry(&self, attempt: &Outcome, is_flaky: bool) -> Option<String> {
-        let message = quick_xml::escape::escape(attempt.chief_fault()?.brief());
+    fn retry(&self, attempt: &Outcome, is_flaky: bool) -> Option<Retry> {
+        let message = attempt.chief_fault()?.brief();
         let element = match (is_flaky, attempt.verdict()) {
             (true, Verdict::Failed) => "flakyFailure",
             (true, _) => "flakyError",
             (false, Verdict::Failed) => "rerunFailure",
             (false, _) => "rerunError",
         };
-        let (type_, body) = (attempt.verdict().label(), character_data(&self.body(attempt)));
-        Some(format!(
-            "<{element} type=\"{type_}\" message=\"{message}\"><stackTrace><![CDATA[{body}]]></stackTrace></{element}>"
-        ))
+        Some(Retry { element, verdict: attempt.verdict(), message, body: self.body(attempt) })
     }
 
     pub(super) fn finish(self, folder: &Path) -> io::Result<()> {
@@ -145,7 +164,12 @@ impl Junit {
 }
 
 /// Copies what junit-report wrote, and adds to it.
-fn complete(plain: &[u8], report: &Report, retries: &[String], sink: impl Write) -> quick_xml::Result<()> {
+fn complete(
+    plain: &[u8],
+    report: &Report,
+    retries: &[Vec<Retry>],
+    sink: impl Write,
+) -> quick_xml::Result<()> {
     let all = report.testsuites();
     let total = |count: fn(&TestSuite) -> usize| all.iter().map(count).sum::<usize>().to_string();
     let time = |time: junit_report::Duration| format!("{:.3}", time.as_seconds_f64());
@@ -178,7 +202,7 @@ fn complete(plain: &[u8], report: &Report, retries: &[String], sink: impl Write)
             }
             event => {
                 if matches!(&event, Event::End(end) if end.name().as_ref() == "testcase") {
-                    writer.get_mut().write_all(retries.next().map_or("", String::as_str).as_bytes())?;
+                    retries.next().into_iter().flatten().try_for_each(|retry| retry.write(&mut writer))?;
                 }
                 writer.write_event(event)?;
             }

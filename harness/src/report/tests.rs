@@ -1,10 +1,8 @@
 //! The reports, made from made-up outcomes.
 
-mod browser;
 mod console;
 mod folders;
-mod formats;
-mod page;
+pub(crate) mod formats;
 
 use std::fs;
 use std::path::Path;
@@ -15,17 +13,17 @@ use super::{Nextest, Reporter};
 use crate::outcome::Outcome;
 use crate::outcome::examples::{Example, mismatch};
 
-fn passing(name: &str) -> Outcome {
+pub(crate) fn passing(name: &str) -> Outcome {
     Example::named(name).outcome(Vec::new())
 }
 
-fn failing(name: &str) -> Outcome {
+pub(crate) fn failing(name: &str) -> Outcome {
     let example = Example::named(name);
     example.outcome(vec![example.fault(mismatch())])
 }
 
 /// Reports a whole run, and gives its closing text.
-fn report(folder: &Path, outcomes: impl IntoIterator<Item = Outcome>) -> String {
+pub(crate) fn report(folder: &Path, outcomes: impl IntoIterator<Item = Outcome>) -> String {
     let reporter = Reporter::begin_under(folder, None).unwrap();
     for mut outcome in outcomes {
         reporter.record(&mut outcome).unwrap();
@@ -45,7 +43,7 @@ fn report_part(folder: &Path, run: &str, mut outcome: Outcome) {
     reporter.finish(false).unwrap();
 }
 
-fn read(folder: &Path, file: &str) -> String {
+pub(crate) fn read(folder: &Path, file: &str) -> String {
     fs::read_to_string(folder.join(file)).unwrap()
 }
 

@@ -9,7 +9,7 @@ use retake_format::suite::Suite;
 use crate::launch::{Ending, Playback};
 
 /// All that can differ between two starts of a game before it has read its request.
-type Start = (Option<PathBuf>, Vec<String>, Vec<(String, String)>, Vec<PathBuf>);
+type Start = (Option<PathBuf>, Vec<String>, Vec<(String, String)>, Vec<PathBuf>, bool);
 
 enum Connection {
     Made,
@@ -35,7 +35,11 @@ impl Connections {
             self.lock().insert(start(suite), Connection::Made);
             return None;
         }
-        if matches!(playback.ending, Ending::TimedOut(_) | Ending::Interrupted) {
+        // These say nothing of how the same game would do in another test.
+        if matches!(
+            playback.ending,
+            Ending::TimedOut(_) | Ending::Interrupted | Ending::NoDisplay(_) | Ending::HooksTooOld(_)
+        ) {
             return None;
         }
         let is_first =
@@ -53,5 +57,5 @@ impl Connections {
 
 fn start(suite: &Suite) -> Start {
     let user_data = suite.user_data.iter().map(|(path, _)| path.clone()).collect();
-    (suite.game.clone(), suite.args.clone(), suite.env.clone(), user_data)
+    (suite.game.clone(), suite.args.clone(), suite.env.clone(), user_data, suite.display)
 }

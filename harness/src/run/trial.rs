@@ -106,6 +106,7 @@ impl Run {
             require_gpu: options.require_gpu,
         };
         golden::judge(context, std::mem::take(&mut playback.captures), &policy, outcome);
+        outcome.faults.iter_mut().for_each(|fault| fault.add_hints(&playback.hints));
         outcome.conclude(context);
 
         // A game that talks to the world is not run twice.

@@ -4,9 +4,6 @@ use std::collections::HashMap;
 
 use retake_format::protocol::{ComponentState, WorldState};
 
-/// How many times further a value must move in a slowed run than between two plain ones, to count as a clock.
-const CLOCK_FACTOR: f64 = 20.0;
-
 /// Where a value is.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Address {
@@ -107,14 +104,8 @@ impl Address {
 }
 
 impl FieldDifference {
-    /// Whether this is the same field as `other`, and differs by far more.
-    pub(super) fn dwarfs(&self, other: &Self) -> bool {
-        let gaps = self.gap().zip(other.gap());
-        self.address == other.address && gaps.is_some_and(|(own, other)| own > other * CLOCK_FACTOR)
-    }
-
     /// How far apart two numbers or vectors are.
-    fn gap(&self) -> Option<f64> {
+    pub(super) fn gap(&self) -> Option<f64> {
         let numbers = |text: &Option<String>| -> Option<Vec<f64>> {
             text.as_ref()?.split(',').map(|number| number.trim().parse().ok()).collect()
         };
@@ -161,16 +152,5 @@ mod tests {
         assert_eq!(between(&fewer, &more)[0].values, [None, Some("present".into())]);
         assert_eq!(between(&more, &fewer)[0].values, [Some("present".into()), None]);
         assert_eq!(between(&more, &more), []);
-    }
-
-    #[test]
-    fn only_a_far_greater_gap_in_the_same_field_dwarfs_another() {
-        let gap = |object, value| {
-            between(&world(&[(object, "0", "1, 1")]), &world(&[(object, "0", value)])).remove(0)
-        };
-        assert!(gap("A", "1, 2").dwarfs(&gap("A", "1, 1.01")));
-        assert!(!gap("A", "1, 2").dwarfs(&gap("A", "1, 1.5")));
-        assert!(!gap("B", "1, 2").dwarfs(&gap("A", "1, 1.01")));
-        assert!(!gap("A", "word").dwarfs(&gap("A", "1, 1.01")));
     }
 }

@@ -8,6 +8,10 @@ use crate::outcome::{Fault, FaultKind, TestContext};
 
 const MOST_OTHER_FIELDS: usize = 5;
 
+pub(super) const WHY_UNPINNED: &str = "randomness is pinned only with the `pin-entropy` feature of `retake-hooks`, \
+    only on Linux, and only where the C library is not linked statically (`crt-static`, musl).\n\
+    With it, `doctor` can tell random numbers from hash-map order. Without it, draw from `ReplayContext::random`";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cause {
     WallClock,
@@ -45,10 +49,11 @@ impl Cause {
             Self::HashOrder => "hash-map order",
             Self::SystemOrder => "unordered systems",
             Self::LoadTiming => "load timing",
-            Self::OutsideWorld => "the wall clock, or else the game's own threads, a file or the network",
-            Self::Unpinned => {
-                "probably unseeded randomness or hash-map order; else the wall clock or a thread"
+            Self::OutsideWorld => {
+                "something that Retake does not hold still: randomness that is not pinned, the game's own threads, \
+                 a file, the network or the time of day"
             }
+            Self::Unpinned => "randomness is not pinned, so probably random numbers or hash-map order",
         }
     }
 
@@ -76,12 +81,11 @@ impl Cause {
             }
             Self::OutsideWorld => {
                 "look at what writes this field: take time from the engine, run background work on its task \
-                 pools, and stub outside services when the game is replayed"
+                 pools, and stub outside services when the game is replayed.\n\
+                 `pin-entropy` does not reach `fastrand` on the game's own threads, `fastrand` 1, or a generator \
+                 that is seeded with the time: seed those from `ReplayContext::random`"
             }
-            Self::Unpinned => {
-                "turn on the `pin-entropy` feature of `retake-hooks` (Linux) and run `doctor` again: it can then \
-                 tell these apart"
-            }
+            Self::Unpinned => WHY_UNPINNED,
         }
     }
 }

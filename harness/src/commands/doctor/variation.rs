@@ -41,7 +41,16 @@ impl Variation {
 
     /// For a run of this many frames.
     pub(super) fn slow_frames(frames: u64) -> Self {
-        Self::SlowFrames((LOST_TIME / u32::try_from(frames).unwrap_or(u32::MAX).max(1)).max(SHORTEST_SLEEP))
+        Self::losing(LOST_TIME, frames)
+    }
+
+    /// Loses enough time to stand out from how much two starts differ on a busy machine.
+    pub(super) fn very_slow_frames(frames: u64) -> Self {
+        Self::losing(LOST_TIME * 2, frames)
+    }
+
+    fn losing(time: Duration, frames: u64) -> Self {
+        Self::SlowFrames((time / u32::try_from(frames).unwrap_or(u32::MAX).max(1)).max(SHORTEST_SLEEP))
     }
 
     pub(super) fn probe(self, frame_checksums: bool) -> Probe {

@@ -3,10 +3,13 @@
 use std::fs;
 use std::path::PathBuf;
 
+use cargo_metadata::{DependencyKind, Package, Target};
 use walkdir::WalkDir;
 
 use super::Engine;
-use crate::project::{Package, Target};
+use super::features::{self, BevyFeatures};
+use super::origin::HOOKS;
+use crate::project::PackageExt;
 use crate::text::{sanitize, show_path};
 
 pub(super) const PROFILE_REASON: &str = "Optional: these tables optimise only the crates that a headless frame \
@@ -29,8 +32,16 @@ pub(super) fn profile(engine: &Engine, package: &str) -> Option<String> {
 }
 
 /// Paragraphs to print.
-pub(super) fn next_steps(package: &Package, binary: &Target, engine: &Engine) -> Vec<String> {
-    let mut steps = Vec::new();
+pub(super) fn next_steps(
+    package: &Package,
+    binary: &Target,
+    engine: &Engine,
+    features: &BevyFeatures,
+) -> Vec<String> {
+    let missing = missing_features(package, engine);
+    let mut steps = Vec::from_iter((!missing.is_empty()).then(|| {
+        format!("The game already depends on `{HOOKS}`. Add these features to it: {}", missing.join(", "))
+    }));
     if engine.is_bevy && engine.has("bevy_ui") && !engine.missing_for_ui().is_empty() {
         let missing = engine.missing_for_ui().join(", ");
         steps.push(format!(
@@ -38,16 +49,52 @@ pub(super) fn next_steps(package: &Package, binary: &Target, engine: &Engine) ->
              to the game's Bevy."
         ));
     }
-    if package.depends_on("rand") || package.depends_on("fastrand") {
-        steps.push(
-            "The game draws random numbers. On Linux, the hooks' `pin-entropy` feature makes them follow a \
-             replay's seed."
-                .into(),
-        );
-    }
+    steps.extend(randomness_step(engine));
     steps.extend(if engine.is_bevy { bevy_step(package, binary) } else { Some(OWN_LOOP_STEP.into()) });
-    steps.push("Then run: cargo test --test replays".into());
+    steps.push(match features.to_build.join(",").as_str() {
+        "" => "Then run: cargo test --test replays".into(),
+        list => format!("Then run: cargo test --test replays --features {list}"),
+    });
     steps
+}
+
+/// What the game needs of the hooks and has not turned on. A dependency that was there is never edited.
+fn missing_features(package: &Package, engine: &Engine) -> Vec<String> {
+    let hooks = Vec::from_iter(
+        package.dependencies.iter().filter(|it| it.name == HOOKS && it.kind == DependencyKind::Normal),
+    );
+    let is_on = |name: &String| {
+        hooks.iter().any(|hooks| {
+            let forwarded = ["/", "?/"].map(|joint| format!("{}{joint}{name}", features::key(hooks)));
+            hooks.features.contains(name)
+                || (hooks.uses_default_features && ["ui", "render"].contains(&name.as_str()))
+                || package.features.values().flatten().any(|entry| forwarded.contains(entry))
+        })
+    };
+    engine.features().into_iter().filter(|name| !hooks.is_empty() && !is_on(name)).collect()
+}
+
+/// What `pin-entropy` does for this game, and what it does not.
+fn randomness_step(engine: &Engine) -> Option<String> {
+    let (pinned, unpinned): (Vec<_>, Vec<_>) = engine.randomness.iter().partition(|it| it.can_be_pinned());
+    let mut lines = Vec::from_iter(pinned.first().map(|first| {
+        format!(
+            "{}, so the game needs the hooks' `pin-entropy` feature. It makes random numbers follow a replay's \
+             seed, but only on Linux, and not where the C library is linked statically (`crt-static`, musl). \
+             It does not reach a generator that is seeded with the time.",
+            first.describe()
+        )
+    }));
+    if pinned.iter().any(|it| it.source.name == "fastrand") {
+        lines.push("It does not reach `fastrand` on threads that the game starts itself.".into());
+    }
+    lines.extend(unpinned.iter().map(|it| {
+        format!(
+            "{}, which Retake cannot be relied on to pin: seed it from `ReplayContext::random`.",
+            it.describe()
+        )
+    }));
+    (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
 const OWN_LOOP_STEP: &str =
@@ -64,7 +111,7 @@ fn bevy_step(package: &Package, binary: &Target) -> Option<String> {
     let others =
         others.map(|entry| entry.into_path()).filter(|path| path.extension().is_some_and(|end| end == "rs"));
     let read = |path: PathBuf| Some((fs::read_to_string(&path).ok()?, path));
-    let sources = Vec::from_iter([binary.src_path.clone()].into_iter().chain(others).filter_map(read));
+    let sources = Vec::from_iter([binary.src_path.clone().into()].into_iter().chain(others).filter_map(read));
     if sources.iter().any(|(source, _)| code_lines(source).any(|(_, line)| line.contains(".replayable()"))) {
         return None;
     }

@@ -1,6 +1,8 @@
 //! Which features of `retake-hooks` fit a game, told from the crates that it is built of.
 
 use super::InitError;
+use super::randomness::RandomUse;
+use crate::project::{Crate, CrateGraph};
 
 /// The versions of Bevy that the hooks have a feature for.
 pub(super) const SUPPORTED: [&str; 2] = ["0.19", "0.20"];
@@ -13,24 +15,29 @@ pub(super) struct Engine {
     pub(super) is_bevy: bool,
     /// Of Bevy, or of bevy_reflect: one of [`SUPPORTED`].
     pub(super) version: &'static str,
-    crates: Vec<(String, String)>,
+    /// The engine and all that it is built of. A plugin may use a crate of Bevy that the game's Bevy leaves off.
+    crates: Vec<Crate>,
+    pub(super) randomness: Vec<RandomUse>,
 }
 
 impl Engine {
-    pub(super) fn of(crates: Vec<(String, String)>) -> Result<Self, InitError> {
-        let find = |wanted: &str| crates.iter().find(|(name, _)| name == wanted);
-        let version = match find("bevy").or_else(|| find("bevy_reflect")) {
+    pub(super) fn of(graph: &CrateGraph) -> Result<Self, InitError> {
+        let bevy = graph.find("bevy");
+        let engine = bevy.or_else(|| graph.find("bevy_reflect"));
+        let version = match engine {
             None => SUPPORTED[0],
-            Some((name, version)) => SUPPORTED
+            Some(Crate { name, version }) => SUPPORTED
                 .into_iter()
                 .find(|supported| version.starts_with(&format!("{supported}.")))
                 .ok_or_else(|| InitError::Unsupported { name: name.clone(), version: version.clone() })?,
         };
-        Ok(Self { is_bevy: find("bevy").is_some(), version, crates })
+        let crates =
+            Vec::from_iter(engine.into_iter().flat_map(|engine| graph.below(engine, |_| true)).cloned());
+        Ok(Self { is_bevy: bevy.is_some(), version, randomness: RandomUse::all(graph, &crates), crates })
     }
 
     pub(super) fn has(&self, wanted: &str) -> bool {
-        self.crates.iter().any(|(name, _)| name == wanted)
+        self.crates.iter().any(|found| found.name == wanted)
     }
 
     /// The parts of the engine that keep the `ui` feature off.
@@ -45,15 +52,14 @@ impl Engine {
 
     pub(super) fn features(&self) -> Vec<String> {
         let version = self.version.replace('.', "-");
-        if !self.is_bevy {
-            return vec![format!("reflect-{version}")];
-        }
+        let main = format!("{}-{version}", if self.is_bevy { "bevy" } else { "reflect" });
         let parts = [
             ("ui", !self.takes_defaults() && self.missing_for_ui().is_empty()),
             ("render", !self.takes_defaults() && self.has("bevy_render")),
             ("audio", self.has("bevy_audio")),
+            ("pin-entropy", self.randomness.iter().any(RandomUse::can_be_pinned)),
         ];
         let parts = parts.into_iter().filter(|(_, wanted)| *wanted).map(|(name, _)| name.to_owned());
-        [format!("bevy-{version}")].into_iter().chain(parts).collect()
+        [main].into_iter().chain(parts).collect()
     }
 }

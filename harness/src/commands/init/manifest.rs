@@ -1,10 +1,12 @@
 //! Adding to a game's `Cargo.toml`, and keeping all that is in it.
 
+use cargo_metadata::DependencyKind::{self, Development, Normal};
+use cargo_metadata::Package;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, value};
 
 use super::origin::{HARNESS, HOOKS};
-use super::{Engine, InitError, Origin, advice};
-use crate::project::Package;
+use super::{BevyFeatures, Engine, InitError, Origin, advice};
+use crate::project::TEST_TARGET;
 
 pub(super) struct Edited {
     pub(super) text: String,
@@ -18,41 +20,58 @@ pub(super) fn edit(
     package: &Package,
     origin: &Origin,
     engine: &Engine,
+    features: &BevyFeatures,
     profile: Option<&str>,
 ) -> Result<Edited, InitError> {
-    let unfit = |reason: String| InitError::Manifest { path: package.manifest_path.clone(), reason };
+    let unfit = |reason: String| InitError::Manifest { path: package.manifest_path.clone().into(), reason };
     let mut manifest: DocumentMut = text.parse().map_err(|error| unfit(format!("{error}")))?;
-    let has = |name: &str, kinds: &[Option<&str>]| {
-        package.dependencies.iter().any(|known| known.name == name && kinds.contains(&known.kind.as_deref()))
+    let has = |name: &str, kinds: &[DependencyKind]| {
+        package.dependencies.iter().any(|known| known.name == name && kinds.contains(&known.kind))
     };
 
     let mut dependencies = Vec::new();
-    if !has(HOOKS, &[None]) {
+    if !has(HOOKS, &[Normal]) {
         let mut hooks = origin.dependency(HOOKS);
         if !engine.takes_defaults() {
             hooks.insert("default-features", false.into());
         }
         hooks.insert("features", Array::from_iter(engine.features()).into());
+        // The hooks would otherwise bring Bevy into the builds that leave it out.
+        if !features.enablers.is_empty() {
+            hooks.insert("optional", true.into());
+            enable_hooks_with_bevy(&mut manifest, features)
+                .ok_or_else(|| unfit("`features` is not a table of lists".into()))?;
+        }
         dependencies.push(("dependencies", HOOKS, hooks));
     }
-    if !engine.is_bevy && !has("bevy_reflect", &[None]) {
+    if !engine.is_bevy && !has("bevy_reflect", &[Normal]) {
         dependencies.push((
             "dependencies",
             "bevy_reflect",
             InlineTable::from_iter([("version", engine.version)]),
         ));
     }
-    if !has(HARNESS, &[None, Some("dev")]) {
+    if !has(HARNESS, &[Normal, Development]) {
         dependencies.push(("dev-dependencies", HARNESS, origin.dependency(HARNESS)));
     }
     let is_first_time = !dependencies.is_empty();
     for (section, name, dependency) in dependencies {
-        let table = manifest.entry(section).or_insert_with(toml_edit::table).as_table_like_mut();
+        let platform = features
+            .key
+            .as_deref()
+            .filter(|_| name == HOOKS)
+            .and_then(|key| only_platform_with(&manifest, key));
+        let table = match platform {
+            Some(platform) => &mut manifest["target"][platform][section],
+            None => manifest.entry(section).or_insert_with(toml_edit::table),
+        };
+        let table = table.as_table_like_mut();
         let version_alone = dependency.get("version").filter(|_| dependency.len() == 1).cloned();
         let dependency = version_alone.unwrap_or(Value::InlineTable(dependency));
         table.ok_or_else(|| unfit(format!("`{section}` is not a table")))?.insert(name, value(dependency));
     }
-    add_test_target(&mut manifest).ok_or_else(|| unfit("`test` is not written as [[test]] tables".into()))?;
+    add_test_target(&mut manifest, &features.to_build)
+        .ok_or_else(|| unfit("`test` is not written as [[test]] tables".into()))?;
 
     let mut edited = manifest.to_string();
     if let Some(tables) = profile.filter(|_| is_first_time && !manifest.contains_key("profile")) {
@@ -69,14 +88,39 @@ pub(super) fn edit(
     Ok(Edited { text: edited, offers_profile })
 }
 
-fn add_test_target(manifest: &mut DocumentMut) -> Option<()> {
+/// The `[target.…]` table that has the dependency `key`, if no other table has.
+fn only_platform_with(manifest: &DocumentMut, key: &str) -> Option<String> {
+    let has_it = |item: &Item| item.get("dependencies").and_then(|table| table.get(key)).is_some();
+    let platforms = manifest.get("target")?.as_table_like()?.iter().filter(|(_, tables)| has_it(tables));
+    match Vec::from_iter(platforms)[..] {
+        [(platform, _)] if !has_it(manifest.as_item()) => Some(platform.to_owned()),
+        _ => None,
+    }
+}
+
+fn enable_hooks_with_bevy(manifest: &mut DocumentMut, features: &BevyFeatures) -> Option<()> {
+    let table = manifest.entry("features").or_insert_with(toml_edit::table).as_table_like_mut()?;
+    for name in &features.enablers {
+        // A feature that is not written is the one that Cargo makes for an optional dependency.
+        let implicit = value(Array::from_iter([format!("dep:{name}")]));
+        table.entry(name).or_insert(implicit).as_array_mut()?.push(format!("dep:{HOOKS}"));
+    }
+    Some(())
+}
+
+/// With `required-features`, a plain `cargo test` does not fail for a game that it has not built.
+fn add_test_target(manifest: &mut DocumentMut, features: &[String]) -> Option<()> {
     let tests = manifest
         .entry("test")
         .or_insert(Item::ArrayOfTables(ArrayOfTables::new()))
         .as_array_of_tables_mut()?;
-    let is_replays = |test: &Table| test.get("name").and_then(Item::as_str) == Some("replays");
+    let is_replays = |test: &Table| test.get("name").and_then(Item::as_str) == Some(TEST_TARGET);
     if !tests.iter().any(is_replays) {
-        tests.push(Table::from_iter([("name", "replays")]));
+        let mut test = Table::from_iter([("name", TEST_TARGET)]);
+        if !features.is_empty() {
+            test.insert("required-features", value(Array::from_iter(features)));
+        }
+        tests.push(test);
     }
     tests.iter_mut().find(|test| is_replays(test))?.entry("harness").or_insert(value(false));
     Some(())

@@ -2,11 +2,16 @@
 
 use std::collections::HashSet;
 
-use retake_format::model::{Action, Condition, Locator, PointerTarget, Replay, StripId};
+use quick_xml::Writer;
+use quick_xml::events::attributes::Attribute;
+use quick_xml::events::{BytesComment, BytesStart, Event};
+use quick_xml::name::QName;
+use retake_format::model::{Locator, Replay, StripId};
 use retake_format::protocol::ComponentState;
 
 use super::filter::Selection;
-use crate::text::attribute_value;
+use crate::action::may_wait;
+use crate::text::is_unsafe;
 
 type Attributes = Vec<(&'static str, String)>;
 
@@ -16,47 +21,54 @@ pub(super) fn checks(selection: &Selection<'_>, frame: u64, replay: &Replay) -> 
     // At frame 0 such a check would wait for frame 1, where it may no longer hold.
     let needs_layout = |check: &Attributes| check.iter().any(|(name, _)| ["text", "visible"].contains(name));
     let possible = attributes(selection).into_iter().filter(|check| frame > 0 || !needs_layout(check));
-    let written = possible.filter_map(|attributes| {
-        let pairs =
-            attributes.iter().map(|(name, value)| Some(format!(" {name}=\"{}\"", attribute_value(value)?)));
-        pairs.collect::<Option<String>>()
-    });
-    let checks: Vec<_> = written.filter(|check| seen.insert(check.clone())).collect();
+    let checks = Vec::from_iter(possible.filter(|check| fits_xml(check) && seen.insert(check.clone())));
     if checks.is_empty() {
         return String::new();
     }
+    let comment =
+        |text: String| Event::Comment(BytesComment::new(&text).expect("it holds no `-->`").into_owned());
+    let mut events = Vec::new();
     if replay.strip(StripId::ROOT).iter().any(|event| may_wait(&event.action)) {
+        events.push(comment(format!(
+            " Paste single checks where the replay has come this far. To pin frame {frame} itself, paste\n     \
+             all of this at the top of the replay: the last line lets the rest start at frame 0. "
+        )));
         // A wait stops the clock that `frame` counts on, so these need a strip with a clock of its own.
-        let lines: String = checks.iter().map(|check| format!("  <Check{check}/>\n")).collect();
-        format!(
-            "<!-- Paste single checks where the replay has come this far. To pin frame {frame} itself, paste\n     \
-             all of this at the top of the replay: the last line lets the rest start at frame 0. -->\n\
-             <EventStrip>\n  <Wait duration=\"{frame}\"/>\n{lines}</EventStrip>\n<Wait frame=\"0\" duration=\"0\"/>\n"
-        )
+        let strip = BytesStart::new("EventStrip");
+        events.extend([Event::Start(strip.clone()), element("Wait", &[("duration", frame.to_string())])]);
+        events.extend(checks.iter().map(|check| element("Check", check)));
+        events.push(Event::End(strip.to_end().into_owned()));
+        events.push(element("Wait", &[("frame", "0".into()), ("duration", "0".into())]));
     } else {
-        let lines: String =
-            checks.iter().map(|check| format!("<Check frame=\"{frame}\"{check}/>\n")).collect();
-        format!("<!-- Paste any of these at the end of the replay. -->\n{lines}")
+        events.push(comment(" Paste any of these at the end of the replay. ".into()));
+        let timed = |check: &Attributes| [&[("frame", frame.to_string())], &check[..]].concat();
+        events.extend(checks.iter().map(|check| element("Check", &timed(check))));
     }
+    let mut writer = Writer::new_with_indent(Vec::new(), ' ', 2);
+    events.into_iter().try_for_each(|event| writer.write_event(event)).expect("a vector takes any bytes");
+    String::from_utf8_lossy(&writer.into_inner()).into_owned() + "\n"
 }
 
-/// Whether it can stop the clock of its strip: by `within`, or at frame 0 until things are laid out.
-fn may_wait(action: &Action) -> bool {
-    let by_text = |locator: Option<&Locator>| locator.is_some_and(|locator| locator.text.is_some());
-    match action {
-        Action::Click { target, .. } | Action::Move { target, .. } => {
-            matches!(target, PointerTarget::Object { .. })
-        }
-        Action::Check(check) => {
-            let by_visibility = check.conditions.iter().any(|wanted| matches!(wanted, Condition::Visible(_)));
-            check.within > 0 || by_visibility || by_text(check.subject.locator())
-        }
-        Action::Set { subject, .. } | Action::Remember { subject, .. } => by_text(subject.locator()),
-        Action::CheckHash { selection, .. } => by_text(selection.root.as_ref()),
-        Action::CheckLog(check) => check.within > 0,
-        Action::CheckExit { .. } | Action::Snapshot { .. } | Action::Screenshot(_) => true,
-        _ => false,
+/// XML 1.0 has no way to write some characters.
+fn fits_xml(check: &Attributes) -> bool {
+    let is_forbidden =
+        |c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
+    check.iter().all(|(_, value)| !value.contains(is_forbidden))
+}
+
+/// An element whose values a replay reads back unchanged, and which is safe to print on a terminal.
+fn element(name: &'static str, attributes: &[(&'static str, String)]) -> Event<'static> {
+    let mut element = BytesStart::new(name);
+    for (name, value) in attributes {
+        // A replay would take `${` for a parameter. An apostrophe needs no escape, and reads better without.
+        let escaped = quick_xml::escape::escape(value.replace("${", "$${")).replace("&apos;", "'");
+        let spell = |c: char| if is_unsafe(c) { format!("&#{};", u32::from(c)) } else { c.into() };
+        element.push_attribute(Attribute {
+            key: QName(name),
+            value: escaped.chars().map(spell).collect::<String>().into(),
+        });
     }
+    Event::Empty(element)
 }
 
 /// Unless the user asked for more, only what is the game's own: its states, texts and types.

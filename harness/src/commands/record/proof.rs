@@ -3,9 +3,10 @@
 use retake_format::model::Replay;
 use retake_format::protocol::{Mode, Problem, Request};
 
+use crate::batch::{self, BatchError, Conclusion, Finished};
 use crate::commands::SingleReplay;
 use crate::error::Error;
-use crate::launch::{Ending, Playback};
+use crate::launch::Playback;
 use crate::text::{command, path_argument};
 use crate::{report, verdict};
 
@@ -18,11 +19,8 @@ pub(super) struct Proof<'a> {
 impl Proof<'_> {
     /// Plays the file, and tells the user how that went.
     pub(super) fn reproduces(&self) -> Result<bool, Error> {
-        let playback = self.play(&self.single.loaded.replay)?;
-        if playback.ending == Ending::Interrupted {
-            return Err(Error::Interrupted);
-        }
-        let Some(frame) = self.departure(&playback) else {
+        let Finished { conclusion, playback } = self.play(&self.single.loaded.replay)?;
+        let Some(frame) = self.departure(conclusion, &playback) else {
             match self.panic_frame {
                 Some(frame) => anstream::println!(
                     "it reproduces: replayed headless, the game panics on frame {frame} again"
@@ -52,26 +50,25 @@ impl Proof<'_> {
 
     /// The frame on which a variant of the recording goes another way. One that cannot be played does at once.
     pub(super) fn fails_on(&self, replay: &Replay) -> Option<u64> {
-        self.play(replay).map_or(Some(0), |playback| self.departure(&playback))
+        self.play(replay).map_or(Some(0), |finished| self.departure(finished.conclusion, &finished.playback))
     }
 
-    fn play(&self, replay: &Replay) -> Result<Playback, Error> {
+    fn play(&self, replay: &Replay) -> Result<Finished, BatchError> {
         let mut launch =
             self.single.launch(Request { replay: replay.clone(), ..self.single.request(Mode::Test) });
         // The suite's limit was set before this replay was thought of.
         launch.timeout = None;
-        Ok(launch.play()?)
+        batch::play(launch)
     }
 
-    fn departure(&self, playback: &Playback) -> Option<u64> {
-        let panic_frame = playback.panic.as_ref().map(|panic| panic.frame);
-        let ends_alike = match self.panic_frame {
-            Some(_) => panic_frame == self.panic_frame,
-            None => {
-                verdict::process_failure(playback).is_none() && verdict::final_summary(playback).is_some()
+    fn departure(&self, conclusion: Conclusion, playback: &Playback) -> Option<u64> {
+        match conclusion {
+            Conclusion::Passed => self.panic_frame.map(|_| playback.frame.unwrap_or(0)),
+            Conclusion::Panicked { frame } => Some(frame).filter(|_| self.panic_frame != Some(frame)),
+            Conclusion::Failed { frame } | Conclusion::Crashed { frame } | Conclusion::TimedOut { frame } => {
+                Some(frame)
             }
-        };
-        let failed = verdict::failures(playback).map(|failure| failure.frame).min();
-        failed.or_else(|| (!ends_alike).then(|| panic_frame.or(playback.frame).unwrap_or(0)))
+            Conclusion::NotPlayed => Some(0),
+        }
     }
 }

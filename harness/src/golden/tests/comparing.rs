@@ -72,7 +72,7 @@ fn a_golden_that_is_of_no_use_fails_with_the_command_that_mends_it() {
         png_file::encode(&retake_format::protocol::Picture { width: 64, height: 96, ..picture(None) })
             .unwrap();
     let state = || text(STATE);
-    for (project, gives, words) in [
+    for (project, gives, expected) in [
         (Project::of(r#"<Snapshot name="state"/>"#), state(), "has no golden yet"),
         (with_snapshot(""), state(), "it is empty"),
         (with_snapshot(b"\xff\xfe#\0"), state(), "not UTF-8"),
@@ -88,9 +88,9 @@ fn a_golden_that_is_of_no_use_fails_with_the_command_that_mends_it() {
         (Project::of("<CheckHash/>"), Gives::Hash("00ff00ff00ff00ff"), "has no hash yet"),
     ] {
         let said = project.text(&project.compare(std::slice::from_ref(&gives)));
-        assert!(said.contains(words) && said.ends_with("accept it: retake run a.xml --bless"), "{said}");
-        assert_eq!(project.bless(std::slice::from_ref(&gives)).blessed.len(), 1, "{words}");
-        assert_eq!(project.compare(&[gives]).verdict(), Verdict::Passed, "{words}");
+        assert!(said.contains(expected) && said.ends_with("accept it: retake run a.xml --bless"), "{said}");
+        assert_eq!(project.bless(std::slice::from_ref(&gives)).blessed.len(), 1, "{expected}");
+        assert_eq!(project.compare(&[gives]).verdict(), Verdict::Passed, "{expected}");
     }
 }
 

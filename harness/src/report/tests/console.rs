@@ -140,14 +140,14 @@ fn every_process_failure_has_its_message() {
         ProcessFailure::Panicked {
             message: "assertion failed\n  left: 1".into(),
             location: Some("src/laser.rs:12:5".into()),
-            frame: 90,
+            frame: Some(90),
         },
-        ProcessFailure::Died { status: ExitStatus::from_raw(libc::SIGABRT), frame: Some(90) },
-        ProcessFailure::Died { status: code(0), frame: None },
-        ProcessFailure::BadExit { status: code(3), frame: 90 },
+        ProcessFailure::Died { status: ExitStatus::from_raw(libc::SIGABRT), error: None, frame: Some(90) },
+        ProcessFailure::Died { status: code(0), error: None, frame: None },
+        ProcessFailure::BadExit { status: code(3), error: None, frame: 90 },
         ProcessFailure::CannotStart { game: game(), error: "Permission denied".into() },
-        ProcessFailure::NeverConnected { game: game(), status: None, waited: limit },
-        ProcessFailure::NeverConnected { game: game(), status: Some(code(101)), waited: limit },
+        ProcessFailure::NeverConnected { game: game(), status: None, error: None, waited: limit },
+        ProcessFailure::NeverConnected { game: game(), status: Some(code(101)), error: None, waited: limit },
         ProcessFailure::OtherProtocol { version: 99 },
         ProcessFailure::Garbled { error: "unexpected end".into() },
         ProcessFailure::TimedOut { limit, frame: Some(90) },
@@ -196,4 +196,31 @@ fn only_retakes_own_colour_reaches_the_terminal() {
     assert!(plain.contains(r"\u{1b}[31m\u{0}") && !plain.replace('\n', "").contains(is_unsafe), "{plain:?}");
     assert_ne!(coloured, plain);
     assert_eq!(anstream::adapter::strip_str(&coloured).to_string(), plain);
+}
+
+#[test]
+fn a_start_up_error_or_a_systems_error_is_in_the_headline() {
+    let example = Example::new();
+    let fault = |message: &str, frame| {
+        let location = Some("handler.rs:1:1".into());
+        let panic = crate::outcome::ProcessFailure::Panicked { message: message.into(), location, frame };
+        Fault::of_process_failure(example.context(), panic)
+    };
+    for (message, frame, headline) in [
+        ("no level\nat all", None, "the game panicked during start-up: no level"),
+        (
+            "Encountered an error in system `game::set_icon`: no window\n   3: game::set_icon\n",
+            None,
+            "the system `game::set_icon` failed during start-up: no window",
+        ),
+        (
+            "Encountered an error in observer `<Enable the debug feature to see the name>`: gone\n",
+            Some(90),
+            "one of the game's observers failed at frame 90 (1.5 s): gone",
+        ),
+    ] {
+        let fault = fault(message, frame);
+        assert_eq!((fault.headline.as_str(), fault.brief().as_str()), (headline, headline));
+        assert_eq!(fault.help.is_empty(), !message.contains("debug feature"));
+    }
 }

@@ -105,7 +105,7 @@ fn mixed_run() -> Vec<Outcome> {
         failing("match::shield"),
         process_failure(
             "match::panic",
-            ProcessFailure::Panicked { message: "boom".into(), location: None, frame: 9 },
+            ProcessFailure::Panicked { message: "boom".into(), location: None, frame: Some(9) },
         ),
         process_failure(
             "menus::hang",
@@ -204,7 +204,7 @@ fn the_closing_text_has_each_warning_once_and_what_was_blessed() {
     );
 }
 
-pub(super) fn hostile_outcome() -> Outcome {
+pub(crate) fn hostile_outcome() -> Outcome {
     let mut example = Example::named(&format!("{HOSTILE}::{HOSTILE}"));
     example.case.path = HOSTILE.into();
     example.loaded.files[0].path = HOSTILE.into();

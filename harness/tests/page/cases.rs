@@ -1,4 +1,4 @@
-//! The page, in a real browser.
+//! What the page must show and do.
 
 use retake_format::model::Level;
 use retake_format::protocol::{
@@ -8,11 +8,11 @@ use retake_format::source::Place;
 use serde_json::json;
 use tempfile::tempdir;
 
-use super::browser::probe;
-use super::formats::hostile_outcome;
-use super::{failing, passing, read, report};
+use crate::browser::probe;
 use crate::outcome::examples::{CHECK, CHECK_IN_STRIP, Example, HOSTILE, INCLUDE, failure, mismatch};
 use crate::outcome::{DiffLine, DiffSide, Fault, Outcome, Pictures};
+use crate::report::tests::formats::hostile_outcome;
+use crate::report::tests::{failing, passing, read, report};
 use crate::text::sanitize;
 
 /// A failure with all that the page can show. `text` is in every place that takes the game's words.
@@ -54,7 +54,7 @@ fn traced(text: &str) -> Outcome {
     }));
     outcome.output.tail = vec![text.into()];
 
-    let picture = include_bytes!("../../golden/tests/frozen.golden/screenshot.png");
+    let picture = include_bytes!("../../src/golden/tests/frozen.golden/screenshot.png");
     let [expected, actual, difference] =
         [(); 3].map(|()| outcome.attach(&format!("{text}.png"), picture.to_vec()));
     outcome.faults[0].pictures =
@@ -64,8 +64,7 @@ fn traced(text: &str) -> Outcome {
     outcome
 }
 
-#[test]
-fn a_red_run_opens_on_its_failure_and_works_by_keyboard() {
+pub(crate) fn a_red_run_opens_on_its_failure_and_works_by_keyboard() {
     let folder = tempdir().unwrap();
     report(folder.path(), [passing("match::a"), traced("hit"), passing("menus::b")]);
     let script = r#"
@@ -98,7 +97,7 @@ fn a_red_run_opens_on_its_failure_and_works_by_keyboard() {
         seen.peak = texts("td").find((text) => text.startsWith("1 at"));
         return seen;
     "#;
-    let Some(seen) = probe(folder.path(), script) else { return };
+    let seen = probe(folder.path(), script);
     let expected = json!({
         "title": ["match::shield"],
         "marked": ["4"],
@@ -118,8 +117,7 @@ fn a_red_run_opens_on_its_failure_and_works_by_keyboard() {
     assert_eq!(seen, expected);
 }
 
-#[test]
-fn hostile_text_stays_text() {
+pub(crate) fn hostile_text_stays_text() {
     let folder = tempdir().unwrap();
     report(folder.path(), [hostile_outcome(), traced(HOSTILE)]);
     let page = read(folder.path(), "index.html");
@@ -133,7 +131,7 @@ fn hostile_text_stays_text() {
         }
         return [seen, document.title];
     "#;
-    let Some(seen) = probe(folder.path(), script) else { return };
+    let seen = probe(folder.path(), script);
     let name = sanitize(&format!("{HOSTILE}::{HOSTILE}"));
     assert_eq!(
         seen,
@@ -141,8 +139,7 @@ fn hostile_text_stays_text() {
     );
 }
 
-#[test]
-fn a_page_of_5000_tests_loads_and_draws_only_what_is_in_view() {
+pub(crate) fn a_page_of_5000_tests_loads_and_draws_only_what_is_in_view() {
     let folder = tempdir().unwrap();
     let tests = (0..5000).map(|number| passing(&format!("suite{}::test{number:04}", number / 100 + 10)));
     report(folder.path(), tests.chain([failing("z::last")]));
@@ -161,6 +158,6 @@ fn a_page_of_5000_tests_loads_and_draws_only_what_is_in_view() {
         button("1 failed").click();
         return [...seen, texts("[role=status]")[0]];
     "#;
-    let Some(seen) = probe(folder.path(), script) else { return };
+    let seen = probe(folder.path(), script);
     assert_eq!(seen, json!(["z::last", 0, true, 1, "test4999", 5, "1 of 5,001 tests"]));
 }

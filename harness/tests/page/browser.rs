@@ -1,11 +1,13 @@
 //! Runs a script on a report's page in headless Chromium.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
+
+use crate::paths::find_program;
+use crate::report::tests::read;
 
 const OFFLINE: [&str; 7] = [
     "--headless",
@@ -17,13 +19,8 @@ const OFFLINE: [&str; 7] = [
     "--disable-sync",
 ];
 
-fn find_chromium() -> Option<PathBuf> {
-    let folders: Vec<_> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
-    let names = ["chromium", "chromium-browser", "google-chrome"];
-    names
-        .iter()
-        .flat_map(|name| folders.iter().map(move |folder| folder.join(name)))
-        .find(|path| path.is_file())
+pub(crate) fn find_chromium() -> Option<PathBuf> {
+    ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(find_program)
 }
 
 fn is_root() -> bool {
@@ -34,23 +31,15 @@ fn is_root() -> bool {
     false
 }
 
-/// What `script`, the body of an async function, returns. `None` if there is no browser to run it.
+/// What `script`, the body of an async function, returns.
 ///
 /// The script has the helpers of `probe.js`. An error in it or in the page fails the test.
-pub(super) fn probe(folder: &Path, script: &str) -> Option<Value> {
-    let Some(chromium) = find_chromium() else {
-        assert!(
-            std::env::var_os("RETAKE_NO_SKIP").is_none_or(|value| value != "1"),
-            "no Chromium is on PATH"
-        );
-        // Past libtest's capture, which would hide it.
-        writeln!(std::io::stderr(), "skipped a test of the report's page: no Chromium is on PATH").unwrap();
-        return None;
-    };
+pub(crate) fn probe(folder: &Path, script: &str) -> Value {
+    let chromium = find_chromium().expect("Chromium is on PATH");
     let helpers =
         format!("<body><script>{}probe(async () => {{ {script} }});</script>", include_str!("probe.js"));
     let page = folder.join("probe.html");
-    fs::write(&page, super::read(folder, "index.html").replacen("<body>", &helpers, 1)).unwrap();
+    fs::write(&page, read(folder, "index.html").replacen("<body>", &helpers, 1)).unwrap();
     let profile = tempfile::tempdir().unwrap();
     let output = Command::new(chromium)
         .args(OFFLINE)
@@ -66,5 +55,5 @@ pub(super) fn probe(folder: &Path, script: &str) -> Option<Value> {
         answer.unwrap_or_else(|| panic!("no answer: {}", String::from_utf8_lossy(&output.stderr)));
     let mut answer: Value = serde_json::from_str(answer).unwrap();
     assert_eq!(answer["errors"], Value::Array(Vec::new()));
-    Some(answer["value"].take())
+    answer["value"].take()
 }

@@ -1,0 +1,108 @@
+//! What the harness must know of each kind of event. Every match here names all kinds, so that a new one does
+//! not compile until it has been thought about.
+
+#![warn(clippy::wildcard_enum_match_arm)]
+
+use retake_format::model::{Action, Condition, Locator, PointerTarget};
+
+/// The kinds that only give input or time, and name no object. As a pattern.
+macro_rules! plain_input {
+    () => {
+        Action::Wait { .. }
+            | Action::Key(_)
+            | Action::Type { .. }
+            | Action::Mouse { .. }
+            | Action::Scroll { .. }
+            | Action::Look { .. }
+            | Action::Touch { .. }
+            | Action::PadButton { .. }
+            | Action::PadAxis { .. }
+            | Action::Path { .. }
+            | Action::PointerLeave
+            | Action::Focus { .. }
+            | Action::Resize { .. }
+            | Action::PadConnection { .. }
+            | Action::Delta { .. }
+            | Action::Deltas { .. }
+    };
+}
+
+/// Where a check keeps the value that blessing writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Golden<'a> {
+    /// In a text file, for this name.
+    Text(&'a str),
+    /// In a picture, for this name.
+    Picture(&'a str),
+    /// In the replay itself.
+    Inline,
+}
+
+pub(crate) fn golden(action: &Action) -> Option<Golden<'_>> {
+    match action {
+        Action::Snapshot { name, .. } => Some(Golden::Text(name)),
+        Action::Screenshot(screenshot) => Some(Golden::Picture(&screenshot.name)),
+        Action::CheckHash { .. } | Action::Checksums(_) => Some(Golden::Inline),
+        plain_input!()
+        | Action::Strip { .. }
+        | Action::Parallel
+        | Action::Move { .. }
+        | Action::Click { .. }
+        | Action::Check(_)
+        | Action::CheckLog(_)
+        | Action::CheckExit { .. }
+        | Action::Remember { .. }
+        | Action::Watch { .. }
+        | Action::Seed { .. }
+        | Action::Set { .. }
+        | Action::Send { .. } => None,
+    }
+}
+
+/// What a failure calls it.
+pub(crate) fn noun(action: &Action) -> &'static str {
+    match action {
+        Action::Click { .. } => "click",
+        Action::Move { .. } => "move",
+        Action::Check(_)
+        | Action::CheckLog(_)
+        | Action::CheckExit { .. }
+        | Action::CheckHash { .. }
+        | Action::Checksums(_)
+        | Action::Snapshot { .. }
+        | Action::Screenshot(_) => "check",
+        plain_input!()
+        | Action::Strip { .. }
+        | Action::Parallel
+        | Action::Remember { .. }
+        | Action::Watch { .. }
+        | Action::Seed { .. }
+        | Action::Set { .. }
+        | Action::Send { .. } => "event",
+    }
+}
+
+/// Whether it can stop the clock of its strip: by `within`, or at frame 0 until things are laid out.
+pub(crate) fn may_wait(action: &Action) -> bool {
+    let by_text = |locator: Option<&Locator>| locator.is_some_and(|locator| locator.text.is_some());
+    match action {
+        Action::Click { target, .. } | Action::Move { target, .. } => {
+            matches!(target, PointerTarget::Object { .. })
+        }
+        Action::Check(check) => {
+            let by_visibility = check.conditions.iter().any(|wanted| matches!(wanted, Condition::Visible(_)));
+            check.within > 0 || by_visibility || by_text(check.subject.locator())
+        }
+        Action::Set { subject, .. } | Action::Remember { subject, .. } => by_text(subject.locator()),
+        Action::CheckHash { selection, .. } => by_text(selection.root.as_ref()),
+        Action::CheckLog(check) => check.within > 0,
+        Action::CheckExit { .. } | Action::Snapshot { .. } | Action::Screenshot(_) => true,
+        plain_input!()
+        | Action::Strip { .. }
+        | Action::Parallel
+        | Action::Checksums(_)
+        | Action::Watch { .. }
+        | Action::Seed { .. }
+        | Action::Send { .. } => false,
+    }
+}

@@ -1,0 +1,119 @@
+//! Following a running game until it is gone and all that it sent has been read.
+
+#[cfg(test)]
+mod tests;
+
+use std::process::ExitStatus;
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use retake_format::protocol::{Report, Request};
+
+use super::link::{self, Event};
+use super::transport::Transport;
+use super::watchdog::Watchdog;
+use super::{Ending, Playback};
+use crate::interrupt;
+
+/// How often the limits and Ctrl-C are looked at. Messages and the game's exit are seen at once.
+const TICK: Duration = Duration::from_millis(50);
+
+/// How long to listen on after the game has gone, where a stray process keeps its channel open.
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// Messages that may wait to be handled. Beyond them the game waits, so that memory stays bounded.
+const BACKLOG: usize = 64;
+
+/// A game that has been started.
+pub(super) struct Process {
+    /// Blocks until it has ended.
+    pub(super) wait: Box<dyn FnOnce() -> io::Result<ExitStatus> + Send>,
+    /// Ends it. It is dropped unused if the game ends by itself.
+    pub(super) kill: Box<dyn FnOnce()>,
+}
+
+pub(super) struct Supervisor<'a> {
+    pub(super) transport: Arc<dyn Transport>,
+    pub(super) watchdog: Watchdog,
+    pub(super) on_report: &'a mut dyn FnMut(&Report),
+    /// Is called every [`TICK`] while the game runs.
+    pub(super) on_tick: &'a mut dyn FnMut(&mut Playback),
+}
+
+impl Supervisor<'_> {
+    /// Has the game play `request`, and folds all that happens into `playback`.
+    pub(super) fn supervise(
+        mut self,
+        process: Process,
+        request: &Request,
+        playback: &mut Playback,
+    ) -> io::Result<()> {
+        let (sender, events) = mpsc::sync_channel(BACKLOG);
+        let (Process { wait, kill }, exit_sender) = (process, sender.clone());
+        thread::Builder::new().spawn(move || exit_sender.send(Event::Exited(wait())).is_ok())?;
+        link::serve(self.transport.clone(), request, sender)?;
+
+        let mut kill = Some(kill);
+        // The game ends itself when this closes.
+        let mut _lifeline = None;
+        let (mut stopped_for, mut exit, mut closed) = (None, None, false);
+        let mut next_tick = Instant::now() + TICK;
+
+        while exit.is_none() || !(closed || playback.finished) {
+            let patience = if exit.is_some() {
+                DRAIN_TIMEOUT
+            } else {
+                next_tick.saturating_duration_since(Instant::now())
+            };
+            let mut reason_to_stop = None;
+            match events.recv_timeout(patience) {
+                Ok(Event::Connected) => playback.connected = true,
+                Ok(Event::RequestSent(sender)) => _lifeline = Some(sender),
+                Ok(Event::Report(report)) => {
+                    (self.on_report)(&report);
+                    playback.take(report);
+                }
+                Ok(Event::Unusable(ending)) => reason_to_stop = Some(ending),
+                Ok(Event::Closed) => closed = true,
+                Ok(Event::Exited(status)) => {
+                    exit = Some(status?);
+                    kill = None;
+                    if !playback.connected {
+                        self.transport.cancel_accept();
+                    }
+                }
+                Err(RecvTimeoutError::Timeout) if exit.is_none() => {}
+                Err(_) => break,
+            }
+            let now = Instant::now();
+            if kill.is_some() && now >= next_tick {
+                next_tick = now + TICK;
+                reason_to_stop = reason_to_stop.or(self.tick(now, playback));
+            }
+            if let Some(ending) = reason_to_stop {
+                stopped_for.get_or_insert(ending);
+                if let Some(kill) = kill.take() {
+                    kill();
+                }
+            }
+        }
+        playback.frame = self.transport.frame();
+        playback.ending = stopped_for
+            .or(exit.map(Ending::Exited))
+            .ok_or_else(|| io::Error::other("the game's process was lost"))?;
+        Ok(())
+    }
+
+    /// Why the game must be stopped now, if it must.
+    fn tick(&mut self, now: Instant, playback: &mut Playback) -> Option<Ending> {
+        playback.frame = self.transport.frame();
+        (self.on_tick)(playback);
+        if interrupt::requested() {
+            Some(Ending::Interrupted)
+        } else {
+            self.watchdog.check(now, playback.status())
+        }
+    }
+}

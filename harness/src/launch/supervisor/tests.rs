@@ -1,0 +1,90 @@
+//! The supervisor, against games that are threads.
+
+use std::sync::mpsc::Receiver;
+
+use retake_format::model::{Level, Replay, Settings};
+use retake_format::protocol::{LogLine, VERSION};
+
+use super::*;
+use crate::launch::memory::MemoryTransport;
+use crate::launch::scratch::Scratch;
+
+const NEVER: Duration = Duration::from_secs(3600);
+
+/// Larger than one piece.
+fn request() -> Request {
+    let options = vec![("text".to_owned(), "x".repeat(200_000))];
+    Request::test(Replay::new(Settings { options, ..Settings::default() }))
+}
+
+/// `game` gets the transport, and a channel on which it learns that it is killed.
+fn supervise(connect_timeout: Duration, game: fn(Arc<MemoryTransport>, Receiver<()>)) -> Playback {
+    let (transport, (killer, killed)) = (MemoryTransport::new(), mpsc::channel());
+    let games_transport = transport.clone();
+    let game = thread::spawn(move || game(games_transport, killed));
+    let process = Process {
+        wait: Box::new(|| {
+            game.join().map(|()| ExitStatus::default()).map_err(|_| io::Error::other("it panicked"))
+        }),
+        kill: Box::new(move || killer.send(()).unwrap_or_default()),
+    };
+    let watchdog = Watchdog::new(Instant::now(), None, connect_timeout, false);
+    let mut playback = Playback::new("game".into(), Scratch::new().unwrap());
+    let supervisor = Supervisor { transport, watchdog, on_report: &mut |_| {}, on_tick: &mut |_| {} };
+    supervisor.supervise(process, &request(), &mut playback).unwrap();
+    playback
+}
+
+fn log(level: Level, target: &str, message: &str) -> Report {
+    Report::Log(LogLine { frame: 0, level, target: target.into(), message: message.into() })
+}
+
+#[test]
+fn all_that_a_game_sent_is_read_after_it_has_gone() {
+    let playback = supervise(NEVER, |transport, _| {
+        let game = transport.connect(VERSION);
+        assert!(game.request() == Some(request()));
+        (0..1000).for_each(|checksum| game.report(&Report::FrameChecksums(vec![checksum])));
+        game.reach_frame(999);
+        game.report(&Report::Finished(Box::default()));
+    });
+    assert_eq!(playback.checksums, Vec::from_iter(0..1000));
+    assert_eq!((playback.finished, playback.frame), (true, Some(999)));
+    assert_eq!(playback.ending, Ending::Exited(ExitStatus::default()));
+}
+
+#[test]
+fn a_game_that_never_connects_is_not_waited_for() {
+    let gone = supervise(NEVER, |_, _| {});
+    assert_eq!((gone.connected, gone.ending), (false, Ending::Exited(ExitStatus::default())));
+    let silent = supervise(Duration::ZERO, |_, killed| killed.recv().unwrap());
+    assert_eq!(silent.ending, Ending::NeverConnected(Duration::ZERO));
+}
+
+#[test]
+fn a_game_that_cannot_be_understood_is_killed() {
+    let newer = supervise(NEVER, |transport, killed| {
+        assert!(transport.connect(VERSION + 1).request().is_none());
+        killed.recv().unwrap();
+    });
+    assert_eq!((newer.connected, newer.ending), (false, Ending::OtherProtocol(VERSION + 1)));
+    let garbling = supervise(NEVER, |transport, killed| {
+        transport.connect(VERSION).send_piece(vec![1, 0xff, 0xff, 0xff]);
+        killed.recv().unwrap();
+    });
+    assert!(matches!(garbling.ending, Ending::Garbled(_)), "{:?}", garbling.ending);
+}
+
+#[test]
+fn each_hint_is_kept_once_and_apart_from_the_log() {
+    let playback = supervise(NEVER, |transport, _| {
+        let game = transport.connect(VERSION);
+        for (target, message) in
+            [("retake::hint", "a"), ("game", "b"), ("retake::hint", "a"), ("retake::hint", "c")]
+        {
+            game.report(&log(Level::Info, target, message));
+        }
+    });
+    assert_eq!(playback.hints, ["a", "c"]);
+    assert_eq!(Vec::from_iter(playback.log.iter().map(|line| &line.message)), ["b"]);
+}

@@ -1,0 +1,59 @@
+//! Having Cargo build a game.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use cargo_metadata::{BuildScript, Message, Package, Target};
+
+use super::{PackageExt, ProjectError, TEST_TARGET, Workspace, cargo};
+
+/// What a build gave. It is empty for a game that was built earlier.
+#[derive(Debug, Default)]
+pub(super) struct Built {
+    /// The package's executables, by name.
+    pub(super) binaries: BTreeMap<String, PathBuf>,
+    /// Of the package and of all that it depends on.
+    pub(super) scripts: Vec<BuildScript>,
+}
+
+/// Builds a binary, and gives its path.
+///
+/// It asks for what `cargo test --test replays` would build. Another command could turn on other
+/// features of the engine, and so build it all again.
+pub(super) fn compile(
+    workspace: &Workspace,
+    package: &Package,
+    binary: &Target,
+    package_was_named: bool,
+    options: &[String],
+) -> Result<(PathBuf, Built), ProjectError> {
+    let mut command = cargo::command();
+    match package.tests().min_by_key(|test| test.name != TEST_TARGET) {
+        Some(test) => command.args(["test", "--no-run", "--test", &test.name]),
+        None => command.args(["build", "--bin", &binary.name]),
+    };
+    if package_was_named || !workspace.is_default_member(package) {
+        command.args(["--package", &package.id.repr]);
+    }
+    command.args(options).arg("--message-format=json-render-diagnostics");
+    let output = command.stderr(Stdio::inherit()).output()?;
+    if !output.status.success() {
+        return Err(ProjectError::Build);
+    }
+    let mut built = Built::default();
+    // A procedural macro may print anything between Cargo's messages.
+    for message in Message::parse_stream(String::from_utf8_lossy(&output.stdout).as_bytes()) {
+        match message? {
+            Message::CompilerArtifact(artifact)
+                if artifact.package_id == package.id && artifact.target.is_bin() =>
+            {
+                built.binaries.extend(artifact.executable.map(|exe| (artifact.target.name, exe.into())));
+            }
+            Message::BuildScriptExecuted(script) => built.scripts.push(script),
+            _ => {}
+        }
+    }
+    let exe = built.binaries.get(&binary.name).cloned();
+    Ok((exe.ok_or_else(|| ProjectError::NotBuilt(binary.name.clone()))?, built))
+}

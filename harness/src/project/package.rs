@@ -1,0 +1,60 @@
+//! What the harness asks of a Cargo package.
+
+use std::path::Path;
+
+use cargo_metadata::{Package, Target};
+
+use super::ProjectError;
+use crate::paths;
+
+pub(crate) trait PackageExt {
+    fn folder(&self) -> &Path;
+
+    /// Whether the command was typed in this package.
+    fn is_here(&self) -> bool {
+        paths::nearest_package(&paths::here()) == Some(self.folder())
+    }
+
+    fn depends_on(&self, name: &str) -> bool;
+
+    fn binaries(&self) -> impl Iterator<Item = &Target>;
+
+    fn tests(&self) -> impl Iterator<Item = &Target>;
+
+    /// The binary that is named, or else the one that `cargo run` would start, or else the package's namesake.
+    fn binary(&self, named: Option<&str>) -> Result<&Target, ProjectError>;
+}
+
+impl PackageExt for Package {
+    fn folder(&self) -> &Path {
+        self.manifest_path.parent().unwrap_or(&self.manifest_path).as_std_path()
+    }
+
+    fn depends_on(&self, name: &str) -> bool {
+        self.dependencies.iter().any(|dependency| dependency.name == name)
+    }
+
+    fn binaries(&self) -> impl Iterator<Item = &Target> {
+        self.targets.iter().filter(|target| target.is_bin())
+    }
+
+    fn tests(&self) -> impl Iterator<Item = &Target> {
+        self.targets.iter().filter(|target| target.is_test())
+    }
+
+    fn binary(&self, named: Option<&str>) -> Result<&Target, ProjectError> {
+        let binaries = Vec::from_iter(self.binaries());
+        if let (None, [only]) = (named, &binaries[..]) {
+            return Ok(only);
+        }
+        let wanted = named.or(self.default_run.as_deref()).unwrap_or(self.name.as_str());
+        binaries.iter().copied().find(|binary| binary.name == wanted).ok_or_else(|| ProjectError::Choice {
+            problem: match named {
+                Some(name) => format!("`{}` has no binary named `{name}`", self.name),
+                None => format!("`{}` has several binaries", self.name),
+            },
+            option: "--bin",
+            choices: binaries.iter().map(|binary| binary.name.clone()).collect(),
+        })
+    }
+}

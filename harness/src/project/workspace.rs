@@ -1,0 +1,86 @@
+//! A Cargo workspace, and which of its packages is the game.
+
+use std::path::{Path, PathBuf};
+
+use cargo_metadata::{Metadata, MetadataCommand, Package};
+
+use super::{PackageExt, ProjectError, TEST_TARGET, cargo};
+use crate::paths;
+
+/// What Cargo says of the workspace's own packages.
+#[derive(Debug)]
+pub(crate) struct Workspace(Metadata);
+
+impl Workspace {
+    pub(crate) fn around(folder: &Path) -> Result<Self, ProjectError> {
+        let package =
+            paths::nearest_package(folder).ok_or_else(|| ProjectError::NoManifest(folder.to_owned()))?;
+        let manifest = package.join("Cargo.toml");
+        let json = cargo::ask(&manifest, &["metadata", "--no-deps", "--format-version", "1"])?;
+        let unreadable =
+            |error: cargo_metadata::Error| ProjectError::Metadata { manifest, message: error.to_string() };
+        MetadataCommand::parse(json).map(Self).map_err(unreadable)
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        self.0.workspace_root.as_std_path()
+    }
+
+    /// Whether a Cargo command that is typed here without `--package` is about `package`.
+    pub(super) fn is_default_member(&self, package: &Package) -> bool {
+        self.0.workspace_default_members.contains(&package.id)
+    }
+
+    /// The package that has a binary named like `exe`.
+    pub(super) fn owner_of(&self, exe: &Path) -> Option<&Package> {
+        let name = exe.file_stem()?;
+        self.0.packages.iter().find(|package| package.binaries().any(|binary| *binary.name == *name))
+    }
+
+    /// The folder with what `exe` was built from. `build.build-dir` moves it away from the executable.
+    pub(super) fn deps_folder(&self, exe: &Path) -> PathBuf {
+        let beside = exe.with_file_name("deps");
+        match (&self.0.build_directory, beside.strip_prefix(&self.0.target_directory)) {
+            (Some(build_folder), Ok(below)) => build_folder.as_std_path().join(below),
+            _ => beside,
+        }
+    }
+
+    /// The package that is the game: the one named, or else the likeliest.
+    pub(crate) fn game(&self, named: Option<&str>) -> Result<&Package, ProjectError> {
+        let is_hooked =
+            |package: &Package| package.depends_on("retake-hooks") || package.depends_on("retake");
+        let has_replays = |package: &Package| package.tests().any(|test| test.name == TEST_TARGET);
+        self.choose(named, &[&is_hooked, &Package::is_here, &has_replays])
+    }
+
+    /// A package with a binary. Each of `likelier` narrows the choice, unless it would leave none.
+    pub(crate) fn choose(
+        &self,
+        named: Option<&str>,
+        likelier: &[&dyn Fn(&Package) -> bool],
+    ) -> Result<&Package, ProjectError> {
+        let mut candidates = Vec::from_iter(self.0.packages.iter().filter(|p| p.binaries().next().is_some()));
+        if candidates.is_empty() {
+            return Err(ProjectError::NoBinary);
+        }
+        let unclear = |problem, candidates: &[&Package]| {
+            let choices = candidates.iter().map(|package| package.name.to_string()).collect();
+            ProjectError::Choice { problem, option: "--package", choices }
+        };
+        if let Some(name) = named {
+            let found = candidates.iter().copied().find(|package| package.name == name);
+            return found
+                .ok_or_else(|| unclear(format!("no package with a binary is named `{name}`"), &candidates));
+        }
+        for is_likelier in likelier {
+            if candidates.iter().any(|package| is_likelier(package)) {
+                candidates.retain(|package| is_likelier(package));
+            }
+        }
+        match candidates[..] {
+            [only] => Ok(only),
+            _ => Err(unclear("several packages could be the game".into(), &candidates)),
+        }
+    }
+}
