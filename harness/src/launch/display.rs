@@ -1,16 +1,16 @@
 //! A display for the tests that play in a real window, on a machine that has none.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, OnceLock, mpsc};
-use std::thread;
 use std::time::Duration;
+use std::{env, thread};
 
 use tempfile::TempDir;
 
-use super::game::variable_of;
 use crate::{paths, platform};
 
 /// Windows and macOS always have a display.
@@ -44,6 +44,14 @@ impl VirtualDisplay {
             .env("XAUTHORITY", authority_file(&server.folder));
         Ok(())
     }
+}
+
+/// The value that `command` would see, unless it is empty.
+fn variable_of(command: &Command, name: &str) -> Option<OsString> {
+    let given = command.get_envs().find(|(given, _)| *given == name);
+    given
+        .map_or_else(|| env::var_os(name), |(_, value)| value.map(Into::into))
+        .filter(|value| !value.is_empty())
 }
 
 #[derive(Debug)]

@@ -77,11 +77,3 @@ impl Game {
         configured.or_else(inherited).map_or_else(|| self.folder.clone(), |root| paths::absolute(&root))
     }
 }
-
-/// The value that `command` would see, unless it is empty.
-pub(super) fn variable_of(command: &Command, name: &str) -> Option<OsString> {
-    let given = command.get_envs().find(|(given, _)| *given == name);
-    given
-        .map_or_else(|| env::var_os(name), |(_, value)| value.map(Into::into))
-        .filter(|value| !value.is_empty())
-}
