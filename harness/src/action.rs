@@ -17,6 +17,8 @@ macro_rules! plain_input {
             | Action::Touch { .. }
             | Action::PadButton { .. }
             | Action::PadAxis { .. }
+            | Action::PadButtonCode { .. }
+            | Action::PadAxisCode { .. }
             | Action::Path { .. }
             | Action::PointerLeave
             | Action::Focus { .. }

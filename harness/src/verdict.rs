@@ -60,7 +60,7 @@ pub(crate) fn process_failure(playback: &Playback) -> Option<ProcessFailure> {
             ProcessFailure::NeverConnected { game, status: None, error, waited }
         }
         (Ending::OtherProtocol(version), _) => ProcessFailure::OtherProtocol { version },
-        (Ending::HooksTooOld(setting), _) => ProcessFailure::HooksTooOld { setting },
+        (Ending::HooksTooOld(feature), _) => ProcessFailure::HooksTooOld { feature },
         (Ending::NoDisplay(reason), _) => ProcessFailure::NoDisplay { reason },
         (Ending::Garbled(error), _) => ProcessFailure::Garbled { error },
         (Ending::TimedOut(limit) | Ending::Stalled(limit), Some(summary)) => {

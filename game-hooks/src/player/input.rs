@@ -1,20 +1,17 @@
 //! Playing the events that are input and need nothing from the game.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use retake_format::input::{Input, TouchPhase};
 use retake_format::keys::KeyCode;
 use retake_format::model::{Action, Channel, KeyPress};
 
-use super::devices::{Control, Devices, Grip, Spelling};
-use super::timeline::{Cue, Progress};
+use super::devices::{Control, Devices, KeyMeaning, PressId};
+use super::timeline::{DueEvent, Progress};
 
-/// Whether the game takes it as input, and so may quit in answer to it.
-pub(super) fn is_input(action: &Action) -> bool {
-    matches!(action, Action::Move { .. } | Action::Click { .. }) || is_plain_input(action)
-}
-
-pub(super) fn is_plain_input(action: &Action) -> bool {
-    matches!(
-        action,
+/// The pattern of the events that this module plays.
+macro_rules! device_input {
+    () => {
         Action::Key(_)
             | Action::Type { .. }
             | Action::Mouse { .. }
@@ -23,18 +20,46 @@ pub(super) fn is_plain_input(action: &Action) -> bool {
             | Action::Touch { .. }
             | Action::PadButton { .. }
             | Action::PadAxis { .. }
+            | Action::PadButtonCode { .. }
+            | Action::PadAxisCode { .. }
             | Action::Path { .. }
             | Action::PointerLeave
             | Action::Focus { .. }
             | Action::Resize { .. }
             | Action::PadConnection { .. }
-    )
+    };
+}
+pub(super) use device_input;
+
+/// The pattern of all the others. It is no wildcard, so that a new kind of event must be put in one of the two.
+macro_rules! other_event {
+    () => {
+        Action::Strip { .. }
+            | Action::Parallel
+            | Action::Wait { .. }
+            | Action::Move { .. }
+            | Action::Click { .. }
+            | Action::Check(_)
+            | Action::Remember { .. }
+            | Action::CheckLog(_)
+            | Action::CheckExit { .. }
+            | Action::Snapshot { .. }
+            | Action::CheckHash { .. }
+            | Action::Screenshot(_)
+            | Action::Checksums(_)
+            | Action::Watch { .. }
+            | Action::Seed { .. }
+            | Action::Delta { .. }
+            | Action::Deltas { .. }
+            | Action::Set { .. }
+            | Action::Send { .. }
+    };
 }
 
 /// An input that has begun.
 #[derive(Default)]
 pub(super) struct Pressing {
-    grips: Vec<Grip>,
+    presses: Vec<PressId>,
     /// How far it has come in its text, its samples or its repeats.
     cursor: usize,
 }
@@ -67,20 +92,23 @@ pub(super) fn between(from: [f32; 2], to: [f32; 2], done: u64, steps: u64) -> [f
 }
 
 impl Pressing {
-    pub(super) fn begin(action: &Action, devices: &mut Devices, fingers: &mut Fingers) -> Self {
-        let mut grips = Vec::new();
-        let plain = Spelling::default;
+    /// `None` for an event that is no [`device_input`].
+    pub(super) fn begin(action: &Action, devices: &mut Devices, fingers: &mut Fingers) -> Option<Self> {
+        let mut presses = Vec::new();
+        let plain = KeyMeaning::default;
         match *action {
-            Action::Key(ref press) => grips = press_chord(press, devices),
+            Action::Key(ref press) => presses = press_chord(press, devices),
             Action::Mouse { button, position, .. } => {
                 position.into_iter().for_each(|position| devices.point_at(position));
-                grips.push(devices.press(Control::Mouse(button), 1.0, plain()));
+                presses.push(devices.press(Control::Mouse(button), 1.0, plain()));
             }
-            Action::PadButton { pad, button, value, .. } => {
-                grips.push(devices.press(Control::PadButton(pad, button), value, plain()));
-            }
-            Action::PadAxis { pad, axis, value, .. } => {
-                grips.push(devices.press(Control::PadAxis(pad, axis), value, plain()));
+            Action::PadButton { value, .. }
+            | Action::PadAxis { value, .. }
+            | Action::PadButtonCode { value, .. }
+            | Action::PadAxisCode { value, .. } => {
+                presses.extend(
+                    action.channel().map(|channel| devices.press(Control::Pad(channel), value, plain())),
+                );
             }
             Action::Touch { id, from, .. } => devices.report(fingers.report(id, TouchPhase::Started, from)),
             Action::Scroll { delta, unit, .. } => devices.report(Input::Scroll(delta, unit)),
@@ -89,25 +117,27 @@ impl Pressing {
             Action::Focus { focused } => devices.report(Input::Focus(focused)),
             Action::Resize { size, scale } => devices.report(Input::Resize(size, scale)),
             Action::PadConnection { pad, connected } => devices.report(Input::PadConnection(pad, connected)),
-            _ => {}
+            // They report from `play`, also on their first frame.
+            Action::Type { .. } | Action::Path { .. } => {}
+            other_event!() => return None,
         }
-        Self { grips, cursor: 0 }
+        Some(Self { presses, cursor: 0 })
     }
 
     pub(super) fn play(
         &mut self,
-        cue: &Cue<'_>,
+        due: &DueEvent<'_>,
         age: u64,
         devices: &mut Devices,
         fingers: &mut Fingers,
     ) -> Progress {
-        let lasts = |duration: u64| cue.event.children.is_some() || age < duration;
-        let goes_on = match cue.event.action {
+        let lasts = |duration: u64| due.event.children.is_some() || age < duration;
+        let goes_on = match due.event.action {
             Action::Key(ref press) => {
-                while let Some(&grip) =
-                    self.grips.last().filter(|_| press.repeats.get(self.cursor) == Some(&age))
+                while let Some(&press_id) =
+                    self.presses.last().filter(|_| press.repeats.get(self.cursor) == Some(&age))
                 {
-                    devices.repeat(grip);
+                    devices.repeat(press_id);
                     self.cursor += 1;
                 }
                 lasts(press.duration)
@@ -117,7 +147,7 @@ impl Pressing {
                 let next = text[self.cursor..].chars().next();
                 if let Some(character) = next {
                     self.cursor += character.len_utf8();
-                    self.grips = press_chord(&chord_for(character), devices);
+                    self.presses = press_chord(&chord_for(character), devices);
                 }
                 next.is_some()
             }
@@ -155,8 +185,14 @@ impl Pressing {
             | Action::Look { duration, .. }
             | Action::Touch { duration, .. }
             | Action::PadButton { duration, .. }
-            | Action::PadAxis { duration, .. } => lasts(duration),
-            _ => false,
+            | Action::PadAxis { duration, .. }
+            | Action::PadButtonCode { duration, .. }
+            | Action::PadAxisCode { duration, .. } => lasts(duration),
+            Action::PointerLeave
+            | Action::Focus { .. }
+            | Action::Resize { .. }
+            | Action::PadConnection { .. }
+            | other_event!() => false,
         };
         if goes_on { Progress::Running } else { Progress::Ended }
     }
@@ -171,21 +207,21 @@ impl Pressing {
     }
 
     fn release(&mut self, devices: &mut Devices) {
-        self.grips.drain(..).rev().for_each(|grip| devices.release(grip));
+        self.presses.drain(..).rev().for_each(|press_id| devices.release(press_id));
     }
 }
 
-fn press_chord(press: &KeyPress, devices: &mut Devices) -> Vec<Grip> {
-    let spelling = |is_last: bool| match is_last {
-        true => Spelling {
+fn press_chord(press: &KeyPress, devices: &mut Devices) -> Vec<PressId> {
+    let meaning = |is_last: bool| match is_last {
+        true => KeyMeaning {
             logical: press.logical.clone(),
             text: press.text.clone(),
             released_as: press.released_as.clone(),
         },
-        false => Spelling::default(),
+        false => KeyMeaning::default(),
     };
     let keys = press.keys.iter().zip(1..);
-    keys.map(|(key, count)| devices.press(Control::Key(*key), 1.0, spelling(count == press.keys.len())))
+    keys.map(|(key, count)| devices.press(Control::Key(*key), 1.0, meaning(count == press.keys.len())))
         .collect()
 }
 
@@ -206,12 +242,9 @@ fn chord_for(character: char) -> KeyPress {
 }
 
 fn sample_input(channel: Channel, value: [f32; 2], fingers: &mut Fingers) -> Input {
-    match channel {
-        Channel::Pointer => Input::Pointer(value),
-        Channel::Look => Input::Look(value),
-        Channel::Scroll(unit) => Input::Scroll(value, unit),
-        Channel::Touch(id) => fingers.report(id, TouchPhase::Moved, value),
-        Channel::PadAxis(pad, axis) => Input::PadAxis(pad, axis, value[0]),
-        Channel::PadButton(pad, button) => Input::PadButton(pad, button, value[0]),
+    if let Channel::Touch(id) = channel {
+        fingers.report(id, TouchPhase::Moved, value)
+    } else {
+        channel.input(value)
     }
 }

@@ -10,10 +10,6 @@ use retake_format::protocol::{self, Assembler, Report, Request};
 use super::Ending;
 use super::transport::{Connection, Sender, Transport};
 
-/// The first version of the protocol whose games read `display` and `render_world`. Older ones would skip
-/// them without a word, since they stand at the request's end.
-const FIRST_WITH_DISPLAY: u32 = 2;
-
 /// What the supervisor of a game waits for.
 pub(super) enum Event {
     /// The game speaks a version that can serve the request.
@@ -35,10 +31,10 @@ pub(super) fn serve(
     request: &Request,
     events: SyncSender<Event>,
 ) -> io::Result<()> {
-    let (pieces, new_setting) = (protocol::pieces(request).map_err(io::Error::other)?, new_setting(request));
+    let (pieces, needs) = (protocol::pieces(request).map_err(io::Error::other)?, Needs::of(request));
     thread::Builder::new().spawn(move || {
         let ended = transport.accept().map_or(Ok(()), |connection| {
-            check_version(connection.version, protocol::VERSION, new_setting)?;
+            needs.check(connection.version)?;
             converse(connection, pieces, &events)
         });
         if let Err(ending) = ended {
@@ -65,20 +61,30 @@ fn converse(connection: Connection, request: Vec<Vec<u8>>, events: &SyncSender<E
     Ok(())
 }
 
-/// What the request needs [`FIRST_WITH_DISPLAY`] for, as a suite spells it.
-fn new_setting(request: &Request) -> Option<&'static str> {
-    let settings =
-        [(request.display, r#"display="true""#), (request.render_world, r#"render-world="always""#)];
-    settings.into_iter().find_map(|(is_on, spelling)| is_on.then_some(spelling))
+/// What a request asks of a game's version.
+#[derive(Clone, Copy)]
+struct Needs {
+    least_version: u32,
+    /// What a message calls the part that needs it.
+    feature: &'static str,
 }
 
-/// Each version only appends to the one before, so a released game goes on working with a newer harness.
-fn check_version(game: u32, harness: u32, new_setting: Option<&'static str>) -> Result<(), Ending> {
-    match new_setting {
-        _ if game == harness => Ok(()),
-        _ if !(1..harness).contains(&game) => Err(Ending::OtherProtocol(game)),
-        Some(setting) if game < FIRST_WITH_DISPLAY => Err(Ending::HooksTooOld(setting)),
-        Some(_) | None => Ok(()),
+impl Needs {
+    fn of(request: &Request) -> Self {
+        let feature = match (request.display, request.render_world) {
+            (true, _) => r#"the suite's display="true""#,
+            (false, true) => r#"the suite's render-world="always""#,
+            (false, false) => "an event of the replay, such as a pad's control with a number above 255",
+        };
+        Self { least_version: request.least_version(), feature }
+    }
+
+    /// Each version only appends to the one before, so a released game goes on working with a newer harness.
+    fn check(self, version: u32) -> Result<(), Ending> {
+        if !(1..=protocol::VERSION).contains(&version) {
+            return Err(Ending::OtherProtocol(version));
+        }
+        if version < self.least_version { Err(Ending::HooksTooOld(self.feature)) } else { Ok(()) }
     }
 }
 
@@ -96,13 +102,13 @@ mod tests {
         for (game, request, expected) in [
             (0, &plain, Err(Ending::OtherProtocol(0))),
             (1, &plain, Ok(())),
-            (1, &display, Err(Ending::HooksTooOld(r#"display="true""#))),
-            (1, &render_world, Err(Ending::HooksTooOld(r#"render-world="always""#))),
+            (1, &display, Err(Ending::HooksTooOld(r#"the suite's display="true""#))),
+            (1, &render_world, Err(Ending::HooksTooOld(r#"the suite's render-world="always""#))),
             (2, &display, Ok(())),
-            (3, &render_world, Ok(())),
-            (4, &plain, Err(Ending::OtherProtocol(4))),
+            (protocol::VERSION, &render_world, Ok(())),
+            (protocol::VERSION + 1, &plain, Err(Ending::OtherProtocol(protocol::VERSION + 1))),
         ] {
-            assert_eq!(check_version(game, 3, new_setting(request)), expected, "version {game}");
+            assert_eq!(Needs::of(request).check(game), expected, "version {game}");
         }
     }
 }

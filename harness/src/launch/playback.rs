@@ -34,7 +34,7 @@ pub(crate) enum Ending {
     NeverConnected(Duration),
     /// It speaks this version of the protocol.
     OtherProtocol(u32),
-    /// Its hooks are from before this setting of its suite.
+    /// Its hooks are too old for this part of the request.
     HooksTooOld(&'static str),
     /// It sent something that cannot be decoded.
     Garbled(String),

@@ -46,9 +46,9 @@ pub(crate) enum ProcessFailure {
     OtherProtocol {
         version: u32,
     },
-    /// The game's hooks do not know this setting of the suite.
+    /// The game's hooks are too old for this part of the request.
     HooksTooOld {
-        setting: &'static str,
+        feature: &'static str,
     },
     NoDisplay {
         reason: String,
@@ -146,9 +146,9 @@ impl Fault {
                     )
                     .help(SAME_VERSION)
             }
-            ProcessFailure::HooksTooOld { setting } => Self::new(
+            ProcessFailure::HooksTooOld { feature } => Self::new(
                 FaultKind::Setup,
-                format!("the game's hooks are too old for the suite's {setting}"),
+                format!("the game's hooks are too old for {feature}"),
             )
             .help("update `retake-hooks` to the release that this harness is from, and build the game again"),
             ProcessFailure::NoDisplay { reason } => {
