@@ -1,40 +1,41 @@
-//! Playing one order in one game process, and leaving nothing behind.
+//! Playing one request in one game process, and leaving nothing behind.
 
+mod display;
+mod error;
 mod game;
+mod ipc;
 mod link;
-mod played;
+#[cfg(test)]
+mod memory;
+mod playback;
 mod scratch;
+mod supervisor;
+mod transport;
 mod watchdog;
 
-use std::process::Stdio;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{fmt, io, thread};
+use std::{fmt, io};
 
-use retake_format::model::{Action, Replay};
-use retake_format::protocol::{CONNECT_VARIABLE, ENTROPY_VARIABLE, Mode, Report, Request};
+use retake_format::model::Replay;
+use retake_format::protocol::{ENTROPY_VARIABLE, Mode, Report, Request};
 use retake_format::suite::Suite;
 
-pub(crate) use self::game::Game;
-use self::link::{Endpoint, Event};
-pub(crate) use self::played::{Ending, Played};
+pub(crate) use self::error::LaunchError;
+pub(crate) use self::game::{CargoStart, Game};
+use self::ipc::IpcTransport;
+pub(crate) use self::playback::{Ending, Playback};
 use self::scratch::Scratch;
+use self::supervisor::{Process, Supervisor};
 use self::watchdog::Watchdog;
-use crate::error::Error;
+use crate::action::{self, Golden};
 use crate::interrupt;
-use crate::platform::{self, Family};
+use crate::platform::ProcessTree;
 
 /// How long a game has to connect, unless the user says otherwise.
 pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-
-/// How often the limits and Ctrl-C are looked at. Messages and the game's exit are seen at once.
-const TICK: Duration = Duration::from_millis(50);
-
-/// How long to listen on after the game has gone, where a stray process keeps its channel open.
-const LAST_WORDS: Duration = Duration::from_secs(5);
-
-/// Messages that may wait to be handled. Beyond them the game waits, so that memory stays bounded.
-const BACKLOG: usize = 64;
 
 /// The seeds that `pin-entropy` follows.
 #[derive(Clone, Copy, Debug)]
@@ -52,11 +53,12 @@ impl fmt::Display for Entropy {
     }
 }
 
-/// The order to play `replay` with the settings of `suite`.
-pub(crate) fn order(replay: &Replay, suite: &Suite, mode: Mode) -> Request {
+/// The request to play `replay` with the settings of `suite`.
+pub(crate) fn request(replay: &Replay, suite: &Suite, mode: Mode) -> Request {
     Request {
         mode,
-        renderer: suite.gpu || replay.events().any(|event| matches!(event.action, Action::Screenshot(_))),
+        renderer: suite.gpu
+            || replay.events().any(|event| matches!(action::golden(&event.action), Some(Golden::Picture(_)))),
         renders_every_frame: suite.gpu,
         display: suite.display,
         render_world: suite.render_world,
@@ -71,7 +73,7 @@ pub(crate) fn order(replay: &Replay, suite: &Suite, mode: Mode) -> Request {
 pub(crate) struct Launch<'a> {
     game: &'a Game,
     suite: &'a Suite,
-    order: Request,
+    request: Request,
     /// The wall-clock limit.
     pub(crate) timeout: Option<Duration>,
     pub(crate) connect_timeout: Duration,
@@ -79,14 +81,14 @@ pub(crate) struct Launch<'a> {
     /// Whether the game's output is shown as it comes, as well as kept.
     pub(crate) echo: bool,
     /// Is told the game's frame now and then.
-    pub(crate) on_frame: Option<&'a dyn Fn(u64)>,
+    pub(crate) on_frame: Option<&'a (dyn Fn(u64) + Sync)>,
 }
 
 impl<'a> Launch<'a> {
-    /// A launch with the settings of the order's replay and of `suite`.
-    pub(crate) fn new(game: &'a Game, suite: &'a Suite, order: Request) -> Self {
-        let settings = &order.replay.settings;
-        let attended = is_attended(order.mode);
+    /// A launch with the settings of the request's replay and of `suite`.
+    pub(crate) fn new(game: &'a Game, suite: &'a Suite, request: Request) -> Self {
+        let settings = &request.replay.settings;
+        let attended = is_attended(request.mode);
         Self {
             game,
             suite,
@@ -95,116 +97,74 @@ impl<'a> Launch<'a> {
             entropy: Entropy { seed: settings.seed, hash_seed: None },
             echo: attended,
             on_frame: None,
-            order,
+            request,
         }
     }
 
-    /// Plays the order. What the game does wrong is in the result; an error is the machine's fault.
-    pub(crate) fn play(self) -> Result<Played, Error> {
+    /// Plays the request. What the game does wrong is in the result; an error is the machine's fault.
+    pub(crate) fn play(self) -> Result<Playback, LaunchError> {
         self.play_with(|_| {})
     }
 
     /// Like [`Self::play`], showing each report to `on_report` as it comes.
-    pub(crate) fn play_with(mut self, mut on_report: impl FnMut(&Report)) -> Result<Played, Error> {
+    pub(crate) fn play_with(mut self, mut on_report: impl FnMut(&Report)) -> Result<Playback, LaunchError> {
         interrupt::listen();
-        self.start(&mut on_report).map_err(Error::Prepare)
+        self.start(&mut on_report).map_err(LaunchError::Prepare)
     }
 
-    fn start(&mut self, on_report: &mut dyn FnMut(&Report)) -> io::Result<Played> {
-        let scratch = Scratch::new()?;
-        self.order.progress_file = Some(scratch.progress_file());
-        let endpoint = Endpoint::open()?;
-        let name = endpoint.name().to_owned();
-        let mut command = self.game.command();
-        scratch.surround(&mut command, self.suite)?;
-        command.args(&self.suite.args).envs(self.suite.env.iter().cloned()).stdin(Stdio::null());
-        command.env(CONNECT_VARIABLE, &name).env(ENTROPY_VARIABLE, self.entropy.to_string());
+    pub(crate) fn request(&self) -> &Request {
+        &self.request
+    }
 
-        let leftovers =
-            Vec::from_iter(platform::endpoint_folder(&name).into_iter().chain([scratch.folder()]));
-        let mut played = Played::new(self.game.exe.clone(), scratch);
+    /// Whether the game talks to the world, so that two of it at once could disturb each other.
+    pub(crate) fn must_run_alone(&self) -> bool {
+        self.suite.serial || self.suite.real_pace
+    }
+
+    fn start(&mut self, on_report: &mut dyn FnMut(&Report)) -> io::Result<Playback> {
+        let mut playback = Playback::new(self.game.exe.clone(), Scratch::new()?);
+        let transport = IpcTransport::open(&playback.scratch.folder())?;
+        let mut command = self.game.command();
+        playback.scratch.isolate(&mut command, self.suite)?;
+        command.args(&self.suite.args).envs(self.suite.env.iter().cloned()).stdin(Stdio::null());
+        command.env(ENTROPY_VARIABLE, self.entropy.to_string());
+        transport.announce(&mut command, &mut self.request);
+
+        let leftovers = Vec::from_iter(transport.folder().into_iter().chain([playback.scratch.folder()]));
+        let process = match self.spawn(command, &leftovers) {
+            Ok(process) => process,
+            Err(ending) => return Ok(Playback { ending, ..playback }),
+        };
         let started = Instant::now();
-        let (family, mut process) = match Family::spawn(&mut command, &leftovers) {
-            Ok(spawned) => spawned,
-            Err(error) => {
-                played.ending = Ending::CannotStart(error.to_string());
-                return Ok(played);
+        let mut on_tick = |playback: &mut Playback| {
+            playback.scratch.poll_output(self.echo);
+            if let Some((on_frame, frame)) = self.on_frame.zip(playback.frame) {
+                on_frame(frame);
             }
         };
-        let (sender, events) = mpsc::sync_channel(BACKLOG);
-        let exit_sender = sender.clone();
-        thread::Builder::new().spawn(move || exit_sender.send(Event::Exited(process.wait())).is_ok())?;
-        endpoint.serve(&self.order, sender)?;
-
-        let supervised = self.supervise(family, &name, &events, &mut played, on_report);
-        played.time = started.elapsed();
-        played.frame = played.scratch.frame();
-        played.scratch.tend_output(self.echo);
-        supervised.map(|()| played)
+        let watchdog =
+            Watchdog::new(started, self.timeout, self.connect_timeout, is_attended(self.request.mode));
+        let supervisor =
+            Supervisor { transport: Arc::new(transport), watchdog, on_report, on_tick: &mut on_tick };
+        supervisor.supervise(process, &self.request, &mut playback)?;
+        playback.time = started.elapsed();
+        playback.scratch.poll_output(self.echo);
+        playback.look_for_printed_error();
+        Ok(playback)
     }
 
-    /// Follows the game until its process is gone and all that it sent has been read.
-    fn supervise(
-        &self,
-        family: Family,
-        endpoint: &str,
-        events: &Receiver<Event>,
-        played: &mut Played,
-        on_report: &mut dyn FnMut(&Report),
-    ) -> io::Result<()> {
-        let mut watchdog =
-            Watchdog::new(Instant::now(), self.timeout, self.connect_timeout, is_attended(self.order.mode));
-        let mut family = Some(family);
-        // The game ends itself when this closes.
-        let mut _lifeline = None;
-        let (mut stopped_for, mut exit, mut closed) = (None, None, false);
-        let mut next_tick = Instant::now() + TICK;
-
-        while exit.is_none() || !(closed || played.finished) {
-            let patience =
-                if exit.is_some() { LAST_WORDS } else { next_tick.saturating_duration_since(Instant::now()) };
-            let mut reason_to_stop = None;
-            match events.recv_timeout(patience) {
-                Ok(Event::Connected(orders)) => (played.connected, _lifeline) = (true, Some(orders)),
-                Ok(Event::Report(report)) => {
-                    on_report(&report);
-                    played.take(report);
-                }
-                Ok(Event::Unusable(ending)) => reason_to_stop = Some(ending),
-                Ok(Event::Closed) => closed = true,
-                Ok(Event::Exited(status)) => {
-                    exit = Some(status?);
-                    family = None;
-                    if !played.connected {
-                        link::release(endpoint);
-                    }
-                }
-                Err(RecvTimeoutError::Timeout) if exit.is_none() => {}
-                Err(_) => break,
-            }
-            let now = Instant::now();
-            if family.is_some() && now >= next_tick {
-                next_tick = now + TICK;
-                played.frame = played.scratch.frame();
-                played.scratch.tend_output(self.echo);
-                if let Some((on_frame, frame)) = self.on_frame.zip(played.frame) {
-                    on_frame(frame);
-                }
-                reason_to_stop = reason_to_stop
-                    .or_else(|| interrupt::requested().then_some(Ending::Interrupted))
-                    .or_else(|| watchdog.look(now, played.signs()));
-            }
-            if let Some(ending) = reason_to_stop {
-                stopped_for.get_or_insert(ending);
-                if let Some(family) = family.take() {
-                    family.kill();
-                }
-            }
+    fn spawn(&self, mut command: Command, leftovers: &[PathBuf]) -> Result<Process, Ending> {
+        // A virtual display would be of no use to a person.
+        if self.request.display && !is_attended(self.request.mode) {
+            self.game.display.provide(&mut command).map_err(Ending::NoDisplay)?;
         }
-        played.ending = stopped_for
-            .or(exit.map(Ending::Exited))
-            .ok_or_else(|| io::Error::other("the game's process was lost"))?;
-        Ok(())
+        let (processes, mut game) = ProcessTree::spawn(&mut command, leftovers).map_err(|error| {
+            Ending::CannotStart(match self.game.cargo.runner.first() {
+                Some(runner) => format!("Cargo's runner {}: {error}", runner.display()),
+                None => error.to_string(),
+            })
+        })?;
+        Ok(Process { wait: Box::new(move || game.wait()), kill: Box::new(move || processes.kill()) })
     }
 }
 

@@ -13,6 +13,8 @@
 //! harness = false
 //! ```
 
+mod action;
+mod batch;
 mod commands;
 mod difference;
 mod discover;
@@ -20,6 +22,7 @@ mod error;
 mod golden;
 mod interrupt;
 mod launch;
+mod nextest;
 mod options;
 mod outcome;
 mod paths;
@@ -27,7 +30,9 @@ mod platform;
 mod project;
 mod report;
 mod run;
+mod status;
 mod test_target;
+mod text;
 mod verdict;
 
 #[doc(hidden)]

@@ -74,10 +74,7 @@ pub(crate) struct RunOptions {
 impl RunOptions {
     pub(crate) fn jobs(&self) -> usize {
         let libtest = || env::var("RUST_TEST_THREADS").ok()?.parse().ok();
-        self.jobs
-            .or_else(libtest)
-            .or_else(|| thread::available_parallelism().ok())
-            .map_or(1, NonZeroUsize::get)
+        jobs_or_cores(self.jobs.or_else(libtest)).get()
     }
 
     pub(crate) fn shows_output(&self) -> bool {
@@ -94,8 +91,15 @@ impl RunOptions {
     }
 }
 
+/// How many games run at once.
+pub(crate) fn jobs_or_cores(chosen: Option<NonZeroUsize>) -> NonZeroUsize {
+    chosen.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
+}
+
 /// Reads a command line. An empty variable counts as unset, since that is how CI templates unset one.
-pub(crate) fn parse<T: clap::Parser>(words: impl IntoIterator<Item = OsString>) -> Result<T, clap::Error> {
+pub(crate) fn parse<T: clap::Parser>(
+    arguments: impl IntoIterator<Item = OsString>,
+) -> Result<T, clap::Error> {
     fn without_empty_variables(command: clap::Command) -> clap::Command {
         let is_empty =
             |arg: &clap::Arg| arg.get_env().and_then(env::var_os).is_some_and(|value| value.is_empty());
@@ -104,5 +108,5 @@ pub(crate) fn parse<T: clap::Parser>(words: impl IntoIterator<Item = OsString>) 
             .mut_subcommands(without_empty_variables)
     }
     let command = without_empty_variables(T::command()).args_override_self(true);
-    T::from_arg_matches(&command.try_get_matches_from(words)?)
+    T::from_arg_matches(&command.try_get_matches_from(arguments)?)
 }

@@ -1,21 +1,21 @@
-//! The harness's end of the channel to one game.
+//! The conversation with one game: its version, the request, and then its reports.
 
 use std::process::ExitStatus;
+use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 use std::{io, thread};
 
-use ipc_channel::ipc::{IpcBytesReceiver, IpcBytesSender, IpcOneShotServer, IpcSender};
 use retake_format::protocol::{self, Assembler, Report, Request};
 
 use super::Ending;
-use crate::platform;
-
-type Greeting = (u32, IpcBytesSender, IpcBytesReceiver);
+use super::transport::{Connection, Sender, Transport};
 
 /// What the supervisor of a game waits for.
 pub(super) enum Event {
-    /// The game speaks this protocol. It lives only as long as this end of its channel.
-    Connected(IpcBytesSender),
+    /// The game speaks a version that can serve the request.
+    Connected,
+    /// The game lives only as long as this end of its channel.
+    RequestSent(Sender),
     Report(Report),
     /// The game cannot be understood.
     Unusable(Ending),
@@ -24,65 +24,91 @@ pub(super) enum Event {
     Exited(io::Result<ExitStatus>),
 }
 
-/// A server that one game can connect to.
-pub(super) struct Endpoint {
-    server: IpcOneShotServer<Greeting>,
-    name: String,
+/// Accepts the game, sends the request and passes on its reports. Each of those can block without a limit,
+/// so they happen on a thread, which ends when the game is gone.
+pub(super) fn serve(
+    transport: Arc<dyn Transport>,
+    request: &Request,
+    events: SyncSender<Event>,
+) -> io::Result<()> {
+    let (pieces, needs) = (protocol::pieces(request).map_err(io::Error::other)?, Needs::of(request));
+    thread::Builder::new().spawn(move || {
+        let ended = transport.accept().map_or(Ok(()), |connection| {
+            needs.check(connection.version)?;
+            converse(connection, pieces, &events)
+        });
+        if let Err(ending) = ended {
+            let _ = events.send(Event::Unusable(ending));
+        }
+        let _ = events.send(Event::Closed);
+    })?;
+    Ok(())
 }
 
-impl Endpoint {
-    pub(super) fn open() -> io::Result<Self> {
-        // ipc-channel puts its socket wherever `tempfile` says, with a mode that follows the umask. This is
-        // the only way to choose the place. It fails once it has been done, which is as good.
-        let _ = tempfile::env::override_temp_dir(&platform::private_folder()?);
-        let (server, name) = IpcOneShotServer::new()?;
-        Ok(Self { server, name })
-    }
+fn converse(connection: Connection, request: Vec<Vec<u8>>, events: &SyncSender<Event>) -> Result<(), Ending> {
+    let Connection { sender, pieces, .. } = connection;
+    let _ = events.send(Event::Connected);
+    let _ = request.into_iter().all(|piece| sender(&piece));
+    let _ = events.send(Event::RequestSent(sender));
 
-    pub(super) fn name(&self) -> &str {
-        &self.name
+    let mut assembler = Assembler::default();
+    for piece in pieces {
+        let report = assembler.push(&piece).map_err(|error| Ending::Garbled(error.to_string()))?;
+        if report.is_some_and(|report| events.send(Event::Report(report)).is_err()) {
+            break;
+        }
     }
+    Ok(())
+}
 
-    /// Accepts the game, sends the order and passes on its reports. Each of those can block without a
-    /// limit, so they happen on a thread, which ends when the game is gone.
-    pub(super) fn serve(self, order: &Request, events: SyncSender<Event>) -> io::Result<()> {
-        let order = protocol::pieces(order).map_err(io::Error::other)?;
-        thread::Builder::new().spawn(move || {
-            if let Err(ending) = self.converse(order, &events) {
-                let _ = events.send(Event::Unusable(ending));
-            }
-            let _ = events.send(Event::Closed);
-        })?;
-        Ok(())
-    }
+/// What a request asks of a game's version.
+#[derive(Clone, Copy)]
+struct Needs {
+    least_version: u32,
+    /// What a message calls the part that needs it.
+    feature: &'static str,
+}
 
-    /// A broken channel is no error here: the process's exit tells what happened.
-    fn converse(self, order: Vec<Vec<u8>>, events: &SyncSender<Event>) -> Result<(), Ending> {
-        // The accepted receiver is closed at once, since games started meanwhile would inherit it.
-        let Ok((version, orders, reports)) = self.server.accept().map(|(_, greeting)| greeting) else {
-            return Ok(());
+impl Needs {
+    fn of(request: &Request) -> Self {
+        let feature = match (request.display, request.render_world) {
+            (true, _) => r#"the suite's display="true""#,
+            (false, true) => r#"the suite's render-world="always""#,
+            (false, false) => "an event of the replay, such as a pad's control with a number above 255",
         };
-        if version != protocol::VERSION {
+        Self { least_version: request.least_version(), feature }
+    }
+
+    /// Each version only appends to the one before, so a released game goes on working with a newer harness.
+    fn check(self, version: u32) -> Result<(), Ending> {
+        if !(1..=protocol::VERSION).contains(&version) {
             return Err(Ending::OtherProtocol(version));
         }
-        let _ = events.send(Event::Connected(orders.clone()));
-        let _ = order.into_iter().try_for_each(|piece| orders.send(&piece));
-        drop(orders);
-
-        let mut assembler = Assembler::default();
-        while let Ok(piece) = reports.recv() {
-            let report = assembler.push(&piece).map_err(|error| Ending::Garbled(error.to_string()))?;
-            if report.is_some_and(|report| events.send(Event::Report(report)).is_err()) {
-                break;
-            }
-        }
-        Ok(())
+        if version < self.least_version { Err(Ending::HooksTooOld(self.feature)) } else { Ok(()) }
     }
 }
 
-/// Ends the wait for a game that will never connect, by sending something that is no greeting.
-pub(super) fn release(name: &str) {
-    if let Ok(sender) = IpcSender::<u8>::connect(name.to_owned()) {
-        let _ = sender.send(0);
+#[cfg(test)]
+mod tests {
+    use retake_format::model::{Replay, Settings};
+
+    use super::*;
+
+    #[test]
+    fn an_older_game_is_served_unless_it_would_miss_a_setting() {
+        let plain = Request::test(Replay::new(Settings::default()));
+        let display = Request { display: true, ..plain.clone() };
+        let render_world = Request { render_world: true, ..plain.clone() };
+        for (game, request, expected) in [
+            (0, &plain, Err(Ending::OtherProtocol(0))),
+            (1, &plain, Ok(())),
+            (1, &display, Err(Ending::HooksTooOld(r#"the suite's display="true""#))),
+            (1, &render_world, Err(Ending::HooksTooOld(r#"the suite's render-world="always""#))),
+            (2, &display, Ok(())),
+            (protocol::VERSION, &render_world, Ok(())),
+            (protocol::VERSION + 1, &plain, Err(Ending::OtherProtocol(protocol::VERSION + 1))),
+        ] {
+            assert_eq!(Needs::of(request).check(game), expected, "version {game}");
+        }
     }
 }

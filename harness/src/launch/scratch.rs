@@ -1,4 +1,4 @@
-//! The temporary folder of one start of a game: its home, its output and its progress.
+//! The temporary folder of one start of a game: its home and its output.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -26,17 +26,11 @@ pub(super) struct Scratch {
 
 impl Scratch {
     pub(super) fn new() -> io::Result<Self> {
-        let scratch = Self { folder: platform::temporary_folder()?, echoed: 0 };
-        fs::write(scratch.progress_file(), 0_u64.to_le_bytes())?;
-        Ok(scratch)
+        Ok(Self { folder: platform::temporary_folder()?, echoed: 0 })
     }
 
     pub(super) fn folder(&self) -> PathBuf {
         self.folder.path().to_owned()
-    }
-
-    pub(super) fn progress_file(&self) -> PathBuf {
-        self.folder.path().join("progress")
     }
 
     pub(super) fn output_file(&self) -> PathBuf {
@@ -44,10 +38,10 @@ impl Scratch {
     }
 
     /// Gives the game fresh folders, with the suite's user data in them, and takes its output.
-    pub(super) fn surround(&self, command: &mut Command, suite: &Suite) -> io::Result<()> {
+    pub(super) fn isolate(&self, command: &mut Command, suite: &Suite) -> io::Result<()> {
         let temporary = self.folder.path().join("tmp");
         fs::create_dir(&temporary)?;
-        let user_data = platform::furnish_home(command, &self.folder.path().join("home"), &temporary)?;
+        let user_data = platform::set_up_home(command, &self.folder.path().join("home"), &temporary)?;
         for (source, _) in &suite.user_data {
             copy_into(source, &user_data)
                 .map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", source.display())))?;
@@ -58,13 +52,8 @@ impl Scratch {
         Ok(())
     }
 
-    /// The frame that the game is at, once its start-up is over.
-    pub(super) fn frame(&self) -> Option<u64> {
-        u64::from_le_bytes(*fs::read(self.progress_file()).ok()?.first_chunk()?).checked_sub(1)
-    }
-
     /// Shows the new output if asked to, and keeps the file within bounds. Neither is worth failing a test for.
-    pub(super) fn tend_output(&mut self, echo: bool) {
+    pub(super) fn poll_output(&mut self, echo: bool) {
         let length = fs::metadata(self.output_file()).map_or(0, |metadata| metadata.len());
         if echo && length > self.echoed {
             let _ = self.echo_up_to(length);

@@ -7,15 +7,15 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use junit_report::{Report, TestCase, TestResult, TestSuite};
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::events::{BytesCData, BytesStart, Event};
 use quick_xml::{Reader, Writer};
 
 use super::console::faults_text;
 use super::overview::date_time;
 use super::part::Test;
 use super::replace::Replacement;
-use crate::outcome::words::cut;
-use crate::outcome::{Fault, Outcome, Verdict, harmless, show_path};
+use crate::outcome::{Fault, Outcome, Verdict};
+use crate::text::{cut, sanitize, show_path};
 
 pub(super) const FILE: &str = "junit.xml";
 pub(super) const MARK: &str = "<testsuites name=\"retake\"";
@@ -27,10 +27,33 @@ const TEXT_BUDGET: usize = 16_000_000;
 #[derive(Debug)]
 pub(super) struct Junit {
     suites: Vec<TestSuite>,
-    /// For each case in order, the elements for its earlier attempts.
-    retries: Vec<String>,
+    /// For each case in order, its earlier attempts.
+    retries: Vec<Vec<Retry>>,
     /// The most bytes in one failure's body, and in its output.
     most_text: usize,
+}
+
+/// An earlier attempt, as Maven's Surefire writes it.
+#[derive(Debug)]
+struct Retry {
+    element: &'static str,
+    verdict: Verdict,
+    message: String,
+    body: String,
+}
+
+impl Retry {
+    fn write(&self, writer: &mut Writer<impl Write>) -> io::Result<()> {
+        let attributes = [("type", self.verdict.label()), ("message", &self.message)];
+        writer.create_element(self.element).with_attributes(attributes).write_inner_content(|writer| {
+            let write_body = |writer: &mut Writer<_>| {
+                BytesCData::escaped(&self.body)
+                    .try_for_each(|section| writer.write_event(Event::CData(section)))
+            };
+            writer.create_element("stackTrace").write_inner_content(write_body).map(drop)
+        })?;
+        Ok(())
+    }
 }
 
 impl Junit {
@@ -42,9 +65,9 @@ impl Junit {
     /// Takes the tests suite by suite.
     pub(super) fn add(&mut self, test: &Test) {
         let outcome = &test.outcome;
-        let (suite_name, started) = (harmless(outcome.suite()), date_time(outcome.started));
+        let (suite_name, started) = (sanitize(outcome.suite()), date_time(outcome.started));
         let time = junit_report::Duration::milliseconds(outcome.duration.as_millis() as i64);
-        let mut case = TestCase::success(&harmless(outcome.short_name()), time);
+        let mut case = TestCase::success(&sanitize(outcome.short_name()), time);
         case.set_classname(&suite_name);
         case.result = self.result(outcome);
         case.system_out = self.output(outcome);
@@ -65,13 +88,13 @@ impl Junit {
 
     fn result(&self, outcome: &Outcome) -> TestResult {
         let verdict = outcome.verdict();
-        let type_ = verdict.words().to_owned();
+        let type_ = verdict.label().to_owned();
         let message = outcome.chief_fault().map(Fault::brief).unwrap_or_default();
         let cause = || Some(character_data(&self.body(outcome)));
         match verdict {
             Verdict::Passed => TestResult::Success,
             Verdict::Skipped => {
-                let reason = harmless(&cut(outcome.skipped.as_deref().unwrap_or_default(), 1000));
+                let reason = sanitize(&cut(outcome.skipped.as_deref().unwrap_or_default(), 1000));
                 TestResult::SkippedWithCause { type_, cause: Some(character_data(&reason)), message: reason }
             }
             Verdict::Failed => TestResult::Failure { type_, message, cause: cause() },
@@ -94,7 +117,7 @@ impl Junit {
         let mut room = self.most_text;
         let fits = |line: &String| room.checked_sub(line.len() + 1).inspect(|left| room = *left).is_some();
         let mut lines: Vec<_> =
-            outcome.output.tail.iter().rev().map(|line| harmless(line)).take_while(fits).collect();
+            outcome.output.tail.iter().rev().map(|line| sanitize(line)).take_while(fits).collect();
         if lines.len() < outcome.output.tail.len() || outcome.output.is_cut() {
             lines.push(format!(
                 "(the end of {} bytes of output; all of it is attached)",
@@ -102,7 +125,7 @@ impl Junit {
             ));
         }
         lines.extend(
-            outcome.known_failure.iter().map(|known| format!("known failure: {}", harmless(&known.reason))),
+            outcome.known_failure.iter().map(|known| format!("known failure: {}", sanitize(&known.reason))),
         );
         lines.reverse();
         // The game's output may not attach files of its own choosing.
@@ -118,19 +141,15 @@ impl Junit {
         (!lines.is_empty()).then(|| character_data(&(lines.join("\n") + "\n")))
     }
 
-    /// An earlier attempt, as Maven's Surefire writes it.
-    fn retry(&self, attempt: &Outcome, is_flaky: bool) -> Option<String> {
-        let message = quick_xml::escape::escape(attempt.chief_fault()?.brief());
+    fn retry(&self, attempt: &Outcome, is_flaky: bool) -> Option<Retry> {
+        let message = attempt.chief_fault()?.brief();
         let element = match (is_flaky, attempt.verdict()) {
             (true, Verdict::Failed) => "flakyFailure",
             (true, _) => "flakyError",
             (false, Verdict::Failed) => "rerunFailure",
             (false, _) => "rerunError",
         };
-        let (type_, body) = (attempt.verdict().words(), character_data(&self.body(attempt)));
-        Some(format!(
-            "<{element} type=\"{type_}\" message=\"{message}\"><stackTrace><![CDATA[{body}]]></stackTrace></{element}>"
-        ))
+        Some(Retry { element, verdict: attempt.verdict(), message, body: self.body(attempt) })
     }
 
     pub(super) fn finish(self, folder: &Path) -> io::Result<()> {
@@ -145,7 +164,12 @@ impl Junit {
 }
 
 /// Copies what junit-report wrote, and adds to it.
-fn complete(plain: &[u8], report: &Report, retries: &[String], sink: impl Write) -> quick_xml::Result<()> {
+fn complete(
+    plain: &[u8],
+    report: &Report,
+    retries: &[Vec<Retry>],
+    sink: impl Write,
+) -> quick_xml::Result<()> {
     let all = report.testsuites();
     let total = |count: fn(&TestSuite) -> usize| all.iter().map(count).sum::<usize>().to_string();
     let time = |time: junit_report::Duration| format!("{:.3}", time.as_seconds_f64());
@@ -178,7 +202,7 @@ fn complete(plain: &[u8], report: &Report, retries: &[String], sink: impl Write)
             }
             event => {
                 if matches!(&event, Event::End(end) if end.name().as_ref() == "testcase") {
-                    writer.get_mut().write_all(retries.next().map_or("", String::as_str).as_bytes())?;
+                    retries.next().into_iter().flatten().try_for_each(|retry| retry.write(&mut writer))?;
                 }
                 writer.write_event(event)?;
             }
@@ -206,7 +230,7 @@ fn attachment_path(file: &Path) -> String {
     let checkout = ["CI_PROJECT_DIR", "WORKSPACE"].into_iter().find_map(std::env::var_os);
     let absolute = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
     match checkout.and_then(|checkout| absolute.strip_prefix(checkout).ok()) {
-        Some(relative) => harmless(&relative.to_string_lossy()),
+        Some(relative) => sanitize(&relative.to_string_lossy()),
         None => show_path(file),
     }
 }

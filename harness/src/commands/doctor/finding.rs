@@ -4,9 +4,13 @@ use retake_format::protocol::WorldState;
 
 use super::fields::FieldDifference;
 use crate::difference::Difference;
-use crate::outcome::{Fault, FaultKind, Scene};
+use crate::outcome::{Fault, FaultKind, TestContext};
 
 const MOST_OTHER_FIELDS: usize = 5;
+
+pub(super) const WHY_UNPINNED: &str = "randomness is pinned only with the `pin-entropy` feature of `retake-hooks`, \
+    only on Linux, and only where the C library is not linked statically (`crt-static`, musl).\n\
+    With it, `doctor` can tell random numbers from hash-map order. Without it, draw from `ReplayContext::random`";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cause {
@@ -45,10 +49,11 @@ impl Cause {
             Self::HashOrder => "hash-map order",
             Self::SystemOrder => "unordered systems",
             Self::LoadTiming => "load timing",
-            Self::OutsideWorld => "the wall clock, or else the game's own threads, a file or the network",
-            Self::Unpinned => {
-                "probably unseeded randomness or hash-map order; else the wall clock or a thread"
+            Self::OutsideWorld => {
+                "something that Retake does not hold still: randomness that is not pinned, the game's own threads, \
+                 a file, the network or the time of day"
             }
+            Self::Unpinned => "randomness is not pinned, so probably random numbers or hash-map order",
         }
     }
 
@@ -76,12 +81,11 @@ impl Cause {
             }
             Self::OutsideWorld => {
                 "look at what writes this field: take time from the engine, run background work on its task \
-                 pools, and stub outside services when the game is replayed"
+                 pools, and stub outside services when the game is replayed.\n\
+                 `pin-entropy` does not reach `fastrand` on the game's own threads, `fastrand` 1, or a generator \
+                 that is seeded with the time: seed those from `ReplayContext::random`"
             }
-            Self::Unpinned => {
-                "turn on the `pin-entropy` feature of `retake-hooks` (Linux) and run `doctor` again: it can then \
-                 tell these apart"
-            }
+            Self::Unpinned => WHY_UNPINNED,
         }
     }
 }
@@ -95,10 +99,10 @@ pub(super) struct Finding {
 }
 
 impl Finding {
-    pub(super) fn words(&self, scene: Scene<'_>) -> Fault {
+    pub(super) fn to_fault(&self, context: TestContext<'_>) -> Fault {
         let frame = self.difference.frame;
         let fault =
-            Fault::new(FaultKind::Unrepeatable, format!("runs first differ at {}", scene.moment(frame)));
+            Fault::new(FaultKind::Unrepeatable, format!("runs first differ at {}", context.moment(frame)));
         let mut fault = match self.fields.split_first() {
             Some((first, others)) => with_fields(fault, first, others),
             None => fault
@@ -109,7 +113,7 @@ impl Finding {
         if self.cause == Cause::SystemOrder {
             fault = fault.facts("systems", self.unordered_systems());
         }
-        fault.help(self.cause.remedy()).step(scene.inspect_step(frame))
+        fault.help(self.cause.remedy()).step(context.inspect_step(frame))
     }
 
     /// The pairs that contend for a type that differs; failing those, every pair.

@@ -72,7 +72,7 @@ fn a_golden_that_is_of_no_use_fails_with_the_command_that_mends_it() {
         png_file::encode(&retake_format::protocol::Picture { width: 64, height: 96, ..picture(None) })
             .unwrap();
     let state = || text(STATE);
-    for (project, gives, words) in [
+    for (project, gives, expected) in [
         (Project::of(r#"<Snapshot name="state"/>"#), state(), "has no golden yet"),
         (with_snapshot(""), state(), "it is empty"),
         (with_snapshot(b"\xff\xfe#\0"), state(), "not UTF-8"),
@@ -88,9 +88,9 @@ fn a_golden_that_is_of_no_use_fails_with_the_command_that_mends_it() {
         (Project::of("<CheckHash/>"), Gives::Hash("00ff00ff00ff00ff"), "has no hash yet"),
     ] {
         let said = project.text(&project.compare(std::slice::from_ref(&gives)));
-        assert!(said.contains(words) && said.ends_with("accept it: retake run a.xml --bless"), "{said}");
-        assert_eq!(project.bless(std::slice::from_ref(&gives)).blessed.len(), 1, "{words}");
-        assert_eq!(project.compare(&[gives]).verdict(), Verdict::Passed, "{words}");
+        assert!(said.contains(expected) && said.ends_with("accept it: retake run a.xml --bless"), "{said}");
+        assert_eq!(project.bless(std::slice::from_ref(&gives)).blessed.len(), 1, "{expected}");
+        assert_eq!(project.compare(&[gives]).verdict(), Verdict::Passed, "{expected}");
     }
 }
 
@@ -166,9 +166,9 @@ fn a_name_cannot_reach_outside_its_folder() {
     let test = project.load("a.xml");
     for name in ["../out", "..\\out", "C:out", project.path("out").to_str().unwrap()] {
         let capture = Capture::Text { name: name.into(), text: STATE.into() };
-        let (scene, mut outcome) =
-            (crate::outcome::Scene { case: &test.case, loaded: &test.loaded }, Outcome::default());
-        judge(scene, vec![(Site::default(), 0, capture)], &project.blessing("run"), &mut outcome);
+        let (context, mut outcome) =
+            (crate::outcome::TestContext { case: &test.case, loaded: &test.loaded }, Outcome::default());
+        judge(context, vec![(Site::default(), 0, capture)], &project.blessing("run"), &mut outcome);
         assert!(headline(&outcome).starts_with("a golden cannot be named"), "{name}");
         assert_eq!(project.0.path().read_dir().unwrap().count(), 1);
     }

@@ -6,25 +6,30 @@ use std::time::Duration;
 
 use retake_format::protocol::{self, ExpectedExit};
 
-use super::words::{count, show_path};
-use super::{Fault, FaultKind, Scene};
+use super::system_error::SystemError;
+use super::{Fault, FaultKind, TestContext};
+use crate::text::{count, show_path};
 
-/// A fault that is no [`protocol::Failure`]. A `frame` is the last one reached; `None` means start-up.
+/// A failure that the harness saw, as a [`protocol::Failure`] is one that the game reported.
+///
+/// A `frame` is the last one reached; `None` means start-up.
 #[derive(Clone, Debug)]
-pub(crate) enum Mishap {
+pub(crate) enum ProcessFailure {
     Panicked {
         message: String,
         location: Option<String>,
-        frame: u64,
+        frame: Option<u64>,
     },
-    /// The process ended before the replay did.
+    /// The process ended before the replay did. An `error` is the reason that it printed.
     Died {
         status: ExitStatus,
+        error: Option<String>,
         frame: Option<u64>,
     },
     /// The replay ended, and then the process did not exit cleanly.
     BadExit {
         status: ExitStatus,
+        error: Option<String>,
         frame: u64,
     },
     CannotStart {
@@ -35,10 +40,18 @@ pub(crate) enum Mishap {
     NeverConnected {
         game: PathBuf,
         status: Option<ExitStatus>,
+        error: Option<String>,
         waited: Duration,
     },
     OtherProtocol {
         version: u32,
+    },
+    /// The game's hooks are too old for this part of the request.
+    HooksTooOld {
+        feature: &'static str,
+    },
+    NoDisplay {
+        reason: String,
     },
     /// A message could not be decoded.
     Garbled {
@@ -78,44 +91,53 @@ pub(crate) enum Mishap {
 
 const SAME_VERSION: &str = "give `retake` and `retake-hooks` the same version, and build the game again";
 
+const INSTALL_XVFB: &str = "install Xvfb, and Retake starts it by itself:\n    \
+    sudo apt-get install xvfb              (Debian, Ubuntu)\n    \
+    sudo dnf install xorg-x11-server-Xvfb  (Fedora)\n    \
+    sudo pacman -S xorg-server-xvfb        (Arch)";
+
 impl Fault {
-    pub(crate) fn of_mishap(scene: Scene<'_>, mishap: Mishap) -> Self {
+    pub(crate) fn of_process_failure(context: TestContext<'_>, process_failure: ProcessFailure) -> Self {
         let at = |kind, what: &str, frame: Option<u64>| match frame {
-            Some(number) => Self { frame, ..Self::new(kind, format!("{what} at {}", scene.moment(number))) },
+            Some(number) => {
+                Self { frame, ..Self::new(kind, format!("{what} at {}", context.moment(number))) }
+            }
             None => Self::new(kind, format!("{what} during start-up")),
         };
         let watched = |kind, what: &str, frame: Option<u64>| {
-            at(kind, what, frame).step(scene.watch_step(frame.unwrap_or(0)))
+            at(kind, what, frame).step(context.watch_step(frame.unwrap_or(0)))
         };
-        let fault = match mishap {
-            Mishap::Panicked { message, location, frame } => {
-                watched(FaultKind::Crash, "the game panicked", Some(frame))
-                    .facts("panic", message.lines())
-                    .facts("at", location)
+        let fault = match process_failure {
+            ProcessFailure::Panicked { message, location, frame } => {
+                let fault =
+                    panicked(&message, location, frame, |what| watched(FaultKind::Crash, what, frame));
+                Self { frame: frame.or(Some(0)), ..fault }
             }
-            Mishap::Died { status, frame } => {
-                let fault = watched(FaultKind::Crash, &format!("the game {}", ending(status)), frame);
+            ProcessFailure::Died { status, error, frame } => {
+                let fault = watched(FaultKind::Crash, &format!("the game {}", ending(status)), frame)
+                    .because(error.as_deref());
                 match status.code() {
                     Some(0) => fault
                         .help("if it is meant to quit here, add <CheckExit/> after the input that makes it"),
                     _ => fault,
                 }
             }
-            Mishap::BadExit { status, frame } => at(
+            ProcessFailure::BadExit { status, error, frame } => at(
                 FaultKind::Crash,
                 &format!("the game {} after the replay ended", ending(status)),
                 Some(frame),
             )
+            .because(error.as_deref())
             .help("look at what the game does as it shuts down: destructors, threads, the end of `main`"),
-            Mishap::CannotStart { game, error } => {
+            ProcessFailure::CannotStart { game, error } => {
                 Self::new(FaultKind::Setup, "the game could not be started")
                     .fact("game", show_path(&game))
                     .fact("reason", error)
             }
-            Mishap::NeverConnected { game, status, waited } => {
-                never_connected(status, waited).fact("game", show_path(&game))
+            ProcessFailure::NeverConnected { game, status, error, waited } => {
+                never_connected(status, waited).because(error.as_deref()).fact("game", show_path(&game))
             }
-            Mishap::OtherProtocol { version } => {
+            ProcessFailure::OtherProtocol { version } => {
                 Self::new(FaultKind::Setup, "the game speaks another version of the protocol")
                     .fact("game", format!("protocol {version}"))
                     .fact(
@@ -124,46 +146,80 @@ impl Fault {
                     )
                     .help(SAME_VERSION)
             }
-            Mishap::Garbled { error } => {
+            ProcessFailure::HooksTooOld { feature } => Self::new(
+                FaultKind::Setup,
+                format!("the game's hooks are too old for {feature}"),
+            )
+            .help("update `retake-hooks` to the release that this harness is from, and build the game again"),
+            ProcessFailure::NoDisplay { reason } => {
+                Self::new(FaultKind::Setup, r#"the suite has display="true", but there is no display"#)
+                    .facts("reason", reason.lines())
+                    .help(INSTALL_XVFB)
+            }
+            ProcessFailure::Garbled { error } => {
                 Self::new(FaultKind::Setup, "the game sent a message that cannot be read")
                     .fact("reason", error)
                     .help(SAME_VERSION)
             }
-            Mishap::TimedOut { limit, frame } => {
+            ProcessFailure::TimedOut { limit, frame } => {
                 watched(FaultKind::Timeout, "the replay timed out", frame).fact("limit", seconds(limit)).help(
                     "if the game is only slow, raise `timeout` on the replay or its suite, or pass --timeout",
                 )
             }
-            Mishap::Stalled { limit, frame } => watched(FaultKind::Timeout, "the game hung", frame)
+            ProcessFailure::Stalled { limit, frame } => watched(FaultKind::Timeout, "the game hung", frame)
                 .fact("reason", format!("it finished no frame for {}", seconds(limit))),
-            Mishap::NeverExited { limit, frame } => {
+            ProcessFailure::NeverExited { limit, frame } => {
                 at(FaultKind::Timeout, "the game did not exit after the replay ended", Some(frame))
                     .fact("waited", seconds(limit))
                     .help("look for a thread or a destructor that the game waits for as it shuts down")
             }
-            Mishap::Unaccounted { counted, expected, frame } => {
+            ProcessFailure::Unaccounted { counted, expected, frame } => {
                 at(FaultKind::Check, "the game finished without accounting for every check", Some(frame))
                     .fact("expected", count(expected, "check"))
                     .fact("actual", count(counted, "check"))
             }
-            Mishap::WrongExitCode { expected, actual, frame } => {
+            ProcessFailure::WrongExitCode { expected, actual, frame } => {
                 let fault = watched(FaultKind::Check, "check failed", Some(frame))
                     .fact("expected", format!("exit code {}", expected.code))
                     .fact("actual", format!("exit code {actual}"))
                     .facts("message", &expected.message);
-                return scene.locate(Self { excusable: true, ..fault }, &expected.site);
+                return context.locate(Self { excusable: true, ..fault }, &expected.site);
             }
-            Mishap::Unrepeatable { run, frame, difference } => {
-                let from = frame.map_or(String::new(), |frame| format!(" from {} on", scene.moment(frame)));
+            ProcessFailure::Unrepeatable { run, frame, difference } => {
+                let from = frame.map_or(String::new(), |frame| format!(" from {} on", context.moment(frame)));
                 Self {
                     frame,
                     ..Self::new(FaultKind::Unrepeatable, format!("run {run} differs from the first{from}"))
                 }
                 .facts("difference", difference.lines())
-                .step(scene.doctor_step())
+                .step(context.doctor_step())
             }
         };
-        scene.locate_at_root(fault)
+        context.locate_at_root(fault)
+    }
+}
+
+/// `headed` makes a fault whose headline says what happened, and when.
+fn panicked(
+    message: &str,
+    location: Option<String>,
+    frame: Option<u64>,
+    headed: impl Fn(&str) -> Fault,
+) -> Fault {
+    let Some(error) = SystemError::parse(message) else {
+        // During start-up there is no frame to tell one failure from another.
+        let cause = frame.is_none().then_some(message);
+        return headed("the game panicked")
+            .because(cause)
+            .facts("panic", message.lines())
+            .facts("at", location);
+    };
+    // The panic's place is in Bevy's error handler, so it is left out.
+    let fault = headed(&format!("{} failed", error.subject())).because(error.lines.first().copied());
+    let fault = fault.facts("error", error.lines.iter().filter(|_| error.lines.len() > 1));
+    match error.name {
+        Some(_) => fault,
+        None => fault.help("turn on Bevy's `debug` feature to see its name"),
     }
 }
 

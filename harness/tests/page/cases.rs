@@ -1,4 +1,4 @@
-//! The page, in a real browser.
+//! What the page must show and do.
 
 use retake_format::model::Level;
 use retake_format::protocol::{
@@ -8,11 +8,12 @@ use retake_format::source::Place;
 use serde_json::json;
 use tempfile::tempdir;
 
-use super::browser::probe;
-use super::formats::hostile_outcome;
-use super::{failing, passing, read, report};
+use crate::browser::probe;
 use crate::outcome::examples::{CHECK, CHECK_IN_STRIP, Example, HOSTILE, INCLUDE, failure, mismatch};
-use crate::outcome::{DiffLine, DiffSide, Fault, Outcome, Pictures, harmless};
+use crate::outcome::{DiffLine, DiffSide, Fault, Outcome, Pictures};
+use crate::report::tests::formats::hostile_outcome;
+use crate::report::tests::{failing, passing, read, report};
+use crate::text::sanitize;
 
 /// A failure with all that the page can show. `text` is in every place that takes the game's words.
 fn traced(text: &str) -> Outcome {
@@ -22,7 +23,7 @@ fn traced(text: &str) -> Outcome {
         vec![ComponentState { name: "Shield".into(), own: true, fields, ..ComponentState::default() }];
     let failure =
         Failure { state: Some(ObjectState { components, ..ObjectState::default() }), ..failure(mismatch()) };
-    let mut outcome = example.outcome(vec![Fault::of_failure(example.scene(), &failure, None)]);
+    let mut outcome = example.outcome(vec![Fault::of_failure(example.context(), &failure, None)]);
 
     let bar = |place, lane, start, end| Bar { place, lane, label: text.into(), start, end };
     let bars = vec![
@@ -41,7 +42,7 @@ fn traced(text: &str) -> Outcome {
         greatest: Some((0, 1.0)),
     };
     outcome.take_summary(
-        example.scene(),
+        example.context(),
         &Summary { frames: 212, bars, watches: vec![curve.clone()], ..Summary::default() },
     );
     outcome.take_followed(curve);
@@ -53,7 +54,7 @@ fn traced(text: &str) -> Outcome {
     }));
     outcome.output.tail = vec![text.into()];
 
-    let picture = include_bytes!("../../golden/tests/frozen.golden/screenshot.png");
+    let picture = include_bytes!("../../src/golden/tests/frozen.golden/screenshot.png");
     let [expected, actual, difference] =
         [(); 3].map(|()| outcome.attach(&format!("{text}.png"), picture.to_vec()));
     outcome.faults[0].pictures =
@@ -63,8 +64,7 @@ fn traced(text: &str) -> Outcome {
     outcome
 }
 
-#[test]
-fn a_red_run_opens_on_its_failure_and_works_by_keyboard() {
+pub(crate) fn a_red_run_opens_on_its_failure_and_works_by_keyboard() {
     let folder = tempdir().unwrap();
     report(folder.path(), [passing("match::a"), traced("hit"), passing("menus::b")]);
     let script = r#"
@@ -97,7 +97,7 @@ fn a_red_run_opens_on_its_failure_and_works_by_keyboard() {
         seen.peak = texts("td").find((text) => text.startsWith("1 at"));
         return seen;
     "#;
-    let Some(seen) = probe(folder.path(), script) else { return };
+    let seen = probe(folder.path(), script);
     let expected = json!({
         "title": ["match::shield"],
         "marked": ["4"],
@@ -117,8 +117,7 @@ fn a_red_run_opens_on_its_failure_and_works_by_keyboard() {
     assert_eq!(seen, expected);
 }
 
-#[test]
-fn hostile_text_stays_text() {
+pub(crate) fn hostile_text_stays_text() {
     let folder = tempdir().unwrap();
     report(folder.path(), [hostile_outcome(), traced(HOSTILE)]);
     let page = read(folder.path(), "index.html");
@@ -132,16 +131,15 @@ fn hostile_text_stays_text() {
         }
         return [seen, document.title];
     "#;
-    let Some(seen) = probe(folder.path(), script) else { return };
-    let name = harmless(&format!("{HOSTILE}::{HOSTILE}"));
+    let seen = probe(folder.path(), script);
+    let name = sanitize(&format!("{HOSTILE}::{HOSTILE}"));
     assert_eq!(
         seen,
         json!([[[name, true, 0], ["match::shield", true, 0], ["2 tests", true, 0]], "✕ Retake report"])
     );
 }
 
-#[test]
-fn a_page_of_5000_tests_loads_and_draws_only_what_is_in_view() {
+pub(crate) fn a_page_of_5000_tests_loads_and_draws_only_what_is_in_view() {
     let folder = tempdir().unwrap();
     let tests = (0..5000).map(|number| passing(&format!("suite{}::test{number:04}", number / 100 + 10)));
     report(folder.path(), tests.chain([failing("z::last")]));
@@ -160,6 +158,6 @@ fn a_page_of_5000_tests_loads_and_draws_only_what_is_in_view() {
         button("1 failed").click();
         return [...seen, texts("[role=status]")[0]];
     "#;
-    let Some(seen) = probe(folder.path(), script) else { return };
+    let seen = probe(folder.path(), script);
     assert_eq!(seen, json!(["z::last", 0, true, 1, "test4999", 5, "1 of 5,001 tests"]));
 }
