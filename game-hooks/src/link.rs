@@ -6,7 +6,7 @@ pub(crate) mod memory;
 mod transport;
 
 use std::error::Error;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use retake_format::protocol::{CONNECT_VARIABLE, Report, Request};
@@ -64,13 +64,18 @@ pub(crate) fn connect() -> Option<Request> {
     Some(request)
 }
 
-fn report_panics() {
-    let previous = std::panic::take_hook();
+/// Puts the report in front of the present panic hook. Where that is done twice, a panic is still reported once.
+pub(crate) fn report_panics() {
+    static LATEST: AtomicUsize = AtomicUsize::new(0);
+    let (previous, own) = (std::panic::take_hook(), LATEST.fetch_add(1, Ordering::Relaxed) + 1);
     std::panic::set_hook(Box::new(move |panic| {
         // First, so that the harness has the backtrace by the time it learns of the crash.
         previous(panic);
-        let message = panic.payload_as_str().unwrap_or("a panic with no message").to_owned();
-        send(&Report::Panic { message, location: panic.location().map(ToString::to_string), frame: frame() });
+        if LATEST.load(Ordering::Relaxed) == own {
+            let message = panic.payload_as_str().unwrap_or("a panic with no message").to_owned();
+            let location = panic.location().map(ToString::to_string);
+            send(&Report::Panic { message, location, frame: frame() });
+        }
     }));
 }
 

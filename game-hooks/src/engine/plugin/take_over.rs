@@ -84,6 +84,8 @@ impl Plugin for Prepare {
     fn build(&self, app: &mut App) {
         let plan = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let Some(plan) = plan.as_ref() else { return };
+        // Bevy's own hook keeps a system's error from the hooks that came before it.
+        crate::link::report_panics();
         let mut settings = plan.request.replay.settings.clone();
         if plan.request.mode == Mode::Record {
             settings.rules = settings.rules.or(plan.config.rules);

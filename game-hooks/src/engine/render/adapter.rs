@@ -1,7 +1,10 @@
 //! The graphics adapter: a real one where something is to be seen, and otherwise one that does nothing.
 
+use std::sync::Arc;
+
 use bevy::app::PluginGroupBuilder;
 use bevy::prelude::*;
+use bevy::render::renderer::RenderDevice;
 use bevy::render::settings::{Backends, WgpuSettings};
 use bevy::render::{RenderApp, RenderPlugin};
 use bevy::tasks::block_on;
@@ -66,8 +69,7 @@ pub(crate) fn noop_plugin() -> RenderPlugin {
     let adapter =
         block_on(instance.request_adapter(&default())).expect("the noop backend always has an adapter");
     let wanted = wgpu::DeviceDescriptor {
-        required_features: Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES
-            | Features::TEXTURE_COMPRESSION_BC
+        required_features: Features::TEXTURE_COMPRESSION_BC
             | Features::TEXTURE_FORMAT_16BIT_NORM
             | Features::FLOAT32_FILTERABLE
             | Features::RG11B10UFLOAT_RENDERABLE
@@ -94,6 +96,12 @@ pub(crate) fn noop_plugin() -> RenderPlugin {
         synchronous_pipeline_compilation: true,
         ..default()
     }
+}
+
+/// The noop device refuses some things that any card allows, such as 8 samples, so its errors say nothing
+/// about the game. The engine would quit at the first.
+pub(super) fn ignore_errors(render_world: &World) {
+    render_world.resource::<RenderDevice>().wgpu_device().on_uncaptured_error(Arc::new(drop));
 }
 
 /// Has pipelines compiled at once and not by tasks, and keeps the game's other settings.

@@ -6,7 +6,7 @@ use bevy::render::gpu_readback::Readback;
 use retake_format::model::Action;
 use retake_format::protocol::{Picture, Problem, Request};
 
-use super::adapter::Adapter;
+use super::adapter::{self, Adapter};
 use super::backlog::{Backlog, allow_missed_frames};
 use super::canvas::Canvas;
 use super::game_screenshots::GameScreenshots;
@@ -49,6 +49,9 @@ impl Renderer {
     pub(crate) fn take(app: &mut App, request: &Request, adapter: Adapter, is_watched: bool) -> Option<Self> {
         let mut render_app = app.remove_sub_app(RenderApp)?;
         render_app.cleanup();
+        if adapter == Adapter::Noop {
+            adapter::ignore_errors(render_app.world());
+        }
         if !is_watched {
             names::WINDOW_SURFACES.take(render_app.world_mut());
         }
