@@ -3,6 +3,9 @@
 //! The same input gives the same match. Chance comes from the named streams of
 //! [`ReplayContext`], time from Bevy's virtual clock, and the systems run in one chain.
 
+#[cfg(feature = "bevy-0-20")]
+extern crate bevy_0_20 as bevy;
+
 mod art;
 mod menu;
 mod play;

@@ -1,5 +1,8 @@
 //! Opens Arena in a window. `--playback FILE` shows a recording instead.
 
+#[cfg(feature = "bevy-0-20")]
+extern crate bevy_0_20 as bevy;
+
 use std::env;
 
 use arena::ArenaPlugin;

@@ -140,7 +140,10 @@ impl Driver {
     }
 
     fn deliver(&mut self, world: &mut World, inputs: &[Input]) {
-        Windows::begin_frame(world);
+        // In play, start-up and the first Update are one frame.
+        if self.frame() > 0 {
+            Windows::with(world, Windows::begin_frame);
+        }
         if let Err(problem) = inputs.iter().try_for_each(|input| self.devices.deliver(world, input)) {
             self.fail(world, problem);
         }

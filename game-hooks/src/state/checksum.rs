@@ -1,4 +1,4 @@
-//! The checksum of the gameplay state. Users store it, so it must never change: docs/goldens.md has
+//! The checksum of the gameplay state. Users store it, so it must never change: docs/golden-formats.md has
 //! the algorithm.
 
 use bevy_reflect::{PartialReflect, ReflectRef};

@@ -73,13 +73,15 @@ pub(crate) const LOOKS: [&str; 7] =
 pub(crate) const PLACEHOLDERS: [&str; 3] =
     ["LineGizmoRenderer", "LineStripGizmoRenderer", "LineJointGizmoRenderer"];
 
-/// Log lines about Retake's own doing or about the machine, by target and message. A test of the engine
-/// fixture fails if one gets through.
-pub(crate) const NOISE: [(Pattern, Pattern); 5] = [
+/// Log lines about Retake's own doing or about the machine, by target and message. The engine fixture
+/// or the trials fail if one gets through.
+pub(crate) const NOISE: [(Pattern, Pattern); 7] = [
     (Pattern("bevy_log"), Pattern("Could not set global*")),
     (Pattern("bevy_asset*"), Pattern("Duplicate AssetLoader registered for Asset type `bevy_shader*")),
     (Pattern("bevy_render*"), Pattern("AdapterInfo {*")),
     (Pattern("bevy_render*"), Pattern("The selected adapter is using a driver*")),
+    (Pattern("bevy_*"), Pattern("*GPU*on this device*")),
+    (Pattern("bevy_*"), Pattern("*GPU lacks support*")),
     (Pattern("bevy_audio*"), Pattern("No audio device*")),
 ];
 

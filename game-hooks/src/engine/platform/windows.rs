@@ -8,12 +8,12 @@ mod reactions;
 
 use bevy::ecs as bevy_ecs;
 use bevy::prelude::*;
-use bevy::window::{AppLifecycle, OnMonitor, PrimaryWindow, WindowCreated, WindowFocused, WindowMode};
+use bevy::window::{AppLifecycle, PrimaryWindow};
 use retake_format::model::Settings;
 
 use self::closing::Closing;
 use self::reactions::Answer;
-use super::messages::{from_window, write};
+use super::messages::from_window;
 use super::{Backend, monitor};
 
 #[derive(Resource)]
@@ -38,8 +38,8 @@ struct Known {
     is_primary: bool,
     /// The window as it was last looked at. `None` until it is opened.
     seen: Option<Window>,
-    /// The size to go back to from fullscreen, or from being maximised.
-    restored_size: Option<UVec2>,
+    /// The size and place to go back to from fullscreen, or from being maximised.
+    restored: Option<(UVec2, WindowPosition)>,
 }
 
 /// Gives a window its logical size, in whole physical pixels.
@@ -87,7 +87,7 @@ impl Windows {
                 window.resolution.set_scale_factor_override(Some(self.scale));
             }
             set_size(&mut window, size);
-            self.known.push(Known { entity, is_primary, seen: None, restored_size: None });
+            self.known.push(Known { entity, is_primary, seen: None, restored: None });
         }
     }
 
@@ -99,21 +99,22 @@ impl Windows {
         }
         let size = monitor::size_for(self.primary().and_then(|entity| world.get(entity)), self.scale);
         self.monitor = Some((monitor::spawn(world, size, self.scale), size));
-        self.answers.extend(self.known.iter().map(|known| (known.entity, Answer::Open)));
-        self.send_answers(world);
+        self.begin_frame(world);
         from_window(world, AppLifecycle::Running);
     }
 
     /// Opens the windows that were spawned in the last frame, and sends the answers that are due.
-    pub(crate) fn begin_frame(world: &mut World) {
-        if !world.resource::<Self>().answers.is_empty() {
-            Self::with(world, Self::send_answers);
+    pub(crate) fn begin_frame(&mut self, world: &mut World) {
+        self.notice_new(world);
+        let Some((monitor, screen)) = self.monitor else { return };
+        for known in self.known.iter_mut().filter(|known| known.seen.is_none()) {
+            known.open(world, monitor, screen);
         }
-    }
-
-    fn send_answers(&mut self, world: &mut World) {
-        for (entity, answer) in std::mem::take(&mut self.answers) {
-            self.answer(world, entity, answer);
+        for (entity, answer) in self.answers.drain(..) {
+            self.known
+                .iter_mut()
+                .filter(|known| known.entity == entity)
+                .for_each(|known| known.send(world, answer));
         }
     }
 
@@ -133,29 +134,6 @@ impl Windows {
                 self.warp = Some((known.entity, position));
             }
             self.answers.extend(answers.into_iter().map(|answer| (known.entity, answer)));
-        }
-    }
-
-    fn answer(&mut self, world: &mut World, entity: Entity, answer: Answer) {
-        let Some((monitor, screen)) = self.monitor else { return };
-        let Some(known) = self.known.iter_mut().find(|known| known.entity == entity) else { return };
-        let Answer::Open = answer else { return known.send(world, answer) };
-        let Some(window) = world.get::<Window>(entity).cloned() else { return };
-        world.entity_mut(entity).insert(OnMonitor(monitor));
-        write(world, WindowCreated { window: entity });
-        let size = if window.mode == WindowMode::Windowed { window.physical_size() } else { screen };
-        let place = reactions::place(window.position, size, screen);
-        // The focus of the primary window is the replay's to change, so no other takes it.
-        let (has_focus, has_ime) = (known.is_primary && window.focused, window.ime_enabled);
-        known.restored_size = (window.mode != WindowMode::Windowed).then(|| window.physical_size());
-        known.seen = Some(window);
-        known.send(world, Answer::Size(size));
-        known.send(world, Answer::Place(place));
-        if has_focus {
-            from_window(world, WindowFocused { window: entity, focused: true });
-        }
-        if has_ime {
-            known.send(world, Answer::Ime(true));
         }
     }
 }

@@ -99,6 +99,15 @@ impl RenderWorld {
         let _ = self.app.get().world().resource::<RenderDevice>().poll(PollType::wait_indefinitely());
     }
 
+    /// A new pipeline counts as waiting for one more frame, even when it is compiled at once. Which ones a frame
+    /// brings depends on the device and the window, so a game that watches the count must never see them.
+    pub(super) fn finish_pipelines(&mut self) {
+        let mut pipelines = self.app.get().world_mut().resource_mut::<PipelineCache>();
+        // The first call starts those that were queued while drawing.
+        pipelines.process_queue();
+        pipelines.process_queue();
+    }
+
     fn swap_extraction(&mut self) {
         let mut schedules = self.app.get().world_mut().resource_mut::<Schedules>();
         self.extraction = self.extraction.take().and_then(|other| schedules.insert(other));

@@ -94,8 +94,10 @@ impl Renderer {
     /// Makes the last frame's pass if it is due and no picture has made it. It comes this late because some
     /// plugins hand their shapes to the first pass alone.
     pub(crate) fn before_update(&mut self, world: &mut World) {
-        if matches!(self.pace, Pace::OnDemand { is_due: true, .. }) {
-            self.draw_to_window(world);
+        match self.pace {
+            Pace::OnDemand { is_due: true, .. } => self.draw_to_window(world),
+            Pace::EveryFrame { .. } => self.world.finish_pipelines(),
+            Pace::OnDemand { .. } | Pace::Never => {}
         }
         self.game_screenshots.iter_mut().for_each(GameScreenshots::pass_on_the_engines);
     }

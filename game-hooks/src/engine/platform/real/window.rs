@@ -15,6 +15,8 @@ pub(super) struct Double {
     real: Option<Window>,
     /// The sizes that the game has asked for, and winit has not confirmed yet.
     asked: Vec<UVec2>,
+    /// Likewise, where it has put the pointer.
+    warped_to: Option<Vec2>,
     is_focused: bool,
 }
 
@@ -31,7 +33,15 @@ fn restore<C: Component<Mutability = Mutable>>(
 
 impl Double {
     pub(super) fn new(entity: Entity) -> Self {
-        Self { entity, game: None, game_cursor: None, real: None, asked: Vec::new(), is_focused: true }
+        Self {
+            entity,
+            game: None,
+            game_cursor: None,
+            real: None,
+            asked: Vec::new(),
+            warped_to: None,
+            is_focused: true,
+        }
     }
 
     pub(super) fn show_game(&mut self, world: &mut World) {
@@ -64,6 +74,7 @@ impl Double {
         };
         winits.resolution.set_scale_factor_override(Some(game.scale_factor()));
         winits.set_physical_cursor_position(warp.or(real.physical_cursor_position()).map(|it| it.as_dvec2()));
+        self.warped_to = warp.or(self.warped_to);
         self.is_focused = game.focused;
         self.game = Some((game, window.last_changed()));
         *window = winits;
@@ -81,6 +92,12 @@ impl Double {
         let Some((game, _)) = &self.game else { return true };
         match *input {
             Input::Focus(focused) => std::mem::replace(&mut self.is_focused, focused) != focused,
+            Input::Pointer(position) => {
+                // The system keeps whole pixels.
+                let is_echo =
+                    |warp: &mut Vec2| warp.abs_diff_eq(Vec2::from(position) * game.scale_factor(), 0.99);
+                self.warped_to.take_if(is_echo).is_none()
+            }
             Input::Resize(size, _) => {
                 let size = (Vec2::from(size) * game.scale_factor()).round().as_uvec2();
                 let confirmed = self.asked.iter().position(|asked| *asked == size);

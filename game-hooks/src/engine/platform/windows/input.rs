@@ -37,7 +37,7 @@ impl Windows {
             from_window(world, CursorLeft { window });
             return Ok(());
         };
-        if before.is_none() {
+        if before.is_none() && world.get::<Window>(window).and_then(Window::cursor_position).is_some() {
             from_window(world, CursorEntered { window });
         }
         from_window(world, CursorMoved { window, position, delta: before.map(|before| position - before) });

@@ -1,22 +1,23 @@
 //! What comes of the game's own changes to a window, as after bevy_winit's `changed_windows`.
 
 use bevy::prelude::*;
-use bevy::window::{WindowMode, WindowResized, WindowScaleFactorChanged};
+use bevy::window::{
+    OnMonitor, WindowCreated, WindowFocused, WindowMode, WindowResized, WindowScaleFactorChanged,
+};
 
 use super::Known;
-use crate::engine::platform::messages::from_window;
+use crate::engine::platform::messages::{from_window, write};
 
 /// What the window system has to tell the game. Sizes and places are in physical pixels.
 #[derive(Clone, Copy)]
 pub(super) enum Answer {
-    Open,
     Size(UVec2),
     Place(IVec2),
     Pointer(Vec2),
     Ime(bool),
 }
 
-pub(super) fn place(position: WindowPosition, size: UVec2, screen: UVec2) -> IVec2 {
+fn place(position: WindowPosition, size: UVec2, screen: UVec2) -> IVec2 {
     match position {
         WindowPosition::At(place) => place,
         WindowPosition::Automatic | WindowPosition::Centered(_) => {
@@ -40,9 +41,28 @@ impl Known {
         self.seen.iter_mut().for_each(change);
     }
 
+    pub(super) fn open(&mut self, world: &mut World, monitor: Entity, screen: UVec2) {
+        let Some(window) = world.get::<Window>(self.entity).cloned() else { return };
+        self.seen = Some(window.clone());
+        world.entity_mut(self.entity).insert(OnMonitor(monitor));
+        write(world, WindowCreated { window: self.entity });
+        self.restored =
+            (window.mode != WindowMode::Windowed).then(|| (window.physical_size(), window.position));
+        let size = if self.restored.is_some() { screen } else { window.physical_size() };
+        self.send(world, Answer::Size(size));
+        self.send(world, Answer::Place(place(window.position, size, screen)));
+        // It takes the focus from no other window: that of the primary one is the replay's to change.
+        if window.focused {
+            from_window(world, WindowFocused { window: self.entity, focused: true });
+        }
+        if window.ime_enabled {
+            self.send(world, Answer::Ime(true));
+        }
+    }
+
     pub(super) fn react(&mut self, world: &mut World, screen: UVec2) -> Vec<Answer> {
         let Some(mut window) = world.get_mut::<Window>(self.entity) else { return Vec::new() };
-        let Some(seen) = &mut self.seen else { return vec![Answer::Open] };
+        let Some(seen) = &mut self.seen else { return Vec::new() };
         if !window.is_changed() {
             return Vec::new();
         }
@@ -56,24 +76,28 @@ impl Known {
         let is_windowed = window.mode == WindowMode::Windowed;
         let fills_screen = (is_windowed != (seen.mode == WindowMode::Windowed)).then_some(!is_windowed);
         let is_resized = window.physical_size() != seen.physical_size();
+        let is_moved = window.position != seen.position && window.position != WindowPosition::Automatic;
+        let mut position = is_moved.then_some(window.position);
         let size = match fills_screen.or(maximise.filter(|_| is_windowed)) {
             Some(true) => {
-                self.restored_size.get_or_insert(seen.physical_size());
+                self.restored.get_or_insert((seen.physical_size(), seen.position));
+                position = Some(WindowPosition::At(IVec2::ZERO));
                 Some(screen)
             }
-            Some(false) => self.restored_size.take().filter(|_| !is_resized).or(Some(constrained(window))),
+            Some(false) => {
+                let (size, place) = self.restored.take().unzip();
+                position = position.or(place);
+                size.filter(|_| !is_resized).or(Some(constrained(window)))
+            }
             None if is_windowed && (is_resized || window.resize_constraints != seen.resize_constraints) => {
                 Some(constrained(window))
             }
             None => None,
         };
-        let is_moved = window.position != seen.position && window.position != WindowPosition::Automatic;
         let pointer = window.physical_cursor_position();
         let answers = [
             size.filter(|size| is_resized || *size != seen.physical_size()).map(Answer::Size),
-            is_moved.then(|| {
-                Answer::Place(place(window.position, size.unwrap_or(window.physical_size()), screen))
-            }),
+            position.map(|it| Answer::Place(place(it, size.unwrap_or(window.physical_size()), screen))),
             pointer.filter(|_| pointer != seen.physical_cursor_position()).map(Answer::Pointer),
             (window.ime_enabled != seen.ime_enabled).then_some(Answer::Ime(window.ime_enabled)),
         ];
@@ -88,7 +112,6 @@ impl Known {
         let window = self.entity;
         let Some(scale) = world.get::<Window>(window).map(Window::scale_factor) else { return };
         match answer {
-            Answer::Open => {}
             Answer::Size(size) => {
                 self.change(world, |it| it.resolution.set_physical_resolution(size.x, size.y));
                 let Vec2 { x: width, y: height } = size.as_vec2() / scale;

@@ -1,0 +1,29 @@
+//! The games. In each, the D key or the space bar does something.
+
+mod asset_loader;
+mod avian;
+mod egui;
+mod gltf;
+mod hanabi;
+mod kira;
+mod ldtk;
+mod leafwing;
+mod rapier;
+mod tilemap;
+
+use bevy::prelude::*;
+
+type Game = (&'static str, fn(&mut App));
+
+pub(crate) const ALL: &[Game] = &[
+    ("asset-loader", asset_loader::plugin),
+    ("avian", avian::plugin),
+    ("egui", egui::plugin),
+    ("gltf", gltf::plugin),
+    ("hanabi", hanabi::plugin),
+    ("kira", kira::plugin),
+    ("ldtk", ldtk::plugin),
+    ("leafwing", leafwing::plugin),
+    ("rapier", rapier::plugin),
+    ("tilemap", tilemap::plugin),
+];

@@ -1,0 +1,33 @@
+//! A lit 3D scene from a glTF file, with a sail that turns and can be clicked.
+
+use bevy::prelude::*;
+
+#[derive(Resource, Reflect, Default)]
+#[reflect(Resource)]
+struct Clicks(u32);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(MeshPickingPlugin)
+        .init_resource::<Clicks>()
+        .add_systems(Startup, spawn)
+        .add_systems(Update, turn);
+}
+
+fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
+    commands.spawn((Camera3d::default(), Transform::from_xyz(0.0, 0.0, 4.0)));
+    commands.spawn(DirectionalLight::default());
+    commands
+        .spawn((
+            Name::new("Mill"),
+            WorldAssetRoot(assets.load(GltfAssetLabel::Scene(0).from_asset("mill.gltf"))),
+        ))
+        .observe(|_: On<Pointer<Click>>, mut clicks: ResMut<Clicks>| clicks.0 += 1);
+}
+
+fn turn(keys: Res<ButtonInput<KeyCode>>, mut nodes: Query<(&Name, &mut Transform)>) {
+    for (_, mut sail) in
+        nodes.iter_mut().filter(|(name, _)| name.as_str() == "Sail" && keys.pressed(KeyCode::KeyD))
+    {
+        sail.rotate_z(0.05);
+    }
+}

@@ -1,0 +1,4 @@
+<Suite fail-on-log="warn">
+  <Replays path="../replays/asset-loader"/>
+  <Arg value="asset-loader"/>
+</Suite>

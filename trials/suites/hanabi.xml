@@ -1,0 +1,4 @@
+<Suite fail-on-log="warn">
+  <Replays path="../replays/hanabi"/>
+  <Arg value="hanabi"/>
+</Suite>
