@@ -1,8 +1,9 @@
-//! Small games, each written as the manual of its plugin says, with `.replayable()` as the one line for Retake.
+//! Small games, each written as the manual of its plugin says. Only this file knows of Retake.
 //! The first argument names the game.
 
 mod games;
 
+use avian2d::dynamics::solver::constraint_graph::ConstraintGraph;
 use bevy::prelude::*;
 use retake_hooks::Replayable;
 
@@ -13,10 +14,10 @@ fn main() -> AppExit {
         return AppExit::from_code(2);
     };
     let window = Window { title: "Trial".to_owned(), resolution: (320, 240).into(), ..default() };
+    let engine = DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).replayable();
     let mut app = App::new();
-    app.add_plugins(
-        DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).replayable(),
-    );
+    // avian2d keeps the numbers of entities there, and a real window shifts those.
+    app.add_plugins(engine.leave_out::<ConstraintGraph>());
     game(&mut app);
     app.run()
 }

@@ -5,6 +5,7 @@
 
 use std::fmt::{Debug, Write};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy::app::App;
 use bevy::log::LogPlugin;
@@ -34,14 +35,18 @@ pub(super) enum Access {
     Denied,
 }
 
-pub(super) fn install(request: &Request, has_log_plugin: bool) -> Access {
+pub(super) fn install(request: &Request, has_log_plugin: bool, lacks_window: bool) -> Access {
     let is_checked = request.fail_on_log.is_some()
         || request.replay.events().any(|event| matches!(event.action, Action::CheckLog(_)));
     // A game without `LogPlugin` may be about to install a subscriber, and panic if it cannot.
     if !has_log_plugin && !is_checked {
         return Access::Enough;
     }
-    let relay = Relay { finest: finest_level(request), awaits_game: has_log_plugin };
+    let relay = Relay {
+        finest: finest_level(request),
+        awaits_game: has_log_plugin,
+        lacks_window: lacks_window.into(),
+    };
     let is_installed = tracing::subscriber::set_global_default(relay).is_ok();
     if is_installed || !is_checked { Access::Enough } else { Access::Denied }
 }
@@ -82,6 +87,8 @@ pub(super) fn adopt_settings(app: &mut App) {
 struct Relay {
     finest: Level,
     awaits_game: bool,
+    /// Whether winit is only imitated, until a hint has said so.
+    lacks_window: AtomicBool,
 }
 
 fn level_of(metadata: &Metadata<'_>) -> Level {
@@ -137,6 +144,12 @@ impl Subscriber for Relay {
         let target = line.target.as_deref().unwrap_or(metadata.target());
         if NOISE.iter().any(|(from, message)| from.matches(target) && message.matches(&line.message)) {
             return;
+        }
+        let misses_winit = level_of(metadata) >= Level::Warn && line.message.to_lowercase().contains("winit");
+        if misses_winit && self.lacks_window.swap(false, Ordering::Relaxed) {
+            hint(
+                "the log speaks of winit, and this test has no real window. To give it one, set display=\"true\" in its suite",
+            );
         }
         // A line from the `log` crate has its target in a field, where the game's filter does not look.
         let callsite = tracing::callsite::Identifier::clone(&metadata.callsite());

@@ -92,7 +92,7 @@ pub(crate) enum ProcessFailure {
 const SAME_VERSION: &str = "give `retake` and `retake-hooks` the same version, and build the game again";
 
 const INSTALL_XVFB: &str = "install Xvfb, and Retake starts it by itself:\n    \
-    sudo apt-get install xvfb              (Debian, Ubuntu)\n    \
+    sudo apt-get install xvfb libxkbcommon-x11-0 libxcursor1 libxi6  (Debian, Ubuntu)\n    \
     sudo dnf install xorg-x11-server-Xvfb  (Fedora)\n    \
     sudo pacman -S xorg-server-xvfb        (Arch)";
 

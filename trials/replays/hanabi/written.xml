@@ -1,5 +1,5 @@
 <Replay>
   <Key key="Space"/>
   <Check tag="Fountain" with="EffectSpawner" within="5"/>
-  <Wait duration="20"/>
+  <Check tag="Fountain" component="EffectSpawner" property="cycle_time" above="0.2" within="30"/>
 </Replay>

@@ -75,21 +75,21 @@ pub(crate) const PLACEHOLDERS: [&str; 3] =
 
 /// Log lines about Retake's own doing or about the machine, by target and message. The engine fixture
 /// or the trials fail if one gets through.
-pub(crate) const NOISE: [(Pattern, Pattern); 7] = [
+pub(crate) const NOISE: [(Pattern, Pattern); 8] = [
     (Pattern("bevy_log"), Pattern("Could not set global*")),
     (Pattern("bevy_asset*"), Pattern("Duplicate AssetLoader registered for Asset type `bevy_shader*")),
     (Pattern("bevy_render*"), Pattern("AdapterInfo {*")),
     (Pattern("bevy_render*"), Pattern("The selected adapter is using a driver*")),
-    (Pattern("bevy_*"), Pattern("*GPU*on this device*")),
+    (Pattern("bevy_*"), Pattern("*on this device*")),
     (Pattern("bevy_*"), Pattern("*GPU lacks support*")),
     (Pattern("bevy_audio*"), Pattern("No audio device*")),
+    (Pattern("bevy_kira_audio*"), Pattern("Failed to setup audio*")),
 ];
 
 /// Other people's crates that use the render world only to draw, so that a test need not run it for them.
 /// Each is in the trials.
 #[cfg(feature = "render")]
-pub(crate) const DRAW_ONLY_CRATES: [&str; 4] =
-    ["bevy_ecs_tilemap", "bevy_egui", "bevy_framepace", "bevy_hanabi"];
+pub(crate) const DRAW_ONLY_CRATES: [&str; 3] = ["bevy_ecs_tilemap", "bevy_egui", "bevy_framepace"];
 
 /// The engine's own crates, without `bevy_`. Plugins by others often have that prefix too.
 #[rustfmt::skip]

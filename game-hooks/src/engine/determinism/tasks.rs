@@ -22,7 +22,7 @@ use self::wait::{LOOK_EVERY, Stuck, Wait};
 use crate::engine::logging::hint;
 
 static RUNNER: Mutex<Option<Runner>> = Mutex::new(None);
-/// Odd while the game's own code runs. It changes twice a frame.
+/// Odd while a frame of the game runs. It changes at each step of Retake's loop.
 static PHASE: AtomicU64 = AtomicU64::new(1);
 
 /// Must come before the engine makes its own pools, on the game's thread.
@@ -59,7 +59,7 @@ pub(crate) fn are_pinned() -> bool {
     RUNNER.lock().unwrap_or_else(PoisonError::into_inner).is_some()
 }
 
-/// Runs the game's own code, which may block on a task.
+/// Runs a frame of the game, which may wait for a task in any way.
 pub(crate) fn while_game_runs<R>(game: impl FnOnce() -> R) -> R {
     let enter =
         |parity: u64| PHASE.store((PHASE.load(Ordering::Relaxed) + 2) & !1 | parity, Ordering::Relaxed);
@@ -73,6 +73,8 @@ pub(crate) fn while_game_runs<R>(game: impl FnOnce() -> R) -> R {
 pub(crate) fn settle() {
     let mut runner = RUNNER.lock().unwrap_or_else(PoisonError::into_inner);
     warn_of(runner.as_mut().map_or(0, Runner::poll_pools));
+    // What the monitor has seen of this wait is out of date.
+    PHASE.fetch_add(2, Ordering::Relaxed);
 }
 
 fn warn_of(abandoned: usize) {
@@ -90,11 +92,14 @@ fn watch(game: &Thread) {
     loop {
         std::thread::sleep(interval);
         let now = PHASE.load(Ordering::Relaxed);
-        if std::mem::replace(&mut phase, now) != now || now.is_multiple_of(2) {
+        if std::mem::replace(&mut phase, now) != now {
             wait = Wait::default();
             continue;
         }
-        let Some(stuck) = wait.look(game, interval) else { continue };
+        // The game's code also runs outside its frames, as when it shuts down. But there a long wait may be
+        // Retake's own.
+        let is_due = |stuck: &Stuck| *stuck == Stuck::Certainly || !now.is_multiple_of(2);
+        let Some(stuck) = wait.look(game, interval).filter(is_due) else { continue };
         let Ok(mut runner) = RUNNER.try_lock() else { continue };
         // Or the game would wake with its own task done, and race the others.
         let paused = game.pause();

@@ -44,15 +44,15 @@ pub(super) fn group(mut group: PluginGroupBuilder, config: Config, request: Requ
         tasks::pin_pools();
         group = assets::pin_reads(group, request.probe.slow_reads);
     }
-    let log = logging::install(&request, group.enabled::<LogPlugin>());
-    if group.contains::<LogPlugin>() {
-        group = group.add_after::<LogPlugin>(logging::adopt_settings);
-    }
     let backend = match optional::has_display(&group) {
         false => Backend::None,
         true if is_watched || request.display => Backend::Real,
         true => Backend::Simulated,
     };
+    let log = logging::install(&request, group.enabled::<LogPlugin>(), backend == Backend::Simulated);
+    if group.contains::<LogPlugin>() {
+        group = group.add_after::<LogPlugin>(logging::adopt_settings);
+    }
     if backend == Backend::Simulated {
         group = optional::without_display(group);
     }

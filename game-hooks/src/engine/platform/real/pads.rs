@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use retake_format::input::Input;
 
 use crate::engine::compat::optional;
+use crate::engine::determinism::system_order::SystemOrder;
 use crate::engine::platform::translate::Pads;
 
 pub(super) struct RealPads {
@@ -41,6 +42,7 @@ fn pad_world() -> World {
         .init_resource::<Messages<RawGamepadAxisChangedEvent>>();
     optional::add_gamepad_driver(&mut app);
     let mut world = std::mem::take(app.world_mut());
+    SystemOrder::default().pin_schedules(&mut world);
     let _ = world.try_run_schedule(PreStartup);
     world
 }

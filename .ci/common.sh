@@ -1,0 +1,30 @@
+# What .ci/run and .ci/trials share.
+
+# Outside the checkout, so that a second run on the same machine need not build Bevy again.
+export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/retake/target}"
+export CARGO_INCREMENTAL=0
+export RETAKE_NO_SKIP=1 RETAKE_REQUIRE_GPU=1
+
+step() {
+    printf '\n== %s (after %d s)\n' "$*" "$SECONDS"
+    "$@"
+}
+
+# Installs these, and those that are given.
+install_packages() {
+    local wanted=(
+        build-essential pkg-config libasound2-dev                    # linking, and Bevy's audio
+        mesa-vulkan-drivers libvulkan1                               # screenshots with no GPU
+        xvfb xdotool openbox libxkbcommon-x11-0 libxcursor1 libxi6   # a real window
+        "$@"
+    )
+    dpkg --status "${wanted[@]}" >/dev/null 2>&1 && return
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
+    "${as_root[@]}" apt-get update --quiet
+    "${as_root[@]}" apt-get install --quiet --yes "${wanted[@]}"
+}
+
+install_components() {
+    cargo fmt --version && cargo clippy --version || rustup component add rustfmt clippy
+}
