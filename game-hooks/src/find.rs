@@ -121,24 +121,26 @@ pub(crate) fn path(stage: &dyn Stage, object: ObjectId) -> String {
     parts.join("/")
 }
 
+/// The engine's components that say what an untagged object is, the best first. Stored snapshots depend on it.
+pub(crate) const TELLING: [&str; 11] = [
+    "Button",
+    "Text",
+    "Text2d",
+    "TextSpan",
+    "ImageNode",
+    "Sprite",
+    "Camera",
+    "Mesh2d",
+    "Mesh3d",
+    "Window",
+    "Node",
+];
+
 /// An object's tag, or else its most telling component in brackets.
 pub(crate) fn label(stage: &dyn Stage, object: ObjectId) -> String {
     if let Some(tag) = stage.tag(object) {
         return TagPart::literal(tag).to_string();
     }
-    const TELLING: [&str; 11] = [
-        "Button",
-        "Text",
-        "Text2d",
-        "TextSpan",
-        "ImageNode",
-        "Sprite",
-        "Camera",
-        "Mesh2d",
-        "Mesh3d",
-        "Window",
-        "Node",
-    ];
     let types = stage.components(object).into_iter().map(|key| &stage.catalog()[key]);
     let best = types
         .filter_map(|entry| {

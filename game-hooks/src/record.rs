@@ -1,7 +1,7 @@
 //! `retake record`, inside the game: a person's input goes to the harness, and the game takes it in the
 //! form in which the file will hold it. It knows no engine.
 
-mod buttons;
+pub(crate) mod buttons;
 mod marks;
 pub(crate) mod own_loop;
 

@@ -2,11 +2,13 @@
 //!
 //! The same input gives the same match. Chance comes from the named streams of
 //! [`ReplayContext`], time from Bevy's virtual clock, and the systems run in one chain.
+#![cfg_attr(feature = "bevy-0-20", allow(deprecated, reason = "0.19 has nothing else for `Interaction`"))]
 
 #[cfg(feature = "bevy-0-20")]
 extern crate bevy_0_20 as bevy;
 
 mod art;
+mod compat;
 mod menu;
 mod play;
 mod screen;

@@ -7,8 +7,9 @@ use crate::find::{self, HiddenText};
 use crate::stage::{ObjectId, Stage};
 use crate::state::{dump, with_descendants};
 
-/// The components of what takes clicks. Where none is hit, any text will do.
-const CLICKABLE: [&str; 3] = ["Button", "Interaction", "Pickable"];
+/// The components of what takes clicks. Where none is hit, any text will do. Bevy 0.20 has renamed
+/// `Interaction` behind an alias.
+pub(crate) const CLICKABLE: [&str; 4] = ["Button", "Interaction", "DeprecatedInteraction", "Pickable"];
 
 /// What finds the button at `point` and nothing else: its text if that will do, or else its tag.
 pub(super) fn under(stage: &dyn Stage, point: [f32; 2]) -> Option<Locator> {

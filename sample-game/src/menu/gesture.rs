@@ -7,7 +7,10 @@ use bevy::{
 };
 
 use super::{Chosen, Focus, Item, widgets::SliderTrack};
+use crate::compat::PointerClick;
 use crate::settings::Settings;
+
+const PIXELS_PER_LINE: f32 = 100.0;
 
 #[derive(Message, Clone, Copy, PartialEq)]
 pub(super) enum Gesture {
@@ -85,7 +88,7 @@ pub(super) fn read_mouse(
 
     *lines_scrolled += match wheel.unit {
         MouseScrollUnit::Line => wheel.delta.y,
-        MouseScrollUnit::Pixel => wheel.delta.y / MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR,
+        MouseScrollUnit::Pixel => wheel.delta.y / PIXELS_PER_LINE,
     };
     if lines_scrolled.abs() >= 1.0 {
         gestures.write(Gesture::Adjust(*lines_scrolled as isize));
@@ -93,7 +96,7 @@ pub(super) fn read_mouse(
     }
 }
 
-pub(super) fn click(click: On<Pointer<Click>>, items: Query<&Item>, mut chosen: MessageWriter<Chosen>) {
+pub(super) fn click(click: On<PointerClick>, items: Query<&Item>, mut chosen: MessageWriter<Chosen>) {
     if let Ok(item) = items.get(click.entity)
         && click.button == PointerButton::Primary
     {

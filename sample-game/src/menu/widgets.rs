@@ -3,6 +3,7 @@
 use bevy::{prelude::*, ui::RelativeCursorPosition};
 
 use super::{Focus, Item, Page};
+use crate::compat;
 use crate::{
     art::{self, text},
     play::SEATING,
@@ -104,7 +105,7 @@ fn row(column: &mut ChildSpawnerCommands, item: Item, value: Option<String>) {
     let mut row = column.spawn((
         Name::new(item.label()),
         item,
-        Button,
+        compat::button(),
         row_node(match value {
             Some(_) => JustifyContent::SpaceBetween,
             None => JustifyContent::Center,

@@ -11,6 +11,8 @@ use super::{
     player::Player,
     stage::{Group, Groups},
 };
+#[cfg(feature = "bevy-0-19")]
+use crate::compat::Matched;
 use crate::settings::Settings;
 
 const FIGHTING_DISTANCE: f32 = 120.0;
@@ -32,13 +34,15 @@ pub(super) fn think(
         let position = transform.translation.xy();
         let rivals = players
             .iter_many(groups.members(Group::Players))
+            .matched()
             .filter(|(rival, _)| settings.mutators.duel && rival.is_alive && rival.seat != bot.seat)
             .map(|(_, rival)| rival);
         let drones = drones
             .iter_many(groups.members(Group::Drones))
+            .matched()
             .filter_map(|(drone, transform)| drone.has_arrived().then_some(transform));
         let target = way_to_nearest(position, drones.chain(rivals));
-        let pickup = way_to_nearest(position, pickups.iter_many(groups.members(Group::Pickups)));
+        let pickup = way_to_nearest(position, pickups.iter_many(groups.members(Group::Pickups)).matched());
 
         let circling = target.map_or(Vec2::ZERO, |way| {
             let too_far = (way.length() / FIGHTING_DISTANCE - 1.0).min(1.0);

@@ -15,6 +15,8 @@ use super::{
     score::Scored,
     stage::{Body, Group, Groups, touch},
 };
+#[cfg(feature = "bevy-0-19")]
+use crate::compat::Matched;
 use crate::settings::Settings;
 
 const RIVAL_POINTS: u32 = 50;
@@ -50,13 +52,15 @@ pub(super) fn find_laser_hits(
     mut drone_hits: MessageWriter<DroneHit>,
     mut player_hits: MessageWriter<PlayerHit>,
 ) {
-    for (entity, laser, beam) in lasers.iter_many(groups.members(Group::Lasers)) {
+    for (entity, laser, beam) in lasers.iter_many(groups.members(Group::Lasers)).matched() {
         let by_seat = laser.owner;
         let drone = drones
             .iter_many(groups.members(Group::Drones))
+            .matched()
             .find(|(_, drone, hull)| by_seat.is_some() && drone.has_arrived() && touch(beam, *hull));
         let ship = ships
             .iter_many(groups.members(Group::Players))
+            .matched()
             .filter(|(_, player, ..)| by_seat != Some(player.seat) || laser.bounces > 0)
             .find(|(_, player, dash, hull)| player.can_be_hit(dash) && touch(beam, *hull));
 
@@ -79,11 +83,11 @@ pub(super) fn find_collisions(
     mut drone_hits: MessageWriter<DroneHit>,
     mut player_hits: MessageWriter<PlayerHit>,
 ) {
-    for (ship, player, dash, hull) in ships.iter_many(groups.members(Group::Players)) {
+    for (ship, player, dash, hull) in ships.iter_many(groups.members(Group::Players)).matched() {
         if !player.can_be_hit(dash) && !dash.is_under_way() {
             continue;
         }
-        for (entity, drone, drone_hull) in drones.iter_many(groups.members(Group::Drones)) {
+        for (entity, drone, drone_hull) in drones.iter_many(groups.members(Group::Drones)).matched() {
             if drone.has_arrived() && touch(hull, drone_hull) {
                 let by_seat = dash.is_under_way().then_some(player.seat);
                 drone_hits.write(DroneHit { drone: entity, by_seat, damage: drone.health, push: Vec2::ZERO });

@@ -11,6 +11,8 @@ use super::{
     wave::Waves,
 };
 use crate::art::{self, Art, Depth, Icon};
+#[cfg(feature = "bevy-0-19")]
+use crate::compat::Matched;
 
 const WARP_SECONDS: f32 = 0.9;
 const ATTACK_EVERY_SECONDS: f32 = 2.2;
@@ -115,11 +117,12 @@ pub(super) fn fly(
 ) {
     let swarm: Vec<Vec2> = drones
         .iter_many(groups.members(Group::Drones))
+        .matched()
         .map(|(.., transform)| transform.translation.xy())
         .collect();
     let haste = 1.0 + SPEED_GAIN_PER_WAVE * waves.number as f32;
 
-    let mut drones = drones.iter_many_mut(groups.members(Group::Drones));
+    let mut drones = drones.iter_many_mut(groups.members(Group::Drones)).matched();
     while let Some((mut drone, mut body, mut transform)) = drones.fetch_next() {
         count_down(&mut drone.flashes_for, &time);
         if !count_down(&mut drone.warps_for, &time) {
@@ -129,6 +132,7 @@ pub(super) fn fly(
         let position = transform.translation.xy().clamp(-limit, limit);
         let prey = ships
             .iter_many(groups.members(Group::Players))
+            .matched()
             .filter_map(|(player, ship)| player.is_alive.then_some(ship));
         let way = way_to_nearest(position, prey).unwrap_or(-position);
         let towards = way.normalize_or(Vec2::X);

@@ -12,6 +12,8 @@ use super::{
     player::Player,
     stage::{self, Body, Group, Groups},
 };
+#[cfg(feature = "bevy-0-19")]
+use crate::compat::Matched;
 use crate::{
     RULES,
     art::{self, Depth},
@@ -72,7 +74,7 @@ pub(super) fn fire(
     context: Res<ReplayContext>,
     mut ships: Query<(&Player, &Intent, &Transform, &mut Weapon)>,
 ) {
-    let mut ships = ships.iter_many_mut(groups.members(Group::Players));
+    let mut ships = ships.iter_many_mut(groups.members(Group::Players)).matched();
     while let Some((player, intent, transform, mut weapon)) = ships.fetch_next() {
         let is_loaded = count_down(&mut weapon.reload_in, &time);
         let has_spread = !count_down(&mut weapon.spread_for, &time);
@@ -97,7 +99,7 @@ pub(super) fn bounce(
     mut lasers: Query<(Entity, &mut Laser, &mut Transform, &mut Body, &Sprite)>,
     mut bursts: MessageWriter<Burst>,
 ) {
-    let mut lasers = lasers.iter_many_mut(groups.members(Group::Lasers));
+    let mut lasers = lasers.iter_many_mut(groups.members(Group::Lasers)).matched();
     while let Some((entity, mut laser, mut transform, mut body, sprite)) = lasers.fetch_next() {
         let way_out = stage::way_out(transform.translation.xy(), 0.0);
         let Some(normal) = way_out.try_normalize() else {

@@ -13,6 +13,8 @@ use super::{
     score::Score,
     stage::{self, Body, Group, Groups},
 };
+#[cfg(feature = "bevy-0-19")]
+use crate::compat::Matched;
 use crate::{
     art::{self, Art, Depth, Icon},
     screen::Screen,
@@ -110,7 +112,7 @@ pub(super) fn fly(
     mut ships: Query<(&mut Player, &Intent, &mut Dash, &mut Body, &Transform)>,
     mut bursts: MessageWriter<Burst>,
 ) {
-    let mut ships = ships.iter_many_mut(groups.members(Group::Players));
+    let mut ships = ships.iter_many_mut(groups.members(Group::Players)).matched();
     while let Some((mut player, intent, mut dash, mut body, transform)) = ships.fetch_next() {
         count_down(&mut player.protected_for, &time);
         count_down(&mut dash.lasts_for, &time);
@@ -141,6 +143,7 @@ pub(super) fn fly(
 pub(super) fn jostle(groups: Groups, mut ships: Query<(&Player, &mut Transform, &Body)>) {
     let flying: Vec<Vec2> = ships
         .iter_many(groups.members(Group::Players))
+        .matched()
         .filter_map(|(player, transform, _)| player.is_alive.then_some(transform.translation.xy()))
         .collect();
     for (_, mut transform, body) in ships.iter_mut().filter(|(player, ..)| player.is_alive) {

@@ -1,7 +1,8 @@
 //! Every system that Retake patches, and every other name of Bevy's that it matches as text.
 //!
 //! The compiler cannot check these, since Bevy keeps most of them private. The tests below do, for each
-//! version. A `*` stands for any text.
+//! version. They also check two lists that live outside the adapter: `TELLING` and `CLICKABLE`. A `*` stands for
+//! any text.
 
 use super::patch::Patch;
 use super::patch::Purpose::{Correctness, Speed};
@@ -54,6 +55,7 @@ table!(TYPES: Pattern {
     STATE = Pattern("bevy_state::state::resources::State<*>");
     ASSET_EVENTS = Pattern("bevy_ecs::*::Messages<bevy_asset::event::AssetEvent<*");
     ENTITIES_TO_SYNC = Pattern("bevy_*::PendingSyncEntity*");
+    ASSET_HANDLES = Pattern("bevy_asset::*");
     CAPTURED = Pattern("bevy_render::*::Captured");
     SCREENSHOT = Pattern("bevy_render::*::Screenshot");
     DEFERRED_PREPASS = Pattern("bevy_core_pipeline::*::DeferredPrepass");
@@ -61,6 +63,13 @@ table!(TYPES: Pattern {
     TILEMAP_CHUNK = Pattern("bevy_sprite_render::*::TilemapChunk");
     #[cfg(feature = "bevy-0-19")]
     SPRITE_MESH = Pattern("bevy_sprite::*::SpriteMesh");
+});
+
+table!(SHORT_TYPES: Pattern {
+    MESSAGES = Pattern("Messages<*>");
+    MESH_MATERIAL = Pattern("MeshMaterial2d<*>");
+    PLAIN_MATERIAL = Pattern("ColorMaterial");
+    NODE_MATERIAL = Pattern("MaterialNode<*>");
 });
 
 /// Bevy's components that are part of the gameplay. Stored checksums depend on this list.

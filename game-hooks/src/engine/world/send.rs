@@ -8,6 +8,7 @@ use retake_format::protocol::{Problem, TypeRole};
 use retake_format::suggest::nearest;
 
 use crate::catalog::Catalog;
+use crate::engine::compat::names;
 use crate::value::parse::bad_value;
 
 const ROLE: TypeRole = TypeRole::Message;
@@ -20,8 +21,8 @@ fn is_sendable(registration: &TypeRegistration) -> bool {
 }
 
 fn has_queue(catalog: &Catalog, name: &str) -> bool {
-    let queue =
-        catalog.resolve(TypeRole::Resource, &format!("Messages<{}>", crate::catalog::short_name(name)));
+    let queue = catalog
+        .resolve(TypeRole::Resource, &names::MESSAGES.0.replace('*', &crate::catalog::short_name(name)));
     !matches!(queue, Err(Problem::UnknownType { .. }))
 }
 

@@ -1,11 +1,15 @@
 //! Holds the table against Bevy. It needs the workspace's features of Bevy, which `--workspace` gives.
 
 use bevy::render::RenderApp;
+use bevy::render::render_resource::AsBindGroup;
 use bevy::state::app::AppExtStates;
-use bevy::{prelude::*, state as bevy_state};
+use bevy::{asset as bevy_asset, ecs as bevy_ecs, prelude::*, render as bevy_render, state as bevy_state};
 
 use super::*;
+use crate::catalog::short_name;
 use crate::engine::compat::{optional, version};
+use crate::find::TELLING;
+use crate::record::buttons::CLICKABLE;
 
 #[derive(States, Clone, Debug, Default, PartialEq, Eq, Hash)]
 enum Screen {
@@ -47,9 +51,32 @@ fn every_type_name_is_one_of_bevys() {
         version::components(app.world()).map(|(_, it)| it.name().to_string()).chain(reflected).collect();
     let lost: Vec<_> = TYPES.iter().filter(|it| !names.iter().any(|name| it.matches(name))).collect();
     assert!(lost.is_empty(), "Bevy has no type for {lost:#?}");
-    for short in GAMEPLAY.iter().chain(&LOOKS) {
-        let is_it = |name: &String| is_engine(name) && name.rsplit("::").next() == Some(short);
-        assert!(names.iter().any(is_it), "Bevy has no component {short}");
+
+    let engines = names.iter().filter(|name| is_engine(name));
+    let shorts: Vec<String> =
+        engines.map(|name| short_name(name)).chain([short::<MaterialNode<Plain>>()]).collect();
+    // Bevy 0.20 has renamed its old button. Stored snapshots show such an object by its next component.
+    let telling = TELLING.into_iter().filter(|name| *name != "Button" || cfg!(feature = "bevy-0-19"));
+    let listed = GAMEPLAY.into_iter().chain(LOOKS).chain(telling).map(Pattern);
+    for pattern in listed.chain(SHORT_TYPES.iter().copied()) {
+        assert!(shorts.iter().any(|name| pattern.matches(name)), "Bevy has no type for {pattern:?}");
+    }
+}
+
+#[derive(Asset, AsBindGroup, Clone, TypePath)]
+struct Plain {}
+
+impl UiMaterial for Plain {}
+
+fn short<T>() -> String {
+    short_name(std::any::type_name::<T>())
+}
+
+#[test]
+#[allow(deprecated, reason = "games still use them")]
+fn the_recorder_knows_what_takes_clicks() {
+    for name in [short::<Interaction>(), short::<Pickable>()] {
+        assert!(CLICKABLE.contains(&name.as_str()), "{name}");
     }
 }
 

@@ -9,6 +9,7 @@ use bevy::ui::{ComputedUiTargetCamera, OverrideClip, UiGlobalTransform, UiStack}
 use super::super::stage::object;
 use super::Scene;
 use super::line::{Line, Placement, around, asset_name, corners, hex, hexes, shows};
+use crate::engine::compat::names;
 use crate::stage::Values;
 
 /// Back to front, in the engine's own order.
@@ -108,7 +109,7 @@ fn paint(scene: &Scene<'_>, entity: Entity, node: &ComputedNode, line: &mut Line
         line.add("viewport");
     }
     let catalog = scene.stage.catalog();
-    let material = |key| catalog[key].short.strip_prefix("MaterialNode<")?.strip_suffix('>');
+    let material = |key| names::NODE_MATERIAL.inside(&catalog[key].short);
     if let Some(kind) = scene.stage.components(object(entity)).into_iter().filter_map(material).min() {
         line.add(format!("material {kind}"));
     }

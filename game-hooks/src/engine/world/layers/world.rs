@@ -11,6 +11,7 @@ use super::super::stage::object;
 use super::super::ui;
 use super::Scene;
 use super::line::{Line, Placement, around, asset_name, corners, shows};
+use crate::engine::compat::names;
 use crate::stage::Values;
 
 /// Describes one kind of thing that an entity draws, and gives its box in the entity's own space.
@@ -92,13 +93,15 @@ fn mesh(scene: &Scene<'_>, entity: Entity, line: &mut Line) -> Option<Rect> {
     // The engine may draw a sprite by giving it a mesh.
     let mesh = world.get::<Mesh2d>(entity).filter(|_| world.get::<Sprite>(entity).is_none())?;
     world.get_resource::<Assets<Mesh>>()?.get(&mesh.0)?;
-    let (key, kind) = scene.stage.components(object(entity)).into_iter().find_map(|key| {
-        Some((key, catalog[key].short.strip_prefix("MeshMaterial2d<")?.strip_suffix('>')?))
-    })?;
+    let (key, kind) = scene
+        .stage
+        .components(object(entity))
+        .into_iter()
+        .find_map(|key| Some((key, names::MESH_MATERIAL.inside(&catalog[key].short)?)))?;
     line.add(
         mesh.0.path().map_or_else(|| "mesh".to_owned(), |path| format!("mesh {}", asset_name(Some(path)))),
     );
-    if kind != "ColorMaterial" {
+    if !names::PLAIN_MATERIAL.matches(kind) {
         line.add(format!("material {kind}"));
     }
     let material = scene.stage.value(Some(object(entity)), key).and_then(|holder| material(world, holder));

@@ -11,7 +11,7 @@ use retake_format::protocol::TypeRole;
 
 use super::{WorldStage, entity, object};
 use crate::catalog::{Catalog, TypeKey};
-use crate::engine::compat::version;
+use crate::engine::compat::{names, version};
 use crate::engine::world::floats;
 use crate::stage::{ObjectId, Part, Reference, Values};
 
@@ -96,7 +96,7 @@ impl Values for WorldStage<'_> {
             // Handles and asset ids. The variant is tested first, since a generic type's path is slow to get.
             ReflectRef::Enum(choice)
                 if matches!(choice.variant_name(), "Strong" | "Uuid" | "Index")
-                    && value.reflect_type_path().starts_with("bevy_asset::") =>
+                    && names::ASSET_HANDLES.matches(value.reflect_type_path()) =>
             {
                 let strong =
                     choice.field_at(0).and_then(|field| field.try_downcast_ref::<Arc<StrongHandle>>());
