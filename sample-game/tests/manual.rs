@@ -9,6 +9,7 @@ use std::{env, fs, io};
 
 const PAGES: [&str; 4] = ["README.md", "docs/tutorial.md", "docs/format.md", "docs/goldens.md"];
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/manual-goldens");
+const BEVY: &str = if cfg!(feature = "bevy-0-20") { "bevy-0-20" } else { "bevy-0-19" };
 
 fn main() -> io::Result<ExitCode> {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("manual");
@@ -39,7 +40,7 @@ struct Example {
 
 impl Example {
     fn stored(&self) -> PathBuf {
-        Path::new(STORED).join(self.path.file_name().unwrap_or_default())
+        Path::new(STORED).join(BEVY).join(self.path.file_name().unwrap_or_default())
     }
 
     /// An example that has changed gets none, and so fails for want of them.

@@ -16,7 +16,8 @@ use super::canvas::{clear_colour, primary_window};
 type Capture = (Entity, Image);
 
 pub(super) struct GameScreenshots {
-    requests: QueryState<(Entity, &'static Screenshot), Without<Capturing>>,
+    /// It does not name `Capturing`, which would make a game's own type of that name ambiguous.
+    requests: QueryState<(Entity, &'static Screenshot)>,
     /// Taken after the last Update. The engine's own take two frames as well.
     taken: Vec<Capture>,
     from_engine: Arc<Mutex<Receiver<Capture>>>,
@@ -35,7 +36,7 @@ impl GameScreenshots {
         let (to_game, receiver) = mpsc::channel();
         let mut captured = world.get_resource_mut::<CapturedScreenshots>()?;
         let from_engine = std::mem::replace(&mut captured.0, Arc::new(Mutex::new(receiver)));
-        Some(Self { requests: world.query_filtered(), taken: Vec::new(), from_engine, to_game })
+        Some(Self { requests: world.query(), taken: Vec::new(), from_engine, to_game })
     }
 
     /// Claims the new requests. With `engine_draws`, those for a texture are left to the engine.
@@ -53,7 +54,12 @@ impl GameScreenshots {
                 is_of_primary_window,
             })
         };
-        let claimed: Vec<Wanted> = self.requests.iter(world).filter_map(wanted).collect();
+        let claimed: Vec<Wanted> = self
+            .requests
+            .iter(world)
+            .filter(|(it, _)| world.get::<Capturing>(*it).is_none())
+            .filter_map(wanted)
+            .collect();
         claimed.iter().for_each(|wanted| _ = world.entity_mut(wanted.entity).insert(Capturing));
         claimed
     }

@@ -15,6 +15,12 @@ use crate::catalog::{Catalog, TypeEntry, TypeKey, short_name};
 use crate::engine::compat::names::{self, GAMEPLAY, LOOKS, is_engine};
 use crate::engine::compat::version;
 
+/// A replay has no use for these, and one with the short name of a game's type would make that ambiguous.
+fn is_retakes_own(info: &ComponentInfo) -> bool {
+    names::crate_of(&info.name()) == "retake_hooks"
+        && info.type_id() != Some(TypeId::of::<crate::ReplayContext>())
+}
+
 /// How to reach the values of one catalogue entry.
 #[derive(Default)]
 pub(super) struct Binding {
@@ -63,7 +69,7 @@ impl Types {
             self.declare(&registry);
         }
         for (id, info) in version::components(world).filter(|(_, info)| info.is_send_and_sync()) {
-            if self.key(id).is_none() {
+            if self.key(id).is_none() && !is_retakes_own(info) {
                 let key = self.bind(id, info, &registry);
                 let index = id.index();
                 self.by_component.resize(self.by_component.len().max(index + 1), None);
