@@ -3,11 +3,9 @@
 fn main() {
     let has = |feature: &str| std::env::var_os(format!("CARGO_FEATURE_{feature}")).is_some();
     let engine = has("BEVY_0_19") || has("BEVY_0_20");
-    let target = |key: &str| std::env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
-    // With a static C library, `getrandom` 0.3 and later look no function up, and read /dev/urandom.
-    let can_pin = target("OS") == "linux" && !target("FEATURE").split(',').any(|it| it == "crt-static");
+    let is_linux = std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux");
     let aliases = [
-        ("pins_entropy", has("PIN_ENTROPY") && !has("INERT") && can_pin),
+        ("pins_entropy", has("PIN_ENTROPY") && !has("INERT") && is_linux),
         ("reflect", has("REFLECT_0_19") != has("REFLECT_0_20")),
         ("engine", engine && has("REFLECT_0_19") != has("REFLECT_0_20")),
     ];

@@ -5,8 +5,9 @@ mod system;
 
 /// Whether this process's randomness follows the seed.
 pub(crate) fn is_pinned() -> bool {
+    // With a static C library, `getrandom` 0.3 and later may find no function, and read /dev/urandom.
     #[cfg(pins_entropy)]
-    return system::seeds().is_some();
+    return system::seeds().is_some() && !cfg!(target_feature = "crt-static");
     #[cfg(not(pins_entropy))]
     false
 }

@@ -3,10 +3,11 @@
 mod ipc;
 #[cfg(test)]
 pub(crate) mod memory;
+mod panics;
 mod transport;
 
 use std::error::Error;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use retake_format::protocol::{CONNECT_VARIABLE, Report, Request};
@@ -60,23 +61,15 @@ pub(crate) fn connect() -> Option<Request> {
         eprintln!("retake: {CONNECT_VARIABLE} is set, but the harness cannot be reached: {error}");
         std::process::exit(NO_HARNESS);
     });
-    report_panics();
+    panics::report(send, frame);
     Some(request)
 }
 
-/// Puts the report in front of the present panic hook. Where that is done twice, a panic is still reported once.
-pub(crate) fn report_panics() {
-    static LATEST: AtomicUsize = AtomicUsize::new(0);
-    let (previous, own) = (std::panic::take_hook(), LATEST.fetch_add(1, Ordering::Relaxed) + 1);
-    std::panic::set_hook(Box::new(move |panic| {
-        // First, so that the harness has the backtrace by the time it learns of the crash.
-        previous(panic);
-        if LATEST.load(Ordering::Relaxed) == own {
-            let message = panic.payload_as_str().unwrap_or("a panic with no message").to_owned();
-            let location = panic.location().map(ToString::to_string);
-            send(&Report::Panic { message, location, frame: frame() });
-        }
-    }));
+/// Puts the report of a panic in front of the hooks that have been set since [`connect`]. One of them may keep
+/// the hook before it, and not always call it.
+#[cfg(engine)]
+pub(crate) fn renew_panic_hook() {
+    panics::report(send, frame);
 }
 
 /// [`Link::send`] on the link of the process.

@@ -19,10 +19,10 @@ use super::platform::devices::Devices;
 use super::platform::windows::Windows;
 use super::platform::{Backend, hints};
 use super::world::{Effects, Evidence, Lookup, WorldStage, send};
-use crate::ReplayContext;
 use crate::entropy::ThreadGenerator;
 use crate::player::Frame;
 use crate::run::Run;
+use crate::{ReplayContext, link};
 
 pub(super) struct Driver {
     pub(super) run: Run,
@@ -105,6 +105,7 @@ impl Driver {
     /// Bevy runs start-up inside its first update, but frame 0 lies between the two.
     fn start_up(&mut self, world: &mut World) {
         self.updates = Some(0);
+        link::renew_panic_hook();
         Windows::with(world, Windows::start);
         let seed = self.run.settings().seed;
         self.reseed_hooks.iter().for_each(|hook| hook(world, seed));
@@ -116,9 +117,11 @@ impl Driver {
             let _ = tasks::while_game_runs(|| self.generator.lend(|| world.try_run_schedule(label)));
             Windows::with(world, Windows::notice_new);
         }
+        link::renew_panic_hook();
         tasks::settle();
         if self.log == logging::Access::Denied {
-            let reason = "the game installs its own log subscriber, so its log cannot be checked".to_owned();
+            let reason =
+                "the game installs its own log subscriber or logger, so its log cannot be checked".to_owned();
             let remedy = Some("leave that to `LogPlugin`, or install it only outside replays".to_owned());
             self.fail(world, Problem::Unplayable { reason, remedy });
         }

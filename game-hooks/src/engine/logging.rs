@@ -19,10 +19,7 @@ use bevy::log::tracing_subscriber::{EnvFilter, Registry, fmt};
 use retake_format::model::{Action, Level};
 use retake_format::protocol::{LogLine, Report, Request};
 
-use super::compat::names::{NOISE, is_engine};
-
-/// These report on the machine's drivers, not on the game.
-const DRIVER_CRATES: [&str; 5] = ["wgpu", "naga", "winit", "calloop", "gilrs"];
+use super::compat::names::{DRIVER_CRATES, NOISE, crate_of, is_engine};
 
 /// The game's own subscriber and the finest level that it takes.
 static GAME: OnceLock<(Dispatch, LevelFilter)> = OnceLock::new();
@@ -31,7 +28,7 @@ static GAME: OnceLock<(Dispatch, LevelFilter)> = OnceLock::new();
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Access {
     Enough,
-    /// The game has installed a subscriber before `replayable()`.
+    /// The game has installed a subscriber or a logger before `replayable()`.
     Denied,
 }
 
@@ -48,7 +45,12 @@ pub(super) fn install(request: &Request, has_log_plugin: bool, lacks_window: boo
         lacks_window: lacks_window.into(),
     };
     let is_installed = tracing::subscriber::set_global_default(relay).is_ok();
-    if is_installed || !is_checked { Access::Enough } else { Access::Denied }
+    // Bevy logs a system's error through the `log` crate, which only `LogPlugin` would pass on.
+    if !is_checked || is_installed && tracing_log::LogTracer::init().is_ok() {
+        Access::Enough
+    } else {
+        Access::Denied
+    }
 }
 
 /// Gives advice that the harness shows with any failure of this test, a crash or a hang included.
@@ -108,7 +110,7 @@ fn game() -> Option<&'static Dispatch> {
 impl Relay {
     fn hears(&self, target: &str, level: Level) -> bool {
         let least = match target {
-            _ if DRIVER_CRATES.iter().any(|name| target.starts_with(name)) => Level::Error,
+            _ if DRIVER_CRATES.contains(&crate_of(target)) => Level::Error,
             _ if is_engine(target) => Level::Info,
             _ => self.finest,
         };
@@ -142,7 +144,7 @@ impl Subscriber for Relay {
         let (mut line, metadata) = (Line::default(), event.metadata());
         event.record(&mut line);
         let target = line.target.as_deref().unwrap_or(metadata.target());
-        if NOISE.iter().any(|(from, message)| from.matches(target) && message.matches(&line.message)) {
+        if NOISE.iter().any(|(from, message)| *from == crate_of(target) && message.matches(&line.message)) {
             return;
         }
         let misses_winit = level_of(metadata) >= Level::Warn && line.message.to_lowercase().contains("winit");

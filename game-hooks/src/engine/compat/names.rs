@@ -82,17 +82,27 @@ pub(crate) const LOOKS: [&str; 7] =
 pub(crate) const PLACEHOLDERS: [&str; 3] =
     ["LineGizmoRenderer", "LineStripGizmoRenderer", "LineJointGizmoRenderer"];
 
-/// Log lines about Retake's own doing or about the machine, by target and message. The engine fixture
+/// Log lines about Retake's own doing or about the machine, by crate and message. The engine fixture
 /// or the trials fail if one gets through.
-pub(crate) const NOISE: [(Pattern, Pattern); 8] = [
-    (Pattern("bevy_log"), Pattern("Could not set global*")),
-    (Pattern("bevy_asset*"), Pattern("Duplicate AssetLoader registered for Asset type `bevy_shader*")),
-    (Pattern("bevy_render*"), Pattern("AdapterInfo {*")),
-    (Pattern("bevy_render*"), Pattern("The selected adapter is using a driver*")),
-    (Pattern("bevy_*"), Pattern("*on this device*")),
-    (Pattern("bevy_*"), Pattern("*GPU lacks support*")),
-    (Pattern("bevy_audio*"), Pattern("No audio device*")),
-    (Pattern("bevy_kira_audio*"), Pattern("Failed to setup audio*")),
+pub(crate) const NOISE: &[(&str, Pattern)] = &[
+    ("bevy_log", Pattern("Could not set global*")),
+    ("bevy_asset", Pattern("Duplicate AssetLoader registered for Asset type `bevy_shader*")),
+    ("bevy_render", Pattern("AdapterInfo {*")),
+    ("bevy_render", Pattern("The selected adapter is using a driver*")),
+    ("bevy_render", Pattern("*on this device*")),
+    ("bevy_pbr", Pattern("*on this device*")),
+    ("bevy_egui", Pattern("*on this device*")),
+    ("bevy_pbr", Pattern("*GPU lacks support*")),
+    ("bevy_core_pipeline", Pattern("*GPU lacks support*")),
+    ("bevy_audio", Pattern("No audio device*")),
+    ("bevy_kira_audio", Pattern("Failed to setup audio*")),
+];
+
+/// These report on the machine's drivers, so only their errors are news of the game.
+#[rustfmt::skip]
+pub(crate) const DRIVER_CRATES: &[&str] = &[
+    "wgpu", "wgpu_core", "wgpu_hal", "wgpu_types", "naga", "naga_oil", "winit", "calloop", "calloop_wayland_source",
+    "gilrs", "gilrs_core",
 ];
 
 /// Other people's crates that use the render world only to draw, so that a test need not run it for them.

@@ -85,7 +85,7 @@ impl Plugin for Prepare {
         let plan = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let Some(plan) = plan.as_ref() else { return };
         // Bevy's own hook keeps a system's error from the hooks that came before it.
-        crate::link::report_panics();
+        crate::link::renew_panic_hook();
         let mut settings = plan.request.replay.settings.clone();
         if plan.request.mode == Mode::Record {
             settings.rules = settings.rules.or(plan.config.rules);
