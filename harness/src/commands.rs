@@ -71,7 +71,13 @@ impl Command {
 pub fn command_line() -> ExitCode {
     let status = match options::parse(std::env::args_os()) {
         Ok(CommandLine { command }) => command.run().unwrap_or_else(|error| error.report()),
-        Err(error) => Status::of_usage(&error),
+        Err(error) => {
+            if options::is_refused_run(&error) && std::env::args_os().nth(1).is_some_and(|name| name == "run")
+            {
+                run::discard_old_report();
+            }
+            Status::of_usage(&error)
+        }
     };
     status.command_code().into()
 }

@@ -55,7 +55,9 @@ impl Test {
         let invalid = entry
             .unreadable
             .as_ref()
-            .map(|why| Box::new(invalid_at(whole_file(&entry.path), why.clone(), None)));
+            .map(|why| Box::new(invalid_at(whole_file(&entry.path), why.clone(), None)))
+            // Without its suite's settings, a replay could pass that should not.
+            .or_else(|| suite.invalid.clone().map(Box::new));
         let name = name(&suite.settings.name, root, &entry.path);
         Self { name, path: entry.path.clone(), suite: suite.clone(), invalid }
     }
@@ -95,6 +97,28 @@ impl Discovery {
         }
         for path in paths {
             found.add_path(path, folders, &suites)?;
+        }
+        found.settle();
+        Ok(found)
+    }
+
+    /// The replays at `paths`, all with the settings of the suite in the file `suite`.
+    pub(crate) fn under_suite(
+        folders: &Folders,
+        paths: &[PathBuf],
+        suite: &Path,
+    ) -> Result<Self, DiscoverError> {
+        let (mut found, suite) = (Self::default(), SuiteFile::load(&crate::paths::absolute(suite)));
+        for path in paths.iter().map(|path| crate::paths::absolute(path)) {
+            if !path.exists() {
+                return Err(DiscoverError::NoSuchPath(path));
+            }
+            let replays = found.replays_in(&path, folders);
+            found.tests.extend(
+                replays
+                    .iter()
+                    .map(|entry| Test::of(&suite, suite.root_of(&entry.path).unwrap_or(&path), entry)),
+            );
         }
         found.settle();
         Ok(found)
@@ -164,12 +188,6 @@ impl Discovery {
         {
             self.add_suite(&SuiteFile::new(path, Ok(*settings)), folders);
         } else {
-            let broken =
-                suites.iter().filter(|suite| suite.invalid.is_some()).filter_map(|suite| suite.path.as_ref());
-            let warning = |path: &PathBuf| {
-                format!("{} is invalid, so its settings apply to no replay", show_path(path))
-            };
-            self.warnings.extend(broken.map(warning));
             self.add_loose(path, folders, suites);
         }
         Ok(())
@@ -207,9 +225,17 @@ impl Discovery {
                 continue;
             }
             let before = self.tests.len();
-            let sound = suites.iter().filter(|suite| suite.invalid.is_none());
-            self.tests
-                .extend(sound.filter_map(|suite| Some(Test::of(suite, suite.root_of(&entry.path)?, &entry))));
+            for suite in suites {
+                if let Some((root, path)) = suite.find(&entry.path) {
+                    self.tests.push(Test::of(
+                        suite,
+                        root,
+                        &Entry { path, unreadable: entry.unreadable.clone() },
+                    ));
+                } else if suite.may_take_any() {
+                    self.tests.push(Test::of(suite, path, &entry));
+                }
+            }
             if self.tests.len() == before {
                 self.tests.push(Test::of(&implied, path, &entry));
             }
@@ -262,9 +288,11 @@ pub(crate) fn suite_for(
     let suite = match chosen {
         Some(path) => SuiteFile::load(&crate::paths::absolute(path)),
         None => {
-            let mut suites = suites::in_folder(&folders.suites).into_iter();
-            suites
-                .find(|suite| suite.root_of(replay).is_some())
+            let suites = suites::in_folder(&folders.suites);
+            let taker = suites.iter().find(|suite| suite.find(replay).is_some());
+            taker
+                .or_else(|| suites.iter().find(|suite| suite.may_take_any()))
+                .cloned()
                 .unwrap_or_else(|| SuiteFile::implied_by(replay))
         }
     };
@@ -279,9 +307,9 @@ fn name(suite: &str, root: &Path, path: &Path) -> String {
     printable(&parts.fold(suite.to_owned(), |name, part| name + "::" + &part))
 }
 
-/// A name is a line of a list that other programs read, so it holds no control character.
+/// A name is a line of a list that other programs read, so it holds no control character and no CI command.
 fn printable(name: &str) -> String {
-    name.chars().fold(String::new(), |mut printable, c| {
+    crate::ci::without_commands(name).chars().fold(String::new(), |mut printable, c| {
         if c.is_control() {
             printable.extend(c.escape_default())
         } else {

@@ -34,6 +34,8 @@ pub(crate) enum Error {
     Command(Box<dyn std::error::Error>),
     #[error("{} exists; add --force to replace it", show_path(.0))]
     Exists(PathBuf),
+    #[error("{} appeared during the recording, and was left as it is; the recording is in {}", show_path(.taken), show_path(.instead))]
+    Taken { taken: PathBuf, instead: PathBuf },
     #[error("cannot write {}: {source}", show_path(.path))]
     Write { path: PathBuf, source: io::Error },
     #[error("cannot watch for changes: {0}")]
@@ -52,7 +54,7 @@ impl Error {
     pub(crate) fn report(&self) -> Status {
         let status = self.status();
         let label = if status == Status::Unusable { "error: " } else { "" };
-        anstream::eprintln!("{label}{self}");
+        say_aside!("{label}{self}");
         status
     }
 

@@ -34,8 +34,8 @@ use crate::action::{self, Golden};
 use crate::interrupt;
 use crate::platform::ProcessTree;
 
-/// How long a game has to connect, unless the user says otherwise.
-pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a game has to connect, unless the user says otherwise. A busy machine may need long.
+pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The seeds that `pin-entropy` follows.
 #[derive(Clone, Copy, Debug)]
@@ -148,7 +148,7 @@ impl<'a> Launch<'a> {
             Supervisor { transport: Arc::new(transport), watchdog, on_report, on_tick: &mut on_tick };
         supervisor.supervise(process, &self.request, &mut playback)?;
         playback.time = started.elapsed();
-        playback.scratch.poll_output(self.echo);
+        playback.scratch.finish_output(self.echo);
         playback.look_for_printed_error();
         Ok(playback)
     }

@@ -13,6 +13,9 @@
 //! harness = false
 //! ```
 
+#[macro_use]
+mod ci;
+
 mod action;
 mod batch;
 mod commands;

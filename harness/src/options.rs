@@ -20,7 +20,7 @@ pub(crate) struct RunOptions {
     /// The wall-clock limit of each test, such as 10s, in place of the files' own
     #[arg(long, env = "RETAKE_TIMEOUT", value_name = "TIME", value_parser = parse_wall_time)]
     pub(crate) timeout: Option<Duration>,
-    /// How long a game may take to reach its hooks [default: 10s]
+    /// How long a game may take to reach its hooks [default: 60s]
     #[arg(long, env = "RETAKE_CONNECT_TIMEOUT", value_name = "TIME", value_parser = parse_wall_time)]
     pub(crate) connect_timeout: Option<Duration>,
     /// How many games run at once [default: one for each core]
@@ -109,4 +109,26 @@ pub(crate) fn parse<T: clap::Parser>(
     }
     let command = without_empty_variables(T::command()).args_override_self(true);
     T::from_arg_matches(&command.try_get_matches_from(arguments)?)
+}
+
+/// The value of an option in a command line that [`parse`] has refused.
+pub(crate) fn value_in_refused(option: &str) -> Option<OsString> {
+    let arguments = Vec::from_iter(env::args_os());
+    let value = |(index, argument): (usize, &OsString)| match argument.to_str()?.strip_prefix(option)? {
+        "" => arguments.get(index + 1).cloned(),
+        rest => rest.strip_prefix('=').map(OsString::from),
+    };
+    arguments.iter().enumerate().rev().find_map(value)
+}
+
+/// The report folder that a refused command line chooses, if it chooses one.
+pub(crate) fn reports_in_refused() -> Option<PathBuf> {
+    let chosen = value_in_refused("--reports").or_else(|| env::var_os("RETAKE_REPORTS"));
+    chosen.filter(|folder| !folder.is_empty()).map(PathBuf::from)
+}
+
+/// Whether a refused command line was meant to run tests. nextest begins a run by listing them.
+pub(crate) fn is_refused_run(error: &clap::Error) -> bool {
+    error.use_stderr()
+        && (crate::nextest::is_running() || env::args_os().all(|argument| argument != "--list"))
 }

@@ -38,13 +38,18 @@ impl Folders {
     /// The folders that a command means: those here, else the game's package's, else those further up the
     /// Cargo workspace.
     pub(crate) fn around_here(choice: &GameChoice) -> Self {
+        Self::around_here_for(choice.package.as_deref())
+    }
+
+    /// The same, for the package with this name.
+    pub(crate) fn around_here_for(package: Option<&str>) -> Self {
         let here = paths::here();
         let has_tests = |home: &Path| home.join("replays").is_dir() || home.join("suites").is_dir();
-        if has_tests(&here) && choice.package.is_none() {
+        if has_tests(&here) && package.is_none() {
             return Self::below(&here);
         }
         let Ok(workspace) = Workspace::around(&here) else { return Self::below(&here) };
-        let package = workspace.game(choice.package.as_deref()).ok().map(PackageExt::folder);
+        let package = workspace.game(package).ok().map(PackageExt::folder);
         let above = here.ancestors().take_while(|folder| folder.starts_with(workspace.root()));
         Self::below(package.into_iter().chain(above).find(|home| has_tests(home)).unwrap_or(&here))
     }

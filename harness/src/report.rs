@@ -7,6 +7,7 @@ mod console;
 mod folder;
 mod github;
 mod junit;
+mod listed;
 mod merge;
 mod overview;
 mod page;
@@ -26,13 +27,18 @@ use retake_format::source::Span;
 
 pub(crate) use self::console::{colour_wanted, failure_text, fault_text};
 use self::folder::RunFolder;
+pub(crate) use self::folder::{discard, is_report_file};
 pub(crate) use self::github::annotate;
+pub(crate) use self::listed::Listed;
 pub(crate) use self::merge::merge;
 use self::part::{Index, PartKind, PartWriter};
 pub(crate) use self::replace::replace_file;
 use crate::nextest::Nextest;
 use crate::outcome::{Case, Fault, FaultKind, Outcome, Verdict};
 use crate::text::{sanitize, show_path};
+
+const LEFT_TO_RIVAL: &str = "no report was written: another run in the same report folder has failed or is \
+    still going\nhelp: give each run its own folder with --reports or RETAKE_REPORTS";
 
 /// Why the reports could not be made.
 #[derive(Debug, thiserror::Error)]
@@ -73,6 +79,15 @@ impl ReportError {
     fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Read { path: path.to_owned(), source }
     }
+}
+
+/// What a run or a merge comes to.
+#[derive(Debug)]
+pub(crate) struct Conclusion {
+    /// Whether it is complete, and no test went wrong. The reports say the same.
+    pub(crate) success: bool,
+    /// For the console.
+    pub(crate) text: String,
 }
 
 /// Takes a run's outcomes, from any thread, and makes its reports.
@@ -123,6 +138,11 @@ impl Reporter {
         self.folder.path().join("shared")
     }
 
+    /// Notes the tests that are about to run, so that none can go missing.
+    pub(crate) fn list(&self, tests: Vec<Listed>) -> Result<(), ReportError> {
+        self.state().part.list(tests)
+    }
+
     /// Notes that a test starts. If nextest then kills the process, the test does not just go missing.
     pub(crate) fn starting(&self, case: &Case) -> Result<(), ReportError> {
         if self.kind == PartKind::WholeRun {
@@ -162,21 +182,30 @@ impl Reporter {
         state.part.append(outcome)
     }
 
-    /// Writes the reports, and gives the lines that close the run on the console.
-    pub(crate) fn finish(&self, interrupted: bool) -> Result<String, ReportError> {
+    /// Writes the reports, and decides whether the run has passed.
+    pub(crate) fn finish(&self, stopped_early: bool) -> Result<Conclusion, ReportError> {
         let mut state = self.state();
-        if let Some(outcome) = state.if_stopped.take().filter(|_| interrupted) {
+        if let Some(outcome) = state.if_stopped.take().filter(|_| stopped_early) {
             state.part.append(&outcome)?;
         }
-        state.part.end(!interrupted)?;
+        state.part.end(!stopped_early)?;
         let mut index = Index::default();
         index.read_part(state.part.path())?;
-        match self.kind {
-            PartKind::WholeRun => {
-                Ok(publish::publish(&self.folder, &index)?.closing_text(Some(self.folder.root())))
-            }
-            PartKind::OneProcess => Ok(publish::survey(&index)?.closing_text(None)),
+        if self.kind == PartKind::OneProcess {
+            return Ok(publish::survey(&index)?.conclusion(None));
         }
+        let _turn = self.folder.wait_to_publish()?;
+        if self.folder.has_rival() {
+            let mut conclusion = publish::survey(&index)?.conclusion(None);
+            if conclusion.success {
+                self.folder.leave();
+                conclusion.text = format!("{}\n{LEFT_TO_RIVAL}", conclusion.text).trim_start().to_owned();
+                return Ok(conclusion);
+            }
+        }
+        let overview = publish::publish(&self.folder, &index)?;
+        self.folder.leave();
+        Ok(overview.conclusion(Some(self.folder.root())))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -184,19 +213,26 @@ impl Reporter {
     }
 }
 
-/// Under nextest, which lists ignored tests but never starts them, leaves their outcomes for the merge.
+/// Under nextest, leaves for the merge what only a listing knows: the `tests` of the whole run, and the
+/// outcomes of the `ignored` ones, which nextest never starts.
 ///
 /// A listing may be no run at all, so this removes nothing; and it may print nothing, so a folder that
 /// cannot be written is left for the first test to report.
-pub(crate) fn record_ignored(folder: &Path, outcomes: Vec<Outcome>) {
-    if let Some(nextest) = Nextest::from_environment().filter(|_| !outcomes.is_empty()) {
-        let _ = record_ignored_under(folder, &nextest, outcomes);
+pub(crate) fn record_listing(folder: &Path, tests: Vec<Listed>, ignored: Vec<Outcome>) {
+    if let Some(nextest) = Nextest::from_environment().filter(|_| !tests.is_empty()) {
+        let _ = record_listing_under(folder, &nextest, tests, ignored);
     }
 }
 
-fn record_ignored_under(root: &Path, nextest: &Nextest, outcomes: Vec<Outcome>) -> Result<(), ReportError> {
+fn record_listing_under(
+    root: &Path,
+    nextest: &Nextest,
+    tests: Vec<Listed>,
+    ignored: Vec<Outcome>,
+) -> Result<(), ReportError> {
     let mut part = PartWriter::create(&RunFolder::create(root, &nextest.run)?, PartKind::OneProcess)?;
-    outcomes.into_iter().try_for_each(|mut outcome| {
+    part.list(tests)?;
+    ignored.into_iter().try_for_each(|mut outcome| {
         outcome.run = nextest.outcome_run();
         part.append(&outcome)
     })

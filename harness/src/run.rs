@@ -26,7 +26,7 @@ use crate::launch::Game;
 use crate::options::RunOptions;
 use crate::outcome::{Case, Outcome};
 use crate::project::Folders;
-use crate::report::{self, Reporter};
+use crate::report::{self, Listed, Reporter};
 use crate::status::Status;
 use crate::text::path_argument;
 
@@ -35,8 +35,13 @@ use crate::text::path_argument;
 pub(crate) enum Caller {
     /// The Cargo test target with this name.
     TestTarget(String),
-    /// `retake run`, with these arguments to choose the game.
-    Command(Vec<String>),
+    /// `retake run`.
+    Command {
+        /// The arguments that choose the game.
+        game: Vec<String>,
+        /// Whether `--suite` was given.
+        has_chosen_suite: bool,
+    },
 }
 
 /// All that a run needs but its tests and its game.
@@ -62,16 +67,16 @@ struct Run {
 impl RunConfig {
     /// Prints the names of the selected tests.
     pub(crate) fn list(&self, selection: Selection) -> Status {
-        if self.options.ignored {
-            let outcomes = selection.chosen.iter().map(|test| {
-                let mut outcome = Outcome::begin(&self.case(test));
-                outcome.skipped = test.load().ok().and_then(|loaded| loaded.replay.settings.ignore);
-                outcome
-            });
-            report::record_ignored(&self.folders.reports, outcomes.collect());
-        }
+        let ignored = selection.chosen.iter().filter(|_| self.options.ignored).map(|test| {
+            let mut outcome = Outcome::begin(&self.case(test));
+            outcome.skipped = test.load().ok().and_then(|loaded| loaded.replay.settings.ignore);
+            outcome
+        });
+        // A file may have changed since it was chosen, and an outcome that is not skipped is a pass.
+        let ignored = ignored.filter(|outcome| outcome.skipped.is_some());
+        report::record_listing(&self.folders.reports, listed(&selection), ignored.collect());
         // libtest-mimic would panic when the reader stops early, as `head` does.
-        selection.chosen.iter().for_each(|test| anstream::println!("{}: test", test.name));
+        selection.chosen.iter().for_each(|test| say!("{}: test", test.name));
         Status::Success
     }
 
@@ -88,6 +93,7 @@ impl RunConfig {
         game: &Game,
     ) -> Result<Status, RunError> {
         interrupt::listen();
+        reporter.list(listed(&selection))?;
         let times = Times::read(&self.folders.reports);
         times.put_longest_first(&mut selection.chosen);
         let is_pretty = self.options.format() == FormatSetting::Pretty;
@@ -109,17 +115,19 @@ impl RunConfig {
         if let Ok(times) = run.times.lock() {
             times.write(&self.folders.reports);
         }
-        let closing = run.reporter.finish(interrupt::requested())?;
+        let conclusion = run.reporter.finish(interrupt::requested() || run.error.get().is_some())?;
+        let closing = conclusion.text;
         match self.options.format() {
             _ if closing.is_empty() => {}
-            FormatSetting::Json => anstream::eprintln!("{}", closing.trim_end()),
-            FormatSetting::Pretty | FormatSetting::Terse => anstream::println!("{}", closing.trim_end()),
+            FormatSetting::Json => say_aside!("{}", closing.trim_end()),
+            FormatSetting::Pretty | FormatSetting::Terse => say!("{}", closing.trim_end()),
         }
         match Arc::into_inner(run).and_then(|run| run.error.into_inner()) {
             Some(error) => Err(error),
             None if interrupt::requested() => Err(RunError::Interrupted),
-            None if has_failed => Ok(Status::Failure),
-            None => Ok(Status::Success),
+            // Under nextest, a test that is skipped as it runs fails its process.
+            None if conclusion.success && !has_failed => Ok(Status::Success),
+            None => Ok(Status::Failure),
         }
     }
 
@@ -153,8 +161,11 @@ impl RunConfig {
             Caller::TestTarget(target) => {
                 (owned(&["cargo", "test", "--test", target, "--", "--exact", &test.name]), Vec::new())
             }
-            Caller::Command(game) => {
+            Caller::Command { game, has_chosen_suite } => {
                 let place = match suite {
+                    Some(suite) if *has_chosen_suite => {
+                        owned(&[&path_argument(&test.path), "--suite", &path_argument(suite)])
+                    }
                     Some(suite) => owned(&[&path_argument(suite), "--exact", "--filter", &test.name]),
                     None => owned(&[&path_argument(&test.path)]),
                 };
@@ -176,4 +187,8 @@ impl RunConfig {
             Some(ColorSetting::Auto) | None => report::colour_wanted(),
         }
     }
+}
+
+fn listed(selection: &Selection) -> Vec<Listed> {
+    selection.chosen.iter().map(|test| Listed::new(&test.name, &test.path)).collect()
 }

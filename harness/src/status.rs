@@ -14,7 +14,11 @@ pub(crate) enum Status {
 impl Status {
     /// Prints what is wrong with a command line, or the help that it asked for.
     pub(crate) fn of_usage(error: &clap::Error) -> Self {
-        let _ = error.print();
+        if error.use_stderr() && crate::ci::obeys_commands() {
+            say_aside!("{}", error.to_string().trim_end());
+        } else {
+            let _ = error.print();
+        }
         if error.use_stderr() { Self::Unusable } else { Self::Success }
     }
 

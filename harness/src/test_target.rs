@@ -12,7 +12,7 @@ use crate::options::{self, RunOptions};
 use crate::project::Folders;
 use crate::run::{Caller, RunConfig, RunError, Selection};
 use crate::status::Status;
-use crate::{nextest, paths};
+use crate::{nextest, paths, report};
 
 /// Runs a game's replays as the tests of a Cargo test target that has `harness = false`.
 ///
@@ -99,7 +99,14 @@ impl Harness {
     pub fn run(self) -> ExitCode {
         let status = match options::parse(env::args_os()) {
             Ok(command_line) => self.try_run(command_line).unwrap_or_else(|error| error.report()),
-            Err(error) => Status::of_usage(&error),
+            Err(error) => {
+                if options::is_refused_run(&error) {
+                    report::discard(
+                        &self.folders(&self.package(), options::reports_in_refused().as_deref()).reports,
+                    );
+                }
+                Status::of_usage(&error)
+            }
         };
         status.test_code().into()
     }
@@ -112,13 +119,7 @@ impl Harness {
             return Ok(Status::Success);
         }
         let package = self.package();
-        let resolve = |path: &Path| paths::absolute(&package.join(path));
-        let chosen_reports = options.reports.as_ref().map(|folder| paths::typed_in().join(folder));
-        let folders = Folders {
-            replays: resolve(&self.replays),
-            suites: resolve(&self.suites),
-            reports: resolve(chosen_reports.as_ref().unwrap_or(&self.reports)),
-        };
+        let folders = self.folders(&package, options.reports.as_deref());
         let config = RunConfig { caller: Caller::TestTarget(self.target_name()), options, folders };
         let RunConfig { options, folders, .. } = &config;
         let reporter = (!options.list).then(|| config.begin()).transpose()?;
@@ -135,10 +136,20 @@ impl Harness {
         if selection.chosen.is_empty() && nextest::is_running() {
             return Err(RunError::NothingSelected(selection.left_out).into());
         }
-        found.warnings.iter().for_each(|warning| anstream::eprintln!("warning: {warning}"));
+        found.warnings.iter().for_each(|warning| say_aside!("warning: {warning}"));
         let game = Game { exe: self.executable(&package), folder: package, ..Game::default() };
         let is_needed = selection.chosen.iter().any(|test| test.needs_default_game());
         Ok(config.run(reporter, selection, &if is_needed { game.require()? } else { game })?)
+    }
+
+    fn folders(&self, package: &Path, chosen_reports: Option<&Path>) -> Folders {
+        let resolve = |path: &Path| paths::absolute(&package.join(path));
+        let chosen_reports = chosen_reports.map(|folder| paths::typed_in().join(folder));
+        Folders {
+            replays: resolve(&self.replays),
+            suites: resolve(&self.suites),
+            reports: resolve(chosen_reports.as_ref().unwrap_or(&self.reports)),
+        }
     }
 
     /// The package's folder. Cargo and nextest tell it; a test binary that is started by hand looks for its source.

@@ -2,7 +2,8 @@
 
 use std::process::ExitStatus;
 
-use retake_format::protocol::{Failure, Summary};
+use retake_format::model::Action;
+use retake_format::protocol::{Failure, Problem, Site, Summary};
 
 use crate::launch::{Ending, Playback};
 use crate::outcome::{Fault, ProcessFailure, TestContext};
@@ -15,19 +16,55 @@ pub(crate) fn faults(context: TestContext<'_>, playback: &Playback) -> Vec<Fault
 }
 
 fn faults_without_hints(context: TestContext<'_>, playback: &Playback) -> Vec<Fault> {
-    let failures: Vec<Fault> = failures(playback)
+    let mut faults: Vec<Fault> = failures(playback)
         .map(|failure| {
             let held_later = playback.held_later.iter().find(|(place, _)| *place == failure.site.place);
             Fault::of_failure(context, failure, held_later.map(|&(_, frame)| frame))
         })
         .collect();
-    // After a failure the game plays on only to explain it, so nothing that follows counts.
-    if !failures.is_empty() {
-        return failures;
+    // After a failure the game plays on only to explain it, so nothing that follows counts. But a known
+    // failure passes, and must not hide what follows.
+    if !faults.is_empty() && context.loaded.replay.settings.known_failure.is_none() {
+        return faults;
     }
-    let process_failure = process_failure(playback)
-        .or_else(|| unaccounted(final_summary(playback)?, context.loaded.replay.check_count()));
-    Vec::from_iter(process_failure.map(|process_failure| Fault::of_process_failure(context, process_failure)))
+    let forbidden = unreported_forbidden_line(context, playback);
+    let process_failure = if faults.is_empty() && forbidden.is_none() {
+        process_failure(playback)
+            .or_else(|| unaccounted(final_summary(playback)?, context.loaded.replay.check_count()))
+    } else {
+        process_failure(playback).filter(|failure| !is_orderly_exit(context, failure))
+    };
+    faults.extend(process_failure.map(|process_failure| Fault::of_process_failure(context, process_failure)));
+    faults.extend(forbidden);
+    faults
+}
+
+/// The game judges a log line on its next frame, so it cannot judge one that comes after its last.
+fn unreported_forbidden_line(context: TestContext<'_>, playback: &Playback) -> Option<Fault> {
+    let is_reported = failures(playback)
+        .any(|failure| matches!(failure.problem, Problem::LogForbidden { by_suite: true, .. }));
+    let line = playback.forbidden_line.clone().filter(|_| !is_reported)?;
+    let failure = Failure {
+        site: Site { place: context.loaded.replay.settings.place, via: Vec::new() },
+        frame: line.frame,
+        problem: Problem::LogForbidden { line, by_suite: true },
+        object: None,
+        state: None,
+        waited: 0,
+        message: None,
+        notes: Vec::new(),
+    };
+    Some(Fault { excusable: false, ..Fault::of_failure(context, &failure, None) })
+}
+
+/// A game that has failed no longer announces its exit, so the exit is held against the replay itself.
+fn is_orderly_exit(context: TestContext<'_>, failure: &ProcessFailure) -> bool {
+    let (ProcessFailure::Died { status, .. } | ProcessFailure::BadExit { status, .. }) = failure else {
+        return false;
+    };
+    let is_expected =
+        |action: &Action| matches!(action, Action::CheckExit { code, .. } if status.code() == Some(*code));
+    context.loaded.replay.events().any(|event| is_expected(&event.action))
 }
 
 /// The failures that the game reported, as they came or at its end.

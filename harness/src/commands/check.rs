@@ -42,7 +42,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let warnings = Vec::from_iter(found.warnings.iter().cloned().chain(unused).map(Fault::warning));
 
     for fault in errors.iter().chain(&warnings) {
-        anstream::println!("{}\n", report::fault_text(fault, report::colour_wanted()));
+        say!("{}\n", report::fault_text(fault, report::colour_wanted()));
         report::annotate(fault);
     }
     let suites = found.tests.iter().filter_map(|test| test.suite.path.as_ref());
@@ -50,7 +50,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let [files, errors_found, warnings] =
         [(files.len(), "file"), (errors.len(), "error"), (warnings.len(), "warning")]
             .map(|(number, noun)| count(number as u64, noun));
-    anstream::println!("checked {files}: {errors_found}, {warnings}");
+    say!("checked {files}: {errors_found}, {warnings}");
     Ok(if errors.is_empty() { Status::Success } else { Status::Failure })
 }
 

@@ -57,15 +57,15 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     }
     let is_entropy_pinned = player.is_entropy_pinned(&first)?;
     let doctor = Doctor { player, first, is_entropy_pinned };
-    anstream::println!("{}: {} frames\n", single.case.name, doctor.frames());
+    say!("{}: {} frames\n", single.case.name, doctor.frames());
     let findings = doctor.examine(args.runs)?;
 
     let faults = findings.iter().map(|finding| finding.to_fault(single.context()));
     for fault in faults.chain(doctor.caveats(&findings)) {
-        anstream::println!("\n{}", report::fault_text(&fault, report::colour_wanted()));
+        say!("\n{}", report::fault_text(&fault, report::colour_wanted()));
     }
     if findings.is_empty() {
-        anstream::println!("\nno fault found: the replay is deterministic");
+        say!("\nno fault found: the replay is deterministic");
     }
     Ok(if findings.is_empty() { Status::Success } else { Status::Failure })
 }
@@ -208,7 +208,7 @@ impl Doctor<'_> {
 
 fn print_result(varied: &str, difference: Option<Difference>) {
     match difference {
-        Some(difference) => anstream::println!("  {varied:<28}differs from frame {}", difference.frame),
-        None => anstream::println!("  {varied:<28}the same"),
+        Some(difference) => say!("  {varied:<28}differs from frame {}", difference.frame),
+        None => say!("  {varied:<28}the same"),
     }
 }

@@ -116,10 +116,10 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     for (path, content) in &changes {
         let verb = if path.exists() { "changed" } else { "created" };
         write(path, content).map_err(|source| Error::Write { path: path.clone(), source })?;
-        anstream::println!("{verb} {}", show_path(path));
+        say!("{verb} {}", show_path(path));
     }
     if changes.is_empty() {
-        anstream::println!("{} is set up already", package.name);
+        say!("{} is set up already", package.name);
     }
     let root_manifest = show_path(&workspace.root().join("Cargo.toml"));
     let profile_advice = profile.filter(|_| !changes.is_empty()).map(|tables| match edited.offers_profile {
@@ -130,7 +130,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     });
     for paragraph in profile_advice.into_iter().chain(advice::next_steps(package, binary, &engine, &features))
     {
-        anstream::println!("\n{paragraph}");
+        say!("\n{paragraph}");
     }
     Ok(Status::Success)
 }

@@ -47,13 +47,13 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
             excerpt: fault.excerpt.clone(),
             ..Fault::warning(format!("on the way, {}", fault.brief()))
         };
-        anstream::eprintln!("{}\n", report::fault_text(&warning, true));
+        say_aside!("{}\n", report::fault_text(&warning, true));
     }
     let frame = state.frame;
     let selection = match args.filter.select(&state) {
         Ok(selection) => selection,
         Err(miss) => {
-            anstream::eprintln!("at frame {frame}, {miss}");
+            say_aside!("at frame {frame}, {miss}");
             return Ok(Status::Failure);
         }
     };
@@ -61,6 +61,6 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         if args.checks { String::new() } else { tree::tree(&selection, &single.context().moment(frame)) };
     text += &checks::checks(&selection, frame, &single.loaded.replay);
     // The reader may be `head`, which closes the pipe when it has enough.
-    let _ = anstream::stdout().write_all(text.as_bytes());
+    let _ = anstream::stdout().write_all(crate::ci::without_commands(&text).as_bytes());
     Ok(Status::Success)
 }

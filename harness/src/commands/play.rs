@@ -33,7 +33,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         // Closing the window is how one stops watching.
         if !matches!(failure.problem, Problem::QuitEarly { code: 0 }) {
             let fault = Fault::of_failure(single.context(), failure, None);
-            anstream::println!("{}\n", report::fault_text(&fault, report::colour_wanted()));
+            say!("{}\n", report::fault_text(&fault, report::colour_wanted()));
             status = Status::Failure;
         }
     };
@@ -49,7 +49,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         // Failures were printed as they came, and a hint may come later.
         for hint in playback.hints.iter().filter(|_| status == Status::Failure) {
             hint.lines().enumerate().for_each(|(index, line)| {
-                anstream::println!("{} {}", if index == 0 { "help:" } else { "     " }, sanitize(line));
+                say!("{} {}", if index == 0 { "help:" } else { "     " }, sanitize(line));
             });
         }
         Ok(status)

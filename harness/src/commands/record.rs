@@ -36,9 +36,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
-    let file = ReplayFile::claim(&args.file, args.force)?;
+    let mut file = ReplayFile::claim(&args.file, args.force)?;
     let mut single = SingleReplay::of(args.start.lead_in(&file)?, &file.path, &args.game)?;
-    anstream::eprintln!("Recording. To finish, close the window, quit the game or press Ctrl-C here.");
+    say_aside!("Recording. To finish, close the window, quit the game or press Ctrl-C here.");
 
     let (mut recorder, mut end) = (None, None);
     let playback = single.launch(single.request(Mode::Record)).play_with(|report| {
@@ -54,13 +54,18 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         }
     })?;
     let Some(recording) = recorder.and_then(|recorder| recorder.finish(&ending(&playback, end))) else {
-        anstream::eprintln!("Nothing was recorded.");
+        say_aside!("Nothing was recorded.");
         return Err(single.error(&playback));
     };
-    file.write(&recording.replay)?;
+    match file.write(&recording.replay) {
+        Err(Error::Exists(taken)) => {
+            return Err(Error::Taken { taken, instead: file.write_beside(&recording.replay)? });
+        }
+        written => written?,
+    };
     let seconds = recording.frames / u64::from(recording.replay.settings.fps);
     let length = count(recording.frames, "frame");
-    anstream::println!("wrote {}: {length} ({}:{:02})", show_path(&file.path), seconds / 60, seconds % 60);
+    say!("wrote {}: {length} ({}:{:02})", show_path(&file.path), seconds / 60, seconds % 60);
 
     // That Ctrl-C ended the recording. Another one ends the rest.
     interrupt::forget();
@@ -74,7 +79,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         let polished = recording.polished(|replay| proof.fails_on(replay));
         if polished != recording.replay {
             file.write(&polished)?;
-            anstream::println!("tidied it, as far as it still plays the same");
+            say!("tidied it, as far as it still plays the same");
         }
     }
     Ok(if playback.panic.is_some() { Status::Failure } else { Status::Success })

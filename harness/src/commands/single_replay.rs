@@ -22,7 +22,7 @@ pub(crate) struct GameArgs {
     /// Start the game as this suite does [default: the project's suite that takes the replay]
     #[arg(long, value_name = "FILE")]
     suite: Option<PathBuf>,
-    /// How long the game may take to reach its hooks [default: 10s]
+    /// How long the game may take to reach its hooks [default: 60s]
     #[arg(long, env = "RETAKE_CONNECT_TIMEOUT", value_name = "TIME", value_parser = retake_format::parse_wall_time)]
     connect_timeout: Option<Duration>,
     #[command(flatten)]
@@ -60,9 +60,9 @@ impl SingleReplay {
 
         let name = path_argument(&path);
         let mut game_options = args.choice.arguments();
-        let rerun = [vec!["retake".into(), "run".into(), name.clone()], game_options.clone()].concat();
         game_options
             .extend(args.suite.iter().flat_map(|suite| ["--suite".into(), suite.to_string_lossy().into()]));
+        let rerun = [vec!["retake".into(), "run".into(), name.clone()], game_options.clone()].concat();
         let case = Case { name, path, rerun, game_options };
         let _serial_lock = run::lock_if_serial(&default_game, &suite.settings)?;
         Ok(Self { loaded, case, suite, game, connect_timeout: args.connect_timeout, _serial_lock })

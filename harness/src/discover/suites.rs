@@ -77,6 +77,26 @@ impl SuiteFile {
         self.roots().find(|root| replay.starts_with(root))
     }
 
+    /// Like [`Self::root_of`], also where `replay` is spelt through a link. Gives the suite's spelling of it too.
+    pub(super) fn find(&self, replay: &Path) -> Option<(&Path, PathBuf)> {
+        if let Some(root) = self.root_of(replay) {
+            return Some((root, replay.to_owned()));
+        }
+        self.roots().find_map(|root| {
+            let real_root = root.canonicalize().ok()?;
+            replay.ancestors().find_map(|above| {
+                let real = above.canonicalize().ok()?;
+                let (upper, lower) = (real.strip_prefix(&real_root).ok()?, replay.strip_prefix(above).ok()?);
+                Some((root, root.iter().chain(upper).chain(lower).collect()))
+            })
+        })
+    }
+
+    /// Whether it is too broken to tell which replays it takes.
+    pub(super) fn may_take_any(&self) -> bool {
+        self.invalid.is_some() && self.settings.replays.is_empty()
+    }
+
     fn holds(&self, path: &Path) -> bool {
         self.root_of(path).is_some() || self.settings.user_data.iter().any(|(data, _)| path.starts_with(data))
     }

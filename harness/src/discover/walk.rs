@@ -6,6 +6,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::golden::is_golden_folder;
 use crate::project::Folders;
+use crate::report::is_report_file;
 
 const REPLAY_ENDINGS: &[&str] = &["xml", "retake"];
 
@@ -17,11 +18,11 @@ pub(super) struct Entry {
 
 /// `root` if it is a file, or else the replays and strips below it, in order.
 pub(super) fn files(root: &Path, folders: &Folders) -> Vec<Entry> {
-    walk(root, REPLAY_ENDINGS, |folder| folder == folders.reports || is_golden_folder(folder))
+    walk(root, REPLAY_ENDINGS, |path| is_report_file(&folders.reports, path))
 }
 
 pub(super) fn suite_files(folder: &Path) -> Vec<Entry> {
-    walk(folder, &["xml"], is_golden_folder)
+    walk(folder, &["xml"], |_| false)
 }
 
 /// The files that could have the name `folder::file` below `root`.
@@ -44,7 +45,9 @@ fn walk(root: &Path, endings: &[&str], is_left_out: impl Fn(&Path) -> bool) -> V
     };
     let is_entered = |entry: &DirEntry| {
         entry.depth() == 0
-            || !(entry.is_hidden() || (entry.file_type().is_dir() && is_left_out(entry.path())))
+            || !(entry.is_hidden()
+                || is_left_out(entry.path())
+                || (entry.file_type().is_dir() && is_golden_folder(entry.path())))
     };
     let walker =
         WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_entered);

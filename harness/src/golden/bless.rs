@@ -201,8 +201,8 @@ impl Plan {
         change: &str,
     ) -> Result<(), Box<Fault>> {
         if let Some(path) = taken.path(context) {
-            if path.is_symlink() {
-                return Err(cannot_write(&path, "it is a link, which could lead anywhere"));
+            if let Some(link) = path.ancestors().take(2).find(|path| path.is_symlink()) {
+                return Err(cannot_write(link, "it is a link, which could lead anywhere"));
             }
             let content = match &taken.capture {
                 Capture::Picture(_, Some(actual)) => {

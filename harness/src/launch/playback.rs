@@ -64,6 +64,8 @@ pub(crate) struct Playback {
     pub(crate) failures: Vec<Failure>,
     pub(crate) held_later: Vec<(Place, u64)>,
     pub(crate) log: VecDeque<LogLine>,
+    /// The first line that the suite's `fail-on-log` forbids, whenever it came.
+    pub(crate) forbidden_line: Option<LogLine>,
     /// What the hooks say might mend a fault, each once.
     pub(crate) hints: Vec<String>,
     pub(crate) captures: Vec<(Site, u64, Capture)>,
@@ -94,6 +96,7 @@ impl Playback {
             failures: Vec::new(),
             held_later: Vec::new(),
             log: VecDeque::new(),
+            forbidden_line: None,
             hints: Vec::new(),
             captures: Vec::new(),
             panic: None,
@@ -122,14 +125,19 @@ impl Playback {
         self.frame.filter(|_| has_broken && self.summary.is_none())
     }
 
-    pub(super) fn take(&mut self, report: Report) {
+    pub(super) fn take(&mut self, report: Report, fail_on_log: Option<Level>) {
         match report {
             Report::Failure(failure) => self.failures.extend(self.panic.is_none().then_some(*failure)),
             Report::HeldLater(place, frame) => self.held_later.push((place, frame)),
             Report::Log(line) if line.target == HINT_TARGET && line.level == Level::Info => {
                 self.take_hint(line.message)
             }
-            Report::Log(line) => self.take_log_line(line),
+            Report::Log(line) => {
+                if fail_on_log.is_some_and(|least| line.level >= least) {
+                    self.forbidden_line.get_or_insert_with(|| line.clone());
+                }
+                self.take_log_line(line)
+            }
             Report::Capture(site, frame, capture) => self.captures.push((site, frame, capture)),
             Report::Panic { message, location, frame } => {
                 self.panic.get_or_insert(Panic { message, location, frame });
@@ -138,6 +146,7 @@ impl Playback {
             Report::State(state) => self.state = Some(state),
             Report::Followed(curve) => self.followed = Some(curve),
             Report::Recorded(_) => {}
+            Report::IfExits(_) if self.finished => {}
             Report::IfExits(summary) => self.summary = summary.map(|summary| *summary),
             Report::Finished(summary) => (self.summary, self.finished) = (Some(*summary), true),
         }

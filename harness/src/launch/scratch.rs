@@ -4,12 +4,16 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Once;
 
 use retake_format::suite::Suite;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::platform;
+use crate::{ci, platform};
+
+/// Marks a scratch folder, and is locked for as long as its harness lives.
+const IN_USE: &str = "retake-scratch.lock";
 
 /// Tells the game where its user-data folder is, on any system.
 const USER_DATA_VARIABLE: &str = "RETAKE_USER_DATA";
@@ -19,14 +23,26 @@ const MOST_OUTPUT: u64 = 1 << 30;
 const OUTPUT_AFTER_CUT: u64 = 16 << 20;
 
 pub(super) struct Scratch {
+    _in_use: File,
     folder: TempDir,
     /// The bytes of output that have been shown.
     echoed: u64,
+    /// On a CI server, the start of a line that waits for its end. Half a command could not be recognised.
+    unfinished_line: Vec<u8>,
 }
 
 impl Scratch {
     pub(super) fn new() -> io::Result<Self> {
-        Ok(Self { folder: platform::temporary_folder()?, echoed: 0 })
+        static CLEARED: Once = Once::new();
+        let folder = platform::temporary_folder()?;
+        CLEARED.call_once(|| folder.path().parent().into_iter().for_each(clear_abandoned));
+        // It gets its name only once it is locked, or another harness could take the folder for abandoned.
+        let unnamed = folder.path().join("lock");
+        let in_use = File::create(&unnamed)?;
+        if in_use.lock().is_ok() {
+            fs::rename(unnamed, folder.path().join(IN_USE))?;
+        }
+        Ok(Self { _in_use: in_use, folder, echoed: 0, unfinished_line: Vec::new() })
     }
 
     pub(super) fn folder(&self) -> PathBuf {
@@ -63,11 +79,27 @@ impl Scratch {
         }
     }
 
+    /// Shows the last of the output if asked to, once the game has gone.
+    pub(super) fn finish_output(&mut self, echo: bool) {
+        self.poll_output(echo);
+        if !self.unfinished_line.is_empty() {
+            let _ = echo_lines(&[&std::mem::take(&mut self.unfinished_line)[..], b"\n"].concat());
+        }
+    }
+
     fn echo_up_to(&mut self, length: u64) -> io::Result<()> {
         let mut output = File::open(self.output_file())?;
         output.seek(SeekFrom::Start(self.echoed))?;
-        self.echoed += io::copy(&mut output.take(length - self.echoed), &mut io::stderr().lock())?;
-        Ok(())
+        let mut new = output.take(length - self.echoed);
+        if !ci::obeys_commands() {
+            self.echoed += io::copy(&mut new, &mut io::stderr().lock())?;
+            return Ok(());
+        }
+        let mut text = std::mem::take(&mut self.unfinished_line);
+        self.echoed += new.read_to_end(&mut text)? as u64;
+        self.unfinished_line =
+            text.split_off(text.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1));
+        echo_lines(&text)
     }
 
     fn cut_output(&mut self) -> io::Result<()> {
@@ -77,6 +109,24 @@ impl Scratch {
             .append(true)
             .open(self.output_file())?
             .write_all(b"\n[about 1 GiB of output is left out]\n")
+    }
+}
+
+fn echo_lines(lines: &[u8]) -> io::Result<()> {
+    io::stderr().write_all(ci::without_commands(&String::from_utf8_lossy(lines)).as_bytes())
+}
+
+/// Removes the scratch folders in `base` whose harness was killed before it could.
+fn clear_abandoned(base: &Path) {
+    for entry in fs::read_dir(base).into_iter().flatten().flatten() {
+        let mark = entry.path().join(IN_USE);
+        let is_abandoned = entry.file_name().as_encoded_bytes().starts_with(b"retake-")
+            && entry.file_type().is_ok_and(|kind| kind.is_dir())
+            && mark.is_file()
+            && File::open(mark).is_ok_and(|file| file.try_lock().is_ok());
+        if is_abandoned {
+            let _ = fs::remove_dir_all(entry.path());
+        }
     }
 }
 
@@ -94,4 +144,23 @@ fn copy_into(source: &Path, folder: &Path) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_scratch_folder_whose_harness_is_gone_is_cleared() {
+        let base = tempfile::tempdir().unwrap();
+        let folders = ["retake-dead", "retake-live", "retake-mine"].map(|name| base.path().join(name));
+        folders.iter().for_each(|folder| fs::create_dir(folder).unwrap());
+        let [_dead, live] = [0, 1].map(|index| File::create(folders[index].join(IN_USE)).unwrap());
+        live.lock().unwrap();
+        clear_abandoned(base.path());
+        assert_eq!(folders.map(|folder| folder.exists()), [false, true, true]);
+
+        let mark = Scratch::new().map(|own| File::open(own.folder().join(IN_USE)).unwrap().try_lock());
+        assert!(matches!(mark, Ok(Err(fs::TryLockError::WouldBlock))));
+    }
 }

@@ -61,7 +61,8 @@ impl Supervisor<'_> {
         let (mut stopped_for, mut exit, mut closed) = (None, None, false);
         let mut next_tick = Instant::now() + TICK;
 
-        while exit.is_none() || !(closed || playback.finished) {
+        // `Finished` is not the end: the game may yet panic or log as it shuts down.
+        while exit.is_none() || !closed {
             let patience = if exit.is_some() {
                 DRAIN_TIMEOUT
             } else {
@@ -73,7 +74,7 @@ impl Supervisor<'_> {
                 Ok(Event::RequestSent(sender)) => _lifeline = Some(sender),
                 Ok(Event::Report(report)) => {
                     (self.on_report)(&report);
-                    playback.take(report);
+                    playback.take(report, request.fail_on_log);
                 }
                 Ok(Event::Unusable(ending)) => reason_to_stop = Some(ending),
                 Ok(Event::Closed) => closed = true,

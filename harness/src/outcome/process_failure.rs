@@ -228,10 +228,16 @@ fn never_connected(status: Option<ExitStatus>, waited: Duration) -> Fault {
         Some(status) => format!("the game {} before it connected to the harness", ending(status)),
         None => format!("the game did not connect to the harness within {}", seconds(waited)),
     };
-    Fault::new(FaultKind::Setup, headline).help(
+    let fault = Fault::new(FaultKind::Setup, headline).help(
         "a game needs the hooks of `retake-hooks`. In Bevy:\n    use retake_hooks::Replayable;\n    \
          App::new().add_plugins(DefaultPlugins.replayable())",
-    )
+    );
+    match status {
+        Some(_) => fault,
+        None => fault.help(
+            "if it has them and is only slow to start, raise --connect-timeout, and `timeout` if one is set",
+        ),
+    }
 }
 
 fn seconds(duration: Duration) -> String {

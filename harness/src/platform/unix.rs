@@ -98,10 +98,9 @@ pub(crate) fn endpoint_folder(name: &str) -> Option<PathBuf> {
 
 /// A new folder in the system's temporary one, for this user only.
 pub(crate) fn temporary_folder() -> io::Result<TempDir> {
-    tempfile::Builder::new()
-        .prefix("retake-")
-        .permissions(Permissions::from_mode(0o700))
-        .tempdir_in(env::temp_dir())
+    // The game is told paths in it as text.
+    let base = Some(env::temp_dir()).filter(|base| base.to_str().is_some()).unwrap_or_else(|| "/tmp".into());
+    tempfile::Builder::new().prefix("retake-").permissions(Permissions::from_mode(0o700)).tempdir_in(base)
 }
 
 /// Makes `home` and `temporary` the game's, and gives its user-data folder.

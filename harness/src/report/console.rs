@@ -63,7 +63,7 @@ impl Text {
 
     fn finish(self) -> String {
         let text = self.lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n");
-        super::github::without_commands(text.trim_end())
+        crate::ci::without_commands(text.trim_end())
     }
 
     fn paint(&self, style: Style, text: impl Display) -> String {

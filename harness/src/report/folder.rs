@@ -35,7 +35,7 @@ pub(super) fn unique_name() -> String {
 pub(super) struct RunFolder {
     root: PathBuf,
     name: String,
-    _in_use: File,
+    in_use: File,
 }
 
 impl RunFolder {
@@ -53,7 +53,7 @@ impl RunFolder {
             Ok(in_use)
         };
         let in_use = create().map_err(ReportError::writing(root))?;
-        Ok(Self { root: root.to_owned(), name, _in_use: in_use })
+        Ok(Self { root: root.to_owned(), name, in_use })
     }
 
     pub(super) fn root(&self) -> &Path {
@@ -90,6 +90,30 @@ impl RunFolder {
             }
         }
         Ok(())
+    }
+
+    /// Keeps other runs from writing their reports, while the file is open.
+    pub(super) fn wait_to_publish(&self) -> Result<File, ReportError> {
+        let file = lock_file(&self.root.join(DATA).join("publish.lock"))
+            .map_err(ReportError::writing(&self.root))?;
+        let _ = file.lock();
+        Ok(file)
+    }
+
+    /// Whether another run is going on in the folder, or has failed there since this one began. A green
+    /// report would then pass for that run's.
+    pub(super) fn has_rival(&self) -> bool {
+        let is_busy = |run: PathBuf| {
+            run != self.path()
+                && File::open(run.join(IN_USE))
+                    .is_ok_and(|file| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)))
+        };
+        runs(&self.root).any(is_busy) || results::tells_of_failure(&self.root)
+    }
+
+    /// Tells other runs that this one is over.
+    pub(super) fn leave(&self) {
+        let _ = self.in_use.unlock();
     }
 
     /// Writes the files that an outcome has yet to save, or copies them from where it was stored before.
@@ -133,10 +157,38 @@ fn copy(from: &Path, to: &Path, most: u64) -> io::Result<()> {
 }
 
 /// The folder of the run that a report folder is about.
-pub(super) fn current_run(root: &Path) -> Result<PathBuf, ReportError> {
+fn current_run(root: &Path) -> Result<PathBuf, ReportError> {
     let name = fs::read_to_string(root.join(DATA).join(CURRENT)).ok();
     let path = name.map(|name| root.join(DATA).join(file_name(name.trim())));
     path.filter(|path| path.is_dir()).ok_or_else(|| ReportError::NoResults { path: root.to_owned() })
+}
+
+/// The run that a merge takes from a report folder. An empty partition starts no test, so it has only a listing.
+pub(super) fn run_to_merge(root: &Path) -> Result<PathBuf, ReportError> {
+    current_run(root).or_else(|error| {
+        let written = |run: &PathBuf| run.metadata().and_then(|folder| folder.modified()).ok();
+        runs(root).max_by_key(written).filter(|_| !root.join(DATA).join(CURRENT).exists()).ok_or(error)
+    })
+}
+
+fn runs(root: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = fs::read_dir(root.join(DATA)).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).filter(|path| path.join(IN_USE).is_file())
+}
+
+/// Removes the last run's reports and results, for a run that cannot even begin. It has an error to tell already.
+pub(crate) fn discard(root: &Path) {
+    if root.join(DATA).is_dir() {
+        let _ = RunFolder::create(root, &unique_name()).and_then(|folder| folder.take_over());
+    } else {
+        let _ = remove_reports(root);
+    }
+}
+
+/// Whether `path` is a file or folder that Retake writes in the report folder `root`.
+pub(crate) fn is_report_file(root: &Path, path: &Path) -> bool {
+    path.strip_prefix(root)
+        .is_ok_and(|name| name == DATA || REPORTS.iter().any(|(report, _)| name == *report))
 }
 
 /// Removes the three reports. If one of them is someone else's, it stays, and that is an error.

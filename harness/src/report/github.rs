@@ -2,12 +2,9 @@
 
 use super::console::fault_text;
 use super::part::Test;
+use crate::ci::is_on_github;
 use crate::outcome::{Fault, FaultKind};
 use crate::text::{cut, sanitize};
-
-fn is_on_github() -> bool {
-    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
-}
 
 /// On GitHub Actions, prints the annotation for a fault that belongs to no test.
 pub(crate) fn annotate(fault: &Fault) {
@@ -54,27 +51,4 @@ fn message(text: &str) -> String {
 
 fn property(text: &str) -> String {
     message(&sanitize(text)).replace(':', "%3A").replace(',', "%2C")
-}
-
-/// The runner obeys `##[…]` anywhere in a line of the log, and `::…` at its start.
-pub(super) fn without_commands(text: &str) -> String {
-    if is_on_github() { defuse(text) } else { text.to_owned() }
-}
-
-fn defuse(text: &str) -> String {
-    let lines = text.lines().map(|line| {
-        if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line.into() }
-    });
-    lines.collect::<Vec<_>>().join("\n").replace("##[", "## [")
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn text_cannot_command_the_runner() {
-        assert_eq!(
-            super::defuse("a::b ##[error]\n   ::stop-commands::x"),
-            "a::b ## [error]\n   : :stop-commands::x"
-        );
-    }
 }

@@ -4,23 +4,21 @@ use std::path::{Path, PathBuf};
 
 use super::folder::{self, RunFolder};
 use super::part::{Index, PartKind, PartWriter};
-use super::{ReportError, publish};
-
-/// What a merge found.
-#[derive(Debug)]
-pub(crate) struct Merged {
-    /// Whether every run came to its end, and no test went wrong.
-    pub(crate) success: bool,
-    /// For the console.
-    pub(crate) text: String,
-}
+use super::{Conclusion, ReportError, publish};
 
 /// `target` may be one of the `sources`. It gets a copy of all that its reports refer to.
-pub(crate) fn merge(sources: &[PathBuf], target: &Path) -> Result<Merged, ReportError> {
+///
+/// Unless the run was `partial`, a test that it lists and has no result for has gone wrong.
+pub(crate) fn merge(sources: &[PathBuf], target: &Path, partial: bool) -> Result<Conclusion, ReportError> {
     folder::remove_reports(target)?;
     let mut found = Index::default();
     for source in sources {
-        found.read_run(&folder::current_run(source)?)?;
+        if found.read_run(&folder::run_to_merge(source)?)? == 0 {
+            return Err(ReportError::NoResults { path: source.clone() });
+        }
+    }
+    if partial {
+        found.forget_listed();
     }
     if found.is_empty() {
         return Err(ReportError::NoResults { path: sources.first().cloned().unwrap_or_default() });
@@ -28,18 +26,19 @@ pub(crate) fn merge(sources: &[PathBuf], target: &Path) -> Result<Merged, Report
 
     let folder = RunFolder::create(target, &folder::unique_name())?;
     let mut part = PartWriter::create(&folder, PartKind::WholeRun)?;
-    for test in found.tests() {
+    part.list(found.listed())?;
+    for test in found.recorded_tests() {
         let test = test?;
         for mut attempt in test.earlier.into_iter().chain([test.outcome]) {
             folder.store_attachments(&mut attempt)?;
             part.append(&attempt)?;
         }
     }
-    part.end(found.is_complete())?;
+    part.end(found.has_ended())?;
 
     let mut index = Index::default();
     index.read_part(part.path())?;
     let overview = publish::publish(&folder, &index)?;
     let text = format!("{}\n{}", overview.verdicts_text(), overview.closing_text(Some(target)));
-    Ok(Merged { success: overview.is_success(), text })
+    Ok(Conclusion { success: overview.is_success(), text })
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use junit_report::OffsetDateTime;
 
 use super::part::Test;
-use super::{colour_wanted, fault_text, page};
+use super::{Conclusion, colour_wanted, fault_text, page};
 use crate::outcome::Verdict;
 use crate::text::{count, sanitize, show_path};
 
@@ -121,8 +121,13 @@ impl Overview {
         self.verdicts.values().sum()
     }
 
+    /// The run's verdict. The exit status and every report take it from here.
     pub(super) fn is_success(&self) -> bool {
         self.complete && !self.verdicts.keys().any(|verdict| verdict.is_bad())
+    }
+
+    pub(super) fn conclusion(&self, reports: Option<&Path>) -> Conclusion {
+        Conclusion { success: self.is_success(), text: self.closing_text(reports) }
     }
 
     /// When the first test started, as RFC 3339 has it.
@@ -149,7 +154,7 @@ impl Overview {
     pub(super) fn verdicts_text(&self) -> String {
         let started = self.started().map_or(String::new(), |time| format!("; started {time}"));
         let lines = self.bad.lines().chain(self.retried.lines()).chain([self.totals_text() + &started]);
-        super::github::without_commands(&lines.collect::<Vec<_>>().join("\n"))
+        crate::ci::without_commands(&lines.collect::<Vec<_>>().join("\n"))
     }
 
     /// What libtest has no place for. `reports` is the folder with the page, if there is one.
@@ -157,10 +162,12 @@ impl Overview {
         let mut lines: Vec<_> = self.warnings.lines().map(|warning| warning + "\n").collect();
         lines.extend(self.cut_short.lines().chain(self.blessed.iter().cloned()));
         if !self.complete {
-            lines.push("the run was stopped early, so the report has only the tests that finished".into());
+            lines.push(
+                "the run is incomplete: it was stopped early, or some of its results are missing".into(),
+            );
         }
         lines.extend(reports.map(|folder| format!("report: {}", show_path(&folder.join(page::FILE)))));
-        super::github::without_commands(lines.join("\n").trim_end())
+        crate::ci::without_commands(lines.join("\n").trim_end())
     }
 }
 

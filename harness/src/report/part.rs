@@ -3,7 +3,7 @@
 //! Each outcome follows a short line that names it, so that a run can be put in order without reading,
 //! or holding, the outcomes themselves.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -13,11 +13,13 @@ use serde::{Deserialize, Serialize};
 
 use super::ReportError;
 use super::folder::{RunFolder, unique_name};
+use super::listed::Listed;
 use crate::outcome::{Outcome, Verdict};
 use crate::text::is_file_name;
 
-/// Parts are no promise: only the version that wrote one reads it.
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// The versions whose parts can be read.
+const READABLE: [&str; 2] = ["0.1.0", VERSION];
 
 /// How much of a run a part holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,6 +36,8 @@ enum Line {
         version: String,
         kind: PartKind,
     },
+    /// Tests that the whole run has, whichever process plays them. It is written before any of them starts.
+    Listed(Vec<Listed>),
     /// The next line is its outcome.
     Test(Heading),
     End {
@@ -82,6 +86,10 @@ impl PartWriter {
         self.write(&Line::Test(heading), Some(outcome))
     }
 
+    pub(super) fn list(&mut self, tests: Vec<Listed>) -> Result<(), ReportError> {
+        self.write(&Line::Listed(tests), None)
+    }
+
     pub(super) fn end(&mut self, complete: bool) -> Result<(), ReportError> {
         self.write(&Line::End { complete }, None)
     }
@@ -123,6 +131,8 @@ pub(super) struct Index {
     parts: Vec<PathBuf>,
     /// By suite, then by name.
     tests: BTreeMap<(String, String), Vec<Attempt>>,
+    /// The tests that must have an outcome.
+    listed: BTreeMap<(String, String), Listed>,
     unfinished: bool,
 }
 
@@ -134,14 +144,15 @@ struct Attempt {
 }
 
 impl Index {
-    /// Adds every part in a run's folder.
-    pub(super) fn read_run(&mut self, folder: &Path) -> Result<(), ReportError> {
+    /// Adds every part in a run's folder, and counts them.
+    pub(super) fn read_run(&mut self, folder: &Path) -> Result<usize, ReportError> {
         let entries =
             fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
         let mut paths: Vec<PathBuf> = entries.map_err(ReportError::reading(folder))?;
         paths.retain(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
         paths.sort();
-        paths.iter().try_for_each(|path| self.read_part(path))
+        paths.iter().try_for_each(|path| self.read_part(path))?;
+        Ok(paths.len())
     }
 
     pub(super) fn read_part(&mut self, path: &Path) -> Result<(), ReportError> {
@@ -159,11 +170,16 @@ impl Index {
         let mut is_cut = false;
         while next(&mut line)?.is_some() {
             match (serde_json::from_slice(&line), part_kind) {
-                (Ok(Line::Begin { version, kind }), None) if version == VERSION => part_kind = Some(kind),
+                (Ok(Line::Begin { version, kind }), None) if READABLE.contains(&version.as_str()) => {
+                    part_kind = Some(kind)
+                }
                 (Ok(Line::Test(heading)), Some(kind)) => match next(&mut line)? {
                     Some(offset) => self.add(Attempt { heading, part, offset }, kind)?,
                     None => is_cut = true,
                 },
+                (Ok(Line::Listed(tests)), Some(_)) => {
+                    self.listed.extend(tests.into_iter().map(|test| (key(&test.name), test)))
+                }
                 (Ok(Line::End { complete }), Some(_)) => is_complete = complete,
                 _ => return Err(ReportError::Damaged { path: path.to_owned() }),
             }
@@ -175,8 +191,7 @@ impl Index {
 
     fn add(&mut self, new: Attempt, kind: PartKind) -> Result<(), ReportError> {
         let name = &new.heading.name;
-        let suite = name.split("::").next().unwrap_or_default();
-        let attempts = self.tests.entry((suite.to_owned(), name.clone())).or_default();
+        let attempts = self.tests.entry(key(name)).or_default();
         if new.heading.ignored && attempts.iter().any(|old| old.part != new.part) {
             return Ok(());
         }
@@ -199,25 +214,58 @@ impl Index {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.tests.is_empty()
+        self.tests.is_empty() && self.listed.is_empty()
+    }
+
+    pub(super) fn listed(&self) -> Vec<Listed> {
+        self.listed.values().cloned().collect()
+    }
+
+    /// From now on, no test counts as missing.
+    pub(super) fn forget_listed(&mut self) {
+        self.listed.clear();
+    }
+
+    /// The listed tests that have no outcome.
+    fn missing(&self) -> impl Iterator<Item = (&(String, String), &Listed)> {
+        self.listed.iter().filter(|(key, _)| !self.tests.contains_key(key))
+    }
+
+    /// Whether every run came to its end, and every listed test has an outcome.
+    pub(super) fn is_complete(&self) -> bool {
+        self.has_ended() && self.missing().next().is_none()
     }
 
     /// Whether no run among the parts was interrupted or killed.
-    pub(super) fn is_complete(&self) -> bool {
+    pub(super) fn has_ended(&self) -> bool {
         !self.unfinished
     }
 
     /// How many attempts went wrong.
     pub(super) fn bad_attempts(&self) -> usize {
-        self.tests.values().flatten().filter(|attempt| attempt.heading.bad).count()
+        self.tests.values().flatten().filter(|attempt| attempt.heading.bad).count() + self.missing().count()
     }
 
-    /// Reads the tests in order, one at a time.
+    /// Reads the tests in order, one at a time. A listed test with no outcome has gone wrong.
     pub(super) fn tests(&self) -> impl Iterator<Item = Result<Test, ReportError>> {
-        self.tests.values().filter_map(|attempts| attempts.split_last()).map(|(last, earlier)| {
-            let earlier = earlier.iter().map(|attempt| self.load(attempt)).collect::<Result<_, _>>()?;
-            Ok(Test { outcome: self.load(last)?, earlier })
+        let attempts = self.tests.values().flatten();
+        let started = attempts.map(|attempt| attempt.heading.started).min();
+        let keys = BTreeSet::from_iter(self.tests.keys().chain(self.listed.keys()));
+        keys.into_iter().filter_map(move |key| match self.tests.get(key) {
+            Some(attempts) => self.load_test(attempts),
+            None => Some(Ok(Test { outcome: self.listed.get(key)?.missing(started), earlier: Vec::new() })),
         })
+    }
+
+    /// Like [`Self::tests`], without those that have no outcome.
+    pub(super) fn recorded_tests(&self) -> impl Iterator<Item = Result<Test, ReportError>> {
+        self.tests.values().filter_map(|attempts| self.load_test(attempts))
+    }
+
+    fn load_test(&self, attempts: &[Attempt]) -> Option<Result<Test, ReportError>> {
+        let (last, earlier) = attempts.split_last()?;
+        let earlier: Result<_, _> = earlier.iter().map(|attempt| self.load(attempt)).collect();
+        Some(earlier.and_then(|earlier| Ok(Test { outcome: self.load(last)?, earlier })))
     }
 
     fn load(&self, attempt: &Attempt) -> Result<Outcome, ReportError> {
@@ -242,4 +290,9 @@ impl Index {
         outcome.stored_at = outcome.folder.as_ref().map(|folder| path.with_file_name(folder));
         Ok(outcome)
     }
+}
+
+/// Sorts by suite, then by name.
+fn key(name: &str) -> (String, String) {
+    (name.split("::").next().unwrap_or_default().to_owned(), name.to_owned())
 }

@@ -3,7 +3,9 @@
 //! Every name here is a promise, made in docs/reports.md. They are spelt out, and none is derived from
 //! a type of the harness, so that no refactoring can change them.
 
+use std::fs;
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -75,6 +77,13 @@ impl<'a> Results<'a> {
         write!(self.file, "\n],\n\"run\":{}}}\n", run(overview))?;
         self.file.commit()
     }
+}
+
+/// Whether the report folder holds the report of a run that did not pass.
+pub(super) fn tells_of_failure(root: &Path) -> bool {
+    let results =
+        fs::read(root.join(FILE)).ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
+    results.is_some_and(|results| results["run"]["success"] == false)
 }
 
 /// What holds for the run as a whole. The page shows the same.

@@ -28,7 +28,7 @@ pub(crate) fn report(folder: &Path, outcomes: impl IntoIterator<Item = Outcome>)
     for mut outcome in outcomes {
         reporter.record(&mut outcome).unwrap();
     }
-    reporter.finish(false).unwrap()
+    reporter.finish(false).unwrap().text
 }
 
 fn nextest(run: &str) -> Nextest {

@@ -8,8 +8,9 @@ use retake_format::protocol::{Mode, Request};
 use super::{Run, RunError, lock_if_serial, repeat};
 use crate::discover::Test;
 use crate::launch::{self, Launch, LaunchError, Playback};
-use crate::outcome::{Fault, Outcome, Output, TestContext, Verdict};
-use crate::{golden, interrupt, nextest, report, verdict};
+use crate::outcome::{Case, Fault, FaultKind, Outcome, Output, TestContext, Verdict};
+use crate::text::sanitize;
+use crate::{ci, golden, interrupt, nextest, report, verdict};
 
 const INTERRUPTED: &str = "the run was interrupted";
 
@@ -19,11 +20,11 @@ impl Run {
         let outcome = self.recorded_outcome(test);
         self.progress.make_way(&test.name);
         let outcome = outcome.map_err(|error| {
-            let failed = Failed::from(&error);
+            let failed = Failed::from(ci::without_commands(&error.to_string()));
             let _ = self.error.set(error);
             failed
         })?;
-        let reason = outcome.skipped.as_deref().map(crate::text::sanitize).unwrap_or_default();
+        let reason = ci::without_commands(&sanitize(outcome.skipped.as_deref().unwrap_or_default()));
         match outcome.verdict() {
             Verdict::Passed => Ok(Completion::Completed),
             Verdict::Skipped if nextest::is_running() => {
@@ -35,12 +36,24 @@ impl Run {
         }
     }
 
+    /// An error of the harness's own is this test's fault too, so that no report shows a pass.
     fn recorded_outcome(&self, test: &Test) -> Result<Outcome, RunError> {
         let case = self.config.case(test);
         self.reporter.starting(&case)?;
+        self.record(test, &case).or_else(|error| {
+            let mut outcome = Outcome::begin(&case);
+            let fault = Fault::new(FaultKind::Setup, "the harness could not run this test");
+            outcome.faults.push(fault.facts("reason", error.to_string().lines()));
+            let _ = self.error.set(error);
+            self.reporter.record(&mut outcome)?;
+            Ok(outcome)
+        })
+    }
+
+    fn record(&self, test: &Test, case: &Case) -> Result<Outcome, RunError> {
         let _serial_lock = lock_if_serial(&self.game, &test.suite.settings)?;
         let started = Instant::now();
-        let mut outcome = Outcome::begin(&case);
+        let mut outcome = Outcome::begin(case);
         // The game's output is a file that lives as long as this does.
         let mut _playback = None;
         if interrupt::requested() {
@@ -50,8 +63,7 @@ impl Run {
         } else {
             match test.load() {
                 Ok(loaded) => {
-                    _playback =
-                        self.judge(test, TestContext { case: &case, loaded: &loaded }, &mut outcome)?
+                    _playback = self.judge(test, TestContext { case, loaded: &loaded }, &mut outcome)?
                 }
                 Err(invalid) => outcome.faults.extend(Fault::of_invalid(&invalid)),
             }

@@ -8,9 +8,10 @@ mod cases;
 
 /// The pages are made from made-up outcomes, by the crate's private modules.
 #[path = "../../src"]
-#[allow(dead_code, unused_imports, reason = "only the reports are used here")]
+#[allow(dead_code, unused_imports, unused_macros, reason = "only the reports are used here")]
 mod harness {
     pub(crate) mod action;
+    pub(crate) mod ci;
     pub(crate) mod nextest;
     pub(crate) mod outcome;
     pub(crate) mod paths;
@@ -23,7 +24,7 @@ use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Trial};
 
-use self::harness::{action, nextest, outcome, paths, report, text};
+use self::harness::{action, ci, nextest, outcome, paths, report, text};
 
 macro_rules! named {
     ($($test:ident),* $(,)?) => { [$((stringify!($test), cases::$test as fn())),*] };

@@ -1,4 +1,5 @@
 <!-- Takes every replay. A suite can also give the game arguments, variables and saved data. -->
-<Suite name="game">
+<!-- With fail-on-log, a test fails if the game logs an error, such as a missing asset. -->
+<Suite name="game" fail-on-log="error">
   <Replays path="../replays"/>
 </Suite>

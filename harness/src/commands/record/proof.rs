@@ -22,17 +22,17 @@ impl Proof<'_> {
         let Finished { conclusion, playback } = self.play(&self.single.loaded.replay)?;
         let Some(frame) = self.departure(conclusion, &playback) else {
             match self.panic_frame {
-                Some(frame) => anstream::println!(
-                    "it reproduces: replayed headless, the game panics on frame {frame} again"
-                ),
+                Some(frame) => {
+                    say!("it reproduces: replayed headless, the game panics on frame {frame} again")
+                }
                 None => {
-                    anstream::println!("it reproduces: replayed headless, every checksum and check holds")
+                    say!("it reproduces: replayed headless, every checksum and check holds")
                 }
             }
             return Ok(true);
         };
         for fault in verdict::faults(self.single.context(), &playback) {
-            anstream::println!("\n{}", report::fault_text(&fault, report::colour_wanted()));
+            say!("\n{}", report::fault_text(&fault, report::colour_wanted()));
         }
         let when = match verdict::failures(&playback).next().map(|failure| &failure.problem) {
             Some(Problem::Checksum { last_good: Some(good), .. }) => {
@@ -43,8 +43,8 @@ impl Proof<'_> {
         let mut doctor =
             vec!["retake".to_owned(), "doctor".to_owned(), path_argument(&self.single.case.path)];
         doctor.extend(self.single.case.game_options.iter().cloned());
-        anstream::println!("\nit does not reproduce: replayed headless, the game goes another way {when}");
-        anstream::println!("find out why: {}", command(doctor.iter().map(String::as_str)));
+        say!("\nit does not reproduce: replayed headless, the game goes another way {when}");
+        say!("find out why: {}", command(doctor.iter().map(String::as_str)));
         Ok(false)
     }
 

@@ -12,12 +12,12 @@ use std::time::{Duration, SystemTime};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::Args;
-use crate::discover::{Discovery, Test};
+use crate::discover::Test;
 use crate::error::Error;
 use crate::launch::Game;
 use crate::run::{RunConfig, RunError, Selection};
 use crate::status::Status;
-use crate::{interrupt, paths};
+use crate::{interrupt, paths, report};
 
 /// Saving is often several steps. It is over when nothing has happened for this long.
 const QUIET: Duration = Duration::from_millis(50);
@@ -32,9 +32,10 @@ type Stamp = Option<(SystemTime, u64)>;
 struct Sources(HashMap<String, Vec<(PathBuf, Stamp)>>);
 
 pub(super) fn run(args: &Args, config: &RunConfig) -> Result<Status, Error> {
-    let search = || Discovery::search(&config.folders, &args.paths)?.require_tests();
+    report::discard(&config.folders.reports);
+    let search = || args.search(&config.folders);
     let first = search()?;
-    first.warnings.iter().for_each(|warning| anstream::eprintln!("warning: {warning}"));
+    first.warnings.iter().for_each(|warning| say_aside!("warning: {warning}"));
     let game = args.choice.locate(first.tests.iter().any(Test::needs_default_game))?;
     interrupt::listen();
 
@@ -59,7 +60,7 @@ pub(super) fn run(args: &Args, config: &RunConfig) -> Result<Status, Error> {
             selection.left_out += selected - selection.chosen.len();
             if !selection.chosen.is_empty() {
                 config.run(config.begin()?, selection, &game)?;
-                anstream::eprintln!("watching for changes; Ctrl-C stops");
+                say_aside!("watching for changes; Ctrl-C stops");
             }
             Ok(())
         });

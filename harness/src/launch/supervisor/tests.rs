@@ -54,6 +54,22 @@ fn all_that_a_game_sent_is_read_after_it_has_gone() {
 }
 
 #[test]
+fn what_comes_after_the_last_report_and_the_exit_is_read_too() {
+    let playback = supervise(NEVER, |transport, killed| {
+        let game = transport.connect(VERSION);
+        game.report(&Report::Finished(Box::default()));
+        thread::spawn(move || {
+            // This ends when the supervisor has seen the exit.
+            assert!(killed.recv().is_err());
+            game.report(&Report::IfExits(None));
+            game.report(&Report::Panic { message: "late".into(), location: None, frame: 0 });
+        });
+    });
+    assert!(playback.summary.is_some());
+    assert_eq!(playback.panic.unwrap().message, "late");
+}
+
+#[test]
 fn a_game_that_never_connects_is_not_waited_for() {
     let gone = supervise(NEVER, |_, _| {});
     assert_eq!((gone.connected, gone.ending), (false, Ending::Exited(ExitStatus::default())));

@@ -8,7 +8,7 @@ use tempfile::tempdir;
 use super::{failing, nextest, passing, read, report, report_part, results, verdicts};
 use crate::outcome::Outcome;
 use crate::outcome::examples::Example;
-use crate::report::{ReportError, Reporter, merge, record_ignored_under};
+use crate::report::{Listed, ReportError, Reporter, merge, record_listing_under};
 
 const REPORTS: [&str; 3] = ["index.html", "junit.xml", "results.json"];
 
@@ -63,13 +63,24 @@ fn a_folder_that_cannot_be_written_is_refused_before_the_run() {
 }
 
 #[test]
-fn two_runs_at_once_leave_the_whole_report_of_the_last_to_end() {
+fn of_two_runs_at_once_a_green_one_never_hides_the_other() {
     let folder = tempdir().unwrap();
     let slow = Reporter::begin_under(folder.path(), None).unwrap();
     slow.record(&mut failing("s::slow")).unwrap();
     report(folder.path(), [passing("s::quick")]);
+    assert!(!folder.path().join("junit.xml").exists());
     slow.finish(false).unwrap();
     assert_eq!(verdicts(folder.path()), ["s::slow failed"]);
+
+    for (quick, left) in [(failing("s::quick"), "s::quick failed"), (passing("s::quick"), "s::slow passed")] {
+        let slow = Reporter::begin_under(folder.path(), None).unwrap();
+        slow.record(&mut passing("s::slow")).unwrap();
+        report(folder.path(), [quick]);
+        let conclusion = slow.finish(false).unwrap();
+        assert!(conclusion.success);
+        assert_eq!(conclusion.text.contains("no report was written"), left == "s::quick failed");
+        assert_eq!(verdicts(folder.path()), [left]);
+    }
 }
 
 #[test]
@@ -96,11 +107,11 @@ fn an_interrupted_or_killed_run_is_no_success() {
         let reporter = Reporter::begin_under(folder.path(), None).unwrap();
         reporter.record(&mut passing("s::a")).unwrap();
         if !is_killed {
-            assert!(reporter.finish(true).unwrap().contains("stopped early"));
+            assert!(reporter.finish(true).unwrap().text.contains("stopped early"));
             assert_eq!(results(folder.path())["run"]["success"], false);
         }
         drop(reporter);
-        assert!(!merge(&[folder.path().into()], folder.path()).unwrap().success);
+        assert!(!merge(&[folder.path().into()], folder.path(), false).unwrap().success);
         assert_eq!(verdicts(folder.path()), ["s::a passed"]);
         assert_eq!(results(folder.path())["run"]["complete"], false);
     }
@@ -111,14 +122,14 @@ fn two_partitions_merge_to_the_verdicts_of_one_run() {
     let [whole, one, two, merged] = [(); 4].map(|()| tempdir().unwrap());
     report(whole.path(), [passing("s::a"), failing("s::b"), passing("t::c"), ignored("t::d")]);
     for (folder, run) in [(&one, "1"), (&two, "2")] {
-        record_ignored_under(folder.path(), &nextest(run), vec![ignored("t::d")]).unwrap();
+        record_listing_under(folder.path(), &nextest(run), Vec::new(), vec![ignored("t::d")]).unwrap();
     }
     report_part(one.path(), "1", passing("s::a"));
     report_part(one.path(), "1", passing("t::c"));
     report_part(two.path(), "2", with_file(failing("s::b")));
     assert!(!one.path().join("junit.xml").exists());
 
-    assert!(!merge(&[one.path().into(), two.path().into()], merged.path()).unwrap().success);
+    assert!(!merge(&[one.path().into(), two.path().into()], merged.path(), false).unwrap().success);
     drop((one, two));
     assert_eq!(verdicts(merged.path()), verdicts(whole.path()));
     assert_eq!(
@@ -134,7 +145,7 @@ fn the_last_attempt_counts_and_a_second_merge_changes_nothing() {
     report_part(root, "1", later(passing("s::flaky")));
     report_part(root, "1", with_file(failing("s::flaky")));
     for _ in 0..2 {
-        let merged = merge(&[root.into(), root.into()], root).unwrap();
+        let merged = merge(&[root.into(), root.into()], root, false).unwrap();
         assert!(merged.success && merged.text.contains("flaky s::flaky: passed on attempt 2"), "{merged:?}");
         let test = &results(root)["tests"][0];
         assert_eq!((&test["verdict"], &test["flaky"]), (&"passed".into(), &true.into()));
@@ -155,7 +166,7 @@ fn a_test_that_nextest_kills_does_not_go_missing() {
     let stopped = start("s::stopped");
     stopped.record(&mut ignored("s::stopped")).unwrap();
     stopped.finish(true).unwrap();
-    assert!(!merge(&[folder.path().into()], folder.path()).unwrap().success);
+    assert!(!merge(&[folder.path().into()], folder.path(), false).unwrap().success);
     assert_eq!(verdicts(folder.path()), ["s::killed timed_out", "s::stopped timed_out"]);
 }
 
@@ -165,12 +176,12 @@ fn old_parts_are_never_taken_for_this_runs() {
     let root = folder.path();
     report_part(root, "old", passing("s::gone"));
     report_part(root, "new", failing("s::a"));
-    record_ignored_under(root, &nextest("only a listing"), vec![ignored("s::listed")]).unwrap();
-    merge(&[root.into()], root).unwrap();
+    record_listing_under(root, &nextest("only a listing"), Vec::new(), vec![ignored("s::listed")]).unwrap();
+    merge(&[root.into()], root, false).unwrap();
     assert_eq!(verdicts(root), ["s::a failed"]);
 
     report_part(stale.path(), "other", later(passing("s::a")));
-    let error = merge(&[root.into(), stale.path().into()], root).unwrap_err();
+    let error = merge(&[root.into(), stale.path().into()], root, false).unwrap_err();
     assert!(matches!(error, ReportError::TwoRuns { .. }), "{error}");
     assert!(!root.join("junit.xml").exists());
 }
@@ -178,9 +189,37 @@ fn old_parts_are_never_taken_for_this_runs() {
 #[test]
 fn a_merge_refuses_an_empty_folder_and_a_part_that_points_outside() {
     let [folder, target] = [(); 2].map(|()| tempdir().unwrap());
-    let merged = || merge(&[folder.path().into()], target.path());
+    let merged = || merge(&[folder.path().into()], target.path(), false);
     assert!(matches!(merged(), Err(ReportError::NoResults { .. })));
     let reporter = Reporter::begin_under(folder.path(), None).unwrap();
     reporter.record(&mut Outcome { folder: Some("../..".into()), ..failing("s::a") }).unwrap();
     assert!(matches!(merged(), Err(ReportError::Damaged { .. })));
+}
+
+#[test]
+fn a_listed_test_with_no_outcome_is_red_in_the_run_and_after_a_kill() {
+    let folder = tempdir().unwrap();
+    let root = folder.path();
+    for is_killed in [false, true] {
+        let reporter = Reporter::begin_under(root, None).unwrap();
+        reporter.list(["s::a", "s::b"].map(|name| Listed::new(name, "a.xml".as_ref())).into()).unwrap();
+        reporter.record(&mut passing("s::a")).unwrap();
+        let conclusion = if is_killed { merge(&[root.into()], root, false) } else { reporter.finish(false) };
+        assert!(!conclusion.unwrap().success);
+        assert_eq!(verdicts(root), ["s::a passed", "s::b crashed"]);
+        assert_eq!(results(root)["run"]["complete"], false);
+        assert!(read(root, "junit.xml").contains("has no result for it"));
+    }
+}
+
+#[test]
+fn a_part_of_the_first_release_merges() {
+    let folder = tempdir().unwrap();
+    let root = folder.path();
+    fs::create_dir_all(root.join("retake-data/run-1")).unwrap();
+    fs::write(root.join("retake-data/current.txt"), "run-1").unwrap();
+    fs::write(root.join("retake-data/run-1/part-1.jsonl"), include_str!("part-0.1.0.jsonl")).unwrap();
+    assert!(!merge(&[root.into()], root, false).unwrap().success);
+    assert_eq!(verdicts(root), ["replays::bad failed", "replays::good passed"]);
+    assert_eq!(results(root)["run"]["complete"], true);
 }
