@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::builder::{Builder, Scope};
 use super::fields::Fields;
+use super::values::{Read, ValueError};
 use super::{spec, time, values};
 use crate::model::Settings;
 use crate::xml::{Element, XmlError};
@@ -34,9 +35,6 @@ fn attributes(fields: &mut Fields) -> Settings {
     let default = Settings::default();
     fields.get("version", values::version);
     fields.fps = fields.get("fps", |text| values::whole(text, 1..=1_000_000)).unwrap_or(default.fps);
-    let reason = |text: &str| {
-        values::name(text).map_err(|error| error.help("give the reason, or remove the attribute"))
-    };
     Settings {
         seed: fields.get("seed", values::any_u64).unwrap_or(default.seed),
         fps: fields.fps,
@@ -51,4 +49,15 @@ fn attributes(fields: &mut Fields) -> Settings {
         build: fields.string("build"),
         ..default
     }
+}
+
+/// Any value switches the attribute on, so one that reads as "off" would do the opposite of what it says.
+fn reason(text: &str) -> Read<String> {
+    const OFF: [&str; 10] = ["false", "no", "n", "0", "off", "none", "null", "nil", "never", "disabled"];
+    let reason =
+        values::name(text).and_then(|reason| match OFF.iter().any(|off| reason.eq_ignore_ascii_case(off)) {
+            true => Err(ValueError::new("does not switch it off: the value is a reason")),
+            false => Ok(reason),
+        });
+    reason.map_err(|error| error.help("give the reason, or remove the attribute"))
 }

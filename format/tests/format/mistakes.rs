@@ -90,6 +90,11 @@ const FILES: &[(&str, &str)] = &[
     ("<Replay frames='1' timeout='30'/>", "has no unit"),
     ("<Replay frames='1' window='1280'/>", "1280x720"),
     ("<Replay frames='1' ignore=''/>", "give the reason"),
+    ("<Replay frames='1' ignore='false'/>", "does not switch it off"),
+    ("<Replay frames='1' ignore=' No '/>", "does not switch it off"),
+    ("<Replay frames='1' known-failure='FALSE'/>", "remove the attribute"),
+    ("<Replay frames='1' known-failure='0'/>", "does not switch it off"),
+    ("<Replay frames='1' known-failure=' '/>", "give the reason"),
     ("<Replay frames='1'><Option name='a' value=''/><Option name='a' value=''/></Replay>", "set twice"),
     ("<!DOCTYPE a [<!ENTITY b SYSTEM 'c'>]><Replay frames='1'/>", "no entity is expanded"),
 ];
