@@ -5,6 +5,7 @@
 //! use those two. The files are stable; the Rust types here follow the needs of those crates.
 
 mod defaults;
+mod escape;
 pub mod input;
 pub mod keys;
 mod limits;

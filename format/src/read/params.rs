@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::values::{Read, ValueError, brief, hint};
-use crate::limits;
+use crate::{escape, limits};
 
 /// The parameters of one use of a file. A value is `None` where it cannot be known: in a strip that is
 /// checked on its own, and after a mistake.
@@ -13,7 +13,7 @@ use crate::limits;
 pub(super) struct Params(pub(super) BTreeMap<String, Option<Rc<str>>>);
 
 impl Params {
-    /// Replaces each `${name}`. What is put in is not looked at again. Gives `None` if it needs a value
+    /// Replaces each `${name}` and `${U+001B}`. What is put in is not looked at again. Gives `None` if it needs a value
     /// that is not known.
     pub(super) fn fill<'a>(&self, text: &'a str) -> Read<Option<Cow<'a, str>>> {
         if !text.contains("${") {
@@ -30,6 +30,12 @@ impl Params {
                 ValueError::new("has a ${ that is not closed with }")
                     .help("for those two characters, write $${")
             })?;
+            if let Some(character) = escape::character(name).filter(|_| !self.0.contains_key(name)) {
+                filled.push_str(before);
+                filled.push(character);
+                rest = after;
+                continue;
+            }
             let value = self.0.get(name.trim()).ok_or_else(|| self.undeclared(name))?;
             known &= value.is_some();
             let value = value.as_deref().unwrap_or_default();

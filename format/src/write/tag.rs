@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use crate::escape::literal;
 use crate::xml::{Attribute, Element};
 
 pub(super) struct Tag(pub(super) Element);
@@ -39,11 +40,6 @@ impl Tag {
         self.0.attributes.splice(..0, lead.0.attributes);
         self
     }
-}
-
-/// Keeps text from being read as a parameter.
-fn literal(text: &str) -> String {
-    text.replace("${", "$${")
 }
 
 pub(super) fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {

@@ -3,6 +3,7 @@
 mod additions;
 mod arbitrary;
 mod blessing;
+mod characters;
 mod frozen;
 mod includes;
 mod limits;
