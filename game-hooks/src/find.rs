@@ -1,5 +1,7 @@
 //! Finding the objects that a locator names, and naming objects in messages.
 
+use std::collections::HashMap;
+
 use retake_format::model::{Locator, TagPart};
 use retake_format::protocol::{Problem, TypeRole};
 use retake_format::suggest::nearest;
@@ -55,7 +57,12 @@ pub(crate) fn not_found(locator: &Locator) -> Problem {
     Problem::NotFound { wanted: locator.to_string(), near: Vec::new(), existed: false }
 }
 
-fn unordered(stage: &dyn Stage, locator: &Locator, hidden: HiddenText) -> Result<Vec<ObjectId>, Problem> {
+/// Every match, whatever the `index`.
+pub(crate) fn unordered(
+    stage: &dyn Stage,
+    locator: &Locator,
+    hidden: HiddenText,
+) -> Result<Vec<ObjectId>, Problem> {
     let resolve = |name: &String| stage.catalog().resolve(TypeRole::Component, name);
     let with: Vec<TypeKey> = locator.with.iter().map(resolve).collect::<Result<_, _>>()?;
     let tag = locator.tag.as_ref().and_then(|pattern| pattern.0.split_last());
@@ -95,21 +102,31 @@ pub(crate) fn ancestors(stage: &dyn Stage, object: ObjectId) -> impl Iterator<It
 
 /// Puts objects in hierarchy order: the oldest tree first, and each parent before its children.
 pub(crate) fn sort(stage: &dyn Stage, objects: &mut [ObjectId]) {
-    // Siblings are numbered all at once, or a parent of many would make this quadratic.
-    let mut ranks = std::collections::HashMap::<ObjectId, u64>::new();
-    let mut rank = |object: ObjectId| {
-        let Some(parent) = stage.parent(object) else { return stage.birth(object) };
-        if !ranks.contains_key(&object) {
-            ranks.extend(stage.children(parent).into_iter().zip(0..));
-        }
-        ranks.get(&object).copied().unwrap_or(u64::MAX)
-    };
-    objects.sort_by_cached_key(|&object| {
-        let mut key: Vec<u64> =
-            std::iter::once(object).chain(ancestors(stage, object)).map(&mut rank).collect();
-        key.reverse();
-        key
-    });
+    Ranks::default().sort(stage, objects);
+}
+
+/// The places of objects among their siblings, kept from one sorting to the next.
+#[derive(Default)]
+pub(crate) struct Ranks(HashMap<ObjectId, u64>);
+
+impl Ranks {
+    /// As [`sort`].
+    pub(crate) fn sort(&mut self, stage: &dyn Stage, objects: &mut [ObjectId]) {
+        let mut rank = |object: ObjectId| {
+            let Some(parent) = stage.parent(object) else { return stage.birth(object) };
+            // Siblings are numbered all at once, or a parent of many would make this quadratic.
+            if !self.0.contains_key(&object) {
+                self.0.extend(stage.children(parent).into_iter().zip(0..));
+            }
+            self.0.get(&object).copied().unwrap_or(u64::MAX)
+        };
+        objects.sort_by_cached_key(|&object| {
+            let mut key: Vec<u64> =
+                std::iter::once(object).chain(ancestors(stage, object)).map(&mut rank).collect();
+            key.reverse();
+            key
+        });
+    }
 }
 
 /// The tags of an object's ancestors, and then its own [`label`].

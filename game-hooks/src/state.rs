@@ -2,6 +2,7 @@
 
 pub(crate) mod checksum;
 pub(crate) mod dump;
+pub(crate) mod locators;
 pub(crate) mod snapshot;
 
 use std::collections::HashMap;

@@ -5,7 +5,8 @@ use retake_format::protocol::TypeRole;
 
 use crate::find::{self, HiddenText};
 use crate::stage::{ObjectId, Stage};
-use crate::state::{dump, with_descendants};
+use crate::state::locators::Locators;
+use crate::state::with_descendants;
 
 /// The components of what takes clicks. Where none is hit, any text will do. Bevy 0.20 has renamed
 /// `Interaction` behind an alias.
@@ -27,7 +28,7 @@ pub(super) fn under(stage: &dyn Stage, point: [f32; 2]) -> Option<Locator> {
     let by_text = text.map(|text| Locator { text: Some(text), ..Locator::default() });
     by_text
         .filter(|locator| find::count(stage, locator, HiddenText::Skip) == Ok(1))
-        .or_else(|| dump::locator_of(stage, button).filter(|locator| locator.index.is_none()))
+        .or_else(|| Locators::new(stage).of(button).filter(|locator| locator.index.is_none()))
 }
 
 fn smallest_hit(stage: &dyn Stage, candidates: Vec<ObjectId>, point: [f32; 2]) -> Option<ObjectId> {

@@ -1,11 +1,12 @@
 //! State as data for the harness: for `inspect`, `doctor` and failure reports.
 
-use retake_format::model::{Condition, Locator, TagPart, TagPattern};
+use retake_format::model::{Condition, Locator};
 use retake_format::protocol::{ComponentState, Field, ObjectState, TypeRole, WorldState};
 
+use super::locators::Locators;
 use super::{Numbering, roots, with_descendants};
 use crate::catalog::TypeKey;
-use crate::find::{self, HiddenText};
+use crate::find;
 use crate::stage::{ObjectId, Stage};
 use crate::value::compare::{self, Patterns};
 use crate::value::path::Property;
@@ -25,11 +26,12 @@ pub(crate) enum Detail {
 pub(crate) fn world(stage: &dyn Stage, frame: u64, detail: Detail) -> WorldState {
     let catalog = stage.catalog();
     let mut numbering = Numbering::default();
+    let mut locators = Locators::new(stage);
     let mut objects = Vec::new();
     for id in with_descendants(stage, &roots(stage)) {
         let mut state = object(stage, id, detail);
         if detail == Detail::Everything {
-            state.locator = locator_of(stage, id);
+            state.locator = locators.of(id);
         } else if state.components.is_empty() {
             continue;
         }
@@ -111,46 +113,4 @@ fn fields(stage: &dyn Stage, whole: &dyn bevy_reflect::PartialReflect, detail: D
         Field { path: line.path, value, checkable }
     };
     writer.flatten(whole).into_iter().take(most).map(field).collect()
-}
-
-/// The simplest attributes that find this object alone: a tag, a text or one of the game's own
-/// components, with an index only where none of those will do.
-pub(crate) fn locator_of(stage: &dyn Stage, id: ObjectId) -> Option<Locator> {
-    let mut candidates = Vec::new();
-    if let Some(tag) = stage.tag(id).filter(|tag| !tag.is_empty()) {
-        let above = find::ancestors(stage, id).filter_map(|ancestor| stage.tag(ancestor));
-        let tagged = |parts: Vec<TagPart>| Locator { tag: Some(TagPattern(parts)), ..Locator::default() };
-        candidates.push(tagged(vec![TagPart::literal(tag)]));
-        let nested =
-            above.filter(|outer| !outer.is_empty()).map(|outer| [outer, tag].map(TagPart::literal).to_vec());
-        candidates.extend(nested.map(tagged));
-    }
-    if let Some(text) =
-        stage.text(id).map(|text| Locator::normalise_text(&text)).filter(|text| !text.is_empty())
-    {
-        candidates.push(Locator { text: Some(text), ..Locator::default() });
-    }
-    let catalog = stage.catalog();
-    let mut own: Vec<&str> = stage
-        .components(id)
-        .into_iter()
-        .filter(|&key| catalog[key].own)
-        .map(|key| catalog.name(key))
-        .collect();
-    own.sort_unstable();
-    candidates
-        .extend(own.into_iter().map(|name| Locator { with: vec![name.to_owned()], ..Locator::default() }));
-
-    let count = |locator: &Locator| find::count(stage, locator, HiddenText::Skip).unwrap_or(0);
-    let finds_it = |locator: &Locator| {
-        find::all(stage, locator, HiddenText::Skip).ok()?.iter().position(|&found| found == id)
-    };
-    if let Some(unique) = candidates.iter().find(|locator| count(locator) == 1 && finds_it(locator).is_some())
-    {
-        return Some(unique.clone());
-    }
-    // Ranking one of a crowd sorts the crowd, and nobody writes `index="4711"` anyway.
-    const CROWD: usize = 200;
-    let mut few = candidates.into_iter().filter(|locator| count(locator) <= CROWD);
-    few.find_map(|locator| Some(Locator { index: Some(finds_it(&locator)? as u32), ..locator }))
 }
