@@ -6,6 +6,7 @@ mod curve;
 mod devices;
 mod error;
 mod execute;
+mod exit;
 mod game_log;
 mod history;
 mod input;
@@ -23,14 +24,15 @@ use std::sync::Arc;
 
 use retake_format::input::Input;
 use retake_format::model::{Action, Channel, Level, MAX_FRAMES, Replay};
-use retake_format::protocol::{ExpectedExit, LogLine, Mode, Problem, Report, Request, Site, Summary};
+use retake_format::protocol::{LogLine, Mode, Problem, Report, Request, Site, Summary};
 
 use self::error::EventError;
 use self::execute::{Active, Execution, Overdue, PlayerState};
+use self::exit::Announced;
 use self::monitor::Followed;
 use self::results::Results;
 pub(crate) use self::step::{Frame, LastUpdate, Status, Step};
-use self::timeline::{EventId, Timeline};
+use self::timeline::Timeline;
 use crate::stage::Stage;
 use crate::state::dump::{self, Detail};
 
@@ -49,8 +51,7 @@ pub(crate) struct Player {
     keeps_log: bool,
     expects_exit: bool,
     frame_checksums: Option<Vec<u64>>,
-    /// The `CheckExit` and the count of checks that the harness was last told would stand if the game exits.
-    announced_exit: Option<(EventId, u64)>,
+    announced_exit: Option<Announced>,
     /// Passed on in the summary.
     pub(crate) entropy_pinned: bool,
 }
@@ -267,27 +268,6 @@ impl Player {
             captures.clear();
         }
         (summary, captures)
-    }
-
-    /// Keeps the harness told what stands if the game ends its own process, when no hook will run.
-    fn announce_exit(&mut self, stage: &dyn Stage) {
-        let due = if self.expects_exit && self.state.results.first_failure.is_none() {
-            self.timeline.due_exit()
-        } else {
-            None
-        };
-        let monitors = self.state.monitors.len() as u64;
-        let now = due.as_ref().map(|(id, _)| (*id, self.state.results.checks + monitors));
-        if std::mem::replace(&mut self.announced_exit, now) == now {
-            return;
-        }
-        let summary = due.and_then(|(id, site)| {
-            let Action::CheckExit { code, message, .. } = &id.of(&self.replay).action else { return None };
-            let (summary, _) = self.summary(stage);
-            let exit = Some(ExpectedExit { site, code: *code, seen: None, message: message.clone() });
-            Some(Box::new(Summary { checks: summary.checks + 1, exit, ..summary }))
-        });
-        self.state.results.outbox.push(Report::IfExits(summary));
     }
 }
 

@@ -58,7 +58,7 @@ impl Action {
     }
 
     /// How many frames it takes if it has no children and never has to wait.
-    pub(crate) fn least_length(&self) -> u64 {
+    pub fn least_length(&self) -> u64 {
         use Action::*;
         match self {
             Wait { duration } | Move { duration, .. } | Mouse { duration, .. } | Scroll { duration, .. }

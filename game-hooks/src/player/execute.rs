@@ -81,6 +81,13 @@ pub(super) struct Active {
     lines_read: usize,
 }
 
+impl Active {
+    /// Whether it is a `Move` or a `Click` that has not found its object yet.
+    pub(super) fn is_undelivered(&self, action: &Action) -> bool {
+        matches!(action, Action::Move { .. } | Action::Click { .. }) && self.pointing.is_searching()
+    }
+}
+
 fn lasting(goes_on: bool) -> Progress {
     if goes_on { Progress::Running } else { Progress::Ended }
 }
@@ -133,8 +140,9 @@ impl Executor for Execution<'_> {
     fn play(&mut self, active: &mut Active, due: &DueEvent<'_>) -> Progress {
         let action = &due.event.action;
         if active.is_skipped {
-            // While winding down it never ends, so that nothing after it begins.
-            return if self.is_winding_down() { Progress::Waiting } else { Progress::Ended };
+            // What would have taken time never ends, or the checks after it would be made too early.
+            let takes_time = action.least_length() > 0 || action.within() > 0;
+            return if self.is_winding_down() { Progress::Waiting } else { lasting(takes_time) };
         }
         if self.quit.is_some() && (active.pressing.is_some() || !active.pointing.is_searching()) {
             return Progress::Ended;
@@ -264,8 +272,11 @@ impl Execution<'_> {
                     )
                 };
                 let seen = Some(self.quit.ok_or_else(running)?);
-                self.state.exit =
-                    Some(ExpectedExit { site: due.site(), code: *code, seen, message: message.clone() });
+                // The harness compares only one, so a wrong one must not give way to a right one.
+                if self.state.exit.as_ref().is_none_or(|earlier| Some(earlier.code) == seen) {
+                    self.state.exit =
+                        Some(ExpectedExit { site: due.site(), code: *code, seen, message: message.clone() });
+                }
             }
             Action::Remember { name, subject } => match Reader::new(subject)?.measure(self.stage)? {
                 Measure::Number(number) => drop(self.state.checker.remembered.insert(name.clone(), number)),

@@ -91,6 +91,18 @@ impl Monitor {
         self.started
     }
 
+    /// How many checksums it takes up to this frame.
+    pub(super) fn checksums_needed(&self, frame: u64) -> u64 {
+        let Task::Checksums { list, .. } = &self.task else { return 0 };
+        (frame - self.started) / list.every + 1
+    }
+
+    /// Its site, if blessing it now would change the replay.
+    pub(super) fn has_new_checksums(&self) -> Option<&Site> {
+        matches!(&self.task, Task::Checksums { list, blessed } if *blessed != list.values)
+            .then_some(&self.site)
+    }
+
     /// Plays one frame, and says whether it goes on.
     pub(super) fn play(&mut self, execution: &mut Execution<'_>) -> bool {
         let outcome = match &mut self.task {
@@ -121,8 +133,7 @@ impl Monitor {
                 return Some(Report::Capture(self.site.clone(), summary.frames, capture));
             }
             Task::Checksums { list, .. } => {
-                let (stored, needed) =
-                    (list.values.len() as u64, (summary.frames - self.started) / list.every + 1);
+                let (stored, needed) = (list.values.len() as u64, self.checksums_needed(summary.frames));
                 if stored != needed {
                     let error = EventError::from(Problem::ChecksumCount { stored, needed });
                     summary.failures.push(error.into_failure(stage, None, self.site.clone(), summary.frames));

@@ -1,6 +1,7 @@
 //! The player against a world with no engine, from XML to verdict.
 
 mod devices;
+mod exits;
 mod frozen;
 
 use std::collections::{BTreeMap, HashSet};
@@ -250,6 +251,23 @@ fn a_failure_ends_the_replay_after_the_other_checks_of_its_frame() {
     );
     assert_eq!(played.failures.iter().map(|failure| failure.frame).collect::<Vec<_>>(), [2, 2]);
     assert_eq!((played.held_later, played.inputs, played.summary.frames), (vec![5], vec![], 2));
+}
+
+#[test]
+fn after_a_failure_no_check_is_made_before_its_frame() {
+    let wrong = r#"<Check resource="Clock" equals="99"/>"#;
+    for (input, failures) in [
+        (r#"<Key key="A" duration="30"/>"#, 1),
+        (r#"<Parallel><Key key="A" duration="30"/></Parallel>"#, 1),
+        (r#"<Key key="A"><Click x="1" y="1"/></Key>"#, 1),
+        (r#"<Move tag="Latecomer" duration="0"/>"#, 1),
+        // These take no time, so the second check is due on the same frame.
+        (r#"<Key key="A" duration="0"/>"#, 2),
+        ("", 2),
+    ] {
+        let played = play(&format!(r#"{wrong}{input}<Check resource="Clock" above="0"/>"#));
+        assert_eq!((played.failures.len(), played.inputs), (failures, vec![]), "{input}");
+    }
 }
 
 #[test]

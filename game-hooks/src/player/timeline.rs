@@ -145,6 +145,11 @@ impl<Active> Timeline<Active> {
     pub(crate) fn due_exit(&self) -> Option<(EventId, Site)> {
         self.root.due_exit(&self.schedule.replay, &mut Vec::new())
     }
+
+    /// An event other than `exit` that has yet to begin or to be repeated, or that has begun and `is_idle`.
+    pub(crate) fn unplayed(&self, exit: EventId, is_idle: fn(&Active, &Action) -> bool) -> Option<Site> {
+        self.root.unplayed(&self.schedule, exit, is_idle, &mut Vec::new())
+    }
 }
 
 impl<Active> StripRun<Active> {
@@ -279,6 +284,39 @@ impl<Active> StripRun<Active> {
                 inside
             })
         })
+    }
+
+    fn unplayed(
+        &self,
+        schedule: &Schedule,
+        exit: EventId,
+        is_idle: fn(&Active, &Action) -> bool,
+        around: &mut Vec<Place>,
+    ) -> Option<Site> {
+        let events = schedule.replay.strip(self.id);
+        let in_running = self.running.iter().find_map(|running| {
+            let event = &events[running.index];
+            if running.repeats_left > 0 || is_idle(&running.active, &event.action) {
+                return Some(site(event.place, around));
+            }
+            let children = running.children.as_ref()?;
+            around.push(event.place);
+            let inside = children.unplayed(schedule, exit, is_idle, around);
+            around.pop();
+            inside
+        });
+        let follower = |index: usize| {
+            let next = events.get(index + 1).filter(|_| !self.parallel)?;
+            matches!(next.start, Start::After(_)).then_some(index + 1)
+        };
+        // Whatever has not begun is one of these, or follows one. Two fixed starts will do: only one is the exit.
+        let fixed = schedule.fixed[self.id.0 as usize][self.next_fixed..].iter().take(2);
+        let next = fixed
+            .chain(self.due.iter().map(|due| &due.0))
+            .map(|&(_, index)| index)
+            .chain(self.running.iter().filter_map(|running| follower(running.index)))
+            .filter_map(|index| if EventId(self.id, index) == exit { follower(index) } else { Some(index) });
+        in_running.or_else(|| Some(site(events[next.min()?].place, around)))
     }
 }
 

@@ -1,0 +1,85 @@
+//! Games that quit, with a word to the hooks or without one.
+
+use super::*;
+
+/// Plays this many Updates, and then one more step if the game tells its `exit` code.
+fn reports(events: &str, updates: u32, exit: Option<i32>, bless: bool) -> Vec<Report> {
+    let loaded = retake_format::parse_replay(&format!("<Replay>{events}</Replay>"), Path::new("test.xml"));
+    let mut player = Player::new(Request { bless, ..Request::test(loaded.unwrap().replay) });
+    let (mut world, mut types, mut reports) = (World::default(), Types::default(), Vec::new());
+    for exit in (0..updates).map(|_| None).chain(exit.map(Some)) {
+        let step =
+            types.with_scene(&mut world, |scene| player.step(scene, LastUpdate { exit, log: Vec::new() }));
+        reports.extend(step.reports);
+        if let Status::Ended(closing) = step.status {
+            reports.extend(closing);
+        }
+        world.clock.0 += 1;
+    }
+    reports
+}
+
+/// The summary that the harness is left with.
+fn standing(reports: &[Report]) -> &Summary {
+    match reports.last() {
+        Some(Report::IfExits(Some(summary)) | Report::Finished(summary)) => summary,
+        _ => panic!("{reports:?}"),
+    }
+}
+
+#[test]
+fn a_right_exit_code_does_not_hide_a_wrong_one() {
+    for (first, second, compared) in [(3, 0, 3), (0, 3, 3), (0, 0, 0)] {
+        let events = format!(r#"<CheckExit code="{first}"/><CheckExit code="{second}"/>"#);
+        let reports = reports(&events, 2, Some(0), false);
+        let exit = standing(&reports).exit.as_ref().unwrap();
+        assert_eq!((exit.code, exit.seen), (compared, Some(0)), "{events}");
+    }
+}
+
+#[test]
+fn an_ended_process_fails_the_event_that_it_left_unplayed() {
+    // That event is on the second line.
+    for (before, rest) in [
+        ("<CheckExit/>", r#"<Key key="A"/>"#),
+        ("<CheckExit/>", r#"<Key frame="50" key="A"/>"#),
+        ("<CheckExit/>", r#"<Check tag="Hero"/>"#),
+        ("<CheckExit/>", r#"<CheckExit code="3"/>"#),
+        (r#"<Key key="Q" duration="9"/><CheckExit/>"#, r#"<Key key="A"/>"#),
+        ("<EventStrip><CheckExit/></EventStrip>", r#"<Key key="A"/>"#),
+        ("<Parallel><CheckExit/>", r#"<Key delay="9" key="A"/></Parallel>"#),
+        ("<Parallel><CheckExit/>", r#"<EventStrip repeat="9"><Key key="A"/></EventStrip></Parallel>"#),
+        ("", r#"<Click text="Nowhere"/><CheckExit/>"#),
+    ] {
+        let reports = reports(&format!("{before}\n{rest}"), 3, None, false);
+        let [failure] = &standing(&reports).failures[..] else { panic!("{before}{rest}: {reports:?}") };
+        assert!(matches!(failure.problem, Problem::Unplayable { .. }), "{before}{rest}");
+        assert_eq!(failure.site.place.line, 2, "{before}{rest}");
+    }
+}
+
+#[test]
+fn an_ended_process_passes_once_all_else_has_been_played() {
+    for events in [
+        "<CheckExit/>",
+        r#"<Key key="Q" duration="9"/><CheckExit/>"#,
+        r#"<Click x="1" y="1"/><CheckExit/>"#,
+        r#"<Parallel><CheckExit/><Key delay="2" key="A"/></Parallel>"#,
+        r#"<Key frame="0" key="A" duration="3"/><Key frame="2" key="Q"/><CheckExit frame="2"/>"#,
+    ] {
+        let reports = reports(events, 3, None, false);
+        let summary = standing(&reports);
+        assert_eq!((summary.checks, &summary.failures[..]), (1, &[][..]), "{events}");
+    }
+}
+
+#[test]
+fn checksums_cover_the_wait_for_an_ended_process() {
+    let blessed = play_with(World::default(), r#"<Checksums every="2"/><Wait duration="5"/>"#, true);
+    let [Capture::Checksums(list)] = blessed.captures.as_slice() else { panic!("nothing was blessed") };
+    for (stored, bless, failures) in [(3, false, 0), (1, false, 1), (3, true, 0), (0, true, 1)] {
+        let values: Vec<String> = list.values[..stored].iter().map(|value| list.show(*value)).collect();
+        let events = format!(r#"<Checksums every="2">{}</Checksums><CheckExit/>"#, values.join(" "));
+        assert_eq!(standing(&reports(&events, 6, None, bless)).failures.len(), failures, "{events} {bless}");
+    }
+}
