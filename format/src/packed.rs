@@ -101,6 +101,33 @@ fn seal(body: &[u8]) -> Vec<u8> {
 
 /// The elements get line 0, and their number in document order as their column.
 pub(crate) fn unpack_tree(bytes: &[u8]) -> Result<Element, UnpackError> {
+    decode::decode(&open(bytes)?, &mut Some)
+}
+
+/// The children of a packed root, not yet decoded. As elements they would take more memory than the replay.
+pub(crate) struct Children(Columns);
+
+impl Children {
+    pub(crate) fn for_each(&self, mut visit: impl FnMut(&Element)) {
+        let mut sieve = |child| {
+            visit(&child);
+            None
+        };
+        decode::decode(&self.0, &mut sieve).expect("these columns have been decoded before");
+    }
+}
+
+/// As [`unpack_tree`], but a `<Replay>` holds only its options, and all its children are given apart.
+pub(crate) fn unpack_head(bytes: &[u8]) -> Result<(Element, Option<Children>), UnpackError> {
+    let columns = open(bytes)?;
+    let head = decode::decode(&columns, &mut |child| child.is("Option").then_some(child))?;
+    match head.is("Replay") {
+        true => Ok((head, Some(Children(columns)))),
+        false => Ok((decode::decode(&columns, &mut Some)?, None)),
+    }
+}
+
+fn open(bytes: &[u8]) -> Result<Columns, UnpackError> {
     let Some(rest) = bytes.strip_prefix(MAGIC) else {
         return Err(if MAGIC.starts_with(bytes) { UnpackError::Cut } else { UnpackError::Foreign });
     };
@@ -117,8 +144,9 @@ pub(crate) fn unpack_tree(bytes: &[u8]) -> Result<Element, UnpackError> {
             UnpackError::Damaged
         });
     }
-    let tree = stored.and_then(Columns::inflate).and_then(|columns| decode::decode(&columns));
-    tree.map_err(|error| if error == UnpackError::Cut { UnpackError::Malformed } else { error })
+    let columns =
+        stored.and_then(Columns::inflate).and_then(|columns| decode::measure(&columns).map(|()| columns));
+    columns.map_err(|error| if error == UnpackError::Cut { UnpackError::Malformed } else { error })
 }
 
 #[cfg(test)]

@@ -21,7 +21,7 @@ mod values;
 use std::path::Path;
 use std::time::Duration;
 
-use self::builder::{Builder, Scope};
+use self::builder::Builder;
 use self::files::Files;
 use self::params::Params;
 pub(crate) use self::time::LONGEST_STEP;
@@ -71,7 +71,7 @@ pub fn parse_replay(text: &str, path: &Path) -> Result<LoadedReplay, Invalid> {
 
 /// Reads a packed replay from its bytes. `path` names it in messages.
 pub fn unpack(bytes: &[u8], path: &Path) -> Result<LoadedReplay, Invalid> {
-    only_replay(Files::of(path, files::unpack(bytes)))
+    only_replay(Files::of_packed(bytes, path))
 }
 
 /// Reads a suite. Any other kind of file is invalid. Whether its paths exist is not looked at.
@@ -173,7 +173,7 @@ fn replay(mut files: Files, root: &Element) -> Result<LoadedReplay, Invalid> {
 fn build(files: &mut Files, root: &Element) -> Replay {
     let mut builder = Builder::new(files);
     builder.replay.settings = builder.settings(root, 0);
-    (builder.replay.strips[0], builder.extents[0]) = builder.events(root, &Scope::plain(0), Some("Option"));
+    (builder.replay.strips[0], builder.extents[0]) = builder.root_events(root);
     builder.check_goldens();
     if !builder.incomplete {
         builder.check_remembered_names();

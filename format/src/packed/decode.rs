@@ -27,26 +27,34 @@ struct Decoder<'a> {
     budget: Budget,
 }
 
-pub(super) fn decode(columns: &Columns) -> Result<Element, UnpackError> {
-    let pass = |measuring| {
-        let budget = Budget { bytes: limits::FILE_BYTES, measuring };
-        let mut decoder = Decoder {
-            inputs: columns.inputs(),
-            words: WORDS.to_vec(),
-            shapes: Vec::new(),
-            frame: 0,
-            elements: 0,
-            budget,
-        };
-        let root = decoder.element(0)?;
-        if decoder.inputs.are_spent() { Ok(root) } else { Err(UnpackError::Malformed) }
+/// Takes each child of the root as it is decoded, and gives back those that are to stay in the tree.
+pub(super) type Sieve<'s> = &'s mut dyn FnMut(Element) -> Option<Element>;
+
+/// Finds every fault, and whether the tree fits, before anything is built.
+pub(super) fn measure(columns: &Columns) -> Result<(), UnpackError> {
+    pass(columns, true, &mut Some).map(drop)
+}
+
+/// For columns that have been [measured](measure).
+pub(super) fn decode(columns: &Columns, sieve: Sieve<'_>) -> Result<Element, UnpackError> {
+    pass(columns, false, sieve)
+}
+
+fn pass(columns: &Columns, measuring: bool, sieve: Sieve<'_>) -> Result<Element, UnpackError> {
+    let mut decoder = Decoder {
+        inputs: columns.inputs(),
+        words: WORDS.to_vec(),
+        shapes: Vec::new(),
+        frame: 0,
+        elements: 0,
+        budget: Budget { bytes: limits::FILE_BYTES, measuring },
     };
-    pass(true)?;
-    pass(false)
+    let root = decoder.element(0, sieve)?;
+    if decoder.inputs.are_spent() { Ok(root) } else { Err(UnpackError::Malformed) }
 }
 
 impl<'a> Decoder<'a> {
-    fn element(&mut self, depth: usize) -> Result<Element, UnpackError> {
+    fn element(&mut self, depth: usize, sieve: Sieve<'_>) -> Result<Element, UnpackError> {
         if depth > limits::DEPTH {
             return Err(UnpackError::TooDeep);
         }
@@ -57,6 +65,7 @@ impl<'a> Decoder<'a> {
         let mut element = Element { column: self.elements, ..Element::default() };
         if building {
             element.name = shape.name.to_string();
+            element.attributes.reserve_exact(shape.attributes.len());
         }
         for (name, text) in &shape.attributes {
             let number = if text.is_none() { self.slot(name)? } else { 0 };
@@ -67,7 +76,7 @@ impl<'a> Decoder<'a> {
         }
         match shape.content {
             content::NOTHING => {}
-            content::CHILDREN => element.children = self.children(depth)?,
+            content::CHILDREN => element.children = self.children(depth, sieve)?,
             content::TEXT => {
                 let text = self.value()?.ok_or(UnpackError::Malformed)?;
                 self.budget.spend(text.len())?;
@@ -78,15 +87,15 @@ impl<'a> Decoder<'a> {
         Ok(element)
     }
 
-    fn children(&mut self, depth: usize) -> Result<Vec<Element>, UnpackError> {
+    fn children(&mut self, depth: usize, sieve: Sieve<'_>) -> Result<Vec<Element>, UnpackError> {
         let count: u64 = self.inputs.of(Column::Outline).number()?;
         if count.saturating_add(u64::from(self.elements)) > limits::EVENTS + 1 {
             return Err(UnpackError::TooManyEvents);
         }
         let mut children = Vec::new();
         for _ in 0..count {
-            let child = self.element(depth + 1)?;
-            children.extend((!self.budget.measuring).then_some(child));
+            let child = self.element(depth + 1, &mut Some)?;
+            children.extend((!self.budget.measuring).then_some(child).and_then(&mut *sieve));
         }
         Ok(children)
     }

@@ -71,3 +71,13 @@ fn no_columns_make_the_reader_panic() {
     }
     assert!((1..400).contains(&accepted), "{accepted} of the damaged files were valid");
 }
+
+#[test]
+fn the_head_of_a_replay_holds_no_event() {
+    let tree = crate::xml::parse("<Replay><Key/><Option/><Parallel><Wait/></Parallel></Replay>").unwrap();
+    let (head, children) = unpack_head(&pack_tree(&tree)).unwrap();
+    assert_eq!(head.children.iter().map(|child| &*child.name).collect::<Vec<_>>(), ["Option"]);
+    let mut seen = Vec::new();
+    children.unwrap().for_each(|child| seen.push((child.column, child.children.len())));
+    assert_eq!(seen, [(2, 0), (3, 0), (4, 1)]);
+}

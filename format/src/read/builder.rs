@@ -105,28 +105,48 @@ impl<'f> Builder<'f> {
         scope: &Scope,
         other: Option<&str>,
     ) -> (Vec<Event>, Extent) {
-        let (mut events, mut extent) = (Vec::new(), Extent::default());
-        let parallel = parent.is("Parallel");
-        self.depth += 1;
-        for child in parent.children.iter().filter(|child| other.is_none_or(|other| !child.is(other))) {
-            if self.depth > limits::DEPTH {
-                self.stop(scope.place(child), limits::too_deep());
-            }
-            if self.files.stopped {
-                break;
-            }
-            let Some(event) = self.event(child, scope, other) else {
-                self.incomplete = true;
-                continue;
-            };
-            extent.add(&event, self.extent_inside(&event), parallel);
-            if let Some(limit) = extent.excess() {
-                self.stop(event.place, limit);
-            }
-            events.push(event);
+        let mut strip = Default::default();
+        for child in &parent.children {
+            self.add_child(&mut strip, parent, child, scope, other);
         }
+        strip
+    }
+
+    /// The events of the replay that is the document itself.
+    pub(super) fn root_events(&mut self, root: &Element) -> (Vec<Event>, Extent) {
+        let (scope, other) = (Scope::plain(0), Some("Option"));
+        let Some(children) = self.files.packed_events.take() else { return self.events(root, &scope, other) };
+        let mut strip = Default::default();
+        children.for_each(|child| self.add_child(&mut strip, root, child, &scope, other));
+        strip
+    }
+
+    fn add_child(
+        &mut self,
+        (events, extent): &mut (Vec<Event>, Extent),
+        parent: &Element,
+        child: &Element,
+        scope: &Scope,
+        other: Option<&str>,
+    ) {
+        if self.files.stopped || other.is_some_and(|other| child.is(other)) {
+            return;
+        }
+        if self.depth >= limits::DEPTH {
+            return self.stop(scope.place(child), limits::too_deep());
+        }
+        self.depth += 1;
+        let event = self.event(child, scope, other);
         self.depth -= 1;
-        (events, extent)
+        let Some(event) = event else {
+            self.incomplete = true;
+            return;
+        };
+        extent.add(&event, self.extent_inside(&event), parent.is("Parallel"));
+        if let Some(limit) = extent.excess() {
+            self.stop(event.place, limit);
+        }
+        events.push(event);
     }
 
     pub(super) fn extent_inside(&self, event: &Event) -> Option<Extent> {

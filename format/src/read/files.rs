@@ -23,6 +23,8 @@ pub(super) type Tree = Result<Rc<Element>, XmlError>;
 pub(super) struct Files {
     pub(super) sources: Vec<SourceFile>,
     trees: Vec<Tree>,
+    /// If the document is a packed replay, its events are here and not in its tree.
+    pub(super) packed_events: Option<packed::Children>,
     by_identity: HashMap<PathBuf, u32>,
     /// What a path, as written in a file, led to.
     resolved: HashMap<(u32, String), Result<u32, XmlError>>,
@@ -38,6 +40,7 @@ impl Files {
     /// Begins with the document itself, as file 0.
     pub(super) fn open(path: &Path) -> Self {
         match read(path) {
+            Ok(bytes) if is_packed(&bytes, path) => Self::of_packed(&bytes, path),
             Ok(bytes) => Self::of(path, interpret(&bytes, path)),
             Err(error) => {
                 let error = XmlError::of_file(format!("cannot read the file: {}", reason(&error)));
@@ -54,7 +57,14 @@ impl Files {
         }
     }
 
-    pub(super) fn of(path: &Path, content: (String, Result<Element, XmlError>)) -> Self {
+    pub(super) fn of_packed(bytes: &[u8], path: &Path) -> Self {
+        match packed::unpack_head(bytes) {
+            Ok((root, packed_events)) => Self { packed_events, ..Self::of(path, (String::new(), Ok(root))) },
+            Err(error) => Self::of(path, (String::new(), Err(XmlError::of_file(error.to_string())))),
+        }
+    }
+
+    fn of(path: &Path, content: (String, Result<Element, XmlError>)) -> Self {
         let mut files = Self::default();
         files.add(path.to_owned(), content);
         files
@@ -153,16 +163,19 @@ impl Files {
 
 /// A file's text and its root element.
 fn interpret(bytes: &[u8], path: &Path) -> (String, Result<Element, XmlError>) {
-    if packed::is_packed(bytes) || packed::is_packed_path(path) {
-        return unpack(bytes);
+    if is_packed(bytes, path) {
+        return (
+            String::new(),
+            packed::unpack_tree(bytes).map_err(|error| XmlError::of_file(error.to_string())),
+        );
     }
     let xml::Decoded { text, error, .. } = xml::decode(bytes);
     let tree = error.map_or_else(|| xml::parse(&text), Err);
     (text, tree)
 }
 
-pub(super) fn unpack(bytes: &[u8]) -> (String, Result<Element, XmlError>) {
-    (String::new(), packed::unpack_tree(bytes).map_err(|error| XmlError::of_file(error.to_string())))
+fn is_packed(bytes: &[u8], path: &Path) -> bool {
+    packed::is_packed(bytes) || packed::is_packed_path(path)
 }
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {
