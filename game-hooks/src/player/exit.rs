@@ -45,33 +45,23 @@ impl Player {
         })
     }
 
-    fn summary_if_exits(&self, stage: &dyn Stage, announced: Announced) -> Option<Summary> {
+    fn summary_if_exits(&mut self, stage: &dyn Stage, announced: Announced) -> Option<Summary> {
         let Action::CheckExit { code, message, .. } = &announced.exit.of(&self.replay).action else {
             return None;
         };
-        let (mut summary, _) = self.summary(stage);
+        let (mut summary, captures) = self.summary(stage);
         summary.checks += 1;
         summary.exit =
             Some(ExpectedExit { site: announced.site, code: *code, seen: None, message: message.clone() });
-        let mut fail = |site: Site, reason: &str, remedy: &str| {
-            let problem = Problem::Unplayable { reason: reason.to_owned(), remedy: Some(remedy.to_owned()) };
-            summary.failures.push(Failure::new(site, self.frame, problem));
-        };
         if let Some(site) = announced.unplayed {
-            fail(
-                site,
-                "the game ended its process before this event was played",
-                "have the event played before the game quits, or remove it",
-            );
+            let problem = Problem::Unplayable {
+                reason: "the game ended its process before this event was played".to_owned(),
+                remedy: Some("have the event played before the game quits, or remove it".to_owned()),
+            };
+            summary.failures.push(Failure::new(site, self.frame, problem));
         }
-        let unblessed = self.state.monitors.iter().filter(|_| self.state.bless);
-        for site in unblessed.filter_map(|monitor| monitor.has_new_checksums()) {
-            fail(
-                site.clone(),
-                "the game ended its process before the new checksums could be written",
-                "quit with `AppExit` instead, or call `Hooks::quit` before `process::exit`",
-            );
-        }
+        // The harness keeps only the checksums of the latest frame.
+        self.state.results.outbox.extend(captures);
         Some(summary)
     }
 }

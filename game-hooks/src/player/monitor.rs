@@ -97,12 +97,6 @@ impl Monitor {
         (frame - self.started) / list.every + 1
     }
 
-    /// Its site, if blessing it now would change the replay.
-    pub(super) fn has_new_checksums(&self) -> Option<&Site> {
-        matches!(&self.task, Task::Checksums { list, blessed } if *blessed != list.values)
-            .then_some(&self.site)
-    }
-
     /// Plays one frame, and says whether it goes on.
     pub(super) fn play(&mut self, execution: &mut Execution<'_>) -> bool {
         let outcome = match &mut self.task {

@@ -138,6 +138,11 @@ impl Playback {
                 }
                 self.take_log_line(line)
             }
+            // A game that may end its own process sends its checksums again as they grow.
+            Report::Capture(site, frame, capture @ Capture::Checksums(_)) => {
+                self.captures.retain(|(_, at, old)| *at == frame || !matches!(old, Capture::Checksums(_)));
+                self.captures.push((site, frame, capture));
+            }
             Report::Capture(site, frame, capture) => self.captures.push((site, frame, capture)),
             Report::Panic { message, location, frame } => {
                 self.panic.get_or_insert(Panic { message, location, frame });

@@ -3,6 +3,8 @@
 //! The compiler cannot check these, since Bevy keeps most of them private. The tests below do, for each
 //! version. They also check two lists that live outside the adapter: `TELLING` and `CLICKABLE`. A `*` stands for
 //! any text.
+//!
+//! Two more patches for speed need no name: `shader_stubs` and `core_pipeline`.
 
 use super::patch::Patch;
 use super::patch::Purpose::{Correctness, Speed};

@@ -16,6 +16,7 @@ macro_rules! stand_in {
         }
     };
 }
+pub(super) use stand_in;
 
 mod winit {
     use bevy::ecs as bevy_ecs;

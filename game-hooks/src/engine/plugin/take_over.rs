@@ -60,6 +60,11 @@ pub(super) fn group(mut group: PluginGroupBuilder, config: Config, request: Requ
     #[cfg(feature = "render")]
     {
         group = adapter.configure(group);
+        #[cfg(feature = "bevy-0-19")]
+        if adapter == Adapter::Noop && !request.render_world && group.enabled::<bevy::render::RenderPlugin>()
+        {
+            group = compat::core_pipeline::put_off_mipmaps(group);
+        }
     }
     let plan = Plan {
         request,

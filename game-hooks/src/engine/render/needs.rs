@@ -15,6 +15,13 @@ fn may_matter(system: &str) -> bool {
     !is_engine(system) && !DRAW_ONLY_CRATES.contains(&crate_of(system))
 }
 
+/// Whether the game or a plugin extracts anything by a system of its own.
+#[cfg(feature = "bevy-0-19")]
+pub(super) fn has_own_extraction(render_app: &SubApp) -> bool {
+    let extraction = render_app.get_schedule(bevy::render::ExtractSchedule);
+    extraction.is_some_and(|it| it.graph().systems.iter().any(|(_, system, _)| may_matter(&system.name())))
+}
+
 /// Whether a system of the game's extraction can change the game's world, as a loading screen's does.
 pub(super) fn writes_to_game(render_world: &mut RenderWorld, world: &mut World) -> bool {
     let systems = render_world.extraction().0.into_iter().flat_map(|it| it.graph().systems.iter());

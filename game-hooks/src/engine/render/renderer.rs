@@ -47,6 +47,10 @@ pub(crate) struct Renderer {
 impl Renderer {
     /// Takes the render app out of `app`, if there is one. It must be the last step of the app's `cleanup`.
     pub(crate) fn take(app: &mut App, request: &Request, adapter: Adapter, is_watched: bool) -> Option<Self> {
+        #[cfg(feature = "bevy-0-19")]
+        if needs::has_own_extraction(app.get_sub_app(RenderApp)?) {
+            crate::engine::compat::core_pipeline::add_mipmaps(app);
+        }
         let mut render_app = app.remove_sub_app(RenderApp)?;
         render_app.cleanup();
         if adapter == Adapter::Noop {

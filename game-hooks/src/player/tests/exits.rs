@@ -77,9 +77,14 @@ fn an_ended_process_passes_once_all_else_has_been_played() {
 fn checksums_cover_the_wait_for_an_ended_process() {
     let blessed = play_with(World::default(), r#"<Checksums every="2"/><Wait duration="5"/>"#, true);
     let [Capture::Checksums(list)] = blessed.captures.as_slice() else { panic!("nothing was blessed") };
-    for (stored, bless, failures) in [(3, false, 0), (1, false, 1), (3, true, 0), (0, true, 1)] {
+    for (stored, bless, failures) in [(3, false, 0), (1, false, 1), (3, true, 0), (0, true, 0)] {
         let values: Vec<String> = list.values[..stored].iter().map(|value| list.show(*value)).collect();
         let events = format!(r#"<Checksums every="2">{}</Checksums><CheckExit/>"#, values.join(" "));
         assert_eq!(standing(&reports(&events, 6, None, bless)).failures.len(), failures, "{events} {bless}");
     }
+    let reports = reports(r#"<Checksums every="2"/><CheckExit/>"#, 6, None, true);
+    let [.., Report::Capture(_, 4, Capture::Checksums(last)), Report::IfExits(_)] = &reports[..] else {
+        panic!("{reports:?}")
+    };
+    assert_eq!(last, list);
 }
