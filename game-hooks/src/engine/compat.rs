@@ -1,10 +1,10 @@
 //! All that differs between versions and builds of Bevy, and every patch to its systems.
 
-#[cfg(all(feature = "render", feature = "bevy-0-19"))]
-pub(super) mod core_pipeline;
 pub(super) mod dirty_trees;
 #[cfg(feature = "render")]
 pub(super) mod idle_systems;
+#[cfg(all(feature = "render", feature = "bevy-0-19"))]
+pub(super) mod mipmaps;
 pub(super) mod names;
 pub(super) mod optional;
 pub(super) mod patch;

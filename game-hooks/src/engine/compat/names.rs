@@ -4,7 +4,7 @@
 //! version. They also check two lists that live outside the adapter: `TELLING` and `CLICKABLE`. A `*` stands for
 //! any text.
 //!
-//! Two more patches for speed need no name: `shader_stubs` and `core_pipeline`.
+//! Two more patches for speed need no name: `shader_stubs` and `mipmaps`.
 
 use super::patch::Patch;
 use super::patch::Purpose::{Correctness, Speed};

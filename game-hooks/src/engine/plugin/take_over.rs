@@ -63,7 +63,7 @@ pub(super) fn group(mut group: PluginGroupBuilder, config: Config, request: Requ
         #[cfg(feature = "bevy-0-19")]
         if adapter == Adapter::Noop && !request.render_world && group.enabled::<bevy::render::RenderPlugin>()
         {
-            group = compat::core_pipeline::put_off_mipmaps(group);
+            group = compat::mipmaps::put_off(group);
         }
     }
     let plan = Plan {

@@ -49,7 +49,7 @@ impl Renderer {
     pub(crate) fn take(app: &mut App, request: &Request, adapter: Adapter, is_watched: bool) -> Option<Self> {
         #[cfg(feature = "bevy-0-19")]
         if needs::has_own_extraction(app.get_sub_app(RenderApp)?) {
-            crate::engine::compat::core_pipeline::add_mipmaps(app);
+            crate::engine::compat::mipmaps::add(app);
         }
         let mut render_app = app.remove_sub_app(RenderApp)?;
         render_app.cleanup();

@@ -84,7 +84,7 @@ impl Plugin for WithoutMipmaps {
     }
 }
 
-pub(crate) fn put_off_mipmaps(group: PluginGroupBuilder) -> PluginGroupBuilder {
+pub(crate) fn put_off(group: PluginGroupBuilder) -> PluginGroupBuilder {
     use bevy::*;
     if !super::patch::speed_patches_are_on() || !group.enabled::<core_pipeline::CorePipelinePlugin>() {
         return group;
@@ -95,7 +95,7 @@ pub(crate) fn put_off_mipmaps(group: PluginGroupBuilder) -> PluginGroupBuilder {
 }
 
 /// Call it once, before the render world starts up.
-pub(crate) fn add_mipmaps(app: &mut App) {
+pub(crate) fn add(app: &mut App) {
     use bevy::*;
     if app.is_plugin_added::<WithoutMipmaps>() {
         core_pipeline::mip_generation::MipGenerationPlugin.build(app);
