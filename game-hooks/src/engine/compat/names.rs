@@ -125,7 +125,8 @@ const ENGINE_CRATES: &[&str] = &[
 
 /// The crate of a type, a system or a log target.
 pub(crate) fn crate_of(path: &str) -> &str {
-    path.split("::").next().unwrap_or(path)
+    // A closure in a trait's method is named `<krate::Type as Trait>::method::{{closure}}`.
+    path.trim_start_matches('<').split("::").next().unwrap_or(path)
 }
 
 /// Whether a type, a system or a log target belongs to Bevy or to Retake.

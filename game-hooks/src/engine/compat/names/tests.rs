@@ -81,6 +81,12 @@ fn the_recorder_knows_what_takes_clicks() {
 }
 
 #[test]
+fn a_closure_in_a_plugin_belongs_to_the_plugins_crate() {
+    assert!(is_engine("<bevy_pbr::PbrPlugin as bevy_app::plugin::Plugin>::build::{{closure}}"));
+    assert_eq!(crate_of("<game::Level as bevy_app::plugin::Plugin>::build::{{closure}}"), "game");
+}
+
+#[test]
 fn a_star_stands_for_any_text() {
     let pattern = Pattern("a::*::b*c");
     assert!(pattern.matches("a::x::y::bc") && pattern.matches("a::::b c"));
