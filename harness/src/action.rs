@@ -3,7 +3,7 @@
 
 #![warn(clippy::wildcard_enum_match_arm)]
 
-use retake_format::model::{Action, Condition, Locator, PointerTarget};
+use retake_format::model::{Action, Condition, Locator, PointerTarget, Role};
 
 /// The kinds that only give input or time, and name no object. As a pattern.
 macro_rules! plain_input {
@@ -63,24 +63,11 @@ pub(crate) fn golden(action: &Action) -> Option<Golden<'_>> {
 
 /// What a failure calls it.
 pub(crate) fn noun(action: &Action) -> &'static str {
-    match action {
-        Action::Click { .. } => "click",
-        Action::Move { .. } => "move",
-        Action::Check(_)
-        | Action::CheckLog(_)
-        | Action::CheckExit { .. }
-        | Action::CheckHash { .. }
-        | Action::Checksums(_)
-        | Action::Snapshot { .. }
-        | Action::Screenshot(_) => "check",
-        plain_input!()
-        | Action::Strip { .. }
-        | Action::Parallel
-        | Action::Remember { .. }
-        | Action::Watch { .. }
-        | Action::Seed { .. }
-        | Action::Set { .. }
-        | Action::Send { .. } => "event",
+    match action.role() {
+        Role::Check => "check",
+        Role::Input if matches!(action, Action::Click { .. }) => "click",
+        Role::Input if matches!(action, Action::Move { .. }) => "move",
+        Role::Input | Role::Container | Role::Other => "event",
     }
 }
 

@@ -44,16 +44,8 @@ fn unreported_forbidden_line(context: TestContext<'_>, playback: &Playback) -> O
     let is_reported = failures(playback)
         .any(|failure| matches!(failure.problem, Problem::LogForbidden { by_suite: true, .. }));
     let line = playback.forbidden_line.clone().filter(|_| !is_reported)?;
-    let failure = Failure {
-        site: Site { place: context.loaded.replay.settings.place, via: Vec::new() },
-        frame: line.frame,
-        problem: Problem::LogForbidden { line, by_suite: true },
-        object: None,
-        state: None,
-        waited: 0,
-        message: None,
-        notes: Vec::new(),
-    };
+    let site = Site { place: context.loaded.replay.settings.place, via: Vec::new() };
+    let failure = Failure::new(site, line.frame, Problem::LogForbidden { line, by_suite: true });
     Some(Fault { excusable: false, ..Fault::of_failure(context, &failure, None) })
 }
 

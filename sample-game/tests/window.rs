@@ -71,12 +71,10 @@ fn log(folder: &Path) -> String {
 fn record_a_match(display: &Display, folder: &Path) {
     let mut recorder = display.start(&mut retake(folder, "record match.xml --window 320x180 --seed 5"));
     let window = display.focus(&mut recorder, "Arena");
-    // The title shows the game's time and its marks, so when it changes, the game has had an Update.
     let title = || display.xdotool(&format!("getwindowname {window}"));
     let act = |words: &str| {
         display.xdotool(words);
-        let before = title();
-        wait_for("the game to go on", || (title() != before).then_some(()));
+        display.wait_for_new_title(&window);
     };
     wait_for("the recording to begin", || title().contains("recording").then_some(()));
     for button in ["160 107", "200 60", "160 43"] {

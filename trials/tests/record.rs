@@ -47,16 +47,11 @@ fn record(game: &str, suite: &Path) {
         .stdout(output);
     let mut recorder = display.start(&mut retake);
     let window = display.focus(&mut recorder, "recording");
-    let next_second = || {
-        let title = || display.xdotool(&format!("getwindowname {window}"));
-        let before = title();
-        wait_for("the game to go on", || (title() != before).then_some(()));
-    };
     for line in SCRIPT {
-        next_second();
+        display.wait_for_new_title(&window);
         display.xdotool(&line.replace("mousemove", &format!("mousemove --window {window}")));
     }
-    next_second();
+    display.wait_for_new_title(&window);
     display.xdotool("key alt+F4");
 
     let ending = wait_for("the recorder to end", || recorder.ending());
