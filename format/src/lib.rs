@@ -4,6 +4,7 @@
 //! This crate is shared by `retake` and `retake-hooks`, which pin its exact version. Games and tests
 //! use those two. The files are stable; the Rust types here follow the needs of those crates.
 
+pub mod baseline;
 mod defaults;
 mod escape;
 pub mod input;

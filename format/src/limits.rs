@@ -2,6 +2,8 @@
 
 /// Of a file, unpacked, and of all the text that parameters put into a replay.
 pub(crate) const FILE_BYTES: usize = 256 << 20;
+/// Of a baseline, unpacked. In memory it takes about ten times as much.
+pub(crate) const BASELINE_BYTES: usize = 32 << 20;
 /// Of elements and includes together.
 pub(crate) const DEPTH: usize = 64;
 /// Of one element. None takes half as many, and each wrong one costs a search for the nearest word.

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use self::action::{Action, KeyPress, PointerTarget, Sample};
 pub use self::channel::Channel;
 pub use self::check::{Check, CheckLog, Condition, Hold, Level, LogPattern, Subject};
-pub use self::golden::{Checksums, Comparison, Region, Screenshot, SnapshotKind, StateSelection};
+pub use self::golden::{Baseline, Checksums, Comparison, Region, Screenshot, SnapshotKind, StateSelection};
 pub use self::locator::{Locator, TagPart, TagPattern};
 pub use self::properties::Role;
 use crate::place::Place;

@@ -18,7 +18,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::failure::{Failure, Problem, Site, TypeRole};
-pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture, Report, Summary};
+pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture, Report, Samples, Summary};
 #[doc(hidden)]
 pub use self::request::Request as Order;
 pub use self::request::{Mode, Probe, Request};
@@ -29,7 +29,7 @@ pub use self::state::{Ambiguity, ComponentState, Field, ObjectState, WorldState}
 /// The harness goes on serving games of earlier versions, so a change may only append: fields at the end
 /// of [`Request`], which such a game does not read, and variants at the end of an enum. See
 /// [`Request::least_version`].
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// Holds the name of the harness's server. A game without it is being played in the ordinary way.
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";

@@ -78,6 +78,17 @@ pub struct Recording {
     clicks: Vec<(usize, Locator)>,
 }
 
+impl Recording {
+    /// Puts another event in the place of its own checksums.
+    pub fn replace_checksums(&mut self, with: impl FnOnce(Checksums) -> Action) {
+        let own = self.replay.strips[0].iter_mut().rev();
+        let mut found = own.filter_map(|event| Some((event.action.checksums()?.clone(), event)));
+        if let Some((list, event)) = found.next() {
+            event.action = with(list);
+        }
+    }
+}
+
 /// Gathers the frames of one run.
 #[derive(Clone, Debug)]
 pub struct Recorder {
@@ -92,8 +103,7 @@ impl Recorder {
     /// Records from frame `start` on, which is where `lead_in` has ended. That gives the settings, and
     /// may have no events. `checksum_bytes` is from 1 to 8.
     pub fn new(lead_in: Replay, start: u64, checksum_bytes: u8) -> Self {
-        // `End::Cut` needs two frames in a row without a checksum.
-        let every = u64::from(lead_in.settings.fps).max(3);
+        let every = interval(&lead_in.settings);
         let checksums = Some(Checksums { every, bytes: checksum_bytes.clamp(1, 8), values: Vec::new() });
         Self { track: Track::new(&lead_in, start), lead_in, start, checksums, steps: Vec::new() }
     }
@@ -127,6 +137,11 @@ impl Recorder {
     /// Where the pointer is, once it has moved during the recording.
     pub fn pointer(&self) -> Option<[f32; 2]> {
         self.track.pointer
+    }
+
+    /// The frames from one checksum to the next.
+    pub fn interval(&self) -> u64 {
+        interval(&self.lead_in.settings)
     }
 
     /// Whether the next frame must have a checksum.
@@ -179,6 +194,11 @@ impl Recorder {
     pub fn weight(&self) -> usize {
         self.track.weight() + 4 * self.steps.len()
     }
+}
+
+/// `End::Cut` needs two frames in a row without a checksum.
+fn interval(settings: &Settings) -> u64 {
+    u64::from(settings.fps).max(3)
 }
 
 fn event_at(frame: u64, action: Action) -> Event {

@@ -18,6 +18,8 @@ pub enum Edit {
     Hash(String),
     /// For the text of a `<Checksums>`. Its `every` stays as it is.
     Checksums(Checksums),
+    /// Makes a `<Baseline>` of a `<Checksums>`, with the same times.
+    Baseline,
 }
 
 type Edits<'a> = BTreeMap<(u32, u32), &'a Edit>;
@@ -49,6 +51,7 @@ pub fn rewrite(original: &[u8], edits: &[(Place, Edit)]) -> Result<Vec<u8>, Stri
     visit_all(&mut root.map_err(|error| error.message)?, pending, &mut |element, edit| match edit {
         Edit::Hash(hash) => splices.push(set_attribute(&decoded.text, element, "equals", hash)),
         Edit::Checksums(list) => splices.extend(set_checksums(&decoded.text, element, list)),
+        Edit::Baseline => splices.extend(make_baseline(&decoded.text, element)),
     })?;
     splices.sort_by_key(|(range, _)| range.start);
     Ok(apply(original, &decoded, &splices))
@@ -86,7 +89,7 @@ fn check_fit(element: &Element, edit: &Edit) -> Result<(), String> {
         Edit::Hash(_) if element.is("CheckHash") => {
             element.attribute("equals").map_or("", |equals| &equals.value)
         }
-        Edit::Checksums(_) if element.is("Checksums") => &element.text,
+        Edit::Checksums(_) | Edit::Baseline if element.is("Checksums") => &element.text,
         _ => return Err(changed(element.line)),
     };
     if old.contains("${") {
@@ -104,6 +107,39 @@ fn edit_packed(element: &mut Element, edit: &Edit) {
     match edit {
         Edit::Hash(hash) => element.attributes.push(Attribute::new(name, hash.clone())),
         Edit::Checksums(list) => element.text = lists::checksums(&list.values, list.bytes),
+        Edit::Baseline => {
+            element.attributes.retain(|attribute| !is_of_checksums(attribute));
+            (element.name, element.text) = ("Baseline".to_owned(), String::new());
+        }
+    }
+}
+
+fn is_of_checksums(attribute: &Attribute) -> bool {
+    ["bytes", "version"].iter().any(|name| attribute.name.eq_ignore_ascii_case(name))
+}
+
+/// Comments among the checksums come after the new element.
+fn make_baseline(text: &str, element: &Element) -> Vec<Splice> {
+    let mut splices =
+        vec![(element.tag.start + 1..element.tag.start + 1 + element.name.len(), "Baseline".to_owned())];
+    let with_blanks = |at: &Range<usize>| text[..at.start].trim_end().len()..at.end;
+    let dropped = element.attributes.iter().filter(|attribute| is_of_checksums(attribute));
+    splices.extend(dropped.map(|attribute| (with_blanks(&attribute.at), String::new())));
+    if text[element.tag.clone()].ends_with("/>") {
+        return splices;
+    }
+    splices.push((element.tag.end - 1..element.tag.end, "/>".to_owned()));
+    let mut from = element.tag.end;
+    loop {
+        let markup = from + text[from..].find('<').unwrap_or_default();
+        let is_comment = text[markup..].starts_with("<!--");
+        let closer = if is_comment { "-->" } else { ">" };
+        let end = markup + text[markup..].find(closer).unwrap_or_default() + closer.len();
+        splices.push(if is_comment { (from..markup, " ".to_owned()) } else { (from..end, String::new()) });
+        if text[markup..].starts_with("</") {
+            return splices;
+        }
+        from = end;
     }
 }
 

@@ -1,8 +1,10 @@
 //! The types that a game is known to have, by the names that replays use.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
+use retake_format::baseline::Owner;
 use retake_format::protocol::{Problem, TypeRole};
 use retake_format::suggest::nearest;
 
@@ -19,17 +21,73 @@ pub(crate) struct TypeEntry {
     pub(crate) reflected: bool,
     /// The game's or a plugin's, and not the engine's.
     pub(crate) own: bool,
-    /// Shown by a default snapshot.
+    /// Of a plugin that Retake knows.
+    pub(crate) of_known_plugin: bool,
+    /// Shown by a default snapshot of version 1.
     pub(crate) notable: bool,
-    /// Covered by checksums.
+    /// Covered by checksums of version 1.
     pub(crate) gameplay: bool,
+    /// Part of the gameplay, and not of the engine's or a plugin's insides. It need not be reflected.
+    pub(crate) essential: bool,
+    /// False for a marker.
+    pub(crate) has_data: bool,
+    /// False for a type that is only registered for reflection.
+    pub(crate) is_in_use: bool,
+}
+
+/// A version of snapshots and checksums. Users store both, so each stays as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Version {
+    One,
+    Two,
+}
+
+/// The crates that the game depends on, as far as the harness knows them.
+#[derive(Clone, Default)]
+pub(crate) struct Dependencies(Arc<HashSet<String>>);
+
+impl Dependencies {
+    pub(crate) fn new(crates: Vec<String>) -> Self {
+        Self(Arc::new(crates.into_iter().collect()))
+    }
+
+    pub(crate) fn owner(&self, entry: &TypeEntry) -> Owner {
+        match entry.own {
+            false => Owner::Engine,
+            true if entry.of_known_plugin || self.0.contains(crate_of(&entry.path)) => Owner::Plugin,
+            true => Owner::Game,
+        }
+    }
 }
 
 impl TypeEntry {
     /// One of the game's own types.
     pub(crate) fn own(role: TypeRole, path: &str, reflected: bool) -> Self {
         let (path, short) = (path.to_owned(), short_name(path));
-        Self { role, path, short, reflected, own: true, notable: true, gameplay: reflected }
+        Self {
+            role,
+            path,
+            short,
+            reflected,
+            own: true,
+            of_known_plugin: false,
+            notable: true,
+            gameplay: reflected,
+            essential: true,
+            has_data: true,
+            is_in_use: true,
+        }
+    }
+
+    pub(crate) fn is_in_checksum(&self, version: Version) -> bool {
+        match version {
+            Version::One => self.gameplay,
+            Version::Two => self.essential && self.reflected,
+        }
+    }
+
+    pub(crate) fn is_in_snapshot(&self, version: Version) -> bool {
+        if version == Version::Two && self.own { self.essential } else { self.notable }
     }
 
     /// The failure to read it, with the Rust that would mend that.
@@ -64,9 +122,12 @@ impl Catalog {
         key
     }
 
+    pub(crate) fn all(&self) -> impl Iterator<Item = (TypeKey, &TypeEntry)> {
+        self.entries.iter().enumerate().map(|(index, entry)| (TypeKey(index), entry))
+    }
+
     pub(crate) fn in_role(&self, role: TypeRole) -> impl Iterator<Item = (TypeKey, &TypeEntry)> {
-        let keyed = self.entries.iter().enumerate().map(|(index, entry)| (TypeKey(index), entry));
-        keyed.filter(move |(_, entry)| entry.role == role)
+        self.all().filter(move |(_, entry)| entry.role == role)
     }
 
     /// Finds a type by its short name or full path. An unknown one's `near` is left for [`Self::near`],
@@ -119,6 +180,12 @@ impl IndexMut<TypeKey> for Catalog {
 
 fn without_spaces(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|character| *character != ' ')
+}
+
+/// The crate of a type, a system or a log target.
+pub(crate) fn crate_of(path: &str) -> &str {
+    // A closure in a trait's method is named `<krate::Type as Trait>::method::{{closure}}`.
+    path.trim_start_matches('<').split("::").next().unwrap_or(path)
 }
 
 /// Drops every module from a path, those of its type arguments too.

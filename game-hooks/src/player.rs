@@ -19,7 +19,7 @@ mod subject;
 mod tests;
 mod timeline;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use retake_format::input::Input;
@@ -33,6 +33,7 @@ use self::monitor::Followed;
 use self::results::Results;
 pub(crate) use self::step::{Frame, LastUpdate, Status, Step};
 use self::timeline::Timeline;
+use crate::catalog::{Dependencies, Version};
 use crate::stage::Stage;
 use crate::state::dump::{self, Detail};
 
@@ -51,6 +52,8 @@ pub(crate) struct Player {
     keeps_log: bool,
     expects_exit: bool,
     frame_checksums: Option<Vec<u64>>,
+    /// Of those, and of the gameplay state that `doctor` asks for: that of the replay's own checksums.
+    checksum_version: Version,
     announced_exit: Option<Announced>,
     /// Passed on in the summary.
     pub(crate) entropy_pinned: bool,
@@ -58,22 +61,28 @@ pub(crate) struct Player {
 
 impl Player {
     pub(crate) fn new(request: Request) -> Self {
-        let Request { replay, mode, probe, fail_on_log, bless, .. } = request;
+        let Request { replay, mode, probe, fail_on_log, bless, dependencies, .. } = request;
         let replay = Arc::new(replay);
+        let has = |is_wanted: fn(&Action) -> bool| replay.events().any(|event| is_wanted(&event.action));
         let mut state = PlayerState {
             results: Results::new(&replay),
             followed: probe.follow.map(|place| Followed::at(place, &replay)).unwrap_or_default(),
             bless,
             keep_going: probe.keep_going || mode != Mode::Test,
             captures: mode == Mode::Test,
+            dependencies: Dependencies::new(dependencies),
+            recent_inputs: has(|action| matches!(action, Action::Baseline(_))).then(VecDeque::new),
             ..PlayerState::default()
         };
         pads_from_the_start(&replay).for_each(|pad| state.devices.report(Input::PadConnection(pad, true)));
-        let keeps_log = replay.events().any(|event| matches!(event.action, Action::CheckLog(_)));
-        let expects_exit = replay.events().any(|event| matches!(event.action, Action::CheckExit { .. }));
         Self {
-            keeps_log,
-            expects_exit,
+            keeps_log: has(|action| matches!(action, Action::CheckLog(_))),
+            expects_exit: has(|action| matches!(action, Action::CheckExit { .. })),
+            checksum_version: if has(|action| matches!(action, Action::Checksums(_))) {
+                Version::One
+            } else {
+                Version::Two
+            },
             timeline: Timeline::new(Arc::clone(&replay)),
             replay,
             mode,
@@ -88,6 +97,10 @@ impl Player {
 
     pub(crate) fn replay(&self) -> &Replay {
         &self.replay
+    }
+
+    pub(crate) fn dependencies(&self) -> &Dependencies {
+        &self.state.dependencies
     }
 
     /// The frame that [`Self::step`] plays next; once the replay is over, its last.
@@ -105,6 +118,11 @@ impl Player {
             }
             None => self.play(stage),
         };
+        if frame.over && (self.state.keep_going || self.state.results.first_failure.is_none()) {
+            let mut monitors = std::mem::take(&mut self.state.monitors);
+            monitors.iter_mut().for_each(|monitor| monitor.end(stage, &mut self.state, self.frame));
+            self.state.monitors = monitors;
+        }
         let status = if frame.over { Status::Ended(self.closing_reports(stage)) } else { Status::Running };
         Step { status, frame, reports: self.take_reports() }
     }
@@ -186,7 +204,8 @@ impl Player {
         if let Mode::Inspect { frame, gameplay_only } = self.mode
             && frame == self.frame
         {
-            let detail = if gameplay_only { Detail::Gameplay } else { Detail::Everything };
+            let detail =
+                if gameplay_only { Detail::Gameplay(self.checksum_version) } else { Detail::Everything };
             reports.push(Report::State(dump::world(stage, frame, detail)));
         }
         let (summary, captures) = self.summary(stage);
@@ -221,7 +240,7 @@ impl Player {
             monitors.retain_mut(|monitor| monitor.started() == frame || monitor.play(&mut execution));
             execution.state.monitors = monitors;
             if let Some(checksums) = &mut self.frame_checksums {
-                checksums.push(execution.checksum());
+                checksums.push(execution.checksum(self.checksum_version));
                 if checksums.len() == CHECKSUMS_IN_A_REPORT {
                     execution.state.results.outbox.push(Report::FrameChecksums(std::mem::take(checksums)));
                 }

@@ -4,20 +4,21 @@
 pub(crate) mod buttons;
 mod marks;
 pub(crate) mod own_loop;
+mod steering;
 
 use std::sync::Arc;
 
 use retake_format::input::{Input, TouchPhase};
 use retake_format::keys::KeyCode;
-use retake_format::model::{Checksums, Replay, Settings};
-use retake_format::protocol::Report;
+use retake_format::model::{Baseline, Checksums, Replay, Settings};
+use retake_format::protocol::{Report, Site};
 use retake_format::recording::{End, Frame, News, Recorder, rounded};
 
 use self::marks::Marks;
 use crate::link::Link;
 use crate::run::Run;
 use crate::stage::{Stage, WarpDetector};
-use crate::state::checksum;
+use crate::state::history::Sampler;
 
 /// The key that marks a frame, unless the game chooses another.
 pub(crate) const MARK_KEY: &str = "F8";
@@ -27,6 +28,7 @@ pub(crate) struct Session {
     recorder: Recorder,
     warps: WarpDetector,
     marks: Marks,
+    sampler: Sampler,
     mark_key: Option<KeyCode>,
     /// What the devices have reported and no frame has taken yet.
     waiting: Vec<Input>,
@@ -44,11 +46,14 @@ impl Session {
         let start = run.player.frame();
         report(&run.link, News::Begin(start, settings.clone()));
         let lead_in = Replay { settings, ..run.player.replay().clone() };
+        let (recorder, dependencies) =
+            (Recorder::new(lead_in, start, Checksums::DEFAULT_BYTES), run.player.dependencies());
         Self {
-            recorder: Recorder::new(lead_in, start, Checksums::DEFAULT_BYTES),
+            sampler: Sampler::new(Baseline::every(recorder.interval()), dependencies.clone()),
+            recorder,
             link: Arc::clone(&run.link),
             warps: WarpDetector::default(),
-            marks: Marks::new(stage),
+            marks: Marks::new(stage, dependencies.clone()),
             mark_key: mark_key.or(KeyCode::named(MARK_KEY)),
             waiting: Vec::new(),
             marked: (0, 0),
@@ -84,9 +89,10 @@ impl Session {
             self.marked = (self.marked.0 + 1, self.marked.1 + frame.checks.len());
         }
         if self.recorder.wants_checksum() {
-            frame.checksum = Some(checksum::of(stage));
+            self.sample(stage);
             self.marks.notice_newcomers(stage);
         }
+        self.marks.frame(stage, &frame.inputs);
         frame.clicked =
             first_press(self.recorder.pointer(), &frame.inputs).and_then(|at| buttons::under(stage, at));
         // First, so that the harness has the frame even if its Update never returns.
@@ -103,10 +109,18 @@ impl Session {
 
     /// `exit` is the code that the game has quit with during the last Update, if it has.
     pub(crate) fn end(&mut self, stage: &dyn Stage, exit: Option<i32>) {
-        report(
-            &self.link,
-            News::End(End::Orderly { checksum: checksum::of(stage), checks: self.marks.mark(stage), exit }),
-        );
+        // The replay ends a frame later if something is still held, and then never compares this sample.
+        self.sample(stage);
+        // The harness writes a baseline, so no checksum is needed.
+        report(&self.link, News::End(End::Orderly { checksum: 0, checks: self.marks.mark(stage), exit }));
+    }
+
+    fn sample(&mut self, stage: &dyn Stage) {
+        let frame = self.recorder.frame();
+        // Only a type that a replay names can give an error.
+        if let Ok(samples) = self.sampler.sample(stage, frame, false, Vec::new()) {
+            self.link.send(&Report::Capture(Site::default(), frame, samples));
+        }
     }
 }
 

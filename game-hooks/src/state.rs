@@ -1,7 +1,8 @@
-//! The whole state of a game, in the three forms that leave it: checksums, snapshots and dumps.
+//! The whole state of a game, in the forms that leave it: histories, checksums, snapshots and dumps.
 
 pub(crate) mod checksum;
 pub(crate) mod dump;
+pub(crate) mod history;
 pub(crate) mod locators;
 pub(crate) mod snapshot;
 

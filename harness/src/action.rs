@@ -36,6 +36,8 @@ pub(crate) enum Golden<'a> {
     Text(&'a str),
     /// In a picture, for this name.
     Picture(&'a str),
+    /// In a baseline's file, for this name.
+    History(&'a str),
     /// In the replay itself.
     Inline,
 }
@@ -44,7 +46,8 @@ pub(crate) fn golden(action: &Action) -> Option<Golden<'_>> {
     match action {
         Action::Snapshot { name, .. } => Some(Golden::Text(name)),
         Action::Screenshot(screenshot) => Some(Golden::Picture(&screenshot.name)),
-        Action::CheckHash { .. } | Action::Checksums(_) => Some(Golden::Inline),
+        Action::Baseline(baseline) => Some(Golden::History(&baseline.name)),
+        Action::CheckHash { .. } | Action::Checksums(_) | Action::Checksums2(_) => Some(Golden::Inline),
         plain_input!()
         | Action::Strip { .. }
         | Action::Parallel
@@ -90,6 +93,8 @@ pub(crate) fn may_wait(action: &Action) -> bool {
         | Action::Strip { .. }
         | Action::Parallel
         | Action::Checksums(_)
+        | Action::Checksums2(_)
+        | Action::Baseline(_)
         | Action::Watch { .. }
         | Action::Seed { .. }
         | Action::Send { .. } => false,

@@ -8,8 +8,10 @@ mod inspect;
 mod play;
 mod record;
 mod report;
+mod review;
 mod run;
 mod single_replay;
+mod upgrade;
 
 use std::process::ExitCode;
 
@@ -34,7 +36,7 @@ enum Command {
     Run(Box<run::Args>),
     /// Find the mistakes in replays and suites, without starting the game
     Check(check::Args),
-    /// Print the game's objects at a frame, with <Check> lines to paste
+    /// Print the game's objects at a frame, with <Check> lines to paste; or print a baseline
     Inspect(Box<inspect::Args>),
     /// Merge the results of several processes or machines into one report
     Report(report::Args),
@@ -44,6 +46,10 @@ enum Command {
     Play(play::Args),
     /// Find out whether a replay is deterministic, and if not, why
     Doctor(doctor::Args),
+    /// Go through the goldens that differ, and accept or reject each
+    Review(review::Args),
+    /// Give recordings that still pass a baseline in place of their checksums
+    Upgrade(upgrade::Args),
     /// Turn a replay from XML into the packed form, or back
     Convert(convert::Args),
     /// Set a game's package up for replay tests
@@ -60,6 +66,8 @@ impl Command {
             Self::Record(args) => record::run(*args),
             Self::Play(args) => play::run(args),
             Self::Doctor(args) => doctor::run(args),
+            Self::Review(args) => review::run(args),
+            Self::Upgrade(args) => upgrade::run(args),
             Self::Convert(args) => convert::run(args),
             Self::Init(args) => init::run(args),
         }

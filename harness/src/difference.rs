@@ -2,6 +2,7 @@
 
 use retake_format::protocol::Capture;
 
+use crate::baseline::Comparison;
 use crate::launch::Playback;
 use crate::verdict;
 
@@ -19,15 +20,19 @@ impl Difference {
         let state = one.checksums.iter().zip(&other.checksums).position(|(one, other)| one != other);
         let failures = runs
             .map(|run| verdict::failures(run).map(|failure| (failure.frame, failure.site.place)).collect());
-        // Pictures may differ within their tolerance.
+        // Pictures may differ within their tolerance. A baseline's samples are compared below, by their frames.
         let captures = runs.map(|run| {
-            let exact = run.captures.iter().filter(|(.., capture)| !matches!(capture, Capture::Picture(..)));
+            let exact = run
+                .captures
+                .iter()
+                .filter(|(.., capture)| !matches!(capture, Capture::Picture(..) | Capture::Samples(_)));
             exact.map(|(_, frame, capture)| (*frame, capture)).collect()
         });
         let panics = runs.map(|run| run.panic.iter().map(|panic| (panic.frame, ())).collect());
         let last_frames = runs.map(|run| run.frame.map(|frame| (frame, ())).into_iter().collect());
         [
             (state.map(|frame| frame as u64), "the gameplay state is not the same"),
+            (first_unlike_sample(one, other), "the baseline is not the same"),
             (first_unlike(failures), "the checks that fail are not the same"),
             (first_unlike(captures), "a snapshot or a hash is not the same"),
             (first_unlike(panics), "the game panics in one run and not in the other"),
@@ -37,6 +42,12 @@ impl Difference {
         .filter_map(|(frame, what)| Some(Self { frame: frame?, what }))
         .min_by_key(|difference| difference.frame)
     }
+}
+
+fn first_unlike_sample(one: &Playback, other: &Playback) -> Option<u64> {
+    let (one, other) =
+        one.samples().zip(other.samples()).filter(|(one, other)| one.history != other.history)?;
+    Some(Comparison::new(one.history.clone(), other.history.clone(), &one.baseline).departure()?.frame)
 }
 
 /// The earliest frame at which two lists of happenings disagree.

@@ -3,6 +3,8 @@
 mod bless;
 mod compare;
 mod histogram;
+mod history;
+mod pending;
 mod picture;
 #[cfg(test)]
 mod tests;
@@ -10,13 +12,17 @@ mod text;
 mod unused;
 
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use retake_format::protocol::{Capture, Site};
+use retake_format::baseline::BASELINE_EXTENSION;
+use retake_format::protocol::{Capture, Samples, Site};
 
 use self::compare::{Mismatch, compare};
+pub(crate) use self::pending::{Pending, pending};
 pub(crate) use self::unused::{is_golden_folder, unused};
 use crate::outcome::{Fault, FaultKind, Outcome, TestContext};
 use crate::text::is_unsafe;
+use crate::{baseline, report};
 
 /// The most differing goldens that one test shows. A repeated strip can make thousands.
 const MOST_MISMATCHES: usize = 50;
@@ -24,6 +30,8 @@ const MOST_MISMATCHES: usize = 50;
 const NO_ADAPTER: &str = "no graphics adapter was found for the screenshots";
 const INSTALL_ADAPTER: &str =
     "install a software one: `mesa-vulkan-drivers` on Debian, Ubuntu and Fedora, `vulkan-swrast` on Arch";
+
+const IS_A_LINK: &str = "it is a link, which could lead anywhere";
 
 /// What to do with captures.
 #[derive(Clone, Debug, Default)]
@@ -50,29 +58,7 @@ pub(crate) fn judge(
     policy: &Policy,
     outcome: &mut Outcome,
 ) {
-    let mut comparable = Vec::new();
-    let (mut lacks_adapter, sent) = (false, captures.len());
-    for (site, frame, capture) in captures {
-        let taken = Taken { site, frame, capture };
-        if let Some(name) = taken.file_name().filter(|name| !is_plain_name(name)) {
-            let fault = Fault::new(FaultKind::Golden, format!("a golden cannot be named `{name}`"))
-                .help("a name is a plain file name, with no folder in it");
-            outcome.faults.push(taken.locate(context, fault));
-        } else if !matches!(taken.capture, Capture::Picture(_, None)) {
-            comparable.push(taken);
-        } else if !std::mem::replace(&mut lacks_adapter, true) {
-            if policy.require_gpu {
-                let fault = Fault::new(FaultKind::Golden, format!("{NO_ADAPTER}, and --require-gpu is set"));
-                outcome.faults.push(taken.locate(context, fault.help(INSTALL_ADAPTER)));
-            } else {
-                outcome.skipped = Some(format!("{NO_ADAPTER}; {INSTALL_ADAPTER}"));
-            }
-        }
-    }
-
-    // The game counts every capture as a check that held.
-    outcome.checks = outcome.checks.saturating_sub((sent - comparable.len()) as u64);
-
+    let comparable = sort_out(context, captures, policy.require_gpu, outcome);
     let obstacle = if !outcome.faults.is_empty() {
         Some("a run that went wrong in another way is never blessed: mend that first")
     } else if context.loaded.replay.settings.known_failure.is_some() {
@@ -87,6 +73,72 @@ pub(crate) fn judge(
     }
 }
 
+/// Gives the captures that can be compared, and adds to the outcome what is wrong with the others.
+fn sort_out(
+    context: TestContext<'_>,
+    captures: Vec<(Site, u64, Capture)>,
+    require_gpu: bool,
+    outcome: &mut Outcome,
+) -> Vec<Taken> {
+    let mut comparable = Vec::new();
+    let (mut lacks_adapter, sent) = (false, captures.len());
+    for (site, frame, capture) in captures {
+        let taken = Taken { site, frame, capture }.in_stored_version(context, outcome);
+        if let Capture::Samples(samples) = &taken.capture {
+            outcome.warnings.extend(baseline::unreadable(&samples.history));
+            if let Some(fault) = history::emptiness(samples) {
+                outcome.faults.push(taken.locate(context, fault));
+                continue;
+            }
+        }
+        if let Some(name) = taken.file_name().filter(|name| !is_plain_name(name)) {
+            let fault = Fault::new(FaultKind::Golden, format!("a golden cannot be named `{name}`"))
+                .help("a name is a plain file name, with no folder in it");
+            outcome.faults.push(taken.locate(context, fault));
+        } else if !matches!(taken.capture, Capture::Picture(_, None)) {
+            comparable.push(taken);
+        } else if !std::mem::replace(&mut lacks_adapter, true) {
+            if require_gpu {
+                let fault = Fault::new(FaultKind::Golden, format!("{NO_ADAPTER}, and --require-gpu is set"));
+                outcome.faults.push(taken.locate(context, fault.help(INSTALL_ADAPTER)));
+            } else {
+                outcome.skipped = Some(format!("{NO_ADAPTER}; {INSTALL_ADAPTER}"));
+            }
+        }
+    }
+
+    // The game counts every capture as a check that held.
+    outcome.checks = outcome.checks.saturating_sub((sent - comparable.len()) as u64);
+
+    comparable
+}
+
+/// Writes the baseline of a replay that has just been made. An error comes with its path.
+pub(crate) fn write_baseline(replay: &Path, samples: &Samples) -> Result<(), (PathBuf, io::Error)> {
+    let path = folder_of(replay).join(history_file(&samples.baseline.name));
+    let write = || {
+        if link_on_the_way(&path).is_some() {
+            return Err(io::Error::other(IS_A_LINK));
+        }
+        fs::create_dir_all(folder_of(replay))?;
+        report::replace_file(&path, &samples.history.to_bytes().map_err(io::Error::other)?)
+    };
+    write().map_err(|error| (path.clone(), error))
+}
+
+/// How a run's baselines differ from their files, if they do.
+pub(crate) fn baseline_faults(context: TestContext<'_>, captures: &[(Site, u64, Capture)]) -> Vec<Fault> {
+    let baselines = captures.iter().filter(|(.., capture)| matches!(capture, Capture::Samples(_))).cloned();
+    let mut outcome = Outcome::default();
+    judge(context, baselines.collect(), &Policy::default(), &mut outcome);
+    outcome.faults
+}
+
+/// The golden's file or its folder, if that is a link.
+fn link_on_the_way(path: &Path) -> Option<&Path> {
+    path.ancestors().take(2).find(|path| path.is_symlink())
+}
+
 /// `obstacle` is what keeps them from being blessed.
 fn report_mismatches(
     context: TestContext<'_>,
@@ -96,28 +148,58 @@ fn report_mismatches(
 ) {
     let mismatches = captures.iter().filter_map(|taken| Some((taken, compare(context, taken)?)));
     for (number, (taken, Mismatch { mut fault, pictures, .. })) in mismatches.enumerate() {
+        if fault.kind == FaultKind::Warning {
+            // With no place, so that a run shows it once for all its tests.
+            outcome.warnings.push(fault);
+            continue;
+        }
         outcome.checks = outcome.checks.saturating_sub(1);
         if number >= MOST_MISMATCHES {
             continue;
         }
         fault.pictures = pictures.and_then(|pictures| pictures.attach(outcome));
         if fault.excusable {
-            fault = fault.step(context.watch_step(taken.frame));
+            let frame = fault.frame.unwrap_or(taken.frame);
+            fault = fault.step(context.watch_step(frame));
         }
         fault = match obstacle {
             Some(obstacle) => fault.help(obstacle),
             None => fault.step(context.bless_step()),
         };
-        outcome.faults.push(taken.locate(context, fault));
+        // A baseline that differed before a check failed is nearer to the cause.
+        let is_later = |other: &Fault| {
+            fault.frame.is_some() && other.kind == FaultKind::Check && other.frame > fault.frame
+        };
+        let at = outcome.faults.iter().position(is_later).unwrap_or(outcome.faults.len());
+        outcome.faults.insert(at, taken.locate(context, fault));
     }
 }
 
 impl Taken {
+    /// Of a snapshot's versions, keeps that of its golden. A new golden gets the newest.
+    fn in_stored_version(mut self, context: TestContext<'_>, outcome: &mut Outcome) -> Self {
+        let path = self.path(context);
+        if let Capture::Texts { name, versions } = &mut self.capture {
+            let stored = path.and_then(|path| fs::read(path).ok()).unwrap_or_default();
+            let newest = versions.pop().unwrap_or_default();
+            let older = versions.drain(..).find(|text| text::decode(&stored, text).is_ok());
+            let missed = older.as_ref().and_then(|_| text::unlisted(&newest)).map(|what| {
+                Fault::warning(format!(
+                    "the layers snapshot `{name}` leaves out {what}, which it cannot list"
+                ))
+            });
+            self.capture = Capture::Text { name: std::mem::take(name), text: older.unwrap_or(newest) };
+            outcome.warnings.extend(missed.map(|warning| self.locate(context, warning)));
+        }
+        self
+    }
+
     /// Its golden's file, unless the replay itself holds that.
     fn file_name(&self) -> Option<String> {
         match &self.capture {
-            Capture::Text { name, .. } => Some(text_file(name)),
+            Capture::Text { name, .. } | Capture::Texts { name, .. } => Some(text_file(name)),
             Capture::Picture(screenshot, _) => Some(picture_file(&screenshot.name)),
+            Capture::Samples(samples) => Some(history_file(&samples.baseline.name)),
             Capture::Hash { .. } | Capture::Checksums(_) => None,
         }
     }
@@ -127,7 +209,7 @@ impl Taken {
     }
 
     fn locate(&self, context: TestContext<'_>, fault: Fault) -> Fault {
-        context.locate(Fault { frame: Some(self.frame), ..fault }, &self.site)
+        context.locate(Fault { frame: fault.frame.or(Some(self.frame)), ..fault }, &self.site)
     }
 }
 
@@ -138,6 +220,10 @@ fn folder_of(replay: &Path) -> PathBuf {
 
 fn text_file(name: &str) -> String {
     format!("{name}.txt")
+}
+
+fn history_file(name: &str) -> String {
+    format!("{name}.{BASELINE_EXTENSION}")
 }
 
 fn picture_file(name: &str) -> String {

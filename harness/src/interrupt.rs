@@ -2,6 +2,9 @@
 
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
 use crate::status::Status;
 
@@ -23,6 +26,19 @@ pub(crate) fn listen() {
 /// Makes the next Ctrl-C a first one again.
 pub(crate) fn forget() {
     REQUESTED.store(false, Ordering::Relaxed);
+}
+
+/// Does something that blocks, such as reading a line. `None` if the user presses Ctrl-C meanwhile.
+pub(crate) fn unless_requested<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+    let (sender, result) = mpsc::channel();
+    thread::spawn(move || sender.send(work()));
+    while !requested() {
+        match result.recv_timeout(Duration::from_millis(50)) {
+            Err(RecvTimeoutError::Timeout) => {}
+            done => return done.ok(),
+        }
+    }
+    None
 }
 
 /// Whether the user has pressed Ctrl-C.

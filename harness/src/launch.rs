@@ -1,5 +1,6 @@
 //! Playing one request in one game process, and leaving nothing behind.
 
+mod dependencies;
 mod display;
 mod error;
 mod game;
@@ -86,7 +87,13 @@ pub(crate) struct Launch<'a> {
 
 impl<'a> Launch<'a> {
     /// A launch with the settings of the request's replay and of `suite`.
-    pub(crate) fn new(game: &'a Game, suite: &'a Suite, request: Request) -> Self {
+    pub(crate) fn new(game: &'a Game, suite: &'a Suite, mut request: Request) -> Self {
+        let has_baseline = || {
+            request.replay.events().any(|it| matches!(action::golden(&it.action), Some(Golden::History(_))))
+        };
+        if request.mode == Mode::Record || has_baseline() {
+            request.dependencies = dependencies::around(&game.folder);
+        }
         let settings = &request.replay.settings;
         let attended = is_attended(request.mode);
         Self {

@@ -17,6 +17,7 @@
 mod ci;
 
 mod action;
+mod baseline;
 mod batch;
 mod commands;
 mod difference;

@@ -32,7 +32,7 @@ pub(crate) struct RunOptions {
     /// Play each replay this many times, and fail if any frame differs
     #[arg(long, env = "RETAKE_REPEAT", value_name = "N", default_value = "1")]
     pub(crate) repeat: NonZeroU32,
-    /// Accept the snapshots, screenshots, hashes and checksums that differ
+    /// Accept the baselines, snapshots, screenshots, hashes and checksums that differ
     #[arg(long, env = "RETAKE_BLESS", value_parser = BoolishValueParser::new())]
     pub(crate) bless: bool,
     /// Fail a screenshot that finds no graphics adapter, instead of skipping the test

@@ -1,6 +1,6 @@
 <!-- Recorded in a real window, played by a script: a pilot gets a new name, and the window is closed. -->
 <Replay version="1" frames="482" window="640x360" rules="2" build="0.1.0">
-  <Checksums every="1s">3fcddfea 3fcddfea 3fcddfea a12de598 4c6fc744 4c6fc744 e29a0599 b7cf422d 59610ad7</Checksums>
+  <Baseline every="1s"/>
   <Click frame="133" text="New Game"/>
   <Click frame="188" text="Player One"/>
   <Key frame="242" key="Backspace" duration="35"/>

@@ -1,26 +1,6 @@
 <!-- Three minutes against three bots, recorded in a real window and played by a script. -->
 <Replay version="1" seed="11" frames="11052" window="320x180" rules="2" build="0.1.0">
-  <Checksums every="1s">
-    3fcddfea 3fcddfea 3fcddfea a12de598 af741ea0 b63713ed ee8ce443 2330c099 a8e3258e a1a483e7
-    1072ee73 6132109b 5d102b9a 24f4e5b7 8421244c e8c99fa0 cd89e71c 8f7d3a43 f4c9cc13 dc264dd5
-    15125fcc 114d41eb 17a28830 4b13984b bbb40d1d f7a5edea 5b5b8a45 6c298692 0bea426c 8626a8b1
-    e0c4b832 049c14a5 0c0f9fc4 015af603 a10615ba a8700685 4ec54901 64f988f9 24a8d960 d67b217e
-    06d3bdb0 0bff16de 5c76aa76 aa2508b7 3f4cd43e 8bdf667a 3b54523f a421867e 6af2ea20 39a5ac7d
-    f1962c47 1e6f011b 3d8b7c1a 24c6a482 e071cecc 43f6d5ed f9baa692 156a1be2 34ef56dd 4741cbb4
-    6a731b5d e5d95b12 478b9519 a722d1d3 b115fef1 352520ed 89db07c2 f9c04625 3fb09cf1 75dab523
-    8ae656f1 0a334090 b923b4d1 db67e30d a1c8b887 17af8f6f d5df4340 9afe87ec f0b16a6b 9a66986c
-    57184d7b a390cd66 ee3115de 2d5504dc 2c908616 cb16b55d 522e57bc 3af3f07e 0b8a675a 37ae40e3
-    383a520e dae0155f da51e720 f5d8f95f 8fd674f7 8c11beb1 498c2531 e384bb2e 7ab07fee 9582ff5b
-    0fa7ddbb aee6459a 567efcd0 f1714a48 18786fd3 4801e3f2 c632bed3 b4300bd8 9872f373 621e4611
-    b1aa0a66 7df6fcd6 ce00f783 43013a0b 6aeba1e9 ca83adc1 c30c7dd2 1dab8a95 963203bf 7546c840
-    28ba2289 b3ab63a5 5fa961a0 b98e56e9 3146d822 a4620e96 696a5d14 3adf61ff 0916d1df 859187f5
-    9b13e043 71b22fb3 e996ab58 b8c90604 1c4fc193 443e78f1 03a90aa9 2db4a009 bd9fc9f6 555ca878
-    42a30765 a56ffb0a 40cdf8df 6bac605a b8670c1a e7d19b04 7e6543ec 36b08dab a0236aad 8d5f87da
-    b2ffae54 d17936de 3b536a6c 16f97010 7cf76e5c 566b01d5 7e59e67d 4fe22890 95f25174 4640bfb2
-    2dda4121 224ca287 bbfdec1e 3546513d aff166dc aff166dc aff166dc aff166dc aff166dc aff166dc
-    aff166dc aff166dc aff166dc aff166dc aff166dc aff166dc aff166dc aff166dc aff166dc aff166dc
-    aff166dc aff166dc aff166dc aff166dc aff166dc
-  </Checksums>
+  <Baseline every="1s"/>
   <MovePath frame="3">0:640,360 57:160,107</MovePath>
   <Click frame="123" text="New Game"/>
   <Move frame="183" x="60" y="60"/>

@@ -112,7 +112,7 @@ fn record_a_match(display: &Display, folder: &Path) {
 
     fs::write(folder.join("match.xml"), xml.replace(r#"key="D""#, r#"key="A""#)).unwrap();
     assert_eq!(retake(folder, "run match.xml").status().unwrap().code(), Some(1), "{}", log(folder));
-    assert!(log(folder).contains("checksum differs"), "{}", log(folder));
+    assert!(log(folder).contains("Intent.movement of Players/Player One"), "{}", log(folder));
 }
 
 fn play_in_the_ordinary_way(display: &Display, folder: &Path) {

@@ -3,7 +3,6 @@
 
 mod games;
 
-use avian2d::dynamics::solver::constraint_graph::ConstraintGraph;
 use bevy::prelude::*;
 use retake_hooks::Replayable;
 
@@ -16,8 +15,7 @@ fn main() -> AppExit {
     let window = Window { title: "Trial".to_owned(), resolution: (320, 240).into(), ..default() };
     let engine = DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).replayable();
     let mut app = App::new();
-    // avian2d keeps the numbers of entities there, and a real window shifts those.
-    app.add_plugins(engine.leave_out::<ConstraintGraph>());
+    app.add_plugins(engine);
     game(&mut app);
     app.run()
 }

@@ -58,8 +58,11 @@ fn record(game: &str, suite: &Path) {
     let printed = fs::read_to_string(log).unwrap();
     assert!(ending.success() && printed.contains("it reproduces"), "{printed}");
     let recording = fs::read_to_string(&file).unwrap();
-    assert!(recording.contains(r#"key="D""#) && recording.contains("<Checksums"), "{recording}");
+    assert!(recording.contains(r#"key="D""#) && recording.contains("<Baseline"), "{recording}");
     if env::var_os("RETAKE_BLESS").is_some_and(|bless| bless == "1") {
         fs::write(format!("replays/{game}/scripted.xml"), recording).unwrap();
+        let baseline = "scripted.golden/state.baseline";
+        fs::create_dir_all(format!("replays/{game}/scripted.golden")).unwrap();
+        fs::copy(folder.path().join(baseline), format!("replays/{game}/{baseline}")).unwrap();
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Channel, Check, CheckLog, Checksums, Locator, Screenshot, SnapshotKind, StateSelection, Subject,
+    Baseline, Channel, Check, CheckLog, Checksums, Locator, Screenshot, SnapshotKind, StateSelection, Subject,
 };
 use crate::input::{MouseButton, PadAxis, PadButton, ScrollUnit};
 use crate::keys::KeyCode;
@@ -90,9 +90,18 @@ pub enum Action {
     PadButtonCode { pad: u8, code: u32, value: f32, duration: u64 },
     /// `<PadAxis>` with a number above 255.
     PadAxisCode { pad: u8, code: u32, value: f32, duration: u64 },
+    /// `<Baseline>`.
+    Baseline(Box<Baseline>),
+    /// `<Checksums version="2">`.
+    Checksums2(Checksums),
 }
 
 impl Action {
+    /// The list of a `<Checksums>` of any version.
+    pub fn checksums(&self) -> Option<&Checksums> {
+        if let Self::Checksums(list) | Self::Checksums2(list) = self { Some(list) } else { None }
+    }
+
     /// The event that holds a pad's button or axis at a value. Other channels cannot be held.
     pub(crate) fn pad_hold(channel: Channel, value: f32, duration: u64) -> Option<Self> {
         Some(match channel {

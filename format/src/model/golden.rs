@@ -67,6 +67,47 @@ pub enum Comparison {
     },
 }
 
+/// `<Baseline>`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Baseline {
+    /// The golden's plain file name, without its ending.
+    pub name: String,
+    /// The frames between two samples; at least 1.
+    pub every: u64,
+    /// Only these types; when empty, the default choice.
+    pub components: Vec<String>,
+    /// What to leave out: types, fields as `Type.field`, and objects as `[Type]`.
+    pub exclude: Vec<String>,
+    /// Whether something new or renamed is a difference.
+    pub strict: bool,
+}
+
+impl Baseline {
+    /// The name of one that gives none.
+    pub const DEFAULT_NAME: &str = "state";
+
+    /// One with a sample in so many frames, and all else as by default.
+    pub fn every(every: u64) -> Self {
+        Self {
+            name: Self::DEFAULT_NAME.to_owned(),
+            every,
+            components: vec![],
+            exclude: vec![],
+            strict: false,
+        }
+    }
+
+    /// The types whose objects it leaves out.
+    pub fn excluded_objects(&self) -> impl Iterator<Item = &str> {
+        self.exclude.iter().filter_map(|name| name.strip_prefix('[')?.strip_suffix(']'))
+    }
+
+    /// The types and the fields that it leaves out.
+    pub fn excluded_fields(&self) -> impl Iterator<Item = &str> {
+        self.exclude.iter().map(String::as_str).filter(|name| !name.starts_with('['))
+    }
+}
+
 /// `<Checksums>`: the first is for its starting frame, the next for `every` frames later, and so on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Checksums {

@@ -31,7 +31,7 @@ impl Action {
             | PadButtonCode { .. } | PadAxisCode { .. } | Path { .. } | PointerLeave
             | Focus { .. } | Resize { .. } | PadConnection { .. } => Role::Input,
             Check(_) | CheckLog(_) | CheckExit { .. } | Snapshot { .. } | CheckHash { .. }
-            | Screenshot(_) | Checksums(_) => Role::Check,
+            | Screenshot(_) | Checksums(_) | Checksums2(_) | Baseline(_) => Role::Check,
             Wait { .. } | Remember { .. } | Watch { .. } | Seed { .. } | Delta { .. }
             | Deltas { .. } | Set { .. } | Send { .. } => Role::Other,
         }
@@ -52,7 +52,8 @@ impl Action {
             | PadAxis { .. } | PadButtonCode { .. } | PadAxisCode { .. } | Path { .. }
             | PointerLeave | Focus { .. } | Resize { .. } | PadConnection { .. } | Check(_)
             | Remember { .. } | CheckLog(_) | CheckExit { .. } | Snapshot { .. }
-            | CheckHash { .. } | Screenshot(_) | Checksums(_) | Watch { .. } | Seed { .. }
+            | CheckHash { .. } | Screenshot(_) | Checksums(_)
+            | Checksums2(_) | Baseline(_) | Watch { .. } | Seed { .. }
             | Delta { .. } | Deltas { .. } | Set { .. } | Send { .. } => 1,
         }
     }
@@ -76,7 +77,8 @@ impl Action {
             },
             Strip { .. } | Parallel | PointerLeave | Focus { .. } | Resize { .. }
             | PadConnection { .. } | Remember { .. } | CheckLog(_) | CheckExit { .. }
-            | Snapshot { .. } | CheckHash { .. } | Screenshot(_) | Checksums(_) | Watch { .. }
+            | Snapshot { .. } | CheckHash { .. } | Screenshot(_) | Checksums(_)
+            | Checksums2(_) | Baseline(_) | Watch { .. }
             | Seed { .. } | Set { .. } | Send { .. } => 0,
         }
     }
@@ -93,7 +95,8 @@ impl Action {
             | Scroll { .. } | Look { .. } | Path { .. } | PointerLeave | Focus { .. }
             | Resize { .. } | PadConnection { .. } | Check(_) | Remember { .. } | CheckLog(_)
             | CheckExit { .. } | Snapshot { .. } | CheckHash { .. } | Screenshot(_)
-            | Checksums(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
+            | Checksums(_)
+            | Checksums2(_) | Baseline(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
             | Set { .. } | Send { .. } => None,
         }
     }
@@ -109,7 +112,8 @@ impl Action {
             | Scroll { .. } | Look { .. } | Touch { .. } | PadButton { .. } | PadAxis { .. }
             | PadButtonCode { .. } | PadAxisCode { .. } | Path { .. } | PointerLeave
             | Focus { .. } | Resize { .. } | PadConnection { .. } | Remember { .. }
-            | Snapshot { .. } | CheckHash { .. } | Screenshot(_) | Checksums(_) | Watch { .. }
+            | Snapshot { .. } | CheckHash { .. } | Screenshot(_) | Checksums(_)
+            | Checksums2(_) | Baseline(_) | Watch { .. }
             | Seed { .. } | Delta { .. } | Deltas { .. } | Set { .. } | Send { .. } => 0,
         }
     }
@@ -126,7 +130,8 @@ impl Action {
             | PadButton { .. } | PadAxis { .. } | PadButtonCode { .. } | PadAxisCode { .. }
             | Path { .. } | PointerLeave | Focus { .. } | Resize { .. } | PadConnection { .. }
             | Remember { .. } | Snapshot { .. } | CheckHash { .. } | Screenshot(_)
-            | Checksums(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
+            | Checksums(_)
+            | Checksums2(_) | Baseline(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
             | Set { .. } | Send { .. } => None,
         }
     }
@@ -150,7 +155,8 @@ impl Action {
             | Scroll { .. } | Look { .. } | Touch { .. } | PadButton { .. } | PadAxis { .. }
             | PadButtonCode { .. } | PadAxisCode { .. } | Path { .. } | PointerLeave
             | Focus { .. } | Resize { .. } | PadConnection { .. } | CheckLog(_)
-            | CheckExit { .. } | Checksums(_) | Seed { .. } | Delta { .. } | Deltas { .. }
+            | CheckExit { .. } | Checksums(_)
+            | Checksums2(_) | Baseline(_) | Seed { .. } | Delta { .. } | Deltas { .. }
             | Send { .. } => None,
         }
     }
@@ -168,7 +174,8 @@ impl Action {
             | Mouse { .. } | Click { .. } | Scroll { .. } | Look { .. } | Touch { .. }
             | PointerLeave | Focus { .. } | Resize { .. } | PadConnection { .. } | Check(_)
             | Remember { .. } | CheckLog(_) | CheckExit { .. } | Snapshot { .. }
-            | CheckHash { .. } | Screenshot(_) | Checksums(_) | Watch { .. } | Seed { .. }
+            | CheckHash { .. } | Screenshot(_) | Checksums(_)
+            | Checksums2(_) | Baseline(_) | Watch { .. } | Seed { .. }
             | Delta { .. } | Deltas { .. } | Set { .. } | Send { .. } => None,
         }
     }
@@ -179,12 +186,13 @@ impl Action {
         match self {
             Snapshot { name, .. } => Some((name, "txt")),
             Screenshot(shot) => Some((&shot.name, "png")),
+            Baseline(baseline) => Some((&baseline.name, crate::baseline::BASELINE_EXTENSION)),
             Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Move { .. }
             | Mouse { .. } | Click { .. } | Scroll { .. } | Look { .. } | Touch { .. }
             | PadButton { .. } | PadAxis { .. } | PadButtonCode { .. } | PadAxisCode { .. }
             | Path { .. } | PointerLeave | Focus { .. } | Resize { .. } | PadConnection { .. }
             | Check(_) | Remember { .. } | CheckLog(_) | CheckExit { .. } | CheckHash { .. }
-            | Checksums(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
+            | Checksums(_) | Checksums2(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
             | Set { .. } | Send { .. } => None,
         }
     }
@@ -193,6 +201,7 @@ impl Action {
     pub(crate) fn protocol_version(&self) -> u32 {
         use Action::*;
         match self {
+            Baseline(_) | Checksums2(_) => 3,
             PadButtonCode { .. } | PadAxisCode { .. }
             | Path { channel: Channel::PadButtonCode(..) | Channel::PadAxisCode(..), .. } => 2,
             Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Move { .. }

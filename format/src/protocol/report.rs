@@ -76,6 +76,34 @@ pub enum Capture {
     Picture(Box<crate::model::Screenshot>, Option<Picture>),
     /// Of a `Checksums` under blessing: all its values, with the width to write them in.
     Checksums(crate::model::Checksums),
+    /// Of a `Baseline`, or of a person's play: the next samples.
+    Samples(Box<Samples>),
+    /// Of a `Snapshot`, as [`Self::Text`] but in each version of its format, since any may be stored.
+    Texts {
+        /// The golden's name, with parameters filled in.
+        name: String,
+        /// From version 1 on.
+        versions: Vec<String>,
+    },
+}
+
+/// A stretch of the history that a `Baseline` takes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Samples {
+    /// The element. No two in a replay have one name.
+    pub baseline: crate::model::Baseline,
+    /// What has changed since the stretch before.
+    pub history: crate::baseline::History,
+    /// The last few inputs before each sample, with the frames on which they began.
+    pub inputs: Vec<(u64, String)>,
+}
+
+impl Samples {
+    /// Adds the stretch that follows.
+    pub fn append(&mut self, later: Self) {
+        self.history.append(later.history);
+        self.inputs.extend(later.inputs);
+    }
 }
 
 /// A rendered frame.

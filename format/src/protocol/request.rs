@@ -37,6 +37,10 @@ pub struct Request {
     pub display: bool,
     /// Run the render world on every frame, with or without a graphics adapter.
     pub render_world: bool,
+    /// The crates that are not the game's own, where the harness knows them and the game has a use for them.
+    pub dependencies: Vec<String>,
+    /// Give the game's entities other ids, different ones for each number above 0.
+    pub id_shift: u32,
 }
 
 impl Request {
@@ -55,6 +59,8 @@ impl Request {
             probe: Probe::default(),
             display: false,
             render_world: false,
+            dependencies: Vec::new(),
+            id_shift: 0,
         }
     }
 

@@ -53,6 +53,7 @@ pub(super) fn action(fields: &mut Fields) -> Option<Action> {
         "Snapshot" => goldens::snapshot(fields),
         "CheckHash" => goldens::check_hash(fields),
         "Screenshot" => goldens::screenshot(fields),
+        "Baseline" => goldens::baseline(fields),
         "Checksums" => goldens::checksums(fields),
         _ => {
             let channel = channel(fields);

@@ -5,7 +5,9 @@ use super::recorded::words;
 use super::subjects::locator;
 use super::values::{self, Read, ValueError};
 use crate::defaults;
-use crate::model::{Action, Checksums, Comparison, Region, Screenshot, SnapshotKind, StateSelection};
+use crate::model::{
+    Action, Baseline, Checksums, Comparison, Region, Screenshot, SnapshotKind, StateSelection,
+};
 
 pub(super) fn snapshot(fields: &mut Fields) -> Action {
     let kinds = [("state", SnapshotKind::State), ("layers", SnapshotKind::Layers)];
@@ -73,11 +75,28 @@ fn comparison(fields: &mut Fields) -> Comparison {
     }
 }
 
-pub(super) fn checksums(fields: &mut Fields) -> Action {
+fn every(fields: &mut Fields) -> u64 {
     let every = fields.time("every").unwrap_or(u64::from(fields.fps));
     if every == 0 {
         fields.forbid("every", "must be one frame at least", None);
     }
+    every
+}
+
+pub(super) fn baseline(fields: &mut Fields) -> Action {
+    Action::Baseline(Box::new(Baseline {
+        name: fields.get("name", file_name).unwrap_or_else(|| Baseline::DEFAULT_NAME.to_owned()),
+        every: every(fields),
+        components: fields.get("components", values::list).unwrap_or_default(),
+        exclude: fields.get("exclude", values::list).unwrap_or_default(),
+        strict: fields.get("strict", values::flag).unwrap_or(false),
+    }))
+}
+
+pub(super) fn checksums(fields: &mut Fields) -> Action {
+    let every = every(fields);
+    let version =
+        fields.get("version", |text| values::choice(text, &[("1", 1), ("2", 2)], "a version of checksums"));
     let mut bytes = fields.get("bytes", |text| values::whole(text, 1..=8_u8));
     let values = words(fields, |word| {
         let hexadecimal =
@@ -93,7 +112,8 @@ pub(super) fn checksums(fields: &mut Fields) -> Action {
         }
     });
     let bytes = bytes.unwrap_or(Checksums::DEFAULT_BYTES);
-    Action::Checksums(Checksums { every, bytes, values: values.unwrap_or_default() })
+    let list = Checksums { every, bytes, values: values.unwrap_or_default() };
+    if version == Some(2) { Action::Checksums2(list) } else { Action::Checksums(list) }
 }
 
 /// A name that is one ordinary file on Linux, macOS and Windows alike.

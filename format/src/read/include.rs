@@ -174,8 +174,8 @@ impl Builder<'_> {
         self.events(root, &scope, Some("Param"))
     }
 
-    /// The events of a replay, made to last for its `frames`. Its checksums are left out, since they
-    /// are those of a run that ends where it ends.
+    /// The events of a replay, made to last for its `frames`. Its checksums and baselines are left out, since
+    /// they are those of a run that ends where it ends.
     fn included_replay(&mut self, root: &Element, file: u32) -> StripId {
         let settings = self.settings(root, file);
         let scope = Scope::plain(file);
@@ -185,7 +185,7 @@ impl Builder<'_> {
         for strip in &mut self.replay.strips[first_new..] {
             for event in strip.iter_mut().filter(|event| event.place.file == file) {
                 // Not removed, because the element below may count from this one's start.
-                if let Action::Checksums(_) = event.action {
+                if let Action::Checksums(_) | Action::Checksums2(_) | Action::Baseline(_) = event.action {
                     event.action = Action::Wait { duration: 0 };
                 }
             }

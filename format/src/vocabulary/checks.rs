@@ -6,6 +6,8 @@ use super::{Attribute, Content, LEVELS, OBJECT, START, Spec, optional, required}
 const MESSAGE: Attribute = optional("message", Text, "Your own words, shown with a failure.");
 const GOLDEN: Attribute = required("name", Text, "The golden file's name, without folder or ending.");
 
+const COMPONENTS: Attribute = optional("components", Text, "Covers only these types, separated by commas.");
+
 const VALUE: &[Attribute] = &[
     optional("component", Text, "The type of one of the object's components."),
     optional("resource", Text, "The type of a resource."),
@@ -14,7 +16,7 @@ const VALUE: &[Attribute] = &[
 ];
 
 const SELECTION: &[Attribute] = &[
-    optional("components", Text, "Covers only these types, separated by commas."),
+    COMPONENTS,
     optional("exclude", Text, "Leaves out these types or Type.field names, separated by commas."),
     optional("precision", Whole, "Rounds numbers to this many decimals."),
 ];
@@ -104,9 +106,22 @@ pub(super) const CHECKS: &[Spec] = &[
         content: Content::Nothing,
     },
     Spec {
-        name: "Checksums",
-        about: "Checksums of the gameplay state from here to the end, which the recorder or blessing writes.",
+        name: "Baseline",
+        about: "Compares the gameplay state, from here to the end, with its history in a golden file.",
         groups: &[START, &[
+            optional("every", Time, "The time between two samples. The default is 1s."),
+            COMPONENTS,
+            optional("exclude", Text, "Leaves out these types, Type.field names or [Type] objects, separated by commas."),
+            optional("strict", Flag, "Fails on anything new or renamed, too."),
+            optional("name", Text, "The golden file's name, without folder or ending. The default is state."),
+        ]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "Checksums",
+        about: "Checksums of the gameplay state from here to the end, which a player's recording or blessing writes.",
+        groups: &[START, &[
+            optional("version", Choice(&["1", "2"]), "Which algorithm made them. The default is 1."),
             optional("every", Time, "The time between two of them. The default is 1s."),
             optional("bytes", Whole, "How wide blessing writes each, from 1 to 8. The default is 4."),
         ]],

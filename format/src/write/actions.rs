@@ -76,7 +76,9 @@ pub(super) fn action(action: &Action, holds: bool, fps: u32) -> Tag {
             checks::selection(Tag::new("CheckHash"), selection).unless("equals", equals.as_str(), "")
         }
         Action::Screenshot(screenshot) => checks::screenshot(screenshot),
+        Action::Baseline(baseline) => checks::baseline(baseline, fps),
         Action::Checksums(list) => checks::checksums(list, fps),
+        Action::Checksums2(list) => checks::checksums(list, fps).with("version", 2),
         Action::Watch { name, subject } => {
             checks::subject(Tag::new("Watch").maybe("name", name.as_ref()), subject)
         }

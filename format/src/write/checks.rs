@@ -4,8 +4,8 @@ use super::lists;
 use super::tag::{Tag, joined, span};
 use crate::defaults;
 use crate::model::{
-    Check, CheckLog, Checksums, Comparison, Condition, Hold, Locator, LogPattern, Region, Screenshot,
-    SnapshotKind, StateSelection, Subject,
+    Baseline, Check, CheckLog, Checksums, Comparison, Condition, Hold, Locator, LogPattern, Region,
+    Screenshot, SnapshotKind, StateSelection, Subject,
 };
 
 pub(super) fn locator(tag: Tag, locator: &Locator) -> Tag {
@@ -102,6 +102,15 @@ pub(super) fn screenshot(screenshot: &Screenshot) -> Tag {
             .unless("tolerance", tolerance, defaults::SCREENSHOT_TOLERANCE)
             .unless("distance", distance, defaults::HISTOGRAM_DISTANCE),
     }
+}
+
+pub(super) fn baseline(baseline: &Baseline, fps: u32) -> Tag {
+    Tag::new("Baseline")
+        .unless("name", baseline.name.as_str(), Baseline::DEFAULT_NAME)
+        .unless("every", &*span(baseline.every, fps), "1s")
+        .list("components", &baseline.components)
+        .list("exclude", &baseline.exclude)
+        .unless("strict", baseline.strict, false)
 }
 
 pub(super) fn checksums(list: &Checksums, fps: u32) -> Tag {

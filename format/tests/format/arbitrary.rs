@@ -235,7 +235,7 @@ impl Maker {
             7 => {
                 let mut list = Checksums { every: within + 1, bytes: self.rng.u8(1..=8), values: Vec::new() };
                 list.values = (0..self.frames()).map(|_| list.narrow(self.rng.u64(..))).collect();
-                Action::Checksums(list)
+                if self.rng.bool() { Action::Checksums(list) } else { Action::Checksums2(list) }
             }
             8 => Action::Watch { name: self.maybe(Self::name), subject: Box::new(self.value()) },
             9 => Action::Seed { value: self.rng.u64(..), stream: self.maybe(Self::name) },

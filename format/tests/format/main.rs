@@ -2,6 +2,7 @@
 
 mod additions;
 mod arbitrary;
+mod baselines;
 mod blessing;
 mod characters;
 mod frozen;

@@ -50,8 +50,10 @@ pub(crate) fn declared() -> BTreeSet<(String, String)> {
 #[test]
 fn the_reader_takes_everything_that_the_schema_declares() {
     let mut unused = declared();
-    for path in
-        ["replay.xml", "strip.xml", "suite.xml"].map(frozen).into_iter().chain([additions("suite.xml")])
+    for path in ["replay.xml", "strip.xml", "suite.xml"]
+        .map(frozen)
+        .into_iter()
+        .chain(["suite.xml", "baseline.xml"].map(additions))
     {
         retake_format::load(&path).unwrap();
         tags(&std::fs::read_to_string(path).unwrap(), |tag| {

@@ -8,6 +8,7 @@ pub(super) mod mipmaps;
 pub(super) mod names;
 pub(super) mod optional;
 pub(super) mod patch;
+pub(super) mod plugins;
 #[cfg(feature = "render")]
 pub(super) mod shader_stubs;
 pub(super) mod version;

@@ -3,6 +3,7 @@
 pub(super) mod assets;
 #[cfg(feature = "audio")]
 pub(super) mod audio;
+pub(super) mod entity_ids;
 #[cfg(feature = "ui")]
 pub(super) mod picking;
 pub(super) mod sub_apps;

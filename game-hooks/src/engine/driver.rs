@@ -11,6 +11,7 @@ use retake_format::input::Input;
 use retake_format::protocol::{Mode, Problem, Request};
 
 use super::config::{Config, ReseedHook};
+use super::determinism::entity_ids::Numbering;
 use super::determinism::sub_apps::SubApps;
 use super::determinism::system_order::SystemOrder;
 use super::determinism::tasks;
@@ -35,6 +36,7 @@ pub(super) struct Driver {
     main: InternedScheduleLabel,
     sub_apps: SubApps,
     order: SystemOrder,
+    numbering: Numbering,
     generator: ThreadGenerator,
     reseed_hooks: Vec<ReseedHook>,
     log: logging::Access,
@@ -75,6 +77,7 @@ impl Driver {
             main: app.main().update_schedule.unwrap_or(Main.intern()),
             sub_apps: SubApps::take(app),
             order,
+            numbering: Numbering::of(&request),
             generator: ThreadGenerator::of_this_thread(),
             reseed_hooks: config.reseed_hooks.clone(),
             log,
@@ -106,6 +109,7 @@ impl Driver {
     fn start_up(&mut self, world: &mut World) {
         self.updates = Some(0);
         link::renew_panic_hook();
+        self.numbering.apply_for_start_up(world);
         Windows::with(world, Windows::start);
         let seed = self.run.settings().seed;
         self.reseed_hooks.iter().for_each(|hook| hook(world, seed));

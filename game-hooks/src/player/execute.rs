@@ -2,6 +2,7 @@
 
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use retake_format::model::{
@@ -14,17 +15,22 @@ use super::checker::{self, Checker};
 use super::devices::Devices;
 use super::error::EventError;
 use super::game_log::GameLog;
-use super::history::History;
+use super::history::{self, History};
 use super::input::{Fingers, Pressing, device_input};
 use super::monitor::{Followed, Monitor, Task};
 use super::pointer::Pointing;
 use super::results::Results;
 use super::subject::{Measure, Reader};
 use super::timeline::{DueEvent, Executor, Progress};
+use crate::catalog::{Dependencies, Version};
 use crate::find::{self, HiddenText};
 use crate::stage::{ObjectId, Stage};
+use crate::state::history::Sampler;
 use crate::state::{checksum, snapshot};
 use crate::value::parse::bad_value;
+
+/// How many inputs a baseline's failure lists.
+const RECENT_INPUTS: usize = 6;
 
 /// What the player keeps from frame to frame, apart from the timeline.
 #[derive(Default)]
@@ -44,6 +50,9 @@ pub(super) struct PlayerState {
     pub(super) keep_going: bool,
     /// Whether anybody will compare goldens.
     pub(super) captures: bool,
+    pub(super) dependencies: Dependencies,
+    /// The last few that have begun since a baseline's last sample. `None` in a replay with no baseline.
+    pub(super) recent_inputs: Option<VecDeque<(u64, String)>>,
 }
 
 pub(super) enum Overdue {
@@ -62,7 +71,7 @@ pub(super) struct Execution<'a> {
     pub(super) seeds: Vec<(u64, Option<String>)>,
     /// Whether something was sent or requested that an Update has yet to see.
     pub(super) needs_update: bool,
-    pub(super) checksum: Option<u64>,
+    pub(super) checksum: Option<(Version, u64)>,
 }
 
 /// An event that has begun. Each kind uses the fields that it needs.
@@ -108,6 +117,8 @@ fn needs_layout(action: &Action) -> bool {
         | Action::CheckLog(_)
         | Action::CheckExit { .. }
         | Action::Checksums(_)
+        | Action::Checksums2(_)
+        | Action::Baseline(_)
         | Action::Watch { .. }
         | Action::Seed { .. }
         | Action::Delta { .. }
@@ -130,6 +141,12 @@ impl Executor for Execution<'_> {
         if let Some(code) = self.quit.filter(|_| is_input) {
             self.fail(Problem::QuitEarly { code }.into(), action, due.site(), 0);
             return Active { is_skipped: true, ..Active::default() };
+        }
+        let acts =
+            is_input || matches!(action, Action::Set { .. } | Action::Send { .. } | Action::Seed { .. });
+        if let Some(recent) = self.state.recent_inputs.as_mut().filter(|_| acts) {
+            recent.drain(..recent.len().saturating_sub(RECENT_INPUTS - 1));
+            recent.extend(history::describe(action, 0).map(|(_, label)| (self.frame, label)));
         }
         Active {
             pressing: Pressing::begin(action, &mut self.state.devices, &mut self.state.fingers),
@@ -210,8 +227,9 @@ impl Execution<'_> {
         outcome
     }
 
-    pub(super) fn checksum(&mut self) -> u64 {
-        *self.checksum.get_or_insert_with(|| checksum::of(self.stage))
+    pub(super) fn checksum(&mut self, version: Version) -> u64 {
+        self.checksum.take_if(|(of, _)| *of != version);
+        self.checksum.get_or_insert_with(|| (version, checksum::of(self.stage, version))).1
     }
 
     /// An event that leaves the match has ended, and if it is a check, it has held.
@@ -257,7 +275,21 @@ impl Execution<'_> {
                     }
                 }
             }
-            Action::Checksums(list) => return Ok(self.start_monitor(due, Task::checksums(list))),
+            Action::Checksums(list) => {
+                return Ok(self.start_monitor(due, Task::checksums(list, Version::One)));
+            }
+            Action::Checksums2(list) => {
+                return Ok(self.start_monitor(due, Task::checksums(list, Version::Two)));
+            }
+            Action::Baseline(baseline) => {
+                let sampler = Sampler::new((**baseline).clone(), state.dependencies.clone());
+                let names = snapshot::type_names(&baseline.components, &baseline.exclude);
+                self.assume_known(
+                    due,
+                    names.filter(|name| !name.starts_with('[')).chain(baseline.excluded_objects()),
+                );
+                return Ok(self.start_monitor(due, Task::Baseline(Box::new(sampler))));
+            }
             Action::Watch { name, subject } => {
                 return Ok(self.start_monitor(due, Task::watch(name.as_deref(), subject)));
             }
@@ -295,11 +327,14 @@ impl Execution<'_> {
             }
             Action::Seed { value, stream } => self.seeds.push((*value, stream.clone())),
             Action::Snapshot { name, kind, selection } => {
-                let text = self.snapshot(*kind, selection, due)?;
-                self.capture(due, Capture::Text { name: name.clone(), text });
+                let versions =
+                    [Version::One, Version::Two].map(|it| self.snapshot(*kind, selection, it, due));
+                let versions = versions.into_iter().collect::<Result<_, _>>()?;
+                self.capture(due, Capture::Texts { name: name.clone(), versions });
             }
             Action::CheckHash { selection, equals } => {
-                let actual = snapshot::hash(&self.snapshot(SnapshotKind::State, selection, due)?);
+                let actual =
+                    snapshot::hash(&self.snapshot(SnapshotKind::State, selection, Version::One, due)?);
                 self.capture(due, Capture::Hash { expected: equals.clone(), actual });
             }
             Action::Screenshot(shot) if self.state.captures => {
@@ -335,6 +370,7 @@ impl Execution<'_> {
         &mut self,
         kind: SnapshotKind,
         selection: &StateSelection,
+        version: Version,
         due: &DueEvent<'_>,
     ) -> Result<String, EventError> {
         let roots: Option<Vec<ObjectId>> = match &selection.root {
@@ -344,16 +380,18 @@ impl Execution<'_> {
             },
             None => None,
         };
-        for name in snapshot::type_names(selection)
-            .filter(|name| snapshot::resolve(self.stage.catalog(), name).is_err())
-        {
+        self.assume_known(due, snapshot::type_names(&selection.components, &selection.exclude));
+        let body = match kind {
+            SnapshotKind::State => snapshot::text(self.stage, roots.as_deref(), selection, version)?,
+            SnapshotKind::Layers => self.stage.layers(roots.as_deref(), selection, version)?,
+        };
+        Ok(snapshot::header(kind, version) + &body)
+    }
+
+    /// Each of these types must be known by the replay's end.
+    fn assume_known<'n>(&mut self, due: &DueEvent<'_>, names: impl Iterator<Item = &'n str>) {
+        for name in names.filter(|name| snapshot::resolve(self.stage.catalog(), name).is_err()) {
             self.state.results.assume(&due.site(), TypeRole::Component, name.to_owned());
         }
-        Ok(match kind {
-            SnapshotKind::State => snapshot::text(self.stage, roots.as_deref(), selection)?,
-            SnapshotKind::Layers => {
-                snapshot::LAYERS_HEADER.to_owned() + &self.stage.layers(roots.as_deref(), selection)?
-            }
-        })
     }
 }

@@ -36,7 +36,7 @@ impl History {
     }
 }
 
-fn describe(action: &Action, depth: u8) -> Option<(Lane, String)> {
+pub(super) fn describe(action: &Action, depth: u8) -> Option<(Lane, String)> {
     let target = |target: &PointerTarget| match target {
         PointerTarget::Point([x, y]) => format!("{x}, {y}"),
         PointerTarget::Object { locator, .. } => locator.to_string(),
@@ -93,7 +93,8 @@ fn describe(action: &Action, depth: u8) -> Option<(Lane, String)> {
         Action::Snapshot { name, .. } => (Lane::Checks, format!("Snapshot {name}")),
         Action::CheckHash { .. } => named(Lane::Checks, "CheckHash"),
         Action::Screenshot(shot) => (Lane::Checks, format!("Screenshot {}", shot.name)),
-        Action::Checksums(_) => named(Lane::Checks, "Checksums"),
+        Action::Checksums(_) | Action::Checksums2(_) => named(Lane::Checks, "Checksums"),
+        Action::Baseline(_) => named(Lane::Checks, "Baseline"),
         Action::Watch { subject, .. } => (Lane::Checks, format!("Watch {subject}")),
     })
 }

@@ -47,6 +47,8 @@ macro_rules! other_event {
             | Action::CheckHash { .. }
             | Action::Screenshot(_)
             | Action::Checksums(_)
+            | Action::Checksums2(_)
+            | Action::Baseline(_)
             | Action::Watch { .. }
             | Action::Seed { .. }
             | Action::Delta { .. }

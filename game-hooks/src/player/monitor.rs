@@ -1,4 +1,5 @@
-//! What runs from its start to the replay's end and delays nothing: `rest` checks, `Checksums`, `Watch`.
+//! What runs from its start to the replay's end and delays nothing: `rest` checks, `Baseline`, `Checksums`
+//! and `Watch`.
 
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
@@ -7,10 +8,12 @@ use retake_format::protocol::{Capture, Curve, Problem, Report, Site, Summary};
 
 use super::curve::Plotter;
 use super::error::EventError;
-use super::execute::Execution;
+use super::execute::{Execution, PlayerState};
 use super::subject::Reader;
 use super::timeline::DueEvent;
+use crate::catalog::Version;
 use crate::stage::Stage;
+use crate::state::history::Sampler;
 
 pub(super) struct Monitor {
     /// The event, for its failure.
@@ -25,8 +28,10 @@ pub(super) enum Task {
     /// `blessed` gathers the true values while they are being blessed.
     Checksums {
         list: Checksums,
+        version: Version,
         blessed: Vec<u64>,
     },
+    Baseline(Box<Sampler>),
     Watch {
         name: String,
         subject: Box<Subject>,
@@ -35,8 +40,8 @@ pub(super) enum Task {
 }
 
 impl Task {
-    pub(super) fn checksums(list: &Checksums) -> Self {
-        Self::Checksums { list: list.clone(), blessed: Vec::new() }
+    pub(super) fn checksums(list: &Checksums, version: Version) -> Self {
+        Self::Checksums { list: list.clone(), version, blessed: Vec::new() }
     }
 
     pub(super) fn watch(name: Option<&str>, subject: &Subject) -> Self {
@@ -58,6 +63,7 @@ fn plot(plotter: &mut Plotter, stage: &dyn Stage, subject: &Subject, frame: u64)
 /// Compares the checksum that is due `age` frames into the list, if one is.
 fn compare(
     list: &Checksums,
+    version: Version,
     blessed: &mut Vec<u64>,
     age: u64,
     execution: &mut Execution<'_>,
@@ -66,9 +72,9 @@ fn compare(
         return Ok(());
     }
     if execution.state.bless {
-        blessed.push(list.narrow(execution.checksum()));
+        blessed.push(list.narrow(execution.checksum(version)));
     } else if let Some(&stored) = list.values.get((age / list.every) as usize) {
-        let actual = list.narrow(execution.checksum());
+        let actual = list.narrow(execution.checksum(version));
         if actual != stored {
             let last_good = (age > 0).then(|| execution.frame - list.every);
             return Err(Problem::Checksum {
@@ -102,18 +108,44 @@ impl Monitor {
         let outcome = match &mut self.task {
             Task::Check(check) => execution.check(check, || self.site.clone()),
             Task::Watch { subject, plotter, .. } => plot(plotter, execution.stage, subject, execution.frame),
-            Task::Checksums { list, blessed } => {
-                compare(list, blessed, execution.frame - self.started, execution)
+            Task::Checksums { list, version, blessed } => {
+                compare(list, *version, blessed, execution.frame - self.started, execution)
             }
+            Task::Baseline(sampler) if (execution.frame - self.started).is_multiple_of(sampler.every()) => {
+                self.sample(execution.stage, execution.state, execution.frame, false)
+            }
+            Task::Baseline(_) => Ok(()),
         };
         outcome.map_err(|error| execution.fail(error, &self.action, self.site.clone(), 0)).is_ok()
+    }
+
+    /// Has a baseline report the state on the replay's last frame.
+    pub(super) fn end(&mut self, stage: &dyn Stage, state: &mut PlayerState, frame: u64) {
+        if let Err(error) = self.sample(stage, state, frame, true) {
+            state.results.fail(stage, error, &self.action, self.site.clone(), frame, 0);
+        }
+    }
+
+    fn sample(
+        &mut self,
+        stage: &dyn Stage,
+        state: &mut PlayerState,
+        frame: u64,
+        is_last: bool,
+    ) -> Result<(), EventError> {
+        if let (Task::Baseline(sampler), true) = (&mut self.task, state.captures) {
+            let inputs = state.recent_inputs.iter_mut().flat_map(|recent| recent.drain(..)).collect();
+            let samples = sampler.sample(stage, frame, is_last, inputs)?;
+            state.results.outbox.push(Report::Capture(self.site.clone(), frame, samples));
+        }
+        Ok(())
     }
 
     /// Adds its result to a summary of the run up to `summary.frames`, and gives what it has to report.
     pub(super) fn close(&self, stage: &dyn Stage, bless: bool, summary: &mut Summary) -> Option<Report> {
         summary.checks += u64::from(self.action.is_check());
         match &self.task {
-            Task::Check(_) => {}
+            Task::Check(_) | Task::Baseline(_) => {}
             Task::Watch { name, subject, plotter } => {
                 if plotter.is_empty() {
                     summary
@@ -122,7 +154,7 @@ impl Monitor {
                 }
                 summary.watches.push(plotter.curve(self.site.place, name.clone()));
             }
-            Task::Checksums { list, blessed } if bless => {
+            Task::Checksums { list, blessed, .. } if bless => {
                 let capture = Capture::Checksums(Checksums { values: blessed.clone(), ..*list });
                 return Some(Report::Capture(self.site.clone(), summary.frames, capture));
             }

@@ -1,78 +1,110 @@
-//! The checks of a marked frame: a few of the game's own values that have changed since the last mark.
+//! The checks of a marked frame: a few values that have changed since the last mark, and the place of what
+//! the input moves.
+
+mod holders;
 
 use std::collections::BTreeMap;
 
 use bevy_reflect::{PartialReflect, ReflectRef};
-use retake_format::model::{Check, Condition, Locator, Subject, TagPart, TagPattern};
+use retake_format::baseline::Owner;
+use retake_format::input::Input;
+use retake_format::model::{Check, Condition, Subject};
 use retake_format::protocol::TypeRole;
 
-use crate::find;
-use crate::stage::{ObjectId, Part, Stage};
+use self::holders::{Holder, Source};
+use super::steering::Steering;
+use crate::catalog::{Dependencies, TypeKey};
+use crate::stage::{ObjectId, Stage};
 use crate::value::compare::{self, Patterns};
 use crate::value::leaf::{Leaf, Number};
 use crate::value::path::Property;
 use crate::value::show::{Line, Writer};
 use crate::value::{innermost, parts};
 
-const MOST_CHECKS: usize = 12;
+/// Which facts are written, in this order, while a mark has fewer than so many checks. Measures change with
+/// every tweak of a game, and a plugin's values say little about it.
+const ROUNDS: [(Owner, Sort, usize); 4] = [
+    (Owner::Game, Sort::Discrete, 12),
+    (Owner::Game, Sort::Measure, 4),
+    (Owner::Plugin, Sort::Discrete, 2),
+    (Owner::Plugin, Sort::Measure, 1),
+];
 const MOST_OF_ONE_HOLDER: usize = 3;
-/// Measures change with every tweak of a game, so they are written only while a mark has fewer checks.
-const FILLED_WITH_MEASURES: usize = 4;
+const MOST_PLACES: usize = 2;
+const PLACE_DECIMALS: u8 = 2;
+const PLACE_TOLERANCE: f64 = 0.01;
 /// A tile map is no fact to check.
 const MOST_FIELDS: usize = 200;
-/// More objects with one tag are a crowd, whatever their ancestors are.
-const MOST_NAMESAKES: usize = 8;
 const LONGEST_VALUE: usize = 60;
 
-/// What has values. The order is that of their checks.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Holder {
-    State(String),
-    Resource(String),
-    /// The only object with this path of tags.
-    Object(Vec<String>),
-    /// All the objects with this tag, of which only the number counts.
-    Crowd(String),
+/// What a holder was seen to have.
+#[derive(Default)]
+struct Seen {
+    /// By type and property.
+    facts: BTreeMap<(String, String), Fact>,
+    /// An object that the input might move, and its place.
+    place: Option<(ObjectId, String)>,
 }
-
-/// A holder's values by type and property.
-type Facts = BTreeMap<(String, String), Fact>;
 
 #[derive(Clone, Debug, PartialEq)]
 struct Fact {
     value: String,
-    /// A float, a vector or the size of a crowd, and not a whole number, a flag, a text or a choice.
-    is_measure: bool,
+    owner: Owner,
+    sort: Sort,
 }
 
-/// The values at the last mark. Those of a later holder are from when it was first seen.
-pub(super) struct Marks(BTreeMap<Holder, Facts>);
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Sort {
+    /// A whole number, a flag, a text or a choice.
+    Discrete,
+    /// A float, a vector or the size of a crowd.
+    Measure,
+}
+
+pub(super) struct Marks {
+    /// At the last mark. Of a later holder, when it was first seen.
+    seen: BTreeMap<Holder, Seen>,
+    dependencies: Dependencies,
+    steering: Steering,
+}
 
 impl Marks {
-    pub(super) fn new(stage: &dyn Stage) -> Self {
-        Self(gather(stage, |_| true))
+    pub(super) fn new(stage: &dyn Stage, dependencies: Dependencies) -> Self {
+        let mut marks = Self { seen: BTreeMap::new(), dependencies, steering: Steering::default() };
+        marks.seen = marks.gather(stage, |_, _| true);
+        marks
+    }
+
+    /// Call it on every frame, with the input that the next Update gets.
+    pub(super) fn frame(&mut self, stage: &dyn Stage, inputs: &[Input]) {
+        self.steering.frame(stage, inputs);
     }
 
     /// Without this, a new object's constants could not be told from what has happened to it.
     pub(super) fn notice_newcomers(&mut self, stage: &dyn Stage) {
-        let newcomers =
-            gather(stage, |holder| !self.0.contains_key(holder) && !matches!(holder, Holder::Crowd(_)));
-        self.0.extend(newcomers);
+        let newcomers = self.gather(stage, |marks, holder| {
+            !marks.seen.contains_key(holder) && !matches!(holder, Holder::Crowd(_))
+        });
+        self.seen.extend(newcomers);
     }
 
     /// Checks that hold now. The next mark compares with this frame.
     pub(super) fn mark(&mut self, stage: &dyn Stage) -> Vec<Check> {
-        let before = std::mem::replace(&mut self.0, gather(stage, |_| true));
+        let now = self.gather(stage, |_, _| true);
+        let before = std::mem::replace(&mut self.seen, now);
         let mut checks = Vec::new();
-        for (measures, room) in [(false, MOST_CHECKS), (true, FILLED_WITH_MEASURES)] {
+        for (owner, sort, room) in ROUNDS {
+            if (owner, sort) == (Owner::Game, Sort::Measure) {
+                checks.extend(self.places(&before));
+            }
             let mut changes: Vec<(usize, &Holder, Check)> = Vec::new();
-            for (holder, facts) in &self.0 {
+            for (holder, Seen { facts, .. }) in &self.seen {
                 let has_changed = |(key, fact): &(&(String, String), &Fact)| match before.get(holder) {
-                    Some(old) => old.get(key) != Some(fact),
+                    Some(old) => old.facts.get(key) != Some(fact),
                     None => matches!(holder, Holder::State(_) | Holder::Crowd(_)),
                 };
                 let changed =
-                    facts.iter().filter(|(_, fact)| fact.is_measure == measures).filter(has_changed);
+                    facts.iter().filter(|(_, it)| (it.owner, it.sort) == (owner, sort)).filter(has_changed);
                 let written =
                     changed.take(MOST_OF_ONE_HOLDER).map(|(key, fact)| check(holder, key, &fact.value));
                 changes.extend(written.enumerate().map(|(rank, check)| (rank, holder, check)));
@@ -85,99 +117,65 @@ impl Marks {
         }
         checks
     }
-}
 
-fn check(holder: &Holder, (type_name, property): &(String, String), value: &str) -> Check {
-    let tagged = |path: &[String]| Locator {
-        tag: Some(TagPattern(path.iter().map(|tag| TagPart::literal(tag)).collect())),
-        ..Locator::default()
-    };
-    let property = Some(property.clone()).filter(|property| !property.is_empty());
-    let equals = Condition::Equals(value.to_owned());
-    let (subject, condition) = match holder {
-        Holder::State(name) => (Subject::State(name.clone()), equals),
-        Holder::Resource(name) => (Subject::Resource { name: name.clone(), property }, equals),
-        Holder::Object(path) => (
-            Subject::Component { locator: tagged(path), component: Some(type_name.clone()), property },
-            equals,
-        ),
-        Holder::Crowd(tag) => {
-            (Subject::Object(tagged(std::slice::from_ref(tag))), Condition::Count(value.parse().unwrap_or(0)))
-        }
-    };
-    Check::new(subject, condition)
-}
+    /// The places of the steered objects that have moved.
+    fn places(&self, before: &BTreeMap<Holder, Seen>) -> Vec<Check> {
+        let placed = self.seen.iter().filter_map(|(holder, seen)| {
+            seen.place.as_ref().map(|(object, place)| (*object, (holder, place)))
+        });
+        let has_moved = |(holder, place): &(&Holder, &String)| {
+            before.get(holder).and_then(|old| old.place.as_ref()).is_none_or(|(_, old)| old != *place)
+        };
+        let translation = ("Transform".to_owned(), "translation".to_owned());
+        let written = self.steering.steered(placed).into_iter().take(MOST_PLACES).filter(has_moved);
+        written
+            .map(|(holder, at)| Check { tolerance: PLACE_TOLERANCE, ..check(holder, &translation, at) })
+            .collect()
+    }
 
-fn gather(stage: &dyn Stage, wanted: impl Fn(&Holder) -> bool) -> BTreeMap<Holder, Facts> {
-    let catalog = stage.catalog();
-    let is_own = |key| catalog[key].own && catalog[key].gameplay;
-    let mut all = BTreeMap::new();
-    for role in [TypeRole::State, TypeRole::Resource] {
-        for (key, _) in catalog.in_role(role).filter(|(key, _)| is_own(*key)) {
-            let name = catalog.name(key).to_owned();
-            let holder = if role == TypeRole::State { Holder::State(name) } else { Holder::Resource(name) };
-            let Some(value) = stage.value(None, key).filter(|_| wanted(&holder)) else { continue };
-            let mut facts = facts(stage, &[(key, value)]);
-            // A state is checked only as a whole.
-            facts.retain(|(_, property), _| role == TypeRole::Resource || property.is_empty());
-            all.insert(holder, facts);
-        }
+    /// Looks at the wanted holders, and has all objects that could be steered followed.
+    fn gather(
+        &mut self,
+        stage: &dyn Stage,
+        wanted: impl Fn(&Self, &Holder) -> bool,
+    ) -> BTreeMap<Holder, Seen> {
+        let holders = holders::all(stage, &self.dependencies);
+        self.steering.follow(holders.values().filter_map(|source| match *source {
+            Source::Object(object) => steerable_place(stage, object).map(|_| object),
+            Source::Global(_) | Source::Count(_) => None,
+        }));
+        let wanted = holders.into_iter().filter(|(holder, _)| wanted(self, holder));
+        wanted.map(|(holder, source)| (holder, self.look_at(stage, source))).collect()
     }
-    let mut namesakes: BTreeMap<&str, Vec<ObjectId>> = BTreeMap::new();
-    for object in stage.objects() {
-        usable_tag(stage, object).into_iter().for_each(|tag| namesakes.entry(tag).or_default().push(object));
-    }
-    for (tag, objects) in namesakes {
-        for &object in &objects {
-            let own = stage.components(object).into_iter().filter(|key| is_own(*key));
-            let own: Vec<Part<'_>> =
-                own.filter_map(|key| Some((key, stage.value(Some(object), key)?))).collect();
-            if own.is_empty() {
-                continue;
+
+    fn look_at(&self, stage: &dyn Stage, source: Source) -> Seen {
+        let mut seen = Seen::default();
+        match source {
+            Source::Global(key) => {
+                self.add_facts(stage, None, key, &mut seen);
+                // A state is checked only as a whole.
+                let is_resource = stage.catalog()[key].role == TypeRole::Resource;
+                seen.facts.retain(|(_, property), _| is_resource || property.is_empty());
             }
-            let holder = unique_path(stage, object, tag, &objects)
-                .map_or(Holder::Crowd(tag.to_owned()), Holder::Object);
-            if wanted(&holder) {
-                all.entry(holder).or_insert_with_key(|holder| match holder {
-                    Holder::Crowd(_) => {
-                        [(Default::default(), Fact { value: objects.len().to_string(), is_measure: true })]
-                            .into()
-                    }
-                    _ => facts(stage, &own),
-                });
+            Source::Object(object) => {
+                stage
+                    .components(object)
+                    .into_iter()
+                    .for_each(|key| self.add_facts(stage, Some(object), key, &mut seen));
+                let show = |at: [f32; 3]| at.map(|it| Number::F32(it).show(Some(PLACE_DECIMALS))).join(", ");
+                seen.place = steerable_place(stage, object).map(|at| (object, show(at)));
+            }
+            Source::Count(count) => {
+                let fact = Fact { value: count.to_string(), owner: Owner::Game, sort: Sort::Measure };
+                seen.facts.insert(Default::default(), fact);
             }
         }
+        seen
     }
-    all
-}
 
-fn usable_tag(stage: &dyn Stage, object: ObjectId) -> Option<&str> {
-    stage.tag(object).filter(|tag| !tag.is_empty() && !tag.contains('\0'))
-}
-
-/// The tag alone, or after that of an ancestor which none of the object's namesakes has.
-fn unique_path(
-    stage: &dyn Stage,
-    object: ObjectId,
-    tag: &str,
-    namesakes: &[ObjectId],
-) -> Option<Vec<String>> {
-    let above = |object| find::ancestors(stage, object).filter_map(|ancestor| usable_tag(stage, ancestor));
-    let is_shared =
-        |outer: &str| namesakes.iter().any(|&other| other != object && above(other).any(|tag| tag == outer));
-    match namesakes.len() {
-        1 => Some(vec![tag.to_owned()]),
-        few if few <= MOST_NAMESAKES => {
-            above(object).find(|outer| !is_shared(outer)).map(|outer| vec![outer.to_owned(), tag.to_owned()])
-        }
-        _ => None,
-    }
-}
-
-fn facts(stage: &dyn Stage, values: &[Part<'_>]) -> Facts {
-    let writer = Writer::exact(stage);
-    let mut facts = Facts::new();
-    for &(key, whole) in values {
+    fn add_facts(&self, stage: &dyn Stage, holder: Option<ObjectId>, key: TypeKey, seen: &mut Seen) {
+        let (entry, writer) = (&stage.catalog()[key], Writer::exact(stage));
+        let Some(whole) = stage.value(holder, key).filter(|_| entry.own && entry.essential) else { return };
         let lines = writer.flatten(whole);
         // The flags of Bevy's timers tell of the last tick, and nothing of the game.
         let timers: Vec<&str> =
@@ -186,12 +184,36 @@ fn facts(stage: &dyn Stage, values: &[Part<'_>]) -> Facts {
         for line in lines.iter().take(MOST_FIELDS).filter(|line| !is_of_timer(line)) {
             let value = writer.bare(line.value);
             if value.len() <= LONGEST_VALUE && !value.contains('\0') && holds(whole, &line.path, &value) {
-                let fact = Fact { value, is_measure: is_measure(line.value) };
-                facts.insert((stage.catalog().name(key).to_owned(), line.path.clone()), fact);
+                let sort = if is_measure(line.value) { Sort::Measure } else { Sort::Discrete };
+                let fact = Fact { value, owner: self.dependencies.owner(entry), sort };
+                seen.facts.insert((stage.catalog().name(key).to_owned(), line.path.clone()), fact);
             }
         }
     }
-    facts
+}
+
+/// A camera answers the input too, but only because it follows what is steered.
+fn steerable_place(stage: &dyn Stage, object: ObjectId) -> Option<[f32; 3]> {
+    let is_camera = |&key: &TypeKey| !stage.catalog()[key].own && stage.catalog()[key].short == "Camera";
+    let place = stage.place(object).filter(|at| at.iter().all(|it| it.is_finite()))?;
+    (!stage.components(object).iter().any(is_camera)).then_some(place)
+}
+
+fn check(holder: &Holder, (type_name, property): &(String, String), value: &str) -> Check {
+    let property = Some(property.clone()).filter(|property| !property.is_empty());
+    let equals = Condition::Equals(value.to_owned());
+    let (subject, condition) = match holder {
+        Holder::State(name) => (Subject::State(name.clone()), equals),
+        Holder::Resource(name) => (Subject::Resource { name: name.clone(), property }, equals),
+        Holder::Object(name) => (
+            Subject::Component { locator: name.locator(), component: Some(type_name.clone()), property },
+            equals,
+        ),
+        Holder::Crowd(name) => {
+            (Subject::Object(name.locator()), Condition::Count(value.parse().unwrap_or(0)))
+        }
+    };
+    Check::new(subject, condition)
 }
 
 /// Tries it as the player will, since not all that can be shown can be checked.

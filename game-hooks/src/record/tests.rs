@@ -8,8 +8,10 @@ use retake_format::protocol::Request;
 use retake_format::{event_to_xml, pack, parse_replay, to_xml, unpack};
 
 use super::*;
+use crate::catalog::Version;
 use crate::own_loop::{Game, Scene, Types};
 use crate::player::{LastUpdate, Player, Status};
+use crate::state::checksum;
 
 #[derive(Default, Reflect)]
 struct Score {
@@ -94,7 +96,7 @@ fn any_input(rng: &mut Rng) -> Input {
 #[test]
 fn playing_a_recording_gives_exactly_what_the_game_was_fed() {
     let (mut types, mut game) = (Types::default(), Toy::default());
-    let checksum = types.with_scene(&mut game, |stage| checksum::of(stage));
+    let checksum = types.with_scene(&mut game, |stage| checksum::of(stage, Version::One));
     for seed in 0..400 {
         let mut rng = Rng::with_seed(seed);
         let mut recorder = Recorder::new(Replay::new(Settings { fps: 7, ..Settings::default() }), 0, 2);
@@ -184,7 +186,7 @@ fn a_button_is_named_by_its_text_or_else_its_tag() {
 #[test]
 fn a_mark_checks_what_has_changed() {
     let (mut types, mut game) = (Types::default(), Toy::default());
-    let mut marks = types.with_scene(&mut game, |stage| Marks::new(stage));
+    let mut marks = types.with_scene(&mut game, |stage| Marks::new(stage, Default::default()));
     game.ships = ["Red", "Blue"].map(|tag| (tag, Ship { seat: 1, lives: 3 })).into();
     types.with_scene(&mut game, |stage| marks.notice_newcomers(stage));
     let mut mark = |game: &mut Toy| -> Vec<String> {

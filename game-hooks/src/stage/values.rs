@@ -3,7 +3,8 @@
 use bevy_reflect::PartialReflect;
 
 use super::hierarchy::{Hierarchy, ObjectId};
-use crate::catalog::{Catalog, TypeKey};
+use crate::catalog::{Catalog, TypeKey, Version};
+use crate::value::sorted_set;
 
 /// A value that stands for something else, and whose own fields differ from run to run.
 #[cfg_attr(not(engine), expect(dead_code, reason = "only an engine has such values"))]
@@ -13,8 +14,14 @@ pub(crate) enum Reference {
     Named(String),
 }
 
+/// The name of every change tick.
+pub(crate) const TICK: &str = "(tick)";
+
 /// A component's type and value.
 pub(crate) type Part<'a> = (TypeKey, &'a dyn PartialReflect);
+
+/// Takes an object, its tag and some of its components.
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(ObjectId, Option<&str>, &[Part<'_>]);
 
 pub(crate) trait Values: Hierarchy {
     fn catalog(&self) -> &Catalog;
@@ -33,12 +40,15 @@ pub(crate) trait Values: Hierarchy {
     }
 
     /// Visits each object's tag and the components that checksums cover.
-    fn visit_gameplay(&self, visit: &mut dyn FnMut(Option<&str>, &[Part<'_>])) {
+    fn visit_gameplay(&self, version: Version, visit: Visit<'_>) {
         for object in self.objects() {
-            let covered = self.components(object).into_iter().filter(|&key| self.catalog()[key].gameplay);
+            let covered = self
+                .components(object)
+                .into_iter()
+                .filter(|&key| self.catalog()[key].is_in_checksum(version));
             let parts: Vec<Part<'_>> =
                 covered.filter_map(|key| Some((key, self.value(Some(object), key)?))).collect();
-            visit(self.tag(object), &parts);
+            visit(object, self.tag(object), &parts);
         }
     }
 
@@ -49,6 +59,16 @@ pub(crate) trait Values: Hierarchy {
     }
 
     fn reference(&self, _value: &dyn PartialReflect) -> Option<Reference> {
+        None
+    }
+
+    /// The items of a `BTreeSet`, if its type is one that can be named here.
+    fn sorted_set<'v>(&self, value: &'v dyn PartialReflect) -> Option<Vec<&'v dyn PartialReflect>> {
+        sorted_set::of_plain_items(value)
+    }
+
+    /// Where an object is within its parent, if the engine knows of such a thing.
+    fn place(&self, _object: ObjectId) -> Option<[f32; 3]> {
         None
     }
 

@@ -5,24 +5,30 @@ use bevy_reflect::{PartialReflect, ReflectRef};
 use retake_format::protocol::TypeRole;
 use xxhash_rust::xxh64::xxh64;
 
-use crate::stage::{Part, Reference, Stage};
+use crate::catalog::Version;
+use crate::stage::{ObjectId, Part, Reference, Stage};
 use crate::value::leaf::{Leaf, Number};
 use crate::value::show;
 
 /// Hashes are added up wherever the order of things is the engine's own business.
-pub(crate) fn of(stage: &dyn Stage) -> u64 {
-    let mut encoder = Encoder { stage, bytes: Vec::new() };
+pub(crate) fn of(stage: &dyn Stage, version: Version) -> u64 {
+    let mut encoder = Encoder { stage, version, bytes: Vec::new() };
     let mut sum = 0_u64;
-    stage.visit_gameplay(&mut |tag, parts| {
+    stage.visit_gameplay(version, &mut |object, tag, parts| {
         if !parts.is_empty() {
-            sum = sum.wrapping_add(xxh64(tag.unwrap_or_default().as_bytes(), encoder.sum(parts)));
+            let parent = if version == Version::One { None } else { stage.parent(object) };
+            let of_parent = parent.map_or(0, |parent| encoder.apart(|encoder| encoder.object(parent)));
+            sum = sum.wrapping_add(xxh64(
+                tag.unwrap_or_default().as_bytes(),
+                encoder.sum(parts).wrapping_add(of_parent),
+            ));
         }
     });
     let catalog = stage.catalog();
     let globals: Vec<Part<'_>> = [TypeRole::Resource, TypeRole::State]
         .into_iter()
         .flat_map(|role| catalog.in_role(role))
-        .filter(|(_, entry)| entry.gameplay)
+        .filter(|(_, entry)| entry.is_in_checksum(version))
         .filter_map(|(key, _)| Some((key, stage.value(None, key)?)))
         .collect();
     xxh64(&sum.to_le_bytes(), encoder.sum(&globals))
@@ -30,6 +36,7 @@ pub(crate) fn of(stage: &dyn Stage) -> u64 {
 
 struct Encoder<'s> {
     stage: &'s dyn Stage,
+    version: Version,
     bytes: Vec<u8>,
 }
 
@@ -72,6 +79,18 @@ impl Encoder<'_> {
         });
     }
 
+    fn object(&mut self, object: ObjectId) {
+        let tag = self.stage.tag(object);
+        self.text(tag.unwrap_or_default());
+        if self.version == Version::Two && tag.is_none() {
+            self.stage
+                .place(object)
+                .into_iter()
+                .flatten()
+                .for_each(|number| self.number(Number::F32(number)));
+        }
+    }
+
     fn value(&mut self, value: &dyn PartialReflect) {
         let shape = value.reflect_ref();
         if let ReflectRef::Opaque(_) = shape
@@ -89,7 +108,7 @@ impl Encoder<'_> {
             return;
         }
         match (stage.reference(value), shape) {
-            (Some(Reference::Object(object)), _) => self.text(stage.tag(object).unwrap_or_default()),
+            (Some(Reference::Object(object)), _) => self.object(object),
             (Some(Reference::Named(name)), _) => self.text(&name),
             (_, ReflectRef::Struct(record)) => {
                 (0..record.field_len())
@@ -109,7 +128,10 @@ impl Encoder<'_> {
             }
             (_, ReflectRef::Set(set)) => self.unordered(set.iter().map(|item| (item, None))),
             (_, ReflectRef::Map(map)) => self.unordered(map.iter().map(|(key, item)| (key, Some(item)))),
-            _ => self.text(&show::opaque(value)),
+            _ => match stage.sorted_set(value).filter(|_| self.version == Version::Two) {
+                Some(items) => self.unordered(items.into_iter().map(|item| (item, None))),
+                None => self.text(&show::opaque(value)),
+            },
         }
     }
 

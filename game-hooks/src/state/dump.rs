@@ -5,7 +5,7 @@ use retake_format::protocol::{ComponentState, Field, ObjectState, TypeRole, Worl
 
 use super::locators::Locators;
 use super::{Numbering, roots, with_descendants};
-use crate::catalog::TypeKey;
+use crate::catalog::{TypeKey, Version};
 use crate::find;
 use crate::stage::{ObjectId, Stage};
 use crate::value::compare::{self, Patterns};
@@ -20,7 +20,7 @@ const MOST_FIELDS: usize = 200;
 pub(crate) enum Detail {
     Everything,
     /// What checksums cover, with no limit on its size.
-    Gameplay,
+    Gameplay(Version),
 }
 
 pub(crate) fn world(stage: &dyn Stage, frame: u64, detail: Detail) -> WorldState {
@@ -81,11 +81,14 @@ fn components(
     let catalog = stage.catalog();
     let mut components: Vec<ComponentState> = keys
         .into_iter()
-        .filter(|&key| detail == Detail::Everything || catalog[key].gameplay)
+        .filter(|&key| match detail {
+            Detail::Everything => true,
+            Detail::Gameplay(version) => catalog[key].is_in_checksum(version),
+        })
         .map(|key| ComponentState {
             name: catalog.name(key).to_owned(),
             own: catalog[key].own,
-            notable: catalog[key].notable,
+            notable: catalog[key].is_in_snapshot(Version::Two),
             reflected: catalog[key].reflected,
             fields: stage.value(holder, key).map(|value| fields(stage, value, detail)).unwrap_or_default(),
             changed_by: stage.changed_by(holder, key),
@@ -97,7 +100,7 @@ fn components(
 
 fn fields(stage: &dyn Stage, whole: &dyn bevy_reflect::PartialReflect, detail: Detail) -> Vec<Field> {
     let writer = Writer::exact(stage);
-    let most = if detail == Detail::Gameplay { usize::MAX } else { MOST_FIELDS };
+    let most = if detail == Detail::Everything { MOST_FIELDS } else { usize::MAX };
     let field = |line: crate::value::show::Line<'_>| {
         let value = writer.bare(line.value);
         // It is tried as a check would, so that a line offered for pasting is known to pass.

@@ -1,20 +1,25 @@
-//! State as sorted text. Users store it and its hash, so its form must never change.
+//! State as sorted text. Users store it and its hash, so no version of its form may change.
+
+mod crowd;
 
 use std::fmt::Write;
 
-use retake_format::model::StateSelection;
+use retake_format::baseline::Field;
+use retake_format::model::{SnapshotKind, StateSelection};
 use retake_format::protocol::{Problem, TypeRole};
 use xxhash_rust::xxh64::xxh64;
 
 use super::{Numbering, roots, with_descendants};
-use crate::catalog::{Catalog, TypeKey};
+use crate::catalog::{Catalog, TypeKey, Version};
 use crate::find;
 use crate::stage::{ObjectId, Stage};
 use crate::value::path::{DeadEnd, Property};
 use crate::value::show::{Writer, escape};
 
-pub(crate) const STATE_HEADER: &str = "# Retake state snapshot, version 1\n";
-pub(crate) const LAYERS_HEADER: &str = "# Retake layers snapshot, version 1\n";
+pub(crate) fn header(kind: SnapshotKind, version: Version) -> String {
+    let kind = if kind == SnapshotKind::Layers { "layers" } else { "state" };
+    format!("# Retake {kind} snapshot, version {}\n", version as u8 + 1)
+}
 
 /// Fine enough for any position that a player could see, and coarse enough to read.
 pub(crate) const DEFAULT_DECIMALS: u8 = 3;
@@ -24,15 +29,16 @@ pub(crate) fn hash(text: &str) -> String {
     format!("{:016x}", xxh64(text.as_bytes(), 0))
 }
 
-/// The snapshot of these objects and their descendants, or of every object, resource and state.
+/// The body of the snapshot of these objects and their descendants, or of every object, resource and state.
 pub(crate) fn text(
     stage: &dyn Stage,
     chosen: Option<&[ObjectId]>,
     selection: &StateSelection,
+    version: Version,
 ) -> Result<String, Problem> {
-    let snapshot = Snapshot::new(stage, selection)?;
+    let snapshot = Snapshot::new(stage, selection, version)?;
     let catalog = stage.catalog();
-    let mut text = STATE_HEADER.to_owned();
+    let mut text = String::new();
     if chosen.is_none() {
         for (heading, role) in [("(states)", TypeRole::State), ("(resources)", TypeRole::Resource)] {
             let present = catalog.in_role(role).map(|(key, _)| key).filter(|&key| stage.has(None, key));
@@ -45,13 +51,21 @@ pub(crate) fn text(
     let objects = with_descendants(stage, &chosen.map_or_else(|| roots(stage), <[ObjectId]>::to_vec));
     let mut sections = Vec::new();
     for object in objects {
-        let body = snapshot.body(Some(object), stage.components(object))?;
+        let mut body = snapshot.body(Some(object), stage.components(object))?;
         if !body.is_empty() || snapshot.only.is_empty() && stage.tag(object).is_some() {
+            // A tagged parent is in the path.
+            let parent = stage.parent(object).filter(|&parent| stage.tag(parent).is_none());
+            if let Some(parent) = parent.filter(|_| version == Version::Two && snapshot.only.is_empty()) {
+                let _ = writeln!(body, "  {} = -> {}", Field::PARENT, escape(&find::label(stage, parent)));
+            }
             sections.push((escape(&find::path(stage, object)), body));
         }
     }
     // A stable sort, so that objects alike keep their hierarchy order and their numbers.
     sections.sort_by(|(left, _), (right, _)| left.split('/').cmp(right.split('/')));
+    if version == Version::Two {
+        sections = crowd::fold(sections);
+    }
     let mut numbering = Numbering::default();
     for (path, body) in sections {
         let _ = write!(text, "{}\n{body}", numbering.unique(path));
@@ -61,18 +75,19 @@ pub(crate) fn text(
 
 struct Snapshot<'s> {
     writer: Writer<'s>,
+    version: Version,
     only: Vec<TypeKey>,
     /// A type, and a field of it or the empty path for all.
     excluded: Vec<(TypeKey, String)>,
 }
 
 /// The names of the types that a selection mentions.
-pub(crate) fn type_names(selection: &StateSelection) -> impl Iterator<Item = &str> {
-    selection
-        .components
-        .iter()
-        .map(String::as_str)
-        .chain(selection.exclude.iter().map(|name| split_field(name).0))
+pub(crate) fn type_names<'n>(
+    components: &'n [String],
+    exclude: &'n [String],
+) -> impl Iterator<Item = &'n str> {
+    let excluded = exclude.iter().map(|name| split_field(name).0);
+    components.iter().map(String::as_str).chain(excluded)
 }
 
 fn split_field(name: &str) -> (&str, &str) {
@@ -89,27 +104,38 @@ pub(crate) fn resolve(catalog: &Catalog, name: &str) -> Result<TypeKey, Problem>
     })
 }
 
+/// A type that is not known yet is on no object. The player reports one that never becomes known.
+fn known(catalog: &Catalog, name: &str) -> Result<Option<TypeKey>, Problem> {
+    match resolve(catalog, name) {
+        Err(Problem::UnknownType { .. }) => Ok(None),
+        resolved => resolved.map(Some),
+    }
+}
+
+/// Those of these types that are known so far.
+pub(crate) fn known_types<'n>(
+    catalog: &Catalog,
+    names: impl Iterator<Item = &'n str>,
+) -> Result<Vec<TypeKey>, Problem> {
+    names.filter_map(|name| known(catalog, name).transpose()).collect()
+}
+
 impl<'s> Snapshot<'s> {
-    /// A type that is not known yet is on no object. The player reports one that never becomes known.
-    fn new(stage: &'s dyn Stage, selection: &StateSelection) -> Result<Self, Problem> {
+    fn new(stage: &'s dyn Stage, selection: &StateSelection, version: Version) -> Result<Self, Problem> {
         let catalog = stage.catalog();
-        let known = |name: &str| match resolve(catalog, name) {
-            Err(Problem::UnknownType { .. }) => Ok(None),
-            resolved => resolved.map(Some),
-        };
         let mut only = Vec::new();
         for name in &selection.components {
-            match known(name)? {
+            match known(catalog, name)? {
                 Some(key) if !catalog[key].reflected => return Err(catalog[key].not_reflected()),
                 key => only.push(key.unwrap_or(TypeKey(usize::MAX))),
             }
         }
         let mut excluded = Vec::new();
         for (name, field) in selection.exclude.iter().map(|name| split_field(name)) {
-            excluded.extend(known(name)?.map(|key| (key, field.to_owned())));
+            excluded.extend(known(catalog, name)?.map(|key| (key, field.to_owned())));
         }
-        let decimals = Some(selection.precision.unwrap_or(DEFAULT_DECIMALS));
-        Ok(Self { writer: Writer { stage, decimals }, only, excluded })
+        let snapshot = Some((version, selection.precision.unwrap_or(DEFAULT_DECIMALS)));
+        Ok(Self { writer: Writer { stage, snapshot }, version, only, excluded })
     }
 
     fn excluded_fields(&self, key: TypeKey) -> impl Iterator<Item = &str> {
@@ -119,7 +145,11 @@ impl<'s> Snapshot<'s> {
     fn body(&self, holder: Option<ObjectId>, mut keys: Vec<TypeKey>) -> Result<String, Problem> {
         let (stage, catalog) = (self.writer.stage, self.writer.stage.catalog());
         keys.retain(|&key| {
-            let chosen = if self.only.is_empty() { catalog[key].notable } else { self.only.contains(&key) };
+            let chosen = if self.only.is_empty() {
+                catalog[key].is_in_snapshot(self.version)
+            } else {
+                self.only.contains(&key)
+            };
             chosen && !self.excluded_fields(key).any(str::is_empty)
         });
         keys.sort_by_key(|&key| (&catalog[key].short, &catalog[key].path));

@@ -2,8 +2,9 @@
 
 use bevy_reflect::{PartialReflect, ReflectRef};
 
-use super::leaf::Leaf;
+use super::leaf::{Leaf, Number};
 use super::{inner, parts};
+use crate::catalog::Version;
 use crate::find;
 use crate::stage::{Reference, Stage};
 
@@ -11,8 +12,8 @@ use crate::stage::{Reference, Stage};
 #[derive(Clone, Copy)]
 pub(crate) struct Writer<'s> {
     pub(crate) stage: &'s dyn Stage,
-    /// `None` writes numbers exactly.
-    pub(crate) decimals: Option<u8>,
+    /// The version and the decimals of a snapshot. `None` writes values exactly, as checks take them.
+    pub(crate) snapshot: Option<(Version, u8)>,
 }
 
 /// A value that fits on one line, and the path to it.
@@ -23,7 +24,19 @@ pub(crate) struct Line<'v> {
 
 impl<'s> Writer<'s> {
     pub(crate) fn exact(stage: &'s dyn Stage) -> Self {
-        Self { stage, decimals: None }
+        Self { stage, snapshot: None }
+    }
+
+    fn number(self, number: Number) -> String {
+        number.show(self.snapshot.map(|(_, decimals)| decimals))
+    }
+
+    /// What tells an untagged object from its likes, in a snapshot of version 2.
+    fn place_of_referent(self, value: &dyn PartialReflect) -> Option<String> {
+        self.snapshot.filter(|(version, _)| *version == Version::Two)?;
+        let Reference::Object(object) = self.stage.reference(super::innermost(value))? else { return None };
+        let place = self.stage.place(object).filter(|_| self.stage.tag(object).is_none())?;
+        Some(format!(" at {}", place.map(|it| self.number(Number::F32(it))).join(", ")))
     }
 
     /// The name of the object or asset that the value refers to.
@@ -46,14 +59,14 @@ impl<'s> Writer<'s> {
     /// On one line, with text in quotes.
     pub(crate) fn line(self, value: &dyn PartialReflect) -> String {
         if let Some(name) = self.referent(value) {
-            return format!("-> {}", escape(&name));
+            return format!("-> {}{}", escape(&name), self.place_of_referent(value).unwrap_or_default());
         }
         if let Some(wrapped) = inner(value) {
             return self.line(wrapped);
         }
         match (Leaf::of(value), value.reflect_ref()) {
             (Some(Leaf::Bool(flag)), _) => flag.to_string(),
-            (Some(Leaf::Number(number)), _) => number.show(self.decimals),
+            (Some(Leaf::Number(number)), _) => self.number(number),
             (Some(Leaf::Text(text)), _) => format!("\"{}\"", escape(&text).replace('"', "\\\"")),
             (_, ReflectRef::Enum(choice)) => match parts(value).as_slice() {
                 [] => choice.variant_name().to_owned(),
@@ -65,7 +78,10 @@ impl<'s> Writer<'s> {
             (_, ReflectRef::Map(map)) => {
                 sorted(map.iter().map(|(key, item)| format!("{}: {}", self.nested(key), self.nested(item))))
             }
-            (_, ReflectRef::Opaque(_)) => opaque(value),
+            (_, ReflectRef::Opaque(_)) => match (self.snapshot, self.stage.sorted_set(value)) {
+                (Some((Version::One, _)), _) | (_, None) => opaque(value),
+                (_, Some(items)) => sorted(items.into_iter().map(|item| self.nested(item))),
+            },
             _ => self.join(&parts(value)),
         }
     }
@@ -135,14 +151,15 @@ fn sorted(items: impl Iterator<Item = String>) -> String {
     format!("{{{}}}", items.join(", "))
 }
 
-/// What a type that hides its fields holds, where its `Debug` is known to show no address or id.
+/// What a type that hides its fields holds, or else its name.
 pub(crate) fn opaque(value: &dyn PartialReflect) -> String {
+    plain_opaque(value).unwrap_or_else(|| format!("<{}>", value.reflect_short_type_path()))
+}
+
+/// What it holds, where its `Debug` is known to show no address or id.
+pub(crate) fn plain_opaque(value: &dyn PartialReflect) -> Option<String> {
     const PLAIN: [&str; 3] = ["smol_str::", "core::num::", "core::ops::Range"];
-    if PLAIN.iter().any(|prefix| value.reflect_type_path().starts_with(prefix)) {
-        format!("{value:?}")
-    } else {
-        format!("<{}>", value.reflect_short_type_path())
-    }
+    PLAIN.iter().any(|prefix| value.reflect_type_path().starts_with(prefix)).then(|| format!("{value:?}"))
 }
 
 /// Keeps text on one line. Rust's own escaping follows Unicode versions, so it would not do.

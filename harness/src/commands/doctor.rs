@@ -1,7 +1,8 @@
 //! `retake doctor`: whether a replay is deterministic, and if not, why.
 //!
 //! The replay is first played several times alike. If those runs agree, one thing at a time is varied that
-//! Retake holds still and ordinary play does not.
+//! Retake holds still and ordinary play does not. If the replay's own baseline or checksums do not hold, what
+//! is found must explain that too.
 
 mod clock;
 mod fields;
@@ -13,7 +14,7 @@ use std::iter;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use retake_format::protocol::WorldState;
+use retake_format::protocol::{Problem, WorldState};
 
 use self::clock::ClockSuspects;
 use self::fields::FieldDifference;
@@ -26,13 +27,20 @@ use crate::error::Error;
 use crate::launch::Playback;
 use crate::outcome::Fault;
 use crate::status::Status;
-use crate::{options, report, verdict};
+use crate::{golden, options, report, verdict};
 
 /// How often to look at the state again, for a difference that comes only by chance.
 const MOST_LOOKS: u32 = 12;
 
 /// How often a value must move further in a slowed run, before the wall clock is blamed.
 const CLOCK_ROUNDS: u32 = 3;
+
+const RUNS_FOR_A_RECORDING: u32 = 3;
+
+const NO_CAUSE: &str =
+    "none was found, so the game has probably changed since; if that was meant, bless the replay";
+const NO_CAUSE_IN_A_RECORDING: &str = "none was found. The game may read a device, a file or a service by itself: \
+    look at what writes the field above";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -50,24 +58,54 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let single = SingleReplay::open(&args.file, &args.game)?;
-    let player = Player { single: &single, jobs: options::jobs_or_cores(args.jobs) };
-    let first = player.play(Variation::Nothing)?;
-    if first.checksums.is_empty() {
-        return Err(single.error(&first));
-    }
-    let is_entropy_pinned = player.is_entropy_pinned(&first)?;
-    let doctor = Doctor { player, first, is_entropy_pinned };
+    let doctor =
+        Doctor::new(Player { single: &single, jobs: options::jobs_or_cores(args.jobs), until: None })?;
     say!("{}: {} frames\n", single.case.name, doctor.frames());
-    let findings = doctor.examine(args.runs)?;
+    let mismatch = doctor.mismatch();
+    let is_of_interest = |cause| cause != Cause::Window || mismatch.is_some();
+    let mut findings = doctor.examine(args.runs, is_of_interest)?;
+    // Every replay of one build has the same ids, so they are no fault until something is amiss.
+    let of_ids = findings.extract_if(.., |it| it.cause == Cause::EntityIds && mismatch.is_none()).next();
+    let of_ids = of_ids.map(|it| {
+        Fault::warning("the game depends on entity ids").facts("field", it.field()).help(it.cause.remedy())
+    });
 
+    let is_well = findings.is_empty() && mismatch.is_none();
+    let mismatch = mismatch.map(|fault| {
+        let cause = cause_by(&findings, fault.frame).unwrap_or(NO_CAUSE);
+        Fault { steps: Vec::new(), ..fault }.fact("cause", cause)
+    });
     let faults = findings.iter().map(|finding| finding.to_fault(single.context()));
-    for fault in faults.chain(doctor.caveats(&findings)) {
-        say!("\n{}", report::fault_text(&fault, report::colour_wanted()));
-    }
-    if findings.is_empty() {
+    mismatch
+        .into_iter()
+        .chain(faults)
+        .chain(of_ids)
+        .chain(doctor.caveats(&findings))
+        .for_each(|fault| show(&fault));
+    if is_well {
         say!("\nno fault found: the replay is deterministic");
     }
-    Ok(if findings.is_empty() { Status::Success } else { Status::Failure })
+    Ok(if is_well { Status::Success } else { Status::Failure })
+}
+
+/// Says why a new recording has gone another way by this frame.
+pub(super) fn explain_recording(single: &SingleReplay, frame: u64) -> Result<(), Error> {
+    let doctor = Doctor::new(Player { single, jobs: options::jobs_or_cores(None), until: Some(frame) })?;
+    let findings = doctor.examine(RUNS_FOR_A_RECORDING, Cause::can_spoil_a_recording)?;
+    findings.iter().for_each(|finding| show(&finding.to_fault(single.context())));
+    say!("\nthe cause: {}", cause_by(&findings, Some(frame)).unwrap_or(NO_CAUSE_IN_A_RECORDING));
+    Ok(())
+}
+
+/// The earliest cause that could have made the recording differ by this frame. A window is the vaguest.
+fn cause_by(findings: &[Finding], frame: Option<u64>) -> Option<&'static str> {
+    let in_time =
+        findings.iter().filter(|it| it.cause.can_spoil_a_recording() && Some(it.difference.frame) <= frame);
+    in_time.min_by_key(|it| (it.cause == Cause::Window, it.difference.frame)).map(|it| it.cause.name())
+}
+
+fn show(fault: &Fault) {
+    say!("\n{}", report::fault_text(fault, report::colour_wanted()));
 }
 
 struct Doctor<'a> {
@@ -78,8 +116,30 @@ struct Doctor<'a> {
     is_entropy_pinned: Option<bool>,
 }
 
-impl Doctor<'_> {
-    fn examine(&self, runs: u32) -> Result<Vec<Finding>, Error> {
+impl<'a> Doctor<'a> {
+    fn new(player: Player<'a>) -> Result<Self, Error> {
+        let first = player.play(Variation::Nothing)?;
+        if first.checksums.is_empty() {
+            return Err(player.single.error(&first));
+        }
+        Ok(Self { is_entropy_pinned: player.is_entropy_pinned(&first)?, player, first })
+    }
+
+    /// The first way in which the replay's own baseline or checksums do not hold.
+    fn mismatch(&self) -> Option<Fault> {
+        let context = self.player.single.context();
+        let of_checksums = verdict::failures(&self.first)
+            .filter(|failure| {
+                matches!(failure.problem, Problem::Checksum { .. } | Problem::ChecksumCount { .. })
+            })
+            .map(|failure| Fault::of_failure(context, failure, None));
+        golden::baseline_faults(context, &self.first.captures)
+            .into_iter()
+            .chain(of_checksums)
+            .min_by_key(|it| it.frame)
+    }
+
+    fn examine(&self, runs: u32, is_of_interest: impl Fn(Cause) -> bool) -> Result<Vec<Finding>, Error> {
         let earliest =
             self.earliest_difference(iter::repeat_n(Variation::Nothing, runs as usize - 1).collect())?;
         let earliest = earliest.map(|(.., difference)| difference);
@@ -89,7 +149,13 @@ impl Doctor<'_> {
         }
 
         let mut findings = Vec::new();
-        for (cause, variations) in Variation::all(self.frames()) {
+        for (cause, variations) in
+            Variation::all(self.frames()).into_iter().filter(|(cause, _)| is_of_interest(*cause))
+        {
+            if cause == Cause::Window && !self.player.has_window()? {
+                say!("  {:<28}cannot be opened here", cause.varied());
+                continue;
+            }
             if cause.needs_pinned_entropy() && self.is_entropy_pinned != Some(true) {
                 // Every run so far had its own, and they agreed.
                 print_result(cause.varied(), None);
@@ -188,7 +254,9 @@ impl Doctor<'_> {
                 "only reflected components and resources are compared: derive `Reflect` for the game's own";
             caveats.push(Fault::warning("the state that can be seen never changed").help(help));
         }
-        if let Some(fault) = verdict::faults(self.player.single.context(), first).first() {
+        if let Some(fault) =
+            verdict::faults(self.player.single.context(), first).first().filter(|_| self.mismatch().is_none())
+        {
             let mut caveat = Fault::warning("the replay does not pass").fact("reason", &fault.headline);
             caveat.add_hints(&first.hints);
             caveats.push(caveat);

@@ -2,6 +2,7 @@
 
 mod checks;
 mod filter;
+mod history;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -9,10 +10,12 @@ mod tree;
 use std::io::Write;
 use std::path::PathBuf;
 
+use retake_format::baseline::BASELINE_EXTENSION;
 use retake_format::model::MAX_FRAMES;
 use retake_format::protocol::Mode;
 
 use self::filter::Filter;
+use self::history::HistoryError;
 use super::{GameArgs, SingleReplay};
 use crate::error::Error;
 use crate::outcome::Fault;
@@ -21,11 +24,11 @@ use crate::status::Status;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The replay
+    /// The replay, or a baseline's file
     file: PathBuf,
-    /// The frame to look at; it may lie past a failed check, or past the replay's end
+    /// The frame to look at; it may lie past a failed check, or past the replay's end. Only a baseline needs none
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_FRAMES))]
-    frame: u64,
+    frame: Option<u64>,
     #[command(flatten)]
     filter: Filter,
     /// Print only the <Check> lines
@@ -36,9 +39,18 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
+    if args.file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(BASELINE_EXTENSION)) {
+        let text = match args.checks || args.filter.text.is_some() {
+            true => Err(HistoryError::NeedsReplay),
+            false => history::text(&args.file, args.frame, &args.filter),
+        };
+        return Ok(print(&text.map_err(|error| Error::Command(error.into()))?));
+    }
+    let frame = args
+        .frame
+        .ok_or_else(|| Error::Command("a replay needs --frame <N>, the frame to look at".into()))?;
     let single = SingleReplay::open(&args.file, &args.game)?;
-    let mut playback =
-        single.launch(single.request(Mode::Inspect { frame: args.frame, gameplay_only: false })).play()?;
+    let mut playback = single.launch(single.request(Mode::Inspect { frame, gameplay_only: false })).play()?;
     let Some(state) = playback.state.take() else { return Err(single.error(&playback)) };
 
     if let Some(failure) = playback.failures.first().filter(|failure| failure.frame < state.frame) {
@@ -60,7 +72,11 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let mut text =
         if args.checks { String::new() } else { tree::tree(&selection, &single.context().moment(frame)) };
     text += &checks::checks(&selection, frame, &single.loaded.replay);
+    Ok(print(&text))
+}
+
+fn print(text: &str) -> Status {
     // The reader may be `head`, which closes the pipe when it has enough.
-    let _ = anstream::stdout().write_all(crate::ci::without_commands(&text).as_bytes());
-    Ok(Status::Success)
+    let _ = anstream::stdout().write_all(crate::ci::without_commands(text).as_bytes());
+    Status::Success
 }

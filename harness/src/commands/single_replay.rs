@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use retake_format::model::Replay;
 use retake_format::protocol::{Mode, Request};
 use retake_format::source::LoadedReplay;
 
-use crate::discover::{self, DiscoverError, SuiteFile};
+use crate::discover::{self, DiscoverError, Discovery, SuiteFile};
 use crate::error::Error;
 use crate::launch::{self, Ending, Game, Launch, Playback};
 use crate::outcome::{Case, Fault, FaultKind, Outcome, Output, TestContext};
@@ -27,6 +28,36 @@ pub(crate) struct GameArgs {
     connect_timeout: Option<Duration>,
     #[command(flatten)]
     choice: GameChoice,
+}
+
+impl GameArgs {
+    /// The tests at these paths whose replays are wanted. The game is built only if there is one.
+    pub(crate) fn open_all(
+        &self,
+        paths: &[PathBuf],
+        is_wanted: impl Fn(&Replay) -> bool,
+    ) -> Result<Vec<SingleReplay>, Error> {
+        let folders = Folders::around_here(&self.choice);
+        let found = match &self.suite {
+            Some(suite) if !paths.is_empty() => Discovery::under_suite(&folders, paths, suite)?,
+            suite => Discovery::search(&folders, suite.as_ref().map_or(paths, std::slice::from_ref))?,
+        };
+        let mut wanted = Vec::new();
+        for test in found.require_tests()?.tests {
+            let loaded = test.load().map_err(Error::Invalid)?;
+            wanted.extend(is_wanted(&loaded.replay).then_some((test, loaded)));
+        }
+        let default_game = self.choice.locate(wanted.iter().any(|(test, _)| test.needs_default_game()))?;
+        let serial = wanted.iter().find(|(test, _)| test.suite.settings.serial);
+        let mut lock = serial
+            .map(|(test, _)| run::lock_if_serial(&default_game, &test.suite.settings))
+            .transpose()?
+            .flatten();
+        let open = |(test, loaded): (discover::Test, _)| {
+            SingleReplay::new(loaded, test.path, test.suite, &default_game, self, lock.take())
+        };
+        wanted.into_iter().map(open).collect()
+    }
 }
 
 /// A replay, with the game and the settings that its test would have.
@@ -56,15 +87,25 @@ impl SingleReplay {
         let suite = discover::suite_for(&path, args.suite.as_deref(), &Folders::around_here(&args.choice))
             .map_err(Error::Invalid)?;
         let default_game = args.choice.locate(suite.settings.game.is_none())?;
-        let game = default_game.for_suite(&suite.settings).require()?;
+        let lock = run::lock_if_serial(&default_game, &suite.settings)?;
+        Self::new(loaded, path, suite, &default_game, args, lock)
+    }
 
+    fn new(
+        loaded: LoadedReplay,
+        path: PathBuf,
+        suite: Arc<SuiteFile>,
+        default_game: &Game,
+        args: &GameArgs,
+        _serial_lock: Option<File>,
+    ) -> Result<Self, Error> {
+        let game = default_game.for_suite(&suite.settings).require()?;
         let name = path_argument(&path);
         let mut game_options = args.choice.arguments();
         game_options
             .extend(args.suite.iter().flat_map(|suite| ["--suite".into(), suite.to_string_lossy().into()]));
         let rerun = [vec!["retake".into(), "run".into(), name.clone()], game_options.clone()].concat();
         let case = Case { name, path, rerun, game_options };
-        let _serial_lock = run::lock_if_serial(&default_game, &suite.settings)?;
         Ok(Self { loaded, case, suite, game, connect_timeout: args.connect_timeout, _serial_lock })
     }
 

@@ -15,7 +15,7 @@ use retake_format::source::{LoadedReplay, Place};
 use retake_format::{Edit, load_replay, rewrite};
 
 use super::compare::{Mismatch, compare, compare_checksums, compare_hash};
-use super::{Taken, picture};
+use super::{IS_A_LINK, Taken, link_on_the_way, picture};
 use crate::action::{self, Golden};
 use crate::outcome::{Excerpt, Fault, FaultKind, Outcome, TestContext};
 use crate::report::replace_file;
@@ -31,7 +31,7 @@ type Key = (PathBuf, Option<usize>);
 struct Group<'a> {
     captures: Vec<&'a Taken>,
     /// The first that differs from it, where its element is now, and what would change.
-    update: Option<(&'a Taken, Place, String)>,
+    update: Option<(&'a Taken, Place, Vec<String>)>,
 }
 
 /// What blessing will write.
@@ -59,7 +59,7 @@ fn try_bless(
     let groups = group(context, captures)?;
     let mut plan = Plan::default();
     for (key, group) in &groups {
-        let Some((taken, place, change)) = &group.update else { continue };
+        let Some((taken, place, changes)) = &group.update else { continue };
         if let Some(other) = group.captures.iter().find(|other| !agree(taken, other)) {
             let fault = two_values().fact(
                 "frames",
@@ -70,7 +70,7 @@ fn try_bless(
         if let Ok(test) = fs::read_to_string(ledger_entry(ledger, key)) {
             return Err(taken.locate(context, two_values().fact("other test", test)).into());
         }
-        plan.add(context, taken, *place, change).map_err(|fault| taken.locate(context, *fault))?;
+        plan.add(context, taken, *place, changes).map_err(|fault| taken.locate(context, *fault))?;
     }
     plan.carry_out(blessed)?;
     for key in groups.keys() {
@@ -118,7 +118,7 @@ fn group<'a>(
         };
         let group = groups.entry(key).or_default();
         group.captures.push(taken);
-        group.update = group.update.take().or(mismatch.map(|mismatch| (taken, place, mismatch.change)));
+        group.update = group.update.take().or(mismatch.map(|mismatch| (taken, place, mismatch.changes)));
     }
     Ok(groups)
 }
@@ -136,7 +136,7 @@ fn unblessed(action: &Action) -> Action {
     let mut action = action.clone();
     if let Action::CheckHash { equals, .. } = &mut action {
         equals.clear();
-    } else if let Action::Checksums(stored) = &mut action {
+    } else if let Action::Checksums(stored) | Action::Checksums2(stored) = &mut action {
         *stored = Checksums { values: Vec::new(), bytes: Checksums::DEFAULT_BYTES, ..stored.clone() };
     }
     action
@@ -176,7 +176,7 @@ fn compare_again(context: TestContext<'_>, now: &LoadedReplay, taken: &Taken) ->
             // A parameter can give one element several hashes.
             return (was == expected).then(|| (new.place, compare_hash("", equals, actual)));
         }
-        let (Capture::Checksums(actual), Action::Checksums(stored)) = (&taken.capture, &new.action) else {
+        let (Capture::Checksums(actual), Some(stored)) = (&taken.capture, new.action.checksums()) else {
             return None;
         };
         Some((new.place, compare_checksums(stored, actual)))
@@ -198,20 +198,23 @@ impl Plan {
         context: TestContext<'_>,
         taken: &Taken,
         place: Place,
-        change: &str,
+        changes: &[String],
     ) -> Result<(), Box<Fault>> {
         if let Some(path) = taken.path(context) {
-            if let Some(link) = path.ancestors().take(2).find(|path| path.is_symlink()) {
-                return Err(cannot_write(link, "it is a link, which could lead anywhere"));
+            if let Some(link) = link_on_the_way(&path) {
+                return Err(cannot_write(link, IS_A_LINK));
             }
             let content = match &taken.capture {
                 Capture::Picture(_, Some(actual)) => {
                     picture::encode(actual).map_err(|error| cannot_write(&path, error))?
                 }
                 Capture::Text { text, .. } => text.clone().into_bytes(),
+                Capture::Samples(samples) => {
+                    samples.history.to_bytes().map_err(|error| cannot_write(&path, error))?
+                }
                 _ => return Ok(()),
             };
-            self.changes.push((path.clone(), format!("{}: {change}", show_path(&path))));
+            self.note(&path, &show_path(&path), changes);
             self.files.insert(path, content);
             return Ok(());
         }
@@ -226,9 +229,13 @@ impl Plan {
             Capture::Checksums(actual) => Edit::Checksums(actual.clone()),
             _ => return Ok(()),
         };
-        self.changes.push((span.path.clone(), format!("{}: {change}", Excerpt::of(&span).location())));
+        self.note(&span.path, &Excerpt::of(&span).location(), changes);
         self.edits.entry(span.path).or_default().push((place, edit));
         Ok(())
+    }
+
+    fn note(&mut self, file: &Path, location: &str, changes: &[String]) {
+        self.changes.extend(changes.iter().map(|change| (file.to_owned(), format!("{location}: {change}"))));
     }
 
     /// Whatever can fail for a reason other than the disk does so before the first write.

@@ -4,11 +4,11 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use retake_format::model::{Action, Checksums};
+use retake_format::model::Checksums;
 use retake_format::protocol::Capture;
 
 use super::picture::{self, Evidence};
-use super::{Taken, text};
+use super::{Taken, history, text};
 use crate::outcome::{Fault, FaultKind, TestContext};
 use crate::text::show_path;
 
@@ -18,20 +18,20 @@ pub(super) struct Mismatch {
     /// Not yet given a place or a next step.
     pub(super) fault: Fault,
     pub(super) pictures: Option<Evidence>,
-    /// A few words for the list of what was blessed.
-    pub(super) change: String,
+    /// Lines for the list of what was blessed.
+    pub(super) changes: Vec<String>,
 }
 
 impl Mismatch {
     /// The golden is sound, and the game gave something else.
-    fn differs(headline: String, change: impl Into<String>) -> Self {
+    pub(super) fn differs(headline: String, change: impl Into<String>) -> Self {
         let fault = Fault { excusable: true, ..Fault::new(FaultKind::Golden, headline) };
-        Self { fault, pictures: None, change: change.into() }
+        Self { fault, pictures: None, changes: vec![change.into()] }
     }
 
     /// There is nothing to compare with.
-    fn unusable(headline: String, change: &str) -> Self {
-        Self { fault: Fault::new(FaultKind::Golden, headline), pictures: None, change: change.into() }
+    pub(super) fn unusable(headline: String, change: &str) -> Self {
+        Self { fault: Fault::new(FaultKind::Golden, headline), pictures: None, changes: vec![change.into()] }
     }
 
     fn with(self, add: impl FnOnce(Fault) -> Fault) -> Self {
@@ -50,7 +50,7 @@ pub(super) fn compare(context: TestContext<'_>, taken: &Taken) -> Option<Mismatc
         }
         Capture::Picture(screenshot, picture) => {
             let (what, actual) = (format!("screenshot `{}`", screenshot.name), picture.as_ref()?);
-            let (mismatch, expected, difference) = match read(&what, &path) {
+            let (mismatch, expected, difference) = match read(&what, &path, "new") {
                 Err(mismatch) => (*mismatch, None, None),
                 Ok(file) => match picture::compare(&file, actual, screenshot.compare) {
                     Ok(None) => return None,
@@ -71,26 +71,27 @@ pub(super) fn compare(context: TestContext<'_>, taken: &Taken) -> Option<Mismatc
                 Evidence { name: screenshot.name.clone(), expected, actual: actual.clone(), difference };
             Some(Mismatch { pictures: Some(evidence), ..mismatch.with(golden) })
         }
+        Capture::Texts { .. } => unreachable!("`sort_out` has chosen a version"),
+        Capture::Samples(samples) => history::compare(context, &path, samples)
+            .map(|found| if found.fault.kind == FaultKind::Warning { found } else { found.with(golden) }),
         Capture::Hash { expected, actual } => compare_hash(&moment, expected, actual),
         Capture::Checksums(actual) => {
             let here = context.loaded.replay.events().filter(|event| event.place == taken.site.place);
-            let stored = here.filter_map(|event| {
-                let Action::Checksums(stored) = &event.action else { return None };
-                Some(compare_checksums(stored, actual))
-            });
+            let stored = here.filter_map(|event| Some(compare_checksums(event.action.checksums()?, actual)));
             stored.collect::<Option<Vec<_>>>()?.into_iter().next()
         }
     }
 }
 
-fn read(what: &str, path: &Path) -> Result<Vec<u8>, Box<Mismatch>> {
+/// `new` is the change to list if there is no such file yet.
+pub(super) fn read(what: &str, path: &Path, new: &str) -> Result<Vec<u8>, Box<Mismatch>> {
     fs::read(path).map_err(|error| match error.kind() {
-        ErrorKind::NotFound => Mismatch::unusable(format!("{what} has no golden yet"), "new").into(),
+        ErrorKind::NotFound => Mismatch::unusable(format!("{what} has no golden yet"), new).into(),
         _ => corrupt(what, &error.to_string(), &[]).into(),
     })
 }
 
-fn corrupt(what: &str, reason: &str, file: &[u8]) -> Mismatch {
+pub(super) fn corrupt(what: &str, reason: &str, file: &[u8]) -> Mismatch {
     let mismatch = Mismatch::unusable(format!("the golden of {what} cannot be read"), "it could not be read");
     if file.starts_with(b"version https://git-lfs") {
         return mismatch.with(|fault| {
@@ -101,7 +102,7 @@ fn corrupt(what: &str, reason: &str, file: &[u8]) -> Mismatch {
 }
 
 fn compare_text(what: &str, moment: &str, path: &Path, actual: &str) -> Option<Mismatch> {
-    let file = match read(what, path) {
+    let file = match read(what, path, "new") {
         Ok(file) => file,
         Err(mismatch) => return Some(*mismatch),
     };
@@ -111,10 +112,9 @@ fn compare_text(what: &str, moment: &str, path: &Path, actual: &str) -> Option<M
     };
     let difference = text::compare(expected, actual)?;
     let headline = format!("{what} differs at {moment}: {}", difference.summary);
-    Some(
-        Mismatch::differs(headline, difference.summary)
-            .with(|fault| Fault { diff: difference.lines, ..fault }),
-    )
+    let mut mismatch = Mismatch::differs(headline, difference.summary);
+    mismatch.changes.extend(difference.changes);
+    Some(mismatch.with(|fault| Fault { diff: difference.lines, ..fault }))
 }
 
 pub(super) fn compare_hash(moment: &str, expected: &str, actual: &str) -> Option<Mismatch> {

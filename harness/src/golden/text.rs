@@ -8,6 +8,7 @@ use crate::outcome::{DiffLine, DiffSide};
 use crate::text::{count, cut, sanitize};
 
 const CONTEXT_LINES: usize = 1;
+const MOST_CHANGES: usize = 20;
 const MOST_LINES: usize = 1000;
 /// After this long the diff is still right, but no longer the shortest.
 const DIFF_TIME: Duration = Duration::from_secs(2);
@@ -19,6 +20,8 @@ pub(super) struct Difference {
     /// Names the first object and field that differ.
     pub(super) summary: String,
     pub(super) lines: Vec<DiffLine>,
+    /// The first few lines that differ, each with its object.
+    pub(super) changes: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +61,13 @@ fn lines(text: &str, is_layers: bool) -> Vec<Line<'_>> {
         Line { text, heading, object: if is_layers { layer_name(heading) } else { heading } }
     });
     lines.collect()
+}
+
+/// The first thing of which a layers snapshot says that it cannot list it.
+pub(super) fn unlisted(text: &str) -> Option<&str> {
+    text.lines()
+        .find(|line| text.starts_with(LAYERS_HEADER) && line.ends_with(" cannot be listed"))
+        .map(layer_name)
 }
 
 fn layer_name(line: &str) -> &str {
@@ -110,7 +120,18 @@ pub(super) fn compare(expected: &str, actual: &str) -> Option<Difference> {
         side: DiffSide::Gap,
         text: format!("and {}", count(left_out as u64, "more line")),
     });
-    Some(Difference { summary, lines: shown.iter().take(MOST_LINES).map(line).chain(rest).collect() })
+    let change = |(side, line): &(DiffSide, Line<'_>)| {
+        let sign =
+            [(DiffSide::Expected, '-'), (DiffSide::Actual, '+')].into_iter().find(|(it, _)| it == side)?.1;
+        let object = if line.text == line.heading { String::new() } else { format!(" of {}", line.object) };
+        Some(sanitize(&cut(&format!("{sign} {}{object}", line.text.trim()), 400)))
+    };
+    let changes = shown.iter().filter_map(change).take(MOST_CHANGES).collect();
+    Some(Difference {
+        summary,
+        changes,
+        lines: shown.iter().take(MOST_LINES).map(line).chain(rest).collect(),
+    })
 }
 
 /// Opens a stretch of the diff, which always begins with its object's name.

@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use retake_format::baseline::BASELINE_EXTENSION;
 use retake_format::source::LoadedReplay;
 use walkdir::WalkDir;
 
-use super::{folder_of, picture_file, text_file};
+use super::{folder_of, history_file, picture_file, text_file};
 use crate::action::{self, Golden};
 
 /// Whether a folder of this name holds a replay's goldens.
@@ -35,11 +36,14 @@ pub(crate) fn unused(roots: &[PathBuf], replays: &[(PathBuf, Option<&LoadedRepla
         used.extend(loaded.replay.events().filter_map(|event| match action::golden(&event.action)? {
             Golden::Text(name) => Some(folder.join(text_file(name))),
             Golden::Picture(name) => Some(folder.join(picture_file(name))),
+            Golden::History(name) => Some(folder.join(history_file(name))),
             Golden::Inline => None,
         }));
     }
-    let is_golden =
-        |path: &PathBuf| path.extension().is_some_and(|extension| extension == "txt" || extension == "png");
+    let is_golden = |path: &PathBuf| {
+        path.extension()
+            .is_some_and(|extension| ["txt", "png", BASELINE_EXTENSION].iter().any(|it| extension == *it))
+    };
     let files: BTreeSet<_> = candidates.iter().flat_map(|folder| files_in(folder)).collect();
     files.into_iter().filter(|path| is_golden(path) && !used.contains(path)).collect()
 }

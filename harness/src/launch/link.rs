@@ -72,6 +72,7 @@ struct Needs {
 impl Needs {
     fn of(request: &Request) -> Self {
         let feature = match (request.display, request.render_world) {
+            _ if request.least_version() > 2 => r#"<Baseline> or <Checksums version="2">"#,
             (true, _) => r#"the suite's display="true""#,
             (false, true) => r#"the suite's render-world="always""#,
             (false, false) => "an event of the replay, such as a pad's control with a number above 255",

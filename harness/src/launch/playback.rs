@@ -5,8 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use retake_format::baseline::Cells;
 use retake_format::model::Level;
-use retake_format::protocol::{Capture, Curve, Failure, LogLine, Report, Site, Summary, WorldState};
+use retake_format::protocol::{
+    Capture, Curve, Failure, LogLine, Problem, Report, Samples, Site, Summary, WorldState,
+};
 use retake_format::source::Place;
 
 use super::scratch::Scratch;
@@ -20,6 +23,9 @@ const KEPT_LINE_BYTES: usize = 8 * 1024;
 /// The target of a log line that is advice from the hooks, and no part of the game's log.
 const HINT_TARGET: &str = "retake::hint";
 const KEPT_HINTS: usize = 20;
+
+/// Of all a run's baselines. Their files could not hold more.
+const MOST_SAMPLED_VALUES: usize = 4_000_000;
 
 /// How a game's process came to its end.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,6 +75,7 @@ pub(crate) struct Playback {
     /// What the hooks say might mend a fault, each once.
     pub(crate) hints: Vec<String>,
     pub(crate) captures: Vec<(Site, u64, Capture)>,
+    pub(super) sampled_values: usize,
     /// The first.
     pub(crate) panic: Option<Panic>,
     /// Why the game died, by its output, where it reported no panic.
@@ -99,6 +106,7 @@ impl Playback {
             forbidden_line: None,
             hints: Vec::new(),
             captures: Vec::new(),
+            sampled_values: 0,
             panic: None,
             printed_error: None,
             checksums: Vec::new(),
@@ -125,6 +133,14 @@ impl Playback {
         self.frame.filter(|_| has_broken && self.summary.is_none())
     }
 
+    /// The history that the first baseline took, or that of a person's play.
+    pub(crate) fn samples(&self) -> Option<&Samples> {
+        self.captures.iter().find_map(|(.., capture)| match capture {
+            Capture::Samples(samples) => Some(&**samples),
+            _ => None,
+        })
+    }
+
     pub(super) fn take(&mut self, report: Report, fail_on_log: Option<Level>) {
         match report {
             Report::Failure(failure) => self.failures.extend(self.panic.is_none().then_some(*failure)),
@@ -142,6 +158,9 @@ impl Playback {
             Report::Capture(site, frame, capture @ Capture::Checksums(_)) => {
                 self.captures.retain(|(_, at, old)| *at == frame || !matches!(old, Capture::Checksums(_)));
                 self.captures.push((site, frame, capture));
+            }
+            Report::Capture(site, frame, Capture::Samples(samples)) => {
+                self.take_samples(site, frame, samples)
             }
             Report::Capture(site, frame, capture) => self.captures.push((site, frame, capture)),
             Report::Panic { message, location, frame } => {
@@ -173,6 +192,36 @@ impl Playback {
             }
             None => {}
         }
+    }
+
+    /// Joins the stretches of one baseline.
+    fn take_samples(&mut self, site: Site, frame: u64, samples: Box<Samples>) {
+        let tracks = samples.history.kinds.values().flat_map(|kind| kind.fields.values());
+        let size = |(_, cells): &(u64, Cells)| if let Cells::Each(values) = cells { values.len() } else { 1 };
+        let before = self.sampled_values;
+        self.sampled_values += tracks.flat_map(|track| &track.0).map(size).sum::<usize>();
+        if self.sampled_values > MOST_SAMPLED_VALUES {
+            let problem = Problem::Unplayable {
+                reason: format!(
+                    "the baseline has more than {} million values",
+                    MOST_SAMPLED_VALUES / 1_000_000
+                ),
+                remedy: Some(
+                    "give it a longer `every`, or choose types with `components` or `exclude`".into(),
+                ),
+            };
+            self.failures.extend((before <= MOST_SAMPLED_VALUES).then(|| Failure::new(site, frame, problem)));
+            return;
+        }
+        for (_, last_frame, capture) in &mut self.captures {
+            if let Capture::Samples(earlier) = capture
+                && earlier.baseline.name == samples.baseline.name
+            {
+                *last_frame = frame;
+                return earlier.append(*samples);
+            }
+        }
+        self.captures.push((site, frame, Capture::Samples(samples)));
     }
 
     fn take_hint(&mut self, hint: String) {

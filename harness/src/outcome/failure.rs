@@ -140,7 +140,8 @@ fn describe(problem: &Problem, headed: impl Fn(&str) -> Fault) -> Fault {
         Problem::Checksum { expected, actual, last_good } => headed("the state's checksum differs")
             .fact("expected", expected)
             .fact("actual", actual)
-            .fact("last match", last_good.map_or("none".into(), |frame| format!("frame {frame}"))),
+            .fact("last match", last_good.map_or("none".into(), |frame| format!("frame {frame}")))
+            .help("a <Baseline> would name the object and the field: `retake upgrade` writes one for a replay that passes"),
         Problem::ChecksumCount { stored: 0, .. } => headed("<Checksums> has no values yet"),
         Problem::ChecksumCount { stored, needed } => {
             headed(&format!("<Checksums> has {}, but the replay needs {needed}", count(*stored, "value")))

@@ -120,6 +120,9 @@ pub(crate) struct Pictures {
 }
 
 impl Fault {
+    /// The label of the field in which a baseline first differs. Tests that differ alike are known by it.
+    pub(crate) const FIELD: &str = "field";
+
     pub(crate) fn new(kind: FaultKind, headline: impl AsRef<str>) -> Self {
         Self {
             kind,

@@ -1,6 +1,6 @@
 //! A run as a whole: its totals, its peaks, and what the console says at its end.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use junit_report::OffsetDateTime;
 
 use super::part::Test;
 use super::{Conclusion, colour_wanted, fault_text, page};
-use crate::outcome::Verdict;
+use crate::outcome::{Fault, FaultKind, Verdict};
 use crate::text::{count, sanitize, show_path};
 
 /// The most tests that the console names under one heading. What was blessed is listed in full.
@@ -29,6 +29,10 @@ pub(super) struct Overview {
     retried: Remarks,
     cut_short: Remarks,
     warnings: Remarks,
+    /// Warnings with no place, by their headline, with the values that all tests give under their one label.
+    common_warnings: BTreeMap<String, (Fault, BTreeSet<String>)>,
+    /// How many tests first differ from their baselines in each field.
+    first_differences: BTreeMap<String, u64>,
     blessed: Vec<String>,
 }
 
@@ -82,10 +86,11 @@ impl Overview {
         if let Some(fault) = outcome.chief_fault().filter(|_| verdict.is_bad()) {
             self.bad.push(format!("{} {name}: {}", verdict.label(), fault.brief()));
         } else {
-            outcome
-                .warnings
-                .iter()
-                .for_each(|warning| self.warnings.push(fault_text(warning, colour_wanted())));
+            outcome.warnings.iter().for_each(|warning| self.warn(warning));
+        }
+        let goldens = outcome.faults.iter().filter(|fault| fault.kind == FaultKind::Golden);
+        if let Some(field) = goldens.filter_map(|fault| fault.fact_of(Fault::FIELD)).next() {
+            *self.first_differences.entry(field.to_owned()).or_default() += 1;
         }
         if test.is_flaky() {
             self.flaky += 1;
@@ -111,6 +116,15 @@ impl Overview {
                 known.greatest = greatest;
             }
         }
+    }
+
+    fn warn(&mut self, warning: &Fault) {
+        if warning.excerpt.is_some() || warning.facts.is_empty() {
+            return self.warnings.push(fault_text(warning, colour_wanted()));
+        }
+        let common = self.common_warnings.entry(warning.headline.clone());
+        let (_, values) = common.or_insert_with(|| (warning.clone(), BTreeSet::new()));
+        values.extend(warning.facts.iter().map(|(_, value)| value.clone()));
     }
 
     pub(super) fn count(&self, verdict: Verdict) -> u64 {
@@ -159,7 +173,17 @@ impl Overview {
 
     /// What libtest has no place for. `reports` is the folder with the page, if there is one.
     pub(super) fn closing_text(&self, reports: Option<&Path>) -> String {
-        let mut lines: Vec<_> = self.warnings.lines().map(|warning| warning + "\n").collect();
+        let common = self.common_warnings.values().map(|(first, values)| {
+            let warning = Fault { facts: Vec::new(), ..first.clone() }.facts(&first.facts[0].0, values);
+            fault_text(&warning, colour_wanted())
+        });
+        let mut lines: Vec<_> = self.warnings.lines().chain(common).map(|warning| warning + "\n").collect();
+        let mut shared = Vec::from_iter(self.first_differences.iter().filter(|(_, tests)| **tests > 1));
+        shared.sort_by_key(|(_, tests)| std::cmp::Reverse(**tests));
+        let sum_up = |(field, tests): (&String, &u64)| {
+            format!("{tests} tests first differ from their baselines in {field}")
+        };
+        lines.extend(shared.into_iter().take(MOST_NAMED).map(sum_up));
         lines.extend(self.cut_short.lines().chain(self.blessed.iter().cloned()));
         if !self.complete {
             lines.push(

@@ -69,11 +69,12 @@ impl<'de> Deserializer<'de> for &mut Maker {
         deserialize_u32 visit_u32 u32 100_000;
         deserialize_u64 visit_u64 u64 5_000_000_000;
         deserialize_i32 visit_i32 i32 -100_000;
+        deserialize_i64 visit_i64 i64 -5_000_000_000;
         deserialize_f32 visit_f32 f32 0.5;
         deserialize_f64 visit_f64 f64 0.25;
     }
 
-    serde::forward_to_deserialize_any! { i8 i16 i64 char str bytes unit unit_struct identifier ignored_any }
+    serde::forward_to_deserialize_any! { i8 i16 char str bytes unit unit_struct identifier ignored_any }
 
     fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
         Err(de::Error::custom("no message had such a value before; add it to the samples"))

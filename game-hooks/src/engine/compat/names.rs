@@ -8,6 +8,7 @@
 
 use super::patch::Patch;
 use super::patch::Purpose::{Correctness, Speed};
+pub(crate) use crate::catalog::crate_of;
 
 macro_rules! table {
     ($list:ident: $kind:ty { $($(#[$attribute:meta])* $name:ident = $value:expr;)* }) => {
@@ -122,12 +123,6 @@ const ENGINE_CRATES: &[&str] = &[
     "scene", "settings", "shader", "shape", "solari", "sprite", "sprite_render", "state", "tasks", "text",
     "time", "transform", "ui", "ui_render", "ui_widgets", "utils", "window", "winit", "world_serialization",
 ];
-
-/// The crate of a type, a system or a log target.
-pub(crate) fn crate_of(path: &str) -> &str {
-    // A closure in a trait's method is named `<krate::Type as Trait>::method::{{closure}}`.
-    path.trim_start_matches('<').split("::").next().unwrap_or(path)
-}
 
 /// Whether a type, a system or a log target belongs to Bevy or to Retake.
 pub(crate) fn is_engine(path: &str) -> bool {

@@ -14,10 +14,11 @@ use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, WindowEvent};
 use retake_format::input::Input;
 use retake_format::keys;
-use retake_format::model::{Replay, Settings};
+use retake_format::model::{Action, Replay, Settings};
 use retake_format::recording::{End, Frame, Recorder};
 
 use crate::ReplayContext;
+use crate::catalog::Version;
 use crate::engine::config::{Config, RecentRuns, external};
 use crate::engine::driver::exit_code;
 use crate::engine::platform::translate::{self, Pads};
@@ -53,7 +54,8 @@ impl Shared {
 
 impl Tape {
     fn write(&self, recorder: &Recorder, end: &End) {
-        let Some(recording) = recorder.finish(end) else { return };
+        let Some(mut recording) = recorder.finish(end) else { return };
+        recording.replace_checksums(Action::Checksums2);
         let (runs, bytes) = (&self.runs, retake_format::pack(&recording.replay));
         let suffix = if *end == End::Panic { store::PANIC_SUFFIX } else { "" };
         match store::save(&runs.folder, self.began, suffix, &bytes, runs.keep) {
@@ -136,7 +138,7 @@ fn record(app: &mut App, runs: RecentRuns, config: Config) {
     let lookup = Arc::new(Mutex::new(Lookup::new(app.world_mut(), config.left_out.clone())));
     let checksum = move |world: &mut World| {
         let mut lookup = lookup.lock().unwrap_or_else(PoisonError::into_inner);
-        checksum::of(&lookup.stage(world, &mut default(), &default()))
+        checksum::of(&lookup.stage(world, &mut default(), &default()), Version::Two)
     };
 
     let (before, after, last_checksum) = (shared.clone(), shared.clone(), checksum.clone());

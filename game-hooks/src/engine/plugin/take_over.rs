@@ -10,7 +10,7 @@ use retake_format::protocol::{Mode, Request};
 use crate::ReplayContext;
 use crate::engine::compat::{self, optional};
 use crate::engine::config::Config;
-use crate::engine::determinism::{assets, tasks};
+use crate::engine::determinism::{assets, entity_ids, tasks};
 use crate::engine::driver::Driver;
 use crate::engine::platform::{self, Backend};
 #[cfg(feature = "render")]
@@ -105,6 +105,7 @@ impl Plugin for Prepare {
         if plan.is_headless() {
             app.set_runner(modes::headless::run);
         }
+        entity_ids::Numbering::of(&plan.request).apply(app.world_mut());
     }
 
     /// A plugin that is added now is the last of all to be cleaned up.

@@ -1,7 +1,8 @@
-//! What each camera draws, back to front, as text. Users store it, so its form must never change.
+//! What each camera draws, back to front, as text. Users store it, so no version of its form may change.
 
 mod line;
 mod nodes;
+mod unlisted;
 mod world;
 
 use std::fmt::Write;
@@ -13,7 +14,7 @@ use retake_format::protocol::{Problem, TypeRole};
 
 use self::line::{Line, Placement};
 use super::stage::{WorldStage, object};
-use crate::catalog::TypeKey;
+use crate::catalog::{TypeKey, Version};
 use crate::find;
 use crate::stage::{Layout, ObjectId, Stage, Values};
 use crate::state::snapshot::{self, DEFAULT_DECIMALS};
@@ -22,6 +23,7 @@ pub(super) fn text(
     stage: &WorldStage<'_>,
     roots: Option<&[ObjectId]>,
     selection: &StateSelection,
+    version: Version,
 ) -> Result<String, Problem> {
     let scene = Scene {
         stage,
@@ -39,8 +41,9 @@ pub(super) fn text(
             continue;
         };
         let mut section = format!("{}\n", scene.heading(entity, camera));
+        let unlisted = if version == Version::One { Vec::new() } else { unlisted::lines(&scene, entity) };
         for line in
-            world::lines(&scene, entity, camera).into_iter().chain(nodes::lines(&scene, entity, camera))
+            [world::lines(&scene, entity, camera), nodes::lines(&scene, entity, camera), unlisted].concat()
         {
             let _ = writeln!(section, "  {line}");
         }

@@ -8,18 +8,26 @@ use bevy::ecs::reflect::{ReflectComponent, ReflectResource};
 use bevy::ecs::resource::IS_RESOURCE;
 use bevy::prelude::*;
 use bevy::reflect::{ReflectFromPtr, TypeRegistration, TypeRegistry};
+use bevy::state as bevy_state;
 use bevy::state::reflect::ReflectState;
 use retake_format::protocol::TypeRole;
 
 use crate::catalog::{Catalog, TypeEntry, TypeKey, short_name};
 use crate::engine::compat::names::{self, GAMEPLAY, LOOKS, is_engine};
-use crate::engine::compat::version;
+use crate::engine::compat::{plugins, version};
 
 /// A replay has no use for these, and one with the short name of a game's type would make that ambiguous.
 fn is_retakes_own(info: &ComponentInfo) -> bool {
     names::crate_of(&info.name()) == "retake_hooks"
         && info.type_id() != Some(TypeId::of::<crate::ReplayContext>())
 }
+
+// Bevy's `State<S>` holds nothing but its `S`, so a pointer to the one is a pointer to the other.
+const _: () = {
+    #[derive(States, Clone, Debug, PartialEq, Eq, Hash)]
+    struct Sample([u8; 3]);
+    assert!(size_of::<State<Sample>>() == size_of::<Sample>());
+};
 
 /// How to reach the values of one catalogue entry.
 #[derive(Default)]
@@ -86,6 +94,7 @@ impl Types {
                 TypeRole::Component
             };
             let key = self.add(role, registration.type_info().type_path(), Some(registration));
+            self.catalog[key].is_in_use = false;
             self.declared.insert(registration.type_id(), key);
         }
     }
@@ -99,17 +108,32 @@ impl Types {
             self.add(role, registration.map_or(&name, |known| known.type_info().type_path()), registration)
         });
         self.catalog[key].role = role;
-        self.bindings[key.0].component = Some(component);
-
+        self.note_use(key, component, info);
         if let Some(path) = names::STATE.inside(&name) {
-            let registration = registry
-                .get_with_type_path(path)
-                .or_else(|| registry.get_with_short_type_path(&short_name(path)))
-                .filter(|known| known.contains::<ReflectState>());
-            let state = self.add(TypeRole::State, path, registration);
-            self.bindings[state.0].component = Some(component);
-            self.bindings[state.0].state =
-                registration.and_then(|known| known.data::<ReflectState>().cloned());
+            let state = self.add_state(path, registry);
+            self.note_use(state, component, info);
+        }
+        key
+    }
+
+    fn note_use(&mut self, key: TypeKey, component: ComponentId, info: &ComponentInfo) {
+        self.bindings[key.0].component = Some(component);
+        self.catalog[key].is_in_use = true;
+        self.catalog[key].has_data = info.layout().size() > 0;
+    }
+
+    fn add_state(&mut self, path: &str, registry: &TypeRegistry) -> TypeKey {
+        let exact = registry.get_with_type_path(path);
+        let as_state = exact
+            .or_else(|| registry.get_with_short_type_path(&short_name(path)))
+            .filter(|known| known.contains::<ReflectState>());
+        // A state that only derives `Reflect` is read in place, which needs the registration of that very type.
+        let is_alone = || registry.iter().filter(|known| known.type_info().type_path() == path).count() == 1;
+        let key = self.add(TypeRole::State, path, as_state.or(exact.filter(|_| is_alone())));
+        self.bindings[key.0].state = as_state.and_then(|known| known.data::<ReflectState>().cloned());
+        if as_state.is_none() {
+            // Goldens of version 1 were made without it.
+            (self.catalog[key].gameplay, self.catalog[key].notable) = (false, false);
         }
         key
     }
@@ -122,11 +146,14 @@ impl Types {
             entry.own = false;
             entry.gameplay = GAMEPLAY.contains(&entry.short.as_str());
             entry.notable = entry.gameplay || LOOKS.contains(&entry.short.as_str());
+            entry.essential = entry.gameplay;
+        } else if let Some(essential) = plugins::is_essential(path, &entry.short) {
+            (entry.of_known_plugin, entry.essential) = (true, essential);
         }
         // Physics plugins time their steps by the wall clock, and keep that in reflected resources.
         let is_timing = role == TypeRole::Resource && entry.short.ends_with("Diagnostics");
         if is_timing || type_id.is_some_and(|id| self.left_out.contains(&id)) {
-            (entry.gameplay, entry.notable) = (false, false);
+            (entry.gameplay, entry.notable, entry.essential) = (false, false, false);
         }
         self.bindings.push(Binding { type_id, from_pointer, ..Binding::default() });
         self.catalog.add(entry)

@@ -3,7 +3,7 @@
 use super::*;
 
 fn checksum(mut world: World) -> u64 {
-    Types::default().with_scene(&mut world, |scene| crate::state::checksum::of(scene))
+    Types::default().with_scene(&mut world, |scene| crate::state::checksum::of(scene, Version::One))
 }
 
 #[test]

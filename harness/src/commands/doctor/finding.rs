@@ -19,6 +19,8 @@ pub(super) enum Cause {
     HashOrder,
     SystemOrder,
     LoadTiming,
+    EntityIds,
+    Window,
     /// Runs differ by themselves although entropy is pinned, and not in step with the clock.
     OutsideWorld,
     /// Runs differ by themselves, and entropy is not pinned.
@@ -30,6 +32,11 @@ impl Cause {
         matches!(self, Self::Randomness | Self::HashOrder)
     }
 
+    /// Systems have the same order while recording as in a test.
+    pub(super) fn can_spoil_a_recording(self) -> bool {
+        self != Self::SystemOrder
+    }
+
     /// What is varied in order to show it.
     pub(super) fn varied(self) -> &'static str {
         match self {
@@ -38,17 +45,21 @@ impl Cause {
             Self::HashOrder => "other hash seeds",
             Self::SystemOrder => "another order of systems",
             Self::LoadTiming => "later loads and tasks",
+            Self::EntityIds => "other entity ids",
+            Self::Window => "a real window",
             Self::OutsideWorld | Self::Unpinned => "nothing",
         }
     }
 
-    fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
             Self::WallClock => "the wall clock",
             Self::Randomness => "unseeded randomness",
             Self::HashOrder => "hash-map order",
             Self::SystemOrder => "unordered systems",
             Self::LoadTiming => "load timing",
+            Self::EntityIds => "entity ids",
+            Self::Window => "something that only a real window or its renderer has",
             Self::OutsideWorld => {
                 "something that Retake does not hold still: randomness that is not pinned, the game's own threads, \
                  a file, the network or the time of day"
@@ -57,11 +68,11 @@ impl Cause {
         }
     }
 
-    fn remedy(self) -> &'static str {
+    pub(super) fn remedy(self) -> &'static str {
         match self {
             Self::WallClock => {
                 "take time from the engine (`Res<Time>` in Bevy), not from `Instant` or `SystemTime`.\n\
-                 If the value is only shown, keep it out of checksums with `.replayable().leave_out::<T>()`"
+                 If the value is only shown, keep it out of baselines with `.replayable().leave_out::<T>()`"
             }
             Self::Randomness => {
                 "draw from `ReplayContext::random`, or from a generator that it seeds, not from `rand::rng()`.\n\
@@ -78,6 +89,15 @@ impl Cause {
             Self::LoadTiming => {
                 "start play only once its assets and tasks are ready, and have the replay wait for that with \
                  `within`.\nA replay finishes them on the same frame each time, but ordinary play does not"
+            }
+            Self::EntityIds => {
+                "do not sort by `Entity`, take its bits, or iterate over a map that is keyed by it.\n\
+                 A replay with a <Baseline> has the same ids with and without a window, but one more entity or resource \
+                 can shift them"
+            }
+            Self::Window => {
+                "if the value is not part of the gameplay, name it in the baseline's `exclude`.\n\
+                 Otherwise give the suite display=\"true\" or render-world=\"always\""
             }
             Self::OutsideWorld => {
                 "look at what writes this field: take time from the engine, run background work on its task \
@@ -99,6 +119,10 @@ pub(super) struct Finding {
 }
 
 impl Finding {
+    pub(super) fn field(&self) -> Option<String> {
+        self.fields.first().map(|first| first.address.field())
+    }
+
     pub(super) fn to_fault(&self, context: TestContext<'_>) -> Fault {
         let frame = self.difference.frame;
         let fault =

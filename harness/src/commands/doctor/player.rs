@@ -13,6 +13,8 @@ use crate::launch::{Ending, Launch, Playback};
 pub(super) struct Player<'a> {
     pub(super) single: &'a SingleReplay,
     pub(super) jobs: NonZeroUsize,
+    /// The last frame to play, if that is not the replay's.
+    pub(super) until: Option<u64>,
 }
 
 impl Player<'_> {
@@ -34,6 +36,12 @@ impl Player<'_> {
         Ok(playbacks.into_iter().map(|playback| playback.state).collect())
     }
 
+    /// Whether the game can be played in a real window here.
+    pub(super) fn has_window(&self) -> Result<bool, Error> {
+        let launch = self.launch(Variation::Window, Mode::Inspect { frame: 0, gameplay_only: true });
+        Ok(batch::play(launch)?.playback.finished)
+    }
+
     /// A game tells that only in its summary, so one that crashed is asked again, in a run of no frames.
     pub(super) fn is_entropy_pinned(&self, first: &Playback) -> Result<Option<bool>, Error> {
         let told = |playback: &Playback| playback.summary.as_ref().map(|summary| summary.entropy_pinned);
@@ -53,7 +61,16 @@ impl Player<'_> {
     }
 
     fn launch(&self, variation: Variation, mode: Mode) -> Launch<'_> {
-        let mut request = self.single.request(mode);
+        let cut_short = self
+            .until
+            .filter(|_| mode == Mode::Test)
+            .map(|frame| Mode::Inspect { frame, gameplay_only: true });
+        let mut request = self.single.request(cut_short.unwrap_or(mode));
+        match variation {
+            Variation::ShiftedIds(shift) => request.id_shift = shift,
+            Variation::Window => (request.display, request.render_world) = (true, true),
+            _ => {}
+        }
         request.probe = variation.probe(mode == Mode::Test);
         // Pictures change no state, and would take most of each run's time.
         request.renderer = request.renders_every_frame;

@@ -24,18 +24,24 @@ pub(super) enum Variation {
     HashSeed(u64),
     SystemOrder(u64),
     LateTasks,
+    /// The game's entities get ids this much higher.
+    ShiftedIds(u32),
+    /// In a real window, with the render world running, as under `retake record`.
+    Window,
 }
 
 impl Variation {
     /// Each cause, with what would show it. A choice between two comes out the same for every other seed, so
     /// several are tried.
-    pub(super) fn all(frames: u64) -> [(Cause, Vec<Self>); 5] {
+    pub(super) fn all(frames: u64) -> [(Cause, Vec<Self>); 7] {
         [
             (Cause::WallClock, vec![Self::slow_frames(frames)]),
             (Cause::Randomness, (1..=4).map(Self::RandomSeed).collect()),
             (Cause::HashOrder, (1..=4).map(Self::HashSeed).collect()),
             (Cause::SystemOrder, (1..=4).map(Self::SystemOrder).collect()),
             (Cause::LoadTiming, vec![Self::LateTasks]),
+            (Cause::EntityIds, vec![Self::ShiftedIds(1), Self::ShiftedIds(6)]),
+            (Cause::Window, vec![Self::Window]),
         ]
     }
 
@@ -56,7 +62,9 @@ impl Variation {
     pub(super) fn probe(self, frame_checksums: bool) -> Probe {
         let plain = Probe { frame_checksums, keep_going: true, ..Probe::default() };
         match self {
-            Self::Nothing | Self::RandomSeed(_) | Self::HashSeed(_) => plain,
+            Self::Nothing | Self::RandomSeed(_) | Self::HashSeed(_) | Self::ShiftedIds(_) | Self::Window => {
+                plain
+            }
             Self::SlowFrames(sleep) => Probe { frame_sleep: Some(sleep), ..plain },
             Self::SystemOrder(order) => Probe { system_order: Some(order), ..plain },
             Self::LateTasks => Probe { late_tasks: LATE_FRAMES, slow_reads: Some(SLOW_READ), ..plain },

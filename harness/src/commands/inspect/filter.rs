@@ -151,7 +151,7 @@ impl Filter {
 }
 
 /// A short name also finds the types that need their full paths to be told apart.
-fn names(wanted: &str, name: &str) -> bool {
+pub(super) fn names(wanted: &str, name: &str) -> bool {
     name.strip_suffix(wanted.trim()).is_some_and(|rest| rest.is_empty() || rest.ends_with("::"))
 }
 

@@ -7,13 +7,13 @@ use bevy::ecs::change_detection::Tick;
 use bevy::ecs::component::ComponentId;
 use bevy::prelude::*;
 use bevy::reflect::{ReflectRef, std_traits::ReflectDefault};
-use retake_format::protocol::TypeRole;
 
 use super::{WorldStage, entity, object};
-use crate::catalog::{Catalog, TypeKey};
+use crate::catalog::{Catalog, TypeKey, Version};
 use crate::engine::compat::{names, version};
 use crate::engine::world::floats;
-use crate::stage::{ObjectId, Part, Reference, Values};
+use crate::stage::{ObjectId, Part, Reference, TICK, Values, Visit};
+use crate::value::sorted_set;
 
 impl WorldStage<'_> {
     /// The entity that holds a value, and the value's component.
@@ -25,7 +25,8 @@ impl WorldStage<'_> {
     fn lend<'w>(&self, holder: EntityRef<'w>, key: TypeKey) -> Option<&'w dyn PartialReflect> {
         let binding = self.types.binding(key);
         let pointer = holder.get_by_id(binding.component?).ok()?;
-        // SAFETY: `Types::bind` took `from_pointer` from the registration of this very component's type.
+        // SAFETY: `Types::bind` took `from_pointer` from the registration of this very component's type, or, for
+        // a `State<S>`, of the `S` that is its only field and fills it.
         Some(unsafe { version::as_reflect(binding.from_pointer.as_ref()?, pointer) }.as_partial_reflect())
     }
 }
@@ -54,23 +55,24 @@ impl Values for WorldStage<'_> {
     }
 
     fn value(&self, holder: Option<ObjectId>, key: TypeKey) -> Option<&dyn PartialReflect> {
-        if self.catalog()[key].role == TypeRole::State {
-            return Some(self.types.binding(key).state.as_ref()?.reflect(self.world)?.as_partial_reflect());
+        if let Some(state) = &self.types.binding(key).state {
+            return Some(state.reflect(self.world)?.as_partial_reflect());
         }
         self.lend(self.world.get_entity(self.slot(holder, key)?.0).ok()?, key)
     }
 
-    fn visit_gameplay(&self, visit: &mut dyn FnMut(Option<&str>, &[Part<'_>])) {
+    fn visit_gameplay(&self, version: Version, visit: Visit<'_>) {
         let mut parts: Vec<Part<'_>> = Vec::new();
         // Objects with a disabling component of the game's own count here: stored checksums depend on that.
         for archetype in self.object_archetypes() {
             let keys = archetype.iter_components().filter_map(|component| self.types.key(component));
-            let covered: Vec<TypeKey> = keys.filter(|&key| self.catalog()[key].gameplay).collect();
+            let covered: Vec<TypeKey> =
+                keys.filter(|&key| self.catalog()[key].is_in_checksum(version)).collect();
             for entry in archetype.entities().iter().filter(|_| !covered.is_empty()) {
                 let holder = self.world.entity(entry.id());
                 parts.clear();
                 parts.extend(covered.iter().filter_map(|&key| Some((key, self.lend(holder, key)?))));
-                visit(holder.get::<Name>().map(Name::as_str), &parts);
+                visit(object(entry.id()), holder.get::<Name>().map(Name::as_str), &parts);
             }
         }
     }
@@ -91,7 +93,7 @@ impl Values for WorldStage<'_> {
                 }
             }
             // It counts the systems that have run, of which a window has more.
-            ReflectRef::Struct(_) => value.try_downcast_ref::<Tick>().and_then(|_| named("(tick)")),
+            ReflectRef::Struct(_) => value.try_downcast_ref::<Tick>().and_then(|_| named(TICK)),
             ReflectRef::TupleStruct(_) => named(value.try_downcast_ref::<Name>()?.as_str()),
             // Handles and asset ids. The variant is tested first, since a generic type's path is slow to get.
             ReflectRef::Enum(choice)
@@ -112,6 +114,14 @@ impl Values for WorldStage<'_> {
             }
             _ => None,
         }
+    }
+
+    fn sorted_set<'v>(&self, value: &'v dyn PartialReflect) -> Option<Vec<&'v dyn PartialReflect>> {
+        sorted_set::of::<Entity>(value).or_else(|| sorted_set::of_plain_items(value))
+    }
+
+    fn place(&self, id: ObjectId) -> Option<[f32; 3]> {
+        self.world.get::<Transform>(entity(id)).map(|it| it.translation.to_array())
     }
 
     fn default_value(&self, key: TypeKey) -> Option<Box<dyn PartialReflect>> {

@@ -56,8 +56,9 @@ impl Rendering for WorldStage<'_> {
         &self,
         roots: Option<&[ObjectId]>,
         selection: &retake_format::model::StateSelection,
+        version: crate::catalog::Version,
     ) -> Result<String, Problem> {
-        world::layers::text(self, roots, selection)
+        world::layers::text(self, roots, selection, version)
     }
 
     #[cfg(feature = "render")]

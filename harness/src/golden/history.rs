@@ -1,0 +1,59 @@
+//! A baseline as a golden.
+
+use std::path::Path;
+
+use retake_format::baseline::History;
+use retake_format::protocol::Samples;
+
+use super::compare::{Mismatch, corrupt, read};
+use crate::baseline::Comparison;
+use crate::outcome::{Fault, FaultKind, TestContext};
+use crate::text::{count, sanitize};
+
+const WHAT: &str = "the baseline";
+
+/// What is only new or renamed gives a mismatch too, whose fault is a warning.
+pub(super) fn compare(context: TestContext<'_>, path: &Path, samples: &Samples) -> Option<Mismatch> {
+    let new = format!("new, with {}", count(samples.history.frames.len() as u64, "sample"));
+    let recorded = match read(WHAT, path, &new) {
+        Ok(file) => History::from_bytes(&file).map_err(|error| corrupt(WHAT, &error.to_string(), &file)),
+        Err(mismatch) => Err(*mismatch),
+    };
+    let comparison = match recorded {
+        Ok(recorded) => Comparison::new(recorded, samples.history.clone(), &samples.baseline),
+        Err(mismatch) => return Some(mismatch),
+    };
+    let notes = Vec::from_iter(comparison.notes().iter().map(|note| sanitize(note)));
+    let mismatch = if let Some(departure) = comparison.departure() {
+        let fault = comparison.fault(&departure, &samples.inputs, context);
+        Mismatch { fault, pictures: None, changes: Vec::new() }
+    } else if !comparison.has_recorded_frames() {
+        Mismatch::differs(comparison.frames_text(), comparison.frames_text())
+    } else if comparison.is_empty() {
+        Mismatch::unusable("the baseline has nothing in common with this run".into(), &new)
+    } else if notes.is_empty() {
+        return None;
+    } else if samples.baseline.strict {
+        let fault = Fault::new(FaultKind::Golden, format!("the baseline is strict, and {}", notes[0]));
+        Mismatch {
+            fault: Fault { excusable: true, ..fault.facts("also", &notes[1..]) },
+            pictures: None,
+            changes: Vec::new(),
+        }
+    } else {
+        let fault = Fault::warning("baselines hold, but the game has changed since they were blessed")
+            .facts("note", &notes)
+            .help("bless them again to have what is new compared too");
+        return Some(Mismatch { fault, pictures: None, changes: notes });
+    };
+    Some(Mismatch { changes: [mismatch.changes, comparison.changes(), notes].concat(), ..mismatch })
+}
+
+/// The fault of a run in which there was nothing to sample.
+pub(super) fn emptiness(samples: &Samples) -> Option<Fault> {
+    samples.history.kinds.is_empty().then(|| {
+        Fault::new(FaultKind::Golden, "the baseline has nothing to compare").help(
+            "derive `Reflect` for the game's components and resources, and see to `components` and `exclude`",
+        )
+    })
+}

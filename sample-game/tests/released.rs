@@ -1,0 +1,11 @@
+//! Plays recordings with the checksums that the first release stored. Never edit or bless them.
+//!
+//! Unlike the baselines in `replays/recorded`, they fail on any change to the game's reflected types.
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let reports = concat!(env!("CARGO_TARGET_TMPDIR"), "/released-reports");
+    let harness = retake::Harness::new(env!("CARGO_BIN_EXE_arena")).replays("tests/released");
+    harness.suites("tests/released/none").reports(reports).run()
+}
