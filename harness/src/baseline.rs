@@ -80,14 +80,14 @@ impl Comparison {
         })
     }
 
-    /// Whether the run was sampled on the recorded frames, as far as it got.
-    pub(crate) fn has_recorded_frames(&self) -> bool {
+    /// Whether the run was sampled on the recorded frames. One that went wrong need not have got to the last.
+    pub(crate) fn has_recorded_frames(&self, went_wrong: bool) -> bool {
         let (old, new) = (&self.recorded, &self.present);
         match (old.has_ended, new.has_ended) {
-            (true, true) => old.frames == new.frames,
             // A recording that ended in a crash has no sample of its last frame.
             (false, true) => new.frames.starts_with(&old.frames) && new.frames.len() <= old.frames.len() + 1,
-            (_, false) => old.frames.starts_with(&new.frames),
+            (_, false) if went_wrong => old.frames.starts_with(&new.frames),
+            _ => old.frames == new.frames,
         }
     }
 }

@@ -48,6 +48,8 @@ struct Taken {
     site: Site,
     frame: u64,
     capture: Capture,
+    /// Whether the run has other faults, and so may have stopped early.
+    went_wrong: bool,
 }
 
 /// Adds to the outcome what its captures come to. It must hold the run's other faults already, since a
@@ -80,10 +82,10 @@ fn sort_out(
     require_gpu: bool,
     outcome: &mut Outcome,
 ) -> Vec<Taken> {
-    let mut comparable = Vec::new();
+    let (mut comparable, went_wrong) = (Vec::new(), !outcome.faults.is_empty());
     let (mut lacks_adapter, sent) = (false, captures.len());
     for (site, frame, capture) in captures {
-        let taken = Taken { site, frame, capture }.in_stored_version(context, outcome);
+        let taken = Taken { site, frame, capture, went_wrong }.in_stored_version(context, outcome);
         if let Capture::Samples(samples) = &taken.capture {
             outcome.warnings.extend(baseline::unreadable(&samples.history));
             if let Some(fault) = history::emptiness(samples) {
@@ -126,12 +128,16 @@ pub(crate) fn write_baseline(replay: &Path, samples: &Samples) -> Result<(), (Pa
     write().map_err(|error| (path.clone(), error))
 }
 
-/// How a run's baselines differ from their files, if they do.
-pub(crate) fn baseline_faults(context: TestContext<'_>, captures: &[(Site, u64, Capture)]) -> Vec<Fault> {
+/// How a run's baselines differ from their files. `others` are the run's other faults.
+pub(crate) fn baseline_faults(
+    context: TestContext<'_>,
+    captures: &[(Site, u64, Capture)],
+    others: Vec<Fault>,
+) -> Vec<Fault> {
     let baselines = captures.iter().filter(|(.., capture)| matches!(capture, Capture::Samples(_))).cloned();
-    let mut outcome = Outcome::default();
+    let mut outcome = Outcome { faults: others, ..Outcome::default() };
     judge(context, baselines.collect(), &Policy::default(), &mut outcome);
-    outcome.faults
+    outcome.faults.into_iter().filter(|fault| fault.kind == FaultKind::Golden).collect()
 }
 
 /// The golden's file or its folder, if that is a link.

@@ -1,7 +1,7 @@
 <!-- Recorded from the end of another replay, played by a script. The window is resized, and the game killed. -->
 <Replay version="1" frames="1023" window="640x360" rules="2" build="0.1.0">
   <EventStrip include="new-name.xml"/>
-  <Baseline frame="482" every="1s"/>
+  <Baseline frame="482" exclude="Art, Caption, Group, Pads, Page, Readout, Saved"/>
   <Move frame="482" x="400" y="204"/>
   <PointerLeave frame="548"/>
   <Move frame="600" x="320" y="86"/>

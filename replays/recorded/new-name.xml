@@ -1,6 +1,6 @@
 <!-- Recorded in a real window, played by a script: a pilot gets a new name, and the window is closed. -->
 <Replay version="1" frames="482" window="640x360" rules="2" build="0.1.0">
-  <Baseline every="1s"/>
+  <Baseline exclude="Art, Caption, Group, Pads, Page, Readout, Saved"/>
   <Click frame="133" text="New Game"/>
   <Click frame="188" text="Player One"/>
   <Key frame="242" key="Backspace" duration="35"/>

@@ -1,6 +1,6 @@
 <!-- Three minutes against three bots, recorded in a real window and played by a script. -->
 <Replay version="1" seed="11" frames="11052" window="320x180" rules="2" build="0.1.0">
-  <Baseline every="1s"/>
+  <Baseline exclude="Art, Caption, Group, Pads, Page, Readout, Saved"/>
   <MovePath frame="3">0:640,360 57:160,107</MovePath>
   <Click frame="123" text="New Game"/>
   <Move frame="183" x="60" y="60"/>

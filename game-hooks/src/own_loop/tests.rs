@@ -89,6 +89,7 @@ fn a_recording_starts_with_the_seed_that_its_lead_in_ends_on() {
         assert_eq!(game.seed, 9);
         hooks.close();
     });
+    let reports = Vec::from_iter(reports.into_iter().filter(|report| !matches!(report, Report::Capture(..))));
     let [Report::Recorded(begin), Report::Recorded(frame), Report::Recorded(end), Report::Finished(_)] =
         &reports[..]
     else {

@@ -133,7 +133,7 @@ impl<'a> Doctor<'a> {
                 matches!(failure.problem, Problem::Checksum { .. } | Problem::ChecksumCount { .. })
             })
             .map(|failure| Fault::of_failure(context, failure, None));
-        golden::baseline_faults(context, &self.first.captures)
+        golden::baseline_faults(context, &self.first.captures, verdict::faults(context, &self.first))
             .into_iter()
             .chain(of_checksums)
             .min_by_key(|it| it.frame)

@@ -72,7 +72,7 @@ pub(super) fn compare(context: TestContext<'_>, taken: &Taken) -> Option<Mismatc
             Some(Mismatch { pictures: Some(evidence), ..mismatch.with(golden) })
         }
         Capture::Texts { .. } => unreachable!("`sort_out` has chosen a version"),
-        Capture::Samples(samples) => history::compare(context, &path, samples)
+        Capture::Samples(samples) => history::compare(context, &path, samples, taken.went_wrong)
             .map(|found| if found.fault.kind == FaultKind::Warning { found } else { found.with(golden) }),
         Capture::Hash { expected, actual } => compare_hash(&moment, expected, actual),
         Capture::Checksums(actual) => {

@@ -13,7 +13,12 @@ use crate::text::{count, sanitize};
 const WHAT: &str = "the baseline";
 
 /// What is only new or renamed gives a mismatch too, whose fault is a warning.
-pub(super) fn compare(context: TestContext<'_>, path: &Path, samples: &Samples) -> Option<Mismatch> {
+pub(super) fn compare(
+    context: TestContext<'_>,
+    path: &Path,
+    samples: &Samples,
+    went_wrong: bool,
+) -> Option<Mismatch> {
     let new = format!("new, with {}", count(samples.history.frames.len() as u64, "sample"));
     let recorded = match read(WHAT, path, &new) {
         Ok(file) => History::from_bytes(&file).map_err(|error| corrupt(WHAT, &error.to_string(), &file)),
@@ -27,7 +32,7 @@ pub(super) fn compare(context: TestContext<'_>, path: &Path, samples: &Samples) 
     let mismatch = if let Some(departure) = comparison.departure() {
         let fault = comparison.fault(&departure, &samples.inputs, context);
         Mismatch { fault, pictures: None, changes: Vec::new() }
-    } else if !comparison.has_recorded_frames() {
+    } else if !comparison.has_recorded_frames(went_wrong) {
         Mismatch::differs(comparison.frames_text(), comparison.frames_text())
     } else if comparison.is_empty() {
         Mismatch::unusable("the baseline has nothing in common with this run".into(), &new)

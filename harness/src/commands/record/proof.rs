@@ -72,7 +72,7 @@ impl Proof<'_> {
     pub(super) fn fails_on(&self, replay: &Replay) -> Option<u64> {
         let Ok(Finished { conclusion, playback }) = self.play(replay) else { return Some(0) };
         let by_state = self.compare(&playback, true).and_then(|comparison| {
-            let is_other = !comparison.has_recorded_frames() || !comparison.notes().is_empty();
+            let is_other = !comparison.has_recorded_frames(false) || !comparison.notes().is_empty();
             comparison.departure().map(|it| it.frame).or(is_other.then(|| playback.frame.unwrap_or(0)))
         });
         self.departure(conclusion, &playback).into_iter().chain(by_state).min()
