@@ -1,8 +1,8 @@
 <Replay version="1" fps="20" frames="63" window="320x240">
-  <Checksums every="1s">e803ab2c e803ab2c e803ab2c db415186</Checksums>
-  <MovePath frame="1">0:1119,652 19:160,120</MovePath>
-  <Key frame="20" key="D" duration="21"/>
-  <Key frame="41" key="Space" duration="0"/>
-  <Mouse frame="42" duration="0"/>
+  <Baseline/>
+  <MovePath frame="1">0:1119,652 20:160,120</MovePath>
+  <Key frame="21" key="D" duration="20"/>
+  <Key frame="41" key="Space" duration="2"/>
+  <Mouse frame="43" duration="0"/>
   <Check frame="61" resource="Rings" equals="1"/>
 </Replay>

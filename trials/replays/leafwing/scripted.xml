@@ -1,7 +1,8 @@
-<Replay version="1" fps="20" frames="62" window="320x240">
-  <Checksums every="1s">ad564dfe 1522093e 24cfcffd 70d3e675</Checksums>
+<Replay version="1" fps="20" frames="63" window="320x240">
+  <Baseline/>
   <MovePath frame="1">0:1119,652 20:160,120</MovePath>
   <Key frame="21" key="D" duration="19"/>
-  <Key frame="41" key="Space" duration="0"/>
-  <Mouse frame="41" duration="0"/>
+  <Key frame="40" key="Space" duration="0"/>
+  <Mouse frame="40" duration="0"/>
+  <Check frame="61" tag="Ship" component="Transform" property="translation" equals="19, 0, 0" tolerance="0.01"/>
 </Replay>

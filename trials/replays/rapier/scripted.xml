@@ -1,11 +1,9 @@
-<Replay version="1" fps="20" frames="63" window="320x240">
-  <Checksums every="1s">eba1f97f 5ff4e0b8 1c455072 0b514801</Checksums>
-  <Move frame="1" x="1119" y="652"/>
-  <Move frame="22" x="160" y="120"/>
-  <Key frame="22" key="D" duration="19"/>
-  <Key frame="41" key="Space"/>
-  <Mouse frame="42" duration="0"/>
-  <Check frame="61" tag="Ball" component="Velocity" property="linear" equals="0, 173.00049"/>
-  <Key frame="62" key="AltLeft"/>
-  <Check frame="63" tag="Ball" component="Velocity" property="linear" equals="0, 140.30054"/>
+<Replay version="1" fps="20" frames="61" window="320x240">
+  <Baseline/>
+  <MovePath frame="1">0:1119,652 19:160,120</MovePath>
+  <Key frame="20" key="D" duration="20"/>
+  <Key frame="40" key="Space" duration="0"/>
+  <Mouse frame="40" duration="0"/>
+  <Check frame="60" tag="Ball" component="Transform" property="translation" equals="0, 31.48, 0" tolerance="0.01"/>
+  <Check frame="61" tag="Ball" component="Transform" property="translation" equals="0, 34.19, 0" tolerance="0.01"/>
 </Replay>
