@@ -90,11 +90,12 @@ impl Bench {
             |the_loop, race| self.lab.racing(race).without_retake(the_loop, scene, frames).map(drop);
         let with =
             |events: &str, race| self.lab.racing(race).replay(&Suite::of(scene, frames, events)).map(drop);
-        let subjects: [(&str, Contestant<'_>); 6] = [
+        let subjects: [(&str, Contestant<'_>); 7] = [
             ("bare single-threaded loop", &|race| without("bare", race)),
             ("stock headless loop", &|race| without("stock", race)),
             ("replay", &|race| with("", race)),
             ("with a key and a check a frame", &|race| with(&busy(frames), race)),
+            ("with a baseline a second", &|race| with("<Baseline/>", race)),
             ("with a checksum a second", &|race| with(r#"<Checksums every="60"/>"#, race)),
             ("with a checksum a frame", &|race| with(r#"<Checksums every="1"/>"#, race)),
         ];

@@ -91,7 +91,7 @@ pub struct KindHistory {
 /// One piece of a component, a resource or a state.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Field {
-    /// The type's name, or [`Field::PARENT`].
+    /// The type's name, [`Field::PARENT`] or [`Field::TAG`].
     pub type_name: String,
     /// As a check's `property`, with `[*]` for all the items of a long collection.
     pub path: String,
@@ -174,6 +174,8 @@ impl History {
 impl Field {
     /// Stands for a type in the field that holds an object's parent.
     pub const PARENT: &str = "(parent)";
+    /// The same for the tag of an object whose kind is [`unnumbered`].
+    pub const TAG: &str = "(tag)";
 
     /// Whether `name`, a type or `Type.field`, is this field or has it inside.
     pub fn is_within(&self, name: &str) -> bool {
@@ -181,6 +183,14 @@ impl Field {
         let is_inside = |rest: &str| path.is_empty() || rest.is_empty() || rest.starts_with(['.', '[']);
         self.type_name == type_name && self.path.strip_prefix(path).is_some_and(is_inside)
     }
+}
+
+/// A tag or a path with `#` for each number in it, if it has any.
+pub fn unnumbered(tag: &str) -> Option<String> {
+    let mut pieces = tag.split(|it: char| it.is_ascii_digit());
+    let (first, last) = pieces.next().zip(pieces.next_back())?;
+    let between = pieces.filter(|piece| !piece.is_empty());
+    Some(between.chain([last]).fold(first.to_owned(), |tag, piece| tag + "#" + piece))
 }
 
 impl fmt::Display for Field {

@@ -164,9 +164,8 @@ fn report_mismatches(
             continue;
         }
         fault.pictures = pictures.and_then(|pictures| pictures.attach(outcome));
-        if fault.excusable {
-            let frame = fault.frame.unwrap_or(taken.frame);
-            fault = fault.step(context.watch_step(frame));
+        if fault.excusable && fault.steps.is_empty() {
+            fault = fault.step(context.watch_step(taken.frame));
         }
         fault = match obstacle {
             Some(obstacle) => fault.help(obstacle),

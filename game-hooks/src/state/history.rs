@@ -101,6 +101,7 @@ impl Sampler {
                 read(&mut reader, &self.choice, Some(object), stage.components(object).into_iter());
                 if !reader.found.is_empty() {
                     reader.read_parent(object);
+                    reader.read_tag(object, group);
                     rows.add(&mut reader.found);
                 }
             }

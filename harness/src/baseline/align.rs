@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use retake_format::baseline::{Aspect, Cells, Coverage, Field, History, Kind, Owner, Value};
+use retake_format::baseline::{Aspect, Cells, Coverage, Field, History, Kind, Owner, Value, unnumbered};
 use retake_format::model::Baseline;
 
 use super::renames::Renames;
@@ -47,7 +47,7 @@ impl Comparison {
                     .inspect(|it| note(it))
                     .is_none()
             });
-            kind.fields.keys().any(|field| field.type_name != Field::PARENT)
+            kind.fields.keys().any(|field| ![Field::PARENT, Field::TAG].contains(&&*field.type_name))
         });
         let telling = BTreeSet::from_iter(present.kinds.keys().flat_map(kinds::types).map(String::as_str));
         if left_out.iter().any(|name| !telling.contains(name) && recorded.types.contains_key(*name)) {
@@ -59,14 +59,11 @@ impl Comparison {
 
     fn drop_what_is_new(&mut self) {
         // `Enemy 7` is one more enemy, where the recording has `Enemy 6`.
-        let unnumbered = |kind: &Kind| match kind {
-            Kind::Tagged(path) => Some(path.replace(|it: char| it.is_ascii_digit(), "")),
-            _ => None,
-        };
-        let families = BTreeSet::from_iter(self.recorded.kinds.keys().filter_map(unnumbered));
+        let family = |kind: &Kind| unnumbered(kind.tags()).filter(|_| matches!(kind, Kind::Tagged(_)));
+        let families = BTreeSet::from_iter(self.recorded.kinds.keys().filter_map(family));
         for (kind, mut new) in std::mem::take(&mut self.present.kinds) {
             let is_global = matches!(kind, Kind::States | Kind::Resources);
-            if is_global || unnumbered(&kind).is_some_and(|family| families.contains(&family)) {
+            if is_global || family(&kind).is_some_and(|it| families.contains(&it)) {
                 self.recorded.kinds.entry(kind.clone()).or_default();
             }
             let Some(old) = self.recorded.kinds.get_mut(&kind) else {

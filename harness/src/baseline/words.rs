@@ -13,6 +13,8 @@ use crate::text::{count, cut, sanitize};
 /// How many more fields are shown with their values, after the first.
 const OTHER_CAUSES: usize = 2;
 const MOST_FOLDED: usize = 6;
+/// A new component or resource may be the cause of a difference.
+const MOST_NOTES: usize = 3;
 const MOST_ACCEPTED: usize = 20;
 const LONGEST_VALUE: usize = 120;
 
@@ -50,6 +52,7 @@ impl Comparison {
             .facts("input", inputs_before(inputs, *last_match, *frame))
             .facts("also", others)
             .facts("folded away", fold(folded))
+            .facts("note", self.notes.iter().filter(|_| first.field.is_some()).take(MOST_NOTES))
     }
 
     /// A line for each field that differs in any sample, the earliest first.

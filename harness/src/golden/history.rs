@@ -30,7 +30,9 @@ pub(super) fn compare(
     };
     let notes = Vec::from_iter(comparison.notes().iter().map(|note| sanitize(note)));
     let mismatch = if let Some(departure) = comparison.departure() {
-        let fault = comparison.fault(&departure, &samples.inputs, context);
+        let fault = comparison
+            .fault(&departure, &samples.inputs, context)
+            .step(context.watch_step(departure.last_match.unwrap_or(0)));
         Mismatch { fault, pictures: None, changes: Vec::new() }
     } else if !comparison.has_recorded_frames(went_wrong) {
         Mismatch::differs(comparison.frames_text(), comparison.frames_text())

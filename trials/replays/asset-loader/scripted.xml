@@ -1,8 +1,8 @@
-<Replay version="1" fps="20" frames="63" window="320x240">
-  <Checksums every="1s">e2b186b4 e0c21c0a e0c21c0a e0c21c0a</Checksums>
-  <MovePath frame="1">0:1119,652 19:160,120</MovePath>
-  <Key frame="20" key="D" duration="21"/>
-  <Key frame="41" key="Space" duration="0"/>
-  <Mouse frame="41" duration="0"/>
+<Replay version="1" fps="20" frames="62" window="320x240">
+  <Baseline/>
+  <MovePath frame="1">0:1119,652 20:160,120</MovePath>
+  <Key frame="21" key="D" duration="19"/>
+  <Key frame="40" key="Space" duration="0"/>
+  <Mouse frame="40" duration="0"/>
   <Check frame="61" state="Screen" equals="Playing"/>
 </Replay>

@@ -1,4 +1,4 @@
-//! What is known of other people's plugins. Each is in the trials.
+//! What is known of other people's plugins. Each is in the trials, but for the 3D twins.
 //!
 //! Snapshots and checksums of version 2 depend on this table, so a row can change only with a new version.
 

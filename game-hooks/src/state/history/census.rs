@@ -4,12 +4,15 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use retake_format::baseline::{Kind, Target};
+use retake_format::baseline::{Kind, Target, unnumbered};
 use retake_format::model::TagPart;
 
 use super::choice::Choice;
 use crate::stage::{ObjectId, Stage};
 use crate::state::roots;
+
+/// The most objects whose tags differ only in their numbers, before they count as one kind.
+const FEW_NUMBERED: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Census {
@@ -25,13 +28,15 @@ pub(super) struct Group {
     pub(super) objects: Vec<ObjectId>,
     /// Whether they have neither a tag nor a component that is not the engine's.
     pub(super) is_anonymous: bool,
+    /// Whether their tags have numbers, which the kind leaves out.
+    pub(super) is_numbered: bool,
     /// For each object, how many before it are in the same place.
     numbers: OnceCell<Vec<u32>>,
 }
 
 impl Census {
     pub(super) fn take(stage: &dyn Stage, choice: &Choice) -> Self {
-        let mut census = Self::default();
+        let (mut census, families) = (Self::default(), families(stage));
         let mut by_kind: HashMap<(Rc<str>, Option<Vec<&str>>), usize> = HashMap::new();
         let mut pending =
             Vec::from_iter(roots(stage).into_iter().rev().map(|root| (root, Rc::<str>::from(""))));
@@ -40,7 +45,9 @@ impl Census {
             if keys.iter().any(|&key| choice.excludes_object(key)) || census.members.contains_key(&object) {
                 continue;
             }
-            let (path, types) = match stage.tag(object).filter(|tag| !tag.is_empty()) {
+            let tag = stage.tag(object).filter(|tag| !tag.is_empty());
+            let family = tag.and_then(unnumbered).filter(|family| families.get(family) > Some(&FEW_NUMBERED));
+            let (path, types) = match family.as_deref().or(tag) {
                 Some(tag) if within.is_empty() => (TagPart::literal(tag).to_string().into(), None),
                 Some(tag) => (format!("{within}/{}", TagPart::literal(tag)).into(), None),
                 None => {
@@ -56,6 +63,7 @@ impl Census {
                     kind: kind(path, types.as_deref()),
                     objects: Vec::new(),
                     is_anonymous: types.is_some() && !keys.iter().any(is_own),
+                    is_numbered: family.is_some(),
                     numbers: OnceCell::new(),
                 });
                 census.groups.len() - 1
@@ -98,6 +106,15 @@ impl Group {
     pub(super) fn is_named(&self) -> bool {
         matches!(self.kind, Kind::Tagged(_)) && self.objects.len() == 1
     }
+}
+
+/// How many objects have each [`unnumbered`] tag.
+fn families(stage: &dyn Stage) -> HashMap<String, usize> {
+    let mut families = HashMap::new();
+    for family in stage.objects().into_iter().filter_map(|object| unnumbered(stage.tag(object)?)) {
+        *families.entry(family).or_default() += 1;
+    }
+    families
 }
 
 fn kind(path: &str, types: Option<&[&str]>) -> Kind {

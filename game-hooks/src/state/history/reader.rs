@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy_reflect::{PartialReflect, ReflectRef};
 use retake_format::baseline::{Aspect, Field, Value, mix};
 
-use super::census::Census;
+use super::census::{Census, Group};
 use super::fields::{FieldId, Fields, NodeId};
 use crate::stage::{ObjectId, Reference, Stage, TICK};
 use crate::value::leaf::{Leaf, Number};
@@ -42,6 +42,14 @@ impl Reader<'_> {
         let value = if is_layout { Value::Word("(untagged)".to_owned()) } else { self.reference(parent) };
         let node = self.fields.of_type(Field::PARENT);
         self.found.push(((node, Aspect::Value), value));
+    }
+
+    /// Unless the object's kind says it all.
+    pub(super) fn read_tag(&mut self, object: ObjectId, group: &Group) {
+        if let Some(tag) = self.stage.tag(object).filter(|_| group.is_numbered) {
+            let node = self.fields.of_type(Field::TAG);
+            self.found.push(((node, Aspect::Value), Value::Text(tag.to_owned())));
+        }
     }
 
     fn reference(&self, object: ObjectId) -> Value {
