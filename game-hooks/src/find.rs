@@ -89,7 +89,7 @@ fn descends_from(stage: &dyn Stage, object: ObjectId, parts: &[TagPart]) -> bool
 }
 
 fn shows(stage: &dyn Stage, object: ObjectId, text: &str, hidden: HiddenText, descend: bool) -> bool {
-    let itself = stage.text(object).is_some_and(|shown| shown.split_whitespace().eq(text.split_whitespace()))
+    let itself = stage.text(object).is_some_and(|shown| Locator::normalise_text(&shown) == text)
         && (hidden == HiddenText::Find || stage.hidden_by(object).is_none());
     itself
         || descend && stage.children(object).into_iter().any(|child| shows(stage, child, text, hidden, true))

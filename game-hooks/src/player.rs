@@ -229,6 +229,7 @@ impl Player {
             step: None,
             seeds: Vec::new(),
             needs_update: false,
+            has_set_state: false,
             checksum: None,
         };
         if execution.is_winding_down() {

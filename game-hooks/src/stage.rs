@@ -15,7 +15,9 @@ pub(crate) use self::hierarchy::{Hierarchy, ObjectId};
 pub(crate) use self::layout::Layout;
 pub(crate) use self::rendering::Rendering;
 pub(crate) use self::unsupported::needs_engine;
-pub(crate) use self::values::{Part, Reference, TICK, Values, Visit};
+#[cfg(engine)]
+pub(crate) use self::values::Visit;
+pub(crate) use self::values::{Part, Reference, TICK, Values};
 pub(crate) use self::warp::WarpDetector;
 
 /// A game between two Updates: whatever implements all the traits of this module.

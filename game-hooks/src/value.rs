@@ -1,11 +1,13 @@
 //! Reflected values: reaching into them, reading text as them, comparing and showing them.
 
+pub(crate) mod assign;
 pub(crate) mod compare;
 pub(crate) mod leaf;
 pub(crate) mod parse;
 pub(crate) mod path;
 pub(crate) mod show;
 pub(crate) mod sorted_set;
+mod split;
 
 use bevy_reflect::{PartialReflect, ReflectRef};
 

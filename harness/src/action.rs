@@ -3,7 +3,7 @@
 
 #![warn(clippy::wildcard_enum_match_arm)]
 
-use retake_format::model::{Action, Condition, Locator, PointerTarget, Role};
+use retake_format::model::{Action, Condition, Locator, PointerTarget, Role, Subject};
 
 /// The kinds that only give input or time, and name no object. As a pattern.
 macro_rules! plain_input {
@@ -85,7 +85,8 @@ pub(crate) fn may_wait(action: &Action) -> bool {
             let by_visibility = check.conditions.iter().any(|wanted| matches!(wanted, Condition::Visible(_)));
             check.within > 0 || by_visibility || by_text(check.subject.locator())
         }
-        Action::Set { subject, .. } | Action::Remember { subject, .. } => by_text(subject.locator()),
+        Action::Set { subject, .. } => matches!(**subject, Subject::State(_)) || by_text(subject.locator()),
+        Action::Remember { subject, .. } => by_text(subject.locator()),
         Action::CheckHash { selection, .. } => by_text(selection.root.as_ref()),
         Action::CheckLog(check) => check.within > 0,
         Action::CheckExit { .. } | Action::Snapshot { .. } | Action::Screenshot(_) => true,

@@ -18,10 +18,16 @@ pub struct Locator {
 }
 
 impl Locator {
-    /// Trims the ends, and makes each run of white space one space.
+    /// Drops invisible formatting marks, trims the ends, and makes each run of white space one space.
     pub fn normalise_text(text: &str) -> String {
-        text.split_whitespace().collect::<Vec<_>>().join(" ")
+        text.replace(is_formatting_mark, "").split_whitespace().collect::<Vec<_>>().join(" ")
     }
+}
+
+/// Marks of direction and of line breaking, such as Fluent puts around a number. The joiners change what is
+/// drawn, so they are none.
+fn is_formatting_mark(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
 /// Shows the locator as its attributes, for messages. It is not escaped for XML.

@@ -69,16 +69,24 @@ fn refuse_misfits(fields: &mut Fields, subject: &Subject) {
             fields.forbid(name, "needs a value, but the subject is an object", Some(help));
         }
     } else {
-        for name in OF_COUNTS.iter().chain(&["visible"]) {
-            let help = "to find objects by a component, use `with`";
-            fields.forbid(
-                name,
-                "applies to objects, but the subject is a value",
-                subject.locator().and(Some(help)),
-            );
+        let help = subject.locator().and(Some("to find objects by a component, use `with`"));
+        fields.forbid("visible", "applies to objects, but the subject is a value", help);
+        if fields.any_of(&["property", "resource"]).is_none() {
+            let help = help.map(|help| format!("{help}; to count a collection, name it with `property`"));
+            for name in OF_COUNTS {
+                fields.forbid(
+                    name,
+                    "applies to objects and collections, but the subject is neither",
+                    help.as_deref(),
+                );
+            }
         }
-        if fields.any_of(&["property", "state"]).is_some() {
-            fields.forbid("exists", "applies to an object, a component or a resource as a whole", None);
+        if fields.has("property") {
+            fields.forbid(
+                "exists",
+                "applies to an object, a component, a resource or a state as a whole",
+                None,
+            );
         }
         if [OF_VALUES, OF_COUNTS, &["exists", "visible"]].iter().all(|names| fields.any_of(names).is_none()) {
             fields.lacks("a condition", Some(&format!("add one of {}, exists", OF_VALUES.join(", "))));
@@ -86,7 +94,9 @@ fn refuse_misfits(fields: &mut Fields, subject: &Subject) {
     }
     if subject.locator().is_none() {
         fields.forbid("each", "applies to objects", None);
-    } else if let Some(single) = fields.any_of(OF_COUNTS).or(fields.any_of(&["index"])) {
+    } else if let Some(single) =
+        fields.any_of(OF_COUNTS).filter(|_| !fields.has("property")).or(fields.any_of(&["index"]))
+    {
         fields.forbid("each", &format!("cannot be combined with `{single}`"), None);
     }
     if fields.any_of(&["equals", "not"]).is_none() {

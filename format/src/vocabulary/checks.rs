@@ -12,7 +12,11 @@ const VALUE: &[Attribute] = &[
     optional("component", Text, "The type of one of the object's components."),
     optional("resource", Text, "The type of a resource."),
     optional("state", Text, "The type of a Bevy state."),
-    optional("property", Text, "A path into the component or resource: translation.x, items[2].name."),
+    optional(
+        "property",
+        Text,
+        "A path into the component or resource: translation.x, items[2].name, stock[Wood].",
+    ),
 ];
 
 const SELECTION: &[Attribute] = &[
@@ -35,10 +39,10 @@ pub(super) const CHECKS: &[Spec] = &[
             optional("max", Number, "The number is this or less."),
             optional("contains", Text, "The text has this in it, or the list has this element."),
             optional("matches", Text, "This regular expression is found in the value."),
-            optional("exists", Flag, "Whether the object, component or resource is there."),
-            optional("count", Whole, "Exactly this many objects match."),
-            optional("count-min", Whole, "At least this many objects match."),
-            optional("count-max", Whole, "At most this many objects match."),
+            optional("exists", Flag, "Whether the object, component, resource or state is there."),
+            optional("count", Whole, "Exactly this many objects match, or items are in the collection."),
+            optional("count-min", Whole, "At least this many objects match, or items are in the collection."),
+            optional("count-max", Whole, "At most this many objects match, or items are in the collection."),
             optional("visible", Flag, "Whether the object and all its ancestors are shown."),
             optional("tolerance", Number, "How far numbers may be from equals or not. The default is 0."),
             optional("minus", Text, "Subtracts the number that a Remember of this name kept."),

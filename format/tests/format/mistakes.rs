@@ -40,7 +40,7 @@ const EVENTS: &[(&str, &str)] = &[
     (r#"<Check component="Ball" exists="true"/>"#, "with=\"Ball\""),
     (r#"<Check tag="a" equals="1"/>"#, "the subject is an object"),
     (r#"<Check tag="a" property="x"/>"#, "needs a condition"),
-    (r#"<Check tag="a" property="x" count="1"/>"#, "applies to objects"),
+    (r#"<Check tag="a" component="X" count="1"/>"#, "applies to objects"),
     (r#"<Check tag="a" property="x" exists="true"/>"#, "as a whole"),
     (r#"<Check tag="a" exists="false" count="0"/>"#, "leaves nothing"),
     (r#"<Check tag="a" exists="yes"/>"#, "not true or false"),

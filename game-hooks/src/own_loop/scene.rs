@@ -256,7 +256,7 @@ impl Editing for Scene<'_> {
     fn edit(&mut self, holder: Option<ObjectId>, key: TypeKey, edit: Edit<'_>) -> Result<(), Problem> {
         let values =
             holder.map_or(&mut self.globals, |object| &mut self.objects[object.0 as usize].components);
-        values.iter_mut().filter(|(lent, _)| *lent == key).try_for_each(|(_, value)| edit(*value))
+        values.iter_mut().find(|(lent, _)| *lent == key).map_or(Ok(()), |(_, value)| edit(*value))
     }
 
     fn send(&mut self, _type_name: &str, _ron: &str) -> Result<(), Problem> {

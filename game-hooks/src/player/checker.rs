@@ -11,6 +11,7 @@ use super::subject::{Reader, Reading};
 use crate::find::{self, HiddenText};
 use crate::stage::{ObjectId, Stage};
 use crate::value::compare::{self, Patterns, describe};
+use crate::value::innermost;
 use crate::value::leaf::Number;
 use crate::value::parse::bad_value;
 use crate::value::show::Writer;
@@ -176,12 +177,17 @@ impl Checker {
         // All are tried, so that a condition that is wrong in itself shows even behind one that is unmet.
         let mut unmet = None;
         for condition in &check.conditions {
-            if !compare::meets(judged, condition, check.tolerance, &mut self.patterns)? {
+            if !compare::meets(stage, judged, condition, check.tolerance, &mut self.patterns)? {
                 unmet.get_or_insert(condition);
             }
         }
         let Some(condition) = unmet else { return Ok(()) };
         let (mut expected, mut actual) = (describe(condition), writer.bare(judged));
+        if let Some(items) =
+            compare::elements(stage, innermost(judged)).filter(|_| counts(condition, 0).is_some())
+        {
+            actual = format!("count {}", items.len());
+        }
         if actual.is_empty() || actual.trim() != actual {
             actual = format!("{actual:?}");
         }

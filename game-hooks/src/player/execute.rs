@@ -71,6 +71,7 @@ pub(super) struct Execution<'a> {
     pub(super) seeds: Vec<(u64, Option<String>)>,
     /// Whether something was sent or requested that an Update has yet to see.
     pub(super) needs_update: bool,
+    pub(super) has_set_state: bool,
     pub(super) checksum: Option<(Version, u64)>,
 }
 
@@ -317,8 +318,18 @@ impl Execution<'_> {
                 }
             },
             Action::Set { subject, value } => {
-                Reader::new(subject)?.set(self.stage, value)?;
-                self.needs_update |= matches!(**subject, Subject::State(_));
+                match Reader::new(subject)?.set(self.stage, value) {
+                    // A sub-state exists only once the state above it, set just before, has been entered.
+                    Err(error)
+                        if self.has_set_state
+                            && matches!(*error.problem, Problem::Absent { role: TypeRole::State, .. }) =>
+                    {
+                        return Ok(Progress::Waiting);
+                    }
+                    set => set?,
+                }
+                self.has_set_state |= matches!(**subject, Subject::State(_));
+                self.needs_update |= self.has_set_state;
                 self.checksum = None;
             }
             Action::Send { type_name, ron } => {

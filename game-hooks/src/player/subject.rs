@@ -1,18 +1,18 @@
 //! From a subject's attributes to the value that they name.
 
-use bevy_reflect::{PartialReflect, ReflectMut, ReflectRef};
+use bevy_reflect::PartialReflect;
 use retake_format::model::Subject;
 use retake_format::protocol::{Problem, TypeRole};
 
 use super::error::EventError;
 use crate::catalog::TypeKey;
 use crate::find::{self, HiddenText};
-use crate::stage::{ObjectId, Stage};
+use crate::stage::{ObjectId, Part, Stage};
+use crate::value::compare;
 use crate::value::leaf::Number;
-use crate::value::parse::{self, bad_value};
+use crate::value::parse::bad_value;
 use crate::value::path::{DeadEnd, Property};
 use crate::value::show::Writer;
-use crate::value::{compare, parts};
 
 /// A subject whose property has been parsed.
 pub(super) struct Reader<'a> {
@@ -57,11 +57,8 @@ impl<'a> Reader<'a> {
         Ok(self.subject.locator().map(|locator| find::one(stage, locator, HiddenText::Skip)).transpose()?)
     }
 
-    pub(super) fn read<'s>(
-        &self,
-        stage: &'s dyn Stage,
-        holder: Option<ObjectId>,
-    ) -> Result<Reading<'s>, EventError> {
+    /// The component, resource or state that the subject is in.
+    fn whole<'s>(&self, stage: &'s dyn Stage, holder: Option<ObjectId>) -> Result<Part<'s>, EventError> {
         let catalog = stage.catalog();
         let key = match (self.named_type(), holder) {
             (Some((role, name)), _) => catalog.resolve(role, name)?,
@@ -76,8 +73,17 @@ impl<'a> Reader<'a> {
             return Err(about_it(entry.not_reflected()));
         }
         let absent = || Problem::Absent { role: entry.role, name: entry.short.clone(), has: Vec::new() };
-        let whole = stage.value(holder, key).ok_or_else(|| about_it(absent()))?;
-        match self.property.follow(whole) {
+        Ok((key, stage.value(holder, key).ok_or_else(|| about_it(absent()))?))
+    }
+
+    pub(super) fn read<'s>(
+        &self,
+        stage: &'s dyn Stage,
+        holder: Option<ObjectId>,
+    ) -> Result<Reading<'s>, EventError> {
+        let (key, whole) = self.whole(stage, holder)?;
+        let about_it = |problem: Problem| EventError::from(problem).about_value(holder, key);
+        match self.property.follow(stage, whole) {
             Ok(value) => Ok(Reading { key, value: Ok(value) }),
             Err(DeadEnd::ForNow(instead)) => Ok(Reading { key, value: Err(instead) }),
             Err(DeadEnd::Never(at, step)) => {
@@ -95,10 +101,10 @@ impl<'a> Reader<'a> {
             .filter_map(|key| Some((key, stage.value(Some(object), key)?)))
             .collect();
         let owners = |direct: bool| -> Vec<TypeKey> {
-            let has_it = |value| !matches!(self.property.follow(value), Err(DeadEnd::Never(..)));
+            let has_it = |value| !matches!(self.property.follow(stage, value), Err(DeadEnd::Never(..)));
             let found = values
                 .iter()
-                .filter(|(_, value)| (!direct || self.property.starts_at(*value)) && has_it(*value));
+                .filter(|(_, value)| (!direct || self.property.starts_at(stage, *value)) && has_it(*value));
             found.map(|(key, _)| *key).collect()
         };
         // Looking inside wrappers comes second, or `translation` would also mean `GlobalTransform`'s.
@@ -106,10 +112,13 @@ impl<'a> Reader<'a> {
         match found.as_slice() {
             [only] => Ok(*only),
             [] => {
-                let stops = values.iter().filter_map(|(key, value)| match self.property.follow(*value) {
-                    Err(DeadEnd::Never(at, step)) if catalog[*key].notable || step > 0 => Some((step, at)),
-                    _ => None,
-                });
+                let stops =
+                    values.iter().filter_map(|(key, value)| match self.property.follow(stage, *value) {
+                        Err(DeadEnd::Never(at, step)) if catalog[*key].notable || step > 0 => {
+                            Some((step, at))
+                        }
+                        _ => None,
+                    });
                 let furthest = stops.clone().map(|(step, _)| step).max().unwrap_or(0);
                 let there: Vec<_> = stops.filter(|(step, _)| *step == furthest).map(|(_, at)| at).collect();
                 let mut error =
@@ -142,34 +151,13 @@ impl<'a> Reader<'a> {
 
     pub(super) fn set(&self, stage: &mut dyn Stage, text: &str) -> Result<(), EventError> {
         let holder = self.holder(stage)?;
-        let Reading { key, value } = self.read(stage, holder)?;
+        let (key, whole) = self.whole(stage, holder)?;
         let about_it = |problem: Problem| EventError::from(problem).about_value(holder, key);
-        let current = value.map_err(|actual| {
-            about_it(Problem::Mismatch { expected: "a value to set".to_owned(), actual })
-        })?;
-        let new = parse::like(text, current).map_err(about_it)?;
+        let (route, new) = self.property.prepare(stage, whole, text).map_err(about_it)?;
+        let type_name = stage.catalog()[key].short.clone();
         let edit = |whole: &mut dyn PartialReflect| {
-            let target = self
-                .property
-                .follow_mut(whole)
-                .ok_or_else(|| bad_value(text, "value", "it cannot be reached"))?;
-            assign(target, &*new).map_err(|reason| bad_value(text, target.reflect_short_type_path(), reason))
+            route.assign(whole, new).map_err(|reason| bad_value(text, &type_name, reason))
         };
-        stage.edit(holder, key, &edit).map_err(about_it)
-    }
-}
-
-fn assign(target: &mut dyn PartialReflect, new: &dyn PartialReflect) -> Result<(), String> {
-    // Applying a shorter list would keep the old one's tail.
-    if let (ReflectMut::List(list), ReflectRef::List(_)) = (target.reflect_mut(), new.reflect_ref()) {
-        while list.len() > parts(new).len() {
-            list.pop();
-        }
-    }
-    target.try_apply(new).map_err(|error| error.to_string())?;
-    if compare::is_exactly(target, new) {
-        Ok(())
-    } else {
-        Err("only a part of it could be set; name a `property` inside it".to_owned())
+        stage.edit(holder, key, Box::new(edit)).map_err(about_it)
     }
 }

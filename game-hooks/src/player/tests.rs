@@ -3,6 +3,7 @@
 mod devices;
 mod exits;
 mod frozen;
+mod paths;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;

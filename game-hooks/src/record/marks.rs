@@ -183,7 +183,10 @@ impl Marks {
         let is_of_timer = |line: &Line<'_>| timers.iter().any(|timer| line.path.starts_with(timer));
         for line in lines.iter().take(MOST_FIELDS).filter(|line| !is_of_timer(line)) {
             let value = writer.bare(line.value);
-            if value.len() <= LONGEST_VALUE && !value.contains('\0') && holds(whole, &line.path, &value) {
+            if value.len() <= LONGEST_VALUE
+                && !value.contains('\0')
+                && holds(stage, whole, &line.path, &value)
+            {
                 let sort = if is_measure(line.value) { Sort::Measure } else { Sort::Discrete };
                 let fact = Fact { value, owner: self.dependencies.owner(entry), sort };
                 seen.facts.insert((stage.catalog().name(key).to_owned(), line.path.clone()), fact);
@@ -217,10 +220,11 @@ fn check(holder: &Holder, (type_name, property): &(String, String), value: &str)
 }
 
 /// Tries it as the player will, since not all that can be shown can be checked.
-fn holds(whole: &dyn PartialReflect, path: &str, value: &str) -> bool {
+fn holds(stage: &dyn Stage, whole: &dyn PartialReflect, path: &str, value: &str) -> bool {
     let equals = Condition::Equals(value.to_owned());
-    let meets = |found| compare::meets(found, &equals, 0.0, &mut Patterns::default()).ok();
-    Property::parse(Some(path)).ok().and_then(|property| meets(property.follow(whole).ok()?)) == Some(true)
+    let meets = |found| compare::meets(stage, found, &equals, 0.0, &mut Patterns::default()).ok();
+    Property::parse(Some(path)).ok().and_then(|property| meets(property.follow(stage, whole).ok()?))
+        == Some(true)
 }
 
 fn is_measure(value: &dyn PartialReflect) -> bool {

@@ -7,7 +7,7 @@ use super::hierarchy::ObjectId;
 use crate::catalog::TypeKey;
 
 /// Changes a value in place.
-pub(crate) type Edit<'a> = &'a dyn Fn(&mut dyn PartialReflect) -> Result<(), Problem>;
+pub(crate) type Edit<'a> = Box<dyn FnOnce(&mut dyn PartialReflect) -> Result<(), Problem> + 'a>;
 
 pub(crate) trait Editing {
     /// Changes a value that is there. For a state, it asks for the transition.

@@ -1,10 +1,13 @@
 //! Reading components, resources and states.
 
-use bevy_reflect::PartialReflect;
+use std::any::TypeId;
+
+use bevy_reflect::{PartialReflect, TypeInfo};
+use retake_format::protocol::Problem;
 
 use super::hierarchy::{Hierarchy, ObjectId};
 use crate::catalog::{Catalog, TypeKey, Version};
-use crate::value::sorted_set;
+use crate::value::sorted_set::SortedSet;
 
 /// A value that stands for something else, and whose own fields differ from run to run.
 #[cfg_attr(not(engine), expect(dead_code, reason = "only an engine has such values"))]
@@ -62,9 +65,29 @@ pub(crate) trait Values: Hierarchy {
         None
     }
 
-    /// The items of a `BTreeSet`, if its type is one that can be named here.
+    /// Whether [`Self::reference`] names the values of this type.
+    fn is_reference(&self, _info: &TypeInfo) -> bool {
+        false
+    }
+
+    /// The value of such a type that has this name.
+    fn reference_to(&self, _name: &str, _info: &TypeInfo) -> Result<Box<dyn PartialReflect>, Problem> {
+        Err(super::needs_engine("make a reference", "bevy-0-NN"))
+    }
+
+    /// That of a type that the game has registered.
+    fn type_info(&self, _id: TypeId) -> Option<&'static TypeInfo> {
+        None
+    }
+
+    /// The way into a `BTreeSet`, if its type is one that can be named here.
+    fn sorted_set_of(&self, id: TypeId) -> Option<SortedSet> {
+        SortedSet::of_plain_items(id)
+    }
+
+    /// The items of such a set.
     fn sorted_set<'v>(&self, value: &'v dyn PartialReflect) -> Option<Vec<&'v dyn PartialReflect>> {
-        sorted_set::of_plain_items(value)
+        Some((self.sorted_set_of(value.try_as_reflect()?.as_any().type_id())?.items)(value))
     }
 
     /// Where an object is within its parent, if the engine knows of such a thing.

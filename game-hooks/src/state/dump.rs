@@ -105,11 +105,11 @@ fn fields(stage: &dyn Stage, whole: &dyn bevy_reflect::PartialReflect, detail: D
         let value = writer.bare(line.value);
         // It is tried as a check would, so that a line offered for pasting is known to pass.
         let passes = || {
-            let found = Property::parse(Some(&line.path)).ok()?.follow(whole).ok()?;
+            let found = Property::parse(Some(&line.path)).ok()?.follow(stage, whole).ok()?;
             let equals = Condition::Equals(value.clone());
             Some(
                 writer.referent(found).is_some()
-                    || compare::meets(found, &equals, 0.0, &mut Patterns::default()).ok()?,
+                    || compare::meets(stage, found, &equals, 0.0, &mut Patterns::default()).ok()?,
             )
         };
         let checkable = detail == Detail::Everything && passes() == Some(true);

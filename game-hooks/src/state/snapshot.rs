@@ -160,7 +160,7 @@ impl<'s> Snapshot<'s> {
             let name = &catalog[key].short;
             for field in self.excluded_fields(key) {
                 let property = Property::parse(Some(field))?;
-                if let Err(DeadEnd::Never(at, step)) = property.follow(value) {
+                if let Err(DeadEnd::Never(at, step)) = property.follow(stage, value) {
                     return Err(property.lacking(name, &[at], step));
                 }
             }

@@ -3,14 +3,16 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use bevy_reflect::{PartialReflect, ReflectRef, TypeInfo};
+use bevy_reflect::{PartialReflect, ReflectRef};
 use regex::Regex;
 use retake_format::model::Condition;
 use retake_format::protocol::Problem;
 
 use super::leaf::{Leaf, Number};
-use super::parse::{self, bad_value};
+use super::parse::{Parser, Purpose, bad_value};
+use super::show::Writer;
 use super::{innermost, is_option, parts};
+use crate::stage::Stage;
 
 /// Regular expressions, compiled once however many frames they are tried on.
 #[derive(Default)]
@@ -29,6 +31,7 @@ impl Patterns {
 
 /// An error means that the condition could never hold for a value of this type.
 pub(crate) fn meets(
+    stage: &dyn Stage,
     value: &dyn PartialReflect,
     condition: &Condition,
     tolerance: f64,
@@ -38,14 +41,22 @@ pub(crate) fn meets(
         Some(number) => Ok(number.compare(bound).is_some_and(allowed)),
         None => misfit(value, bound, "only a number can be above or below another"),
     };
+    let equals = |text: &str| Ok(same(stage, value, &*parser(stage).like(text, value)?, tolerance));
+    let counted = |allowed: &dyn Fn(u64) -> bool| match elements(stage, innermost(value)) {
+        Some(elements) => Ok(allowed(elements.len() as u64)),
+        None => misfit(value, &describe(condition), "only objects and collections can be counted"),
+    };
     match condition {
-        Condition::Equals(text) => Ok(same(value, &*parse::like(text, value)?, tolerance) == Some(true)),
-        Condition::Not(text) => Ok(same(value, &*parse::like(text, value)?, tolerance) == Some(false)),
+        Condition::Equals(text) => equals(text).map(|same| same == Some(true)),
+        Condition::Not(text) => equals(text).map(|same| same == Some(false)),
+        Condition::Count(wanted) => counted(&|count| count == *wanted),
+        Condition::CountMin(least) => counted(&|count| count >= *least),
+        Condition::CountMax(most) => counted(&|count| count <= *most),
         Condition::Above(bound) => bounded(bound, Ordering::is_gt),
         Condition::Below(bound) => bounded(bound, Ordering::is_lt),
         Condition::Min(bound) => bounded(bound, Ordering::is_ge),
         Condition::Max(bound) => bounded(bound, Ordering::is_le),
-        Condition::Contains(text) => contains(innermost(value), text, tolerance),
+        Condition::Contains(text) => contains(stage, innermost(value), text, tolerance),
         Condition::Matches(pattern) => match (Leaf::of(innermost(value)), innermost(value).reflect_ref()) {
             (Some(Leaf::Text(text)), _) => patterns.is_match(pattern, &text),
             (_, ReflectRef::Enum(choice)) if !is_none(value) => {
@@ -54,9 +65,11 @@ pub(crate) fn meets(
             _ => misfit(value, pattern, "only text or a variant's name can match a pattern"),
         },
         Condition::Exists(wanted) => Ok(*wanted),
-        Condition::Count(_) | Condition::CountMin(_) | Condition::CountMax(_) | Condition::Visible(_) => Err(
-            bad_value(&describe(condition), value.reflect_short_type_path(), "that is for an object alone"),
-        ),
+        Condition::Visible(_) => Err(bad_value(
+            &describe(condition),
+            value.reflect_short_type_path(),
+            "that is for an object alone",
+        )),
     }
 }
 
@@ -89,9 +102,37 @@ pub(crate) fn number(value: &dyn PartialReflect) -> Option<Number> {
     }
 }
 
-/// Whether `actual` is what was parsed as `expected`. Unlike a condition, it lets NaN be NaN.
-pub(crate) fn is_exactly(actual: &dyn PartialReflect, expected: &dyn PartialReflect) -> bool {
-    same(actual, expected, 0.0) != Some(false)
+fn parser(stage: &dyn Stage) -> Parser<'_> {
+    Parser { stage, purpose: Purpose::Compare }
+}
+
+/// A collection's items, or a map's keys.
+pub(crate) fn elements<'v>(
+    stage: &dyn Stage,
+    value: &'v dyn PartialReflect,
+) -> Option<Vec<&'v dyn PartialReflect>> {
+    match value.reflect_ref() {
+        ReflectRef::List(_) | ReflectRef::Array(_) => Some(parts(value)),
+        ReflectRef::Map(map) => Some(map.iter().map(|(key, _)| key).collect()),
+        ReflectRef::Set(set) => Some(set.iter().collect()),
+        _ => stage.sorted_set(value),
+    }
+}
+
+/// The key of a map that is written so.
+pub(crate) fn key<'v>(
+    stage: &dyn Stage,
+    map: &'v dyn PartialReflect,
+    text: &str,
+) -> Option<&'v dyn PartialReflect> {
+    let wanted = parser(stage).piece(text.trim(), parser(stage).item_type(map, None)).ok()?;
+    // A variant without its fields would stand for several keys.
+    let is_whole = |key: &dyn PartialReflect| {
+        parts(key).is_empty() || !parts(&*wanted).is_empty() || stage.reference(key).is_some()
+    };
+    elements(stage, map)?
+        .into_iter()
+        .find(|key| same(stage, *key, &*wanted, 0.0) == Some(true) && is_whole(*key))
 }
 
 fn is_none(value: &dyn PartialReflect) -> bool {
@@ -103,29 +144,47 @@ fn misfit(value: &dyn PartialReflect, text: &str, reason: &str) -> Result<bool, 
     if is_none(value) { Ok(false) } else { Err(bad_value(text, value.reflect_short_type_path(), reason)) }
 }
 
-fn contains(value: &dyn PartialReflect, text: &str, tolerance: f64) -> Result<bool, Problem> {
+fn contains(
+    stage: &dyn Stage,
+    value: &dyn PartialReflect,
+    text: &str,
+    tolerance: f64,
+) -> Result<bool, Problem> {
     if let Some(Leaf::Text(whole)) = Leaf::of(value) {
         return Ok(whole.contains(text));
     }
-    let (elements, declared): (Vec<&dyn PartialReflect>, _) =
-        match (value.reflect_ref(), value.get_represented_type_info()) {
-            (_, Some(TypeInfo::List(info))) => (parts(value), info.item_info()),
-            (_, Some(TypeInfo::Array(info))) => (parts(value), info.item_info()),
-            (ReflectRef::Map(map), Some(TypeInfo::Map(info))) => {
-                (map.iter().map(|(key, _)| key).collect(), info.key_info())
-            }
-            (ReflectRef::Set(set), _) => (set.iter().collect(), None),
-            _ => return misfit(value, text, "only text or a collection can contain something"),
-        };
-    let Some(info) = declared.or_else(|| elements.first()?.get_represented_type_info()) else {
-        return Ok(false);
+    let Some(elements) = elements(stage, value) else {
+        return misfit(value, text, "only text or a collection can contain something");
     };
-    let wanted = parse::as_type(text, Some(info))?;
-    Ok(elements.into_iter().any(|element| same(element, &*wanted, tolerance) == Some(true)))
+    let Some(info) = parser(stage).item_type(value, elements.first().copied()) else { return Ok(false) };
+    let wanted = parser(stage).as_type(text, Some(info))?;
+    Ok(elements.into_iter().any(|element| same(stage, element, &*wanted, tolerance) == Some(true)))
+}
+
+/// Whether two lists have the same items, in any order.
+fn same_items<A>(
+    mut actual: Vec<A>,
+    expected: &dyn PartialReflect,
+    is_same: impl Fn(&A, &dyn PartialReflect) -> bool,
+) -> bool {
+    let mut take =
+        |wanted| actual.iter().position(|item| is_same(item, wanted)).map(|at| actual.swap_remove(at));
+    parts(expected).into_iter().all(|wanted| take(wanted).is_some()) && actual.is_empty()
 }
 
 /// `None` where a NaN is involved, which is neither equal nor unequal.
-fn same(actual: &dyn PartialReflect, expected: &dyn PartialReflect, tolerance: f64) -> Option<bool> {
+fn same(
+    stage: &dyn Stage,
+    actual: &dyn PartialReflect,
+    expected: &dyn PartialReflect,
+    tolerance: f64,
+) -> Option<bool> {
+    if stage.reference(actual).is_some() {
+        return Some(Writer::exact(stage).referent(actual).as_ref() == expected.try_downcast_ref());
+    }
+    let is_same = |actual: &dyn PartialReflect, expected: &dyn PartialReflect| {
+        same(stage, actual, expected, tolerance) == Some(true)
+    };
     match (Leaf::of(actual), Leaf::of(expected)) {
         (Some(Leaf::Number(actual)), Some(Leaf::Number(expected))) => {
             let is_nan = actual.as_f64().is_nan() || expected.as_f64().is_nan();
@@ -147,9 +206,21 @@ fn same(actual: &dyn PartialReflect, expected: &dyn PartialReflect, tolerance: f
             return Some(same_variant);
         }
     }
+    match actual.reflect_ref() {
+        ReflectRef::Map(map) => {
+            let is_entry = |(key, value): &(_, _), pair: &dyn PartialReflect| matches!(parts(pair)[..], [wanted_key, wanted] if is_same(*key, wanted_key) && is_same(*value, wanted));
+            return Some(same_items(map.iter().collect(), expected, is_entry));
+        }
+        ReflectRef::Set(_) | ReflectRef::Opaque(_) => {
+            return Some(same_items(elements(stage, actual)?, expected, |item, wanted| {
+                is_same(*item, wanted)
+            }));
+        }
+        _ => {}
+    }
     let (actual, expected) = (parts(actual), parts(expected));
     let same_length = actual.len() == expected.len();
     actual.into_iter().zip(expected).try_fold(same_length, |all, (actual, expected)| {
-        same(actual, expected, tolerance).map(|this| all && this)
+        same(stage, actual, expected, tolerance).map(|this| all && this)
     })
 }

@@ -7,7 +7,7 @@ use std::num::{NonZeroU8, NonZeroU16, NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use bevy_reflect::PartialReflect;
+use bevy_reflect::{PartialReflect, TypeInfo, Typed};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Leaf<'a> {
@@ -75,7 +75,6 @@ pub(crate) fn parse(text: &str, id: TypeId) -> Option<Result<Box<dyn PartialRefl
         return Some(Ok(boxed(Cow::<'static, str>::Owned(text.to_owned()))));
     }
     if id == TypeId::of::<&'static str>() {
-        // It can be compared, though never assigned.
         return Some(Ok(boxed(text.to_owned())));
     }
     (id == TypeId::of::<Duration>()).then(|| {
@@ -87,6 +86,14 @@ pub(crate) fn parse(text: &str, id: TypeId) -> Option<Result<Box<dyn PartialRefl
             number.parse::<f64>().ok().and_then(|number| Duration::try_from_secs_f64(number * unit).ok());
         time.map(boxed).ok_or("it needs seconds, such as 1.5 or 250ms")
     })
+}
+
+/// That of the commonest leaf types.
+pub(crate) fn info(id: TypeId) -> Option<&'static TypeInfo> {
+    macro_rules! among {
+        ($($kind:ty),+) => { [$(<$kind>::type_info()),+].into_iter().find(|info| info.ty().id() == id) };
+    }
+    among!(String, &'static str, char, bool, u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize)
 }
 
 impl Number {

@@ -1,17 +1,30 @@
 //! Following a `property` into a value.
 
 use bevy_reflect::enums::{VariantInfo, VariantType};
-use bevy_reflect::{Access, OffsetAccess, ParsedPath, PartialReflect, ReflectPath, ReflectRef, TypeInfo};
+use bevy_reflect::{Access, ParsedPath, PartialReflect, ReflectRef, TypeInfo};
 use retake_format::protocol::Problem;
 use retake_format::suggest::nearest;
 
-use super::parse::bad_value;
-use super::{inner, is_option};
+use super::assign::{Route, Turn};
+use super::parse::{Parser, Purpose, bad_value};
+use super::show::Writer;
+use super::{compare, inner, is_option, split};
+use crate::stage::Stage;
+
+/// How many of a map's keys a failure lists.
+const LISTED_KEYS: usize = 8;
 
 /// A parsed `property`.
 pub(crate) struct Property {
     written: String,
-    steps: Vec<Access<'static>>,
+    steps: Vec<Step>,
+}
+
+#[derive(Clone)]
+enum Step {
+    Access(Access<'static>),
+    /// What is in brackets: a list's index or a map's key.
+    Item(String),
 }
 
 /// Where a path stops short.
@@ -25,12 +38,17 @@ pub(crate) enum DeadEnd<'a> {
 impl Property {
     pub(crate) fn parse(written: Option<&str>) -> Result<Self, Problem> {
         let written = written.unwrap_or_default();
-        let parsed = ParsedPath::parse(written)
-            .map_err(|error| bad_value(written, "property path", error.to_string()))?;
-        Ok(Self {
-            written: written.to_owned(),
-            steps: parsed.0.into_iter().map(|step| step.access).collect(),
-        })
+        let (mut steps, mut rest) = (Vec::new(), written);
+        while !rest.is_empty() {
+            let (fields, item, after) = split::at_index(rest)
+                .map_or((rest, None, ""), |(before, item, after)| (before, Some(item), after));
+            let parsed = ParsedPath::parse(fields)
+                .map_err(|error| bad_value(written, "property path", error.to_string()))?;
+            steps.extend(parsed.0.into_iter().map(|step| Step::Access(step.access)));
+            steps.extend(item.map(|item| Step::Item(item.to_owned())));
+            rest = after;
+        }
+        Ok(Self { written: written.to_owned(), steps })
     }
 
     pub(crate) fn written(&self) -> &str {
@@ -38,43 +56,64 @@ impl Property {
     }
 
     /// Whether the first step is a part of `value` itself, and not of something that it wraps.
-    pub(crate) fn starts_at(&self, value: &dyn PartialReflect) -> bool {
-        self.steps.first().is_none_or(|step| take(value, step).is_some())
+    pub(crate) fn starts_at(&self, stage: &dyn Stage, value: &dyn PartialReflect) -> bool {
+        self.steps.first().is_none_or(|step| take(stage, value, step).is_some())
     }
 
     pub(crate) fn follow<'a>(
         &self,
+        stage: &dyn Stage,
         value: &'a dyn PartialReflect,
     ) -> Result<&'a dyn PartialReflect, DeadEnd<'a>> {
-        self.trace(value, &mut |_| {})
+        trace(stage, &self.steps, value, &mut |_| {})
     }
 
-    /// The same place, to be changed.
-    pub(crate) fn follow_mut<'a>(
+    /// The way to the same place, and `text` as a value for it. The place may be a map's entry that is yet to be.
+    pub(crate) fn prepare(
         &self,
-        value: &'a mut dyn PartialReflect,
-    ) -> Option<&'a mut dyn PartialReflect> {
-        let mut spelt_out = Vec::new();
-        self.trace(value, &mut |step| spelt_out.push(OffsetAccess::from(step.clone()))).ok()?;
-        ParsedPath(spelt_out).reflect_element_mut(value).ok()
-    }
-
-    fn trace<'a>(
-        &self,
-        mut value: &'a dyn PartialReflect,
-        taken: &mut dyn FnMut(&Access<'static>),
-    ) -> Result<&'a dyn PartialReflect, DeadEnd<'a>> {
-        for (index, step) in self.steps.iter().enumerate() {
-            value = loop {
-                if let Some(next) = take(value, step) {
-                    taken(step);
-                    break next;
+        stage: &dyn Stage,
+        whole: &dyn PartialReflect,
+        text: &str,
+    ) -> Result<(Route, Box<dyn PartialReflect>), Problem> {
+        let parser = Parser { stage, purpose: Purpose::Assign };
+        let (mut turns, mut reached) = (Vec::new(), whole);
+        let end = trace(stage, &self.steps, whole, &mut |(turn, next)| {
+            turns.push(match turn {
+                Ok(access) => Some(Turn::Access(access)),
+                Err(key) => key.reflect_clone().ok().map(|key| Turn::Key(key.into_partial_reflect())),
+            });
+            reached = next;
+        });
+        let mut route = Route {
+            turns: Option::from_iter(turns)
+                .ok_or_else(|| bad_value(text, "value", "a key on the way cannot be copied"))?,
+            new_key: None,
+        };
+        let new = match (end, self.steps.split_last(), reached.get_represented_type_info()) {
+            (Ok(_), ..) => {
+                // A wrapper's set or map is replaced as a bare one is.
+                while let (ReflectRef::TupleStruct(_), Some(inside), None) =
+                    (reached.reflect_ref(), inner(reached), stage.reference(reached))
+                {
+                    route.turns.push(Turn::Access(Access::TupleIndex(0)));
+                    reached = inside;
                 }
-                value = inner(value).ok_or_else(|| dead_end(value, step, index))?;
-                taken(&Access::TupleIndex(0));
-            };
-        }
-        Ok(value)
+                parser.like(text, reached)?
+            }
+            (_, Some((Step::Item(key), before)), Some(TypeInfo::Map(map)))
+                if trace(stage, before, whole, &mut |_| {}).is_ok() =>
+            {
+                route.new_key = Some(parser.piece(key.trim(), map.key_info())?);
+                parser.as_type(text, map.value_info())?
+            }
+            (Err(DeadEnd::ForNow(actual)), ..) => {
+                return Err(Problem::Mismatch { expected: "a value to set".to_owned(), actual });
+            }
+            (Err(DeadEnd::Never(at, step)), ..) => {
+                return Err(self.lacking(at.reflect_short_type_path(), &[at], step));
+            }
+        };
+        Ok((route, new))
     }
 
     /// The failure of a path whose step with this index none of these values has.
@@ -83,20 +122,68 @@ impl Property {
         valid.sort();
         valid.dedup();
         let near = match self.steps.get(index) {
-            Some(Access::Field(name)) => nearest(name, valid.iter().map(String::as_str), 3),
+            Some(Step::Access(Access::Field(name))) => nearest(name, valid.iter().map(String::as_str), 3),
             _ => Vec::new(),
         };
         let mend = |name: String| {
             let mut steps = self.steps.clone();
-            steps[index] = Access::Field(name.into());
-            steps.iter().map(Access::to_string).collect::<String>().trim_start_matches('.').to_owned()
+            steps[index] = Step::Access(Access::Field(name.into()));
+            steps.iter().map(Step::text).collect::<String>().trim_start_matches('.').to_owned()
         };
         let near = near.into_iter().map(mend).collect();
         Problem::NoProperty { owner: owner.to_owned(), property: self.written.clone(), near, valid }
     }
 }
 
-fn take<'a>(value: &'a dyn PartialReflect, step: &Access<'_>) -> Option<&'a dyn PartialReflect> {
+impl Step {
+    fn text(&self) -> String {
+        match self {
+            Self::Access(access) => access.to_string(),
+            Self::Item(item) => format!("[{item}]"),
+        }
+    }
+
+    /// Unless it can only be a map's key.
+    fn access(&self) -> Option<Access<'static>> {
+        match self {
+            Self::Access(access) => Some(access.clone()),
+            Self::Item(item) => item.parse().ok().map(Access::ListIndex),
+        }
+    }
+}
+
+/// An access or a map's key, and the value that it leads to.
+type Taken<'a> = (Result<Access<'static>, &'a dyn PartialReflect>, &'a dyn PartialReflect);
+
+fn trace<'a>(
+    stage: &dyn Stage,
+    steps: &[Step],
+    mut value: &'a dyn PartialReflect,
+    note: &mut dyn FnMut(Taken<'a>),
+) -> Result<&'a dyn PartialReflect, DeadEnd<'a>> {
+    for (index, step) in steps.iter().enumerate() {
+        value = loop {
+            if let Some(taken @ (_, next)) = take(stage, value, step) {
+                note(taken);
+                break next;
+            }
+            value = inner(value).ok_or_else(|| dead_end(stage, value, step, index))?;
+            note((Ok(Access::TupleIndex(0)), value));
+        };
+    }
+    Ok(value)
+}
+
+fn take<'a>(stage: &dyn Stage, value: &'a dyn PartialReflect, step: &Step) -> Option<Taken<'a>> {
+    if let (ReflectRef::Map(map), Step::Item(text)) = (value.reflect_ref(), step) {
+        let key = compare::key(stage, value, text)?;
+        return Some((Err(key), map.get(key)?));
+    }
+    let access = step.access()?;
+    part(value, &access).map(|next| (Ok(access), next))
+}
+
+fn part<'a>(value: &'a dyn PartialReflect, step: &Access<'_>) -> Option<&'a dyn PartialReflect> {
     match (value.reflect_ref(), step) {
         (ReflectRef::Struct(value), Access::Field(name)) => value.field(name),
         (ReflectRef::Struct(value), Access::FieldIndex(index)) => value.field_at(*index),
@@ -115,14 +202,24 @@ fn take<'a>(value: &'a dyn PartialReflect, step: &Access<'_>) -> Option<&'a dyn 
     }
 }
 
-fn dead_end<'a>(value: &'a dyn PartialReflect, step: &Access<'_>, index: usize) -> DeadEnd<'a> {
+fn dead_end<'a>(stage: &dyn Stage, value: &'a dyn PartialReflect, step: &Step, index: usize) -> DeadEnd<'a> {
+    if let (ReflectRef::Map(map), Step::Item(_)) = (value.reflect_ref(), step) {
+        let mut keys = Vec::from_iter(map.iter().map(|(key, _)| Writer::exact(stage).line(key)));
+        keys.sort();
+        let more = if keys.len() > LISTED_KEYS { ", …" } else { "" };
+        return DeadEnd::ForNow(format!(
+            "a map with the keys {{{}{more}}}",
+            keys[..keys.len().min(LISTED_KEYS)].join(", ")
+        ));
+    }
+    let step = &step.access();
     let in_variant = |variant: &VariantInfo| match (variant, step) {
-        (VariantInfo::Struct(fields), Access::Field(name)) => fields.field(name).is_some(),
-        (VariantInfo::Tuple(fields), Access::TupleIndex(index)) => *index < fields.field_len(),
+        (VariantInfo::Struct(fields), Some(Access::Field(name))) => fields.field(name).is_some(),
+        (VariantInfo::Tuple(fields), Some(Access::TupleIndex(index))) => *index < fields.field_len(),
         _ => false,
     };
     match (value.reflect_ref(), value.get_represented_type_info(), step) {
-        (ReflectRef::List(list), _, Access::ListIndex(_)) => {
+        (ReflectRef::List(list), _, Some(Access::ListIndex(_))) => {
             DeadEnd::ForNow(format!("a list of {}", list.len()))
         }
         (ReflectRef::Enum(choice), Some(TypeInfo::Enum(info)), _)

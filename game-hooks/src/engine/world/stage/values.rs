@@ -1,19 +1,23 @@
 //! Reading components, resources and states.
 
+use std::any::TypeId;
 use std::sync::Arc;
 
 use bevy::asset::StrongHandle;
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::component::ComponentId;
 use bevy::prelude::*;
-use bevy::reflect::{ReflectRef, std_traits::ReflectDefault};
+use bevy::reflect::{ReflectRef, TypeInfo, std_traits::ReflectDefault};
+use retake_format::protocol::Problem;
 
 use super::{WorldStage, entity, object};
 use crate::catalog::{Catalog, TypeKey, Version};
 use crate::engine::compat::{names, version};
 use crate::engine::world::floats;
-use crate::stage::{ObjectId, Part, Reference, TICK, Values, Visit};
-use crate::value::sorted_set;
+use crate::find;
+use crate::stage::{Hierarchy, ObjectId, Part, Reference, TICK, Values, Visit};
+use crate::value::parse::bad_value;
+use crate::value::sorted_set::SortedSet;
 
 impl WorldStage<'_> {
     /// The entity that holds a value, and the value's component.
@@ -116,8 +120,32 @@ impl Values for WorldStage<'_> {
         }
     }
 
-    fn sorted_set<'v>(&self, value: &'v dyn PartialReflect) -> Option<Vec<&'v dyn PartialReflect>> {
-        sorted_set::of::<Entity>(value).or_else(|| sorted_set::of_plain_items(value))
+    fn is_reference(&self, info: &TypeInfo) -> bool {
+        let is_handle = info.as_enum().is_ok_and(|it| it.contains_variant("Uuid"))
+            && names::ASSET_HANDLES.matches(info.type_path());
+        info.is::<Entity>() || info.is::<Name>() || info.is::<Tick>() || is_handle
+    }
+
+    fn reference_to(&self, name: &str, info: &TypeInfo) -> Result<Box<dyn PartialReflect>, Problem> {
+        let refuse = |reason: &str| Err(bad_value(name, info.type_path_table().short_path(), reason));
+        if info.is::<Name>() {
+            return Ok(Box::new(Name::new(name.to_owned())));
+        } else if !info.is::<Entity>() {
+            return refuse("a replay cannot make one; <Send> a message, and have the game set it");
+        }
+        match Vec::from_iter(self.objects().into_iter().filter(|&it| find::path(self, it) == name))[..] {
+            [only] => Ok(Box::new(entity(only))),
+            [] => refuse("it needs an object's whole path of tags, as `retake inspect` prints it"),
+            _ => refuse("several objects have this path; give the one that you mean a `Name` of its own"),
+        }
+    }
+
+    fn type_info(&self, id: TypeId) -> Option<&'static TypeInfo> {
+        self.world.get_resource::<AppTypeRegistry>()?.read().get_type_info(id)
+    }
+
+    fn sorted_set_of(&self, id: TypeId) -> Option<SortedSet> {
+        SortedSet::of::<Entity>(id).or_else(|| SortedSet::of_plain_items(id))
     }
 
     fn place(&self, id: ObjectId) -> Option<[f32; 3]> {
