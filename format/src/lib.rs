@@ -8,6 +8,7 @@ mod defaults;
 mod escape;
 pub mod input;
 pub mod keys;
+pub mod lean;
 mod limits;
 pub mod model;
 mod packed;
@@ -26,7 +27,7 @@ mod xml;
 
 pub use self::packed::{PACKED_EXTENSION, is_packed_path, pack};
 pub use self::read::{
-    Document, is_strip, load, load_replay, load_suite, parse_replay, parse_wall_time, unpack,
+    Document, is_strip, load, load_lean, load_replay, load_suite, parse_replay, parse_wall_time, unpack,
 };
 pub use self::rewrite::{Edit, rewrite};
 pub use self::schema::schema;

@@ -17,6 +17,15 @@ pub(crate) fn too_large() -> String {
     format!("the file is larger than the limit of {} MiB", FILE_BYTES >> 20)
 }
 
+/// Asks before a large allocation that cannot fail but by ending the process, and with it the other tests.
+pub(crate) fn is_memory_left(bytes: usize) -> bool {
+    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
+}
+
+pub(crate) fn no_memory() -> String {
+    "there is not enough memory for a replay of this size".to_owned()
+}
+
 pub(crate) fn too_deep() -> String {
     format!("elements and includes are nested more than {DEPTH} deep")
 }

@@ -10,8 +10,10 @@ mod encode;
 mod lists;
 
 use std::path::Path;
+use std::rc::Rc;
 
 use self::columns::{Column, Columns};
+use self::decode::Measured;
 use crate::model::Replay;
 use crate::xml::Element;
 
@@ -73,6 +75,8 @@ pub(crate) enum UnpackError {
     TooManyEvents,
     #[error("{}", crate::limits::too_deep())]
     TooDeep,
+    #[error("{}", crate::limits::no_memory())]
+    NoMemory,
 }
 
 /// The replay as one small file that stands alone: what it includes is inside it.
@@ -101,33 +105,15 @@ fn seal(body: &[u8]) -> Vec<u8> {
 
 /// The elements get line 0, and their number in document order as their column.
 pub(crate) fn unpack_tree(bytes: &[u8]) -> Result<Element, UnpackError> {
-    decode::decode(&open(bytes)?, &mut Some)
+    open(bytes)?.tree()
 }
 
-/// The children of a packed root, not yet decoded. As elements they would take more memory than the replay.
-pub(crate) struct Children(Columns);
-
-impl Children {
-    pub(crate) fn for_each(&self, mut visit: impl FnMut(&Element)) {
-        let mut sieve = |child| {
-            visit(&child);
-            None
-        };
-        decode::decode(&self.0, &mut sieve).expect("these columns have been decoded before");
-    }
+/// As [`unpack_tree`], but a large root is folded.
+pub(crate) fn unpack_folded(bytes: &[u8]) -> Result<Element, UnpackError> {
+    Rc::new(open(bytes)?).folded_tree()
 }
 
-/// As [`unpack_tree`], but a `<Replay>` holds only its options, and all its children are given apart.
-pub(crate) fn unpack_head(bytes: &[u8]) -> Result<(Element, Option<Children>), UnpackError> {
-    let columns = open(bytes)?;
-    let head = decode::decode(&columns, &mut |child| child.is("Option").then_some(child))?;
-    match head.is("Replay") {
-        true => Ok((head, Some(Children(columns)))),
-        false => Ok((decode::decode(&columns, &mut Some)?, None)),
-    }
-}
-
-fn open(bytes: &[u8]) -> Result<Columns, UnpackError> {
+fn open(bytes: &[u8]) -> Result<Measured, UnpackError> {
     let Some(rest) = bytes.strip_prefix(MAGIC) else {
         return Err(if MAGIC.starts_with(bytes) { UnpackError::Cut } else { UnpackError::Foreign });
     };
@@ -144,8 +130,7 @@ fn open(bytes: &[u8]) -> Result<Columns, UnpackError> {
             UnpackError::Damaged
         });
     }
-    let columns =
-        stored.and_then(Columns::inflate).and_then(|columns| decode::measure(&columns).map(|()| columns));
+    let columns = stored.and_then(Columns::inflate).and_then(Measured::of);
     columns.map_err(|error| if error == UnpackError::Cut { UnpackError::Malformed } else { error })
 }
 

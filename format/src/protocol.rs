@@ -14,6 +14,8 @@ mod report;
 mod request;
 mod state;
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -23,6 +25,7 @@ pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture
 pub use self::request::Request as Order;
 pub use self::request::{Mode, Probe, Request};
 pub use self::state::{Ambiguity, ComponentState, Field, ObjectState, WorldState};
+use crate::lean::EncodedReplay;
 
 /// Raise it when any message changes.
 ///
@@ -52,6 +55,22 @@ pub fn pieces(message: &impl Serialize) -> Result<Vec<Vec<u8>>, WireError> {
     let count = bytes.len().div_ceil(PIECE_BYTES);
     let lead = |(index, chunk): (usize, &[u8])| [&[u8::from(index + 1 == count)], chunk].concat();
     Ok(bytes.chunks(PIECE_BYTES).enumerate().map(lead).collect())
+}
+
+/// As [`pieces`], for `request` with `replay` in place of its own. Each is made when it is asked for.
+pub fn request_pieces(
+    request: &Request,
+    replay: Arc<EncodedReplay>,
+) -> Result<impl Iterator<Item = Vec<u8>> + Send + use<>, WireError> {
+    // The replay is the request's first field.
+    let rest = postcard::to_allocvec(request)?.split_off(postcard::to_allocvec(&request.replay)?.len());
+    let length = replay.bytes.len() + rest.len();
+    Ok((0..length).step_by(PIECE_BYTES).map(move |start| {
+        let (end, seam) = (length.min(start + PIECE_BYTES), replay.bytes.len());
+        let of_replay = &replay.bytes[start.min(seam)..end.min(seam)];
+        let of_rest = &rest[start.saturating_sub(seam)..end.saturating_sub(seam)];
+        [&[u8::from(end == length)], of_replay, of_rest].concat()
+    }))
 }
 
 /// Puts [`pieces`] together again.

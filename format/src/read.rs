@@ -9,10 +9,12 @@ mod files;
 mod goldens;
 mod include;
 mod input;
+mod meter;
 mod names;
 mod params;
 mod recorded;
 mod settings;
+mod strip;
 mod subjects;
 mod suite;
 mod time;
@@ -21,12 +23,14 @@ mod values;
 use std::path::Path;
 use std::time::Duration;
 
-use self::builder::Builder;
+use self::builder::{Builder, Scope};
 use self::files::Files;
+use self::meter::Meter;
 use self::params::Params;
 pub(crate) use self::time::LONGEST_STEP;
 pub(crate) use self::values::{LARGEST_SIDE, SCALES};
-use crate::model::Replay;
+use crate::lean::{EncodedStrip, Encoder, LeanReplay};
+use crate::limits;
 use crate::source::{Invalid, LoadedReplay};
 use crate::suite::Suite;
 use crate::vocabulary::{self, Spec};
@@ -52,7 +56,9 @@ pub fn load(path: &Path) -> Result<Document, Invalid> {
         Root::Suite => suite(files, &root).map(|suite| Document::Suite(Box::new(suite))),
         Root::Strip => {
             let mut builder = Builder::new(&mut files);
-            (builder.replay.strips[0], builder.extents[0]) = builder.strip_file(&root, 0, &Params::default());
+            builder.encoder = Some(Encoder::new());
+            let strip = builder.strip_file(&root, 0, &Params::default());
+            builder.set_root(strip);
             builder.check_goldens();
             if files.has_mistakes() { Err(files.into_invalid()) } else { Ok(Document::Strip) }
         }
@@ -62,6 +68,27 @@ pub fn load(path: &Path) -> Result<Document, Invalid> {
 /// Reads a replay, in XML or packed. Any other kind of file is invalid.
 pub fn load_replay(path: &Path) -> Result<LoadedReplay, Invalid> {
     only_replay(Files::open(path))
+}
+
+/// As [`load_replay`], in a fraction of the memory. `on_large` is called once if the replay turns out to need
+/// many megabytes, before it takes them.
+pub fn load_lean(path: &Path, on_large: impl FnOnce() + 'static) -> Result<LeanReplay, Invalid> {
+    let mut files = Files::open_metered(path, Meter::new(on_large));
+    let Some((_, root)) = root(&mut files, Some(Root::Replay)) else { return Err(files.into_invalid()) };
+    let mut builder = Builder::new(&mut files);
+    builder.encoder = Some(Encoder::new());
+    let strip = build(&mut builder, &root);
+    let Builder { replay, encoder, .. } = builder;
+    match encoder.and_then(|encoder| encoder.finish(strip, &replay).ok()) {
+        _ if files.has_mistakes() => Err(files.into_invalid()),
+        Some(encoded) => {
+            Ok(LeanReplay { outline: LoadedReplay { replay, files: files.sources }, encoded: encoded.into() })
+        }
+        None => {
+            files.report(0, XmlError::of_file(limits::no_memory()), &[]);
+            Err(files.into_invalid())
+        }
+    }
 }
 
 /// Reads a replay from its XML. `path` names it in messages, and is what includes are relative to.
@@ -86,7 +113,7 @@ pub fn load_suite(path: &Path) -> Result<Suite, Invalid> {
 /// Whether the file's root is `<EventStrip>`. It reads only as far as it must, and validates nothing.
 pub fn is_strip(path: &Path) -> bool {
     // The second try is for a root below a very long comment.
-    for most in [4096, crate::limits::FILE_BYTES] {
+    for most in [4096, limits::FILE_BYTES] {
         let bytes =
             files::read_start(path, most, false).ok().filter(|bytes| !crate::packed::is_packed(bytes));
         let Some(bytes) = bytes else { break };
@@ -162,7 +189,9 @@ fn only_replay(mut files: Files) -> Result<LoadedReplay, Invalid> {
 }
 
 fn replay(mut files: Files, root: &Element) -> Result<LoadedReplay, Invalid> {
-    let replay = build(&mut files, root);
+    let mut builder = Builder::new(&mut files);
+    build(&mut builder, root);
+    let replay = builder.replay;
     if files.has_mistakes() {
         Err(files.into_invalid())
     } else {
@@ -170,10 +199,10 @@ fn replay(mut files: Files, root: &Element) -> Result<LoadedReplay, Invalid> {
     }
 }
 
-fn build(files: &mut Files, root: &Element) -> Replay {
-    let mut builder = Builder::new(files);
+fn build(builder: &mut Builder<'_>, root: &Element) -> EncodedStrip {
     builder.replay.settings = builder.settings(root, 0);
-    (builder.replay.strips[0], builder.extents[0]) = builder.root_events(root);
+    let strip = builder.events(root, &Scope::plain(0), Some("Option"));
+    let encoded = builder.set_root(strip);
     builder.check_goldens();
     if !builder.incomplete {
         builder.check_remembered_names();
@@ -183,7 +212,7 @@ fn build(files: &mut Files, root: &Element) -> Replay {
         builder
             .report(0, XmlError::new(root.head(), "the replay has neither events nor `frames`").help(help));
     }
-    builder.replay
+    encoded
 }
 
 fn suite(mut files: Files, root: &Element) -> Result<Suite, Invalid> {

@@ -1,13 +1,15 @@
 //! A tree of elements: what both the XML and the packed form hold, before it is given a meaning.
 
 mod decode;
+mod fold;
 mod parse;
 mod print;
 
 use std::ops::Range;
 
 pub(crate) use self::decode::{Decoded, decode};
-pub(crate) use self::parse::{parse, root_name};
+pub(crate) use self::fold::{Folded, Sieve, Visit};
+pub(crate) use self::parse::{parse, parse_folded, root_name};
 pub(crate) use self::print::{print, print_with_declaration};
 
 /// An element. Its ranges are bytes of the decoded text, and empty where there never was any text.
@@ -15,7 +17,9 @@ pub(crate) use self::print::{print, print_with_declaration};
 pub(crate) struct Element {
     pub(crate) name: String,
     pub(crate) attributes: Vec<Attribute>,
+    /// Of a folded element, only the first and each `<Option>` and `<Param>` are sure to be here.
     pub(crate) children: Vec<Element>,
+    pub(crate) folded: Option<Folded>,
     /// All its own text, joined and unescaped.
     pub(crate) text: String,
     /// The start tag, brackets included.

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use retake_format::lean::LeanReplay;
 use retake_format::source::{Diagnostic, Invalid, LoadedReplay, Span};
 use retake_format::{Document, is_strip};
 
@@ -39,10 +40,15 @@ pub(crate) struct Test {
 }
 
 impl Test {
+    /// The replay's [outline](LeanReplay::outline), which cannot be played.
     pub(crate) fn load(&self) -> Result<LoadedReplay, Invalid> {
+        self.load_lean(|| {}).map(|lean| lean.outline)
+    }
+
+    pub(crate) fn load_lean(&self, on_large: impl FnOnce() + 'static) -> Result<LeanReplay, Invalid> {
         match &self.invalid {
             Some(invalid) => Err(Invalid::clone(invalid)),
-            None => retake_format::load_replay(&self.path),
+            None => retake_format::load_lean(&self.path, on_large),
         }
     }
 

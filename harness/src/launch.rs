@@ -19,6 +19,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
+use retake_format::lean::EncodedReplay;
 use retake_format::model::Replay;
 use retake_format::protocol::{ENTROPY_VARIABLE, Mode, Report, Request};
 use retake_format::suite::Suite;
@@ -74,6 +75,8 @@ pub(crate) struct Launch<'a> {
     game: &'a Game,
     suite: &'a Suite,
     request: Request,
+    /// Is sent in place of the request's replay, which is then only an outline.
+    pub(crate) encoded: Option<Arc<EncodedReplay>>,
     /// The wall-clock limit.
     pub(crate) timeout: Option<Duration>,
     pub(crate) connect_timeout: Duration,
@@ -98,6 +101,7 @@ impl<'a> Launch<'a> {
             echo: attended,
             on_frame: None,
             request,
+            encoded: None,
         }
     }
 
@@ -146,7 +150,7 @@ impl<'a> Launch<'a> {
             Watchdog::new(started, self.timeout, self.connect_timeout, is_attended(self.request.mode));
         let supervisor =
             Supervisor { transport: Arc::new(transport), watchdog, on_report, on_tick: &mut on_tick };
-        supervisor.supervise(process, &self.request, &mut playback)?;
+        supervisor.supervise(process, &self.request, self.encoded.clone(), &mut playback)?;
         playback.time = started.elapsed();
         playback.scratch.finish_output(self.echo);
         playback.look_for_printed_error();

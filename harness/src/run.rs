@@ -2,6 +2,7 @@
 
 mod connections;
 mod error;
+mod large;
 mod progress;
 mod repeat;
 mod select;

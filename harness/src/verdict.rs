@@ -29,8 +29,7 @@ fn faults_without_hints(context: TestContext<'_>, playback: &Playback) -> Vec<Fa
     }
     let forbidden = unreported_forbidden_line(context, playback);
     let process_failure = if faults.is_empty() && forbidden.is_none() {
-        process_failure(playback)
-            .or_else(|| unaccounted(final_summary(playback)?, context.loaded.replay.check_count()))
+        process_failure(playback).or_else(|| unaccounted(final_summary(playback)?, context.check_count()))
     } else {
         process_failure(playback).filter(|failure| !is_orderly_exit(context, failure))
     };

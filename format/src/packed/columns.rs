@@ -76,6 +76,10 @@ impl Columns {
         if lengths.into_iter().fold(0, usize::saturating_add) > limits::FILE_BYTES {
             return Err(UnpackError::TooLarge);
         }
+        // Inflating doubles its buffer as it goes.
+        if !limits::is_memory_left(2 * lengths.iter().sum::<usize>()) {
+            return Err(UnpackError::NoMemory);
+        }
         let mut columns = Self::default();
         for (column, (bytes, inflated)) in columns.0.iter_mut().zip(stored) {
             *column = match inflated {
@@ -90,6 +94,17 @@ impl Columns {
 
     pub(super) fn inputs(&self) -> Inputs<'_> {
         Inputs(self.0.each_ref().map(|bytes| Input(bytes)))
+    }
+
+    /// The last `left` bytes of a column.
+    pub(super) fn rest(&self, column: Column, left: usize) -> Input<'_> {
+        let bytes = &self.0[column as usize];
+        Input(&bytes[bytes.len() - left..])
+    }
+
+    /// The inputs as they were when [`Inputs::left`] gave this.
+    pub(super) fn resume(&self, left: [usize; 8]) -> Inputs<'_> {
+        Inputs(std::array::from_fn(|index| Input(&self.0[index][self.0[index].len() - left[index]..])))
     }
 }
 
@@ -120,14 +135,23 @@ impl<'a> Inputs<'a> {
         &mut self.0[column as usize]
     }
 
+    pub(super) fn left(&self) -> [usize; 8] {
+        self.0.each_ref().map(Input::left)
+    }
+
     pub(super) fn are_spent(&self) -> bool {
         self.0.iter().all(|input| input.0.is_empty())
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Input<'a>(&'a [u8]);
 
 impl<'a> Input<'a> {
+    pub(super) fn left(&self) -> usize {
+        self.0.len()
+    }
+
     pub(super) fn bytes(&mut self, count: usize) -> Result<&'a [u8], UnpackError> {
         self.0.split_off(..count).ok_or(UnpackError::Cut)
     }

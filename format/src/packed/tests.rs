@@ -73,11 +73,18 @@ fn no_columns_make_the_reader_panic() {
 }
 
 #[test]
-fn the_head_of_a_replay_holds_no_event() {
-    let tree = crate::xml::parse("<Replay><Key/><Option/><Parallel><Wait/></Parallel></Replay>").unwrap();
-    let (head, children) = unpack_head(&pack_tree(&tree)).unwrap();
-    assert_eq!(head.children.iter().map(|child| &*child.name).collect::<Vec<_>>(), ["Option"]);
+fn a_folded_tree_holds_few_events_and_gives_them_all() {
+    fn columns(element: &Element, seen: &mut Vec<u32>) {
+        seen.push(element.column);
+        assert!(element.children.len() <= 1_001);
+        element.for_each_child(|child| columns(child, seen));
+    }
+    let waits = "<Wait/>".repeat(3_000);
+    let text =
+        format!("<Replay><Parallel><Parallel>{waits}</Parallel><Key/></Parallel><Option/><Key/></Replay>");
+    let root = unpack_folded(&pack_tree(&crate::xml::parse(&text).unwrap())).unwrap();
+    assert_eq!(Vec::from_iter(root.children.iter().map(|child| &*child.name)), ["Parallel", "Option"]);
     let mut seen = Vec::new();
-    children.unwrap().for_each(|child| seen.push((child.column, child.children.len())));
-    assert_eq!(seen, [(2, 0), (3, 0), (4, 1)]);
+    columns(&root, &mut seen);
+    assert_eq!(seen, Vec::from_iter(1..=3_006));
 }

@@ -9,7 +9,9 @@ use super::extent::{EventCounts, Extent};
 use super::fields::Fields;
 use super::files::Files;
 use super::params::Params;
+use super::strip::Strip;
 use super::values::{brief, hint};
+use crate::lean::Encoder;
 use crate::limits;
 use crate::model::{Action, Event, Replay, Role, Settings, StripId};
 use crate::source::Place;
@@ -19,6 +21,8 @@ use crate::xml::{Element, XmlError};
 pub(super) struct Builder<'f> {
     pub(super) files: &'f mut Files,
     pub(super) replay: Replay,
+    /// With one, `replay` becomes only the outline of a lean replay.
+    pub(super) encoder: Option<Encoder>,
     /// One for each of the replay's strips.
     pub(super) extents: Vec<Extent>,
     /// The includes that lead to what is being built, outermost first.
@@ -37,11 +41,12 @@ pub(super) struct Builder<'f> {
 pub(super) struct Scope {
     pub(super) file: u32,
     pub(super) params: Params,
+    pub(super) drops_checksums: bool,
 }
 
 impl Scope {
     pub(super) fn plain(file: u32) -> Self {
-        Self { file, params: Params::default() }
+        Self { file, params: Params::default(), drops_checksums: false }
     }
 
     pub(super) fn place(&self, element: &Element) -> Place {
@@ -54,6 +59,7 @@ impl<'f> Builder<'f> {
         Self {
             files,
             replay: Replay::new(Settings::default()),
+            encoder: None,
             extents: vec![Extent::default()],
             chain: Vec::new(),
             included: HashMap::new(),
@@ -99,31 +105,15 @@ impl<'f> Builder<'f> {
     }
 
     /// The events among the children of `parent`. Those named `other` are the caller's to read.
-    pub(super) fn events(
-        &mut self,
-        parent: &Element,
-        scope: &Scope,
-        other: Option<&str>,
-    ) -> (Vec<Event>, Extent) {
-        let mut strip = Default::default();
-        for child in &parent.children {
-            self.add_child(&mut strip, parent, child, scope, other);
-        }
-        strip
-    }
-
-    /// The events of the replay that is the document itself.
-    pub(super) fn root_events(&mut self, root: &Element) -> (Vec<Event>, Extent) {
-        let (scope, other) = (Scope::plain(0), Some("Option"));
-        let Some(children) = self.files.packed_events.take() else { return self.events(root, &scope, other) };
-        let mut strip = Default::default();
-        children.for_each(|child| self.add_child(&mut strip, root, child, &scope, other));
+    pub(super) fn events(&mut self, parent: &Element, scope: &Scope, other: Option<&str>) -> Strip {
+        let mut strip = Strip::default();
+        parent.for_each_child(|child| self.add_child(&mut strip, parent, child, scope, other));
         strip
     }
 
     fn add_child(
         &mut self,
-        (events, extent): &mut (Vec<Event>, Extent),
+        strip: &mut Strip,
         parent: &Element,
         child: &Element,
         scope: &Scope,
@@ -138,24 +128,23 @@ impl<'f> Builder<'f> {
         self.depth += 1;
         let event = self.event(child, scope, other);
         self.depth -= 1;
-        let Some(event) = event else {
+        let Some(mut event) = event else {
             self.incomplete = true;
             return;
         };
-        extent.add(&event, self.extent_inside(&event), parent.is("Parallel"));
-        if let Some(limit) = extent.excess() {
+        strip.extent.add(&event, self.extent_inside(&event), parent.is("Parallel"));
+        if let Some(limit) = strip.extent.excess() {
             self.stop(event.place, limit);
         }
-        events.push(event);
+        // Not removed, because the element below may count from this one's start.
+        if scope.drops_checksums && matches!(event.action, Action::Checksums(_)) {
+            event.action = Action::Wait { duration: 0 };
+        }
+        self.add_event(strip, event);
     }
 
     pub(super) fn extent_inside(&self, event: &Event) -> Option<Extent> {
         event.children.map(|children| self.extents[children.0 as usize])
-    }
-
-    pub(super) fn add_strip(&mut self, (events, extent): (Vec<Event>, Extent)) -> StripId {
-        self.extents.push(extent);
-        self.replay.add_strip(events)
     }
 
     fn event(&mut self, element: &Element, scope: &Scope, other: Option<&str>) -> Option<Event> {

@@ -79,8 +79,11 @@ impl EventCounts {
         if depth > limits::DEPTH {
             return 0;
         }
-        let events = parent.children.iter().filter(|child| !child.is("Param") && !child.is("Option"));
-        events.fold(0, |sum: u64, event| {
+        let mut sum = 0_u64;
+        parent.for_each_child(|event| {
+            if event.is("Param") || event.is("Option") {
+                return;
+            }
             let literal =
                 |name| event.attribute(name).map(|given| &*given.value).filter(|text| !text.contains("${"));
             let path = literal("include")
@@ -91,7 +94,8 @@ impl EventCounts {
                 None => self.inside(files, file, event, depth + 1),
             };
             let repeats = literal("repeat").and_then(|text| values::any_u64(text).ok()).unwrap_or(1);
-            sum.saturating_add(inside.saturating_mul(repeats.max(1))).saturating_add(1)
-        })
+            sum = sum.saturating_add(inside.saturating_mul(repeats.max(1))).saturating_add(1);
+        });
+        sum
     }
 }

@@ -5,7 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
+use super::meter::Meter;
 use crate::source::{Diagnostic, Invalid, Place, SourceFile, Span};
 use crate::suggest::nearest;
 use crate::xml::{self, Element, XmlError};
@@ -19,12 +21,14 @@ const MOST_QUOTED_BYTES: usize = 16 << 20;
 /// A file's root element, or why it has none.
 pub(super) type Tree = Result<Rc<Element>, XmlError>;
 
+/// A file's text and its root element.
+type Content = (Arc<str>, Result<Element, XmlError>);
+
 #[derive(Default)]
 pub(super) struct Files {
     pub(super) sources: Vec<SourceFile>,
     trees: Vec<Tree>,
-    /// If the document is a packed replay, its events are here and not in its tree.
-    pub(super) packed_events: Option<packed::Children>,
+    pub(super) meter: Meter,
     by_identity: HashMap<PathBuf, u32>,
     /// What a path, as written in a file, led to.
     resolved: HashMap<(u32, String), Result<u32, XmlError>>,
@@ -39,41 +43,39 @@ pub(super) struct Files {
 impl Files {
     /// Begins with the document itself, as file 0.
     pub(super) fn open(path: &Path) -> Self {
-        match read(path) {
-            Ok(bytes) if is_packed(&bytes, path) => Self::of_packed(&bytes, path),
-            Ok(bytes) => Self::of(path, interpret(&bytes, path)),
-            Err(error) => {
-                let error = XmlError::of_file(format!("cannot read the file: {}", reason(&error)));
-                Self::of(path, (String::new(), Err(error.help(similar_file(path)))))
-            }
-        }
+        Self::open_metered(path, Meter::default())
+    }
+
+    pub(super) fn open_metered(path: &Path, mut meter: Meter) -> Self {
+        let content = read(path, &mut meter).map(|bytes| interpret(bytes, path)).unwrap_or_else(|error| {
+            let error = XmlError::of_file(format!("cannot read the file: {}", reason(&error)));
+            (Arc::default(), Err(error.help(similar_file(path))))
+        });
+        Self { meter, ..Self::of(path, content) }
     }
 
     pub(super) fn of_text(text: &str, path: &Path) -> Self {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         match text.len() > limits::FILE_BYTES {
-            true => Self::of(path, (String::new(), Err(XmlError::of_file(limits::too_large())))),
-            false => Self::of(path, (text.to_owned(), xml::parse(text))),
+            true => Self::of(path, (Arc::default(), Err(XmlError::of_file(limits::too_large())))),
+            false => Self::of(path, of_xml(text.into())),
         }
     }
 
     pub(super) fn of_packed(bytes: &[u8], path: &Path) -> Self {
-        match packed::unpack_head(bytes) {
-            Ok((root, packed_events)) => Self { packed_events, ..Self::of(path, (String::new(), Ok(root))) },
-            Err(error) => Self::of(path, (String::new(), Err(XmlError::of_file(error.to_string())))),
-        }
+        Self::of(path, of_packed(bytes))
     }
 
-    fn of(path: &Path, content: (String, Result<Element, XmlError>)) -> Self {
+    fn of(path: &Path, content: Content) -> Self {
         let mut files = Self::default();
         files.add(path.to_owned(), content);
         files
     }
 
-    fn add(&mut self, path: PathBuf, (text, tree): (String, Result<Element, XmlError>)) -> u32 {
+    fn add(&mut self, path: PathBuf, (text, tree): Content) -> u32 {
         let file = self.sources.len() as u32;
         self.by_identity.insert(identity(&path), file);
-        self.sources.push(SourceFile { path, text: text.into() });
+        self.sources.push(SourceFile { path, text });
         self.trees.push(tree.map(Rc::new));
         file
     }
@@ -100,8 +102,8 @@ impl Files {
         let path = self.beside(from, written);
         let found = match self.by_identity.get(&identity(&path)) {
             Some(file) => Ok(*file),
-            None => match read(&path) {
-                Ok(bytes) => Ok(self.add(path.clone(), interpret(&bytes, &path))),
+            None => match read(&path, &mut self.meter) {
+                Ok(bytes) => Ok(self.add(path.clone(), interpret(bytes, &path))),
                 Err(error) => {
                     let message = format!("cannot include {}: {}", path.display(), reason(&error));
                     let help = (error.kind() == io::ErrorKind::NotFound).then(|| {
@@ -161,24 +163,37 @@ impl Files {
     }
 }
 
-/// A file's text and its root element.
-fn interpret(bytes: &[u8], path: &Path) -> (String, Result<Element, XmlError>) {
-    if is_packed(bytes, path) {
-        return (
-            String::new(),
-            packed::unpack_tree(bytes).map_err(|error| XmlError::of_file(error.to_string())),
-        );
+fn interpret(bytes: Vec<u8>, path: &Path) -> Content {
+    if is_packed(&bytes, path) {
+        return of_packed(&bytes);
     }
-    let xml::Decoded { text, error, .. } = xml::decode(bytes);
-    let tree = error.map_or_else(|| xml::parse(&text), Err);
+    // Decoding copies them.
+    if !limits::is_memory_left(bytes.len()) {
+        return (Arc::default(), Err(XmlError::of_file(limits::no_memory())));
+    }
+    let xml::Decoded { text, error, .. } = xml::decode(&bytes);
+    drop(bytes);
+    match error {
+        Some(error) => (text.into(), Err(error)),
+        None => of_xml(text.into()),
+    }
+}
+
+fn of_xml(text: Arc<str>) -> Content {
+    let tree = xml::parse_folded(&text);
     (text, tree)
+}
+
+fn of_packed(bytes: &[u8]) -> Content {
+    (Arc::default(), packed::unpack_folded(bytes).map_err(|error| XmlError::of_file(error.to_string())))
 }
 
 fn is_packed(bytes: &[u8], path: &Path) -> bool {
     packed::is_packed(bytes) || packed::is_packed_path(path)
 }
 
-fn read(path: &Path) -> io::Result<Vec<u8>> {
+fn read(path: &Path, meter: &mut Meter) -> io::Result<Vec<u8>> {
+    meter.add(fs::metadata(path)?.len().try_into().unwrap_or(usize::MAX));
     let bytes = read_start(path, limits::FILE_BYTES + 1, true)?;
     if bytes.len() > limits::FILE_BYTES { Err(io::Error::other(limits::too_large())) } else { Ok(bytes) }
 }
@@ -195,6 +210,9 @@ pub(super) fn read_start(path: &Path, most: usize, whole: bool) -> io::Result<Ve
         return Err(io::Error::other(limits::too_large()));
     }
     let mut bytes = Vec::new();
+    bytes
+        .try_reserve_exact(most.min(metadata.len() as usize))
+        .map_err(|_| io::Error::other(limits::no_memory()))?;
     File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::builder::{Builder, Scope};
-use super::extent::Extent;
 use super::params::{self, Params};
+use super::strip::Strip;
 use super::values::{self, hint};
 use super::{Root, root_kind, spec};
 use crate::limits;
@@ -87,12 +87,12 @@ impl Builder<'_> {
     /// The values that an including element gives.
     fn given_params(&mut self, element: &Element, scope: &Scope) -> Params {
         let mut given = BTreeMap::new();
-        for child in &element.children {
+        element.for_each_child(|child| {
             if !child.is("Param") {
                 let error =
                     XmlError::new(child.head(), "an <EventStrip> with `include` holds only <Param> elements");
                 self.report(scope.file, error.help("put further events below it".to_owned()));
-                continue;
+                return;
             }
             let (name, value) = self.read(child, spec("Param"), scope, |fields| {
                 if fields.has("default") {
@@ -103,7 +103,7 @@ impl Builder<'_> {
                 (fields.get("name", params::name), fields.string("value"))
             });
             self.insert_param(&mut given, name, value.map(Rc::from), child, scope.file);
-        }
+        });
         Params(given)
     }
 
@@ -153,7 +153,7 @@ impl Builder<'_> {
     }
 
     /// The events of a file whose root is `<EventStrip>`.
-    pub(super) fn strip_file(&mut self, root: &Element, file: u32, given: &Params) -> (Vec<Event>, Extent) {
+    pub(super) fn strip_file(&mut self, root: &Element, file: u32, given: &Params) -> Strip {
         let mut scope = Scope::plain(file);
         self.read(root, spec("EventStrip"), &scope, |fields| {
             fields.get("version", values::version);
@@ -178,30 +178,24 @@ impl Builder<'_> {
     /// are those of a run that ends where it ends.
     fn included_replay(&mut self, root: &Element, file: u32) -> StripId {
         let settings = self.settings(root, file);
-        let scope = Scope::plain(file);
-        let first_new = self.replay.strips.len();
+        let scope = Scope { drops_checksums: true, ..Scope::plain(file) };
         let events = self.events(root, &scope, Some("Option"));
         let strip = self.add_strip(events);
-        for strip in &mut self.replay.strips[first_new..] {
-            for event in strip.iter_mut().filter(|event| event.place.file == file) {
-                // Not removed, because the element below may count from this one's start.
-                if let Action::Checksums(_) = event.action {
-                    event.action = Action::Wait { duration: 0 };
-                }
-            }
-        }
         if settings.frames == 0 {
             return strip;
         }
         let at_start =
             |action, children| Event { place: settings.place, start: Start::At(0), action, children };
-        let both = vec![
+        let both = [
             at_start(Action::Strip { repeat: 1, include: None }, Some(strip)),
             at_start(Action::Wait { duration: settings.frames }, None),
         ];
-        let mut extent = Extent::default();
-        both.iter().for_each(|event| extent.add(event, self.extent_inside(event), false));
-        self.add_strip((both, extent))
+        let mut outer = Strip::default();
+        for event in both {
+            outer.extent.add(&event, self.extent_inside(&event), false);
+            self.add_event(&mut outer, event);
+        }
+        self.add_strip(outer)
     }
 }
 

@@ -16,16 +16,14 @@ pub(super) fn suite(files: &mut Files, root: &Element) -> Suite {
     let mut suite = attributes(&mut fields, files);
     let mut errors = fields.finish();
     let Content::Only(parts) = spec("Suite").content else { unreachable!("a suite lists its children") };
-    for child in &root.children {
-        match parts.iter().find(|name| child.is(name)) {
-            Some(name) => {
-                let mut fields = Fields::new(child, spec(name), None, FPS);
-                part(&mut fields, files, &mut suite);
-                errors.extend(fields.finish());
-            }
-            None => errors.push(misplaced(child, parts.iter().copied())),
+    root.for_each_child(|child| match parts.iter().find(|name| child.is(name)) {
+        Some(name) => {
+            let mut fields = Fields::new(child, spec(name), None, FPS);
+            part(&mut fields, files, &mut suite);
+            errors.extend(fields.finish());
         }
-    }
+        None => errors.push(misplaced(child, parts.iter().copied())),
+    });
     if errors.is_empty() && suite.replays.is_empty() {
         let help = "add <Replays path=\"../replays\"/>".to_owned();
         errors.push(XmlError::new(root.head(), "the suite names no replays").help(help));

@@ -17,6 +17,11 @@ impl<'a> Cursor<'a> {
         Self { text, offset: 0, line: 1, column: 1 }
     }
 
+    /// Begins at an offset whose line and column are known.
+    pub(crate) fn at(text: &'a str, offset: usize, (line, column): (u32, u32)) -> Self {
+        Self { text, offset, line, column }
+    }
+
     /// The line and column of an offset that is not before the last one.
     pub(crate) fn advance_to(&mut self, offset: usize) -> (u32, u32) {
         while self.offset < offset.min(self.text.len()) {

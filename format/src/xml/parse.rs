@@ -1,6 +1,8 @@
 //! From text to a tree of elements that know where they are written.
 
 use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use quick_xml::errors::{Error, IllFormedError, SyntaxError};
 use quick_xml::escape::{EscapeError, resolve_xml_entity};
@@ -8,7 +10,7 @@ use quick_xml::events::attributes::AttrError;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{Attribute, Element, XmlError};
+use super::{Attribute, Element, Folded, Sieve, Visit, XmlError};
 use crate::limits;
 use crate::source::Cursor;
 
@@ -18,8 +20,27 @@ const AMPERSAND_HELP: &str = "write &amp; for an ampersand; the other entities a
 /// Gives the root element, or the first thing that keeps the text from being XML.
 pub(crate) fn parse(text: &str) -> Result<Element, XmlError> {
     refuse_too_many_elements(text)?;
-    let (mut reader, skipped) = reader(text);
-    let mut tree = Tree { text, cursor: Cursor::new(text), open: Vec::new(), root: None };
+    read(Tree::new(text), 0)
+}
+
+/// As [`parse`], but a large root is folded.
+pub(crate) fn parse_folded(text: &Arc<str>) -> Result<Element, XmlError> {
+    refuse_too_many_elements(text)?;
+    read(Tree { source: Some(text), ..Tree::new(text) }, 0)
+}
+
+fn folded(text: Arc<str>, element: &Element) -> Folded {
+    let (start, place) = (element.tag.start, (element.line, element.column));
+    Folded(Rc::new(move |visit| {
+        let cursor = Cursor::at(&text, start, place);
+        let tree = Tree { cursor, source: Some(&text), visit: Some(visit), ..Tree::new(&text) };
+        read(tree, start).expect("this text has been parsed before");
+    }))
+}
+
+fn read(mut tree: Tree<'_, '_>, from: usize) -> Result<Element, XmlError> {
+    let (mut reader, skipped) = reader(&tree.text[from..]);
+    let skipped = from + skipped;
     loop {
         let start = skipped + reader.buffer_position() as usize;
         let event = reader.read_event().map_err(|error| {
@@ -45,6 +66,9 @@ pub(crate) fn parse(text: &str) -> Result<Element, XmlError> {
             }
             Event::Comment(_) | Event::Decl(_) | Event::PI(_) | Event::DocType(_) => {}
             Event::Eof => return tree.finish(),
+        }
+        if tree.visit.is_some() && tree.root.is_some() {
+            return tree.finish();
         }
     }
 }
@@ -85,14 +109,24 @@ fn refuse_too_many_elements(text: &str) -> Result<(), XmlError> {
     }
 }
 
-struct Tree<'a> {
+struct Tree<'a, 'v> {
     text: &'a str,
     cursor: Cursor<'a>,
     open: Vec<Element>,
     root: Option<Element>,
+    /// The text again, if large elements are to be folded.
+    source: Option<&'a Arc<str>>,
+    sieve: Sieve,
+    /// Takes the children of the first element, with whose end the reading ends.
+    visit: Option<Visit<'v>>,
 }
 
-impl Tree<'_> {
+impl<'a> Tree<'a, '_> {
+    fn new(text: &'a str) -> Self {
+        let (cursor, sieve) = (Cursor::new(text), Sieve::default());
+        Self { text, cursor, open: Vec::new(), root: None, source: None, sieve, visit: None }
+    }
+
     fn open(&mut self, tag: &BytesStart, at: Range<usize>) -> Result<(), XmlError> {
         let (line, column) = self.cursor.advance_to(at.start);
         let name = tag.local_name().into_inner().to_owned();
@@ -149,10 +183,16 @@ impl Tree<'_> {
     }
 
     fn close(&mut self) {
-        let closed = self.open.pop();
-        match self.open.last_mut() {
-            Some(parent) => parent.children.extend(closed),
-            None => self.root = closed,
+        let Some(mut closed) = self.open.pop() else { return };
+        let is_top = self.open.len() == usize::from(self.visit.is_some());
+        if is_top && std::mem::take(&mut self.sieve).must_fold() {
+            closed.folded = self.source.map(|text| folded(text.clone(), &closed));
+        }
+        match (self.open.last_mut(), &mut self.visit) {
+            (None, _) => self.root = Some(closed),
+            (Some(_), Some(visit)) if is_top => visit(&closed),
+            (Some(parent), _) if self.source.is_some() => self.sieve.add(parent, closed),
+            (Some(parent), _) => parent.children.push(closed),
         }
     }
 

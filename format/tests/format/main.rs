@@ -6,6 +6,7 @@ mod blessing;
 mod characters;
 mod frozen;
 mod includes;
+mod lean;
 mod limits;
 mod manual;
 mod mistakes;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use retake_format::source::Invalid;
+use retake_format::source::{Invalid, LoadedReplay};
 
 use crate::discover::Discovery;
 use crate::error::Error;
@@ -29,8 +29,13 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         found = found.require_tests()?;
     }
     let tests = found.tests.iter().map(|test| (test.path.clone(), test.load()));
-    let orphans = found.orphans.iter().map(|path| (path.clone(), retake_format::load_replay(path)));
-    let replays = Vec::from_iter(tests.chain(orphans));
+    let orphans = found
+        .orphans
+        .iter()
+        .map(|path| (path.clone(), retake_format::load_lean(path, || {}).map(|lean| lean.outline)));
+    // Only their goldens matter from here on, and their text may be long.
+    let slim = |loaded| LoadedReplay { files: Vec::new(), ..loaded };
+    let replays = Vec::from_iter(tests.chain(orphans).map(|(path, loaded)| (path, loaded.map(slim))));
     let broken_strips =
         Vec::from_iter(found.strips.iter().filter_map(|path| retake_format::load(path).err()));
 

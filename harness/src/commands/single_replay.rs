@@ -69,7 +69,7 @@ impl SingleReplay {
     }
 
     pub(crate) fn context(&self) -> TestContext<'_> {
-        TestContext { case: &self.case, loaded: &self.loaded }
+        TestContext { case: &self.case, loaded: &self.loaded, encoded: None }
     }
 
     pub(crate) fn request(&self, mode: Mode) -> Request {

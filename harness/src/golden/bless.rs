@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use retake_format::model::{Action, Checksums, Event};
 use retake_format::protocol::Capture;
 use retake_format::source::{LoadedReplay, Place};
-use retake_format::{Edit, load_replay, rewrite};
+use retake_format::{Edit, load_lean, rewrite};
 
 use super::compare::{Mismatch, compare, compare_checksums, compare_hash};
 use super::{Taken, picture};
@@ -142,19 +142,18 @@ fn unblessed(action: &Action) -> Action {
     action
 }
 
-/// The replay as it is now. Another test may have blessed a strip of it, and so moved its lines.
+/// The outline as it is now. Another test may have blessed a strip of it, and so moved its lines.
 fn reload(context: TestContext<'_>) -> Result<LoadedReplay, Box<Fault>> {
     let is_same = |old: &Event, new: &Event| {
         (old.start, old.children) == (new.start, new.children)
             && unblessed(&old.action) == unblessed(&new.action)
     };
-    let old = &context.loaded.replay;
-    let now = load_replay(&context.case.path).ok().filter(|now| {
-        let new = &now.replay;
-        old.settings == new.settings
-            && old.events().count() == new.events().count()
-            && old.events().zip(new.events()).all(|(old, new)| is_same(old, new))
+    let now = load_lean(&context.case.path, || {}).ok().filter(|now| {
+        context.loaded.replay.settings == now.outline.replay.settings
+            && context.events().count() == now.encoded.events().count()
+            && context.events().zip(now.encoded.events()).all(|(old, new)| is_same(&old, &new))
     });
+    let now = now.map(|now| now.outline);
     now.ok_or_else(|| cannot_bless("the replay was edited while it ran").step(context.bless_step()).into())
 }
 
@@ -164,7 +163,8 @@ fn compare_again(context: TestContext<'_>, now: &LoadedReplay, taken: &Taken) ->
         .loaded
         .replay
         .events()
-        .zip(now.replay.events())
+        .filter(|event| holds_golden(event))
+        .zip(now.replay.events().filter(|event| holds_golden(event)))
         .filter(|(old, _)| old.place == taken.site.place);
     let found = pairs.find_map(|(old, new)| {
         if let (

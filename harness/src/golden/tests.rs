@@ -111,7 +111,7 @@ impl Loaded {
                 };
                 (Site { place: event.place, via: Vec::new() }, frame, capture)
             });
-        let context = TestContext { case: &self.case, loaded: &self.loaded };
+        let context = TestContext { case: &self.case, loaded: &self.loaded, encoded: None };
         let mut outcome = Outcome { faults, checks: gives.len() as u64, ..Outcome::begin(&self.case) };
         judge(context, captures.collect(), policy, &mut outcome);
         outcome.conclude(context);

@@ -5,10 +5,13 @@ use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 use std::{io, thread};
 
+use retake_format::lean::EncodedReplay;
 use retake_format::protocol::{self, Assembler, Report, Request};
 
 use super::Ending;
 use super::transport::{Connection, Sender, Transport};
+
+type Pieces = Box<dyn Iterator<Item = Vec<u8>> + Send>;
 
 /// What the supervisor of a game waits for.
 pub(super) enum Event {
@@ -29,9 +32,17 @@ pub(super) enum Event {
 pub(super) fn serve(
     transport: Arc<dyn Transport>,
     request: &Request,
+    encoded: Option<Arc<EncodedReplay>>,
     events: SyncSender<Event>,
 ) -> io::Result<()> {
-    let (pieces, needs) = (protocol::pieces(request).map_err(io::Error::other)?, Needs::of(request));
+    let mut needs = Needs::of(request);
+    let pieces: Pieces = match encoded {
+        Some(replay) => {
+            needs.least_version = needs.least_version.max(replay.least_version());
+            Box::new(protocol::request_pieces(request, replay).map_err(io::Error::other)?)
+        }
+        None => Box::new(protocol::pieces(request).map_err(io::Error::other)?.into_iter()),
+    };
     thread::Builder::new().spawn(move || {
         let ended = transport.accept().map_or(Ok(()), |connection| {
             needs.check(connection.version)?;
@@ -45,7 +56,7 @@ pub(super) fn serve(
     Ok(())
 }
 
-fn converse(connection: Connection, request: Vec<Vec<u8>>, events: &SyncSender<Event>) -> Result<(), Ending> {
+fn converse(connection: Connection, request: Pieces, events: &SyncSender<Event>) -> Result<(), Ending> {
     let Connection { sender, pieces, .. } = connection;
     let _ = events.send(Event::Connected);
     let _ = request.into_iter().all(|piece| sender(&piece));

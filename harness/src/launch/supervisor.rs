@@ -9,6 +9,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
+use retake_format::lean::EncodedReplay;
 use retake_format::protocol::{Report, Request};
 
 use super::link::{self, Event};
@@ -48,12 +49,13 @@ impl Supervisor<'_> {
         mut self,
         process: Process,
         request: &Request,
+        encoded: Option<Arc<EncodedReplay>>,
         playback: &mut Playback,
     ) -> io::Result<()> {
         let (sender, events) = mpsc::sync_channel(BACKLOG);
         let (Process { wait, kill }, exit_sender) = (process, sender.clone());
         thread::Builder::new().spawn(move || exit_sender.send(Event::Exited(wait())).is_ok())?;
-        link::serve(self.transport.clone(), request, sender)?;
+        link::serve(self.transport.clone(), request, encoded, sender)?;
 
         let mut kill = Some(kill);
         // The game ends itself when this closes.

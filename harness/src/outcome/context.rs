@@ -1,8 +1,10 @@
 //! A test and its replay: what it takes to put a fault into words.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use retake_format::model::Action;
+use retake_format::lean::EncodedReplay;
+use retake_format::model::{Action, Event};
 use retake_format::protocol::Site;
 use retake_format::source::{LoadedReplay, Place};
 
@@ -26,15 +28,29 @@ pub(crate) struct Case {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TestContext<'a> {
     pub(crate) case: &'a Case,
+    /// With `encoded`, only the [outline](retake_format::lean::LeanReplay::outline) of the replay.
     pub(crate) loaded: &'a LoadedReplay,
+    pub(crate) encoded: Option<&'a Arc<EncodedReplay>>,
 }
 
 impl<'a> TestContext<'a> {
+    /// All the replay's events, with those that an outline lacks.
+    pub(crate) fn events(self) -> Box<dyn Iterator<Item = Event> + 'a> {
+        match self.encoded {
+            Some(encoded) => Box::new(encoded.events()),
+            None => Box::new(self.loaded.replay.events().cloned()),
+        }
+    }
+
+    pub(crate) fn check_count(self) -> u64 {
+        self.encoded.map_or_else(|| self.loaded.replay.check_count(), |encoded| encoded.check_count())
+    }
+
     /// What the element at this place does.
-    pub(crate) fn action(self, place: Place) -> Option<&'a Action> {
+    pub(crate) fn action(self, place: Place) -> Option<Action> {
         // The events of a packed file share one place.
-        let found = self.loaded.replay.events().find(|event| event.place == place && place.line > 0);
-        found.map(|event| &event.action)
+        let found = (place.line > 0).then(|| self.events().find(|event| event.place == place))?;
+        found.map(|event| event.action)
     }
 
     /// `frame 212 (3.5 s)`.

@@ -61,7 +61,7 @@ impl Example {
     }
 
     pub(crate) fn context(&self) -> TestContext<'_> {
-        TestContext { case: &self.case, loaded: &self.loaded }
+        TestContext { case: &self.case, loaded: &self.loaded, encoded: None }
     }
 
     pub(crate) fn fault(&self, problem: Problem) -> Fault {

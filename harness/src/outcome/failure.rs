@@ -11,6 +11,7 @@ impl Fault {
     /// `held_later` is the frame on which the check would have held.
     pub(crate) fn of_failure(context: TestContext<'_>, failure: &Failure, held_later: Option<u64>) -> Self {
         let action = context.action(failure.site.place);
+        let action = action.as_ref();
         let opening =
             format!("{} failed at {}", what_failed(action, &failure.problem), context.moment(failure.frame));
         let headed = |cause: &str| match cause {

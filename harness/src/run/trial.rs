@@ -5,6 +5,7 @@ use std::time::Instant;
 use libtest_mimic::{Completion, Failed};
 use retake_format::protocol::{Mode, Request};
 
+use super::large::Turn;
 use super::{Run, RunError, lock_if_serial, repeat};
 use crate::discover::Test;
 use crate::launch::{self, Launch, LaunchError, Playback};
@@ -61,9 +62,11 @@ impl Run {
         } else if self.error.get().is_some() {
             outcome.skipped = Some("the run was stopped by an error".into());
         } else {
-            match test.load() {
-                Ok(loaded) => {
-                    _playback = self.judge(test, TestContext { case, loaded: &loaded }, &mut outcome)?
+            let turn = Turn::default();
+            match test.load_lean(turn.waiter()) {
+                Ok(lean) => {
+                    let context = TestContext { case, loaded: &lean.outline, encoded: Some(&lean.encoded) };
+                    _playback = self.judge(test, context, &mut outcome)?
                 }
                 Err(invalid) => outcome.faults.extend(Fault::of_invalid(&invalid)),
             }
@@ -94,7 +97,7 @@ impl Run {
         let play = || {
             let mut request = request();
             request.probe.frame_checksums = options.repeat.get() > 1;
-            self.play(test, request, options.shows_output())
+            self.play(test, context, request, options.shows_output())
         };
 
         let mut playback = play()?;
@@ -123,7 +126,7 @@ impl Run {
 
         // A game that talks to the world is not run twice.
         if !suite.real_pace && !suite.serial {
-            self.trace(test, request(), &playback, outcome)?;
+            self.trace(test, context, request(), &playback, outcome)?;
         }
         Ok(Some(playback))
     }
@@ -133,27 +136,34 @@ impl Run {
     fn trace(
         &self,
         test: &Test,
+        context: TestContext<'_>,
         mut request: Request,
         playback: &Playback,
         outcome: &mut Outcome,
     ) -> Result<(), RunError> {
         if let Some(place) = outcome.place_to_follow() {
             request.probe.follow = Some(place);
-            if let Some(curve) = self.play(test, request, false)?.followed {
+            if let Some(curve) = self.play(test, context, request, false)?.followed {
                 outcome.take_followed(curve);
             }
         } else if let Some(frame) = playback.fatal_frame() {
             // This run stops short of the Update that the game did not survive.
             request.mode = Mode::Inspect { frame, gameplay_only: true };
             request.renderer = request.renders_every_frame;
-            if let Some(summary) = self.play(test, request, false)?.summary {
+            if let Some(summary) = self.play(test, context, request, false)?.summary {
                 outcome.trace.take_summary(&summary);
             }
         }
         Ok(())
     }
 
-    fn play(&self, test: &Test, request: Request, echo: bool) -> Result<Playback, LaunchError> {
+    fn play(
+        &self,
+        test: &Test,
+        context: TestContext<'_>,
+        request: Request,
+        echo: bool,
+    ) -> Result<Playback, LaunchError> {
         let (options, suite) = (&self.config.options, &test.suite.settings);
         let game = self.game.for_suite(suite);
         let started = Instant::now();
@@ -161,6 +171,7 @@ impl Run {
         let mut launch = Launch::new(&game, suite, request);
         launch.timeout = options.timeout.or(launch.timeout);
         launch.connect_timeout = options.connect_timeout.unwrap_or(launch.connect_timeout);
+        launch.encoded = context.encoded.cloned();
         launch.echo = echo;
         launch.on_frame = Some(&on_frame);
         launch.play()

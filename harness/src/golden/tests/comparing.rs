@@ -166,8 +166,10 @@ fn a_name_cannot_reach_outside_its_folder() {
     let test = project.load("a.xml");
     for name in ["../out", "..\\out", "C:out", project.path("out").to_str().unwrap()] {
         let capture = Capture::Text { name: name.into(), text: STATE.into() };
-        let (context, mut outcome) =
-            (crate::outcome::TestContext { case: &test.case, loaded: &test.loaded }, Outcome::default());
+        let (context, mut outcome) = (
+            crate::outcome::TestContext { case: &test.case, loaded: &test.loaded, encoded: None },
+            Outcome::default(),
+        );
         judge(context, vec![(Site::default(), 0, capture)], &project.blessing("run"), &mut outcome);
         assert!(headline(&outcome).starts_with("a golden cannot be named"), "{name}");
         assert_eq!(project.0.path().read_dir().unwrap().count(), 1);

@@ -1,0 +1,151 @@
+//! A replay for the harness, which passes most events on and never looks at them. As an [`Event`], a key
+//! takes ten times the memory that it takes on the wire.
+
+use std::collections::TryReserveError;
+use std::iter;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::model::{Action, Event, Replay, Role, Settings};
+use crate::source::LoadedReplay;
+
+/// A valid replay, in little memory.
+#[derive(Clone, Debug)]
+pub struct LeanReplay {
+    /// Its files and settings. **Not for playing:** it lacks input, waits and plain checks. Goldens, exits
+    /// and any other events are there, with the strips around them.
+    pub outline: LoadedReplay,
+    /// All of it.
+    pub encoded: Arc<EncodedReplay>,
+}
+
+/// A [`Replay`] as the protocol sends it.
+#[derive(Debug)]
+pub struct EncodedReplay {
+    pub(crate) bytes: Vec<u8>,
+    check_count: u64,
+    least_version: u32,
+}
+
+impl EncodedReplay {
+    /// As [`Replay::check_count`].
+    pub fn check_count(&self) -> u64 {
+        self.check_count
+    }
+
+    /// The earliest version of the protocol that has all its events.
+    pub fn least_version(&self) -> u32 {
+        self.least_version
+    }
+
+    /// As [`Replay::events`]. Each is decoded as it is asked for.
+    pub fn events(&self) -> impl Iterator<Item = Event> {
+        let mut rest = self.bytes.as_slice();
+        let (_, mut strips): (Settings, usize) = take(&mut rest);
+        let mut events = 0_usize;
+        iter::from_fn(move || {
+            while events == 0 {
+                strips = strips.checked_sub(1)?;
+                events = take(&mut rest);
+            }
+            events -= 1;
+            Some(take(&mut rest))
+        })
+    }
+}
+
+/// Whether the outline holds this action for its own sake. A new kind of check or note is held.
+pub(crate) fn is_in_outline(action: &Action) -> bool {
+    match action {
+        Action::Check(check) => check.minus.is_some(),
+        Action::Wait { .. } | Action::Delta { .. } | Action::Deltas { .. } | Action::Seed { .. } => false,
+        Action::CheckLog(_) | Action::Set { .. } | Action::Send { .. } => false,
+        _ => !matches!(action.role(), Role::Input | Role::Container),
+    }
+}
+
+/// The events of a strip that is still being read.
+#[derive(Default)]
+pub(crate) struct EncodedStrip {
+    bytes: Vec<u8>,
+    events: usize,
+    checks: u64,
+}
+
+/// Encodes a replay as it is read. Running out of memory is an error here, and no abort.
+pub(crate) struct Encoder {
+    /// The strips after the root, which is finished last.
+    strips: Vec<u8>,
+    /// Of each strip.
+    checks: Vec<u64>,
+    least_version: u32,
+}
+
+impl Encoder {
+    pub(crate) fn new() -> Self {
+        Self { strips: Vec::new(), checks: vec![0], least_version: 1 }
+    }
+
+    /// Gives the number of bytes that the event takes.
+    pub(crate) fn add_event(
+        &mut self,
+        strip: &mut EncodedStrip,
+        event: &Event,
+    ) -> Result<usize, TryReserveError> {
+        let inside = event.children.map_or(0, |children| self.checks[children.0 as usize]);
+        let checks =
+            inside.saturating_mul(event.action.repeats()).saturating_add(event.action.is_check().into());
+        strip.checks = strip.checks.saturating_add(checks);
+        strip.events += 1;
+        self.least_version = self.least_version.max(event.action.protocol_version());
+        let bytes = encode(event);
+        strip.bytes.try_reserve(bytes.len())?;
+        strip.bytes.extend_from_slice(&bytes);
+        Ok(bytes.len())
+    }
+
+    pub(crate) fn add_strip(&mut self, strip: EncodedStrip) -> Result<(), TryReserveError> {
+        self.checks.push(strip.checks);
+        append(&mut self.strips, encode(&strip.events))?;
+        append(&mut self.strips, strip.bytes)
+    }
+
+    /// `outline` gives all but the events.
+    pub(crate) fn finish(
+        self,
+        root: EncodedStrip,
+        outline: &Replay,
+    ) -> Result<EncodedReplay, TryReserveError> {
+        let Replay { settings, strips, arguments } = outline;
+        let mut bytes = encode(&(settings, strips.len(), root.events));
+        for part in [root.bytes, self.strips, encode(arguments)] {
+            append(&mut bytes, part)?;
+        }
+        Ok(EncodedReplay { bytes, check_count: root.checks, least_version: self.least_version })
+    }
+}
+
+/// The larger of the two takes in the other, so that it is never held twice.
+fn append(front: &mut Vec<u8>, mut back: Vec<u8>) -> Result<(), TryReserveError> {
+    if back.len() > front.len() {
+        back.try_reserve_exact(front.len())?;
+        back.splice(..0, front.iter().copied());
+        *front = back;
+    } else {
+        front.try_reserve(back.len())?;
+        front.extend_from_slice(&back);
+    }
+    Ok(())
+}
+
+fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("postcard encodes every type of the model")
+}
+
+fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> T {
+    let (value, rest) = postcard::take_from_bytes(bytes).expect("these bytes were encoded here");
+    *bytes = rest;
+    value
+}
