@@ -83,6 +83,11 @@ impl TagPart {
         Self(vec![tag.to_owned()])
     }
 
+    /// `*`, which matches every tag.
+    pub fn any() -> Self {
+        Self(vec![String::new(); 2])
+    }
+
     /// The one tag that it matches, unless it has a wildcard.
     pub fn exact(&self) -> Option<&str> {
         match self.0.as_slice() {

@@ -13,7 +13,7 @@ use crate::stage::{ObjectId, Stage};
 /// An `index` among more than this many is of no use to a person.
 const CROWD: usize = 200;
 
-/// Chooses locators on one frame. It searches once for each tag, once for each component and once for
+/// Chooses locators on one frame. It searches once for all tags, once for each component and once for
 /// all texts, however many objects share them.
 pub(crate) struct Locators<'a> {
     stage: &'a dyn Stage,
@@ -25,7 +25,7 @@ pub(crate) struct Locators<'a> {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Search {
-    Tag(String),
+    Tags,
     Texts,
     Component(String),
 }
@@ -41,7 +41,7 @@ impl<'a> Locators<'a> {
         let (stage, catalog) = (self.stage, self.stage.catalog());
         let mut candidates = Vec::new();
         if let Some(tag) = stage.tag(id).filter(|tag| !tag.is_empty()) {
-            self.search(Search::Tag(tag.to_owned()));
+            self.search(Search::Tags);
             candidates.extend(by_tag(stage, id, tag));
         }
         if let Some(locator) = by_text(stage, id) {
@@ -80,8 +80,9 @@ impl<'a> Locators<'a> {
             }
         };
         match &search {
-            Search::Tag(tag) => {
-                for object in stage.tagged(&TagPart::literal(tag)) {
+            Search::Tags => {
+                for object in stage.tagged(&TagPart::any()) {
+                    let Some(tag) = stage.tag(object) else { continue };
                     by_tag(stage, object, tag).for_each(|locator| add(locator, object));
                 }
             }

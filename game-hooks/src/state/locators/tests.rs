@@ -121,11 +121,6 @@ impl Hierarchy for Counting<'_> {
     fn tag(&self, object: ObjectId) -> Option<&str> {
         self.one().tag(object)
     }
-
-    // Only the matches count, as in an engine, which keeps an index of tags.
-    fn tagged(&self, part: &TagPart) -> Vec<ObjectId> {
-        self.each(self.0.tagged(part))
-    }
 }
 
 impl Values for Counting<'_> {
