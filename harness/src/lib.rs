@@ -6,7 +6,7 @@
 //!
 //! ```toml
 //! [dev-dependencies]
-//! retake = "0.1"
+//! retake = { path = "../retake/harness" }
 //!
 //! [[test]]
 //! name = "replays"

@@ -3,6 +3,7 @@
 mod advice;
 mod engine;
 mod features;
+mod installed;
 mod manifest;
 mod origin;
 mod randomness;
@@ -29,10 +30,10 @@ const SUITE: &str = include_str!("init/suite.xml");
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// Take Retake from this checkout, instead of from crates.io
+    /// Take Retake from this checkout [default: where this command was installed from]
     #[arg(long, value_name = "DIR")]
     path: Option<PathBuf>,
-    /// Take Retake from this git repository, instead of from crates.io
+    /// Take Retake from this git repository
     #[arg(long, value_name = "URL", conflicts_with = "path")]
     git: Option<String>,
     /// The game's package in the workspace
@@ -52,6 +53,11 @@ enum InitError {
     Manifest { path: PathBuf, reason: String },
     #[error("{} is not a checkout of Retake: no folder in it holds the package `{package}`", show_path(.path))]
     NotRetake { path: PathBuf, package: &'static str },
+    #[error(
+        "cannot tell where this command was installed from, and Retake is not on crates.io\n\
+         Give `--path DIR` for a checkout of Retake, or `--git URL` for its repository."
+    )]
+    NoOrigin,
     #[error("the game uses {name} {version}, and Retake works with {}", engine::SUPPORTED.join(" and "))]
     Unsupported { name: String, version: String },
     #[error("{} is another test already; rename it, and run this again", show_path(.0))]
@@ -70,7 +76,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let package = workspace.choose(args.package.as_deref(), &[&Package::is_here, &uses_bevy])?;
     let binary = package.binary(args.bin.as_deref())?;
     let folder = package.folder();
-    let origin = Origin::of(args.path.as_deref(), args.git, folder)?;
+    let origin = Origin::of(args.path.as_deref(), args.git, folder, workspace.root())?;
     let features = BevyFeatures::of(package, binary);
     let mut graph = CrateGraph::of(package, &features.to_build, false)?;
     if features.key.is_some() && graph.find("bevy").is_none() {

@@ -31,7 +31,7 @@ pub(super) fn edit(
 
     let mut dependencies = Vec::new();
     if !has(HOOKS, &[Normal]) {
-        let mut hooks = origin.dependency(HOOKS);
+        let mut hooks = origin.dependency(HOOKS)?;
         if !engine.takes_defaults() {
             hooks.insert("default-features", false.into());
         }
@@ -52,7 +52,7 @@ pub(super) fn edit(
         ));
     }
     if !has(HARNESS, &[Normal, Development]) {
-        dependencies.push(("dev-dependencies", HARNESS, origin.dependency(HARNESS)));
+        dependencies.push(("dev-dependencies", HARNESS, origin.dependency(HARNESS)?));
     }
     let is_first_time = !dependencies.is_empty();
     for (section, name, dependency) in dependencies {
