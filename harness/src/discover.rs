@@ -7,9 +7,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use retake_format::is_strip;
 use retake_format::lean::LeanReplay;
 use retake_format::source::{Diagnostic, Invalid, LoadedReplay, Span};
-use retake_format::{Document, is_strip};
 
 pub(crate) use self::suites::SuiteFile;
 use self::walk::Entry;
@@ -190,9 +190,9 @@ impl Discovery {
         } else if let Some(suite) = suites.iter().find(|suite| suite.path.as_ref() == Some(path)) {
             self.add_suite(suite, folders);
         } else if path.is_file()
-            && let Ok(Document::Suite(settings)) = retake_format::load(path)
+            && let Ok(settings) = retake_format::load_suite(path)
         {
-            self.add_suite(&SuiteFile::new(path, Ok(*settings)), folders);
+            self.add_suite(&SuiteFile::new(path, Ok(settings)), folders);
         } else {
             self.add_loose(path, folders, suites);
         }
