@@ -40,8 +40,15 @@ pub(crate) struct Test {
 }
 
 impl Test {
-    /// The replay's [outline](LeanReplay::outline), which cannot be played.
     pub(crate) fn load(&self) -> Result<LoadedReplay, Invalid> {
+        match &self.invalid {
+            Some(invalid) => Err(Invalid::clone(invalid)),
+            None => retake_format::load_replay(&self.path),
+        }
+    }
+
+    /// The replay's [outline](LeanReplay::outline), which cannot be played.
+    pub(crate) fn outline(&self) -> Result<LoadedReplay, Invalid> {
         self.load_lean(|| {}).map(|lean| lean.outline)
     }
 

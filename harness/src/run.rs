@@ -70,7 +70,7 @@ impl RunConfig {
     pub(crate) fn list(&self, selection: Selection) -> Status {
         let ignored = selection.chosen.iter().filter(|_| self.options.ignored).map(|test| {
             let mut outcome = Outcome::begin(&self.case(test));
-            outcome.skipped = test.load().ok().and_then(|loaded| loaded.replay.settings.ignore);
+            outcome.skipped = test.outline().ok().and_then(|loaded| loaded.replay.settings.ignore);
             outcome
         });
         // A file may have changed since it was chosen, and an outcome that is not skipped is a pass.

@@ -137,7 +137,9 @@ impl<'f> Builder<'f> {
             self.stop(event.place, limit);
         }
         // Not removed, because the element below may count from this one's start.
-        if scope.drops_checksums && matches!(event.action, Action::Checksums(_)) {
+        if scope.drops_checksums
+            && matches!(event.action, Action::Checksums(_) | Action::Checksums2(_) | Action::Baseline(_))
+        {
             event.action = Action::Wait { duration: 0 };
         }
         self.add_event(strip, event);

@@ -174,8 +174,8 @@ impl Builder<'_> {
         self.events(root, &scope, Some("Param"))
     }
 
-    /// The events of a replay, made to last for its `frames`. Its checksums are left out, since they
-    /// are those of a run that ends where it ends.
+    /// The events of a replay, made to last for its `frames`. Its checksums and baselines are left out, since
+    /// they are those of a run that ends where it ends.
     fn included_replay(&mut self, root: &Element, file: u32) -> StripId {
         let settings = self.settings(root, file);
         let scope = Scope { drops_checksums: true, ..Scope::plain(file) };

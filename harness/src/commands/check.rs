@@ -28,7 +28,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     if found.strips.is_empty() || args.paths.iter().all(|path| path.is_dir()) {
         found = found.require_tests()?;
     }
-    let tests = found.tests.iter().map(|test| (test.path.clone(), test.load()));
+    let tests = found.tests.iter().map(|test| (test.path.clone(), test.outline()));
     let orphans = found
         .orphans
         .iter()

@@ -37,7 +37,7 @@ impl Selection {
         let mut all_are_known = !options.exact;
         tests.retain(|test| {
             // A broken file may be of any category, so it stays in, to fail.
-            let Ok(loaded) = test.load() else {
+            let Ok(loaded) = test.outline() else {
                 all_are_known = false;
                 return is_named(test) && !options.ignored;
             };

@@ -99,7 +99,7 @@ impl Sources {
 }
 
 fn files_of(test: &Test, game: &Game) -> impl Iterator<Item = PathBuf> {
-    let read = match test.load() {
+    let read = match test.outline() {
         Ok(loaded) => loaded.files.into_iter().map(|file| file.path).collect(),
         Err(invalid) => invalid.files,
     };
