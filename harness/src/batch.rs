@@ -7,15 +7,16 @@ use std::{panic, thread};
 
 use retake_format::protocol::Mode;
 
+use crate::interrupt;
 use crate::launch::{Ending, Launch, LaunchError, Playback};
 use crate::outcome::ProcessFailure;
-use crate::{interrupt, verdict};
+use crate::verdict::{self, Demands, Objection};
 
 /// How one replay ended. Goldens are not compared. A `frame` is 0 during start-up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Conclusion {
     Passed,
-    /// A check or another event failed, first on this frame.
+    /// A check or another event failed, or a forbidden line was logged, first on this frame.
     Failed {
         frame: u64,
     },
@@ -58,22 +59,24 @@ pub(crate) fn play(launch: Launch<'_>) -> Result<Finished, BatchError> {
         return Err(BatchError::Interrupted);
     }
     let request = launch.request();
-    let checks = (request.mode == Mode::Test).then(|| request.replay.check_count());
+    let demands = Demands::of(&request.replay, request.mode == Mode::Test);
     let playback = launch.play()?;
     if playback.ending == Ending::Interrupted {
         return Err(BatchError::Interrupted);
     }
-    Ok(Finished { conclusion: conclude(&playback, checks), playback })
+    Ok(Finished { conclusion: conclude(&demands, &playback), playback })
 }
 
-/// `checks` is how many a pass needs, if the replay was to be played to its end.
-fn conclude(playback: &Playback, checks: Option<u64>) -> Conclusion {
-    if let Some(frame) = verdict::failures(playback).map(|failure| failure.frame).min() {
-        return Conclusion::Failed { frame };
-    }
-    let unaccounted = || verdict::unaccounted(verdict::final_summary(playback)?, checks?);
-    let Some(failure) = verdict::process_failure(playback).or_else(unaccounted) else {
-        return Conclusion::Passed;
+/// Sums the verdict up by its first objection.
+fn conclude(demands: &Demands, playback: &Playback) -> Conclusion {
+    let failure = match verdict::objections(demands, playback).into_iter().next() {
+        None => return Conclusion::Passed,
+        Some(Objection::Reported(first)) => {
+            let frames = verdict::failures(playback).map(|failure| failure.frame);
+            return Conclusion::Failed { frame: frames.fold(first.frame, u64::min) };
+        }
+        Some(Objection::ForbiddenLine(line)) => return Conclusion::Failed { frame: line.frame },
+        Some(Objection::Process(failure)) => failure,
     };
     let frame = playback.frame.unwrap_or(0);
     match failure {

@@ -2,61 +2,99 @@
 
 use std::process::ExitStatus;
 
-use retake_format::model::Action;
-use retake_format::protocol::{Failure, Problem, Site, Summary};
+use retake_format::model::{Action, Replay};
+use retake_format::protocol::{Failure, LogLine, Problem, Site, Summary};
 
 use crate::launch::{Ending, Playback};
 use crate::outcome::{Fault, ProcessFailure, TestContext};
 
-/// Everything that keeps a test from passing, apart from its goldens. An interrupted one may have none.
+/// What a replay asks of the game that plays it.
+pub(crate) struct Demands {
+    /// None if the replay is not played to its end.
+    checks: Option<u64>,
+    is_known_failure: bool,
+    /// Those of its `CheckExit`s.
+    exit_codes: Vec<i32>,
+}
+
+impl Demands {
+    pub(crate) fn of(replay: &Replay, is_played_in_full: bool) -> Self {
+        let exit_codes = replay.events().filter_map(|event| {
+            let Action::CheckExit { code, .. } = event.action else { return None };
+            Some(code)
+        });
+        Self {
+            checks: is_played_in_full.then(|| replay.check_count()),
+            is_known_failure: replay.settings.known_failure.is_some(),
+            exit_codes: exit_codes.collect(),
+        }
+    }
+
+    /// A game that has failed no longer announces its exit, so the exit is held against the replay itself.
+    fn is_orderly_exit(&self, failure: &ProcessFailure) -> bool {
+        let (ProcessFailure::Died { status, .. } | ProcessFailure::BadExit { status, .. }) = failure else {
+            return false;
+        };
+        status.code().is_some_and(|code| self.exit_codes.contains(&code))
+    }
+}
+
+/// A reason why a playback is no pass, not yet put into words.
+pub(crate) enum Objection<'a> {
+    Reported(&'a Failure),
+    Process(ProcessFailure),
+    /// The suite's `fail-on-log` forbids it, and the game has not said so.
+    ForbiddenLine(&'a LogLine),
+}
+
+/// Everything that keeps a playback from passing, apart from its goldens. An interrupted one may have nothing.
+pub(crate) fn objections<'a>(demands: &Demands, playback: &'a Playback) -> Vec<Objection<'a>> {
+    let mut objections = Vec::from_iter(failures(playback).map(Objection::Reported));
+    // After a failure the game plays on only to explain it, so nothing that follows counts. But a known
+    // failure passes, and must not hide what follows.
+    if !objections.is_empty() && !demands.is_known_failure {
+        return objections;
+    }
+    let forbidden = unreported_forbidden_line(playback);
+    let process_failure = if objections.is_empty() && forbidden.is_none() {
+        process_failure(playback).or_else(|| unaccounted(final_summary(playback)?, demands.checks?))
+    } else {
+        process_failure(playback).filter(|failure| !demands.is_orderly_exit(failure))
+    };
+    objections.extend(process_failure.map(Objection::Process));
+    objections.extend(forbidden.map(Objection::ForbiddenLine));
+    objections
+}
+
+/// The [`objections`] to a test, in words.
 pub(crate) fn faults(context: TestContext<'_>, playback: &Playback) -> Vec<Fault> {
-    let mut faults = faults_without_hints(context, playback);
+    let objections = objections(&Demands::of(&context.loaded.replay, true), playback);
+    let mut faults = Vec::from_iter(objections.into_iter().map(|it| fault(context, playback, it)));
     faults.iter_mut().for_each(|fault| fault.add_hints(&playback.hints));
     faults
 }
 
-fn faults_without_hints(context: TestContext<'_>, playback: &Playback) -> Vec<Fault> {
-    let mut faults: Vec<Fault> = failures(playback)
-        .map(|failure| {
+fn fault(context: TestContext<'_>, playback: &Playback, objection: Objection<'_>) -> Fault {
+    match objection {
+        Objection::Reported(failure) => {
             let held_later = playback.held_later.iter().find(|(place, _)| *place == failure.site.place);
             Fault::of_failure(context, failure, held_later.map(|&(_, frame)| frame))
-        })
-        .collect();
-    // After a failure the game plays on only to explain it, so nothing that follows counts. But a known
-    // failure passes, and must not hide what follows.
-    if !faults.is_empty() && context.loaded.replay.settings.known_failure.is_none() {
-        return faults;
+        }
+        Objection::Process(failure) => Fault::of_process_failure(context, failure),
+        Objection::ForbiddenLine(line) => {
+            let site = Site { place: context.loaded.replay.settings.place, via: Vec::new() };
+            let problem = Problem::LogForbidden { line: line.clone(), by_suite: true };
+            let failure = Failure::new(site, line.frame, problem);
+            Fault { excusable: false, ..Fault::of_failure(context, &failure, None) }
+        }
     }
-    let forbidden = unreported_forbidden_line(context, playback);
-    let process_failure = if faults.is_empty() && forbidden.is_none() {
-        process_failure(playback)
-            .or_else(|| unaccounted(final_summary(playback)?, context.loaded.replay.check_count()))
-    } else {
-        process_failure(playback).filter(|failure| !is_orderly_exit(context, failure))
-    };
-    faults.extend(process_failure.map(|process_failure| Fault::of_process_failure(context, process_failure)));
-    faults.extend(forbidden);
-    faults
 }
 
 /// The game judges a log line on its next frame, so it cannot judge one that comes after its last.
-fn unreported_forbidden_line(context: TestContext<'_>, playback: &Playback) -> Option<Fault> {
+fn unreported_forbidden_line(playback: &Playback) -> Option<&LogLine> {
     let is_reported = failures(playback)
         .any(|failure| matches!(failure.problem, Problem::LogForbidden { by_suite: true, .. }));
-    let line = playback.forbidden_line.clone().filter(|_| !is_reported)?;
-    let site = Site { place: context.loaded.replay.settings.place, via: Vec::new() };
-    let failure = Failure::new(site, line.frame, Problem::LogForbidden { line, by_suite: true });
-    Some(Fault { excusable: false, ..Fault::of_failure(context, &failure, None) })
-}
-
-/// A game that has failed no longer announces its exit, so the exit is held against the replay itself.
-fn is_orderly_exit(context: TestContext<'_>, failure: &ProcessFailure) -> bool {
-    let (ProcessFailure::Died { status, .. } | ProcessFailure::BadExit { status, .. }) = failure else {
-        return false;
-    };
-    let is_expected =
-        |action: &Action| matches!(action, Action::CheckExit { code, .. } if status.code() == Some(*code));
-    context.loaded.replay.events().any(|event| is_expected(&event.action))
+    playback.forbidden_line.as_ref().filter(|_| !is_reported)
 }
 
 /// The failures that the game reported, as they came or at its end.
@@ -125,7 +163,7 @@ fn wrong_exit(summary: &Summary, status: ExitStatus, error: Option<String>) -> O
 }
 
 /// A game that ends well must have made each of the replay's checks.
-pub(crate) fn unaccounted(summary: &Summary, expected: u64) -> Option<ProcessFailure> {
+fn unaccounted(summary: &Summary, expected: u64) -> Option<ProcessFailure> {
     (summary.checks != expected).then_some(ProcessFailure::Unaccounted {
         counted: summary.checks,
         expected,
