@@ -67,9 +67,12 @@ pub(crate) fn connect() -> Option<Request> {
 
 /// Puts the report of a panic in front of the hooks that have been set since [`connect`]. One of them may keep
 /// the hook before it, and not always call it.
-#[cfg(engine)]
+///
+/// It is not for every frame: std swaps a hook in two steps, and a panic between them goes unheard.
 pub(crate) fn renew_panic_hook() {
-    panics::report(send, frame);
+    if OF_PROCESS.transport.get().is_some() {
+        panics::report(send, frame);
+    }
 }
 
 /// [`Link::send`] on the link of the process.

@@ -146,6 +146,7 @@ impl Hooks {
             return if self.stopped { Step::Stop } else { Step::Live };
         };
         if run.player.frame() == 0 && !self.recorder.as_ref().is_some_and(LoopRecorder::has_begun) {
+            link::renew_panic_hook();
             game.reseed(self.context.seed());
         }
         if let Mode::Play { skip_to, .. } = run.mode {

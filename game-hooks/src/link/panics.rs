@@ -1,11 +1,20 @@
-//! Reports each panic, on any thread, whatever hook the game sets.
+//! Reports each panic, on any thread, whether the game's own hook replaces this one or calls it.
+//!
+//! One that keeps it and never calls it can be told from one that calls it only by a panic.
 
+use std::cell::Cell;
+use std::panic::PanicHookInfo;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use retake_format::protocol::Report;
 
-/// The number of the hook that reports. Earlier ones may still be called, and only pass the panic on.
+/// The number of the hook that was set last. Earlier ones may still be called.
 static LATEST: AtomicUsize = AtomicUsize::new(0);
+
+thread_local! {
+    /// The innermost hook that a panic reaches reports it, since a game's hook around that may end the process.
+    static IS_REPORTED: Cell<bool> = const { Cell::new(false) };
+}
 
 /// Lives inside the hook, and so is dropped when the game replaces that.
 struct Reporter {
@@ -17,6 +26,12 @@ struct Reporter {
 impl Reporter {
     fn is_latest(&self) -> bool {
         LATEST.load(Ordering::Relaxed) == self.number
+    }
+
+    fn tell(&self, panic: &PanicHookInfo<'_>) {
+        let message = panic.payload_as_str().unwrap_or("a panic with no message").to_owned();
+        let location = panic.location().map(ToString::to_string);
+        (self.send)(&Report::Panic { message, location, frame: (self.frame)() });
     }
 }
 
@@ -33,12 +48,11 @@ pub(super) fn report(send: fn(&Report), frame: fn() -> u64) {
     let previous = std::panic::take_hook();
     let reporter = Reporter { number: LATEST.fetch_add(1, Ordering::Relaxed) + 1, send, frame };
     std::panic::set_hook(Box::new(move |panic| {
+        IS_REPORTED.set(false);
         // First, so that the harness has the backtrace by the time it learns of the crash.
         previous(panic);
-        if reporter.is_latest() {
-            let message = panic.payload_as_str().unwrap_or("a panic with no message").to_owned();
-            let location = panic.location().map(ToString::to_string);
-            send(&Report::Panic { message, location, frame: frame() });
+        if !IS_REPORTED.replace(true) {
+            reporter.tell(panic);
         }
     }));
 }
