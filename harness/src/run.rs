@@ -60,7 +60,7 @@ struct Run {
     connections: Connections,
     progress: Progress,
     times: Mutex<Times>,
-    /// The first error of the harness's own, which stops the run.
+    /// What has stopped the run: Ctrl-C, or the first error of the harness's own.
     error: OnceLock<RunError>,
 }
 
@@ -115,7 +115,8 @@ impl RunConfig {
         if let Ok(times) = run.times.lock() {
             times.write(&self.folders.reports);
         }
-        let conclusion = run.reporter.finish(interrupt::requested() || run.error.get().is_some())?;
+        // A Ctrl-C that cut no test off changes nothing, or the exit status could belie the reports.
+        let conclusion = run.reporter.finish(run.error.get().is_some())?;
         let closing = conclusion.text;
         match self.options.format() {
             _ if closing.is_empty() => {}
@@ -124,7 +125,6 @@ impl RunConfig {
         }
         match Arc::into_inner(run).and_then(|run| run.error.into_inner()) {
             Some(error) => Err(error),
-            None if interrupt::requested() => Err(RunError::Interrupted),
             // Under nextest, a test that is skipped as it runs fails its process.
             None if conclusion.success && !has_failed => Ok(Status::Success),
             None => Ok(Status::Failure),

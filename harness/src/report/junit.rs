@@ -11,7 +11,7 @@ use quick_xml::events::{BytesCData, BytesStart, Event};
 use quick_xml::{Reader, Writer};
 
 use super::console::faults_text;
-use super::overview::date_time;
+use super::overview::{INCOMPLETE, Overview, date_time};
 use super::part::Test;
 use super::replace::Replacement;
 use crate::outcome::{Fault, Outcome, Verdict};
@@ -152,7 +152,22 @@ impl Junit {
         Some(Retry { element, verdict: attempt.verdict(), message, body: self.body(attempt) })
     }
 
-    pub(super) fn finish(self, folder: &Path) -> io::Result<()> {
+    /// JUnit cannot say that a run is incomplete, so where no test shows it, one more case does.
+    fn add_incomplete_run(&mut self) {
+        let mut suite = TestSuite::new("retake");
+        suite.timestamp = self.suites.first().map_or(suite.timestamp, |first| first.timestamp);
+        let mut case = TestCase::success("the run", junit_report::Duration::ZERO);
+        case.set_classname(&suite.name);
+        case.result =
+            TestResult::Error { type_: "incomplete".into(), message: INCOMPLETE.into(), cause: None };
+        suite.add_testcase(case);
+        self.suites.push(suite);
+    }
+
+    pub(super) fn finish(mut self, folder: &Path, overview: &Overview) -> io::Result<()> {
+        if !overview.is_success() && !overview.has_bad_test() {
+            self.add_incomplete_run();
+        }
         let mut report = Report::new();
         report.add_testsuites(self.suites);
         let mut plain = Vec::new();

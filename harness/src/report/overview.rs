@@ -14,6 +14,9 @@ use crate::text::{count, sanitize, show_path};
 /// The most tests that the console names under one heading. What was blessed is listed in full.
 const MOST_NAMED: usize = 20;
 
+pub(super) const INCOMPLETE: &str =
+    "the run is incomplete: it was stopped early, or some of its results are missing";
+
 /// What all of a run's tests come to.
 #[derive(Debug, Default)]
 pub(super) struct Overview {
@@ -123,7 +126,11 @@ impl Overview {
 
     /// The run's verdict. The exit status and every report take it from here.
     pub(super) fn is_success(&self) -> bool {
-        self.complete && !self.verdicts.keys().any(|verdict| verdict.is_bad())
+        self.complete && !self.has_bad_test()
+    }
+
+    pub(super) fn has_bad_test(&self) -> bool {
+        self.verdicts.keys().any(|verdict| verdict.is_bad())
     }
 
     pub(super) fn conclusion(&self, reports: Option<&Path>) -> Conclusion {
@@ -162,9 +169,7 @@ impl Overview {
         let mut lines: Vec<_> = self.warnings.lines().map(|warning| warning + "\n").collect();
         lines.extend(self.cut_short.lines().chain(self.blessed.iter().cloned()));
         if !self.complete {
-            lines.push(
-                "the run is incomplete: it was stopped early, or some of its results are missing".into(),
-            );
+            lines.push(INCOMPLETE.into());
         }
         lines.extend(reports.map(|folder| format!("report: {}", show_path(&folder.join(page::FILE)))));
         crate::ci::without_commands(lines.join("\n").trim_end())

@@ -23,8 +23,10 @@ pub(super) fn publish(folder: &RunFolder, index: &Index) -> Result<Overview, Rep
         results.add(&test).and_then(|()| page.add(&test)).map_err(ReportError::writing(root))?;
         github::annotate_test(&test);
     }
-    let finished =
-        junit.finish(root).and_then(|()| results.finish(&overview)).and_then(|()| page.finish(&overview));
+    let finished = junit
+        .finish(root, &overview)
+        .and_then(|()| results.finish(&overview))
+        .and_then(|()| page.finish(&overview));
     finished.map_err(ReportError::writing(root))?;
     Ok(overview)
 }

@@ -12,8 +12,6 @@ use crate::outcome::{Case, Fault, FaultKind, Outcome, Output, TestContext, Verdi
 use crate::text::sanitize;
 use crate::{ci, golden, interrupt, nextest, report, verdict};
 
-const INTERRUPTED: &str = "the run was interrupted";
-
 impl Run {
     /// Runs a test, and gives what libtest is to print.
     pub(super) fn trial(&self, test: &Test) -> Result<Completion, Failed> {
@@ -57,7 +55,7 @@ impl Run {
         // The game's output is a file that lives as long as this does.
         let mut _playback = None;
         if interrupt::requested() {
-            outcome.skipped = Some(INTERRUPTED.into());
+            self.interrupt(&mut outcome);
         } else if self.error.get().is_some() {
             outcome.skipped = Some("the run was stopped by an error".into());
         } else {
@@ -70,11 +68,18 @@ impl Run {
         }
         self.reporter.record(&mut outcome)?;
         if outcome.verdict() != Verdict::Skipped
+            && !interrupt::requested()
             && let Ok(mut times) = self.times.lock()
         {
             times.note(&test.name, started.elapsed());
         }
         Ok(outcome)
+    }
+
+    /// A test that Ctrl-C has cut off is not skipped, which CI servers show as green.
+    fn interrupt(&self, outcome: &mut Outcome) {
+        outcome.faults.push(Fault::new(FaultKind::Setup, "the run was interrupted before this test ended"));
+        let _ = self.error.set(RunError::Interrupted);
     }
 
     fn judge(
@@ -103,7 +108,7 @@ impl Run {
             return Ok(None);
         }
         let Some(differences) = repeat::differences(context, &playback, options.repeat.get(), play)? else {
-            outcome.skipped = Some(INTERRUPTED.into());
+            self.interrupt(outcome);
             return Ok(None);
         };
         outcome.faults = verdict::faults(context, &playback);

@@ -246,7 +246,7 @@ fn thousands_of_noisy_failures_fit_in_what_gitlab_takes() {
     let (test, mut junit) = (Test { outcome, earlier: Vec::new() }, crate::report::junit::Junit::new(2500));
     (0..2500).for_each(|_| junit.add(&test));
     let folder = tempdir().unwrap();
-    junit.finish(folder.path()).unwrap();
+    junit.finish(folder.path(), &crate::report::overview::Overview::new(true)).unwrap();
     assert!(fs::metadata(folder.path().join("junit.xml")).unwrap().len() < 30_000_000);
 }
 
