@@ -230,7 +230,9 @@ fn record_listing_under(
     tests: Vec<Listed>,
     ignored: Vec<Outcome>,
 ) -> Result<(), ReportError> {
-    let mut part = PartWriter::create(&RunFolder::create(root, &nextest.run)?, PartKind::OneProcess)?;
+    let folder = RunFolder::create(root, &nextest.run)?;
+    folder.note_listing()?;
+    let mut part = PartWriter::create(&folder, PartKind::OneProcess)?;
     part.list(tests)?;
     ignored.into_iter().try_for_each(|mut outcome| {
         outcome.run = nextest.outcome_run();

@@ -3,6 +3,7 @@
 //! ```text
 //! index.html, junit.xml, results.json
 //! retake-data/current.txt          names the run that the folder is about
+//! retake-data/listed.txt           names a later run of nextest, until that starts a test
 //! retake-data/run-ID/*.jsonl       its parts
 //! retake-data/run-ID/TEST-ID/      a test's output and pictures
 //! ```
@@ -18,6 +19,7 @@ use crate::text::file_name;
 
 const DATA: &str = "retake-data";
 const CURRENT: &str = "current.txt";
+const LISTED: &str = "listed.txt";
 /// Marks a run's folder as Retake's. A process locks it while it writes there.
 const IN_USE: &str = "retake.lock";
 
@@ -73,11 +75,13 @@ impl RunFolder {
     /// when the folder is this run's already, as for all but the first test under nextest.
     pub(super) fn take_over(&self) -> Result<(), ReportError> {
         let _serial_lock = lock_if_serial(&self.root).map_err(ReportError::writing(&self.root))?;
-        if current_run(&self.root).is_ok_and(|current| current == self.path()) {
+        let data = self.root.join(DATA);
+        // One that stays can only fail a merge.
+        let _ = fs::remove_file(data.join(LISTED));
+        if named_run(&self.root, CURRENT).is_ok_and(|current| current == self.path()) {
             return Ok(());
         }
         remove_reports(&self.root)?;
-        let data = self.root.join(DATA);
         replace_file(&data.join(CURRENT), self.name.as_bytes()).map_err(ReportError::writing(&data))?;
         for entry in fs::read_dir(&data).map_err(ReportError::writing(&data))?.flatten() {
             let (name, path) = (entry.file_name(), entry.path());
@@ -90,6 +94,12 @@ impl RunFolder {
             }
         }
         Ok(())
+    }
+
+    /// Has a merge take this run in place of the folder's older one, even if it never starts a test.
+    pub(super) fn note_listing(&self) -> Result<(), ReportError> {
+        let path = self.root.join(DATA).join(LISTED);
+        replace_file(&path, self.name.as_bytes()).map_err(ReportError::writing(&path))
     }
 
     /// Keeps other runs from writing their reports, while the file is open.
@@ -156,19 +166,16 @@ fn copy(from: &Path, to: &Path, most: u64) -> io::Result<()> {
     io::copy(&mut File::open(from)?.take(most), &mut File::create(to)?).map(drop)
 }
 
-/// The folder of the run that a report folder is about.
-fn current_run(root: &Path) -> Result<PathBuf, ReportError> {
-    let name = fs::read_to_string(root.join(DATA).join(CURRENT)).ok();
+/// The folder of the run that the file `pointer` names.
+fn named_run(root: &Path, pointer: &str) -> Result<PathBuf, ReportError> {
+    let name = fs::read_to_string(root.join(DATA).join(pointer)).ok();
     let path = name.map(|name| root.join(DATA).join(file_name(name.trim())));
     path.filter(|path| path.is_dir()).ok_or_else(|| ReportError::NoResults { path: root.to_owned() })
 }
 
 /// The run that a merge takes from a report folder. An empty partition starts no test, so it has only a listing.
 pub(super) fn run_to_merge(root: &Path) -> Result<PathBuf, ReportError> {
-    current_run(root).or_else(|error| {
-        let written = |run: &PathBuf| run.metadata().and_then(|folder| folder.modified()).ok();
-        runs(root).max_by_key(written).filter(|_| !root.join(DATA).join(CURRENT).exists()).ok_or(error)
-    })
+    named_run(root, if root.join(DATA).join(LISTED).exists() { LISTED } else { CURRENT })
 }
 
 fn runs(root: &Path) -> impl Iterator<Item = PathBuf> {

@@ -24,6 +24,9 @@ impl Listed {
     pub(super) fn missing(&self, started: Option<Duration>) -> Outcome {
         let fault = Fault::new(FaultKind::Setup, "the run lists this test, but has no result for it")
             .help("the run was stopped before this test ended, or the folder of its partition was not merged")
+            .help(
+                "a folder's results are void once nextest has listed the tests again, as `nextest list` does",
+            )
             .help("if nextest was told to run only some of the tests, merge with `retake report --partial`");
         Outcome {
             name: self.name.clone(),

@@ -114,6 +114,9 @@ fn an_interrupted_or_killed_run_is_no_success() {
         assert!(!merge(&[folder.path().into()], folder.path(), false).unwrap().success);
         assert_eq!(verdicts(folder.path()), ["s::a passed"]);
         assert_eq!(results(folder.path())["run"]["complete"], false);
+        let junit = read(folder.path(), "junit.xml");
+        assert!(junit.contains(r#"<testsuites name="retake" tests="2" failures="0" errors="1""#), "{junit}");
+        assert!(junit.contains("the run is incomplete"), "{junit}");
     }
 }
 
@@ -175,8 +178,8 @@ fn old_parts_are_never_taken_for_this_runs() {
     let [folder, stale] = [(); 2].map(|()| tempdir().unwrap());
     let root = folder.path();
     report_part(root, "old", passing("s::gone"));
-    report_part(root, "new", failing("s::a"));
     record_listing_under(root, &nextest("only a listing"), Vec::new(), vec![ignored("s::listed")]).unwrap();
+    report_part(root, "new", failing("s::a"));
     merge(&[root.into()], root, false).unwrap();
     assert_eq!(verdicts(root), ["s::a failed"]);
 
@@ -222,4 +225,26 @@ fn a_part_of_the_first_release_merges() {
     assert!(!merge(&[root.into()], root, false).unwrap().success);
     assert_eq!(verdicts(root), ["replays::bad failed", "replays::good passed"]);
     assert_eq!(results(root)["run"]["complete"], true);
+}
+
+#[test]
+fn a_run_of_nextest_that_starts_no_test_does_not_inherit_the_folders_old_results() {
+    let [reused, other, target] = [(); 3].map(|()| tempdir().unwrap());
+    let list = |folder: &tempfile::TempDir, run: &str| {
+        let tests = vec![Listed::new("s::a", "a.xml".as_ref())];
+        record_listing_under(folder.path(), &nextest(run), tests, Vec::new()).unwrap();
+    };
+    list(&reused, "old");
+    report_part(reused.path(), "old", passing("s::a"));
+    assert!(merge(&[reused.path().into()], target.path(), false).unwrap().success);
+
+    list(&reused, "empty");
+    assert!(!merge(&[reused.path().into()], target.path(), false).unwrap().success);
+    assert_eq!(verdicts(target.path()), ["s::a crashed"]);
+    let partial = merge(&[reused.path().into()], target.path(), true);
+    assert!(matches!(partial, Err(ReportError::NoResults { .. })), "{partial:?}");
+
+    list(&other, "new");
+    report_part(other.path(), "new", passing("s::a"));
+    assert!(merge(&[reused.path().into(), other.path().into()], target.path(), false).unwrap().success);
 }
