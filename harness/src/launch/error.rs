@@ -1,7 +1,7 @@
 //! Why the harness cannot start a game. What a game does wrong is no error, but a part of its playback.
 
-use std::io;
 use std::path::PathBuf;
+use std::{env, io};
 
 use crate::text::show_path;
 
@@ -9,6 +9,9 @@ use crate::text::show_path;
 pub(crate) enum LaunchError {
     #[error("there is no game at {}", show_path(.0))]
     NoGame(PathBuf),
-    #[error("cannot prepare a game's temporary files: {0}")]
+    #[error(
+        "cannot prepare a game's temporary files: {0}\nhelp: check that the temporary folder {dir} exists and has room",
+        dir = show_path(&env::temp_dir())
+    )]
     Prepare(#[source] io::Error),
 }
