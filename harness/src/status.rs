@@ -39,3 +39,15 @@ impl Status {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_success_exits_with_0() {
+        let all = [Status::Success, Status::Failure, Status::Unusable, Status::Interrupted];
+        assert_eq!(all.map(Status::command_code), [0, 1, 2, 130]);
+        assert_eq!(all.map(Status::test_code), [0, 101, 101, 130]);
+    }
+}

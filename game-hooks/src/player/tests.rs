@@ -1,8 +1,10 @@
 //! The player against a world with no engine, from XML to verdict.
 
+mod checks;
 mod devices;
 mod exits;
 mod frozen;
+mod logs;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;

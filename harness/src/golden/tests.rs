@@ -2,6 +2,7 @@
 
 mod blessing;
 mod comparing;
+mod differences;
 
 use std::fs;
 use std::path::PathBuf;
