@@ -153,3 +153,15 @@ fn same(actual: &dyn PartialReflect, expected: &dyn PartialReflect, tolerance: f
         same(actual, expected, tolerance).map(|this| all && this)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_exactly_another_only_in_all_its_parts() {
+        assert!(is_exactly(&vec![1.0, f32::NAN], &vec![1.0, f32::NAN]));
+        assert!(!is_exactly(&vec![1.0, 2.0], &vec![1.0, 3.0]));
+        assert!(!is_exactly(&vec![1.0, 2.0], &vec![1.0]));
+    }
+}

@@ -230,3 +230,19 @@ fn a_known_failure_can_tell_an_object_that_has_gone_from_a_misspelt_one() {
         assert_eq!(existed, has_existed, "{tag}");
     }
 }
+
+#[test]
+fn a_text_that_never_matched_is_warned_of() {
+    assert_eq!(in_room("", r#"<Check text="Opne" exists="false"/>"#).warnings.len(), 1);
+}
+
+#[test]
+fn a_failure_says_how_long_it_was_waited_for() {
+    assert_eq!(in_room("", r#"<Check tag="Nobody" within="7"/>"#).failures[0].waited, 7);
+}
+
+#[test]
+fn a_tolerance_is_as_precise_as_the_value() {
+    assert_eq!(verdict(r#"<Check tag="Hero" property="speed" equals="0" tolerance="0.1"/>"#), "pass");
+    assert_eq!(verdict(r#"<Check tag="Hero" property="speed" equals="0" tolerance="0.099"/>"#), "Mismatch");
+}

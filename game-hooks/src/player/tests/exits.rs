@@ -88,3 +88,14 @@ fn checksums_cover_the_wait_for_an_ended_process() {
     };
     assert_eq!(last, list);
 }
+
+#[test]
+fn what_stands_if_the_process_ends_follows_each_check() {
+    let events = |wanted: u32| {
+        let check = format!(r#"<Check delay="2" resource="Clock" equals="{wanted}"/>"#);
+        format!(r#"<Parallel><CheckExit/><Click text="Nowhere"/>{check}</Parallel>"#)
+    };
+    assert_eq!(standing(&reports(&events(2), 4, None, false)).checks, 2);
+    let after_failure = reports(&events(9), 4, None, false);
+    assert!(matches!(after_failure.last(), Some(Report::IfExits(None))), "{after_failure:?}");
+}
