@@ -207,3 +207,11 @@ fn unused_goldens_are_listed() {
     );
     assert_eq!(found, [project.path("a.golden/used.png"), project.path("deep/gone.golden/x.png")]);
 }
+
+#[test]
+fn checksums_are_held_against_those_of_their_own_element() {
+    let project = Project::of(r#"<Checksums every="2">00000001 00000002</Checksums><Wait duration="3"/>"#);
+    assert_eq!(project.compare(&[Gives::Checksums(vec![1, 2])]).verdict(), Verdict::Passed);
+    let differing = project.compare(&[Gives::Checksums(vec![1, 3])]);
+    assert_eq!(headline(&differing), "the checksums from number 2 of 2 on differ");
+}
