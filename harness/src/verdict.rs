@@ -1,5 +1,8 @@
 //! What a game's reports and its exit amount to. A pass must be earned: whatever is missing is a fault.
 
+#[cfg(all(test, unix))]
+mod tests;
+
 use std::process::ExitStatus;
 
 use retake_format::model::{Action, Replay};

@@ -113,6 +113,12 @@ impl Playback {
         }
     }
 
+    /// Of a game that has connected, and sent nothing.
+    #[cfg(all(test, unix))]
+    pub(crate) fn example(ending: Ending) -> Self {
+        Self { connected: true, ending, ..Self::new("game".into(), Scratch::new().unwrap()) }
+    }
+
     /// The file that holds the game's standard output and error. It lives as long as this value.
     pub(crate) fn output(&self) -> PathBuf {
         self.scratch.output_file()

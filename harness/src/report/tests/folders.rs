@@ -248,3 +248,14 @@ fn a_run_of_nextest_that_starts_no_test_does_not_inherit_the_folders_old_results
     report_part(other.path(), "new", passing("s::a"));
     assert!(merge(&[reused.path().into(), other.path().into()], target.path(), false).unwrap().success);
 }
+
+#[test]
+fn a_missing_test_names_its_file_and_does_not_lengthen_the_run() {
+    let folder = tempdir().unwrap();
+    let reporter = Reporter::begin_under(folder.path(), None).unwrap();
+    reporter.list(vec![Listed::new("s::b", "b.xml".as_ref())]).unwrap();
+    reporter.record(&mut passing("s::a")).unwrap();
+    reporter.finish(false).unwrap();
+    let results = results(folder.path());
+    assert_eq!((&results["tests"][1]["file"], &results["run"]["seconds"]), (&"b.xml".into(), &1.118.into()));
+}
