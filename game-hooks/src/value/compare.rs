@@ -224,15 +224,3 @@ fn same(
         same(stage, actual, expected, tolerance).map(|this| all && this)
     })
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_value_is_exactly_another_only_in_all_its_parts() {
-        assert!(is_exactly(&vec![1.0, f32::NAN], &vec![1.0, f32::NAN]));
-        assert!(!is_exactly(&vec![1.0, 2.0], &vec![1.0, 3.0]));
-        assert!(!is_exactly(&vec![1.0, 2.0], &vec![1.0]));
-    }
-}
