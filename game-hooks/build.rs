@@ -6,6 +6,7 @@ fn main() {
     let is_linux = std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux");
     let aliases = [
         ("pins_entropy", has("PIN_ENTROPY") && !has("INERT") && is_linux),
+        ("egui", has("BEVY_EGUI_0_42")),
         ("reflect", has("REFLECT_0_19") != has("REFLECT_0_20")),
         ("engine", engine && has("REFLECT_0_19") != has("REFLECT_0_20")),
     ];

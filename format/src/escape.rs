@@ -31,3 +31,16 @@ pub(crate) fn character(name: &str) -> Option<char> {
 fn is_forbidden(character: char) -> bool {
     !matches!(character, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)
 }
+
+/// The text as it is written between the double quotes of an attribute, with what does not show spelt out.
+pub fn attribute_value(text: &str) -> String {
+    let spell = |character: char| match character {
+        '&' => "&amp;".to_owned(),
+        '<' => "&lt;".to_owned(),
+        '"' => "&quot;".to_owned(),
+        '\u{200c}' | '\u{200d}' => format!("&#{};", u32::from(character)),
+        _ if character.is_control() => format!("&#{};", u32::from(character)),
+        _ => character.to_string(),
+    };
+    literal(text).chars().map(spell).collect()
+}

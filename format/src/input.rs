@@ -67,6 +67,10 @@ pub enum Input {
     /// As [`Self::PadAxis`], for an axis whose number is above 255. A replay gives a lesser number as
     /// [`PadAxis::Other`].
     PadAxisCode(u8, u32, f32),
+    /// The window's close button is pressed.
+    CloseWindow,
+    /// An input method gives this finished text.
+    Compose(String),
 }
 
 impl Input {

@@ -40,6 +40,11 @@ impl EncodedReplay {
         self.least_version
     }
 
+    /// The whole of it, in its ordinary size.
+    pub fn decode(&self) -> Replay {
+        take(&mut self.bytes.as_slice())
+    }
+
     /// As [`Replay::events`]. Each is decoded as it is asked for.
     pub fn events(&self) -> impl Iterator<Item = Event> {
         let mut rest = self.bytes.as_slice();

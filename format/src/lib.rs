@@ -26,6 +26,7 @@ mod vocabulary;
 mod write;
 mod xml;
 
+pub use self::escape::attribute_value;
 pub use self::packed::{PACKED_EXTENSION, is_packed_path, pack};
 pub use self::read::{
     Document, is_strip, load, load_lean, load_replay, load_suite, parse_replay, parse_wall_time, unpack,

@@ -39,3 +39,10 @@ pub(crate) fn too_many_events() -> String {
 pub(crate) fn too_long() -> String {
     format!("the replay is longer than the limit of {} million frames", crate::model::MAX_FRAMES / 1_000_000)
 }
+
+/// Each is a start of the game, and strips that hold one are unrolled.
+pub(crate) const RESTARTS: u64 = 100;
+
+pub(crate) fn too_many_restarts() -> String {
+    format!("the replay restarts the game more than {RESTARTS} times")
+}

@@ -5,19 +5,23 @@ mod channel;
 mod check;
 mod golden;
 mod locator;
+mod parts;
 mod properties;
+mod signal;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::action::{Action, KeyPress, PointerTarget, Sample};
+pub use self::action::{Action, Call, KeyPress, ObjectTouch, PointerTarget, Sample};
 pub use self::channel::Channel;
 pub use self::check::{Check, CheckLog, Condition, Hold, Level, LogPattern, Subject};
 pub use self::golden::{Baseline, Checksums, Comparison, Region, Screenshot, SnapshotKind, StateSelection};
 pub use self::locator::{Locator, TagPart, TagPattern};
+pub use self::parts::Part;
 pub use self::properties::Role;
+pub use self::signal::{CheckSignal, Signal};
 use crate::place::Place;
 
 /// The newest version of the replay and suite files.

@@ -23,7 +23,7 @@ pub use self::failure::{Failure, Problem, Site, TypeRole};
 pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture, Report, Samples, Summary};
 #[doc(hidden)]
 pub use self::request::Request as Order;
-pub use self::request::{Mode, Probe, Request};
+pub use self::request::{Command, Mode, Probe, Remembered, Request, Sequel};
 pub use self::state::{Ambiguity, ComponentState, Field, ObjectState, WorldState};
 use crate::lean::EncodedReplay;
 

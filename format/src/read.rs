@@ -14,6 +14,7 @@ mod names;
 mod params;
 mod recorded;
 mod settings;
+mod signals;
 mod strip;
 mod subjects;
 mod suite;

@@ -113,6 +113,7 @@ fn forms(kind: Kind) -> Element {
         Kind::MouseButton => named(MouseButton::NAMED),
         Kind::PadButton => named(PadButton::NAMED),
         Kind::PadAxis => named(PadAxis::NAMED),
+        Kind::Role => vec![words(vocabulary::ROLES.iter().copied())],
         Kind::Choice(choices) => vec![words(choices.iter().copied())],
     };
     node("union", &[("memberTypes", "parameter")], forms.into_iter().map(|form| simple_type(None, form)))

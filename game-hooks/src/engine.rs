@@ -17,3 +17,4 @@ mod world;
 
 pub use self::config::{External, RecentRuns};
 pub use self::plugin::{Replayable, ReplayablePlugins};
+pub use self::world::calls::CallInput;

@@ -30,20 +30,25 @@ pub(crate) fn pin_thread() {
 #[cfg(engine)]
 pub(crate) struct ThreadGenerator(#[cfg(pins_entropy)] u64);
 
+/// That of this thread, as it is now.
 #[cfg(engine)]
-impl ThreadGenerator {
-    pub(crate) fn of_this_thread() -> Self {
+#[cfg_attr(not(pins_entropy), allow(clippy::derivable_impls, reason = "it has a field where entropy is pinned"))]
+impl Default for ThreadGenerator {
+    fn default() -> Self {
         Self(
             #[cfg(pins_entropy)]
             fastrand::get_seed(),
         )
     }
+}
 
+#[cfg(engine)]
+impl ThreadGenerator {
     pub(crate) fn lend<R>(&mut self, game: impl FnOnce() -> R) -> R {
         #[cfg(pins_entropy)]
         fastrand::seed(self.0);
         let result = game();
-        *self = Self::of_this_thread();
+        *self = Self::default();
         result
     }
 }

@@ -1,18 +1,22 @@
 //! Finding the objects that a locator names, and naming objects in messages.
 
+mod near;
+mod wording;
+
 use std::collections::HashMap;
 
 use retake_format::model::{Locator, TagPart};
 use retake_format::protocol::{Problem, TypeRole};
-use retake_format::suggest::nearest;
 
+pub(crate) use self::near::near_misses;
+use self::wording::Wording;
 use crate::catalog::TypeKey;
 use crate::stage::{ObjectId, Stage};
 
 /// How many objects a message lists.
 const LISTED: usize = 8;
 
-/// Whether text that is hidden counts.
+/// Whether what is hidden counts for a text or a role.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum HiddenText {
     Skip,
@@ -69,13 +73,25 @@ pub(crate) fn unordered(
     let mut objects = match (tag, with.first()) {
         (Some((last, _)), _) => stage.tagged(last),
         (None, Some(&key)) => stage.having(key),
+        (None, None) if locator.role.is_some() => [stage.objects(), stage.widgets()].concat(),
         (None, None) => stage.text_objects(),
     };
-    let descend = tag.is_some() || !with.is_empty();
+    let descend = tag.is_some() || !with.is_empty() || locator.role.is_some();
+    let wording = Wording::of(locator)?;
+    let has_text = |object: ObjectId, wording: &Wording<'_>| {
+        let is_labelled = || {
+            stage.label(object).is_some_and(|label| wording.fits(&label))
+        };
+        shows(stage, object, wording, hidden, descend) || locator.role.is_some() && is_labelled()
+    };
     objects.retain(|&object| {
         with.iter().all(|&key| stage.has(Some(object), key))
             && tag.is_none_or(|(_, above)| descends_from(stage, object, above))
-            && locator.text.as_ref().is_none_or(|text| shows(stage, object, text, hidden, descend))
+            && locator.role.as_ref().is_none_or(|role| {
+                stage.role(object).as_ref() == Some(role)
+                    && (hidden == HiddenText::Find || stage.hidden_by(object).is_none())
+            })
+            && wording.as_ref().is_none_or(|wording| has_text(object, wording))
     });
     Ok(objects)
 }
@@ -88,11 +104,11 @@ fn descends_from(stage: &dyn Stage, object: ObjectId, parts: &[TagPart]) -> bool
         .all(|part| above.any(|ancestor| stage.tag(ancestor).is_some_and(|tag| part.matches(tag))))
 }
 
-fn shows(stage: &dyn Stage, object: ObjectId, text: &str, hidden: HiddenText, descend: bool) -> bool {
-    let itself = stage.text(object).is_some_and(|shown| Locator::normalise_text(&shown) == text)
+fn shows(stage: &dyn Stage, object: ObjectId, wording: &Wording<'_>, hidden: HiddenText, descend: bool) -> bool {
+    let itself = stage.text(object).is_some_and(|shown| wording.fits(&shown))
         && (hidden == HiddenText::Find || stage.hidden_by(object).is_none());
     itself
-        || descend && stage.children(object).into_iter().any(|child| shows(stage, child, text, hidden, true))
+        || descend && stage.children(object).into_iter().any(|child| shows(stage, child, wording, hidden, true))
 }
 
 /// From the parent up.
@@ -167,64 +183,4 @@ pub(crate) fn label(stage: &dyn Stage, object: ObjectId) -> String {
         })
         .min();
     format!("[{}]", best.map_or("object", |(_, name)| name))
-}
-
-/// What the author of a locator that finds nothing may have meant, as attributes.
-pub(crate) fn near_misses(stage: &dyn Stage, locator: &Locator) -> Vec<String> {
-    if let Some(index) = locator.index {
-        let unindexed = Locator { index: None, ..locator.clone() };
-        let count = count(stage, &unindexed, HiddenText::Skip).unwrap_or(0);
-        if (1..=index as usize).contains(&count) {
-            return vec![format!("index=\"{}\"", count - 1)];
-        }
-    }
-    let mut near = Vec::new();
-    if let Some(pattern) = &locator.tag {
-        near.extend(near_tags(stage, &pattern.0).into_iter().map(|tag| format!("tag=\"{tag}\"")));
-    }
-    if let Some(text) = &locator.text {
-        // Beside a tag or a component, whatever those objects do show is the best clue.
-        let rest = Locator { text: None, index: None, ..locator.clone() };
-        let scoped = rest != Locator::default();
-        let owners =
-            if scoped { all(stage, &rest, HiddenText::Skip).unwrap_or_default() } else { Vec::new() };
-        let mut shown = stage.text_objects();
-        shown.retain(|&object| {
-            let owned =
-                || std::iter::once(object).chain(ancestors(stage, object)).any(|up| owners.contains(&up));
-            stage.hidden_by(object).is_none() && (!scoped || owned())
-        });
-        sort(stage, &mut shown);
-        let texts: Vec<String> =
-            shown.iter().filter_map(|&object| Some(Locator::normalise_text(&stage.text(object)?))).collect();
-        let mut alike = nearest(text, texts.iter().map(String::as_str), 3);
-        if alike.is_empty() && scoped {
-            alike = texts.into_iter().take(3).collect();
-        }
-        near.extend(alike.into_iter().map(|text| format!("text=\"{text}\"")));
-    }
-    near
-}
-
-fn near_tags(stage: &dyn Stage, parts: &[TagPart]) -> Vec<String> {
-    let objects = stage.objects();
-    let tags = || objects.iter().filter_map(|&object| stage.tag(object));
-    let written: Vec<String> = parts.iter().map(TagPart::to_string).collect();
-    match parts.iter().position(|part| !tags().any(|tag| part.matches(tag))) {
-        Some(wrong) => {
-            let mend = |tag: String| {
-                let mut mended = written.clone();
-                mended[wrong] = TagPart::literal(&tag).to_string();
-                mended.join("/")
-            };
-            nearest(&written[wrong].replace('*', ""), tags(), 3).into_iter().map(mend).collect()
-        }
-        // Every tag exists, so they may be nested in another way.
-        None => parts.split_last().map_or_else(Vec::new, |(last, above)| {
-            let mut found = stage.tagged(last);
-            found.retain(|&object| !descends_from(stage, object, above));
-            sort(stage, &mut found);
-            found.into_iter().take(3).map(|object| path(stage, object)).collect()
-        }),
-    }
 }

@@ -21,7 +21,8 @@
 //! | Other features | |
 //! |---|---|
 //! | `ui`, `render` | Defaults. A game without Bevy's UI or renderer turns them off |
-//! | `audio` | Under test, sounds are silent and end by the virtual clock |
+//! | `audio` | Under test, sounds are silent, end by the virtual clock and can be checked |
+//! | `bevy-egui-0-42` | Replays find the widgets of that version of bevy_egui |
 //! | `pin-entropy` | Under test, on Linux, the system's randomness follows the seed |
 //! | `inert` | Compiles the hooks out of a game that is shipped |
 
@@ -35,6 +36,8 @@ compile_error!(
 extern crate bevy_0_19 as bevy;
 #[cfg(all(engine, feature = "bevy-0-20"))]
 extern crate bevy_0_20 as bevy;
+#[cfg(egui)]
+extern crate bevy_egui_0_42 as bevy_egui;
 #[cfg(all(reflect, feature = "reflect-0-19"))]
 extern crate bevy_reflect_0_19 as bevy_reflect;
 #[cfg(all(reflect, feature = "reflect-0-20"))]
@@ -77,4 +80,4 @@ pub use retake_format::source::Invalid as InvalidReplay;
 #[cfg(reflect)]
 pub use self::context::{RandomStream, ReplayContext};
 #[cfg(engine)]
-pub use self::engine::{External, RecentRuns, Replayable, ReplayablePlugins};
+pub use self::engine::{CallInput, External, RecentRuns, Replayable, ReplayablePlugins};

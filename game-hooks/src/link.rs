@@ -9,8 +9,9 @@ mod transport;
 use std::error::Error;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
+use std::time::Duration;
 
-use retake_format::protocol::{CONNECT_VARIABLE, Report, Request};
+use retake_format::protocol::{CONNECT_VARIABLE, Command, Report, Request};
 
 use self::transport::{NO_HARNESS, Transport};
 
@@ -32,11 +33,17 @@ impl Link {
     fn open(&self, mut transport: impl Transport + 'static) -> Result<Request, Box<dyn Error>> {
         let request = transport.receive_request()?;
         self.transport.set(Box::new(transport)).map_err(|_| "the link is open already")?;
+        self.frame.store(request.sequel.first_frame, Ordering::Relaxed);
         Ok(request)
     }
 
     pub(crate) fn send(&self, report: &Report) {
         self.transport.get().into_iter().for_each(|transport| transport.send(report));
+    }
+
+    /// The next command of a shell. `None` if there is none within `patience`.
+    pub(crate) fn command(&self, patience: Option<Duration>) -> Option<Command> {
+        self.transport.get().map_or(Some(Command::End), |transport| transport.command(patience))
     }
 
     /// The frame being played, for panics and log lines of any thread.

@@ -3,6 +3,7 @@
 //! The game lists its objects in a [`Scene`], takes [`Input`]s, and asks [`Hooks::frame`] before each
 //! update. docs/own-loop.md has a whole example.
 
+mod calls;
 mod scene;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use retake_format::input::Input;
 use retake_format::model::Level;
 use retake_format::protocol::Mode;
 
+pub use self::calls::Calls;
 pub(crate) use self::scene::Types;
 pub use self::scene::{Game, Object, ObjectHandle, Scene};
 use crate::context::ReplayContext;
@@ -101,7 +103,7 @@ impl Hooks {
 
     /// Whether the game should open no window, draw nothing and never wait for the clock.
     pub fn is_headless(&self) -> bool {
-        self.run.as_ref().is_some_and(|run| matches!(run.mode, Mode::Test | Mode::Inspect { .. }))
+        self.run.as_ref().is_some_and(|run| !run.mode.is_watched())
     }
 
     /// Whether a person is playing under `retake record`.
@@ -145,7 +147,7 @@ impl Hooks {
             self.live.drain(..).for_each(|input| game.input(&input));
             return if self.stopped { Step::Stop } else { Step::Live };
         };
-        if run.player.frame() == 0 && !self.recorder.as_ref().is_some_and(LoopRecorder::has_begun) {
+        if run.player.is_fresh() && !self.recorder.as_ref().is_some_and(LoopRecorder::has_begun) {
             link::renew_panic_hook();
             game.reseed(self.context.seed());
         }

@@ -1,6 +1,7 @@
 //! The player: plays a replay against any [`Stage`], one frame at a time. It knows no engine, and it
 //! touches no file, clock, socket or global. [`Player::step`] never blocks, so anything can drive it.
 
+mod aim;
 mod checker;
 mod curve;
 mod devices;
@@ -13,6 +14,7 @@ mod input;
 mod monitor;
 mod pointer;
 mod results;
+mod signals;
 mod step;
 mod subject;
 #[cfg(test)]
@@ -27,14 +29,14 @@ use retake_format::model::{Action, Channel, Level, MAX_FRAMES, Replay};
 use retake_format::protocol::{LogLine, Mode, Problem, Report, Request, Site, Summary};
 
 use self::error::EventError;
-use self::execute::{Active, Execution, Overdue, PlayerState};
+use self::execute::{Active, Asked, Execution, Overdue, PlayerState};
 use self::exit::Announced;
 use self::monitor::Followed;
 use self::results::Results;
 pub(crate) use self::step::{Frame, LastUpdate, Status, Step};
 use self::timeline::Timeline;
 use crate::catalog::{Dependencies, Version};
-use crate::stage::Stage;
+use crate::stage::{Rules, Stage};
 use crate::state::dump::{self, Detail};
 
 /// How long a game plays on after a failed check, to see whether the check was merely early.
@@ -49,6 +51,14 @@ pub(crate) struct Player {
     state: PlayerState,
     /// The frame to play next.
     frame: u64,
+    /// That before the first Update. After a `<Restart>` it is not 0.
+    first_frame: u64,
+    /// Whether the game has been asked to quit, for the next start to follow.
+    is_leaving: bool,
+    /// Whether it waits for more events when it has played all, as in a shell.
+    pauses: bool,
+    /// What has been played of the frame on which it waits.
+    paused: Option<Asked>,
     keeps_log: bool,
     expects_exit: bool,
     frame_checksums: Option<Vec<u64>>,
@@ -61,7 +71,8 @@ pub(crate) struct Player {
 
 impl Player {
     pub(crate) fn new(request: Request) -> Self {
-        let Request { replay, mode, probe, fail_on_log, bless, dependencies, .. } = request;
+        let Request { replay, mode, probe, fail_on_log, bless, dependencies, sequel, .. } = request;
+        let pauses = matches!(mode, Mode::Shell { .. });
         let replay = Arc::new(replay);
         let has = |is_wanted: fn(&Action) -> bool| replay.events().any(|event| is_wanted(&event.action));
         let mut state = PlayerState {
@@ -69,16 +80,19 @@ impl Player {
             followed: probe.follow.map(|place| Followed::at(place, &replay)).unwrap_or_default(),
             bless,
             keep_going: probe.keep_going || mode != Mode::Test,
-            captures: mode == Mode::Test,
+            captures: mode == Mode::Test || pauses,
+            rules: if has(|action| matches!(action, Action::Checksums(_))) { Rules::FirstRelease } else { Rules::Present },
+            is_followed: sequel.is_followed,
             dependencies: Dependencies::new(dependencies),
             recent_inputs: has(|action| matches!(action, Action::Baseline(_))).then(VecDeque::new),
             ..PlayerState::default()
         };
+        state.checker.remembered.extend(sequel.remembered.into_iter().map(|(name, number)| (name, number.into())));
         pads_from_the_start(&replay).for_each(|pad| state.devices.report(Input::PadConnection(pad, true)));
         Self {
-            keeps_log: has(|action| matches!(action, Action::CheckLog(_))),
+            keeps_log: pauses || has(|action| matches!(action, Action::CheckLog(_))),
             expects_exit: has(|action| matches!(action, Action::CheckExit { .. })),
-            checksum_version: if has(|action| matches!(action, Action::Checksums(_))) {
+            checksum_version: if state.rules == Rules::FirstRelease {
                 Version::One
             } else {
                 Version::Two
@@ -88,7 +102,11 @@ impl Player {
             mode,
             fail_on_log,
             state,
-            frame: 0,
+            frame: sequel.first_frame,
+            first_frame: sequel.first_frame,
+            is_leaving: false,
+            pauses: pauses && !sequel.is_followed,
+            paused: None,
             frame_checksums: probe.frame_checksums.then(Vec::new),
             announced_exit: None,
             entropy_pinned: false,
@@ -108,6 +126,26 @@ impl Player {
         self.frame
     }
 
+    /// Whether nothing has been played yet.
+    pub(crate) fn is_fresh(&self) -> bool {
+        self.frame == self.first_frame && self.paused.is_none()
+    }
+
+    /// After a pause, goes on with these events as if they stood below the others.
+    pub(crate) fn extend(&mut self, replay: Replay) {
+        self.expects_exit = replay.events().any(|event| matches!(event.action, Action::CheckExit { .. }));
+        self.replay = Arc::new(replay);
+        self.timeline = Timeline::new(Arc::clone(&self.replay));
+        // Its entries point into the replay before.
+        self.state.history = Default::default();
+        self.state.results.first_failure = None;
+    }
+
+    /// After a pause, lets the replay end.
+    pub(crate) fn stop_pausing(&mut self) {
+        self.pauses = false;
+    }
+
     /// Plays what is due before the next Update, and says whether there is to be one.
     pub(crate) fn step(&mut self, stage: &mut dyn Stage, last: LastUpdate) -> Step {
         last.log.into_iter().for_each(|line| self.log(stage, line));
@@ -122,6 +160,10 @@ impl Player {
             let mut monitors = std::mem::take(&mut self.state.monitors);
             monitors.iter_mut().for_each(|monitor| monitor.end(stage, &mut self.state, self.frame));
             self.state.monitors = monitors;
+        }
+        let has_come_through = self.timeline.has_ended() && (self.state.keep_going || self.state.results.first_failure.is_none());
+        if frame.over && self.state.is_followed && has_come_through {
+            self.state.results.outbox.push(Report::PartEnded);
         }
         let status = if frame.over { Status::Ended(self.closing_reports(stage)) } else { Status::Running };
         Step { status, frame, reports: self.take_reports() }
@@ -154,8 +196,15 @@ impl Player {
 
     fn play(&mut self, stage: &mut dyn Stage) -> Frame {
         let (mut frame, needs_update) = self.execute(stage, None);
-        let has_ended =
+        if frame.paused {
+            self.state.results.outbox.push(Report::Paused(self.frame));
+            return frame;
+        }
+        let mut has_ended =
             self.timeline.has_ended() && !needs_update && self.frame >= self.replay.settings.frames;
+        if has_ended && self.state.is_followed && !std::mem::replace(&mut self.is_leaving, true) {
+            has_ended = !stage.ask_to_quit();
+        }
         if self.frame >= MAX_FRAMES && !has_ended {
             let reason = format!("the replay has not ended after {MAX_FRAMES} frames");
             self.fail_whole(stage, Problem::Unplayable { reason, remedy: None });
@@ -163,7 +212,7 @@ impl Player {
         frame.failed = self.state.results.last_failure == Some(self.frame);
         frame.over = match (self.mode, self.state.results.first_failure) {
             _ if self.frame >= MAX_FRAMES => true,
-            (Mode::Inspect { frame, .. }, _) => self.frame == frame,
+            (Mode::Inspect { frame, .. }, _) => self.frame == frame || has_ended && self.state.is_followed,
             (_, Some(failed)) if !self.state.keep_going => {
                 self.state.overdue.is_empty() || self.frame >= failed + GRACE_FRAMES
             }
@@ -184,7 +233,7 @@ impl Player {
         if self.timeline.due_exit().is_some() {
             self.execute(stage, Some(code));
         }
-        let is_expected = self.state.exit.is_some() && self.timeline.has_ended();
+        let is_expected = (self.state.exit.is_some() || self.is_leaving && code == 0) && self.timeline.has_ended();
         if !is_expected && self.state.results.last_failure != Some(self.frame) {
             let mut site = Site { place: self.replay.settings.place, via: Vec::new() };
             self.timeline.visit_running(&mut |due| site = due.site());
@@ -218,24 +267,23 @@ impl Player {
     /// Gives the frame, and whether an Update has yet to see something of it.
     fn execute(&mut self, stage: &mut dyn Stage, quit: Option<i32>) -> (Frame, bool) {
         let (replay, frame) = (&*self.replay, self.frame);
-        self.state.results.look_for_unseen(stage);
-        self.state.followed.sample(stage, frame);
-        self.state.devices.see_pointer(stage.pointer());
-        let mut execution = Execution {
-            stage,
-            state: &mut self.state,
-            frame,
-            quit,
-            step: None,
-            seeds: Vec::new(),
-            needs_update: false,
-            has_set_state: false,
-            checksum: None,
-        };
+        let asked = self.paused.take().unwrap_or_else(|| {
+            self.state.results.look_for_unseen(stage);
+            self.state.followed.sample(stage, frame);
+            self.state.devices.see_pointer(stage.pointer());
+            self.state.heard.listen(stage, frame);
+            Asked::default()
+        });
+        let is_first = frame == self.first_frame;
+        let mut execution = Execution { stage, state: &mut self.state, frame, is_first, quit, asked, checksum: None };
         if execution.is_winding_down() {
             recheck_overdue(&mut execution);
         }
         self.timeline.play(frame, &mut execution);
+        if self.pauses && quit.is_none() && self.timeline.has_ended() {
+            self.paused = Some(execution.asked);
+            return (Frame { paused: true, ..Frame::default() }, false);
+        }
         if !execution.is_winding_down() {
             let mut monitors = std::mem::take(&mut execution.state.monitors);
             monitors.retain_mut(|monitor| monitor.started() == frame || monitor.play(&mut execution));
@@ -247,11 +295,11 @@ impl Player {
                 }
             }
         }
-        let Execution { step, seeds, needs_update, .. } = execution;
+        let Asked { step, seeds, needs_update, .. } = execution.asked;
         let inputs = self.state.devices.take_frame();
         let needs_update = needs_update || !inputs.is_empty();
         let step = step.unwrap_or_else(|| replay.settings.step());
-        (Frame { inputs, step, seeds, ..Frame::default() }, needs_update)
+        (Frame { inputs, step, seeds, windows: self.state.devices.take_windows(), ..Frame::default() }, needs_update)
     }
 
     fn summary(&self, stage: &dyn Stage) -> (Summary, Vec<Report>) {
@@ -294,11 +342,12 @@ impl Player {
 /// Tells the harness of each failed check that holds now.
 fn recheck_overdue(execution: &mut Execution<'_>) {
     let Execution { stage, state, frame, .. } = execution;
-    let PlayerState { overdue, checker, game_log, results, .. } = state;
-    overdue.retain(|(place, check)| {
+    let PlayerState { overdue, checker, game_log, heard, results, .. } = state;
+    overdue.retain_mut(|(place, check)| {
         let holds = match check {
             Overdue::Check(check) => checker.check(&**stage, check).is_ok(),
             Overdue::CheckLog(check) => game_log.check(check, &mut 0, &mut checker.patterns).is_ok(),
+            Overdue::CheckSignal(check, search) => heard.check(&**stage, check, search, &mut checker.patterns).is_ok(),
         };
         results.outbox.extend(holds.then_some(Report::HeldLater(*place, *frame)));
         !holds

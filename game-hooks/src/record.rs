@@ -77,6 +77,8 @@ impl Session {
         run.log.take();
         let mut frame = Frame { messages, ..Frame::default() };
         frame.inputs = self.waiting.drain(..fitting_one_frame(&self.waiting)).collect();
+        // A replay would wait with it.
+        frame.inputs.retain(|input| !matches!(input, Input::Compose(_)) || stage.takes_composed_text());
         if let Some(warped) = self.warps.warped_to(stage.pointer()) {
             self.recorder.note_warp(warped, &mut frame.inputs);
         }

@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use retake_format::model::Settings;
-use retake_format::protocol::{Mode, Report, Request};
+use retake_format::protocol::{Command, Mode, Report, Request};
 
 use crate::link::Link;
 use crate::log::Log;
 use crate::player::{Frame, LastUpdate, Player, Status};
 use crate::stage::Stage;
+use crate::state::dump::{self, Detail};
 
 pub(crate) struct Run {
     pub(crate) player: Player,
@@ -21,6 +22,9 @@ pub(crate) struct Run {
     /// When the next frame is due, in a run that keeps to real time.
     pace: Option<Instant>,
     frame_sleep: Option<Duration>,
+    is_paused: bool,
+    /// How long [`Self::play`] may wait for a shell's command. `None` for as long as it takes.
+    pub(crate) patience: Option<Duration>,
 }
 
 impl Run {
@@ -35,7 +39,7 @@ impl Run {
             (request.mode, request.real_pace.then(Instant::now), request.probe.frame_sleep);
         let mut player = Player::new(request);
         player.entropy_pinned = crate::entropy::is_pinned();
-        Self { player, mode, link, log, closing: None, pace, frame_sleep }
+        Self { player, mode, link, log, closing: None, pace, frame_sleep, is_paused: false, patience: None }
     }
 
     pub(crate) fn settings(&self) -> &Settings {
@@ -47,10 +51,19 @@ impl Run {
         self.link.set_frame(frame);
     }
 
-    /// Plays what is due before the next Update.
+    /// Plays what is due before the next Update. It gives a paused frame only when its patience has run out.
     pub(crate) fn play(&mut self, stage: &mut dyn Stage) -> Frame {
         self.enter_frame(self.player.frame());
-        let frame = self.step(stage, None);
+        let frame = loop {
+            if self.is_paused && !self.obey(stage) {
+                return Frame { paused: true, ..Frame::default() };
+            }
+            let frame = self.step(stage, None);
+            self.is_paused = frame.paused;
+            if !frame.paused {
+                break frame;
+            }
+        };
         if let Some(due) = &mut self.pace {
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
             // After a stall it goes on from there, and does not rush to catch up.
@@ -58,6 +71,19 @@ impl Run {
         }
         self.frame_sleep.into_iter().for_each(std::thread::sleep);
         frame
+    }
+
+    /// Waits for a shell's command, and says whether one came.
+    fn obey(&mut self, stage: &dyn Stage) -> bool {
+        match self.link.command(self.patience) {
+            Some(Command::Play(replay)) => self.player.extend(*replay),
+            Some(Command::Look) => {
+                self.link.send(&Report::State(dump::world(stage, self.player.frame(), Detail::Everything)));
+            }
+            Some(Command::End) => self.player.stop_pausing(),
+            None => return false,
+        }
+        true
     }
 
     pub(crate) fn game_quit(&mut self, stage: &mut dyn Stage, code: i32) {

@@ -5,6 +5,8 @@ mod editing;
 mod hierarchy;
 mod layout;
 mod rendering;
+mod signals;
+mod target;
 mod unsupported;
 mod values;
 mod warp;
@@ -14,7 +16,9 @@ pub(crate) use self::editing::{Edit, Editing};
 pub(crate) use self::hierarchy::{Hierarchy, ObjectId};
 pub(crate) use self::layout::Layout;
 pub(crate) use self::rendering::Rendering;
-pub(crate) use self::unsupported::needs_engine;
+pub(crate) use self::signals::{Sent, Signals};
+pub(crate) use self::target::{Rules, Spot, Target, unreachable};
+pub(crate) use self::unsupported::{needs_engine, unknown_call};
 #[cfg(engine)]
 pub(crate) use self::values::Visit;
 pub(crate) use self::values::{Part, Reference, TICK, Values};
@@ -24,6 +28,6 @@ pub(crate) use self::warp::WarpDetector;
 ///
 /// Lists come in any order unless they say otherwise. A `holder` is the object that has a component, or
 /// `None` for a resource or a state.
-pub(crate) trait Stage: Hierarchy + Values + Editing + Layout + Rendering + Diagnostics {}
+pub(crate) trait Stage: Hierarchy + Values + Editing + Layout + Rendering + Signals + Diagnostics {}
 
-impl<T: Hierarchy + Values + Editing + Layout + Rendering + Diagnostics> Stage for T {}
+impl<T: Hierarchy + Values + Editing + Layout + Rendering + Signals + Diagnostics> Stage for T {}

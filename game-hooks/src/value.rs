@@ -5,6 +5,7 @@ pub(crate) mod compare;
 pub(crate) mod leaf;
 pub(crate) mod parse;
 pub(crate) mod path;
+pub(crate) mod ron;
 pub(crate) mod show;
 pub(crate) mod sorted_set;
 mod split;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Baseline, Channel, Check, CheckLog, Checksums, Locator, Screenshot, SnapshotKind, StateSelection, Subject,
+    Baseline, Channel, Check, CheckLog, CheckSignal, Checksums, Locator, Screenshot, SnapshotKind, StateSelection, Subject,
 };
 use crate::input::{MouseButton, PadAxis, PadButton, ScrollUnit};
 use crate::keys::KeyCode;
@@ -94,6 +94,18 @@ pub enum Action {
     Baseline(Box<Baseline>),
     /// `<Checksums version="2">`.
     Checksums2(Checksums),
+    /// `<Touch>` on an object.
+    TouchObject(Box<ObjectTouch>),
+    /// `<CloseWindow>`. Takes a frame.
+    CloseWindow,
+    /// `<Compose>`. Takes a frame, once the game takes text from an input method.
+    Compose { text: String, within: u64 },
+    /// `<CheckMessage>` and `<CheckSound>`.
+    CheckSignal(Box<CheckSignal>),
+    /// `<Call>`.
+    Call(Box<Call>),
+    /// `<Restart>`. No game gets it: see [`Replay::parts`](super::Replay::parts).
+    Restart,
 }
 
 impl Action {
@@ -131,6 +143,32 @@ pub struct KeyPress {
     pub repeats: Vec<u64>,
 }
 
+/// A finger that lands on an object. The fields are those of [`Action::Touch`] and [`Action::Click`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the fields are the attributes of the format reference")]
+pub struct ObjectTouch {
+    pub id: u64,
+    pub locator: Locator,
+    pub at: [f32; 2],
+    pub within: u64,
+    pub to: Option<[f32; 2]>,
+    pub cancelled: bool,
+    pub duration: u64,
+}
+
+/// A step or a check that the game has written in Rust.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Call {
+    /// What the game has registered it as.
+    pub name: String,
+    /// Its argument.
+    pub ron: String,
+    /// How long it is tried again after an error.
+    pub within: u64,
+    /// The author's words for a failure.
+    pub message: Option<String>,
+}
+
 /// Where the pointer goes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum PointerTarget {
@@ -143,6 +181,11 @@ pub enum PointerTarget {
         /// Fractions of the box from its top left; `[0.5, 0.5]` is the centre.
         at: [f32; 2],
     },
+}
+
+impl PointerTarget {
+    /// The `at` of the middle of an object's box.
+    pub const CENTRE: [f32; 2] = crate::defaults::CENTRE;
 }
 
 /// One value of a recorded path.

@@ -130,6 +130,17 @@ pub enum Condition {
     CountMax(u64),
     /// `visible`.
     Visible(bool),
+    /// `enabled`.
+    Enabled(bool),
+    /// `in-view`.
+    InView(bool),
+}
+
+impl Condition {
+    /// Whether it is about how an object looks, which is unknown until the game has been laid out.
+    pub fn needs_layout(&self) -> bool {
+        matches!(self, Self::Visible(_) | Self::Enabled(_) | Self::InView(_))
+    }
 }
 
 /// `<CheckLog>`.

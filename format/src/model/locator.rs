@@ -1,11 +1,14 @@
 //! How a file names objects.
 
+mod wire;
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// The attributes that find objects. It has a tag, a text or a component at least.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// The attributes that find objects. It has one at least beside `index`.
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "wire::Locator", into = "wire::Locator")]
 pub struct Locator {
     /// The object's tag, perhaps after those of some ancestors.
     pub tag: Option<TagPattern>,
@@ -15,9 +18,36 @@ pub struct Locator {
     pub with: Vec<String>,
     /// Its place among the matches, in hierarchy order.
     pub index: Option<u32>,
+    /// A regular expression that is found in that text, and known to compile.
+    pub text_matches: Option<String>,
+    /// What kind of widget it is, by AccessKit's name.
+    pub role: Option<String>,
 }
 
 impl Locator {
+    /// Whether it goes by the text that objects show.
+    pub fn has_text(&self) -> bool {
+        self.text.is_some() || self.text_matches.is_some()
+    }
+
+    /// Whether it can find nothing until the game has been laid out.
+    pub fn needs_layout(&self) -> bool {
+        self.has_text() || self.role.is_some()
+    }
+
+    /// Its attributes and their values, in the order in which they are written.
+    pub fn attributes(&self) -> impl Iterator<Item = (&'static str, String)> + use<> {
+        let attributes = [
+            ("tag", self.tag.as_ref().map(ToString::to_string)),
+            ("role", self.role.clone()),
+            ("text", self.text.clone()),
+            ("text-matches", self.text_matches.clone()),
+            ("with", (!self.with.is_empty()).then(|| self.with.join(", "))),
+            ("index", self.index.map(|index| index.to_string())),
+        ];
+        attributes.into_iter().filter_map(|(name, value)| Some((name, value?)))
+    }
+
     /// Drops invisible formatting marks, trims the ends, and makes each run of white space one space.
     pub fn normalise_text(text: &str) -> String {
         text.replace(is_formatting_mark, "").split_whitespace().collect::<Vec<_>>().join(" ")
@@ -33,13 +63,8 @@ fn is_formatting_mark(character: char) -> bool {
 /// Shows the locator as its attributes, for messages. It is not escaped for XML.
 impl fmt::Display for Locator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let attributes = [
-            self.tag.as_ref().map(|tag| format!("tag=\"{tag}\"")),
-            self.text.as_ref().map(|text| format!("text=\"{text}\"")),
-            (!self.with.is_empty()).then(|| format!("with=\"{}\"", self.with.join(", "))),
-            self.index.map(|index| format!("index=\"{index}\"")),
-        ];
-        f.write_str(&attributes.into_iter().flatten().collect::<Vec<_>>().join(" "))
+        let attributes = self.attributes().map(|(name, value)| format!("{name}=\"{value}\""));
+        f.write_str(&Vec::from_iter(attributes).join(" "))
     }
 }
 

@@ -3,7 +3,7 @@
 
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
-use super::{Action, Channel, Hold, Locator, PointerTarget, Region};
+use super::{Action, Channel, Condition, Hold, Locator, PointerTarget, Region};
 
 /// What an event is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,9 +29,11 @@ impl Action {
             Key(_) | Type { .. } | Move { .. } | Mouse { .. } | Click { .. } | Scroll { .. }
             | Look { .. } | Touch { .. } | PadButton { .. } | PadAxis { .. }
             | PadButtonCode { .. } | PadAxisCode { .. } | Path { .. } | PointerLeave
-            | Focus { .. } | Resize { .. } | PadConnection { .. } => Role::Input,
+            | Focus { .. } | Resize { .. } | PadConnection { .. } | TouchObject(_) | CloseWindow
+            | Compose { .. } => Role::Input,
             Check(_) | CheckLog(_) | CheckExit { .. } | Snapshot { .. } | CheckHash { .. }
-            | Screenshot(_) | Checksums(_) | Checksums2(_) | Baseline(_) => Role::Check,
+            | Screenshot(_) | Checksums(_) | Checksums2(_) | Baseline(_) | CheckSignal(_) | Call(_)
+            | Restart => Role::Check,
             Wait { .. } | Remember { .. } | Watch { .. } | Seed { .. } | Delta { .. }
             | Deltas { .. } | Set { .. } | Send { .. } => Role::Other,
         }
@@ -54,7 +56,8 @@ impl Action {
             | Remember { .. } | CheckLog(_) | CheckExit { .. } | Snapshot { .. }
             | CheckHash { .. } | Screenshot(_) | Checksums(_)
             | Checksums2(_) | Baseline(_) | Watch { .. } | Seed { .. }
-            | Delta { .. } | Deltas { .. } | Set { .. } | Send { .. } => 1,
+            | Delta { .. } | Deltas { .. } | Set { .. } | Send { .. }
+            | TouchObject(_) | CloseWindow | Compose { .. } | CheckSignal(_) | Call(_) | Restart => 1,
         }
     }
 
@@ -67,6 +70,8 @@ impl Action {
             | PadAxis { duration, .. } | PadButtonCode { duration, .. } | PadAxisCode { duration, .. }
             | Delta { duration, .. } => *duration,
             Key(press) => press.duration,
+            TouchObject(touch) => touch.duration,
+            CloseWindow | Compose { .. } => 1,
             Type { text } => text.chars().count() as u64,
             Click { count, .. } => 1 + 2 * u64::from(*count),
             Path { samples, .. } => samples.last().map_or(0, |last| last.offset + 1),
@@ -79,7 +84,7 @@ impl Action {
             | PadConnection { .. } | Remember { .. } | CheckLog(_) | CheckExit { .. }
             | Snapshot { .. } | CheckHash { .. } | Screenshot(_) | Checksums(_)
             | Checksums2(_) | Baseline(_) | Watch { .. }
-            | Seed { .. } | Set { .. } | Send { .. } => 0,
+            | Seed { .. } | Set { .. } | Send { .. } | CheckSignal(_) | Call(_) | Restart => 0,
         }
     }
 
@@ -88,6 +93,7 @@ impl Action {
         use Action::*;
         match self {
             Key(press) => Some(&mut press.duration),
+            TouchObject(touch) => Some(&mut touch.duration),
             Mouse { duration, .. } | Touch { duration, .. } | PadButton { duration, .. }
             | PadAxis { duration, .. } | PadButtonCode { duration, .. }
             | PadAxisCode { duration, .. } => Some(duration),
@@ -97,7 +103,8 @@ impl Action {
             | CheckExit { .. } | Snapshot { .. } | CheckHash { .. } | Screenshot(_)
             | Checksums(_)
             | Checksums2(_) | Baseline(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
-            | Set { .. } | Send { .. } => None,
+            | Set { .. } | Send { .. }
+            | CloseWindow | Compose { .. } | CheckSignal(_) | Call(_) | Restart => None,
         }
     }
 
@@ -107,14 +114,19 @@ impl Action {
         match self {
             Check(check) => check.within,
             CheckLog(check) => check.within,
-            Move { within, .. } | Click { within, .. } | CheckExit { within, .. } => *within,
+            CheckSignal(check) => check.within,
+            TouchObject(touch) => touch.within,
+            Call(call) => call.within,
+            Move { within, .. } | Click { within, .. } | CheckExit { within, .. }
+            | Compose { within, .. } => *within,
             Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Mouse { .. }
             | Scroll { .. } | Look { .. } | Touch { .. } | PadButton { .. } | PadAxis { .. }
             | PadButtonCode { .. } | PadAxisCode { .. } | Path { .. } | PointerLeave
             | Focus { .. } | Resize { .. } | PadConnection { .. } | Remember { .. }
             | Snapshot { .. } | CheckHash { .. } | Screenshot(_) | Checksums(_)
             | Checksums2(_) | Baseline(_) | Watch { .. }
-            | Seed { .. } | Delta { .. } | Deltas { .. } | Set { .. } | Send { .. } => 0,
+            | Seed { .. } | Delta { .. } | Deltas { .. } | Set { .. } | Send { .. } | CloseWindow
+            | Restart => 0,
         }
     }
 
@@ -124,6 +136,8 @@ impl Action {
         match self {
             Check(check) => check.message.as_deref(),
             CheckLog(check) => check.message.as_deref(),
+            CheckSignal(check) => check.message.as_deref(),
+            Call(call) => call.message.as_deref(),
             CheckExit { message, .. } => message.as_deref(),
             Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Move { .. }
             | Mouse { .. } | Click { .. } | Scroll { .. } | Look { .. } | Touch { .. }
@@ -132,7 +146,8 @@ impl Action {
             | Remember { .. } | Snapshot { .. } | CheckHash { .. } | Screenshot(_)
             | Checksums(_)
             | Checksums2(_) | Baseline(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
-            | Set { .. } | Send { .. } => None,
+            | Set { .. } | Send { .. }
+            | TouchObject(_) | CloseWindow | Compose { .. } | Restart => None,
         }
     }
 
@@ -146,6 +161,7 @@ impl Action {
                 PointerTarget::Object { locator, .. } => Some(locator),
                 PointerTarget::Point(_) => None,
             },
+            TouchObject(touch) => Some(&touch.locator),
             Snapshot { selection, .. } | CheckHash { selection, .. } => selection.root.as_ref(),
             Screenshot(shot) => match &shot.region {
                 Region::Object(locator) => Some(locator),
@@ -157,7 +173,8 @@ impl Action {
             | Focus { .. } | Resize { .. } | PadConnection { .. } | CheckLog(_)
             | CheckExit { .. } | Checksums(_)
             | Checksums2(_) | Baseline(_) | Seed { .. } | Delta { .. } | Deltas { .. }
-            | Send { .. } => None,
+            | Send { .. }
+            | CloseWindow | Compose { .. } | CheckSignal(_) | Call(_) | Restart => None,
         }
     }
 
@@ -176,7 +193,8 @@ impl Action {
             | Remember { .. } | CheckLog(_) | CheckExit { .. } | Snapshot { .. }
             | CheckHash { .. } | Screenshot(_) | Checksums(_)
             | Checksums2(_) | Baseline(_) | Watch { .. } | Seed { .. }
-            | Delta { .. } | Deltas { .. } | Set { .. } | Send { .. } => None,
+            | Delta { .. } | Deltas { .. } | Set { .. } | Send { .. }
+            | TouchObject(_) | CloseWindow | Compose { .. } | CheckSignal(_) | Call(_) | Restart => None,
         }
     }
 
@@ -193,7 +211,8 @@ impl Action {
             | Path { .. } | PointerLeave | Focus { .. } | Resize { .. } | PadConnection { .. }
             | Check(_) | Remember { .. } | CheckLog(_) | CheckExit { .. } | CheckHash { .. }
             | Checksums(_) | Checksums2(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
-            | Set { .. } | Send { .. } => None,
+            | Set { .. } | Send { .. }
+            | TouchObject(_) | CloseWindow | Compose { .. } | CheckSignal(_) | Call(_) | Restart => None,
         }
     }
 
@@ -201,7 +220,10 @@ impl Action {
     pub(crate) fn protocol_version(&self) -> u32 {
         use Action::*;
         match self {
-            Baseline(_) | Checksums2(_) => 3,
+            _ if self.locator().is_some_and(|locator| !locator.is_of_version_1()) => 3,
+            Check(check) if check.conditions.iter().any(|it| matches!(it, Condition::Enabled(_) | Condition::InView(_))) => 3,
+            Baseline(_) | Checksums2(_)
+            | TouchObject(_) | CloseWindow | Compose { .. } | CheckSignal(_) | Call(_) | Restart => 3,
             PadButtonCode { .. } | PadAxisCode { .. }
             | Path { channel: Channel::PadButtonCode(..) | Channel::PadAxisCode(..), .. } => 2,
             Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Move { .. }

@@ -98,6 +98,10 @@ pub enum Problem {
     QuitEarly { code: i32 },
     /// The event cannot be played in this game or this build; `remedy` says what would help.
     Unplayable { reason: String, remedy: Option<String> },
+    /// The object takes no input, by its own state or that of the ancestor `by`.
+    Disabled { by: Option<String> },
+    /// The game's step or check of this name gave this error.
+    CallFailed { name: String, error: String },
 }
 
 impl Problem {
@@ -107,7 +111,7 @@ impl Problem {
         match self {
             Self::NotFound { near, existed, .. } => *existed || near.is_empty(),
             Self::LogForbidden { by_suite, .. } => !by_suite,
-            Self::Mismatch { .. } | Self::Absent { .. } | Self::LogMissing { .. } | Self::Checksum { .. } => {
+            Self::Mismatch { .. } | Self::Absent { .. } | Self::LogMissing { .. } | Self::Checksum { .. } | Self::CallFailed { .. } => {
                 true
             }
             _ => false,

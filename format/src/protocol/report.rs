@@ -40,6 +40,12 @@ pub enum Report {
     Finished(Box<Summary>),
     /// What a person plays under [`Mode::Record`](super::Mode::Record).
     Recorded(Box<crate::recording::News>),
+    /// A number for the parts that [follow](super::Sequel).
+    Remembered(String, super::Remembered),
+    /// This part has been played to its end, and the next may begin once the game has gone.
+    PartEnded,
+    /// On this frame the game waits for a [`Command`](super::Command).
+    Paused(u64),
 }
 
 /// A line of the game's log.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::{Level, Replay};
 use crate::source::Place;
 
-/// The harness's one message.
+/// The harness's first message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     /// What to play.
@@ -41,6 +41,40 @@ pub struct Request {
     pub dependencies: Vec<String>,
     /// Give the game's entities other ids, different ones for each number above 0.
     pub id_shift: u32,
+    /// Where this start of the game stands among those of a replay with `<Restart>`.
+    pub sequel: Sequel,
+}
+
+/// What joins one [part](Replay::parts) of a replay to the others. The default is for a replay of one part.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sequel {
+    /// The number of its first frame.
+    pub first_frame: u64,
+    /// What the earlier parts have remembered.
+    pub remembered: Vec<(String, Remembered)>,
+    /// Whether another part follows, so that the game is to quit at the end of this one.
+    pub is_followed: bool,
+}
+
+/// A number in its own precision.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each is the type that it names")]
+pub enum Remembered {
+    /// In decimals, since it may have 128 bits.
+    Whole(String),
+    F32(f32),
+    F64(f64),
+}
+
+/// What the harness may send under [`Mode::Shell`], after each [`Report::Paused`](super::Report::Paused).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Command {
+    /// Play these events as if they stood below those so far.
+    Play(Box<Replay>),
+    /// Send [`Report::State`](super::Report::State).
+    Look,
+    /// End as after a replay's last event.
+    End,
 }
 
 impl Request {
@@ -61,13 +95,19 @@ impl Request {
             render_world: false,
             dependencies: Vec::new(),
             id_shift: 0,
+            sequel: Sequel::default(),
         }
     }
 
     /// The earliest version of the protocol in which a game can do all that this asks. An earlier game would
     /// overlook a field, or fail to read an event.
     pub fn least_version(&self) -> u32 {
-        let of_fields = if self.display || self.render_world { 2 } else { 1 };
+        let of_fields = match self.mode {
+            Mode::Shell { .. } => 3,
+            _ if self.sequel != Sequel::default() => 3,
+            _ if self.display || self.render_world => 2,
+            _ => 1,
+        };
         self.replay.events().map(|event| event.action.protocol_version()).fold(of_fields, u32::max)
     }
 }
@@ -94,6 +134,18 @@ pub enum Mode {
     },
     /// In a window: fast-forward through the replay, then record what a person plays.
     Record,
+    /// Fast-forward through the replay, and then pause whenever there is nothing left to play.
+    Shell {
+        /// In a window, and not headless.
+        headed: bool,
+    },
+}
+
+impl Mode {
+    /// Whether a person looks at the game's window.
+    pub fn is_watched(self) -> bool {
+        matches!(self, Self::Play { .. } | Self::Record | Self::Shell { headed: true })
+    }
 }
 
 /// Extra work for reports, `--repeat` and `doctor`. The default does none.

@@ -2,7 +2,7 @@
 
 use super::fields::Fields;
 use super::input::{self, finger, pad, pad_axis, pad_button, scroll_unit};
-use super::{checks, goldens, recorded, values};
+use super::{checks, goldens, recorded, signals, values};
 use crate::model::{Action, Channel, Start};
 
 pub(super) fn start(fields: &mut Fields) -> Start {
@@ -28,6 +28,11 @@ pub(super) fn action(fields: &mut Fields) -> Option<Action> {
         "Wait" => Action::Wait { duration: fields.time("duration").unwrap_or(0) },
         "Key" => input::key(fields),
         "Type" => Action::Type { text: fields.get("text", values::filled).unwrap_or_default() },
+        "Compose" => Action::Compose {
+            text: fields.get("text", values::filled).unwrap_or_default(),
+            within: fields.patience(),
+        },
+        "CloseWindow" => Action::CloseWindow,
         "Move" => input::glide(fields),
         "Mouse" => input::mouse(fields),
         "Click" => input::click(fields),
@@ -44,6 +49,10 @@ pub(super) fn action(fields: &mut Fields) -> Option<Action> {
         "Check" => checks::check(fields)?,
         "Remember" => checks::remember(fields)?,
         "CheckLog" => checks::check_log(fields),
+        "CheckMessage" => signals::check_message(fields),
+        "CheckSound" => signals::check_sound(fields),
+        "Call" => checks::call(fields),
+        "Restart" => Action::Restart,
         "CheckExit" => checks::check_exit(fields),
         "Watch" => checks::watch(fields)?,
         "Seed" => checks::seed(fields),

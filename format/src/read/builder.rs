@@ -175,6 +175,12 @@ impl<'f> Builder<'f> {
         } else {
             None
         };
+        let holds_restart = children.is_some_and(|children| self.extents[children.0 as usize].restarts > 0);
+        if holds_restart && !matches!(action, Action::Strip { .. }) {
+            let help = "nothing goes on across a restart; move it out".to_owned();
+            let message = format!("<{}> cannot hold a <Restart>", spec.name);
+            self.report(scope.file, XmlError::new(element.head(), message).help(help));
+        }
         Some(Event { place: scope.place(element), start, action, children })
     }
 }

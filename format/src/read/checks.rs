@@ -5,10 +5,11 @@ use super::subjects::subject;
 use super::values::{self, Read};
 use super::{input, time};
 use crate::defaults;
-use crate::model::{Action, Check, CheckLog, Condition, Hold, LogPattern, Subject};
+use crate::model::{Action, Call, Check, CheckLog, Condition, Hold, LogPattern, Subject};
 
-const OF_VALUES: &[&str] = &["equals", "not", "above", "below", "min", "max", "contains", "matches"];
+pub(super) const OF_VALUES: &[&str] = &["equals", "not", "above", "below", "min", "max", "contains", "matches"];
 const OF_COUNTS: &[&str] = &["count", "count-min", "count-max"];
+const OF_LOOKS: &[&str] = &["visible", "enabled", "in-view"];
 
 pub(super) fn check(fields: &mut Fields) -> Option<Action> {
     let subject = subject(fields);
@@ -25,13 +26,9 @@ pub(super) fn check(fields: &mut Fields) -> Option<Action> {
         true => Ok(Hold::Rest),
         false => time::frames(text, fps).map(Hold::Frames),
     };
-    let tolerance = |text: &str| match values::number::<f64>(text)? {
-        negative if negative < 0.0 => Err(values::ValueError::new("is negative")),
-        tolerance => Ok(tolerance),
-    };
     Some(Action::Check(Box::new(Check {
         conditions,
-        tolerance: fields.get("tolerance", tolerance).unwrap_or(0.0),
+        tolerance: tolerance(fields),
         within: fields.time("within").unwrap_or(0),
         hold: fields.get("duration", hold).unwrap_or(Hold::Frames(0)),
         each: fields.get("each", values::flag).unwrap_or(false),
@@ -41,7 +38,18 @@ pub(super) fn check(fields: &mut Fields) -> Option<Action> {
     })))
 }
 
-fn conditions(fields: &mut Fields) -> Vec<Condition> {
+pub(super) fn tolerance(fields: &mut Fields) -> f64 {
+    if fields.any_of(&["equals", "not"]).is_none() {
+        fields.forbid("tolerance", "applies to `equals` and `not`", None);
+    }
+    let tolerance = |text: &str| match values::number::<f64>(text)? {
+        negative if negative < 0.0 => Err(values::ValueError::new("is negative")),
+        tolerance => Ok(tolerance),
+    };
+    fields.get("tolerance", tolerance).unwrap_or(0.0)
+}
+
+pub(super) fn conditions(fields: &mut Fields) -> Vec<Condition> {
     let bound = |text: &str| -> Read<String> { values::number::<f64>(text).map(|_| text.trim().to_owned()) };
     let conditions = [
         fields.string("equals").map(Condition::Equals),
@@ -57,6 +65,8 @@ fn conditions(fields: &mut Fields) -> Vec<Condition> {
         fields.get("count-min", values::any_u64).map(Condition::CountMin),
         fields.get("count-max", values::any_u64).map(Condition::CountMax),
         fields.get("visible", values::flag).map(Condition::Visible),
+        fields.get("enabled", values::flag).map(Condition::Enabled),
+        fields.get("in-view", values::flag).map(Condition::InView),
     ];
     conditions.into_iter().flatten().collect()
 }
@@ -70,7 +80,7 @@ fn refuse_misfits(fields: &mut Fields, subject: &Subject) {
         }
     } else {
         let help = subject.locator().and(Some("to find objects by a component, use `with`"));
-        fields.forbid("visible", "applies to objects, but the subject is a value", help);
+        OF_LOOKS.iter().for_each(|name| fields.forbid(name, "applies to objects, but the subject is a value", help));
         if fields.any_of(&["property", "resource"]).is_none() {
             let help = help.map(|help| format!("{help}; to count a collection, name it with `property`"));
             for name in OF_COUNTS {
@@ -88,7 +98,7 @@ fn refuse_misfits(fields: &mut Fields, subject: &Subject) {
                 None,
             );
         }
-        if [OF_VALUES, OF_COUNTS, &["exists", "visible"]].iter().all(|names| fields.any_of(names).is_none()) {
+        if [OF_VALUES, OF_COUNTS, OF_LOOKS, &["exists"]].iter().all(|names| fields.any_of(names).is_none()) {
             fields.lacks("a condition", Some(&format!("add one of {}, exists", OF_VALUES.join(", "))));
         }
     }
@@ -99,16 +109,13 @@ fn refuse_misfits(fields: &mut Fields, subject: &Subject) {
     {
         fields.forbid("each", &format!("cannot be combined with `{single}`"), None);
     }
-    if fields.any_of(&["equals", "not"]).is_none() {
-        fields.forbid("tolerance", "applies to `equals` and `not`", None);
-    }
     if fields.any_of(&OF_VALUES[..6]).or(fields.any_of(OF_COUNTS)).is_none() {
         fields.forbid("minus", "needs a condition on a number or a count", None);
     }
 }
 
 /// Refuses conditions that nothing could meet together.
-fn refuse_contradictions(fields: &mut Fields, conditions: &[Condition]) {
+pub(super) fn refuse_contradictions(fields: &mut Fields, conditions: &[Condition]) {
     if conditions.len() > 1 && conditions.contains(&Condition::Exists(false)) {
         fields.forbid("exists", "is false, which leaves nothing for the other conditions to check", None);
     }
@@ -194,9 +201,18 @@ pub(super) fn delta(fields: &mut Fields) -> Action {
 }
 
 pub(super) fn send(fields: &mut Fields) -> Action {
-    let ron = fields.text().filter(|text| !text.is_empty());
-    Action::Send {
-        type_name: fields.get("type", values::name).unwrap_or_default(),
-        ron: ron.as_deref().unwrap_or(defaults::UNIT_RON).to_owned(),
-    }
+    Action::Send { type_name: fields.get("type", values::name).unwrap_or_default(), ron: ron(fields) }
+}
+
+pub(super) fn call(fields: &mut Fields) -> Action {
+    Action::Call(Box::new(Call {
+        name: fields.get("name", values::name).unwrap_or_default(),
+        ron: ron(fields),
+        within: fields.time("within").unwrap_or(0),
+        message: fields.string("message"),
+    }))
+}
+
+fn ron(fields: &mut Fields) -> String {
+    fields.text().filter(|text| !text.is_empty()).as_deref().unwrap_or(defaults::UNIT_RON).to_owned()
 }

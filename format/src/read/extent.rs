@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use super::files::Files;
 use super::values;
 use crate::limits;
-use crate::model::{Event, MAX_FRAMES, Role, Start};
+use crate::model::{Action, Event, MAX_FRAMES, Role, Start};
 use crate::xml::Element;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,6 +23,8 @@ pub(super) struct Extent {
     pub(super) acts: bool,
     /// Whether it takes a snapshot or a screenshot.
     pub(super) has_goldens: bool,
+    /// With includes and repeats.
+    pub(super) restarts: u64,
 }
 
 impl Extent {
@@ -43,6 +45,8 @@ impl Extent {
         self.events = self.events.saturating_add(events).saturating_add(1);
         let inside = inside.unwrap_or_default();
         self.depth = self.depth.max(inside.depth + 1);
+        let restarts = inside.restarts.saturating_mul(repeats).saturating_add((event.action == Action::Restart).into());
+        self.restarts = self.restarts.saturating_add(restarts);
         self.acts |= inside.acts || event.action.role() != Role::Container;
         self.has_goldens |= inside.has_goldens || event.action.golden().is_some();
     }
@@ -53,6 +57,7 @@ impl Extent {
             .then(limits::too_many_events)
             .or_else(|| (self.frames > MAX_FRAMES).then(limits::too_long))
             .or_else(|| (self.depth > limits::DEPTH).then(limits::too_deep))
+            .or_else(|| (self.restarts > limits::RESTARTS).then(limits::too_many_restarts))
     }
 }
 

@@ -5,7 +5,7 @@ use super::subjects::locator;
 use super::values::{self, Read, ValueError};
 use crate::defaults;
 use crate::input::{MouseButton, PadAxis, PadButton, ScrollUnit};
-use crate::model::{Action, Channel, KeyPress, MAX_FRAMES, PointerTarget};
+use crate::model::{Action, Channel, KeyPress, MAX_FRAMES, ObjectTouch, PointerTarget};
 
 /// The duration of an input that may hold events instead.
 pub(super) fn duration(fields: &mut Fields) -> u64 {
@@ -131,13 +131,23 @@ pub(super) fn touch(fields: &mut Fields) -> Action {
             fields.forbid(name, "cannot be combined with events inside: a swipe needs a `duration`", None);
         }
     }
-    let from = pair(fields, ["x", "y"], [0.0; 2]).unwrap_or_default();
-    Action::Touch {
-        id: finger(fields),
-        from,
-        to: pair(fields, ["to-x", "to-y"], from),
-        cancelled: fields.get("cancelled", values::flag).unwrap_or(false),
-        duration: duration(fields),
+    let (id, (target, within)) = (finger(fields), target(fields));
+    let (cancelled, duration) = (fields.get("cancelled", values::flag).unwrap_or(false), duration(fields));
+    match target {
+        PointerTarget::Point(from) => {
+            Action::Touch { id, from, to: pair(fields, ["to-x", "to-y"], from), cancelled, duration }
+        }
+        PointerTarget::Object { locator, at } => {
+            if fields.has("to-x") != fields.has("to-y") {
+                fields.lacks("both `to-x` and `to-y`, to swipe from an object", None);
+            }
+            if !fields.element.children.is_empty() {
+                let help = "give it a `duration`, and put it in a <Parallel> with those events";
+                fields.lacks("`x` and `y` to hold events, since it would have to wait for an object", Some(help));
+            }
+            let to = pair(fields, ["to-x", "to-y"], [0.0; 2]);
+            Action::TouchObject(Box::new(ObjectTouch { id, locator: *locator, at, within, to, cancelled, duration }))
+        }
     }
 }
 

@@ -3,14 +3,22 @@
 use super::fields::Fields;
 use super::values::{self, ValueError};
 use crate::model::{Locator, Subject, TagPattern};
+use crate::vocabulary::ROLES;
 
-pub(super) const FINDERS: &[&str] = &["tag", "text", "with"];
+pub(super) const FINDERS: &[&str] = &["tag", "text", "text-matches", "role", "with"];
 
 pub(super) fn locator(fields: &mut Fields) -> Option<Locator> {
     if fields.any_of(FINDERS).is_none() {
         fields.forbid("index", "picks among the objects that `tag`, `text` or `with` finds", None);
         return None;
     }
+    if fields.has("text") {
+        fields.forbid("text-matches", "cannot be combined with `text`", None);
+    }
+    let role = |text: &str| {
+        let roles = Vec::from_iter(ROLES.iter().map(|role| (*role, *role)));
+        values::choice(text, &roles, "a role of a widget").map(str::to_owned)
+    };
     let tag = |text: &str| {
         TagPattern::parse(&values::filled(text)?).ok_or_else(|| {
             ValueError::new("has an empty part").help("write \\/ for a slash that is part of a tag")
@@ -21,6 +29,8 @@ pub(super) fn locator(fields: &mut Fields) -> Option<Locator> {
         text: fields.get("text", |text| Ok(Locator::normalise_text(text))),
         with: fields.get("with", values::list).unwrap_or_default(),
         index: fields.get("index", |text| values::whole(text, 0..=u32::MAX)),
+        text_matches: fields.get("text-matches", values::pattern),
+        role: fields.get("role", role),
     })
 }
 
@@ -29,7 +39,7 @@ pub(super) fn subject(fields: &mut Fields) -> Option<Subject> {
     let Some(global) = fields.any_of(&["resource", "state"]) else {
         return of_object(fields);
     };
-    for other in ["tag", "text", "with", "index", "component", "state"] {
+    for &other in FINDERS.iter().chain(&["index", "component", "state"]) {
         if other != global {
             fields.forbid(
                 other,

@@ -22,7 +22,9 @@ pub fn rounded(input: Input) -> Input {
         | Input::Mouse(..)
         | Input::PadConnection(..)
         | Input::Focus(_)
-        | Input::Resize(..) => input,
+        | Input::Resize(..)
+        | Input::CloseWindow
+        | Input::Compose(_) => input,
     }
 }
 
@@ -54,6 +56,7 @@ pub(super) fn storable(input: Input) -> Option<Input> {
             let fits = size.iter().all(|side| *side > 0.0 && *side <= crate::read::LARGEST_SIDE);
             (fits && scale.is_none_or(|scale| crate::read::SCALES.contains(&scale))).then_some(input)
         }
-        Input::PointerLeave | Input::Mouse(..) | Input::PadConnection(..) | Input::Focus(_) => Some(input),
+        Input::Compose(ref text) => (!text.is_empty() && !text.contains('\0')).then_some(input),
+        Input::PointerLeave | Input::Mouse(..) | Input::PadConnection(..) | Input::Focus(_) | Input::CloseWindow => Some(input),
     }
 }

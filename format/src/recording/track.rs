@@ -25,6 +25,8 @@ pub(super) struct Track {
     frame: u64,
     /// After so many frames without a sample, a path ends.
     longest_pause: u64,
+    /// The `within` that goes without saying.
+    patience: u64,
     /// This frame's input, each with the index of its event.
     played: Vec<(Turn, usize, Input)>,
     /// The event that holds each control down.
@@ -63,6 +65,7 @@ impl Track {
         let mut track = Self {
             frame: start,
             longest_pause: settings.fps.into(),
+            patience: crate::defaults::patience(settings.fps),
             window: (settings.window, settings.scale),
             ..Self::default()
         };
@@ -150,6 +153,11 @@ impl Track {
                     self.pointer_used = Some(self.frame);
                     self.begin(Action::Resize { size, scale }, Input::Resize(size, scale));
                 }
+            }
+            Input::CloseWindow => _ = self.begin(Action::CloseWindow, input),
+            Input::Compose(ref text) => {
+                self.weight += text.len();
+                self.begin(Action::Compose { text: text.clone(), within: self.patience }, input);
             }
             Input::PointerLeave | Input::Focus(_) => {}
         }

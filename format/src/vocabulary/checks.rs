@@ -19,6 +19,27 @@ const VALUE: &[Attribute] = &[
     ),
 ];
 
+const OF_VALUES: &[Attribute] = &[
+    optional("equals", Text, "The value is this, read as the value's own type."),
+    optional("not", Text, "The value is anything but this."),
+    optional("above", Number, "The number is greater than this."),
+    optional("below", Number, "The number is less than this."),
+    optional("min", Number, "The number is this or greater."),
+    optional("max", Number, "The number is this or less."),
+    optional("contains", Text, "The text has this in it, or the list has this element."),
+    optional("matches", Text, "This regular expression is found in the value."),
+    optional("tolerance", Number, "How far numbers may be from equals or not. The default is 0."),
+];
+
+const OF_SIGNALS: &[Attribute] = &[
+    optional("exists", Flag, "With false, there may have been no match so far."),
+    optional("count", Whole, "There have been exactly this many matches so far."),
+    optional("count-min", Whole, "There have been at least this many matches so far."),
+    optional("count-max", Whole, "There have been at most this many matches so far."),
+    optional("within", Time, "How long to wait for that."),
+    MESSAGE,
+];
+
 const SELECTION: &[Attribute] = &[
     COMPONENTS,
     optional("exclude", Text, "Leaves out these types or Type.field names, separated by commas."),
@@ -30,21 +51,14 @@ pub(super) const CHECKS: &[Spec] = &[
     Spec {
         name: "Check",
         about: "Fails the test unless an object, a value or a state meets all the conditions.",
-        groups: &[START, OBJECT, VALUE, &[
-            optional("equals", Text, "The value is this, read as the value's own type."),
-            optional("not", Text, "The value is anything but this."),
-            optional("above", Number, "The number is greater than this."),
-            optional("below", Number, "The number is less than this."),
-            optional("min", Number, "The number is this or greater."),
-            optional("max", Number, "The number is this or less."),
-            optional("contains", Text, "The text has this in it, or the list has this element."),
-            optional("matches", Text, "This regular expression is found in the value."),
+        groups: &[START, OBJECT, VALUE, OF_VALUES, &[
             optional("exists", Flag, "Whether the object, component, resource or state is there."),
             optional("count", Whole, "Exactly this many objects match, or items are in the collection."),
             optional("count-min", Whole, "At least this many objects match, or items are in the collection."),
             optional("count-max", Whole, "At most this many objects match, or items are in the collection."),
             optional("visible", Flag, "Whether the object and all its ancestors are shown."),
-            optional("tolerance", Number, "How far numbers may be from equals or not. The default is 0."),
+            optional("enabled", Flag, "Whether the object takes input, and is not greyed out."),
+            optional("in-view", Flag, "Whether a player could see it: not transparent, clipped, off screen or of no size."),
             optional("minus", Text, "Subtracts the number that a Remember of this name kept."),
             optional("each", Flag, "Checks every matching object; there must be one at least."),
             optional("within", Time, "How long to wait for the conditions to be met."),
@@ -70,6 +84,37 @@ pub(super) const CHECKS: &[Spec] = &[
             optional("within", Time, "How long to wait for the line."),
             MESSAGE,
         ]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "CheckMessage",
+        about: "Looks for one of the game's messages or events, after the one that the last CheckMessage found.",
+        groups: &[START, &[
+            required("type", Text, "The type of the message or event."),
+            optional("property", Text, "A path into it: amount, position.x."),
+        ], OF_VALUES, OF_SIGNALS],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "CheckSound",
+        about: "Looks for a sound that the game has played, after the one that the last CheckSound found.",
+        groups: &[START, &[optional("path", Text, "The sound's asset path, or its last parts: hit.ogg.")], OF_SIGNALS],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "Call",
+        about: "Runs a step or a check that the game has written in Rust. Its argument is RON inside the element.",
+        groups: &[START, &[
+            required("name", Text, "The name that the game has registered it under."),
+            optional("within", Time, "How long to try again while it gives an error."),
+            MESSAGE,
+        ]],
+        content: Content::Text,
+    },
+    Spec {
+        name: "Restart",
+        about: "Ends the game, unless it has quit, and starts it again with the same user data.",
+        groups: &[],
         content: Content::Nothing,
     },
     Spec {

@@ -54,6 +54,21 @@ pub(super) const PLAYED: &[Spec] = &[
         content: Content::Nothing,
     },
     Spec {
+        name: "Compose",
+        about: "Types text through an input method, as soon as the game takes such text.",
+        groups: &[START, &[
+            required("text", Text, "Any Unicode text."),
+            optional("within", Time, "How long to wait for a field that takes it. The default is 10s."),
+        ]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "CloseWindow",
+        about: "Presses the close button of the game's window.",
+        groups: &[START],
+        content: Content::Nothing,
+    },
+    Spec {
         name: "Move",
         about: "Glides the pointer to a point or an object.",
         groups: &[START, POINT, OBJECT, AIM, &[
@@ -69,7 +84,7 @@ pub(super) const PLAYED: &[Spec] = &[
     },
     Spec {
         name: "Click",
-        about: "Clicks a point, or an object as soon as it is visible and uncovered.",
+        about: "Clicks a point, or an object as soon as it is enabled, at rest and within reach.",
         groups: &[START, POINT, OBJECT, AIM, &[BUTTON, optional("count", Whole, "2 makes it a double click.")]],
         content: Content::Nothing,
     },
@@ -87,11 +102,8 @@ pub(super) const PLAYED: &[Spec] = &[
     },
     Spec {
         name: "Touch",
-        about: "Puts a finger down and lifts it, perhaps after a swipe.",
-        groups: &[START, &[
-            FINGER,
-            required("x", Number, "Where it lands, in logical pixels from the left."),
-            required("y", Number, "Where it lands, in logical pixels from the top."),
+        about: "Puts a finger down on a point or an object, and lifts it, perhaps after a swipe.",
+        groups: &[START, &[FINGER], POINT, OBJECT, AIM, &[
             optional("to-x", Number, "Where the swipe ends, from the left. The default is x."),
             optional("to-y", Number, "Where the swipe ends, from the top. The default is y."),
             optional("cancelled", Flag, "The system takes the touch away, instead of the finger lifting."),

@@ -4,15 +4,12 @@ use super::lists;
 use super::tag::{Tag, joined, span};
 use crate::defaults;
 use crate::model::{
-    Baseline, Check, CheckLog, Checksums, Comparison, Condition, Hold, Locator, LogPattern, Region,
-    Screenshot, SnapshotKind, StateSelection, Subject,
+    Baseline, Check, CheckLog, CheckSignal, Checksums, Comparison, Condition, Hold, Locator, LogPattern, Region,
+    Screenshot, Signal, SnapshotKind, StateSelection, Subject,
 };
 
 pub(super) fn locator(tag: Tag, locator: &Locator) -> Tag {
-    tag.maybe("tag", locator.tag.as_ref())
-        .maybe("text", locator.text.as_ref())
-        .list("with", &locator.with)
-        .maybe("index", locator.index)
+    locator.attributes().fold(tag, |tag, (name, value)| tag.with(name, value))
 }
 
 pub(super) fn subject(tag: Tag, subject: &Subject) -> Tag {
@@ -60,6 +57,8 @@ fn condition(tag: Tag, condition: &Condition) -> Tag {
         Condition::CountMin(value) => tag.with("count-min", value),
         Condition::CountMax(value) => tag.with("count-max", value),
         Condition::Visible(value) => tag.with("visible", value),
+        Condition::Enabled(value) => tag.with("enabled", value),
+        Condition::InView(value) => tag.with("in-view", value),
     }
 }
 
@@ -70,6 +69,19 @@ pub(super) fn check_log(check: &CheckLog, fps: u32) -> Tag {
     };
     tag.maybe("level", check.level.map(|level| level.name()))
         .unless("exists", check.exists, true)
+        .unless("within", &*span(check.within, fps), "0")
+        .maybe("message", check.message.as_ref())
+}
+
+pub(super) fn check_signal(check: &CheckSignal, fps: u32) -> Tag {
+    let tag = match &check.signal {
+        Signal::Sound { path } => Tag::new("CheckSound").maybe("path", path.as_ref()),
+        Signal::Message { type_name, property, conditions, tolerance } => {
+            let tag = Tag::new("CheckMessage").with("type", type_name).maybe("property", property.as_ref());
+            conditions.iter().fold(tag, condition).unless("tolerance", *tolerance, 0.0)
+        }
+    };
+    (check.counts.iter().fold(tag, condition))
         .unless("within", &*span(check.within, fps), "0")
         .maybe("message", check.message.as_ref())
 }

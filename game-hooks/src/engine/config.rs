@@ -13,6 +13,7 @@ use retake_format::model::{Replay, Settings};
 
 pub use self::external::External;
 pub use self::recent_runs::RecentRuns;
+use super::world::calls::Calls;
 
 pub(super) type ReseedHook = Arc<dyn Fn(&mut World, u64) + Send + Sync>;
 
@@ -26,6 +27,7 @@ pub(super) struct Config {
     pub(super) externals: Vec<external::Kind>,
     pub(super) recent_runs: Option<RecentRuns>,
     pub(super) playback: Option<Replay>,
+    pub(super) calls: Calls,
 }
 
 impl Config {

@@ -20,9 +20,9 @@ use super::platform::devices::Devices;
 use super::platform::windows::Windows;
 use super::platform::{Backend, hints};
 use super::world::{Effects, Evidence, Lookup, WorldStage, send};
-use crate::entropy::ThreadGenerator;
 use crate::player::Frame;
 use crate::run::Run;
+use crate::stage::ObjectId;
 use crate::{ReplayContext, link};
 
 pub(super) struct Driver {
@@ -37,7 +37,6 @@ pub(super) struct Driver {
     sub_apps: SubApps,
     order: SystemOrder,
     numbering: Numbering,
-    generator: ThreadGenerator,
     reseed_hooks: Vec<ReseedHook>,
     log: logging::Access,
     late_tasks: u64,
@@ -78,7 +77,6 @@ impl Driver {
             sub_apps: SubApps::take(app),
             order,
             numbering: Numbering::of(&request),
-            generator: ThreadGenerator::of_this_thread(),
             reseed_hooks: config.reseed_hooks.clone(),
             log,
             late_tasks: request.probe.late_tasks.into(),
@@ -118,7 +116,7 @@ impl Driver {
             .map(|mut order| std::mem::take(&mut order.startup_labels));
         for label in labels.into_iter().flatten() {
             self.order.pin_schedules(world);
-            let _ = tasks::while_game_runs(|| self.generator.lend(|| world.try_run_schedule(label)));
+            let _ = tasks::while_game_runs(|| self.effects.generator.lend(|| world.try_run_schedule(label)));
             Windows::with(world, Windows::notice_new);
         }
         link::renew_panic_hook();
@@ -138,10 +136,12 @@ impl Driver {
         }
         let (run, mut stage) = self.stage(world);
         let frame = run.play(&mut stage);
+        let entity = |window: Option<ObjectId>| window.map(|window| Entity::from_bits(window.0));
+        self.devices.aim(entity(frame.windows.pointer), entity(frame.windows.touch));
         for (seed, stream) in &frame.seeds {
             world.get_resource_or_init::<ReplayContext>().reseed(*seed, stream.as_deref());
             let hooks = self.reseed_hooks.iter().filter(|_| stream.is_none());
-            self.generator.lend(|| hooks.for_each(|hook| hook(world, *seed)));
+            self.effects.generator.lend(|| hooks.for_each(|hook| hook(world, *seed)));
         }
         frame
     }
@@ -154,7 +154,7 @@ impl Driver {
         if let Err(problem) = inputs.iter().try_for_each(|input| self.devices.deliver(world, input)) {
             self.fail(world, problem);
         }
-        self.generator.lend(|| send::deliver(world, &mut self.effects.outbox));
+        self.effects.generator.lend(|| send::deliver(world, &mut self.effects.outbox));
     }
 
     /// Runs one Update with this input, and the background work that it starts. Gives the exit that the game
@@ -168,7 +168,7 @@ impl Driver {
         #[cfg(feature = "ui")]
         self.picking.advance(world, step);
         tasks::while_game_runs(|| {
-            self.generator.lend(|| {
+            self.effects.generator.lend(|| {
                 world.run_schedule(self.main);
                 self.sub_apps.update(world, &self.order);
             });

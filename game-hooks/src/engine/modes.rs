@@ -1,10 +1,11 @@
-//! The loops that a game runs in: a test, `retake play`, `retake record`, and ordinary play that is recorded.
+//! The loops that a game runs in: a test, `retake play`, `retake record`, `retake shell`, and ordinary play that is recorded.
 
 pub(super) mod headless;
 mod pacer;
 mod play;
 pub(super) mod recent;
 mod record;
+mod shell;
 mod turn;
 pub(super) mod windowed;
 

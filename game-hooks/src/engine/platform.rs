@@ -41,6 +41,11 @@ pub(super) fn install(app: &mut App, settings: &Settings, backend: Backend) {
     app.add_systems(Last, end_frame.after(ExitSystems).ambiguous_with_all());
 }
 
+/// Whether the game has told Bevy not to close a window on request, so that its close button is input.
+pub(super) fn handles_close(app: &App) -> bool {
+    app.get_added_plugins::<WindowPlugin>().iter().any(|plugin| !plugin.close_when_requested)
+}
+
 fn end_frame(world: &mut World) {
     Windows::with(world, Windows::react_to_game);
     focus::end_frame(world);

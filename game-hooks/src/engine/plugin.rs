@@ -16,6 +16,7 @@ use retake_format::source::Invalid;
 
 use super::config::{Config, RecentRuns, external};
 use super::modes;
+use super::world::calls::CallInput;
 use crate::{ReplayContext, link};
 
 /// A plugin group of this crate's Bevy.
@@ -123,6 +124,40 @@ impl ReplayablePlugins {
     #[must_use]
     pub fn record_message<M: Message + FromReflect + Typed + GetTypeRegistration>(mut self) -> Self {
         self.config.externals.push(external::Kind::of::<M>());
+        self
+    }
+
+    /// Names a one-shot system, which a replay then runs with `<Call name="…"/>`, between two Updates.
+    ///
+    /// A system with an `In<T>` gets the element's text, read as RON. An `Err` fails the test at that line, and so
+    /// does a parameter that is not there, such as a `Single` with no match. Of two with one name, the later counts.
+    ///
+    /// ```no_run
+    /// # #[cfg(feature = "bevy-0-19")] extern crate bevy_0_19 as bevy;
+    /// # #[cfg(feature = "bevy-0-20")] extern crate bevy_0_20 as bevy;
+    /// use bevy::prelude::*;
+    /// use retake_hooks::Replayable;
+    ///
+    /// // <Call name="spawn">"Ogre"</Call>
+    /// fn spawn(In(name): In<String>, mut commands: Commands) {
+    ///     commands.spawn(Name::new(name));
+    /// }
+    ///
+    /// // <Call name="nothing-fell" within="1s"/>
+    /// fn nothing_fell(things: Query<&Transform>) -> Result {
+    ///     let fallen = things.iter().filter(|thing| thing.translation.y < -100.0).count();
+    ///     if fallen == 0 { Ok(()) } else { Err(format!("{fallen} fell").into()) }
+    /// }
+    ///
+    /// # fn main() {
+    /// App::new().add_plugins(DefaultPlugins.replayable().call("spawn", spawn).call("nothing-fell", nothing_fell));
+    /// # }
+    /// ```
+    #[must_use]
+    pub fn call<I: CallInput, Marker>(mut self, name: impl Into<String>, system: impl IntoSystem<I, (), Marker>) -> Self {
+        if !cfg!(feature = "inert") {
+            self.config.calls.add(name.into(), IntoSystem::into_system(system));
+        }
         self
     }
 

@@ -1,7 +1,9 @@
 //! A Bevy world, as the player sees it.
 
+pub(super) mod calls;
 mod evidence;
 mod floats;
+pub(super) mod hearing;
 #[cfg(feature = "ui")]
 mod layers;
 #[cfg(feature = "render")]
@@ -15,4 +17,6 @@ mod types;
 mod ui;
 
 pub(super) use self::evidence::Evidence;
+#[cfg(egui)]
+pub(super) use self::ui::widgets::egui::ask_for_trees;
 pub(super) use self::stage::{Effects, Lookup, WorldStage};

@@ -4,17 +4,21 @@
 use std::error::Error;
 use std::fs::File;
 use std::path::Path;
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use ipc_channel::ipc::{self, IpcBytesReceiver, IpcBytesSender, IpcSender};
 use memmap2::MmapMut;
-use retake_format::protocol::{self, Assembler, Report, Request};
+use retake_format::protocol::{self, Assembler, Command, Report, Request};
 
 use super::transport::{NO_HARNESS, Transport};
 
 pub(super) struct Ipc {
     /// Once the request has come, the watchdog has it. The lock only makes it `Sync`.
     requests: Option<Mutex<IpcBytesReceiver>>,
+    /// What the watchdog has received since.
+    commands: Option<Mutex<Receiver<Command>>>,
     reports: Mutex<IpcBytesSender>,
     progress: Option<Mutex<MmapMut>>,
 }
@@ -25,7 +29,7 @@ impl Ipc {
         let (reports, report_receiver) = ipc::bytes_channel()?;
         let hello = (protocol::VERSION, request_sender, report_receiver);
         IpcSender::<(u32, IpcBytesSender, IpcBytesReceiver)>::connect(server)?.send(hello)?;
-        Ok(Self { requests: Some(Mutex::new(requests)), reports: Mutex::new(reports), progress: None })
+        Ok(Self { requests: Some(Mutex::new(requests)), commands: None, reports: Mutex::new(reports), progress: None })
     }
 }
 
@@ -46,11 +50,20 @@ impl Transport for Ipc {
             }
         };
         self.progress = request.progress_file.as_deref().and_then(map_progress);
+        let (sender, commands) = mpsc::channel();
+        self.commands = Some(Mutex::new(commands));
         std::thread::Builder::new().name("retake watchdog".to_owned()).spawn(move || {
-            while requests.recv().is_ok() {}
+            while let Ok(Ok(command)) = requests.recv().map(|piece| assembler.push::<Command>(&piece)) {
+                command.into_iter().for_each(|command| _ = sender.send(command));
+            }
             std::process::exit(NO_HARNESS);
         })?;
         Ok(request)
+    }
+
+    fn command(&self, patience: Option<Duration>) -> Option<Command> {
+        let commands = self.commands.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
+        commands.recv_timeout(patience.unwrap_or(Duration::MAX)).ok()
     }
 
     fn send(&self, report: &Report) {

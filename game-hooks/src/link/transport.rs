@@ -2,8 +2,9 @@
 
 use std::error::Error;
 use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::time::Duration;
 
-use retake_format::protocol::{Report, Request};
+use retake_format::protocol::{Command, Report, Request};
 
 /// The exit code of a game whose harness is gone or cannot be reached.
 pub(super) const NO_HARNESS: i32 = 70;
@@ -12,6 +13,11 @@ pub(super) const NO_HARNESS: i32 = 70;
 pub(super) trait Transport: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Called once, before all else.
     fn receive_request(&mut self) -> Result<Request, Box<dyn Error>>;
+
+    /// Waits for a command, and gives `None` if `patience` runs out first.
+    fn command(&self, _patience: Option<Duration>) -> Option<Command> {
+        Some(Command::End)
+    }
 
     /// Called from any thread, also while it panics. A report that cannot be delivered is dropped.
     fn send(&self, report: &Report);

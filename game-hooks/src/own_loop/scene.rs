@@ -1,15 +1,17 @@
 //! The objects that a game with its own loop lends to Retake for one frame.
 
+mod stage;
+
 use std::any::TypeId;
 use std::collections::HashMap;
 
 use bevy_reflect::{PartialReflect, Reflect};
 use retake_format::input::Input;
-use retake_format::protocol::{Problem, TypeRole};
+use retake_format::protocol::TypeRole;
 
+use super::Calls;
 use crate::catalog::{Catalog, TypeEntry, TypeKey};
-use crate::find;
-use crate::stage::{Diagnostics, Edit, Editing, Hierarchy, Layout, ObjectId, Rendering, Stage, Values};
+use crate::stage::ObjectId;
 
 /// What a game with its own loop lets Retake do.
 ///
@@ -50,6 +52,13 @@ pub trait Game {
 
     /// Reseeds the game's own generator, if it has one: before the first frame, and at each `<Seed>`.
     fn reseed(&mut self, _seed: u64) {}
+
+    /// Lists the steps and checks that a replay can run with `<Call>`.
+    fn register_calls(_calls: &mut Calls<Self>)
+    where
+        Self: Sized,
+    {
+    }
 }
 
 /// The types that a game has shown in any frame so far.
@@ -60,16 +69,6 @@ pub(crate) struct Types {
 }
 
 impl Types {
-    pub(crate) fn with_scene<R>(
-        &mut self,
-        game: &mut impl Game,
-        visit: impl FnOnce(&mut dyn Stage) -> R,
-    ) -> R {
-        let mut scene = Scene { types: self, objects: Vec::new(), globals: Vec::new() };
-        game.describe(&mut scene);
-        visit(&mut scene)
-    }
-
     fn lend<'a, T: Reflect>(&mut self, role: TypeRole, value: &'a mut T) -> Lent<'a> {
         let add = || self.catalog.add(TypeEntry::own(role, value.reflect_type_path(), true));
         (*self.keys.entry((role, TypeId::of::<T>())).or_insert_with(add), value)
@@ -110,6 +109,8 @@ struct Entry<'a> {
     text: Option<String>,
     bounds: Option<[f32; 4]>,
     hidden: bool,
+    disabled: bool,
+    role: Option<String>,
 }
 
 /// An object being added to a [`Scene`].
@@ -195,6 +196,16 @@ impl<'a> Object<'_, 'a> {
         self.change(|entry| entry.hidden = hidden)
     }
 
+    /// Greys it and its descendants out, or not. A `<Click>` waits until it is enabled.
+    pub fn disabled(self, disabled: bool) -> Self {
+        self.change(|entry| entry.disabled = disabled)
+    }
+
+    /// What kind of widget it is, by AccessKit's name, such as `Button`. Replays find it with `role`.
+    pub fn role(self, role: impl Into<String>) -> Self {
+        self.change(|entry| entry.role = Some(role.into()))
+    }
+
     /// Makes it the last child of an object that was added before it in this frame.
     ///
     /// # Panics
@@ -211,89 +222,3 @@ impl<'a> Object<'_, 'a> {
         ObjectHandle(self.id)
     }
 }
-
-impl Hierarchy for Scene<'_> {
-    fn objects(&self) -> Vec<ObjectId> {
-        (0..self.objects.len() as u64).map(ObjectId).collect()
-    }
-
-    fn parent(&self, object: ObjectId) -> Option<ObjectId> {
-        self.entry(object).parent
-    }
-
-    fn children(&self, object: ObjectId) -> Vec<ObjectId> {
-        self.entry(object).children.clone()
-    }
-
-    fn birth(&self, object: ObjectId) -> u64 {
-        object.0
-    }
-
-    fn tag(&self, object: ObjectId) -> Option<&str> {
-        Some(self.entry(object).tag.as_str()).filter(|tag| !tag.is_empty())
-    }
-}
-
-impl Values for Scene<'_> {
-    fn catalog(&self) -> &Catalog {
-        &self.types.catalog
-    }
-
-    fn components(&self, object: ObjectId) -> Vec<TypeKey> {
-        self.entry(object).components.iter().map(|(key, _)| *key).collect()
-    }
-
-    fn has(&self, holder: Option<ObjectId>, key: TypeKey) -> bool {
-        self.value(holder, key).is_some()
-    }
-
-    fn value(&self, holder: Option<ObjectId>, key: TypeKey) -> Option<&dyn PartialReflect> {
-        self.values(holder).iter().find(|(lent, _)| *lent == key).map(|(_, value)| &**value)
-    }
-}
-
-impl Editing for Scene<'_> {
-    fn edit(&mut self, holder: Option<ObjectId>, key: TypeKey, edit: Edit<'_>) -> Result<(), Problem> {
-        let values =
-            holder.map_or(&mut self.globals, |object| &mut self.objects[object.0 as usize].components);
-        values.iter_mut().find(|(lent, _)| *lent == key).map_or(Ok(()), |(_, value)| edit(*value))
-    }
-
-    fn send(&mut self, _type_name: &str, _ron: &str) -> Result<(), Problem> {
-        Err(Problem::Unplayable {
-            reason: "a game with its own loop has no messages to send".to_owned(),
-            remedy: Some("change a resource with <Set>".to_owned()),
-        })
-    }
-}
-
-impl Layout for Scene<'_> {
-    fn text(&self, object: ObjectId) -> Option<String> {
-        self.entry(object).text.clone()
-    }
-
-    fn hidden_by(&self, object: ObjectId) -> Option<ObjectId> {
-        std::iter::once(object).chain(find::ancestors(self, object)).find(|&object| self.entry(object).hidden)
-    }
-
-    fn aim(&self, object: ObjectId, at: [f32; 2]) -> Result<[f32; 2], Problem> {
-        let unreachable = || Problem::Unreachable { reason: "the game gives it no bounds".to_owned() };
-        let [x, y, width, height] = self.entry(object).bounds.ok_or_else(unreachable)?;
-        Ok([x + width * at[0], y + height * at[1]])
-    }
-
-    fn cover(&self, object: ObjectId, [x, y]: [f32; 2]) -> Option<ObjectId> {
-        let is_there = |[left, top, width, height]: [f32; 4]| {
-            (left..left + width).contains(&x) && (top..top + height).contains(&y)
-        };
-        self.objects().into_iter().rev().take_while(|&later| later > object).find(|&later| {
-            self.entry(later).bounds.is_some_and(is_there)
-                && self.hidden_by(later).is_none()
-                && find::ancestors(self, later).all(|ancestor| ancestor != object)
-        })
-    }
-}
-
-impl Rendering for Scene<'_> {}
-
-impl Diagnostics for Scene<'_> {}

@@ -27,8 +27,7 @@ pub(super) struct Checker {
 
 /// Whether the check is about what is seen, which nothing is before the first Update.
 pub(super) fn needs_layout(check: &Check) -> bool {
-    check.subject.locator().is_some_and(|locator| locator.text.is_some())
-        || check.conditions.iter().any(|condition| matches!(condition, Condition::Visible(_)))
+    check.subject.locator().is_some_and(Locator::needs_layout) || check.conditions.iter().any(Condition::needs_layout)
 }
 
 /// Whether finding no object satisfies the check.
@@ -39,7 +38,7 @@ pub(super) fn allows_none(check: &Check) -> bool {
 }
 
 /// Whether a number of objects meets a condition on their number.
-fn counts(condition: &Condition, count: i128) -> Option<bool> {
+pub(super) fn counts(condition: &Condition, count: i128) -> Option<bool> {
     match *condition {
         Condition::Exists(wanted) => Some((count > 0) == wanted),
         Condition::Count(wanted) => Some(count == i128::from(wanted)),
@@ -66,7 +65,7 @@ impl Checker {
     }
 
     fn objects(&mut self, stage: &dyn Stage, check: &Check, locator: &Locator) -> Result<(), EventError> {
-        let wants_hidden = check.conditions.contains(&Condition::Visible(false));
+        let wants_hidden = check.conditions.iter().any(|it| matches!(it, Condition::Visible(false) | Condition::InView(false)));
         let hidden = if wants_hidden { HiddenText::Find } else { HiddenText::Skip };
         let found = match find::count(stage, locator, hidden) {
             Err(Problem::UnknownType { .. }) if allows_none(check) => {
@@ -100,10 +99,11 @@ impl Checker {
                         _ => error,
                     });
                 }
-                (Condition::Visible(wanted), None) => {
+                (_, None) if condition.needs_layout() => {
                     for object in targets(stage, locator, hidden, check.each || is_counted)? {
-                        if stage.hidden_by(object).is_none() != *wanted {
-                            let actual = describe(&Condition::Visible(!wanted));
+                        let (actual, cause) = looks(stage, object, condition);
+                        if actual != *condition {
+                            let actual = describe(&actual) + &cause.map_or_else(String::new, |cause| format!(": {cause}"));
                             return Err(EventError::mismatch(describe(condition), actual).about(object));
                         }
                     }
@@ -204,6 +204,19 @@ impl Checker {
         let Some(name) = &check.minus else { return Ok(number) };
         let missing = || bad_value(name, "remembered number", "its <Remember> has not been played yet");
         Ok(number.minus(*self.remembered.get(name).ok_or_else(missing)?))
+    }
+}
+
+/// The condition of the same kind that the object meets, perhaps with the cause.
+fn looks(stage: &dyn Stage, object: ObjectId, kind: &Condition) -> (Condition, Option<String>) {
+    let is_visible = stage.hidden_by(object).is_none();
+    match kind {
+        Condition::Enabled(_) => (Condition::Enabled(stage.disabled_by(object).is_none()), None),
+        Condition::InView(_) => {
+            let cause = if is_visible { stage.out_of_view(object) } else { Some("it is hidden".to_owned()) };
+            (Condition::InView(cause.is_none()), cause)
+        }
+        _ => (Condition::Visible(is_visible), None),
     }
 }
 

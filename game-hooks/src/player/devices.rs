@@ -5,7 +5,8 @@ use retake_format::input::{Input, MouseButton};
 use retake_format::keys::KeyCode;
 use retake_format::model::Channel;
 
-use crate::stage::WarpDetector;
+use super::step::Windows;
+use crate::stage::{ObjectId, Spot, WarpDetector};
 
 /// Something that can be held.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +59,10 @@ pub(super) struct Devices {
     /// Where the game has put it since.
     warped: Option<[f32; 2]>,
     warps: WarpDetector,
+    /// The window that the pointer was last sent to. `None` for the primary one.
+    window: Option<ObjectId>,
+    /// The window on which fingers land on this frame.
+    touched_window: Option<ObjectId>,
 }
 
 impl Devices {
@@ -78,7 +83,7 @@ impl Devices {
 
     pub(super) fn report(&mut self, input: Input) {
         match input {
-            Input::Pointer(position) => (self.pointer, self.warped) = (Some(position), None),
+            Input::Pointer(position) => (self.pointer, self.warped, self.window) = (Some(position), None, None),
             Input::PointerLeave => (self.pointer, self.warped) = (None, None),
             _ => {}
         }
@@ -101,10 +106,29 @@ impl Devices {
 
     /// A real mouse reports nothing while it stays where it is. A warp itself is not reported, so the next
     /// move is, wherever it leads.
-    pub(super) fn point_at(&mut self, position: [f32; 2]) {
-        if self.pointer != Some(position) || self.warped.is_some() {
-            self.report(Input::Pointer(position));
+    pub(super) fn point_at(&mut self, Spot { window, point }: Spot) {
+        if self.pointer != Some(point) || self.warped.is_some() || self.window != window {
+            self.report(Input::Pointer(point));
+            self.window = window;
         }
+    }
+
+    pub(super) fn window(&self) -> Option<ObjectId> {
+        self.window
+    }
+
+    pub(super) fn touch_in(&mut self, window: Option<ObjectId>) {
+        self.touched_window = window;
+    }
+
+    /// Those that this frame's input is for.
+    pub(super) fn take_windows(&mut self) -> Windows {
+        Windows { pointer: self.window, touch: self.touched_window.take() }
+    }
+
+    /// Whether a mouse button goes down on this frame.
+    pub(super) fn is_pressing_mouse(&self) -> bool {
+        self.changes.iter().any(|change| matches!(change, Change::Press(Hold { control: Control::Mouse(_), .. })))
     }
 
     /// What the devices report on this frame.

@@ -15,6 +15,7 @@ pub(super) struct EventError {
     object: Option<ObjectId>,
     /// The resource or state concerned.
     global: Option<TypeKey>,
+    pub(super) notes: Vec<String>,
 }
 
 impl From<Problem> for EventError {
@@ -29,8 +30,10 @@ impl From<Problem> for EventError {
                 | Problem::Absent { .. }
                 | Problem::UnknownType { .. }
                 | Problem::LogMissing { .. }
+                | Problem::Disabled { .. }
+                | Problem::CallFailed { .. }
         );
-        Self { problem: Box::new(problem), is_transient, object: None, global: None }
+        Self { problem: Box::new(problem), is_transient, object: None, global: None, notes: Vec::new() }
     }
 }
 
@@ -59,7 +62,7 @@ impl EventError {
         frame: u64,
     ) -> Failure {
         let catalog = stage.catalog();
-        let (mut problem, mut notes) = (*self.problem, stage.notes());
+        let (mut problem, mut notes) = (*self.problem, [self.notes, stage.notes()].concat());
         let own_types = || {
             let keys = self.object.map(|object| stage.components(object)).unwrap_or_default();
             keys.into_iter().filter(|&key| catalog[key].notable)
@@ -67,11 +70,13 @@ impl EventError {
         match (&mut problem, locator) {
             (Problem::NotFound { near, .. }, Some(locator)) => {
                 *near = find::near_misses(stage, locator);
+                notes.extend(stage.blind_spot().filter(|_| locator.needs_layout()));
+                let fits = if locator.has_text() { "has that text" } else { "matches" };
                 let hidden = find::all(stage, locator, HiddenText::Find).unwrap_or_default();
                 notes.extend(
                     hidden
                         .first()
-                        .map(|&object| format!("{} has that text, but is hidden", find::path(stage, object))),
+                        .map(|&object| format!("{} {fits}, but is hidden", find::path(stage, object))),
                 );
             }
             (Problem::UnknownType { role, name, near }, _) if near.is_empty() => {

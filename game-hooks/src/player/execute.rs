@@ -5,8 +5,9 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use retake_format::input::Input;
 use retake_format::model::{
-    Action, Check, CheckLog, Hold, Region, Role, SnapshotKind, StateSelection, Subject,
+    Action, Check, CheckLog, CheckSignal, Hold, Locator, Region, Role, SnapshotKind, StateSelection, Subject,
 };
 use retake_format::protocol::{Capture, ExpectedExit, Problem, Report, Site, TypeRole};
 use retake_format::source::Place;
@@ -18,13 +19,14 @@ use super::game_log::GameLog;
 use super::history::{self, History};
 use super::input::{Fingers, Pressing, device_input};
 use super::monitor::{Followed, Monitor, Task};
-use super::pointer::Pointing;
+use super::pointer::{Hand, Pointing};
 use super::results::Results;
+use super::signals::{self, Heard, Search};
 use super::subject::{Measure, Reader};
 use super::timeline::{DueEvent, Executor, Progress};
 use crate::catalog::{Dependencies, Version};
 use crate::find::{self, HiddenText};
-use crate::stage::{ObjectId, Stage};
+use crate::stage::{ObjectId, Rules, Stage};
 use crate::state::history::Sampler;
 use crate::state::{checksum, snapshot};
 use crate::value::parse::bad_value;
@@ -39,6 +41,10 @@ pub(super) struct PlayerState {
     pub(super) fingers: Fingers,
     pub(super) checker: Checker,
     pub(super) game_log: GameLog,
+    pub(super) heard: Heard,
+    pub(super) rules: Rules,
+    /// Whether another start of the game follows this one.
+    pub(super) is_followed: bool,
     pub(super) results: Results,
     pub(super) history: History,
     pub(super) monitors: Vec<Monitor>,
@@ -58,6 +64,7 @@ pub(super) struct PlayerState {
 pub(super) enum Overdue {
     Check(Box<Check>),
     CheckLog(Box<CheckLog>),
+    CheckSignal(Box<CheckSignal>, Search),
 }
 
 /// The playing of one frame.
@@ -65,14 +72,22 @@ pub(super) struct Execution<'a> {
     pub(super) stage: &'a mut dyn Stage,
     pub(super) state: &'a mut PlayerState,
     pub(super) frame: u64,
+    /// No Update has run yet.
+    pub(super) is_first: bool,
     /// The code that the game has just quit with.
     pub(super) quit: Option<i32>,
+    pub(super) asked: Asked,
+    pub(super) checksum: Option<(Version, u64)>,
+}
+
+/// What the events of one frame have asked of its Update, apart from input.
+#[derive(Default)]
+pub(super) struct Asked {
     pub(super) step: Option<Duration>,
     pub(super) seeds: Vec<(u64, Option<String>)>,
     /// Whether something was sent or requested that an Update has yet to see.
     pub(super) needs_update: bool,
-    pub(super) has_set_state: bool,
-    pub(super) checksum: Option<(Version, u64)>,
+    has_set_state: bool,
 }
 
 /// An event that has begun. Each kind uses the fields that it needs.
@@ -83,18 +98,21 @@ pub(super) struct Active {
     waited: u64,
     /// Of an input that needs nothing from the game.
     pressing: Option<Pressing>,
-    /// Of a `Move` or a `Click`.
+    /// Of a `Move`, a `Click` or a `Touch` of an object.
     pointing: Pointing,
     /// The frame since which a `Check` has held.
     held_since: Option<u64>,
     /// How many lines a `CheckLog` has read.
     lines_read: usize,
+    search: Search,
+    has_composed: bool,
 }
 
 impl Active {
-    /// Whether it is a `Move` or a `Click` that has not found its object yet.
+    /// Whether it is input that still waits for the game.
     pub(super) fn is_undelivered(&self, action: &Action) -> bool {
-        matches!(action, Action::Move { .. } | Action::Click { .. }) && self.pointing.is_searching()
+        matches!(action, Action::Move { .. } | Action::Click { .. } | Action::TouchObject(_)) && self.pointing.is_searching()
+            || matches!(action, Action::Compose { .. }) && !self.has_composed
     }
 }
 
@@ -106,10 +124,10 @@ fn lasting(goes_on: bool) -> Progress {
 fn needs_layout(action: &Action) -> bool {
     match action {
         Action::Check(check) => checker::needs_layout(check),
-        Action::Move { .. } | Action::Click { .. } => action.locator().is_some(),
+        Action::Move { .. } | Action::Click { .. } | Action::TouchObject(_) => action.locator().is_some(),
         Action::Screenshot(_) | Action::Snapshot { kind: SnapshotKind::Layers, .. } => true,
         Action::Snapshot { .. } | Action::CheckHash { .. } | Action::Set { .. } | Action::Remember { .. } => {
-            action.locator().is_some_and(|locator| locator.text.is_some())
+            action.locator().is_some_and(Locator::needs_layout)
         }
         device_input!()
         | Action::Strip { .. }
@@ -124,7 +142,11 @@ fn needs_layout(action: &Action) -> bool {
         | Action::Seed { .. }
         | Action::Delta { .. }
         | Action::Deltas { .. }
-        | Action::Send { .. } => false,
+        | Action::Send { .. }
+        | Action::Compose { .. }
+        | Action::CheckSignal(_)
+        | Action::Call(_)
+        | Action::Restart => false,
     }
 }
 
@@ -144,7 +166,7 @@ impl Executor for Execution<'_> {
             return Active { is_skipped: true, ..Active::default() };
         }
         let acts =
-            is_input || matches!(action, Action::Set { .. } | Action::Send { .. } | Action::Seed { .. });
+            is_input || matches!(action, Action::Set { .. } | Action::Send { .. } | Action::Seed { .. } | Action::Call(_));
         if let Some(recent) = self.state.recent_inputs.as_mut().filter(|_| acts) {
             recent.drain(..recent.len().saturating_sub(RECENT_INPUTS - 1));
             recent.extend(history::describe(action, 0).map(|(_, label)| (self.frame, label)));
@@ -162,10 +184,10 @@ impl Executor for Execution<'_> {
             let takes_time = action.least_length() > 0 || action.within() > 0;
             return if self.is_winding_down() { Progress::Waiting } else { lasting(takes_time) };
         }
-        if self.quit.is_some() && (active.pressing.is_some() || !active.pointing.is_searching()) {
+        if self.quit.is_some() && (active.pressing.is_some() || active.has_composed || !active.pointing.is_searching()) {
             return Progress::Ended;
         }
-        if self.is_winding_down() && action.is_check() || self.frame == 0 && needs_layout(action) {
+        if self.is_winding_down() && action.is_check() || self.is_first && needs_layout(action) {
             return Progress::Waiting;
         }
         let mut error = match self.attempt(active, due) {
@@ -182,6 +204,9 @@ impl Executor for Execution<'_> {
             self.state.overdue.extend(is_early.then(|| (due.event.place, Overdue::CheckLog(check.clone()))));
         } else if let Action::Check(check) = action {
             self.state.overdue.extend(is_early.then(|| (due.event.place, Overdue::Check(check.clone()))));
+        } else if let Action::CheckSignal(check) = action {
+            let overdue = || Overdue::CheckSignal(check.clone(), std::mem::take(&mut active.search));
+            self.state.overdue.extend(is_early.then(overdue).map(|overdue| (due.event.place, overdue)));
         }
         self.fail(error, action, due.site(), active.waited);
         Progress::Ended
@@ -241,26 +266,53 @@ impl Execution<'_> {
             device_input!() => {
                 let pressing =
                     active.pressing.as_mut().expect("`Pressing::begin` takes every device's input");
-                return Ok(pressing.play(due, age, &mut state.devices, &mut state.fingers));
+                let holds_events = due.event.children.is_some();
+                return Ok(pressing.play(&due.event.action, holds_events, age, &mut state.devices, &mut state.fingers));
             }
             Action::Move { target, duration, .. } => {
-                return active.pointing.glide(self.stage, target, *duration, &mut state.devices);
+                return self.point(active, due, |pointing, hand| pointing.glide(hand, target, *duration));
             }
             Action::Click { target, button, count, .. } => {
-                return active.pointing.click(self.stage, target, (*button, *count), &mut state.devices);
+                return self.point(active, due, |pointing, hand| pointing.click(hand, target, (*button, *count)));
+            }
+            Action::TouchObject(touch) => return self.point(active, due, |pointing, hand| pointing.touch(hand, touch)),
+            Action::Compose { .. } if active.has_composed => {}
+            Action::Compose { text, .. } => {
+                if !self.stage.takes_composed_text() {
+                    let actual = "the game has not set `ime_enabled` on its window; click the field first, or use <Type>";
+                    return Err(EventError::mismatch("a field that takes an input method's text".to_owned(), actual.to_owned()));
+                }
+                state.devices.report(Input::Compose(text.clone()));
+                active.has_composed = true;
+                return Ok(Progress::Running);
+            }
+            Action::CheckSignal(check) => {
+                state.heard.check(self.stage, check, &mut active.search, &mut state.checker.patterns)?;
+                let doubt = signals::unknown_sound(self.stage, check, &active.search);
+                doubt.into_iter().for_each(|doubt| state.results.doubt(due.site(), doubt));
+            }
+            Action::Call(call) => {
+                let outcome = self.stage.call(&call.name, &call.ron);
+                state.heard.listen(self.stage, self.frame);
+                self.checksum = None;
+                outcome?;
+            }
+            Action::Restart => {
+                let reason = "only the harness can start the game again".to_owned();
+                return Err(Problem::Unplayable { reason, remedy: None }.into());
             }
             // The timeline plays what they hold.
             Action::Strip { .. } | Action::Parallel => {}
             Action::Wait { duration } => return Ok(lasting(age < *duration)),
             Action::Delta { step, duration } => {
                 if due.event.children.is_some() || age < *duration {
-                    self.step = Some(*step);
+                    self.asked.step = Some(*step);
                     return Ok(Progress::Running);
                 }
             }
             Action::Deltas { nanos } => {
                 if let Some(&nanos) = nanos.get(age as usize) {
-                    self.step = Some(Duration::from_nanos(nanos));
+                    self.asked.step = Some(Duration::from_nanos(nanos));
                     return Ok(Progress::Running);
                 }
             }
@@ -312,7 +364,10 @@ impl Execution<'_> {
                 }
             }
             Action::Remember { name, subject } => match Reader::new(subject)?.measure(self.stage)? {
-                Measure::Number(number) => drop(self.state.checker.remembered.insert(name.clone(), number)),
+                Measure::Number(number) => {
+                    state.checker.remembered.insert(name.clone(), number);
+                    state.results.outbox.extend(state.is_followed.then(|| Report::Remembered(name.clone(), number.into())));
+                }
                 Measure::Other(text) => {
                     return Err(bad_value(&text, "number", "only a number can be remembered").into());
                 }
@@ -321,22 +376,22 @@ impl Execution<'_> {
                 match Reader::new(subject)?.set(self.stage, value) {
                     // A sub-state exists only once the state above it, set just before, has been entered.
                     Err(error)
-                        if self.has_set_state
+                        if self.asked.has_set_state
                             && matches!(*error.problem, Problem::Absent { role: TypeRole::State, .. }) =>
                     {
                         return Ok(Progress::Waiting);
                     }
                     set => set?,
                 }
-                self.has_set_state |= matches!(**subject, Subject::State(_));
-                self.needs_update |= self.has_set_state;
+                self.asked.has_set_state |= matches!(**subject, Subject::State(_));
+                self.asked.needs_update |= self.asked.has_set_state;
                 self.checksum = None;
             }
             Action::Send { type_name, ron } => {
                 self.stage.send(type_name, ron)?;
-                self.needs_update = true;
+                self.asked.needs_update = true;
             }
-            Action::Seed { value, stream } => self.seeds.push((*value, stream.clone())),
+            Action::Seed { value, stream } => self.asked.seeds.push((*value, stream.clone())),
             Action::Snapshot { name, kind, selection } => {
                 let versions =
                     [Version::One, Version::Two].map(|it| self.snapshot(*kind, selection, it, due));
@@ -360,6 +415,22 @@ impl Execution<'_> {
         }
         self.state.results.checks += u64::from(due.event.action.is_check());
         Ok(Progress::Ended)
+    }
+
+    fn point(
+        &mut self,
+        active: &mut Active,
+        due: &DueEvent<'_>,
+        play: impl FnOnce(&mut Pointing, Hand<'_>) -> Result<Progress, EventError>,
+    ) -> Result<Progress, EventError> {
+        let PlayerState { devices, fingers, rules, results, .. } = &mut *self.state;
+        let is_last_chance = active.waited >= due.event.action.within();
+        let progress = play(&mut active.pointing, Hand { stage: self.stage, devices, fingers, rules: *rules, is_last_chance });
+        if std::mem::take(&mut active.pointing.was_restless) {
+            let doubt = "the object never came to rest, so it was pressed as it moved; a shorter `within` does that sooner";
+            results.doubt(due.site(), doubt.to_owned());
+        }
+        progress
     }
 
     /// Plays its first frame at once. The event itself is over, so that it delays nothing.

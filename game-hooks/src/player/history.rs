@@ -54,6 +54,12 @@ pub(super) fn describe(action: &Action, depth: u8) -> Option<(Lane, String)> {
         Action::Type { text } => (Lane::Keyboard, format!("Type {text}")),
         Action::Move { target: to, .. } => (Lane::Mouse, format!("Move {}", target(to))),
         Action::Click { target: to, .. } => (Lane::Mouse, format!("Click {}", target(to))),
+        Action::TouchObject(touch) => (Lane::Touch, format!("Touch {}", touch.locator)),
+        Action::Compose { text, .. } => (Lane::Keyboard, format!("Compose {text}")),
+        Action::CloseWindow => named(Lane::State, "CloseWindow"),
+        Action::Restart => named(Lane::State, "Restart"),
+        Action::Call(call) => (Lane::Checks, format!("Call {}", call.name)),
+        Action::CheckSignal(check) => (Lane::Checks, format!("Check {}", check.signal)),
         Action::Mouse { button, .. } => (Lane::Mouse, button.to_string()),
         Action::Scroll { .. } | Action::Path { channel: Channel::Scroll(_), .. } => {
             named(Lane::Mouse, "Scroll")

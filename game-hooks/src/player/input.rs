@@ -7,7 +7,7 @@ use retake_format::keys::KeyCode;
 use retake_format::model::{Action, Channel, KeyPress};
 
 use super::devices::{Control, Devices, KeyMeaning, PressId};
-use super::timeline::{DueEvent, Progress};
+use super::timeline::Progress;
 
 /// The pattern of the events that this module plays.
 macro_rules! device_input {
@@ -27,6 +27,7 @@ macro_rules! device_input {
             | Action::Focus { .. }
             | Action::Resize { .. }
             | Action::PadConnection { .. }
+            | Action::CloseWindow
     };
 }
 pub(super) use device_input;
@@ -55,6 +56,11 @@ macro_rules! other_event {
             | Action::Deltas { .. }
             | Action::Set { .. }
             | Action::Send { .. }
+            | Action::TouchObject(_)
+            | Action::Compose { .. }
+            | Action::CheckSignal(_)
+            | Action::Call(_)
+            | Action::Restart
     };
 }
 
@@ -101,7 +107,7 @@ impl Pressing {
         match *action {
             Action::Key(ref press) => presses = press_chord(press, devices),
             Action::Mouse { button, position, .. } => {
-                position.into_iter().for_each(|position| devices.point_at(position));
+                position.into_iter().for_each(|position| devices.point_at(position.into()));
                 presses.push(devices.press(Control::Mouse(button), 1.0, plain()));
             }
             Action::PadButton { value, .. }
@@ -119,6 +125,7 @@ impl Pressing {
             Action::Focus { focused } => devices.report(Input::Focus(focused)),
             Action::Resize { size, scale } => devices.report(Input::Resize(size, scale)),
             Action::PadConnection { pad, connected } => devices.report(Input::PadConnection(pad, connected)),
+            Action::CloseWindow => devices.report(Input::CloseWindow),
             // They report from `play`, also on their first frame.
             Action::Type { .. } | Action::Path { .. } => {}
             other_event!() => return None,
@@ -126,15 +133,17 @@ impl Pressing {
         Some(Self { presses, cursor: 0 })
     }
 
+    /// With `holds_events` it lasts until the timeline ends it.
     pub(super) fn play(
         &mut self,
-        due: &DueEvent<'_>,
+        action: &Action,
+        holds_events: bool,
         age: u64,
         devices: &mut Devices,
         fingers: &mut Fingers,
     ) -> Progress {
-        let lasts = |duration: u64| due.event.children.is_some() || age < duration;
-        let goes_on = match due.event.action {
+        let lasts = |duration: u64| holds_events || age < duration;
+        let goes_on = match *action {
             Action::Key(ref press) => {
                 while let Some(&press_id) =
                     self.presses.last().filter(|_| press.repeats.get(self.cursor) == Some(&age))
@@ -190,6 +199,7 @@ impl Pressing {
             | Action::PadAxis { duration, .. }
             | Action::PadButtonCode { duration, .. }
             | Action::PadAxisCode { duration, .. } => lasts(duration),
+            Action::CloseWindow => lasts(1),
             Action::PointerLeave
             | Action::Focus { .. }
             | Action::Resize { .. }

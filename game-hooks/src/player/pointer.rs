@@ -1,99 +1,134 @@
-//! Playing `Move` and `Click`, which may have to wait for their object.
+//! Playing `Move`, `Click` and a `Touch` of an object, which may have to wait for it.
 
 use retake_format::input::MouseButton;
-use retake_format::model::PointerTarget;
-use retake_format::protocol::Problem;
+use retake_format::model::{Action, ObjectTouch, PointerTarget};
 
+use super::aim::{Aim, Approach, Readiness, still_moving};
 use super::devices::{Control, Devices, KeyMeaning, PressId};
 use super::error::EventError;
-use super::input::between;
+use super::input::{Fingers, Pressing, between};
 use super::timeline::Progress;
-use crate::find::{self, HiddenText};
-use crate::stage::Stage;
+use crate::stage::{Rules, Spot, Stage};
 
-/// A `Move` or a `Click` that has begun.
+/// One of those events that has begun.
 #[derive(Default)]
 pub(super) struct Pointing {
     /// The frames played since the target was found.
     step: u64,
     /// Where the pointer came from and where it is going.
-    way: Option<([f32; 2], [f32; 2])>,
+    way: Option<([f32; 2], Spot)>,
+    /// A drag keeps the pointer still on the frame of its press, where a game that polls looks for it.
+    begins_with_press: bool,
+    approach: Approach,
+    waits_for_rest: bool,
     press_id: Option<PressId>,
+    /// The touch of a point that a touch of an object has become.
+    touch: Option<(Action, Pressing)>,
+    /// It has just pressed an object that never came to rest.
+    pub(super) was_restless: bool,
 }
 
-/// Where to point. To be clicked, an object must also be free of cover.
-fn locate(stage: &dyn Stage, target: &PointerTarget, to_click: bool) -> Result<[f32; 2], EventError> {
-    let (locator, at) = match target {
-        PointerTarget::Point(point) => return Ok(*point),
-        PointerTarget::Object { locator, at } => (locator, *at),
-    };
-    let object = match find::one(stage, locator, HiddenText::Skip) {
-        Err(missing @ Problem::NotFound { .. }) => {
-            *find::all(stage, locator, HiddenText::Find)?.first().ok_or(missing)?
+/// What those events play with on a frame.
+pub(super) struct Hand<'a> {
+    pub(super) stage: &'a dyn Stage,
+    pub(super) devices: &'a mut Devices,
+    pub(super) fingers: &'a mut Fingers,
+    pub(super) rules: Rules,
+    pub(super) is_last_chance: bool,
+}
+
+impl Hand<'_> {
+    /// A point needs no aiming.
+    fn aim<'t>(&self, target: &'t PointerTarget) -> Result<Aim<'t>, Spot> {
+        match target {
+            PointerTarget::Point(point) => Err((*point).into()),
+            PointerTarget::Object { locator, at } => {
+                Ok(Aim { locator, at: *at, rules: self.rules, is_last_chance: self.is_last_chance })
+            }
         }
-        found => found?,
-    };
-    let about_it = |problem: Problem| EventError::from(problem).about(object);
-    // Beside a tag, the hidden text may be on a child of an object that is itself in plain sight.
-    if stage.hidden_by(object).is_some() || find::count(stage, locator, HiddenText::Skip)? == 0 {
-        let by = stage.hidden_by(object).filter(|by| *by != object).map(|by| find::path(stage, by));
-        return Err(about_it(Problem::Hidden { by }));
-    }
-    let point = stage.aim(object, at).map_err(about_it)?;
-    match stage.cover(object, point).filter(|_| to_click) {
-        Some(cover) => Err(about_it(Problem::Covered { by: find::path(stage, cover) })),
-        None => Ok(point),
     }
 }
 
 impl Pointing {
     /// Whether it has yet to do anything that the game could answer.
     pub(super) fn is_searching(&self) -> bool {
-        self.step == 0
+        self.step == 0 || self.waits_for_rest
     }
 
-    pub(super) fn glide(
-        &mut self,
-        stage: &dyn Stage,
-        target: &PointerTarget,
-        duration: u64,
-        devices: &mut Devices,
-    ) -> Result<Progress, EventError> {
+    pub(super) fn glide(&mut self, hand: Hand<'_>, target: &PointerTarget, duration: u64) -> Result<Progress, EventError> {
         if self.step >= duration.max(1) {
             return Ok(Progress::Ended);
         }
         // It follows an object that moves, and keeps its course if that vanishes.
-        let (from, to) = match (locate(stage, target, false), self.way) {
-            (Ok(to), way) => (way.map(|(from, _)| from).or(devices.pointer()).unwrap_or(to), to),
+        let (from, to) = match (hand.aim(target).map_or_else(Ok, |aim| aim.spot(hand.stage)), self.way) {
+            (Ok(to), way) => {
+                let present = hand.devices.pointer().filter(|_| hand.devices.window() == to.window);
+                (way.map(|(from, _)| from).or(present).unwrap_or(to.point), to)
+            }
             (Err(_), Some(way)) => way,
             (Err(error), None) => return Err(error),
         };
         self.way = Some((from, to));
         self.step += 1;
-        devices.point_at(between(from, to, self.step, duration));
+        self.begins_with_press |=
+            self.step == 1 && duration > 1 && hand.rules == Rules::Present && hand.devices.is_pressing_mouse();
+        let lag = u64::from(self.begins_with_press);
+        hand.devices.point_at(Spot { point: between(from, to.point, self.step - lag, duration - lag), ..to });
         Ok(if duration == 0 { Progress::Ended } else { Progress::Running })
     }
 
     pub(super) fn click(
         &mut self,
-        stage: &dyn Stage,
+        hand: Hand<'_>,
         target: &PointerTarget,
         (button, count): (MouseButton, u32),
-        devices: &mut Devices,
     ) -> Result<Progress, EventError> {
         if self.step > 2 * u64::from(count) {
             return Ok(Progress::Ended);
         }
         // It aims again as it presses: hovering may have moved the object, or something may now cover it.
         if self.step <= 1 {
-            devices.point_at(locate(stage, target, true).inspect_err(|_| self.step = 0)?);
+            let (spot, readiness) = match hand.aim(target) {
+                Ok(aim) => self.approach.advance(hand.stage, aim, true).inspect_err(|_| self.step = 0)?,
+                Err(spot) => (spot, Readiness::Ready),
+            };
+            hand.devices.point_at(spot);
+            self.was_restless = readiness == Readiness::Restless;
+            self.waits_for_rest = readiness == Readiness::Moving;
+            if self.waits_for_rest {
+                return Err(still_moving());
+            }
         }
         if self.step % 2 == 1 {
-            self.press_id = Some(devices.press(Control::Mouse(button), 1.0, KeyMeaning::default()));
+            self.press_id = Some(hand.devices.press(Control::Mouse(button), 1.0, KeyMeaning::default()));
         } else if let Some(press_id) = self.press_id.take() {
-            devices.release(press_id);
+            hand.devices.release(press_id);
         }
         self.step += 1;
         Ok(Progress::Running)
+    }
+
+    pub(super) fn touch(&mut self, hand: Hand<'_>, touch: &ObjectTouch) -> Result<Progress, EventError> {
+        let Hand { stage, devices, fingers, rules, is_last_chance } = hand;
+        if self.touch.is_none() {
+            let aim = Aim { locator: &touch.locator, at: touch.at, rules, is_last_chance };
+            let (spot, readiness) = self.approach.advance(stage, aim, false)?;
+            if matches!(readiness, Readiness::Sighted | Readiness::Moving) && !is_last_chance {
+                return Err(still_moving());
+            }
+            self.was_restless = readiness == Readiness::Restless;
+            let ObjectTouch { id, to, cancelled, duration, .. } = *touch;
+            let action = Action::Touch { id, from: spot.point, to, cancelled, duration };
+            devices.touch_in(spot.window);
+            self.touch = Pressing::begin(&action, devices, fingers).map(|pressing| (action, pressing));
+        }
+        let age = self.step;
+        self.step += 1;
+        let has_ended = |(action, pressing): &mut (Action, Pressing)| {
+            pressing.play(action, false, age, devices, fingers) == Progress::Ended
+        };
+        let Some((action, pressing)) = self.touch.take_if(has_ended) else { return Ok(Progress::Running) };
+        pressing.end(&action, age, devices, fingers);
+        Ok(Progress::Ended)
     }
 }

@@ -25,11 +25,13 @@ pub(super) struct Results {
     absences: Vec<(Site, Locator)>,
     /// Types that must be known by the end.
     assumed: Vec<(Site, TypeRole, String)>,
+    /// Warnings that no later frame can take back.
+    doubts: Vec<(Site, String)>,
 }
 
 /// The part of a locator that can be misspelt without anybody noticing.
 fn spelling(locator: &Locator) -> Option<Locator> {
-    let words = Locator { tag: locator.tag.clone(), text: locator.text.clone(), ..Locator::default() };
+    let words = Locator { with: Vec::new(), index: None, ..locator.clone() };
     (words != Locator::default()).then_some(words)
 }
 
@@ -56,6 +58,13 @@ impl Results {
             && self.absences.iter().all(|(_, known)| *known != words)
         {
             self.absences.push((site(), words));
+        }
+    }
+
+    /// Gives a warning, once for each element.
+    pub(super) fn doubt(&mut self, site: Site, warning: String) {
+        if self.doubts.iter().all(|(known, _)| known.place != site.place) {
+            self.doubts.push((site, warning));
         }
     }
 
@@ -121,6 +130,6 @@ impl Results {
                 ),
             )
         };
-        self.absences.iter().filter(|(_, words)| !self.seen.contains(words)).map(warn).collect()
+        self.absences.iter().filter(|(_, words)| !self.seen.contains(words)).map(warn).chain(self.doubts.clone()).collect()
     }
 }

@@ -5,6 +5,8 @@ use std::time::Duration;
 use retake_format::input::Input;
 use retake_format::protocol::{LogLine, Report};
 
+use crate::stage::ObjectId;
+
 /// What the game has done since the last step, beyond what its stage shows.
 #[derive(Default)]
 pub(crate) struct LastUpdate {
@@ -40,4 +42,16 @@ pub(crate) struct Frame {
     pub(crate) failed: bool,
     /// The replay is over, and this frame has no Update.
     pub(crate) over: bool,
+    /// The frame is not complete: the player waits for more events, and nothing else here counts.
+    pub(crate) paused: bool,
+    pub(crate) windows: Windows,
+}
+
+/// The windows that input goes to. `None` is the primary one.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(not(engine), expect(dead_code, reason = "only an engine has several windows"))]
+pub(crate) struct Windows {
+    pub(crate) pointer: Option<ObjectId>,
+    /// Of the fingers that land.
+    pub(crate) touch: Option<ObjectId>,
 }

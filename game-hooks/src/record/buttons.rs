@@ -4,7 +4,7 @@ use retake_format::model::Locator;
 use retake_format::protocol::TypeRole;
 
 use crate::find::{self, HiddenText};
-use crate::stage::{ObjectId, Stage};
+use crate::stage::{ObjectId, Rules, Stage};
 use crate::state::locators::Locators;
 use crate::state::with_descendants;
 
@@ -33,9 +33,12 @@ pub(super) fn under(stage: &dyn Stage, point: [f32; 2]) -> Option<Locator> {
 
 fn smallest_hit(stage: &dyn Stage, candidates: Vec<ObjectId>, point: [f32; 2]) -> Option<ObjectId> {
     let hit = |object: ObjectId| {
-        let (near, far) = (stage.aim(object, [0.0, 0.0]).ok()?, stage.aim(object, [1.0, 1.0]).ok()?);
-        let is_inside = (0..2).all(|axis| (near[axis] - point[axis]) * (far[axis] - point[axis]) <= 0.0);
-        (is_inside && stage.hidden_by(object).is_none() && stage.cover(object, point).is_none())
+        let target = stage.target(object, Rules::Present).ok()?;
+        let corner = |at: [f32; 2]| target.spot(at).ok().filter(|spot| spot.window.is_none());
+        let (near, far) = (corner([0.0; 2])?.point, corner([1.0; 2])?.point);
+        let at = [0, 1].map(|axis| (point[axis] - near[axis]) / (far[axis] - near[axis]));
+        let takes_it = || stage.hidden_by(object).or(stage.disabled_by(object)).is_none() && target.reach(at).is_ok();
+        (at.iter().all(|part| (0.0..=1.0).contains(part)) && takes_it())
             .then(|| (object, ((far[0] - near[0]) * (far[1] - near[1])).abs()))
     };
     let hits = candidates.into_iter().filter_map(hit);

@@ -15,4 +15,12 @@ pub(crate) trait Editing {
 
     /// Checks a message now, and sends it before the next Update.
     fn send(&mut self, type_name: &str, ron: &str) -> Result<(), Problem>;
+
+    /// Runs one of the game's own steps now. Objects may have other ids afterwards.
+    fn call(&mut self, name: &str, ron: &str) -> Result<(), Problem>;
+
+    /// Has the game quit during the next Update, as it would by its own choice. Says false if it cannot be asked.
+    fn ask_to_quit(&mut self) -> bool {
+        false
+    }
 }

@@ -3,6 +3,7 @@
 use retake_format::protocol::Problem;
 
 use super::hierarchy::{Hierarchy, ObjectId};
+use super::target::{Rules, Target};
 use super::unsupported::needs_engine;
 
 pub(crate) trait Layout: Hierarchy {
@@ -16,9 +17,30 @@ pub(crate) trait Layout: Hierarchy {
         None
     }
 
-    /// At least every object that has a [text](Self::text).
+    /// At least every object that has a [text](Self::text), widgets too.
     fn text_objects(&self) -> Vec<ObjectId> {
         self.objects()
+    }
+
+    /// What kind of widget it is, by AccessKit's name.
+    fn role(&self, _object: ObjectId) -> Option<String> {
+        None
+    }
+
+    /// What a screen reader would call a widget that does not show that itself.
+    fn label(&self, _object: ObjectId) -> Option<String> {
+        None
+    }
+
+    /// Those of an immediate-mode UI. Locators find them, but they are no part of the state, and so not among
+    /// the [objects](Hierarchy::objects).
+    fn widgets(&self) -> Vec<ObjectId> {
+        Vec::new()
+    }
+
+    /// Why a text or a role may be on screen and yet not be found.
+    fn blind_spot(&self) -> Option<String> {
+        None
     }
 
     /// The object or the ancestor that keeps it from being seen.
@@ -26,19 +48,29 @@ pub(crate) trait Layout: Hierarchy {
         None
     }
 
-    /// The window position of a place in the object's box.
-    fn aim(&self, _object: ObjectId, _at: [f32; 2]) -> Result<[f32; 2], Problem> {
-        Err(needs_engine("aim at an object", "ui"))
+    /// The object or the ancestor that keeps it from taking input.
+    fn disabled_by(&self, _object: ObjectId) -> Option<ObjectId> {
+        None
     }
 
-    /// What would take a click at `point` instead of the object.
-    fn cover(&self, _object: ObjectId, _point: [f32; 2]) -> Option<ObjectId> {
+    /// Why nobody can see an object that is not hidden, if that is so.
+    fn out_of_view(&self, _object: ObjectId) -> Option<String> {
         None
+    }
+
+    /// The object as something to point at.
+    fn target(&self, _object: ObjectId, _rules: Rules) -> Result<Box<dyn Target + '_>, Problem> {
+        Err(needs_engine("aim at an object", "ui"))
     }
 
     /// Where the last Update left the pointer, which the game may have moved by itself. `None` if that is
     /// not known.
     fn pointer(&self) -> Option<[f32; 2]> {
         None
+    }
+
+    /// Whether the game has asked for text from an input method.
+    fn takes_composed_text(&self) -> bool {
+        true
     }
 }

@@ -75,6 +75,11 @@ pub(crate) trait Values: Hierarchy {
         Err(super::needs_engine("make a reference", "bevy-0-NN"))
     }
 
+    /// The engine's id of an object, from the number that it is stored as.
+    fn entity_of_bits(&self, _bits: u64) -> Option<Box<dyn PartialReflect>> {
+        None
+    }
+
     /// That of a type that the game has registered.
     fn type_info(&self, _id: TypeId) -> Option<&'static TypeInfo> {
         None

@@ -28,7 +28,8 @@ pub(crate) fn world(stage: &dyn Stage, frame: u64, detail: Detail) -> WorldState
     let mut numbering = Numbering::default();
     let mut locators = Locators::new(stage);
     let mut objects = Vec::new();
-    for id in with_descendants(stage, &roots(stage)) {
+    let widgets = if detail == Detail::Everything { stage.widgets() } else { Vec::new() };
+    for id in with_descendants(stage, &roots(stage)).into_iter().chain(widgets) {
         let mut state = object(stage, id, detail);
         if detail == Detail::Everything {
             state.locator = locators.of(id);

@@ -65,7 +65,7 @@ pub(crate) fn meets(
             _ => misfit(value, pattern, "only text or a variant's name can match a pattern"),
         },
         Condition::Exists(wanted) => Ok(*wanted),
-        Condition::Visible(_) => Err(bad_value(
+        Condition::Visible(_) | Condition::Enabled(_) | Condition::InView(_) => Err(bad_value(
             &describe(condition),
             value.reflect_short_type_path(),
             "that is for an object alone",
@@ -92,6 +92,10 @@ pub(crate) fn describe(condition: &Condition) -> String {
         Condition::CountMax(count) => format!("count at most {count}"),
         Condition::Visible(true) => "visible".to_owned(),
         Condition::Visible(false) => "hidden".to_owned(),
+        Condition::Enabled(true) => "enabled".to_owned(),
+        Condition::Enabled(false) => "disabled".to_owned(),
+        Condition::InView(true) => "in view".to_owned(),
+        Condition::InView(false) => "out of view".to_owned(),
     }
 }
 

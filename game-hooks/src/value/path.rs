@@ -68,6 +68,24 @@ impl Property {
         trace(stage, &self.steps, value, &mut |_| {})
     }
 
+    /// The type at the end of the path, as far as named fields lead there. It fails if no value can have the path.
+    pub(crate) fn follow_type(&self, whole: &'static TypeInfo) -> Result<Option<&'static TypeInfo>, Problem> {
+        let mut info = Some(whole);
+        for step in &self.steps {
+            let (Some(TypeInfo::Struct(fields)), Step::Access(Access::Field(name))) = (info, step) else {
+                return Ok(None);
+            };
+            let lacking = || Problem::NoProperty {
+                owner: fields.type_path_table().short_path().to_owned(),
+                property: self.written.clone(),
+                near: nearest(name, fields.field_names().iter().copied(), 3),
+                valid: fields.field_names().iter().map(|name| (*name).to_owned()).collect(),
+            };
+            info = fields.field(name).ok_or_else(lacking)?.type_info();
+        }
+        Ok(info)
+    }
+
     /// The way to the same place, and `text` as a value for it. The place may be a map's entry that is yet to be.
     pub(crate) fn prepare(
         &self,

@@ -56,6 +56,7 @@ pub(crate) const WINIT_FOCUS: Patch =
 
 table!(TYPES: Pattern {
     STATE = Pattern("bevy_state::state::resources::State<*>");
+    MESSAGE_QUEUE = Pattern("bevy_ecs::message::messages::Messages<*>");
     ASSET_EVENTS = Pattern("bevy_ecs::*::Messages<bevy_asset::event::AssetEvent<*");
     ENTITIES_TO_SYNC = Pattern("bevy_*::PendingSyncEntity*");
     ASSET_HANDLES = Pattern("bevy_asset::*");
@@ -112,6 +113,13 @@ pub(crate) const DRIVER_CRATES: &[&str] = &[
 /// Each is in the trials.
 #[cfg(feature = "render")]
 pub(crate) const DRAW_ONLY_CRATES: [&str; 3] = ["bevy_ecs_tilemap", "bevy_egui", "bevy_framepace"];
+
+/// Its widgets take their clicks from picking.
+#[cfg(feature = "ui")]
+pub(crate) const WIDGETS_CRATE: &str = "bevy_ui_widgets";
+
+/// Their sounds do not pass through Bevy's own audio.
+pub(crate) const OTHER_AUDIO_CRATES: [&str; 2] = ["bevy_kira_audio", "bevy_seedling"];
 
 /// The engine's own crates, without `bevy_`. Plugins by others often have that prefix too.
 #[rustfmt::skip]

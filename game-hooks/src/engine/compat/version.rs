@@ -54,6 +54,38 @@ pub(crate) fn has_interaction(world: &World, entity: Entity) -> bool {
     world.get::<Interaction>(entity).is_some()
 }
 
+/// Picking's presses, releases and clicks, as far as anything observes them.
+#[cfg(feature = "ui")]
+pub(crate) fn click_events(world: &World) -> Vec<bevy::ecs::event::EventKey> {
+    use bevy::picking::events;
+    #[cfg(feature = "bevy-0-19")]
+    let keys = [
+        world.event_key::<events::Pointer<events::Press>>(),
+        world.event_key::<events::Pointer<events::Release>>(),
+        world.event_key::<events::Pointer<events::Click>>(),
+    ];
+    #[cfg(feature = "bevy-0-20")]
+    let keys = [
+        world.event_key::<events::PointerPress>(),
+        world.event_key::<events::PointerRelease>(),
+        world.event_key::<events::PointerClick>(),
+    ];
+    keys.into_iter().flatten().collect()
+}
+
+#[cfg(feature = "ui")]
+pub(crate) fn components_of(world: &World, entity: Entity) -> impl Iterator<Item = &ComponentInfo> {
+    let ids = world.get_entity(entity).map(|holder| Vec::from_iter(holder.archetype().iter_components()));
+    ids.unwrap_or_default().into_iter().filter_map(|id| world.components().get_info(id))
+}
+
+/// Whether the pointer is over an entity with `Interaction`, by the last Update.
+#[cfg(feature = "ui")]
+#[allow(deprecated, reason = "games still use it")]
+pub(crate) fn is_interacted_with(world: &World, entity: Entity) -> bool {
+    world.get::<Interaction>(entity).is_some_and(|interaction| *interaction != Interaction::None)
+}
+
 /// The parts of a wgpu device, as the engine wraps them.
 #[cfg(feature = "render")]
 pub(crate) fn render_creation(
@@ -143,6 +175,24 @@ pub(crate) fn retained_by_renderer(world: &World) -> Vec<ComponentId> {
         world.component_id::<Node>(),
     ];
     kinds.into_iter().flatten().collect()
+}
+
+/// A copy of a value that cannot be cloned as it is.
+pub(crate) fn to_dynamic(value: &dyn PartialReflect) -> Option<Box<dyn PartialReflect>> {
+    #[cfg(feature = "bevy-0-19")]
+    {
+        /// Bevy 0.19 panics on an opaque part that cannot be cloned.
+        fn can_be_copied(value: &dyn PartialReflect) -> bool {
+            use bevy::reflect::ReflectRef::{Map, Opaque, Set};
+            match value.reflect_ref() {
+                Opaque(_) | Map(_) | Set(_) => value.reflect_clone().is_ok(),
+                _ => crate::value::parts(value).into_iter().all(can_be_copied),
+            }
+        }
+        can_be_copied(value).then(|| value.to_dynamic())
+    }
+    #[cfg(feature = "bevy-0-20")]
+    value.to_dynamic().ok()
 }
 
 pub(crate) fn is_exclusive(system: &SystemWithAccess) -> bool {

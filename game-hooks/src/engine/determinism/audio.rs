@@ -6,6 +6,7 @@
 use std::num::NonZero;
 use std::time::Duration;
 
+use bevy::asset::AssetPath;
 use bevy::audio::{AudioPlugin, Decodable, PlaybackMode, Source};
 use bevy::ecs as bevy_ecs;
 use bevy::platform::cell::SyncCell;
@@ -27,11 +28,25 @@ struct Silence {
     left: Option<Duration>,
     /// Time that has passed and is not yet a whole sample.
     owed: Duration,
+    /// Its asset's path, until it is first audible.
+    unheard: Option<String>,
 }
 
-pub(crate) fn silence(app: &mut App) {
+/// The paths of the sounds that have become audible, until the player takes them.
+#[derive(Resource, Default)]
+pub(crate) struct Audible(pub(crate) Vec<String>);
+
+pub(crate) fn name(path: &AssetPath<'_>) -> String {
+    path.to_string().replace('\\', "/")
+}
+
+/// `is_checked` keeps a list of the sounds.
+pub(crate) fn silence(app: &mut App, is_checked: bool) {
     if app.is_plugin_added::<AudioPlugin>() {
         names::AUDIO_OUTPUT.take(app.world_mut());
+        if is_checked {
+            app.init_resource::<Audible>().add_systems(Last, listen);
+        }
         app.add_systems(
             PostUpdate,
             (pass_time, tidy::<AudioSource>, tidy::<Pitch>, start::<AudioSource>, start::<Pitch>).chain(),
@@ -61,7 +76,8 @@ fn start<Sound: Asset + Decodable>(
         let (mixer, output) = rodio::mixer::mixer(MONO, RATE);
         let left = (!matches!(settings.mode, PlaybackMode::Loop)).then(|| length(sound, settings));
         let mut entity = commands.entity(entity);
-        entity.try_insert(Silence { output: SyncCell::new(output), left, owed: Duration::ZERO });
+        let unheard = Some(player.0.path().map(name).unwrap_or_default());
+        entity.try_insert(Silence { output: SyncCell::new(output), left, owed: Duration::ZERO, unheard });
         if settings.spatial {
             let player = SpatialPlayer::connect_new(&mixer, [0.0; 3], [-1.0, 0.0, 0.0], [1.0, 0.0, 0.0]);
             player.append(Zero::new(MONO, RATE));
@@ -91,6 +107,15 @@ fn configured<Sink: AudioSinkPlayback>(
     sink.set_speed(settings.speed);
     sink.set_volume(settings.volume * global.volume);
     sink
+}
+
+fn listen(mut audible: ResMut<Audible>, mut playing: Query<(&mut Silence, Sinks)>) {
+    fn is_audible(sink: &impl AudioSinkPlayback) -> bool {
+        !sink.is_paused() && !sink.is_muted() && sink.volume().to_linear() > 0.0
+    }
+    for (mut silence, (plain, spatial)) in &mut playing {
+        audible.0.extend(silence.unheard.take_if(|_| plain.is_some_and(is_audible) || spatial.is_some_and(is_audible)));
+    }
 }
 
 fn pass_time(time: Res<Time<Real>>, mut playing: Query<(&mut Silence, Sinks)>) {

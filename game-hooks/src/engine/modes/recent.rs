@@ -41,6 +41,7 @@ struct Tape {
     /// Where the game put the pointer during the last Update.
     warped_to: Option<[f32; 2]>,
     has_panicked: bool,
+    game_handles_close: bool,
 }
 
 #[derive(Resource, Clone)]
@@ -132,6 +133,7 @@ fn record(app: &mut App, runs: RecentRuns, config: Config) {
         warps: default(),
         warped_to: None,
         has_panicked: false,
+        game_handles_close: crate::engine::platform::handles_close(app),
     };
     let shared = Shared(Arc::new(Mutex::new(tape)));
     write_on_panic(&shared);
@@ -212,10 +214,12 @@ fn listen(
     let (window, scale) =
         windows.iter().next().map(|(entity, window)| (entity, window.scale_factor())).unzip();
     for event in from_window.iter_mut().flat_map(MessageReader::read) {
-        if matches!(event, WindowEvent::WindowCloseRequested(close) if Some(close.window) == window) {
-            return tape.end(&End::Cut);
-        }
         match translate::from_window(event, window.unwrap_or(Entity::PLACEHOLDER)) {
+            Some(Input::CloseWindow) if !tape.game_handles_close => return tape.end(&End::Cut),
+            Some(Input::Compose(text)) if is_typing => {
+                recorder.drop_checksums();
+                frame.inputs.push(Input::Compose("x".repeat(text.chars().count())));
+            }
             Some(Input::Resize(size, _)) => frame.inputs.push(Input::Resize(size, scale)),
             Some(Input::Key { pressed: true, logical, text, .. })
                 if is_typing && is_character(&logical, &text) =>

@@ -6,20 +6,23 @@ use retake_format::protocol::Mode;
 use super::intercept_updates;
 use super::play::Playback;
 use super::record::Recording;
+use super::shell::Shell;
 use super::turn::{Controller, Turn};
 use crate::engine::config::Config;
 use crate::engine::driver::Driver;
-use crate::engine::platform::Backend;
+use crate::engine::platform::{self, Backend};
 use crate::engine::platform::real::RealDevices;
 
 pub(crate) fn install(app: &mut App, mut driver: Driver, config: &Config) {
+    let handles_close = platform::handles_close(app);
     let (world, mode) = (app.world_mut(), driver.run.mode);
     let mut controller: Box<dyn Controller> = match mode {
         Mode::Play { skip_to, speed } => Box::new(Playback::new(skip_to, speed)),
         Mode::Record => Box::new(Recording::new(world, driver.run.settings().clone(), config.clone())),
-        Mode::Test | Mode::Inspect { .. } => Box::new(Test),
+        Mode::Shell { headed: true } => Box::new(Shell::new(&mut driver)),
+        Mode::Test | Mode::Inspect { .. } | Mode::Shell { headed: false } => Box::new(Test),
     };
-    let mut real = RealDevices::new(world, driver.backend == Backend::Real, mode == Mode::Record);
+    let mut real = RealDevices::new(world, driver.backend == Backend::Real, mode == Mode::Record, handles_close);
     let mut has_ended = false;
     intercept_updates(app, move |world| {
         if has_ended {
@@ -35,7 +38,7 @@ pub(crate) fn install(app: &mut App, mut driver: Driver, config: &Config) {
         has_ended = exit.is_some();
         match exit {
             Some(exit) => _ = world.write_message(exit),
-            None if matches!(mode, Mode::Play { .. } | Mode::Record) => driver.draw(world),
+            None if mode.is_watched() => driver.draw(world),
             None => {}
         }
         real.let_in(world);

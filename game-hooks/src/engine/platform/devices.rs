@@ -1,5 +1,7 @@
 //! Delivers input where winit and gilrs do, so that polling, message readers, picking and the cursor agree.
 
+use std::collections::HashMap;
+
 use bevy::input::gamepad::{
     GamepadConnection, GamepadConnectionEvent, RawGamepadAxisChangedEvent, RawGamepadButtonChangedEvent,
 };
@@ -10,7 +12,7 @@ use bevy::input::{ButtonState, InputPlugin};
 use bevy::prelude::*;
 use bevy::reflect::enums::{DynamicEnum, DynamicVariant, VariantInfo};
 use bevy::reflect::{TypeInfo, Typed};
-use bevy::window::PrimaryWindow;
+use bevy::window::{PrimaryWindow, WindowCloseRequested};
 use retake_format::input::{self, Input, ScrollUnit};
 use retake_format::keys;
 use retake_format::protocol::Problem;
@@ -25,6 +27,14 @@ pub(crate) struct Devices {
     /// By the pad's number. A pad keeps its entity while it is away, as a real one does.
     pads: Vec<(u8, Entity)>,
     has_input_plugin: bool,
+    /// The windows that this frame's moves and new touches are for, unless that is the primary one.
+    aimed: [Option<Entity>; 2],
+    /// The window that the pointer is in, unless that is the primary one.
+    hovered: Option<Entity>,
+    /// Likewise, the one that was last clicked, which gets the keys.
+    clicked: Option<Entity>,
+    /// The window of each finger that is down.
+    fingers: HashMap<u64, Entity>,
 }
 
 /// The variant of this name that has no fields.
@@ -51,11 +61,45 @@ fn state(pressed: bool) -> ButtonState {
 impl Devices {
     pub(crate) fn new(app: &mut App) -> Self {
         let has_input_plugin = app.is_plugin_added::<InputPlugin>();
-        Self { windows: app.world_mut().query_filtered(), pads: Vec::new(), has_input_plugin }
+        Self { windows: app.world_mut().query_filtered(), pads: Vec::new(), has_input_plugin, aimed: [None; 2], hovered: None, clicked: None, fingers: default() }
     }
 
     pub(crate) fn window(&mut self, world: &World) -> Option<Entity> {
         self.windows.iter(world).next()
+    }
+
+    /// Says which windows the next input is for. `None` is the primary one.
+    pub(crate) fn aim(&mut self, pointer: Option<Entity>, touch: Option<Entity>) {
+        self.aimed = [pointer, touch];
+    }
+
+    /// The window that gets this input. The pointer leaves the one that it was in.
+    fn route(&mut self, world: &mut World, input: &Input) -> Entity {
+        let primary = self.window(world).unwrap_or(Entity::PLACEHOLDER);
+        let open = |world: &World, window: Option<Entity>| window.filter(|&it| world.get::<Window>(it).is_some()).unwrap_or(primary);
+        let window = match *input {
+            Input::Pointer(_) => {
+                let left = open(world, std::mem::replace(&mut self.hovered, self.aimed[0]));
+                if left != open(world, self.hovered) && world.get::<Window>(left).and_then(Window::cursor_position).is_some() {
+                    let _ = Windows::with(world, |it, world| it.point(world, left, None));
+                }
+                self.hovered
+            }
+            Input::Mouse(..) => {
+                self.clicked = self.hovered;
+                self.hovered
+            }
+            Input::Scroll(..) | Input::PointerLeave => self.hovered,
+            Input::Key { .. } | Input::Compose(_) => self.clicked,
+            Input::Touch { id, phase: input::TouchPhase::Started, .. } => {
+                self.fingers.insert(id, open(world, self.aimed[1]));
+                self.aimed[1]
+            }
+            Input::Touch { id, phase: input::TouchPhase::Moved, .. } => self.fingers.get(&id).copied(),
+            Input::Touch { id, .. } => self.fingers.remove(&id),
+            _ => None,
+        };
+        open(world, window)
     }
 
     fn pad(&mut self, world: &mut World, number: u8) -> Entity {
@@ -75,7 +119,7 @@ impl Devices {
                 remedy,
             });
         }
-        let window = self.window(world).unwrap_or(Entity::PLACEHOLDER);
+        let window = self.route(world, input);
         match *input {
             Input::Key { key, pressed, repeat, ref logical, ref text } => {
                 let key_code =
@@ -150,6 +194,15 @@ impl Devices {
             Input::Focus(focused) => Windows::with(world, |it, world| it.focus(world, window, focused))?,
             Input::Resize(size, scale) => {
                 Windows::with(world, |it, world| it.resize(world, window, size.into(), scale))?
+            }
+            Input::CloseWindow if window == Entity::PLACEHOLDER => {
+                return Err(Problem::Unplayable { reason: "the game has no window to close".to_owned(), remedy: None });
+            }
+            Input::CloseWindow => from_window(world, WindowCloseRequested { window }),
+            Input::Compose(ref text) => {
+                from_window(world, Ime::Preedit { window, value: text.clone(), cursor: Some((text.len(), text.len())) });
+                from_window(world, Ime::Preedit { window, value: String::new(), cursor: None });
+                from_window(world, Ime::Commit { window, value: text.clone() });
             }
             // `Input` is open to additions, so the compiler cannot ask for their arms.
             _ => {

@@ -27,6 +27,10 @@ pub(crate) struct RealDevices {
     pub(crate) wants_to_close: bool,
     /// Whether a person plays, and so the game may grab the pointer, move it and go fullscreen.
     is_played: bool,
+    /// Whether a person plays a game that decides for itself what its close button does.
+    game_handles_close: bool,
+    /// Whether the next press of that button is input.
+    passes_close_on: bool,
     queues: Queues,
     settings: Swap,
     windows: Vec<Double>,
@@ -45,7 +49,7 @@ fn take(world: &mut World, patch: Patch) -> Vec<SystemWithAccess> {
 
 impl RealDevices {
     /// `has_winit` is false for a game that runs under some other loop.
-    pub(crate) fn new(world: &mut World, has_winit: bool, is_played: bool) -> Self {
+    pub(crate) fn new(world: &mut World, has_winit: bool, is_played: bool, handles_close: bool) -> Self {
         let mut winit_systems = Vec::new();
         if has_winit {
             take(world, names::WINIT_FOCUS);
@@ -57,6 +61,8 @@ impl RealDevices {
             inputs: Vec::new(),
             wants_to_close: false,
             is_played,
+            game_handles_close: is_played && handles_close,
+            passes_close_on: is_played && handles_close,
             queues: Queues::new(),
             settings: optional::continuous_updates(),
             windows: Vec::new(),
@@ -73,11 +79,15 @@ impl RealDevices {
         if let Some(double) = self.windows.iter_mut().find(|double| Some(double.entity) == primary) {
             let events = world.get_resource::<Messages<WindowEvent>>();
             for event in events.into_iter().flat_map(Messages::iter_current_update_messages) {
-                let is_closing =
-                    matches!(event, WindowEvent::WindowCloseRequested(it) if it.window == double.entity);
-                self.wants_to_close |= is_closing;
-                self.inputs
-                    .extend(translate::from_window(event, double.entity).filter(|it| double.is_news(it)));
+                match translate::from_window(event, double.entity).filter(|it| double.is_news(it)) {
+                    // A second press in a row gets past a game that never closes.
+                    Some(Input::CloseWindow) if !std::mem::take(&mut self.passes_close_on) => self.wants_to_close = true,
+                    input => {
+                        let is_answer = matches!(input, Some(Input::Key { pressed: true, .. } | Input::Mouse(_, true)));
+                        self.passes_close_on |= is_answer && self.game_handles_close;
+                        self.inputs.extend(input);
+                    }
+                }
             }
         }
         self.windows.iter_mut().for_each(|double| double.show_game(world));

@@ -59,6 +59,8 @@ pub(crate) fn from_window(event: &WindowEvent, primary: Entity) -> Option<Input>
         WindowEvent::WindowResized(resized) => {
             (resized.window, Input::Resize([resized.width, resized.height], None))
         }
+        WindowEvent::WindowCloseRequested(close) => (close.window, Input::CloseWindow),
+        WindowEvent::Ime(Ime::Commit { window, value }) => (*window, Input::Compose(value.clone())),
         _ => return None,
     };
     (window == primary).then_some(input)

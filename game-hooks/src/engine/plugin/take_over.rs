@@ -15,6 +15,7 @@ use crate::engine::driver::Driver;
 use crate::engine::platform::{self, Backend};
 #[cfg(feature = "render")]
 use crate::engine::render::{Renderer, adapter::Adapter};
+use crate::engine::world::hearing::Ears;
 use crate::engine::world::{Effects, spawn_order};
 use crate::engine::{logging, modes};
 
@@ -37,7 +38,7 @@ impl Plan {
 }
 
 pub(super) fn group(mut group: PluginGroupBuilder, config: Config, request: Request) -> PluginGroupBuilder {
-    let is_watched = matches!(request.mode, Mode::Play { .. } | Mode::Record);
+    let is_watched = request.mode.is_watched();
     #[cfg(feature = "render")]
     let adapter = if is_watched { Adapter::Real } else { Adapter::for_test(&request) };
     if !request.threads {
@@ -98,6 +99,8 @@ impl Plugin for Prepare {
         app.insert_resource(ReplayContext::of(&settings));
         platform::install(app, &settings, plan.backend);
         spawn_order::watch(app.world_mut());
+        #[cfg(egui)]
+        crate::engine::world::ask_for_trees(app.world_mut());
         #[cfg(feature = "render")]
         if plan.adapter == Adapter::Noop {
             compat::shader_stubs::register(app);
@@ -125,7 +128,12 @@ impl Plugin for TakeOver {
         // A game on `MinimalPlugins` adds its `LogPlugin` outside the group.
         logging::adopt_settings(app);
         #[cfg(feature = "audio")]
-        crate::engine::determinism::audio::silence(app);
+        {
+            use retake_format::model::{Action, Signal};
+            let checks_sound = |action: &Action| matches!(action, Action::CheckSignal(it) if matches!(it.signal, Signal::Sound { .. }));
+            let is_checked = plan.request.replay.events().any(|event| checks_sound(&event.action));
+            crate::engine::determinism::audio::silence(app, is_checked);
+        }
         #[cfg(feature = "render")]
         if !plan.is_watched {
             compat::idle_systems::skip(app.world_mut());
@@ -134,9 +142,11 @@ impl Plugin for TakeOver {
             compat::dirty_trees::mark_on_one_thread(app.world_mut());
         }
         let effects = Effects {
-            outbox: Vec::new(),
+            calls: plan.config.calls.clone(),
+            ears: Ears::open(app.world_mut(), &plan.request.replay),
             #[cfg(feature = "render")]
             renderer: Renderer::take(app, &plan.request, plan.adapter, plan.is_watched),
+            ..default()
         };
         let is_headless = plan.is_headless();
         let driver = Driver::new(app, plan.request, &plan.config, effects, plan.backend, plan.log);

@@ -53,6 +53,13 @@ pub(super) fn text(
     Ok(sections.into_iter().map(|(_, section)| section).collect())
 }
 
+/// Whether the entity itself draws something that is not transparent, wherever it is. `None` for a kind of thing
+/// that a snapshot cannot list.
+pub(super) fn draws(stage: &WorldStage<'_>, entity: Entity) -> Option<bool> {
+    let scene = Scene { stage, world: stage.world, roots: None, only: None, excluded: Vec::new(), decimals: 0 };
+    nodes::draws(&scene, entity).or_else(|| world::draws(&scene, entity))
+}
+
 /// A type that is not known yet is on no object. The player reports one that never becomes known.
 fn resolve(stage: &dyn Stage, names: &[String]) -> Result<Vec<TypeKey>, Problem> {
     let refuse = |name: &str, what: &str| Problem::Unplayable {

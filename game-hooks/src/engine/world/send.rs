@@ -2,14 +2,15 @@
 
 use bevy::ecs::reflect::{ReflectEvent, ReflectMessage};
 use bevy::prelude::*;
-use bevy::reflect::serde::TypedReflectDeserializer;
 use bevy::reflect::{ReflectFromReflect, TypeRegistration, TypeRegistry};
 use retake_format::protocol::{Problem, TypeRole};
 use retake_format::suggest::nearest;
 
+use super::WorldStage;
 use crate::catalog::Catalog;
 use crate::engine::compat::names;
-use crate::value::parse::bad_value;
+use crate::stage::Values;
+use crate::value::ron;
 
 const ROLE: TypeRole = TypeRole::Message;
 
@@ -20,13 +21,14 @@ fn is_sendable(registration: &TypeRegistration) -> bool {
     registration.contains::<ReflectMessage>() || registration.contains::<ReflectEvent>()
 }
 
-fn has_queue(catalog: &Catalog, name: &str) -> bool {
+pub(super) fn has_queue(catalog: &Catalog, name: &str) -> bool {
     let queue = catalog
         .resolve(TypeRole::Resource, &names::MESSAGES.0.replace('*', &crate::catalog::short_name(name)));
     !matches!(queue, Err(Problem::UnknownType { .. }))
 }
 
-fn resolve<'r>(
+/// The reflected message or event of this name.
+pub(super) fn resolve<'r>(
     registry: &'r TypeRegistry,
     catalog: &Catalog,
     name: &str,
@@ -58,13 +60,8 @@ fn resolve<'r>(
 }
 
 /// Builds the real value, since the engine panics on one that does not fit.
-pub(super) fn prepare(
-    world: &World,
-    catalog: &Catalog,
-    name: &str,
-    text: &str,
-) -> Result<Box<dyn Reflect>, Problem> {
-    let shared = world.get_resource::<AppTypeRegistry>().cloned().unwrap_or_default();
+pub(super) fn prepare(stage: &WorldStage<'_>, name: &str, text: &str) -> Result<Box<dyn Reflect>, Problem> {
+    let (shared, catalog) = (stage.world.get_resource::<AppTypeRegistry>().cloned().unwrap_or_default(), stage.catalog());
     let registry = shared.read();
     let registration = resolve(&registry, catalog, name)?;
     if registration.contains::<ReflectMessage>() && !has_queue(catalog, name) {
@@ -74,13 +71,7 @@ pub(super) fn prepare(
             remedy,
         });
     }
-    let written = if text.trim().is_empty() { "()" } else { text };
-    let value = ron::Options::default()
-        .from_str_seed(written, TypedReflectDeserializer::new(registration, &registry))
-        .map_err(|error| bad_value(text, name, error.to_string()))?;
-    let concrete =
-        registration.data::<ReflectFromReflect>().and_then(|convert| convert.from_reflect(&*value));
-    concrete.ok_or_else(|| bad_value(text, name, "it lacks some of the type's fields"))
+    ron::read(stage, text, (registration, &registry), |value| registration.data::<ReflectFromReflect>()?.from_reflect(value))
 }
 
 pub(crate) fn deliver(world: &mut World, outbox: &mut Outbox) {

@@ -3,6 +3,7 @@
 mod diagnostics;
 mod editing;
 mod hierarchy;
+mod signals;
 mod values;
 mod view;
 
@@ -11,10 +12,16 @@ use std::cell::RefCell;
 
 use bevy::prelude::*;
 
+use super::calls::Calls;
 use super::evidence::Evidence;
+use super::hearing::Ears;
 use super::send::Outbox;
 use super::tags::Tags;
 use super::types::Types;
+#[cfg(feature = "ui")]
+use super::ui::widgets::{Widget, Widgets};
+use crate::catalog::crate_of;
+use crate::entropy::ThreadGenerator;
 use crate::stage::ObjectId;
 
 /// The indexes of a world's types and names, kept from frame to frame.
@@ -27,6 +34,10 @@ pub(crate) struct Lookup {
 #[derive(Default)]
 pub(crate) struct Effects {
     pub(crate) outbox: Outbox,
+    pub(crate) calls: Calls,
+    /// Only for a replay that checks messages.
+    pub(crate) ears: Option<Ears>,
+    pub(crate) generator: ThreadGenerator,
     #[cfg(feature = "render")]
     pub(crate) renderer: Option<crate::engine::render::Renderer>,
 }
@@ -44,16 +55,42 @@ impl Lookup {
     ) -> WorldStage<'w> {
         self.types.refresh(world);
         self.tags.get_mut().outdate();
-        WorldStage { world, types: &self.types, tags: &self.tags, effects, evidence }
+        WorldStage {
+            world,
+            types: &mut self.types,
+            tags: &self.tags,
+            effects,
+            evidence,
+            #[cfg(feature = "ui")]
+            widgets: default(),
+        }
     }
 }
 
 pub(crate) struct WorldStage<'w> {
     pub(super) world: &'w mut World,
-    types: &'w Types,
+    types: &'w mut Types,
     tags: &'w RefCell<Tags>,
     effects: &'w mut Effects,
     evidence: &'w Evidence,
+    #[cfg(feature = "ui")]
+    widgets: std::cell::OnceCell<Widgets>,
+}
+
+impl WorldStage<'_> {
+    #[cfg(feature = "ui")]
+    pub(super) fn immediate(&self) -> &Widgets {
+        self.widgets.get_or_init(|| Widgets::of(self.world))
+    }
+
+    #[cfg(feature = "ui")]
+    fn widget(&self, id: ObjectId) -> Option<&Widget> {
+        Widgets::place(id).and_then(|place| self.immediate().get(place))
+    }
+
+    fn uses_crate(&self, name: &str) -> bool {
+        self.types.catalog.all().any(|(_, entry)| entry.is_in_use && crate_of(&entry.path) == name)
+    }
 }
 
 pub(super) fn entity(object: ObjectId) -> Entity {

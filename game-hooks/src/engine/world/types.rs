@@ -49,11 +49,19 @@ pub(super) struct Types {
     declared: HashMap<TypeId, TypeKey>,
     components_known: usize,
     left_out: Vec<TypeId>,
+    /// The component of the widgets that are no entities, where there can be any.
+    pub(super) widget: Option<TypeKey>,
 }
 
 impl Types {
     pub(super) fn new(left_out: Vec<TypeId>) -> Self {
-        Self { left_out, ..Self::default() }
+        let mut types = Self { left_out, ..Self::default() };
+        if cfg!(egui) {
+            let entry = TypeEntry::own(TypeRole::Component, "bevy_egui::EguiWidget", true);
+            types.bindings.push(Binding::default());
+            types.widget = Some(types.catalog.add(TypeEntry { gameplay: false, is_in_use: false, ..entry }));
+        }
+        types
     }
 
     pub(super) fn binding(&self, key: TypeKey) -> &Binding {

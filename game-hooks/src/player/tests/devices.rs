@@ -61,9 +61,19 @@ impl Layout for Window {
     fn pointer(&self) -> Option<[f32; 2]> {
         self.physical.map(|at| at.map(|side| side as f32 / self.scale))
     }
+
+    fn call(&mut self, _: &str, _: &str) -> Result<(), Problem> { unreachable!() }
+}
+
+impl Layout for Window {
+    fn pointer(&self) -> Option<[f32; 2]> {
+        self.physical.map(|at| at.map(|side| side as f32 / self.scale))
+    }
 }
 
 impl Rendering for Window {}
+
+impl crate::stage::Signals for Window {}
 
 impl Diagnostics for Window {}
 

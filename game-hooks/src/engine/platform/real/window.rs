@@ -68,8 +68,7 @@ impl Double {
             focused: real.focused,
             window_theme: game.window_theme.or(real.window_theme),
             resizable: game.resizable && is_played,
-            // An input method would take keys, and give text that a replay cannot hold.
-            ime_enabled: false,
+            ime_enabled: game.ime_enabled && is_played,
             ..game.clone()
         };
         winits.resolution.set_scale_factor_override(Some(game.scale_factor()));

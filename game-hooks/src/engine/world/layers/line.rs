@@ -58,11 +58,13 @@ pub(super) struct Line {
     path: String,
     parts: Vec<String>,
     decimals: u8,
+    /// It has a tint that leaves nothing to see.
+    pub(super) is_clear: bool,
 }
 
 impl Line {
     pub(super) fn new(path: &str, decimals: u8) -> Self {
-        Self { path: escape(path), parts: Vec::new(), decimals }
+        Self { path: escape(path), parts: Vec::new(), decimals, is_clear: false }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -86,6 +88,7 @@ impl Line {
     }
 
     pub(super) fn tint(&mut self, colour: Color) {
+        self.is_clear |= !shows(colour);
         if hex(colour) != hex(Color::WHITE) {
             self.add(hex(colour));
         }

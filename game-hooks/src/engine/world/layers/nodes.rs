@@ -65,6 +65,13 @@ fn is_in_view(world: &World, entity: Entity, placement: &Placement, viewport: Ve
         })
 }
 
+/// Whether a node itself draws something that shows. `None` for what is no node.
+pub(super) fn draws(scene: &Scene<'_>, entity: Entity) -> Option<bool> {
+    let mut line = scene.line(entity);
+    paint(scene, entity, scene.world.get(entity)?, &mut line);
+    Some(!line.is_empty())
+}
+
 /// Adds a part for each thing that the node draws.
 fn paint(scene: &Scene<'_>, entity: Entity, node: &ComputedNode, line: &mut Line) {
     let world = scene.world;

@@ -1,6 +1,5 @@
 //! The sprites, text and meshes that a 2D camera draws.
 
-use bevy::asset::{ReflectAsset, ReflectHandle};
 use bevy::camera::primitives::Aabb;
 use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
@@ -104,7 +103,7 @@ fn mesh(scene: &Scene<'_>, entity: Entity, line: &mut Line) -> Option<Rect> {
     if !names::PLAIN_MATERIAL.matches(kind) {
         line.add(format!("material {kind}"));
     }
-    let material = scene.stage.value(Some(object(entity)), key).and_then(|holder| material(world, holder));
+    let material = scene.stage.value(Some(object(entity)), key).and_then(|holder| ui::material(world, holder));
     let field = |name: &str| material?.reflect_ref().as_struct().ok()?.field(name);
     if let Some(Some(image)) = field("texture").and_then(|it| it.try_downcast_ref::<Option<Handle<Image>>>())
     {
@@ -117,11 +116,12 @@ fn mesh(scene: &Scene<'_>, entity: Entity, line: &mut Line) -> Option<Rect> {
     Some(world.get::<Aabb>(entity).map(area).unwrap_or_default())
 }
 
-/// By reflection, since materials belong to a crate that the game may not have.
-fn material<'w>(world: &'w World, holder: &dyn PartialReflect) -> Option<&'w dyn Reflect> {
-    let handle = holder.reflect_ref().as_tuple_struct().ok()?.field(0)?.try_as_reflect()?.as_any();
-    let registry = world.get_resource::<AppTypeRegistry>()?.read();
-    let handle =
-        registry.get_type_data::<ReflectHandle>(handle.type_id())?.downcast_handle_untyped(handle)?;
-    registry.get_type_data::<ReflectAsset>(handle.type_id())?.get(world, handle.id())
+/// Whether the entity draws something flat that shows. `None` if it is no sprite, text or flat mesh.
+pub(super) fn draws(scene: &Scene<'_>, entity: Entity) -> Option<bool> {
+    let holder = scene.world.get_entity(entity).ok()?;
+    let kinds: [(bool, Describe); 3] =
+        [(holder.contains::<Sprite>(), sprite), (holder.contains::<Text2d>(), text), (holder.contains::<Mesh2d>(), mesh)];
+    let (_, describe) = kinds.into_iter().find(|(is_one, _)| *is_one)?;
+    let mut line = scene.line(entity);
+    Some(describe(scene, entity, &mut line).is_some() && !line.is_clear)
 }

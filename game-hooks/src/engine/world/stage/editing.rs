@@ -1,4 +1,4 @@
-//! `<Set>` and `<Send>`.
+//! `<Set>`, `<Send>` and `<Call>`.
 
 use bevy::prelude::*;
 use bevy::state::reflect::ReflectFreelyMutableState;
@@ -7,6 +7,7 @@ use retake_format::protocol::{Problem, TypeRole};
 use super::WorldStage;
 use crate::catalog::TypeKey;
 use crate::engine::compat::version;
+use crate::engine::determinism::tasks;
 use crate::engine::world::send;
 use crate::stage::{Edit, Editing, ObjectId, Values};
 
@@ -37,7 +38,7 @@ impl Editing for WorldStage<'_> {
         if self.catalog()[key].role == TypeRole::State {
             return self.request_state(key, edit);
         }
-        let (slot, types) = (self.slot(holder, key), self.types);
+        let (slot, types) = (self.slot(holder, key), &*self.types);
         let immutable = || Problem::Unplayable {
             reason: format!("{} is immutable", types.catalog[key].short),
             remedy: None,
@@ -46,12 +47,26 @@ impl Editing for WorldStage<'_> {
             slot.zip(types.binding(key).from_pointer.as_ref()).ok_or_else(immutable)?;
         let value = self.world.get_mut_by_id(entity, component).ok_or_else(immutable)?;
         // SAFETY: `Types::bind` took `from_pointer` from the registration of this very component's type.
-        edit(unsafe { version::as_reflect_mut(from_pointer, value.into_inner()) }.as_partial_reflect_mut())
+        let edited = edit(unsafe { version::as_reflect_mut(from_pointer, value.into_inner()) }.as_partial_reflect_mut());
+        self.tags.borrow_mut().outdate();
+        edited
     }
 
     fn send(&mut self, type_name: &str, ron: &str) -> Result<(), Problem> {
-        let message = send::prepare(self.world, &self.types.catalog, type_name, ron)?;
+        let message = send::prepare(self, type_name, ron)?;
         self.effects.outbox.push(message);
         Ok(())
+    }
+
+    fn call(&mut self, name: &str, ron: &str) -> Result<(), Problem> {
+        let ready = self.effects.calls.prepare(self, name, ron)?;
+        let outcome = tasks::while_game_runs(|| self.effects.generator.lend(|| ready(self.world)));
+        self.types.refresh(self.world);
+        self.tags.borrow_mut().outdate();
+        outcome.map_err(|error| Problem::CallFailed { name: name.to_owned(), error })
+    }
+
+    fn ask_to_quit(&mut self) -> bool {
+        self.world.write_message(AppExit::Success).is_some()
     }
 }

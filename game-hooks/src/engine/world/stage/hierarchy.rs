@@ -74,6 +74,10 @@ impl Hierarchy for WorldStage<'_> {
     }
 
     fn birth(&self, id: ObjectId) -> u64 {
+        #[cfg(egui)]
+        if let Some(place) = crate::engine::world::ui::widgets::Widgets::place(id) {
+            return u64::MAX / 2 + place as u64;
+        }
         spawn_order::rank(self.world, entity(id))
     }
 

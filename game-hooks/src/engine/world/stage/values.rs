@@ -26,6 +26,16 @@ impl WorldStage<'_> {
         Some((holder.map(entity).or_else(|| self.world.resource_entities().get(component))?, component))
     }
 
+    /// The only component of a widget that is no entity.
+    #[cfg_attr(not(egui), expect(unused_variables, reason = "there are no such widgets"))]
+    fn of_widget(&self, holder: Option<ObjectId>, key: TypeKey) -> Option<&dyn PartialReflect> {
+        #[cfg(egui)]
+        if Some(key) == self.types.widget {
+            return Some(&self.widget(holder?)?.facts);
+        }
+        None
+    }
+
     fn lend<'w>(&self, holder: EntityRef<'w>, key: TypeKey) -> Option<&'w dyn PartialReflect> {
         let binding = self.types.binding(key);
         let pointer = holder.get_by_id(binding.component?).ok()?;
@@ -41,6 +51,10 @@ impl Values for WorldStage<'_> {
     }
 
     fn having(&self, key: TypeKey) -> Vec<ObjectId> {
+        #[cfg(egui)]
+        if Some(key) == self.types.widget {
+            return self.immediate().ids();
+        }
         let component = self.types.binding(key).component;
         self.objects_where(|it| {
             component.is_some_and(|id| it.contains(id)) && !self.is_disabled(it, component)
@@ -48,21 +62,23 @@ impl Values for WorldStage<'_> {
     }
 
     fn components(&self, id: ObjectId) -> Vec<TypeKey> {
-        let Ok(holder) = self.world.get_entity(entity(id)) else { return Vec::new() };
+        let Ok(holder) = self.world.get_entity(entity(id)) else {
+            return Vec::from_iter(self.types.widget.filter(|&key| self.of_widget(Some(id), key).is_some()));
+        };
         holder.archetype().iter_components().filter_map(|component| self.types.key(component)).collect()
     }
 
     fn has(&self, holder: Option<ObjectId>, key: TypeKey) -> bool {
         self.slot(holder, key).is_some_and(|(entity, component)| {
             self.world.get_entity(entity).is_ok_and(|it| it.contains_id(component))
-        })
+        }) || self.of_widget(holder, key).is_some()
     }
 
     fn value(&self, holder: Option<ObjectId>, key: TypeKey) -> Option<&dyn PartialReflect> {
         if let Some(state) = &self.types.binding(key).state {
             return Some(state.reflect(self.world)?.as_partial_reflect());
         }
-        self.lend(self.world.get_entity(self.slot(holder, key)?.0).ok()?, key)
+        self.of_widget(holder, key).or_else(|| self.lend(self.world.get_entity(self.slot(holder, key)?.0).ok()?, key))
     }
 
     fn visit_gameplay(&self, version: Version, visit: Visit<'_>) {
@@ -138,6 +154,10 @@ impl Values for WorldStage<'_> {
             [] => refuse("it needs an object's whole path of tags, as `retake inspect` prints it"),
             _ => refuse("several objects have this path; give the one that you mean a `Name` of its own"),
         }
+    }
+
+    fn entity_of_bits(&self, bits: u64) -> Option<Box<dyn PartialReflect>> {
+        Some(Box::new(Entity::try_from_bits(bits)?))
     }
 
     fn type_info(&self, id: TypeId) -> Option<&'static TypeInfo> {

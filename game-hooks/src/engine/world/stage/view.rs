@@ -10,7 +10,7 @@ use retake_format::protocol::Problem;
 use super::{WorldStage, entity, object};
 use crate::engine::platform::windows::Windows;
 use crate::engine::world;
-use crate::stage::{Layout, ObjectId, Rendering};
+use crate::stage::{Layout, ObjectId, Rendering, Rules, Target};
 
 impl Layout for WorldStage<'_> {
     fn sees(&self) -> bool {
@@ -19,13 +19,35 @@ impl Layout for WorldStage<'_> {
 
     #[cfg(feature = "ui")]
     fn text(&self, id: ObjectId) -> Option<String> {
-        world::ui::text(self.world, entity(id))
+        self.widget(id).map_or_else(|| world::ui::text(self.world, entity(id)), |widget| widget.text.clone())
     }
 
     #[cfg(feature = "ui")]
     fn text_objects(&self) -> Vec<ObjectId> {
         let kinds = world::ui::text_components(self.world);
-        self.objects_with(|archetype| kinds.iter().flatten().any(|&component| archetype.contains(component)))
+        let entities = self.objects_with(|archetype| kinds.iter().flatten().any(|&kind| archetype.contains(kind)));
+        [entities, self.widgets()].concat()
+    }
+
+    #[cfg(feature = "ui")]
+    fn role(&self, id: ObjectId) -> Option<String> {
+        self.widget(id).map_or_else(|| world::ui::role(self.world, entity(id)), |it| Some(it.facts.role.clone()))
+    }
+
+    #[cfg(feature = "ui")]
+    fn label(&self, id: ObjectId) -> Option<String> {
+        let label = self.widget(id).map_or_else(|| world::ui::label(self.world, entity(id)), |it| Some(it.facts.label.clone()));
+        label.filter(|label| !label.is_empty())
+    }
+
+    #[cfg(feature = "ui")]
+    fn widgets(&self) -> Vec<ObjectId> {
+        self.immediate().ids()
+    }
+
+    fn blind_spot(&self) -> Option<String> {
+        (!cfg!(egui) && self.uses_crate("bevy_egui"))
+            .then(|| "the widgets of egui are found only with the `bevy-egui-0-42` feature of retake-hooks".to_owned())
     }
 
     #[cfg(feature = "ui")]
@@ -34,14 +56,30 @@ impl Layout for WorldStage<'_> {
     }
 
     #[cfg(feature = "ui")]
-    fn aim(&self, id: ObjectId, at: [f32; 2]) -> Result<[f32; 2], Problem> {
-        let point = world::ui::aim(self.world, entity(id), at.into());
-        point.map(Into::into).map_err(|reason| Problem::Unreachable { reason })
+    fn disabled_by(&self, id: ObjectId) -> Option<ObjectId> {
+        match self.widget(id) {
+            Some(widget) => (!widget.is_enabled).then_some(id),
+            None => world::ui::disabled_by(self.world, entity(id)).map(object),
+        }
     }
 
     #[cfg(feature = "ui")]
-    fn cover(&self, id: ObjectId, point: [f32; 2]) -> Option<ObjectId> {
-        world::ui::cover(self.world, entity(id), point.into()).map(object)
+    fn out_of_view(&self, id: ObjectId) -> Option<String> {
+        self.widget(id).map_or_else(|| world::ui::out_of_view(self, entity(id)), |widget| widget.out_of_view())
+    }
+
+    #[cfg(feature = "ui")]
+    fn target(&self, id: ObjectId, rules: Rules) -> Result<Box<dyn Target + '_>, Problem> {
+        Ok(match self.widget(id) {
+            Some(widget) => self.immediate().target(widget),
+            None => Box::new(world::ui::EntityTarget::new(self, entity(id), rules)?),
+        })
+    }
+
+    /// bevy_egui asks winit directly, and the game's `Window` does not show that.
+    fn takes_composed_text(&self) -> bool {
+        let mut windows = self.objects_with(|_| true).into_iter().filter_map(|id| self.world.get::<Window>(entity(id)));
+        windows.any(|window| window.ime_enabled) || self.uses_crate("bevy_egui")
     }
 
     fn pointer(&self) -> Option<[f32; 2]> {

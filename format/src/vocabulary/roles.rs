@@ -1,0 +1,30 @@
+//! The kinds of widget, by the names that AccessKit gives them.
+
+#[rustfmt::skip]
+pub(crate) const ROLES: &[&str] = &[
+    "Abbr", "Alert", "AlertDialog", "Application", "Article", "Audio", "Banner", "Blockquote", "Button",
+    "Canvas", "Caption", "Caret", "Cell", "CheckBox", "Code", "ColorWell", "ColumnHeader", "ComboBox",
+    "Comment", "Complementary", "ContentDeletion", "ContentInfo", "ContentInsertion", "DateInput",
+    "DateTimeInput", "DefaultButton", "Definition", "DescriptionList", "Details", "Dialog",
+    "DisclosureTriangle", "DocAbstract", "DocAcknowledgements", "DocAfterword", "DocAppendix",
+    "DocBackLink", "DocBiblioEntry", "DocBiblioRef", "DocBibliography", "DocChapter", "DocColophon",
+    "DocConclusion", "DocCover", "DocCredit", "DocCredits", "DocDedication", "DocEndnote", "DocEndnotes",
+    "DocEpigraph", "DocEpilogue", "DocErrata", "DocExample", "DocFootnote", "DocForeword", "DocGlossRef",
+    "DocGlossary", "DocIndex", "DocIntroduction", "DocNoteRef", "DocNotice", "DocPageBreak",
+    "DocPageFooter", "DocPageHeader", "DocPageList", "DocPart", "DocPreface", "DocPrologue", "DocPullquote",
+    "DocQna", "DocSubtitle", "DocTip", "DocToc", "Document", "EditableComboBox", "EmailInput",
+    "EmbeddedObject", "Emphasis", "Feed", "Figure", "FigureCaption", "Footer", "Form", "GenericContainer",
+    "GraphicsDocument", "GraphicsObject", "GraphicsSymbol", "Grid", "GridCell", "Group", "Header",
+    "Heading", "Iframe", "IframePresentational", "Image", "ImeCandidate", "Keyboard", "Label",
+    "LayoutTable", "LayoutTableCell", "LayoutTableRow", "Legend", "LineBreak", "Link", "List", "ListBox",
+    "ListBoxOption", "ListGrid", "ListItem", "ListMarker", "Log", "Main", "Mark", "Marquee", "Math", "Menu",
+    "MenuBar", "MenuItem", "MenuItemCheckBox", "MenuItemRadio", "MenuListOption", "MenuListPopup", "Meter",
+    "MonthInput", "MultilineTextInput", "Navigation", "Note", "NumberInput", "Pane", "Paragraph",
+    "PasswordInput", "PdfActionableHighlight", "PdfRoot", "PhoneNumberInput", "PluginObject",
+    "ProgressIndicator", "RadioButton", "RadioGroup", "Region", "RootWebArea", "Row", "RowGroup",
+    "RowHeader", "Ruby", "RubyAnnotation", "ScrollBar", "ScrollView", "Search", "SearchInput", "Section",
+    "SectionFooter", "SectionHeader", "Slider", "SpinButton", "Splitter", "Status", "Strong", "Suggestion",
+    "SvgRoot", "Switch", "Tab", "TabList", "TabPanel", "Table", "Term", "Terminal", "TextInput", "TextRun",
+    "Time", "TimeInput", "Timer", "TitleBar", "Toolbar", "Tooltip", "Tree", "TreeGrid", "TreeItem",
+    "Unknown", "UrlInput", "Video", "WebView", "WeekInput", "Window",
+];

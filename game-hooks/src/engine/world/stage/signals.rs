@@ -1,0 +1,53 @@
+//! `<CheckMessage>` and `<CheckSound>`.
+
+use bevy::prelude::*;
+use bevy::reflect::TypeInfo;
+use retake_format::protocol::Problem;
+
+use super::WorldStage;
+use crate::engine::compat::names;
+#[cfg(feature = "audio")]
+use crate::engine::determinism::audio;
+use crate::stage::{Sent, Signals, Values};
+
+impl Signals for WorldStage<'_> {
+    fn message_type(&self, name: &str) -> Result<&'static TypeInfo, Problem> {
+        let shared = self.world.get_resource::<AppTypeRegistry>().cloned().unwrap_or_default();
+        self.effects.ears.as_ref().unwrap_or(&default()).hears(&shared.read(), self.catalog(), name)
+    }
+
+    fn take_messages(&mut self) -> Vec<Sent> {
+        let Some(mut ears) = self.effects.ears.take() else { return Vec::new() };
+        let sent = ears.take(self);
+        self.effects.ears = Some(ears);
+        sent
+    }
+
+    fn hears_sounds(&self) -> Result<(), Problem> {
+        let deaf = |reason: String, remedy: &str| Err(Problem::Unplayable { reason, remedy: Some(remedy.to_owned()) });
+        if let Some(other) = names::OTHER_AUDIO_CRATES.into_iter().find(|name| self.uses_crate(name)) {
+            let remedy = "check the message that asks for the sound, or ask the plugin in a <Call>";
+            return deaf(format!("Retake does not hear the sounds of {other}"), remedy);
+        }
+        #[cfg(feature = "audio")]
+        if self.world.contains_resource::<audio::Audible>() {
+            return Ok(());
+        }
+        let remedy = "it needs Bevy's `AudioPlugin`, and the `audio` feature of retake-hooks";
+        deaf("this game's hooks cannot hear sounds".to_owned(), remedy)
+    }
+
+    #[cfg(feature = "audio")]
+    fn take_sounds(&mut self) -> Vec<String> {
+        let audible = self.world.get_resource_mut::<audio::Audible>();
+        audible.map(|mut audible| std::mem::take(&mut audible.0)).unwrap_or_default()
+    }
+
+    #[cfg(feature = "audio")]
+    fn known_sounds(&self) -> Vec<String> {
+        let Some((sounds, server)) = self.world.get_resource::<Assets<AudioSource>>().zip(self.world.get_resource::<AssetServer>()) else {
+            return Vec::new();
+        };
+        sounds.ids().filter_map(|id| Some(audio::name(&server.get_path(id)?))).collect()
+    }
+}

@@ -1,0 +1,118 @@
+//! Which entity takes a click that is aimed at another, and by which of Bevy's two ways.
+
+use bevy::a11y::AccessibilityNode;
+use bevy::ecs::entity::EntityHashSet;
+use bevy::prelude::*;
+use bevy::ui::InteractionDisabled;
+
+use super::{is_within, lineage, role};
+use crate::engine::compat::{names, version};
+use crate::stage::Rules;
+
+/// Who in the game listens for clicks.
+pub(super) struct Listeners<'w> {
+    world: &'w World,
+    /// Those with an observer of presses, releases or clicks.
+    observed: EntityHashSet,
+    /// Whether the game observes those of all entities.
+    has_global_observer: bool,
+}
+
+impl<'w> Listeners<'w> {
+    pub(super) fn of(world: &'w World) -> Self {
+        let (mut listeners, keys) = (Self { world, observed: default(), has_global_observer: false }, version::click_events(world));
+        let Some(mut observers) = world.try_query::<&Observer>() else { return listeners };
+        for observer in observers.iter(world) {
+            let about = observer.descriptor();
+            if about.event_keys().iter().any(|key| keys.contains(key)) {
+                listeners.observed.extend(about.entities().iter().copied());
+                listeners.has_global_observer |= about.entities().is_empty() && !names::is_engine(&observer.system_name());
+            }
+        }
+        listeners
+    }
+
+    /// Whether it is known to take its clicks from picking.
+    fn is_picked(&self, entity: Entity) -> bool {
+        let is_widget = |info: &bevy::ecs::component::ComponentInfo| names::crate_of(&info.name()) == names::WIDGETS_CRATE;
+        let infos = || version::components_of(self.world, entity);
+        self.observed.contains(&entity) || infos().any(is_widget)
+    }
+
+    /// The entity or its nearest ancestor that listens.
+    fn nearest(&self, entity: Entity) -> Option<Entity> {
+        lineage(self.world, entity).find(|&link| version::has_interaction(self.world, link) || self.is_picked(link))
+    }
+}
+
+/// The entity or the ancestor that keeps it from taking input. A button is not disabled by the panel around it.
+pub(in crate::engine::world) fn disabled_by(world: &World, entity: Entity) -> Option<Entity> {
+    let is_disabled = |link: Entity| {
+        world.get::<InteractionDisabled>(link).is_some()
+            || world.get::<AccessibilityNode>(link).is_some_and(|node| node.is_disabled())
+    };
+    let disabled = lineage(world, entity).find(|&link| is_disabled(link))?;
+    Listeners::of(world).nearest(entity).is_none_or(|listener| is_within(world, disabled, listener)).then_some(disabled)
+}
+
+/// How the game learns of a click on one target.
+pub(super) struct Hearing<'w> {
+    listeners: Listeners<'w>,
+    pub(super) target: Entity,
+    /// The target, or the ancestor that listens for it.
+    receiver: Entity,
+    /// The one whose `Interaction` the click must set.
+    pub(super) button: Option<Entity>,
+    /// Whether picking must hit it. With neither this nor a button, the game does its own sums.
+    pub(super) by_picking: bool,
+    /// Whether that is certain, since it has an observer of its own or is a widget.
+    pub(super) needs_hit: bool,
+    rules: Rules,
+}
+
+impl<'w> Hearing<'w> {
+    pub(super) fn of(world: &'w World, target: Entity, rules: Rules) -> Self {
+        let listeners = Listeners::of(world);
+        let has_interaction = |&link: &Entity| version::has_interaction(world, link);
+        let is_careful = rules == Rules::Present;
+        let listener = if is_careful { listeners.nearest(target) } else { lineage(world, target).find(has_interaction) };
+        let button = listener.filter(has_interaction);
+        let needs_hit = is_careful && listener.is_some_and(|listener| listeners.is_picked(listener));
+        let by_picking = needs_hit
+            || match button {
+                // Nothing tells which of the two such a game goes by, so the click must do for both.
+                Some(_) => is_careful && (listeners.has_global_observer || lineage(world, target).any(|it| listeners.observed.contains(&it))),
+                None => world.get::<Node>(target).is_some() || world.get::<Pickable>(target).is_some(),
+            };
+        Self { listeners, target, receiver: listener.unwrap_or(target), button, by_picking, needs_hit, rules }
+    }
+
+    /// That of something that shows a camera's image. Only a viewport passes picking on.
+    pub(super) fn of_canvas(world: &'w World, canvas: Entity) -> Self {
+        let by_picking = world.get::<bevy::ui::widget::ViewportNode>(canvas).is_some();
+        Self { receiver: canvas, button: None, by_picking, needs_hit: false, ..Self::of(world, canvas, Rules::Present) }
+    }
+
+    /// Whether a place at which picking lets a click through is of no use.
+    pub(super) fn must_be_hit(&self) -> bool {
+        let world = self.listeners.world;
+        let is_hoverable_sprite = world.get::<Sprite>(self.target).is_some()
+            && world.get::<Pickable>(self.target).is_some_and(|pickable| pickable.is_hoverable);
+        self.needs_hit || self.rules == Rules::Present && is_hoverable_sprite && self.listeners.has_global_observer
+    }
+
+    /// Whether a click that hits this entity is one on the target, and on no other button.
+    pub(super) fn accepts(&self, hit: Entity) -> bool {
+        let world = self.listeners.world;
+        let is_button = |entity: Entity| role(world, entity).as_deref() == Some("Button");
+        if !is_within(world, hit, self.receiver) {
+            return false;
+        }
+        match self.listeners.nearest(hit).filter(|&other| other != self.receiver && self.rules == Rules::Present) {
+            Some(other) if is_within(world, other, self.receiver) => {
+                is_within(world, other, self.target) && !(is_button(other) && is_button(self.target))
+            }
+            _ => true,
+        }
+    }
+}

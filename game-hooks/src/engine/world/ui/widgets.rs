@@ -1,0 +1,134 @@
+//! The widgets of an immediate-mode UI, which are no entities.
+#![cfg_attr(not(egui), allow(dead_code, reason = "only egui has any"))]
+
+#[cfg(egui)]
+pub(in crate::engine) mod egui;
+
+use bevy::prelude::*;
+use bevy::reflect as bevy_reflect;
+use retake_format::protocol::Problem;
+
+use crate::stage::{ObjectId, Spot, Target, unreachable};
+
+/// What a replay can read of a widget, as its only component.
+#[derive(Reflect)]
+#[reflect(no_auto_register)]
+pub(in crate::engine::world) struct EguiWidget {
+    /// By AccessKit's name.
+    pub(in crate::engine::world) role: String,
+    /// What it is called.
+    pub(in crate::engine::world) label: String,
+    /// What a field holds.
+    value: String,
+    /// That of a slider or a drag value.
+    number: Option<f64>,
+    /// Of a check box, a radio button or a selectable label.
+    checked: Option<bool>,
+}
+
+/// Its boxes are in logical pixels of its window.
+pub(in crate::engine::world) struct Widget {
+    pub(in crate::engine::world) facts: EguiWidget,
+    pub(in crate::engine::world) text: Option<String>,
+    pub(in crate::engine::world) is_enabled: bool,
+    bounds: Rect,
+    /// What no scroll area and no edge cuts off.
+    shown: Rect,
+    /// Its place in [`Widgets::panes`].
+    pane: usize,
+    layer: u64,
+}
+
+/// A window, a popup or the background of an immediate-mode UI.
+struct Layer {
+    id: u64,
+    /// `None` for the background.
+    name: Option<String>,
+}
+
+/// One UI, in one window.
+struct Pane {
+    /// `None` for the primary one.
+    window: Option<ObjectId>,
+    /// The layer that takes a click at a point.
+    layer_at: Box<dyn Fn(Vec2) -> Option<Layer>>,
+}
+
+/// All of one frame, in reading order.
+#[derive(Default)]
+pub(in crate::engine::world) struct Widgets {
+    all: Vec<Widget>,
+    panes: Vec<Pane>,
+}
+
+/// The ids of widgets count down from here, so that each is that of an entity which does not exist.
+const FIRST_INDEX: u32 = u32::MAX - 1;
+/// Far more than a UI has, and far fewer than would reach the ids of entities.
+const MOST: u32 = 1 << 24;
+
+impl Widgets {
+    #[cfg_attr(not(egui), expect(unused_variables, reason = "there is nothing to look for"))]
+    pub(in crate::engine::world) fn of(world: &World) -> Self {
+        #[cfg(egui)]
+        return egui::gather(world);
+        #[cfg(not(egui))]
+        Self::default()
+    }
+
+    pub(in crate::engine::world) fn ids(&self) -> Vec<ObjectId> {
+        let entities = (0..self.all.len() as u32).filter_map(|place| Entity::from_raw_u32(FIRST_INDEX - place));
+        entities.map(|entity| ObjectId(entity.to_bits())).collect()
+    }
+
+    /// A widget's place in reading order. `None` for an entity.
+    pub(in crate::engine::world) fn place(id: ObjectId) -> Option<usize> {
+        let place = FIRST_INDEX.checked_sub(Entity::from_bits(id.0).index_u32())?;
+        (place < MOST).then_some(place as usize)
+    }
+
+    pub(in crate::engine::world) fn get(&self, place: usize) -> Option<&Widget> {
+        self.all.get(place)
+    }
+
+    pub(in crate::engine::world) fn target<'w>(&'w self, widget: &'w Widget) -> Box<dyn Target + 'w> {
+        Box::new(WidgetTarget { widget, pane: &self.panes[widget.pane] })
+    }
+
+    /// What would keep a click from the picking beneath.
+    pub(super) fn cover(&self, spot: Spot) -> Option<Problem> {
+        let mut panes = self.panes.iter().filter(|pane| pane.window == spot.window);
+        panes.find_map(|pane| (pane.layer_at)(spot.point.into())?.name).map(|by| Problem::Covered { by })
+    }
+}
+
+impl Widget {
+    pub(in crate::engine::world) fn out_of_view(&self) -> Option<String> {
+        self.shown.is_empty().then(|| CLIPPED.to_owned())
+    }
+}
+
+const CLIPPED: &str = "it is scrolled or clipped out of sight";
+
+struct WidgetTarget<'w> {
+    widget: &'w Widget,
+    pane: &'w Pane,
+}
+
+impl Target for WidgetTarget<'_> {
+    fn spot(&self, at: [f32; 2]) -> Result<Spot, Problem> {
+        let Widget { bounds, shown, .. } = self.widget;
+        let point = bounds.center() + (Vec2::from(at) - 0.5) * 0.9999 * bounds.size();
+        let spot = Spot { window: self.pane.window, point: point.into() };
+        (!shown.is_empty() && shown.contains(point)).then_some(spot).ok_or_else(|| unreachable(CLIPPED))
+    }
+
+    fn reach(&self, at: [f32; 2]) -> Result<(), Problem> {
+        let top = (self.pane.layer_at)(self.spot(at)?.point.into()).filter(|top| top.id != self.widget.layer);
+        top.and_then(|top| top.name).map_or(Ok(()), |by| Err(Problem::Covered { by }))
+    }
+
+    fn shown(&self) -> Option<[[f32; 2]; 2]> {
+        let Widget { bounds, shown, .. } = self.widget;
+        (!shown.is_empty()).then(|| [shown.min, shown.max].map(|corner| ((corner - bounds.min) / bounds.size()).into()))
+    }
+}

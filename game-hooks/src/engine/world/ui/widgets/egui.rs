@@ -1,0 +1,99 @@
+//! egui's widgets, from the tree that it makes for AccessKit.
+
+use std::collections::HashMap;
+
+use bevy::prelude::*;
+use bevy_egui::egui::accesskit::{Node, NodeId, Role, Toggled};
+use bevy_egui::egui::{self, Order};
+use bevy_egui::{EguiContext, EguiOutput};
+
+use super::super::views::{Surface, View};
+use super::{EguiWidget, Layer, Pane, Widget, Widgets};
+use crate::engine::world::stage::object;
+
+/// egui makes the tree only when it is asked to, which bevy_egui does only for a real window.
+pub(in crate::engine) fn ask_for_trees(world: &mut World) {
+    world.register_component_hooks::<EguiContext>().try_on_add(|mut world, added| {
+        if let Some(mut context) = world.get_mut::<EguiContext>(added.entity) {
+            context.get_mut().enable_accesskit();
+        }
+    });
+}
+
+pub(super) fn gather(world: &World) -> Widgets {
+    let mut widgets = Widgets::default();
+    View::all(world).into_iter().for_each(|view| _ = add(view, &mut widgets));
+    widgets
+}
+
+fn add(view: View<'_>, widgets: &mut Widgets) -> Option<()> {
+    let window = match view.surface {
+        Surface::PrimaryWindow => None,
+        Surface::Window(window) => Some(object(window)),
+        Surface::Image(_) => return None,
+    };
+    let context = view.world.get::<EguiContext>(view.entity)?.clone().get_mut().clone();
+    let output = view.world.get::<EguiOutput>(view.entity)?;
+    let tree = output.platform_output.accesskit_update.as_ref()?;
+    let nodes: HashMap<NodeId, &Node> = tree.nodes.iter().map(|(id, node)| (*id, node)).collect();
+    // The tree tells neither of layers nor of clipping.
+    let placed: HashMap<NodeId, egui::WidgetRect> = context.viewport(|viewport| {
+        let all = viewport.prev_pass.widgets.layers().flat_map(|(_, widgets)| widgets);
+        all.map(|widget| (widget.id.accesskit_id(), *widget)).collect()
+    });
+    let origin = view.of_ui(Vec2::ZERO);
+    let scale = view.of_ui(Vec2::splat(output.pixels_per_point)) - origin;
+    let in_window = |area: egui::Rect| {
+        let [min, max] = [area.min, area.max].map(|corner| origin + Vec2::new(corner.x, corner.y) * scale);
+        Rect { min, max }
+    };
+
+    let mut titles: HashMap<egui::LayerId, String> = HashMap::new();
+    let mut open = vec![tree.tree.as_ref()?.root];
+    while let Some(id) = open.pop() {
+        let Some(node) = nodes.get(&id) else { continue };
+        open.extend(node.children().iter().rev());
+        let Some((place, facts)) = placed.get(&id).zip(facts(node, &nodes)) else { continue };
+        let place = context.layer_transform_to_global(place.layer_id).map_or(*place, |it| place.transform(it));
+        if node.role() == Role::Window {
+            titles.insert(place.layer_id, facts.label.clone());
+        }
+        widgets.all.push(Widget {
+            text: Some(shown_text(node.role(), &facts).clone()).filter(|text| !text.is_empty()),
+            facts,
+            is_enabled: place.enabled && !node.is_disabled(),
+            bounds: in_window(place.rect),
+            shown: in_window(place.interact_rect).intersect(view.area()),
+            pane: widgets.panes.len(),
+            layer: place.layer_id.id.value(),
+        });
+    }
+    let layer_at = move |point: Vec2| {
+        let point = (point - origin) / scale;
+        let layer = context.layer_id_at(egui::pos2(point.x, point.y))?;
+        let name = titles.get(&layer).map_or("an egui area".to_owned(), |title| format!("the egui window {title}"));
+        Some(Layer { id: layer.id.value(), name: (layer.order != Order::Background).then_some(name) })
+    };
+    widgets.panes.push(Pane { window, layer_at: Box::new(layer_at) });
+    Some(())
+}
+
+/// `None` for what only holds or spells out other widgets.
+fn facts(node: &Node, nodes: &HashMap<NodeId, &Node>) -> Option<EguiWidget> {
+    let by_another = || node.labelled_by().iter().filter_map(|id| nodes.get(id)).find_map(|it| it.label().or(it.value()));
+    let label = node.label().filter(|label| !label.is_empty()).or_else(by_another).or(node.placeholder());
+    let is_inner = matches!(node.role(), Role::TextRun | Role::GenericContainer) || node.role() == Role::Unknown && label.is_none();
+    (!is_inner).then(|| EguiWidget {
+        role: format!("{:?}", node.role()),
+        label: label.unwrap_or_default().to_owned(),
+        value: node.value().unwrap_or_default().to_owned(),
+        number: node.numeric_value(),
+        checked: node.toggled().filter(|it| *it != Toggled::Mixed).map(|it| it == Toggled::True),
+    })
+}
+
+/// The label of a field, a slider or a window is drawn by another widget.
+fn shown_text(role: Role, facts: &EguiWidget) -> &String {
+    let shows_label = matches!(role, Role::Button | Role::CheckBox | Role::RadioButton | Role::Link | Role::ProgressIndicator);
+    if shows_label { &facts.label } else { &facts.value }
+}

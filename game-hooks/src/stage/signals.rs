@@ -1,0 +1,45 @@
+//! What a game gives off and does not keep: its messages and its sounds.
+
+use bevy_reflect::{PartialReflect, TypeInfo};
+use retake_format::protocol::Problem;
+
+/// A message or an observers' event.
+pub(crate) struct Sent {
+    pub(crate) info: &'static TypeInfo,
+    /// `None` if the game took it out of its queue before it could be read.
+    pub(crate) value: Option<Box<dyn PartialReflect>>,
+}
+
+pub(crate) trait Signals {
+    /// The type of this name, if its messages are being heard.
+    fn message_type(&self, _name: &str) -> Result<&'static TypeInfo, Problem> {
+        Err(unheard("messages"))
+    }
+
+    /// Those since the last call, in order within each type.
+    fn take_messages(&mut self) -> Vec<Sent> {
+        Vec::new()
+    }
+
+    /// Fails if some of the game's sounds could go unheard.
+    fn hears_sounds(&self) -> Result<(), Problem> {
+        Err(unheard("sounds"))
+    }
+
+    /// The asset paths of those that have become audible since the last call.
+    fn take_sounds(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The asset paths of those that are loaded.
+    fn known_sounds(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+fn unheard(what: &str) -> Problem {
+    Problem::Unplayable {
+        reason: format!("Retake hears no {what} of a game with its own loop"),
+        remedy: Some("give a line to `Hooks::log`, and look for it with <CheckLog>".to_owned()),
+    }
+}

@@ -1,0 +1,58 @@
+//! An object as something to point at.
+
+use retake_format::protocol::Problem;
+
+use super::hierarchy::ObjectId;
+
+/// A place in a window.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Spot {
+    /// `None` for the primary window.
+    pub(crate) window: Option<ObjectId>,
+    /// In logical pixels from the top left.
+    pub(crate) point: [f32; 2],
+}
+
+impl From<[f32; 2]> for Spot {
+    fn from(point: [f32; 2]) -> Self {
+        Self { window: None, point }
+    }
+}
+
+/// What a click waits for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Rules {
+    /// All that could make the game miss it.
+    #[default]
+    Present,
+    /// Only what it waited for in the first release, since that release's checksums count on its frame.
+    FirstRelease,
+}
+
+/// An object on one frame. Each `at` is a place in its box, in fractions from the top left.
+pub(crate) trait Target {
+    /// Where that place shows, or why it does not.
+    fn spot(&self, at: [f32; 2]) -> Result<Spot, Problem>;
+
+    /// Whether a click there would get to the object.
+    fn reach(&self, at: [f32; 2]) -> Result<(), Problem>;
+
+    /// The least and the greatest `at` of the part that shows, if any does.
+    fn shown(&self) -> Option<[[f32; 2]; 2]> {
+        Some([[0.0; 2], [1.0; 2]])
+    }
+
+    /// Whether the game itself found the pointer over the object in its last Update, as far as it tells.
+    fn confirm_hover(&self) -> Result<(), Problem> {
+        Ok(())
+    }
+
+    /// Whether it is a part of a menu, which comes to rest, and not a thing of the world, which need not.
+    fn settles(&self) -> bool {
+        true
+    }
+}
+
+pub(crate) fn unreachable(reason: impl Into<String>) -> Problem {
+    Problem::Unreachable { reason: reason.into() }
+}
