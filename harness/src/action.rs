@@ -26,6 +26,7 @@ macro_rules! plain_input {
             | Action::PadConnection { .. }
             | Action::Delta { .. }
             | Action::Deltas { .. }
+            | Action::CloseWindow
     };
 }
 
@@ -60,14 +61,21 @@ pub(crate) fn golden(action: &Action) -> Option<Golden<'_>> {
         | Action::Watch { .. }
         | Action::Seed { .. }
         | Action::Set { .. }
-        | Action::Send { .. } => None,
+        | Action::Send { .. }
+        | Action::TouchObject(_)
+        | Action::Compose { .. }
+        | Action::CheckSignal(_)
+        | Action::Call(_)
+        | Action::Restart => None,
     }
 }
 
 /// What a failure calls it.
 pub(crate) fn noun(action: &Action) -> &'static str {
     match action.role() {
+        Role::Check if matches!(action, Action::Call(_)) => "call",
         Role::Check => "check",
+        Role::Input if matches!(action, Action::TouchObject(_)) => "touch",
         Role::Input if matches!(action, Action::Click { .. }) => "click",
         Role::Input if matches!(action, Action::Move { .. }) => "move",
         Role::Input | Role::Container | Role::Other => "event",
@@ -76,20 +84,20 @@ pub(crate) fn noun(action: &Action) -> &'static str {
 
 /// Whether it can stop the clock of its strip: by `within`, or at frame 0 until things are laid out.
 pub(crate) fn may_wait(action: &Action) -> bool {
-    let by_text = |locator: Option<&Locator>| locator.is_some_and(|locator| locator.text.is_some());
+    let by_text = |locator: Option<&Locator>| locator.is_some_and(Locator::needs_layout);
     match action {
         Action::Click { target, .. } | Action::Move { target, .. } => {
             matches!(target, PointerTarget::Object { .. })
         }
         Action::Check(check) => {
-            let by_visibility = check.conditions.iter().any(|wanted| matches!(wanted, Condition::Visible(_)));
+            let by_visibility = check.conditions.iter().any(Condition::needs_layout);
             check.within > 0 || by_visibility || by_text(check.subject.locator())
         }
         Action::Set { subject, .. } => matches!(**subject, Subject::State(_)) || by_text(subject.locator()),
         Action::Remember { subject, .. } => by_text(subject.locator()),
         Action::CheckHash { selection, .. } => by_text(selection.root.as_ref()),
-        Action::CheckLog(check) => check.within > 0,
-        Action::CheckExit { .. } | Action::Snapshot { .. } | Action::Screenshot(_) => true,
+        Action::CheckLog(_) | Action::CheckSignal(_) | Action::Call(_) | Action::Compose { .. } => action.within() > 0,
+        Action::CheckExit { .. } | Action::Snapshot { .. } | Action::Screenshot(_) | Action::TouchObject(_) | Action::Restart => true,
         plain_input!()
         | Action::Strip { .. }
         | Action::Parallel

@@ -5,11 +5,13 @@ mod convert;
 mod doctor;
 mod init;
 mod inspect;
+mod lead_in;
 mod play;
 mod record;
 mod report;
 mod review;
 mod run;
+mod shell;
 mod single_replay;
 mod upgrade;
 
@@ -44,6 +46,8 @@ enum Command {
     Record(Box<record::Args>),
     /// Show a replay in a window
     Play(play::Args),
+    /// Keep the game paused, play elements line by line, and save them as a replay
+    Shell(Box<shell::Args>),
     /// Find out whether a replay is deterministic, and if not, why
     Doctor(doctor::Args),
     /// Go through the goldens that differ, and accept or reject each
@@ -65,6 +69,7 @@ impl Command {
             Self::Report(args) => report::run(args),
             Self::Record(args) => record::run(*args),
             Self::Play(args) => play::run(args),
+            Self::Shell(args) => shell::run(*args),
             Self::Doctor(args) => doctor::run(args),
             Self::Review(args) => review::run(args),
             Self::Upgrade(args) => upgrade::run(args),

@@ -19,6 +19,7 @@ use retake_format::protocol::{Capture, Samples, Site};
 
 use self::compare::{Mismatch, compare};
 pub(crate) use self::pending::{Pending, pending};
+pub(crate) use self::picture::encode as encode_picture;
 pub(crate) use self::unused::{is_golden_folder, unused};
 use crate::outcome::{Fault, FaultKind, Outcome, TestContext};
 use crate::text::is_unsafe;

@@ -22,7 +22,7 @@ use std::{fmt, io};
 
 use retake_format::lean::EncodedReplay;
 use retake_format::model::Replay;
-use retake_format::protocol::{ENTROPY_VARIABLE, Mode, Report, Request};
+use retake_format::protocol::{ENTROPY_VARIABLE, Mode, Request};
 use retake_format::suite::Suite;
 
 pub(crate) use self::error::LaunchError;
@@ -30,6 +30,7 @@ pub(crate) use self::game::{CargoStart, Game};
 use self::ipc::IpcTransport;
 pub(crate) use self::playback::{Ending, Playback};
 use self::scratch::Scratch;
+pub(crate) use self::supervisor::Listener;
 use self::supervisor::{Process, Supervisor};
 use self::watchdog::Watchdog;
 use crate::action::{self, Golden};
@@ -112,15 +113,16 @@ impl<'a> Launch<'a> {
         }
     }
 
-    /// Plays the request. What the game does wrong is in the result; an error is the machine's fault.
-    pub(crate) fn play(self) -> Result<Playback, LaunchError> {
-        self.play_with(|_| {})
+    /// Starts the game once, in the folders of the `earlier` start if there was one, and shows each report to
+    /// `on_report` as it comes. That may answer a pause. What the game does wrong is in the result; an error is the
+    /// machine's fault.
+    pub(crate) fn start(&mut self, earlier: Option<Playback>, on_report: Listener<'_>) -> Result<Playback, LaunchError> {
+        interrupt::listen();
+        self.follow(earlier, on_report).map_err(LaunchError::Prepare)
     }
 
-    /// Like [`Self::play`], showing each report to `on_report` as it comes.
-    pub(crate) fn play_with(mut self, mut on_report: impl FnMut(&Report)) -> Result<Playback, LaunchError> {
-        interrupt::listen();
-        self.start(&mut on_report).map_err(LaunchError::Prepare)
+    pub(crate) fn request_mut(&mut self) -> &mut Request {
+        &mut self.request
     }
 
     pub(crate) fn request(&self) -> &Request {
@@ -132,8 +134,11 @@ impl<'a> Launch<'a> {
         self.suite.serial || self.suite.real_pace
     }
 
-    fn start(&mut self, on_report: &mut dyn FnMut(&Report)) -> io::Result<Playback> {
-        let mut playback = Playback::new(self.game.exe.clone(), Scratch::new()?);
+    fn follow(&mut self, earlier: Option<Playback>, on_report: Listener<'_>) -> io::Result<Playback> {
+        let mut playback = match earlier {
+            Some(earlier) => earlier.for_next_start(),
+            None => Playback::new(self.game.exe.clone(), Scratch::new()?),
+        };
         let transport = IpcTransport::open(&playback.scratch.folder())?;
         let mut command = self.game.command();
         playback.scratch.isolate(&mut command, self.suite)?;
@@ -158,7 +163,7 @@ impl<'a> Launch<'a> {
         let supervisor =
             Supervisor { transport: Arc::new(transport), watchdog, on_report, on_tick: &mut on_tick };
         supervisor.supervise(process, &self.request, self.encoded.clone(), &mut playback)?;
-        playback.time = started.elapsed();
+        playback.time += started.elapsed();
         playback.scratch.finish_output(self.echo);
         playback.look_for_printed_error();
         Ok(playback)
@@ -166,7 +171,7 @@ impl<'a> Launch<'a> {
 
     fn spawn(&self, mut command: Command, leftovers: &[PathBuf]) -> Result<Process, Ending> {
         // A virtual display would be of no use to a person.
-        if self.request.display && !is_attended(self.request.mode) {
+        if self.request.display && !self.request.mode.is_watched() {
             self.game.display.provide(&mut command).map_err(Ending::NoDisplay)?;
         }
         let (processes, mut game) = ProcessTree::spawn(&mut command, leftovers).map_err(|error| {

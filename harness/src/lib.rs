@@ -33,6 +33,7 @@ mod paths;
 mod platform;
 mod project;
 mod report;
+mod restarts;
 mod run;
 mod status;
 mod test_target;

@@ -1,4 +1,4 @@
-//! The games. In each, the D key or the space bar does something.
+//! The games. In each, the D key, the space bar or a click does something.
 
 mod asset_loader;
 mod avian;
@@ -10,6 +10,7 @@ mod ldtk;
 mod leafwing;
 mod rapier;
 mod tilemap;
+mod widgets;
 
 use bevy::prelude::*;
 
@@ -26,4 +27,5 @@ pub(crate) const ALL: &[Game] = &[
     ("leafwing", leafwing::plugin),
     ("rapier", rapier::plugin),
     ("tilemap", tilemap::plugin),
+    ("widgets", widgets::plugin),
 ];

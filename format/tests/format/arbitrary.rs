@@ -85,9 +85,12 @@ impl Maker {
     }
 
     fn locator(&mut self) -> Locator {
+        let text = self.maybe(|m| Locator::normalise_text(&m.text()));
         Locator {
             tag: TagPattern::parse(&format!("{}/*\\/", self.text())),
-            text: self.maybe(|m| Locator::normalise_text(&m.text())),
+            text_matches: self.maybe(|_| r"^\d+ <".to_owned()).filter(|_| text.is_none()),
+            text,
+            role: self.maybe(|_| "CheckBox".to_owned()),
             with: self.maybe(|m| vec![m.name(), "Pair<A, B>".to_owned()]).unwrap_or_default(),
             index: None,
         }
@@ -137,7 +140,7 @@ impl Maker {
         let unit = self.rng.choice([ScrollUnit::Lines, ScrollUnit::Pixels]).unwrap();
         let (target, within) = self.target();
         let code = self.rng.u32(256..);
-        match self.rng.u8(..19) {
+        match self.rng.u8(..22) {
             0 => Action::Key(Box::new(KeyPress {
                 keys: vec![self.rng.choice(KeyCode::all().collect::<Vec<_>>()).unwrap()],
                 duration,
@@ -166,6 +169,17 @@ impl Maker {
             13 => Action::PadConnection { pad, connected: self.rng.bool() },
             14 => Action::PadButtonCode { pad, code, value: self.rng.f32(), duration },
             15 => Action::PadAxisCode { pad, code, value: -self.rng.f32(), duration },
+            16 => Action::CloseWindow,
+            17 => Action::Compose { text: self.text(), within: duration },
+            18 => Action::TouchObject(Box::new(ObjectTouch {
+                id: self.rng.u64(..),
+                locator: self.locator(),
+                at: self.pair(),
+                within,
+                to: self.maybe(Self::pair),
+                cancelled: self.rng.bool(),
+                duration,
+            })),
             _ => {
                 let pads = [
                     Channel::PadAxis(pad, axis),
@@ -199,7 +213,7 @@ impl Maker {
             exclude: self.maybe(|m| vec![m.name(), m.name()]).unwrap_or_default(),
             precision: self.maybe(|m| m.rng.u8(..9)),
         });
-        match self.rng.u8(..15) {
+        match self.rng.u8(..18) {
             0 => Action::Check(Box::new(Check {
                 subject: self.value(),
                 conditions: vec![Condition::Equals(self.text()), Condition::Contains(self.text())],
@@ -243,6 +257,23 @@ impl Maker {
             11 => Action::Deltas { nanos: (0..=within).map(|_| self.rng.u64(..3) * 8_333_333).collect() },
             12 => Action::Set { subject: Box::new(self.value()), value: self.text() },
             13 => Action::Send { type_name: self.name(), ron: format!("({})", self.text()) },
+            14 => Action::Call(Box::new(Call { name: self.name(), ron: format!("({})", self.text()), within, message })),
+            15 => {
+                let of_message = self.maybe(|m| Signal::Message {
+                    type_name: m.name(),
+                    property: m.maybe(Self::name),
+                    conditions: vec![Condition::Not(m.text())],
+                    tolerance: m.rng.f64(),
+                });
+                let signal = of_message.unwrap_or(Signal::Sound { path: self.maybe(Self::name) });
+                let counts = Vec::from_iter(self.maybe(|m| Condition::Count(m.rng.u64(1..))));
+                Action::CheckSignal(Box::new(CheckSignal { signal, counts, within, message }))
+            }
+            16 => {
+                let mut check = Check::new(Subject::Object(self.locator()), Condition::Enabled(self.rng.bool()));
+                check.conditions.push(Condition::InView(self.rng.bool()));
+                Action::Check(Box::new(check))
+            }
             _ => Action::Wait { duration: within },
         }
     }

@@ -11,6 +11,7 @@ mod lean;
 mod limits;
 mod manual;
 mod mistakes;
+mod parts;
 mod properties;
 mod protocol;
 mod recording;

@@ -5,7 +5,7 @@ mod samples;
 use std::fmt::Debug;
 use std::path::PathBuf;
 
-use retake_format::protocol::{self, Assembler, Report, Request, VERSION};
+use retake_format::protocol::{self, Assembler, Report, Request, Sequel, VERSION};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -68,11 +68,11 @@ fn keys_keep_their_numbers() {
 #[test]
 fn a_request_without_new_features_starts_with_the_bytes_of_version_1() {
     for (bytes, meaning) in messages(1, "request") {
-        let request: Request = decode(&[&bytes[..], &[0, 0, 0, 0]].concat());
+        let request: Request = decode(&[&bytes[..], &[0; 7]].concat());
         let fields = meaning.strip_prefix("Order").and_then(|rest| rest.strip_suffix(" }")).unwrap();
         assert_eq!(
             format!("{request:?}"),
-            format!("Request{fields}, display: false, render_world: false, dependencies: [], id_shift: 0 }}")
+            format!("Request{fields}, display: false, render_world: false, dependencies: [], id_shift: 0, sequel: {:?} }}", Sequel::default())
         );
         assert_eq!(request.least_version(), 1);
     }

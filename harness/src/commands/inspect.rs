@@ -1,11 +1,11 @@
 //! `retake inspect`: what a game holds at one frame, and the checks that would pin it.
 
-mod checks;
-mod filter;
+pub(super) mod checks;
+pub(super) mod filter;
 mod history;
 #[cfg(test)]
 mod tests;
-mod tree;
+pub(super) mod tree;
 
 use std::io::Write;
 use std::path::PathBuf;

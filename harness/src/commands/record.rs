@@ -1,7 +1,6 @@
 //! `retake record`. The game sends each frame as it is played, and the file is written here, so that it
 //! survives whatever ends the game.
 
-mod lead_in;
 mod proof;
 
 use std::path::{Path, PathBuf};
@@ -11,7 +10,7 @@ use retake_format::protocol::{Mode, Report, Samples};
 use retake_format::recording::{End, News, Recorder};
 
 use super::convert::{ReplayFile, replay_path};
-use super::{GameArgs, SingleReplay};
+use super::{GameArgs, SingleReplay, lead_in};
 use crate::error::Error;
 use crate::launch::{Ending, Playback};
 use crate::status::Status;
@@ -37,7 +36,12 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let mut file = ReplayFile::claim(&args.file, args.force)?;
-    let mut single = SingleReplay::of(args.start.lead_in(&file)?, &file.path, &args.game)?;
+    let lead_in = args.start.lead_in(&file.path)?;
+    if lead_in.replay.restarts() {
+        let remedy = "record after the part that follows it, and then include the recording below the <Restart>";
+        return Err(Error::Command(format!("a recording cannot follow a replay with <Restart>; {remedy}").into()));
+    }
+    let mut single = SingleReplay::of(lead_in, &file.path, &args.game)?;
     say_aside!("Recording. To finish, close the window, quit the game or press Ctrl-C here.");
 
     let (mut recorder, mut first_frame, mut end) = (None, 0, None);

@@ -114,7 +114,12 @@ impl SingleReplay {
     }
 
     pub(crate) fn request(&self, mode: Mode) -> Request {
-        launch::request(&self.loaded.replay, &self.suite.settings, mode)
+        self.request_for(&self.loaded.replay, mode)
+    }
+
+    /// For another replay in the same game.
+    pub(crate) fn request_for(&self, replay: &Replay, mode: Mode) -> Request {
+        launch::request(replay, &self.suite.settings, mode)
     }
 
     pub(crate) fn launch(&self, request: Request) -> Launch<'_> {

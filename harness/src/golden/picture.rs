@@ -49,7 +49,7 @@ impl Evidence {
 }
 
 /// A picture as a PNG file, which holds nothing but its pixels.
-pub(super) fn encode(picture: &Picture) -> Result<Vec<u8>, png::EncodingError> {
+pub(crate) fn encode(picture: &Picture) -> Result<Vec<u8>, png::EncodingError> {
     let mut file = Vec::new();
     let mut encoder = Encoder::new(&mut file, picture.width, picture.height);
     encoder.set_color(ColorType::Rgba);

@@ -6,7 +6,7 @@ use std::sync::mpsc::SyncSender;
 use std::{io, thread};
 
 use retake_format::lean::EncodedReplay;
-use retake_format::protocol::{self, Assembler, Report, Request};
+use retake_format::protocol::{self, Assembler, Mode, Report, Request};
 
 use super::Ending;
 use super::transport::{Connection, Sender, Transport};
@@ -38,7 +38,7 @@ pub(super) fn serve(
     let mut needs = Needs::of(request);
     let pieces: Pieces = match encoded {
         Some(replay) => {
-            needs.least_version = needs.least_version.max(replay.least_version());
+            needs = Needs::of_version(request, needs.least_version.max(replay.least_version()));
             Box::new(protocol::request_pieces(request, replay).map_err(io::Error::other)?)
         }
         None => Box::new(protocol::pieces(request).map_err(io::Error::other)?.into_iter()),
@@ -82,13 +82,18 @@ struct Needs {
 
 impl Needs {
     fn of(request: &Request) -> Self {
+        Self::of_version(request, request.least_version())
+    }
+
+    fn of_version(request: &Request, least_version: u32) -> Self {
         let feature = match (request.display, request.render_world) {
-            _ if request.least_version() > 2 => r#"<Baseline> or <Checksums version="2">"#,
+            _ if matches!(request.mode, Mode::Shell { .. }) => "`retake shell`",
+            _ if least_version > 2 => "a newer element or attribute of the replay, such as <Baseline>, <Call> or `role`",
             (true, _) => r#"the suite's display="true""#,
             (false, true) => r#"the suite's render-world="always""#,
             (false, false) => "an event of the replay, such as a pad's control with a number above 255",
         };
-        Self { least_version: request.least_version(), feature }
+        Self { least_version, feature }
     }
 
     /// Each version only appends to the one before, so a released game goes on working with a newer harness.

@@ -121,6 +121,11 @@ impl Playback {
         }
     }
 
+    /// Keeps what the game has reported, and forgets how its process fared.
+    pub(super) fn for_next_start(self) -> Self {
+        Self { connected: false, summary: None, finished: false, ending: Ending::Interrupted, frame: None, ..self }
+    }
+
     /// Of a game that has connected, and sent nothing.
     #[cfg(all(test, unix))]
     pub(crate) fn example(ending: Ending) -> Self {
@@ -175,7 +180,7 @@ impl Playback {
             Report::FrameChecksums(checksums) => self.checksums.extend(checksums),
             Report::State(state) => self.state = Some(state),
             Report::Followed(curve) => self.followed = Some(curve),
-            Report::Recorded(_) => {}
+            Report::Recorded(_) | Report::Remembered(..) | Report::PartEnded | Report::Paused(_) => {}
             Report::IfExits(_) if self.finished => {}
             Report::IfExits(summary) => self.summary = summary.map(|summary| *summary),
             Report::Finished(summary) => (self.summary, self.finished) = (Some(*summary), true),

@@ -53,12 +53,14 @@ impl Scratch {
         self.folder.path().join("output")
     }
 
-    /// Gives the game fresh folders, with the suite's user data in them, and takes its output.
+    /// Gives the game fresh folders, with the suite's user data in them, and takes its output. A later start
+    /// finds them as the one before has left them.
     pub(super) fn isolate(&self, command: &mut Command, suite: &Suite) -> io::Result<()> {
         let temporary = self.folder.path().join("tmp");
-        fs::create_dir(&temporary)?;
+        let is_first = !self.output_file().exists();
+        fs::create_dir_all(&temporary)?;
         let user_data = platform::set_up_home(command, &self.folder.path().join("home"), &temporary)?;
-        for (source, _) in &suite.user_data {
+        for (source, _) in suite.user_data.iter().filter(|_| is_first) {
             copy_into(source, &user_data)
                 .map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", source.display())))?;
         }

@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use retake_format::lean::EncodedReplay;
-use retake_format::protocol::{Report, Request};
+use retake_format::protocol::{self, Command, Report, Request};
 
 use super::link::{self, Event};
-use super::transport::Transport;
+use super::transport::{Sender, Transport};
 use super::watchdog::Watchdog;
 use super::{Ending, Playback};
 use crate::interrupt;
@@ -27,6 +27,9 @@ const DRAIN_TIMEOUT: Duration = Duration::from_secs(5);
 /// Messages that may wait to be handled. Beyond them the game waits, so that memory stays bounded.
 const BACKLOG: usize = 64;
 
+/// Is shown each report, and may answer one with a command. The game's limits wait for it.
+pub(crate) type Listener<'a> = &'a mut dyn FnMut(&Report) -> Option<Command>;
+
 /// A game that has been started.
 pub(super) struct Process {
     /// Blocks until it has ended.
@@ -38,7 +41,7 @@ pub(super) struct Process {
 pub(super) struct Supervisor<'a> {
     pub(super) transport: Arc<dyn Transport>,
     pub(super) watchdog: Watchdog,
-    pub(super) on_report: &'a mut dyn FnMut(&Report),
+    pub(super) on_report: Listener<'a>,
     /// Is called every [`TICK`] while the game runs.
     pub(super) on_tick: &'a mut dyn FnMut(&mut Playback),
 }
@@ -59,7 +62,7 @@ impl Supervisor<'_> {
 
         let mut kill = Some(kill);
         // The game ends itself when this closes.
-        let mut _lifeline = None;
+        let mut lifeline: Option<Sender> = None;
         let (mut stopped_for, mut exit, mut closed) = (None, None, false);
         let mut next_tick = Instant::now() + TICK;
 
@@ -73,9 +76,12 @@ impl Supervisor<'_> {
             let mut reason_to_stop = None;
             match events.recv_timeout(patience) {
                 Ok(Event::Connected) => playback.connected = true,
-                Ok(Event::RequestSent(sender)) => _lifeline = Some(sender),
+                Ok(Event::RequestSent(sender)) => lifeline = Some(sender),
                 Ok(Event::Report(report)) => {
-                    (self.on_report)(&report);
+                    if let Some((command, send)) = (self.on_report)(&report).zip(lifeline.as_ref()) {
+                        let _ = protocol::pieces(&command).map_err(io::Error::other)?.iter().all(|piece| send(piece));
+                        self.watchdog.forget_pause(Instant::now());
+                    }
                     playback.take(report, request.fail_on_log);
                 }
                 Ok(Event::Unusable(ending)) => reason_to_stop = Some(ending),

@@ -51,6 +51,11 @@ impl Watchdog {
         }
     }
 
+    /// The game has waited for the harness until now, and has not hung.
+    pub(super) fn forget_pause(&mut self, now: Instant) {
+        self.last_change = now;
+    }
+
     /// Why the game must be stopped now, if it must.
     pub(super) fn check(&mut self, now: Instant, status: GameStatus) -> Option<Ending> {
         if status != self.last_status {

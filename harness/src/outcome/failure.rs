@@ -156,6 +156,10 @@ fn describe(problem: &Problem, headed: impl Fn(&str) -> Fault) -> Fault {
                 "if it is meant to quit here, add <CheckExit code=\"{code}\"/> after the input that makes it"
             ),
         }),
+        Problem::Disabled { by } => headed("the object is disabled")
+            .facts("disabled by", by)
+            .help("to press it all the same, use <Move> and then <Mouse/>"),
+        Problem::CallFailed { name, error } => headed(&format!("`{name}` gave an error")).facts("error", error.lines()),
         Problem::Unplayable { reason, remedy } => remedy.iter().fold(headed(reason), Fault::help),
     }
 }

@@ -1,8 +1,14 @@
 <Replay>
-  <Click frame="3" x="160" y="120"/>
-  <Check resource="Shop" property="arrows" equals="1" within="3"/>
-  <Click x="160" y="20"/>
-  <Wait duration="2"/>
+  <Check text="Sell" enabled="false" within="5"/>
+  <Click text="Buy an arrow"/>
+  <Check resource="Shop" property="arrows" equals="1"/>
+  <Check text-matches="^1 arrows?$"/>
+  <Click text="Sell"/>
+  <Check text="0 arrows" role="Label" in-view="true"/>
+
+  <Click role="TextInput" text="Your name"/>
   <Type text="Ada"/>
-  <Check resource="Shop" property="buyer" equals="Ada" within="3"/>
+  <Compose text="さん"/>
+  <Check resource="Shop" property="buyer" equals="Adaさん"/>
+  <Check role="TextInput" text="Adaさん"/>
 </Replay>

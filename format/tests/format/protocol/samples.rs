@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
 use retake_format::keys::KeyCode;
-use retake_format::protocol::{self, Report};
+use retake_format::protocol::{self, Command, Report};
 use serde::Serialize;
 use serde::de::value::{Error, U32Deserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
 
 /// The keys, and then a line for each sample: its kind, its bytes and its meaning.
 pub(super) fn text<Request: Serialize + DeserializeOwned + Debug>() -> String {
-    [keys(), "\n".to_owned(), lines::<Request>("request"), lines::<Report>("report")].concat()
+    [keys(), "\n".to_owned(), lines::<Request>("request"), lines::<Report>("report"), lines::<Command>("command")].concat()
 }
 
 /// A key is sent as its place in this list.

@@ -18,6 +18,8 @@ pub(super) struct Engine {
     /// The engine and all that it is built of. A plugin may use a crate of Bevy that the game's Bevy leaves off.
     crates: Vec<Crate>,
     pub(super) randomness: Vec<RandomUse>,
+    /// Whether it has the version of bevy_egui that the hooks can look into.
+    has_egui: bool,
 }
 
 impl Engine {
@@ -33,7 +35,8 @@ impl Engine {
         };
         let crates =
             Vec::from_iter(engine.into_iter().flat_map(|engine| graph.below(engine, |_| true)).cloned());
-        Ok(Self { is_bevy: bevy.is_some(), version, randomness: RandomUse::all(graph, &crates), crates })
+        let has_egui = graph.find("bevy_egui").is_some_and(|egui| egui.version.starts_with("0.42."));
+        Ok(Self { is_bevy: bevy.is_some(), version, has_egui, randomness: RandomUse::all(graph, &crates), crates })
     }
 
     pub(super) fn has(&self, wanted: &str) -> bool {
@@ -57,6 +60,7 @@ impl Engine {
             ("ui", !self.takes_defaults() && self.missing_for_ui().is_empty()),
             ("render", !self.takes_defaults() && self.has("bevy_render")),
             ("audio", self.has("bevy_audio")),
+            ("bevy-egui-0-42", self.has_egui && self.missing_for_ui().is_empty()),
             ("pin-entropy", self.randomness.iter().any(RandomUse::can_be_pinned)),
         ];
         let parts = parts.into_iter().filter(|(_, wanted)| *wanted).map(|(name, _)| name.to_owned());

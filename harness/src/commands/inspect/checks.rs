@@ -16,12 +16,8 @@ use crate::text::is_unsafe;
 type Attributes = Vec<(&'static str, String)>;
 
 /// A piece of XML, led by a comment that says where it goes. Empty if nothing can be checked.
-pub(super) fn checks(selection: &Selection<'_>, frame: u64, replay: &Replay) -> String {
-    let mut seen = HashSet::new();
-    // At frame 0 such a check would wait for frame 1, where it may no longer hold.
-    let needs_layout = |check: &Attributes| check.iter().any(|(name, _)| ["text", "visible"].contains(name));
-    let possible = attributes(selection).into_iter().filter(|check| frame > 0 || !needs_layout(check));
-    let checks = Vec::from_iter(possible.filter(|check| fits_xml(check) && seen.insert(check.clone())));
+pub(in crate::commands) fn checks(selection: &Selection<'_>, frame: u64, replay: &Replay) -> String {
+    let checks = holding(selection, frame);
     if checks.is_empty() {
         return String::new();
     }
@@ -44,6 +40,23 @@ pub(super) fn checks(selection: &Selection<'_>, frame: u64, replay: &Replay) -> 
         let timed = |check: &Attributes| [&[("frame", frame.to_string())], &check[..]].concat();
         events.extend(checks.iter().map(|check| element("Check", &timed(check))));
     }
+    written(events)
+}
+
+/// The checks alone, one to a line, for where the replay has just come to this frame.
+pub(in crate::commands) fn untimed(selection: &Selection<'_>, frame: u64) -> String {
+    written(holding(selection, frame).iter().map(|check| element("Check", check)).collect())
+}
+
+fn holding(selection: &Selection<'_>, frame: u64) -> Vec<Attributes> {
+    let mut seen = HashSet::new();
+    // At frame 0 such a check would wait for frame 1, where it may no longer hold.
+    let needs_layout = |check: &Attributes| check.iter().any(|(name, _)| ["text", "visible"].contains(name));
+    let possible = attributes(selection).into_iter().filter(|check| frame > 0 || !needs_layout(check));
+    possible.filter(|check| fits_xml(check) && seen.insert(check.clone())).collect()
+}
+
+fn written(events: Vec<Event<'_>>) -> String {
     let mut writer = Writer::new_with_indent(Vec::new(), ' ', 2);
     events.into_iter().try_for_each(|event| writer.write_event(event)).expect("a vector takes any bytes");
     String::from_utf8_lossy(&writer.into_inner()).into_owned() + "\n"
@@ -86,7 +99,7 @@ fn attributes(selection: &Selection<'_>) -> Vec<Attributes> {
         if let Some(text) = text.filter(|text| shown.object.visible && !text.is_empty()) {
             checks.push(vec![("text", text), ("exists", "true".into())]);
         }
-        let Some(locator) = shown.object.locator.as_ref().map(of_locator) else { continue };
+        let Some(locator) = shown.object.locator.as_ref().map(|it| Vec::from_iter(it.attributes())) else { continue };
         if !shown.object.visible {
             checks.push([locator.clone(), vec![("visible", "false".into())]].concat());
         }
@@ -95,16 +108,6 @@ fn attributes(selection: &Selection<'_>) -> Vec<Attributes> {
         }
     }
     checks
-}
-
-fn of_locator(locator: &Locator) -> Attributes {
-    let attributes = [
-        ("tag", locator.tag.as_ref().map(ToString::to_string)),
-        ("text", locator.text.clone()),
-        ("with", (!locator.with.is_empty()).then(|| locator.with.join(", "))),
-        ("index", locator.index.map(|index| index.to_string())),
-    ];
-    attributes.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }
 
 fn of_value(

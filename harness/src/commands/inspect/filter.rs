@@ -7,22 +7,22 @@ use retake_format::suggest::nearest;
 use crate::text::{alternatives, sanitize};
 
 #[derive(Debug, Default, clap::Args)]
-pub(super) struct Filter {
+pub(in crate::commands) struct Filter {
     /// Only the objects with this tag, as a replay writes it, and their descendants
     #[arg(long, value_name = "TAG", value_parser = parse_tag)]
-    pub(super) tag: Option<TagPattern>,
+    pub(in crate::commands) tag: Option<TagPattern>,
     /// Only the objects whose text contains this, in any letter case
     #[arg(long, value_name = "TEXT")]
-    pub(super) text: Option<String>,
+    pub(in crate::commands) text: Option<String>,
     /// Only the objects with all of these components, and their descendants
     #[arg(long, value_name = "TYPE", value_delimiter = ',')]
-    pub(super) with: Vec<String>,
+    pub(in crate::commands) with: Vec<String>,
     /// Only these components, resources and states, the engine's too
     #[arg(long, visible_alias = "resource", value_name = "TYPE", value_delimiter = ',')]
-    pub(super) component: Vec<String>,
+    pub(in crate::commands) component: Vec<String>,
     /// Also the engine's caches and computed values
     #[arg(long)]
-    pub(super) all: bool,
+    pub(in crate::commands) all: bool,
 }
 
 fn parse_tag(text: &str) -> Result<TagPattern, &'static str> {
@@ -31,20 +31,20 @@ fn parse_tag(text: &str) -> Result<TagPattern, &'static str> {
 
 /// What is shown.
 #[derive(Debug)]
-pub(super) struct Selection<'a> {
-    pub(super) states: Vec<&'a (String, String)>,
-    pub(super) resources: Vec<&'a ComponentState>,
-    pub(super) objects: Vec<Shown<'a>>,
+pub(in crate::commands) struct Selection<'a> {
+    pub(in crate::commands) states: Vec<&'a (String, String)>,
+    pub(in crate::commands) resources: Vec<&'a ComponentState>,
+    pub(in crate::commands) objects: Vec<Shown<'a>>,
     /// Whether the user asked for something in particular, and so wants checks of all that is shown.
-    pub(super) is_narrowed: bool,
+    pub(in crate::commands) is_narrowed: bool,
 }
 
 #[derive(Debug)]
-pub(super) struct Shown<'a> {
-    pub(super) object: &'a ObjectState,
+pub(in crate::commands) struct Shown<'a> {
+    pub(in crate::commands) object: &'a ObjectState,
     /// Below the nearest ancestor that is not shown.
-    pub(super) depth: usize,
-    pub(super) components: Vec<&'a ComponentState>,
+    pub(in crate::commands) depth: usize,
+    pub(in crate::commands) components: Vec<&'a ComponentState>,
 }
 
 /// An object on the way down to the current one.
@@ -56,7 +56,7 @@ struct Ancestor<'a> {
 
 impl Filter {
     /// The error says what matches nothing, and what would.
-    pub(super) fn select<'a>(&self, state: &'a WorldState) -> Result<Selection<'a>, String> {
+    pub(in crate::commands) fn select<'a>(&self, state: &'a WorldState) -> Result<Selection<'a>, String> {
         self.check_type_names(state)?;
         let is_about_objects = self.tag.is_some() || self.text.is_some() || !self.with.is_empty();
         let is_named = |name: &str| self.component.iter().any(|wanted| names(wanted, name));
@@ -151,7 +151,7 @@ impl Filter {
 }
 
 /// A short name also finds the types that need their full paths to be told apart.
-pub(super) fn names(wanted: &str, name: &str) -> bool {
+pub(in crate::commands) fn names(wanted: &str, name: &str) -> bool {
     name.strip_suffix(wanted.trim()).is_some_and(|rest| rest.is_empty() || rest.ends_with("::"))
 }
 

@@ -15,7 +15,7 @@ const FAINT: Style = Style::new().dimmed();
 /// A component's values share a line while they fit in this many characters.
 const WIDTH: usize = 90;
 
-pub(super) fn tree(selection: &Selection<'_>, moment: &str) -> String {
+pub(in crate::commands) fn tree(selection: &Selection<'_>, moment: &str) -> String {
     let states =
         selection.states.iter().map(|(name, value)| format!("  {} = {}", paint(TYPE, name), sanitize(value)));
     let sections = [

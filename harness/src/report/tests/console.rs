@@ -111,6 +111,8 @@ fn every_problem_has_its_message() {
         Problem::ChecksumCount { stored: 0, needed: 4 },
         Problem::ChecksumCount { stored: 3, needed: 4 },
         Problem::QuitEarly { code: 3 },
+        Problem::Disabled { by: Some("Shop/Buy".into()) },
+        Problem::CallFailed { name: "give-sword".into(), error: "the bag is full".into() },
         Problem::Unplayable {
             reason: "this build has no UI".into(),
             remedy: Some("turn the feature `ui` on".into()),

@@ -82,7 +82,7 @@ impl<'w> Pile<'w> {
             let takes_it = button.is_none() || version::has_interaction(view.world, node);
             if takes_it && self.hearing.accepts(node) {
                 return Ok(());
-            } else if view.world.get::<FocusPolicy>(node).is_none_or(|policy| *policy == FocusPolicy::Block) {
+            } else if view.world.get::<FocusPolicy>(node).is_none_or(|policy| *policy == FocusPolicy::Block) || self.hearing.is_rival(node) {
                 return if is_within(view.world, target, node) && button.is_none() { Ok(()) } else { Err(Miss::Covered(node)) };
             }
         }
@@ -105,7 +105,7 @@ impl<'w> Pile<'w> {
             match is_hit {
                 true if is_hoverable && self.hearing.accepts(entity) => return Ok(()),
                 true if should_block_lower && is_below_target => break,
-                true if should_block_lower => return Err(Miss::Covered(entity)),
+                true if should_block_lower || !is_below_target && self.hearing.is_rival(entity) => return Err(Miss::Covered(entity)),
                 _ => {}
             }
         }

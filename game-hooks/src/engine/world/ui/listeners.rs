@@ -101,18 +101,27 @@ impl<'w> Hearing<'w> {
         self.needs_hit || self.rules == Rules::Present && is_hoverable_sprite && self.listeners.has_global_observer
     }
 
+    /// Whether it is another button, which a click presses even if it goes on through.
+    pub(super) fn is_rival(&self, hit: Entity) -> bool {
+        let world = self.listeners.world;
+        self.rules == Rules::Present && is_button(world, hit) && !self.accepts(hit) && !is_within(world, self.target, hit)
+    }
+
     /// Whether a click that hits this entity is one on the target, and on no other button.
     pub(super) fn accepts(&self, hit: Entity) -> bool {
         let world = self.listeners.world;
-        let is_button = |entity: Entity| role(world, entity).as_deref() == Some("Button");
         if !is_within(world, hit, self.receiver) {
             return false;
         }
         match self.listeners.nearest(hit).filter(|&other| other != self.receiver && self.rules == Rules::Present) {
             Some(other) if is_within(world, other, self.receiver) => {
-                is_within(world, other, self.target) && !(is_button(other) && is_button(self.target))
+                is_within(world, other, self.target) && !(is_button(world, other) && is_button(world, self.target))
             }
             _ => true,
         }
     }
+}
+
+fn is_button(world: &World, entity: Entity) -> bool {
+    role(world, entity).as_deref() == Some("Button")
 }

@@ -1,4 +1,4 @@
-//! What a recording starts from: its settings, and perhaps another replay.
+//! What a recording or a shell starts from: its settings, and perhaps another replay.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,6 @@ use retake_format::model::{Action, Event, Replay, Settings, Start};
 use retake_format::source::{LoadedReplay, Place};
 use retake_format::{load_replay, parse_replay, to_xml};
 
-use crate::commands::convert::ReplayFile;
 use crate::discover::DiscoverError;
 use crate::error::Error;
 use crate::paths;
@@ -16,7 +15,7 @@ use crate::paths;
 pub(super) struct Args {
     /// Fast-forward through this replay first, and include it. Its settings are kept
     #[arg(long, value_name = "REPLAY", conflicts_with_all = ["seed", "fps", "window", "scale", "options"])]
-    after: Option<PathBuf>,
+    pub(super) after: Option<PathBuf>,
     /// The seed of the game's random streams
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -35,10 +34,11 @@ pub(super) struct Args {
 }
 
 impl Args {
-    /// The replay that is played before a person takes over. Without `--after` it is over at once.
-    pub(super) fn lead_in(&self, file: &ReplayFile) -> Result<LoadedReplay, Error> {
+    /// The replay that is played before a person takes over, as `file` would hold it. Without `--after` it is over
+    /// at once.
+    pub(super) fn lead_in(&self, file: &Path) -> Result<LoadedReplay, Error> {
         let replay = match &self.after {
-            Some(earlier) => including(&paths::absolute(earlier), file)?,
+            Some(earlier) => including(&paths::absolute(earlier), file.parent().unwrap_or(file))?,
             None => {
                 let Self { seed, fps, window, scale, .. } = *self;
                 Replay::new(Settings {
@@ -53,24 +53,28 @@ impl Args {
         };
         // Reading it back checks the settings and resolves the include. A file needs some length.
         let replay = Replay { settings: Settings { frames: 1, ..replay.settings }, ..replay };
-        let mut loaded = parse_replay(&to_xml(&replay), &file.path).map_err(Error::Invalid)?;
+        let mut loaded = parse_replay(&to_xml(&replay), file).map_err(Error::Invalid)?;
         loaded.replay.settings.frames = 0;
         Ok(loaded)
     }
 }
 
-fn including(earlier: &Path, file: &ReplayFile) -> Result<Replay, Error> {
+fn including(earlier: &Path, folder: &Path) -> Result<Replay, Error> {
     let found = earlier.canonicalize().map_err(|_| DiscoverError::NoSuchPath(earlier.to_owned()))?;
     let Settings { seed, fps, window, scale, rules, options, .. } =
         load_replay(earlier).map_err(Error::Invalid)?.replay.settings;
     let mut replay =
         Replay::new(Settings { seed, fps, window, scale, rules, options, ..Settings::default() });
-    let folder =
-        file.folder().canonicalize().map_err(|_| DiscoverError::NoSuchPath(file.folder().to_owned()))?;
-    let include = paths::with_forward_slashes(&paths::relative(&folder, &found));
+    let include = include_path(folder, &found)?;
     let action = Action::Strip { repeat: 1, include: Some(include) };
     replay.strips[0].push(Event { place: Place::default(), start: Start::After(0), action, children: None });
     Ok(replay)
+}
+
+/// How a file in `folder` includes `file`, which has no link in its path.
+pub(super) fn include_path(folder: &Path, file: &Path) -> Result<String, Error> {
+    let folder = folder.canonicalize().map_err(|_| DiscoverError::NoSuchPath(folder.to_owned()))?;
+    Ok(paths::with_forward_slashes(&paths::relative(&folder, file)))
 }
 
 fn parse_size(text: &str) -> Result<[f32; 2], &'static str> {

@@ -1,0 +1,127 @@
+//! `retake shell`: a paused game that plays each line as it comes.
+
+mod answer;
+mod game;
+mod session;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+use clap::Parser;
+
+use self::answer::Answer;
+use self::session::Session;
+use super::convert::replay_path;
+use super::inspect::filter::Filter;
+use super::{GameArgs, lead_in};
+use crate::error::Error;
+use crate::interrupt;
+use crate::status::Status;
+use crate::text::sanitize;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// Show the game in its window
+    #[arg(long)]
+    headed: bool,
+    /// Answer each line with one line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    start: lead_in::Args,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+/// A line that begins with < holds elements of a replay, which are played at once. Any other is one of these.
+#[derive(Debug, clap::Parser)]
+#[command(multicall = true, color = clap::ColorChoice::Never)]
+enum Command {
+    /// Print the game's states, resources and objects
+    Look {
+        #[command(flatten)]
+        filter: Filter,
+        /// Print <Check> lines that hold now instead
+        #[arg(long)]
+        checks: bool,
+    },
+    /// Write what the window shows to a PNG file
+    Picture {
+        file: PathBuf,
+        /// Replace FILE if it exists
+        #[arg(long)]
+        force: bool,
+    },
+    /// Take back the last line that was played
+    Undo,
+    /// Write the lines so far as a replay, and try it
+    Save {
+        #[arg(value_parser = replay_path)]
+        file: PathBuf,
+        /// Replace FILE if it exists
+        #[arg(long)]
+        force: bool,
+    },
+    /// End the game and the shell
+    #[command(alias = "exit")]
+    Quit,
+}
+
+pub(crate) fn run(args: Args) -> Result<Status, Error> {
+    let mut session = Session::open(&args.start, &args.game, args.headed)?;
+    let is_typed = io::stdin().is_terminal();
+    if is_typed && !args.json {
+        say_aside!("Type an element, such as <Key key=\"Space\"/>, or `help`.");
+    }
+    let status = converse(&mut session, args.json, is_typed);
+    let unsaved = Vec::from_iter(session.unsaved().iter().map(|line| sanitize(line)));
+    if is_typed && !unsaved.is_empty() {
+        say_aside!("These lines were not saved:\n{}", unsaved.join("\n"));
+    }
+    status
+}
+
+/// A script must not take a failed line for a pass. A person has seen each answer.
+fn converse(session: &mut Session, json: bool, is_typed: bool) -> Result<Status, Error> {
+    let mut answer = session.resume()?;
+    answer.print(session.frame(), json);
+    let mut has_failed = answer.has_failed();
+    if has_failed {
+        return Ok(Status::Failure);
+    }
+    loop {
+        if is_typed && !json {
+            let _ = write!(io::stderr(), "frame {}> ", session.frame());
+        }
+        let line = interrupt::unless_requested(|| io::stdin().lines().next()).ok_or(Error::Interrupted)?;
+        let Some(line) = line.transpose().map_err(|error| Error::Command(error.into()))? else { break };
+        let outcome = match line.trim_start_matches('\u{feff}').trim() {
+            "" => continue,
+            elements if elements.starts_with('<') => session.play(elements),
+            command => match parse(command) {
+                Ok(Command::Look { filter, checks }) => session.look(&filter, checks),
+                Ok(Command::Picture { file, force }) => session.picture(&file, force),
+                Ok(Command::Undo) => session.undo(),
+                Ok(Command::Save { file, force }) => session.save(&file, force),
+                Ok(Command::Quit) => break,
+                Err(answer) => Ok(*answer),
+            },
+        };
+        answer = match outcome {
+            Err(Error::Invalid(invalid)) => Answer::of_invalid(&invalid),
+            Err(error) if error.status() != Status::Interrupted => Answer::refusal(error.to_string()),
+            outcome => outcome?,
+        };
+        answer.print(session.frame(), json);
+        has_failed |= answer.has_failed();
+    }
+    Ok(if has_failed && !is_typed { Status::Failure } else { Status::Success })
+}
+
+fn parse(line: &str) -> Result<Command, Box<Answer>> {
+    let words = shlex::split(line).ok_or_else(|| Answer::refusal("a quote is not closed"))?;
+    Command::try_parse_from(words).map_err(|error| {
+        let text = error.to_string();
+        Box::new(if error.use_stderr() { Answer::refusal(text.trim_start_matches("error: ")) } else { Answer::of_text(text) })
+    })
+}

@@ -1,0 +1,251 @@
+//! The lines that have passed so far, and the game that has played just those.
+//!
+//! Whenever the game has played anything else, it is ended. It plays them again before the next line, so that a
+//! saved replay does what the shell did.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use retake_format::model::{Action, Event, Hold, Replay, Start, StripId};
+use retake_format::protocol::{Capture, Command, Failure, Mode, Report};
+use retake_format::source::LoadedReplay;
+use retake_format::{load_replay, parse_replay, to_xml};
+
+use super::answer::{self, Answer};
+use super::game::{PausedGame, Standing};
+use crate::commands::convert::ReplayFile;
+use crate::commands::inspect::filter::Filter;
+use crate::commands::inspect::{checks, tree};
+use crate::commands::{GameArgs, SingleReplay, lead_in};
+use crate::error::Error;
+use crate::launch::Ending;
+use crate::outcome::{Fault, TestContext};
+use crate::text::{count, path_argument, sanitize, show_path};
+use crate::{action, batch, golden, paths, report, verdict};
+
+/// How many of the game's log lines an answer has.
+const LOG_LINES: usize = 20;
+
+pub(super) struct Session {
+    single: Arc<SingleReplay>,
+    headed: bool,
+    /// What messages call the lines. Their includes start from its folder.
+    path: PathBuf,
+    /// The XML above the lines. It ends in an event that does nothing, since a replay must have one.
+    head: String,
+    /// Each with the frame on which it ended.
+    lines: Vec<(String, u64)>,
+    first_frame: u64,
+    /// How many of the lines are in a file.
+    saved: usize,
+    game: Option<PausedGame>,
+}
+
+/// What came of playing something.
+struct Round {
+    answer: Answer,
+    reports: Vec<Report>,
+    frame: u64,
+}
+
+impl Session {
+    pub(super) fn open(start: &lead_in::Args, game: &GameArgs, headed: bool) -> Result<Self, Error> {
+        let path = paths::here().join("shell");
+        let loaded = start.lead_in(&path)?;
+        let mut head = loaded.replay.clone();
+        let action = Action::Wait { duration: 0 };
+        head.strips[0].push(Event { place: Default::default(), start: Start::After(0), action, children: None });
+        let head = to_xml(&head).trim_end().trim_end_matches("</Replay>").to_owned();
+        let single = Arc::new(SingleReplay::of(loaded, start.after.as_ref().unwrap_or(&path), game)?);
+        Ok(Self { single, headed, path, head, lines: Vec::new(), first_frame: 0, saved: 0, game: None })
+    }
+
+    pub(super) fn frame(&self) -> u64 {
+        self.lines.last().map_or(self.first_frame, |(_, frame)| *frame)
+    }
+
+    pub(super) fn unsaved(&self) -> Vec<&str> {
+        self.lines[self.saved..].iter().map(|(line, _)| line.as_str()).collect()
+    }
+
+    /// The lines so far with `more` below them, and how many events of its root come before those of `more`.
+    fn load(&self, more: &str) -> Result<(LoadedReplay, usize), Error> {
+        let so_far = self.lines.iter().fold(self.head.clone(), |text, (line, _)| text + line + "\n");
+        let loaded = parse_replay(&format!("{so_far}{more}\n</Replay>"), &self.path).map_err(Error::Invalid)?;
+        let last_line = so_far.lines().count() as u32;
+        let known = loaded.replay.strip(StripId::ROOT).partition_point(|event| event.place.line <= last_line);
+        Ok((loaded, known))
+    }
+
+    /// Gives the paused game a command, or else starts it on all of `loaded`.
+    fn round(&mut self, loaded: &LoadedReplay, command: Option<Command>) -> Result<Round, Error> {
+        let mut reports = Vec::new();
+        let game = self.game.take().filter(|game| game.is_prepared_for(&loaded.replay));
+        let standing = match game.zip(command) {
+            Some((game, command)) => game.order(command, &mut reports)?,
+            None => PausedGame::start(&self.single, &loaded.replay, self.headed, &mut reports)?,
+        };
+        let context = TestContext { loaded, ..self.single.context() };
+        let fault = |failure: &Failure| Fault::of_failure(context, failure, None);
+        let mut answer = Answer::default();
+        for report in &reports {
+            match report {
+                Report::Failure(failure) => answer.faults.push(fault(failure)),
+                Report::Log(line) if line.frame >= self.frame() && !line.target.starts_with("retake") => answer.log.push(line.clone()),
+                _ => {}
+            }
+        }
+        answer.log.drain(..answer.log.len().saturating_sub(LOG_LINES));
+        let frame = match standing {
+            Standing::Paused(game, frame) => {
+                self.game = Some(game);
+                frame
+            }
+            Standing::Ended(playback) if playback.ending == Ending::Interrupted => return Err(Error::Interrupted),
+            Standing::Ended(playback) => {
+                let summary = verdict::final_summary(&playback);
+                answer.faults.extend(summary.iter().flat_map(|summary| &summary.failures).map(fault));
+                let process_failure = verdict::process_failure(&playback);
+                answer.faults.extend(process_failure.map(|failure| Fault::of_process_failure(context, failure)));
+                answer.faults.iter_mut().for_each(|fault| fault.add_hints(&playback.hints));
+                if !answer.has_failed() {
+                    answer.text = "ok, the game has quit; <Restart/> starts it again".to_owned();
+                }
+                summary.map_or(self.frame(), |summary| summary.frames)
+            }
+        };
+        // They would name a file that does not exist.
+        answer.faults.iter_mut().for_each(|fault| fault.steps.clear());
+        Ok(Round { answer, reports, frame })
+    }
+
+    /// Starts the game anew, and has it play the lines so far.
+    pub(super) fn resume(&mut self) -> Result<Answer, Error> {
+        let Round { answer, frame, .. } = self.round(&self.load("")?.0, None)?;
+        if self.lines.is_empty() {
+            self.first_frame = frame;
+        }
+        Ok(answer)
+    }
+
+    /// Plays elements below the lines so far. Gives them too, as a replay of their own.
+    fn attempt(&mut self, elements: &str) -> Result<(Round, Replay), Error> {
+        let (loaded, known) = self.load(elements)?;
+        let new = loaded.replay.excerpt(&loaded.replay.strip(StripId::ROOT)[known..]);
+        if new.strip(StripId::ROOT).iter().any(|event| matches!(event.start, Start::At(_))) {
+            return Err(Error::Command("a line is played now, so it cannot have `frame`; use `delay`".into()));
+        }
+        let command = (!new.restarts()).then(|| Command::Play(Box::new(new.clone())));
+        Ok((self.round(&loaded, command)?, new))
+    }
+
+    /// Undoes what the game has played beyond the lines. Without a window, that can wait until it is needed.
+    fn rewind(&mut self) -> Result<(), Error> {
+        self.game = None;
+        if self.headed { self.resume().map(drop) } else { Ok(()) }
+    }
+
+    pub(super) fn play(&mut self, elements: &str) -> Result<Answer, Error> {
+        let (Round { mut answer, frame, .. }, new) = self.attempt(elements)?;
+        if !answer.has_failed() {
+            let has_golden = new.events().any(|event| action::golden(&event.action).is_some());
+            answer.faults.extend(has_golden.then(|| Fault::warning("a golden is not compared here; save the replay, and bless it")));
+            self.lines.push((elements.to_owned(), frame));
+            return Ok(answer);
+        }
+        let only_looks = matches!(new.strip(StripId::ROOT), [Event { action: Action::Check(check), .. }] if check.hold == Hold::Frames(0));
+        if !only_looks || frame != self.frame() {
+            self.rewind()?;
+        }
+        answer.text = format!("not kept; back at frame {}", self.frame());
+        Ok(answer)
+    }
+
+    pub(super) fn undo(&mut self) -> Result<Answer, Error> {
+        let Some((line, _)) = self.lines.pop() else { return Ok(Answer::refusal("there is no line to take back")) };
+        self.saved = self.saved.min(self.lines.len());
+        self.rewind()?;
+        Ok(Answer::of_text(format!("took back {}; back at frame {}", sanitize(&line), self.frame())))
+    }
+
+    pub(super) fn look(&mut self, filter: &Filter, only_checks: bool) -> Result<Answer, Error> {
+        if self.game.is_none() {
+            let answer = self.resume()?;
+            if answer.has_failed() || self.game.is_none() {
+                return Ok(if answer.has_failed() { answer } else { Answer::refusal("the game has quit; <Restart/> starts it again") });
+            }
+        }
+        let (loaded, _) = self.load("")?;
+        let Round { answer, reports, frame } = self.round(&loaded, Some(Command::Look))?;
+        let Some(Report::State(state)) = reports.iter().find(|report| matches!(report, Report::State(_))) else { return Ok(answer) };
+        let selection = filter.select(state).map_err(|miss| Error::Command(miss.into()))?;
+        let text = match only_checks {
+            true => checks::untimed(&selection, frame),
+            false => tree::tree(&selection, &self.single.context().moment(frame)),
+        };
+        Ok(Answer { text, state: Some(answer::state(&selection)), ..answer })
+    }
+
+    pub(super) fn picture(&mut self, file: &Path, force: bool) -> Result<Answer, Error> {
+        let file = ReplayFile::claim(file, force)?;
+        let (Round { answer, reports, frame }, _) = self.attempt(r#"<Screenshot name="picture of the shell"/>"#)?;
+        // Nothing is drawn before the first Update, so on frame 0 that has been played.
+        if frame != self.frame() {
+            self.rewind()?;
+        }
+        let picture = reports.into_iter().rev().find_map(|report| match report {
+            Report::Capture(_, _, Capture::Picture(_, picture)) => picture,
+            _ => None,
+        });
+        let Some(picture) = picture.filter(|_| !answer.has_failed()) else {
+            return Ok(if answer.has_failed() { answer } else { Answer::refusal("no graphics adapter was found") });
+        };
+        let png = golden::encode_picture(&picture).map_err(std::io::Error::other);
+        let written = png.and_then(|png| report::replace_file(&file.path, &png));
+        written.map_err(|source| Error::Write { path: file.path.clone(), source })?;
+        Ok(Answer::of_text(format!("wrote {}", show_path(&file.path))))
+    }
+
+    pub(super) fn save(&mut self, file: &Path, force: bool) -> Result<Answer, Error> {
+        let (LoadedReplay { mut replay, files }, _) = self.load("")?;
+        replay.strips[0].remove(self.single.loaded.replay.strip(StripId::ROOT).len());
+        if replay.strips[0].is_empty() {
+            return Ok(Answer::refusal("no line has been played yet"));
+        }
+        let mut file = ReplayFile::claim(file, force)?;
+        if files.iter().skip(1).any(|included| included.path.canonicalize().is_ok_and(|it| Some(it) == file.path.canonicalize().ok())) {
+            return Ok(Answer::refusal("the lines include that file, so it cannot be replaced; choose another name"));
+        }
+        for event in replay.strips.iter_mut().flatten().filter(|event| event.place.file == 0) {
+            if let Action::Strip { include: Some(include), .. } = &mut event.action {
+                let included = self.path.with_file_name("").join(&include);
+                *include = lead_in::include_path(file.folder(), &included.canonicalize().unwrap_or(included))?;
+            }
+        }
+        file.write(&replay)?;
+        self.saved = self.lines.len();
+        let mut answer = self.prove(&file.path)?;
+        let verdict = match (answer.has_failed(), replay.events().any(|it| action::golden(&it.action).is_some())) {
+            (true, _) => "it fails as a test".to_owned(),
+            (false, true) => format!("its goldens need `retake run {} --bless`", path_argument(&file.path)),
+            (false, false) => format!("it passes, with {}", count(replay.check_count(), "check")),
+        };
+        answer.text = format!("wrote {}; {verdict}", show_path(&file.path));
+        Ok(answer)
+    }
+
+    /// Some mistakes show only at a replay's end, such as a type that never becomes known.
+    fn prove(&self, file: &Path) -> Result<Answer, Error> {
+        let loaded = load_replay(file).map_err(Error::Invalid)?;
+        let mut request = self.single.request_for(&loaded.replay, Mode::Test);
+        // Nothing is written: this only keeps checksums that have no values yet from failing.
+        request.bless = true;
+        let playback = batch::play(self.single.launch(request))?.playback;
+        let context = TestContext { loaded: &loaded, ..self.single.context() };
+        let mut faults = verdict::faults(context, &playback);
+        let warnings = playback.summary.iter().flat_map(|summary| &summary.warnings);
+        faults.extend(warnings.map(|(site, text)| context.locate(Fault::warning(text), site)));
+        faults.iter_mut().for_each(|fault| fault.steps.clear());
+        Ok(Answer { faults, ..Answer::default() })
+    }
+}
