@@ -99,8 +99,16 @@ const START: &[Attribute] = &[
 const OBJECT: &[Attribute] = &[
     optional("tag", Kind::Text, "The object's tag (Bevy's Name), perhaps below others: Players/Player *."),
     optional("text", Kind::Text, "The whole text that a visible object shows."),
-    optional("text-matches", Kind::Text, "A regular expression that is found in the text of a visible object."),
-    optional("role", Kind::Role, "What kind of widget it is, by AccessKit's name: Button, CheckBox, TextInput."),
+    optional(
+        "text-matches",
+        Kind::Text,
+        "A regular expression that is found in the text of a visible object.",
+    ),
+    optional(
+        "role",
+        Kind::Role,
+        "What kind of widget it is, by AccessKit's name: Button, CheckBox, TextInput.",
+    ),
     optional("with", Kind::Text, "Components that the object has, separated by commas."),
     optional("index", Kind::Whole, "Picks one of several matches, counting from 0 in hierarchy order."),
 ];

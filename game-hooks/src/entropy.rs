@@ -32,7 +32,10 @@ pub(crate) struct ThreadGenerator(#[cfg(pins_entropy)] u64);
 
 /// That of this thread, as it is now.
 #[cfg(engine)]
-#[cfg_attr(not(pins_entropy), allow(clippy::derivable_impls, reason = "it has a field where entropy is pinned"))]
+#[cfg_attr(
+    not(pins_entropy),
+    allow(clippy::derivable_impls, reason = "it has a field where entropy is pinned")
+)]
 impl Default for ThreadGenerator {
     fn default() -> Self {
         Self(

@@ -79,9 +79,7 @@ pub(crate) fn unordered(
     let descend = tag.is_some() || !with.is_empty() || locator.role.is_some();
     let wording = Wording::of(locator)?;
     let has_text = |object: ObjectId, wording: &Wording<'_>| {
-        let is_labelled = || {
-            stage.label(object).is_some_and(|label| wording.fits(&label))
-        };
+        let is_labelled = || stage.label(object).is_some_and(|label| wording.fits(&label));
         shows(stage, object, wording, hidden, descend) || locator.role.is_some() && is_labelled()
     };
     objects.retain(|&object| {
@@ -104,11 +102,18 @@ fn descends_from(stage: &dyn Stage, object: ObjectId, parts: &[TagPart]) -> bool
         .all(|part| above.any(|ancestor| stage.tag(ancestor).is_some_and(|tag| part.matches(tag))))
 }
 
-fn shows(stage: &dyn Stage, object: ObjectId, wording: &Wording<'_>, hidden: HiddenText, descend: bool) -> bool {
+fn shows(
+    stage: &dyn Stage,
+    object: ObjectId,
+    wording: &Wording<'_>,
+    hidden: HiddenText,
+    descend: bool,
+) -> bool {
     let itself = stage.text(object).is_some_and(|shown| wording.fits(&shown))
         && (hidden == HiddenText::Find || stage.hidden_by(object).is_none());
     itself
-        || descend && stage.children(object).into_iter().any(|child| shows(stage, child, wording, hidden, true))
+        || descend
+            && stage.children(object).into_iter().any(|child| shows(stage, child, wording, hidden, true))
 }
 
 /// From the parent up.

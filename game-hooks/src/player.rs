@@ -81,22 +81,25 @@ impl Player {
             bless,
             keep_going: probe.keep_going || mode != Mode::Test,
             captures: mode == Mode::Test || pauses,
-            rules: if has(|action| matches!(action, Action::Checksums(_))) { Rules::FirstRelease } else { Rules::Present },
+            rules: if has(|action| matches!(action, Action::Checksums(_))) {
+                Rules::FirstRelease
+            } else {
+                Rules::Present
+            },
             is_followed: sequel.is_followed,
             dependencies: Dependencies::new(dependencies),
             recent_inputs: has(|action| matches!(action, Action::Baseline(_))).then(VecDeque::new),
             ..PlayerState::default()
         };
-        state.checker.remembered.extend(sequel.remembered.into_iter().map(|(name, number)| (name, number.into())));
+        state
+            .checker
+            .remembered
+            .extend(sequel.remembered.into_iter().map(|(name, number)| (name, number.into())));
         pads_from_the_start(&replay).for_each(|pad| state.devices.report(Input::PadConnection(pad, true)));
         Self {
             keeps_log: pauses || has(|action| matches!(action, Action::CheckLog(_))),
             expects_exit: has(|action| matches!(action, Action::CheckExit { .. })),
-            checksum_version: if state.rules == Rules::FirstRelease {
-                Version::One
-            } else {
-                Version::Two
-            },
+            checksum_version: if state.rules == Rules::FirstRelease { Version::One } else { Version::Two },
             timeline: Timeline::new(Arc::clone(&replay)),
             replay,
             mode,
@@ -161,7 +164,8 @@ impl Player {
             monitors.iter_mut().for_each(|monitor| monitor.end(stage, &mut self.state, self.frame));
             self.state.monitors = monitors;
         }
-        let has_come_through = self.timeline.has_ended() && (self.state.keep_going || self.state.results.first_failure.is_none());
+        let has_come_through = self.timeline.has_ended()
+            && (self.state.keep_going || self.state.results.first_failure.is_none());
         if frame.over && self.state.is_followed && has_come_through {
             self.state.results.outbox.push(Report::PartEnded);
         }
@@ -233,7 +237,8 @@ impl Player {
         if self.timeline.due_exit().is_some() {
             self.execute(stage, Some(code));
         }
-        let is_expected = (self.state.exit.is_some() || self.is_leaving && code == 0) && self.timeline.has_ended();
+        let is_expected =
+            (self.state.exit.is_some() || self.is_leaving && code == 0) && self.timeline.has_ended();
         if !is_expected && self.state.results.last_failure != Some(self.frame) {
             let mut site = Site { place: self.replay.settings.place, via: Vec::new() };
             self.timeline.visit_running(&mut |due| site = due.site());
@@ -275,7 +280,8 @@ impl Player {
             Asked::default()
         });
         let is_first = frame == self.first_frame;
-        let mut execution = Execution { stage, state: &mut self.state, frame, is_first, quit, asked, checksum: None };
+        let mut execution =
+            Execution { stage, state: &mut self.state, frame, is_first, quit, asked, checksum: None };
         if execution.is_winding_down() {
             recheck_overdue(&mut execution);
         }
@@ -299,7 +305,10 @@ impl Player {
         let inputs = self.state.devices.take_frame();
         let needs_update = needs_update || !inputs.is_empty();
         let step = step.unwrap_or_else(|| replay.settings.step());
-        (Frame { inputs, step, seeds, windows: self.state.devices.take_windows(), ..Frame::default() }, needs_update)
+        (
+            Frame { inputs, step, seeds, windows: self.state.devices.take_windows(), ..Frame::default() },
+            needs_update,
+        )
     }
 
     fn summary(&self, stage: &dyn Stage) -> (Summary, Vec<Report>) {
@@ -347,7 +356,9 @@ fn recheck_overdue(execution: &mut Execution<'_>) {
         let holds = match check {
             Overdue::Check(check) => checker.check(&**stage, check).is_ok(),
             Overdue::CheckLog(check) => game_log.check(check, &mut 0, &mut checker.patterns).is_ok(),
-            Overdue::CheckSignal(check, search) => heard.check(&**stage, check, search, &mut checker.patterns).is_ok(),
+            Overdue::CheckSignal(check, search) => {
+                heard.check(&**stage, check, search, &mut checker.patterns).is_ok()
+            }
         };
         results.outbox.extend(holds.then_some(Report::HeldLater(*place, *frame)));
         !holds

@@ -28,6 +28,9 @@ pub(crate) use self::warp::WarpDetector;
 ///
 /// Lists come in any order unless they say otherwise. A `holder` is the object that has a component, or
 /// `None` for a resource or a state.
-pub(crate) trait Stage: Hierarchy + Values + Editing + Layout + Rendering + Signals + Diagnostics {}
+pub(crate) trait Stage:
+    Hierarchy + Values + Editing + Layout + Rendering + Signals + Diagnostics
+{
+}
 
 impl<T: Hierarchy + Values + Editing + Layout + Rendering + Signals + Diagnostics> Stage for T {}

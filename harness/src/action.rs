@@ -96,8 +96,14 @@ pub(crate) fn may_wait(action: &Action) -> bool {
         Action::Set { subject, .. } => matches!(**subject, Subject::State(_)) || by_text(subject.locator()),
         Action::Remember { subject, .. } => by_text(subject.locator()),
         Action::CheckHash { selection, .. } => by_text(selection.root.as_ref()),
-        Action::CheckLog(_) | Action::CheckSignal(_) | Action::Call(_) | Action::Compose { .. } => action.within() > 0,
-        Action::CheckExit { .. } | Action::Snapshot { .. } | Action::Screenshot(_) | Action::TouchObject(_) | Action::Restart => true,
+        Action::CheckLog(_) | Action::CheckSignal(_) | Action::Call(_) | Action::Compose { .. } => {
+            action.within() > 0
+        }
+        Action::CheckExit { .. }
+        | Action::Snapshot { .. }
+        | Action::Screenshot(_)
+        | Action::TouchObject(_)
+        | Action::Restart => true,
         plain_input!()
         | Action::Strip { .. }
         | Action::Parallel

@@ -116,7 +116,11 @@ impl<'a> Launch<'a> {
     /// Starts the game once, in the folders of the `earlier` start if there was one, and shows each report to
     /// `on_report` as it comes. That may answer a pause. What the game does wrong is in the result; an error is the
     /// machine's fault.
-    pub(crate) fn start(&mut self, earlier: Option<Playback>, on_report: Listener<'_>) -> Result<Playback, LaunchError> {
+    pub(crate) fn start(
+        &mut self,
+        earlier: Option<Playback>,
+        on_report: Listener<'_>,
+    ) -> Result<Playback, LaunchError> {
         interrupt::listen();
         self.follow(earlier, on_report).map_err(LaunchError::Prepare)
     }

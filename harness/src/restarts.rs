@@ -25,8 +25,10 @@ impl Launch<'_> {
         if !self.request().replay.restarts() {
             return self.start(None, on_report);
         }
-        let whole = self.encoded.take().map_or_else(|| self.request().replay.clone(), |encoded| encoded.decode());
-        let (mode, must_pass) = (self.request().mode, self.request().mode == Mode::Test && !self.request().probe.keep_going);
+        let whole =
+            self.encoded.take().map_or_else(|| self.request().replay.clone(), |encoded| encoded.decode());
+        let (mode, must_pass) =
+            (self.request().mode, self.request().mode == Mode::Test && !self.request().probe.keep_going);
         let (mut sequel, mut earlier) = (Sequel::default(), None::<Playback>);
         for Part { replay, restart } in whole.parts() {
             let demands = Demands::of(&replay, must_pass);
@@ -37,7 +39,8 @@ impl Launch<'_> {
                 request.mode = Mode::Play { skip_to: skip_to.saturating_sub(sequel.first_frame), speed };
             }
 
-            let (summary, captures) = earlier.as_mut().map(|it| (it.summary.take(), std::mem::take(&mut it.captures))).unzip();
+            let (summary, captures) =
+                earlier.as_mut().map(|it| (it.summary.take(), std::mem::take(&mut it.captures))).unzip();
             let mut has_ended = false;
             let mut playback = self.start(earlier.take(), &mut |report| {
                 has_ended |= *report == Report::PartEnded;
@@ -58,12 +61,20 @@ impl Launch<'_> {
             }
 
             let goes_on = has_ended && is_sound && playback.state.is_none();
-            let (Some(place), Some(summary), true) = (restart, &mut playback.summary, goes_on) else { return Ok(playback) };
+            let (Some(place), Some(summary), true) = (restart, &mut playback.summary, goes_on) else {
+                return Ok(playback);
+            };
             let last = summary.frames.max(playback.frame.unwrap_or(0));
             sequel.first_frame = last + 1;
             // It counts as a check, so that a run which stops short of it can never pass.
             summary.checks += 1;
-            summary.bars.push(Bar { place, lane: Lane::State, label: "Restart".to_owned(), start: last, end: last + 1 });
+            summary.bars.push(Bar {
+                place,
+                lane: Lane::State,
+                label: "Restart".to_owned(),
+                start: last,
+                end: last + 1,
+            });
             if self.request().probe.frame_checksums {
                 playback.checksums.resize(sequel.first_frame as usize, 0);
             }

@@ -73,7 +73,8 @@ pub(crate) fn objections<'a>(demands: &Demands, playback: &'a Playback) -> Vec<O
 
 /// The [`objections`] to a test, in words.
 pub(crate) fn faults(context: TestContext<'_>, playback: &Playback) -> Vec<Fault> {
-    let demands = Demands::new(&context.loaded.replay.settings, Some(context.check_count()), context.events());
+    let demands =
+        Demands::new(&context.loaded.replay.settings, Some(context.check_count()), context.events());
     let objections = objections(&demands, playback);
     let mut faults = Vec::from_iter(objections.into_iter().map(|it| fault(context, playback, it)));
     faults.iter_mut().for_each(|fault| fault.add_hints(&playback.hints));

@@ -7,8 +7,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs, io};
 
-const PAGES: [&str; 6] =
-    ["README.md", "docs/tutorial.md", "docs/menus.md", "docs/format.md", "docs/goldens.md", "docs/baselines.md"];
+const PAGES: [&str; 6] = [
+    "README.md",
+    "docs/tutorial.md",
+    "docs/menus.md",
+    "docs/format.md",
+    "docs/goldens.md",
+    "docs/baselines.md",
+];
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/manual-goldens");
 const BEVY: &str = if cfg!(feature = "bevy-0-20") { "bevy-0-20" } else { "bevy-0-19" };
 

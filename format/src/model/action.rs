@@ -5,7 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Baseline, Channel, Check, CheckLog, CheckSignal, Checksums, Locator, Screenshot, SnapshotKind, StateSelection, Subject,
+    Baseline, Channel, Check, CheckLog, CheckSignal, Checksums, Locator, Screenshot, SnapshotKind,
+    StateSelection, Subject,
 };
 use crate::input::{MouseButton, PadAxis, PadButton, ScrollUnit};
 use crate::keys::KeyCode;

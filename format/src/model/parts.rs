@@ -44,7 +44,12 @@ impl Replay {
         excerpt
     }
 
-    fn copy_into(&self, other: &mut Self, events: &[Event], copies: &mut HashMap<StripId, StripId>) -> Vec<Event> {
+    fn copy_into(
+        &self,
+        other: &mut Self,
+        events: &[Event],
+        copies: &mut HashMap<StripId, StripId>,
+    ) -> Vec<Event> {
         let mut events = events.to_vec();
         for children in events.iter_mut().filter_map(|event| event.children.as_mut()) {
             if !copies.contains_key(children) {

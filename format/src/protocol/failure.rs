@@ -111,9 +111,11 @@ impl Problem {
         match self {
             Self::NotFound { near, existed, .. } => *existed || near.is_empty(),
             Self::LogForbidden { by_suite, .. } => !by_suite,
-            Self::Mismatch { .. } | Self::Absent { .. } | Self::LogMissing { .. } | Self::Checksum { .. } | Self::CallFailed { .. } => {
-                true
-            }
+            Self::Mismatch { .. }
+            | Self::Absent { .. }
+            | Self::LogMissing { .. }
+            | Self::Checksum { .. }
+            | Self::CallFailed { .. } => true,
             _ => false,
         }
     }

@@ -7,7 +7,8 @@ use super::{input, time};
 use crate::defaults;
 use crate::model::{Action, Call, Check, CheckLog, Condition, Hold, LogPattern, Subject};
 
-pub(super) const OF_VALUES: &[&str] = &["equals", "not", "above", "below", "min", "max", "contains", "matches"];
+pub(super) const OF_VALUES: &[&str] =
+    &["equals", "not", "above", "below", "min", "max", "contains", "matches"];
 const OF_COUNTS: &[&str] = &["count", "count-min", "count-max"];
 const OF_LOOKS: &[&str] = &["visible", "enabled", "in-view"];
 
@@ -80,7 +81,9 @@ fn refuse_misfits(fields: &mut Fields, subject: &Subject) {
         }
     } else {
         let help = subject.locator().and(Some("to find objects by a component, use `with`"));
-        OF_LOOKS.iter().for_each(|name| fields.forbid(name, "applies to objects, but the subject is a value", help));
+        OF_LOOKS
+            .iter()
+            .for_each(|name| fields.forbid(name, "applies to objects, but the subject is a value", help));
         if fields.any_of(&["property", "resource"]).is_none() {
             let help = help.map(|help| format!("{help}; to count a collection, name it with `property`"));
             for name in OF_COUNTS {

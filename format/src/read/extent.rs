@@ -45,7 +45,8 @@ impl Extent {
         self.events = self.events.saturating_add(events).saturating_add(1);
         let inside = inside.unwrap_or_default();
         self.depth = self.depth.max(inside.depth + 1);
-        let restarts = inside.restarts.saturating_mul(repeats).saturating_add((event.action == Action::Restart).into());
+        let restarts =
+            inside.restarts.saturating_mul(repeats).saturating_add((event.action == Action::Restart).into());
         self.restarts = self.restarts.saturating_add(restarts);
         self.acts |= inside.acts || event.action.role() != Role::Container;
         self.has_goldens |= inside.has_goldens || event.action.golden().is_some();

@@ -143,10 +143,21 @@ pub(super) fn touch(fields: &mut Fields) -> Action {
             }
             if !fields.element.children.is_empty() {
                 let help = "give it a `duration`, and put it in a <Parallel> with those events";
-                fields.lacks("`x` and `y` to hold events, since it would have to wait for an object", Some(help));
+                fields.lacks(
+                    "`x` and `y` to hold events, since it would have to wait for an object",
+                    Some(help),
+                );
             }
             let to = pair(fields, ["to-x", "to-y"], [0.0; 2]);
-            Action::TouchObject(Box::new(ObjectTouch { id, locator: *locator, at, within, to, cancelled, duration }))
+            Action::TouchObject(Box::new(ObjectTouch {
+                id,
+                locator: *locator,
+                at,
+                within,
+                to,
+                cancelled,
+                duration,
+            }))
         }
     }
 }

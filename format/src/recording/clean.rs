@@ -57,6 +57,10 @@ pub(super) fn storable(input: Input) -> Option<Input> {
             (fits && scale.is_none_or(|scale| crate::read::SCALES.contains(&scale))).then_some(input)
         }
         Input::Compose(ref text) => (!text.is_empty() && !text.contains('\0')).then_some(input),
-        Input::PointerLeave | Input::Mouse(..) | Input::PadConnection(..) | Input::Focus(_) | Input::CloseWindow => Some(input),
+        Input::PointerLeave
+        | Input::Mouse(..)
+        | Input::PadConnection(..)
+        | Input::Focus(_)
+        | Input::CloseWindow => Some(input),
     }
 }

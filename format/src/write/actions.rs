@@ -94,13 +94,17 @@ pub(super) fn action(action: &Action, holds: bool, fps: u32) -> Tag {
         Action::TouchObject(touch) => {
             let target = PointerTarget::Object { locator: Box::new(touch.locator.clone()), at: touch.at };
             let tag = aim(Tag::new("Touch").unless("id", touch.id, 0), &target, touch.within, fps);
-            lasting(pair(tag, ["to-x", "to-y"], touch.to).unless("cancelled", touch.cancelled, false), &touch.duration)
+            lasting(
+                pair(tag, ["to-x", "to-y"], touch.to).unless("cancelled", touch.cancelled, false),
+                &touch.duration,
+            )
         }
         Action::CloseWindow => Tag::new("CloseWindow"),
         Action::Compose { text, within } => patient(Tag::new("Compose").with("text", text), *within, fps),
         Action::CheckSignal(check) => checks::check_signal(check, fps),
         Action::Call(call) => {
-            let tag = Tag::new("Call").with("name", &call.name).unless("within", &*span(call.within, fps), "0");
+            let tag =
+                Tag::new("Call").with("name", &call.name).unless("within", &*span(call.within, fps), "0");
             with_ron(tag.maybe("message", call.message.as_ref()), &call.ron)
         }
         Action::Restart => Tag::new("Restart"),

@@ -4,8 +4,8 @@ use super::lists;
 use super::tag::{Tag, joined, span};
 use crate::defaults;
 use crate::model::{
-    Baseline, Check, CheckLog, CheckSignal, Checksums, Comparison, Condition, Hold, Locator, LogPattern, Region,
-    Screenshot, Signal, SnapshotKind, StateSelection, Subject,
+    Baseline, Check, CheckLog, CheckSignal, Checksums, Comparison, Condition, Hold, Locator, LogPattern,
+    Region, Screenshot, Signal, SnapshotKind, StateSelection, Subject,
 };
 
 pub(super) fn locator(tag: Tag, locator: &Locator) -> Tag {

@@ -71,7 +71,10 @@ fn the_events_for_menus_are_written_and_packed_as_they_were_read() {
     let path = additions("menus.xml");
     let replay = load_replay(&path).unwrap().replay;
     assert_eq!(to_xml(&replay), std::fs::read_to_string(&path).unwrap().replace('\r', ""));
-    assert_eq!(meaning(&unpack(&std::fs::read(additions("menus.retake")).unwrap(), &path).unwrap().replay), meaning(&replay));
+    assert_eq!(
+        meaning(&unpack(&std::fs::read(additions("menus.retake")).unwrap(), &path).unwrap().replay),
+        meaning(&replay)
+    );
     let version = |event| Request::test(replay.excerpt(std::slice::from_ref(event))).least_version();
     assert_eq!(Vec::from_iter(replay.events().map(version)), [3, 3, 3, 3, 3, 3, 3, 3, 3, 1, 3, 3]);
 }

@@ -257,7 +257,12 @@ impl Maker {
             11 => Action::Deltas { nanos: (0..=within).map(|_| self.rng.u64(..3) * 8_333_333).collect() },
             12 => Action::Set { subject: Box::new(self.value()), value: self.text() },
             13 => Action::Send { type_name: self.name(), ron: format!("({})", self.text()) },
-            14 => Action::Call(Box::new(Call { name: self.name(), ron: format!("({})", self.text()), within, message })),
+            14 => Action::Call(Box::new(Call {
+                name: self.name(),
+                ron: format!("({})", self.text()),
+                within,
+                message,
+            })),
             15 => {
                 let of_message = self.maybe(|m| Signal::Message {
                     type_name: m.name(),
@@ -270,7 +275,8 @@ impl Maker {
                 Action::CheckSignal(Box::new(CheckSignal { signal, counts, within, message }))
             }
             16 => {
-                let mut check = Check::new(Subject::Object(self.locator()), Condition::Enabled(self.rng.bool()));
+                let mut check =
+                    Check::new(Subject::Object(self.locator()), Condition::Enabled(self.rng.bool()));
                 check.conditions.push(Condition::InView(self.rng.bool()));
                 Action::Check(Box::new(check))
             }

@@ -7,9 +7,11 @@ use crate::support::Folder;
 fn parts(events: &str) -> Vec<String> {
     let replay = Folder::new().replay(events).unwrap().replay;
     let parts = replay.parts();
-    let checks: u64 = parts.iter().map(|part| part.replay.check_count() + u64::from(part.restart.is_some())).sum();
+    let checks: u64 =
+        parts.iter().map(|part| part.replay.check_count() + u64::from(part.restart.is_some())).sum();
     assert_eq!(checks, replay.check_count());
-    let inside = |xml: String| String::from_iter(xml.lines().map(str::trim).filter(|line| !line.contains("Replay")));
+    let inside =
+        |xml: String| String::from_iter(xml.lines().map(str::trim).filter(|line| !line.contains("Replay")));
     parts.iter().map(|part| inside(to_xml(&part.replay))).collect()
 }
 

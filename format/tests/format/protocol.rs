@@ -72,7 +72,10 @@ fn a_request_without_new_features_starts_with_the_bytes_of_version_1() {
         let fields = meaning.strip_prefix("Order").and_then(|rest| rest.strip_suffix(" }")).unwrap();
         assert_eq!(
             format!("{request:?}"),
-            format!("Request{fields}, display: false, render_world: false, dependencies: [], id_shift: 0, sequel: {:?} }}", Sequel::default())
+            format!(
+                "Request{fields}, display: false, render_world: false, dependencies: [], id_shift: 0, sequel: {:?} }}",
+                Sequel::default()
+            )
         );
         assert_eq!(request.least_version(), 1);
     }

@@ -154,7 +154,11 @@ impl ReplayablePlugins {
     /// # }
     /// ```
     #[must_use]
-    pub fn call<I: CallInput, Marker>(mut self, name: impl Into<String>, system: impl IntoSystem<I, (), Marker>) -> Self {
+    pub fn call<I: CallInput, Marker>(
+        mut self,
+        name: impl Into<String>,
+        system: impl IntoSystem<I, (), Marker>,
+    ) -> Self {
         if !cfg!(feature = "inert") {
             self.config.calls.add(name.into(), IntoSystem::into_system(system));
         }

@@ -17,6 +17,6 @@ mod types;
 mod ui;
 
 pub(super) use self::evidence::Evidence;
+pub(super) use self::stage::{Effects, Lookup, WorldStage};
 #[cfg(egui)]
 pub(super) use self::ui::widgets::egui::ask_for_trees;
-pub(super) use self::stage::{Effects, Lookup, WorldStage};

@@ -19,13 +19,21 @@ pub(crate) fn near_misses(stage: &dyn Stage, locator: &Locator) -> Vec<String> {
     }
     let mut near = Vec::new();
     if let Some(pattern) = &locator.tag {
-        near.extend(near_tags(stage, &pattern.0).into_iter().map(|tag| format!("tag=\"{}\"", retake_format::attribute_value(&tag))));
+        near.extend(
+            near_tags(stage, &pattern.0)
+                .into_iter()
+                .map(|tag| format!("tag=\"{}\"", retake_format::attribute_value(&tag))),
+        );
     }
     if let Some(role) = &locator.role {
         let objects = [stage.objects(), stage.widgets()].concat().into_iter();
         let roles = BTreeSet::from_iter(objects.filter_map(|object| stage.role(object)));
         if !roles.contains(role) {
-            near.extend(nearest(role, roles.iter().map(String::as_str), 3).iter().map(|role| format!("role=\"{role}\"")));
+            near.extend(
+                nearest(role, roles.iter().map(String::as_str), 3)
+                    .iter()
+                    .map(|role| format!("role=\"{role}\"")),
+            );
         }
     }
     if let Some(text) = locator.text.as_ref().or(locator.text_matches.as_ref()) {
@@ -49,7 +57,9 @@ pub(crate) fn near_misses(stage: &dyn Stage, locator: &Locator) -> Vec<String> {
         if alike.is_empty() && scoped {
             alike = texts.into_iter().take(3).collect();
         }
-        near.extend(alike.into_iter().map(|text| format!("text=\"{}\"", retake_format::attribute_value(&text))));
+        near.extend(
+            alike.into_iter().map(|text| format!("text=\"{}\"", retake_format::attribute_value(&text))),
+        );
     }
     near
 }

@@ -38,7 +38,8 @@ fn compiled(pattern: &str) -> Result<Rc<Regex>, Problem> {
     thread_local!(static KNOWN: RefCell<HashMap<String, Rc<Regex>>> = RefCell::default());
     KNOWN.with_borrow_mut(|known| {
         if !known.contains_key(pattern) {
-            let regex = Regex::new(pattern).map_err(|error| bad_value(pattern, "pattern", error.to_string()))?;
+            let regex =
+                Regex::new(pattern).map_err(|error| bad_value(pattern, "pattern", error.to_string()))?;
             known.insert(pattern.to_owned(), Rc::new(regex));
         }
         Ok(Rc::clone(&known[pattern]))

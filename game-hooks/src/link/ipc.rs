@@ -29,7 +29,12 @@ impl Ipc {
         let (reports, report_receiver) = ipc::bytes_channel()?;
         let hello = (protocol::VERSION, request_sender, report_receiver);
         IpcSender::<(u32, IpcBytesSender, IpcBytesReceiver)>::connect(server)?.send(hello)?;
-        Ok(Self { requests: Some(Mutex::new(requests)), commands: None, reports: Mutex::new(reports), progress: None })
+        Ok(Self {
+            requests: Some(Mutex::new(requests)),
+            commands: None,
+            reports: Mutex::new(reports),
+            progress: None,
+        })
     }
 }
 

@@ -42,8 +42,11 @@ pub struct Calls<G>(Vec<(String, Prepare<G>)>);
 impl<G: Game> Calls<G> {
     /// Adds a step or a check. It gets the element's RON as its argument, which is `()` for none. An `Err` fails
     /// the test at that line. Of two with one name, the later counts.
-    pub fn add<Argument, Error>(&mut self, name: impl Into<String>, call: fn(&mut G, Argument) -> Result<(), Error>)
-    where
+    pub fn add<Argument, Error>(
+        &mut self,
+        name: impl Into<String>,
+        call: fn(&mut G, Argument) -> Result<(), Error>,
+    ) where
         G: 'static,
         Argument: FromReflect + GetTypeRegistration,
         Error: Display + 'static,
@@ -53,7 +56,8 @@ impl<G: Game> Calls<G> {
             registry.register::<Argument>();
             let registration = Argument::get_type_registration();
             let argument = ron::read(stage, text, (&registration, &registry), Argument::from_reflect)?;
-            Ok(Box::new(move |game: &mut G| call(game, argument).map_err(|error| error.to_string())) as Ready<G>)
+            Ok(Box::new(move |game: &mut G| call(game, argument).map_err(|error| error.to_string()))
+                as Ready<G>)
         };
         self.0.push((name.into(), Box::new(prepare)));
     }
@@ -63,7 +67,11 @@ impl<G: Game> Calls<G> {
         G::register_calls(&mut calls);
         match calls.0.iter().rposition(|(known, _)| known == name) {
             Some(index) => calls.0.swap_remove(index).1(stage, ron),
-            None => Err(unknown_call(name, calls.0.iter().map(|(known, _)| known.as_str()), "`Game::register_calls`")),
+            None => Err(unknown_call(
+                name,
+                calls.0.iter().map(|(known, _)| known.as_str()),
+                "`Game::register_calls`",
+            )),
         }
     }
 }

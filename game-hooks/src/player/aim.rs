@@ -57,7 +57,9 @@ impl Aim<'_> {
         let attempt = |at: [f32; 2]| target.spot(at).and_then(|spot| allows(at).map(|()| spot));
         let asked = attempt(self.at);
         let is_free = self.at == PointerTarget::CENTRE && self.rules == Rules::Present;
-        let Some([least, most]) = (is_free && (asked.is_err() || skipped > 0)).then(|| target.shown()).flatten() else {
+        let Some([least, most]) =
+            (is_free && (asked.is_err() || skipped > 0)).then(|| target.shown()).flatten()
+        else {
             return asked;
         };
         let at = |part: [f32; 2]| [0, 1].map(|axis| least[axis] + (most[axis] - least[axis]) * part[axis]);
@@ -73,7 +75,8 @@ impl Aim<'_> {
 /// Places all over a box, from the middle outwards.
 fn grid() -> impl Iterator<Item = [f32; 2]> {
     let along = |step: usize| (step as f32 + 0.5) / TRIES_ALONG_A_SIDE as f32;
-    let all = (0..TRIES_ALONG_A_SIDE.pow(2)).map(|it| [it % TRIES_ALONG_A_SIDE, it / TRIES_ALONG_A_SIDE].map(along));
+    let all = (0..TRIES_ALONG_A_SIDE.pow(2))
+        .map(|it| [it % TRIES_ALONG_A_SIDE, it / TRIES_ALONG_A_SIDE].map(along));
     let mut places = Vec::from_iter(all);
     let distance = |[x, y]: &[f32; 2]| (x - 0.5).powi(2) + (y - 0.5).powi(2);
     places.sort_by(|one, other| distance(one).total_cmp(&distance(other)));
@@ -103,7 +106,12 @@ pub(super) enum Readiness {
 
 impl Approach {
     /// Call it on each frame until the press. `hovers` says that the pointer is sent to each spot.
-    pub(super) fn advance(&mut self, stage: &dyn Stage, aim: Aim<'_>, hovers: bool) -> Result<(Spot, Readiness), EventError> {
+    pub(super) fn advance(
+        &mut self,
+        stage: &dyn Stage,
+        aim: Aim<'_>,
+        hovers: bool,
+    ) -> Result<(Spot, Readiness), EventError> {
         let before = self.aimed.take();
         let object = shown_object(stage, aim.locator)?;
         let about_it = |problem: Problem| EventError::from(problem).about(object);
@@ -116,7 +124,8 @@ impl Approach {
         let skipped = self.misses * 7 % TRIES_ALONG_A_SIDE.pow(2);
         let spot = aim.choose(&*target, skipped, |at| target.reach(at)).map_err(about_it)?;
         let has_moved = |before: Spot| {
-            before.window != spot.window || (0..2).any(|axis| (before.point[axis] - spot.point[axis]).abs() > STILL)
+            before.window != spot.window
+                || (0..2).any(|axis| (before.point[axis] - spot.point[axis]).abs() > STILL)
         };
         let waits_for_rest = is_careful && target.settles() && before.is_some_and(has_moved);
         let readiness = match before {
@@ -125,7 +134,11 @@ impl Approach {
             Some(_) => {
                 let confirmed = if hovers && is_careful { target.confirm_hover() } else { Ok(()) };
                 confirmed.inspect_err(|_| self.misses += 1).map_err(about_it)?;
-                if waits_for_rest && self.has_waited_for_rest { Readiness::Restless } else { Readiness::Ready }
+                if waits_for_rest && self.has_waited_for_rest {
+                    Readiness::Restless
+                } else {
+                    Readiness::Ready
+                }
             }
         };
         self.has_waited_for_rest |= readiness == Readiness::Moving;

@@ -27,7 +27,8 @@ pub(super) struct Checker {
 
 /// Whether the check is about what is seen, which nothing is before the first Update.
 pub(super) fn needs_layout(check: &Check) -> bool {
-    check.subject.locator().is_some_and(Locator::needs_layout) || check.conditions.iter().any(Condition::needs_layout)
+    check.subject.locator().is_some_and(Locator::needs_layout)
+        || check.conditions.iter().any(Condition::needs_layout)
 }
 
 /// Whether finding no object satisfies the check.
@@ -65,7 +66,10 @@ impl Checker {
     }
 
     fn objects(&mut self, stage: &dyn Stage, check: &Check, locator: &Locator) -> Result<(), EventError> {
-        let wants_hidden = check.conditions.iter().any(|it| matches!(it, Condition::Visible(false) | Condition::InView(false)));
+        let wants_hidden = check
+            .conditions
+            .iter()
+            .any(|it| matches!(it, Condition::Visible(false) | Condition::InView(false)));
         let hidden = if wants_hidden { HiddenText::Find } else { HiddenText::Skip };
         let found = match find::count(stage, locator, hidden) {
             Err(Problem::UnknownType { .. }) if allows_none(check) => {
@@ -103,7 +107,8 @@ impl Checker {
                     for object in targets(stage, locator, hidden, check.each || is_counted)? {
                         let (actual, cause) = looks(stage, object, condition);
                         if actual != *condition {
-                            let actual = describe(&actual) + &cause.map_or_else(String::new, |cause| format!(": {cause}"));
+                            let actual = describe(&actual)
+                                + &cause.map_or_else(String::new, |cause| format!(": {cause}"));
                             return Err(EventError::mismatch(describe(condition), actual).about(object));
                         }
                     }

@@ -83,7 +83,9 @@ impl Devices {
 
     pub(super) fn report(&mut self, input: Input) {
         match input {
-            Input::Pointer(position) => (self.pointer, self.warped, self.window) = (Some(position), None, None),
+            Input::Pointer(position) => {
+                (self.pointer, self.warped, self.window) = (Some(position), None, None)
+            }
             Input::PointerLeave => (self.pointer, self.warped) = (None, None),
             _ => {}
         }
@@ -128,7 +130,9 @@ impl Devices {
 
     /// Whether a mouse button goes down on this frame.
     pub(super) fn is_pressing_mouse(&self) -> bool {
-        self.changes.iter().any(|change| matches!(change, Change::Press(Hold { control: Control::Mouse(_), .. })))
+        self.changes
+            .iter()
+            .any(|change| matches!(change, Change::Press(Hold { control: Control::Mouse(_), .. })))
     }
 
     /// What the devices report on this frame.

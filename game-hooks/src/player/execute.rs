@@ -3,6 +3,7 @@
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 use std::collections::VecDeque;
+use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
 use retake_format::input::Input;
@@ -41,7 +42,8 @@ pub(super) struct PlayerState {
     pub(super) fingers: Fingers,
     pub(super) checker: Checker,
     pub(super) game_log: GameLog,
-    pub(super) heard: Heard,
+    /// Its copies are only read. The public `Hooks` has promised to be safe across a panic.
+    pub(super) heard: AssertUnwindSafe<Heard>,
     pub(super) rules: Rules,
     /// Whether another start of the game follows this one.
     pub(super) is_followed: bool,
@@ -111,7 +113,8 @@ pub(super) struct Active {
 impl Active {
     /// Whether it is input that still waits for the game.
     pub(super) fn is_undelivered(&self, action: &Action) -> bool {
-        matches!(action, Action::Move { .. } | Action::Click { .. } | Action::TouchObject(_)) && self.pointing.is_searching()
+        matches!(action, Action::Move { .. } | Action::Click { .. } | Action::TouchObject(_))
+            && self.pointing.is_searching()
             || matches!(action, Action::Compose { .. }) && !self.has_composed
     }
 }
@@ -165,8 +168,11 @@ impl Executor for Execution<'_> {
             self.fail(Problem::QuitEarly { code }.into(), action, due.site(), 0);
             return Active { is_skipped: true, ..Active::default() };
         }
-        let acts =
-            is_input || matches!(action, Action::Set { .. } | Action::Send { .. } | Action::Seed { .. } | Action::Call(_));
+        let acts = is_input
+            || matches!(
+                action,
+                Action::Set { .. } | Action::Send { .. } | Action::Seed { .. } | Action::Call(_)
+            );
         if let Some(recent) = self.state.recent_inputs.as_mut().filter(|_| acts) {
             recent.drain(..recent.len().saturating_sub(RECENT_INPUTS - 1));
             recent.extend(history::describe(action, 0).map(|(_, label)| (self.frame, label)));
@@ -184,7 +190,9 @@ impl Executor for Execution<'_> {
             let takes_time = action.least_length() > 0 || action.within() > 0;
             return if self.is_winding_down() { Progress::Waiting } else { lasting(takes_time) };
         }
-        if self.quit.is_some() && (active.pressing.is_some() || active.has_composed || !active.pointing.is_searching()) {
+        if self.quit.is_some()
+            && (active.pressing.is_some() || active.has_composed || !active.pointing.is_searching())
+        {
             return Progress::Ended;
         }
         if self.is_winding_down() && action.is_check() || self.is_first && needs_layout(action) {
@@ -267,20 +275,32 @@ impl Execution<'_> {
                 let pressing =
                     active.pressing.as_mut().expect("`Pressing::begin` takes every device's input");
                 let holds_events = due.event.children.is_some();
-                return Ok(pressing.play(&due.event.action, holds_events, age, &mut state.devices, &mut state.fingers));
+                return Ok(pressing.play(
+                    &due.event.action,
+                    holds_events,
+                    age,
+                    &mut state.devices,
+                    &mut state.fingers,
+                ));
             }
             Action::Move { target, duration, .. } => {
                 return self.point(active, due, |pointing, hand| pointing.glide(hand, target, *duration));
             }
             Action::Click { target, button, count, .. } => {
-                return self.point(active, due, |pointing, hand| pointing.click(hand, target, (*button, *count)));
+                return self
+                    .point(active, due, |pointing, hand| pointing.click(hand, target, (*button, *count)));
             }
-            Action::TouchObject(touch) => return self.point(active, due, |pointing, hand| pointing.touch(hand, touch)),
+            Action::TouchObject(touch) => {
+                return self.point(active, due, |pointing, hand| pointing.touch(hand, touch));
+            }
             Action::Compose { .. } if active.has_composed => {}
             Action::Compose { text, .. } => {
                 if !self.stage.takes_composed_text() {
                     let actual = "the game has not set `ime_enabled` on its window; click the field first, or use <Type>";
-                    return Err(EventError::mismatch("a field that takes an input method's text".to_owned(), actual.to_owned()));
+                    return Err(EventError::mismatch(
+                        "a field that takes an input method's text".to_owned(),
+                        actual.to_owned(),
+                    ));
                 }
                 state.devices.report(Input::Compose(text.clone()));
                 active.has_composed = true;
@@ -366,7 +386,10 @@ impl Execution<'_> {
             Action::Remember { name, subject } => match Reader::new(subject)?.measure(self.stage)? {
                 Measure::Number(number) => {
                     state.checker.remembered.insert(name.clone(), number);
-                    state.results.outbox.extend(state.is_followed.then(|| Report::Remembered(name.clone(), number.into())));
+                    state
+                        .results
+                        .outbox
+                        .extend(state.is_followed.then(|| Report::Remembered(name.clone(), number.into())));
                 }
                 Measure::Other(text) => {
                     return Err(bad_value(&text, "number", "only a number can be remembered").into());
@@ -425,7 +448,10 @@ impl Execution<'_> {
     ) -> Result<Progress, EventError> {
         let PlayerState { devices, fingers, rules, results, .. } = &mut *self.state;
         let is_last_chance = active.waited >= due.event.action.within();
-        let progress = play(&mut active.pointing, Hand { stage: self.stage, devices, fingers, rules: *rules, is_last_chance });
+        let progress = play(
+            &mut active.pointing,
+            Hand { stage: self.stage, devices, fingers, rules: *rules, is_last_chance },
+        );
         if std::mem::take(&mut active.pointing.was_restless) {
             let doubt = "the object never came to rest, so it was pressed as it moved; a shorter `within` does that sooner";
             results.doubt(due.site(), doubt.to_owned());

@@ -55,7 +55,12 @@ impl Pointing {
         self.step == 0 || self.waits_for_rest
     }
 
-    pub(super) fn glide(&mut self, hand: Hand<'_>, target: &PointerTarget, duration: u64) -> Result<Progress, EventError> {
+    pub(super) fn glide(
+        &mut self,
+        hand: Hand<'_>,
+        target: &PointerTarget,
+        duration: u64,
+    ) -> Result<Progress, EventError> {
         if self.step >= duration.max(1) {
             return Ok(Progress::Ended);
         }
@@ -70,8 +75,10 @@ impl Pointing {
         };
         self.way = Some((from, to));
         self.step += 1;
-        self.begins_with_press |=
-            self.step == 1 && duration > 1 && hand.rules == Rules::Present && hand.devices.is_pressing_mouse();
+        self.begins_with_press |= self.step == 1
+            && duration > 1
+            && hand.rules == Rules::Present
+            && hand.devices.is_pressing_mouse();
         let lag = u64::from(self.begins_with_press);
         hand.devices.point_at(Spot { point: between(from, to.point, self.step - lag, duration - lag), ..to });
         Ok(if duration == 0 { Progress::Ended } else { Progress::Running })

@@ -130,6 +130,11 @@ impl Results {
                 ),
             )
         };
-        self.absences.iter().filter(|(_, words)| !self.seen.contains(words)).map(warn).chain(self.doubts.clone()).collect()
+        self.absences
+            .iter()
+            .filter(|(_, words)| !self.seen.contains(words))
+            .map(warn)
+            .chain(self.doubts.clone())
+            .collect()
     }
 }

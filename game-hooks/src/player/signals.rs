@@ -69,17 +69,24 @@ impl Heard {
             validate(stage, &check.signal, info)?;
         }
         for (index, (_, value)) in kind.all.iter().enumerate().skip(search.read) {
-            search.matches.extend(matches(stage, &check.signal, value.as_deref(), patterns)?.then_some(index));
+            search
+                .matches
+                .extend(matches(stage, &check.signal, value.as_deref(), patterns)?.then_some(index));
         }
         search.read = kind.all.len();
 
         let (wanted, count) = (wanted(&check.signal), search.matches.len());
         let line = |&index: &usize| {
             let (frame, value) = &kind.all[index];
-            format!("frame {frame}: {}", value.as_deref().map_or("?".to_owned(), |it| Writer::exact(stage).line(it)))
+            format!(
+                "frame {frame}: {}",
+                value.as_deref().map_or("?".to_owned(), |it| Writer::exact(stage).line(it))
+            )
         };
         if !check.counts.is_empty() {
-            let Some(unmet) = check.counts.iter().find(|it| counts(it, count as i128) == Some(false)) else { return Ok(()) };
+            let Some(unmet) = check.counts.iter().find(|it| counts(it, count as i128) == Some(false)) else {
+                return Ok(());
+            };
             let expected = match unmet {
                 Condition::Exists(_) => format!("no {wanted}"),
                 _ => format!("{wanted}: {}", describe(unmet)),
@@ -89,7 +96,9 @@ impl Heard {
             return Err(error);
         }
         let earliest = if info.is_some() { self.last_match } else { 0 };
-        if let Some(&next) = search.matches.iter().find(|&&it| it >= kind.unread && kind.all[it].0 >= earliest) {
+        if let Some(&next) =
+            search.matches.iter().find(|&&it| it >= kind.unread && kind.all[it].0 >= earliest)
+        {
             kind.unread = next + 1;
             self.last_match = if info.is_some() { kind.all[next].0 } else { self.last_match };
             return Ok(());
@@ -109,7 +118,8 @@ impl Heard {
 pub(super) fn unknown_sound(stage: &dyn Stage, check: &CheckSignal, search: &Search) -> Option<String> {
     let Signal::Sound { path: Some(path) } = &check.signal else { return None };
     let known = search.matches.is_empty().then(|| stage.known_sounds())?;
-    let near = nearest(path, known.iter().flat_map(|known| [known, known.rsplit('/').next().unwrap_or(known)]), 1);
+    let near =
+        nearest(path, known.iter().flat_map(|known| [known, known.rsplit('/').next().unwrap_or(known)]), 1);
     let hint = near.first().map(|near| format!("; did you mean {near}?")).unwrap_or_default();
     (!known.iter().any(|known| ends_in(known, path)))
         .then(|| format!("no sound {path} has been played or is loaded, so this check may be misspelt{hint}"))
@@ -149,7 +159,9 @@ fn matches(
 ) -> Result<bool, Problem> {
     let (type_name, property, conditions, tolerance) = match signal {
         Signal::Message { conditions, .. } if conditions.is_empty() => return Ok(true),
-        Signal::Message { type_name, property, conditions, tolerance } => (type_name, property, conditions, tolerance),
+        Signal::Message { type_name, property, conditions, tolerance } => {
+            (type_name, property, conditions, tolerance)
+        }
         Signal::Sound { path } => {
             let played = value.and_then(|value| value.try_downcast_ref::<String>());
             return Ok(path.as_ref().is_none_or(|end| played.is_some_and(|played| ends_in(played, end))));
@@ -163,7 +175,9 @@ fn matches(
     let value = match property.follow(stage, whole) {
         Ok(value) => value,
         Err(DeadEnd::ForNow(_)) => return Ok(false),
-        Err(DeadEnd::Never(at, step)) => return Err(property.lacking(at.reflect_short_type_path(), &[at], step)),
+        Err(DeadEnd::Never(at, step)) => {
+            return Err(property.lacking(at.reflect_short_type_path(), &[at], step));
+        }
     };
     let name = Writer::exact(stage).referent(value);
     let judged = name.as_ref().map_or(value, PartialReflect::as_partial_reflect);

@@ -37,7 +37,8 @@ fn smallest_hit(stage: &dyn Stage, candidates: Vec<ObjectId>, point: [f32; 2]) -
         let corner = |at: [f32; 2]| target.spot(at).ok().filter(|spot| spot.window.is_none());
         let (near, far) = (corner([0.0; 2])?.point, corner([1.0; 2])?.point);
         let at = [0, 1].map(|axis| (point[axis] - near[axis]) / (far[axis] - near[axis]));
-        let takes_it = || stage.hidden_by(object).or(stage.disabled_by(object)).is_none() && target.reach(at).is_ok();
+        let takes_it =
+            || stage.hidden_by(object).or(stage.disabled_by(object)).is_none() && target.reach(at).is_ok();
         (at.iter().all(|part| (0.0..=1.0).contains(part)) && takes_it())
             .then(|| (object, ((far[0] - near[0]) * (far[1] - near[1])).abs()))
     };

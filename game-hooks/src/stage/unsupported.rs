@@ -12,7 +12,11 @@ pub(crate) fn needs_engine(what: &str, feature: &str) -> Problem {
 }
 
 /// The failure of a `<Call>` whose name the game has not registered. `how` is the Rust that would.
-pub(crate) fn unknown_call<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone, how: &str) -> Problem {
+pub(crate) fn unknown_call<'a>(
+    name: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+    how: &str,
+) -> Problem {
     let remedy = match (nearest(name, known.clone(), 1).first(), Vec::from_iter(known)) {
         (Some(near), _) => format!("did you mean {near}?"),
         (None, known) if known.is_empty() => format!("register it with {how}"),

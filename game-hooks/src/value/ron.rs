@@ -42,7 +42,11 @@ impl ReflectDeserializerProcessor for AsAttributes<'_> {
         if !is_wide && !is_entity {
             return Ok(Err(deserializer));
         }
-        let expected = if is_wide { "a whole number, in quotes if it needs more than 64 bits" } else { "a path of tags in quotes" };
+        let expected = if is_wide {
+            "a whole number, in quotes if it needs more than 64 bits"
+        } else {
+            "a path of tags in quotes"
+        };
         let text = deserializer.deserialize_any(Text(expected))?;
         // The first release took an entity by its bits alone.
         let by_bits = text.parse().ok().filter(|_| is_entity).and_then(|bits| stage.entity_of_bits(bits));

@@ -5,13 +5,15 @@ use std::collections::BTreeSet;
 
 use bevy_reflect::{FromReflect, PartialReflect, TypeInfo, Typed};
 
+type Boxed = Box<dyn PartialReflect>;
+
 /// The way into the sets of one type of item.
 #[derive(Clone, Copy)]
 pub(crate) struct SortedSet {
     pub(crate) item: &'static TypeInfo,
     pub(crate) items: fn(&dyn PartialReflect) -> Vec<&dyn PartialReflect>,
     /// `None` if an item does not fit.
-    pub(crate) build: fn(&[Box<dyn PartialReflect>]) -> Option<Box<dyn PartialReflect>>,
+    pub(crate) build: fn(&[Boxed]) -> Option<Boxed>,
 }
 
 impl SortedSet {

@@ -38,8 +38,11 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let mut file = ReplayFile::claim(&args.file, args.force)?;
     let lead_in = args.start.lead_in(&file.path)?;
     if lead_in.replay.restarts() {
-        let remedy = "record after the part that follows it, and then include the recording below the <Restart>";
-        return Err(Error::Command(format!("a recording cannot follow a replay with <Restart>; {remedy}").into()));
+        let remedy =
+            "record after the part that follows it, and then include the recording below the <Restart>";
+        return Err(Error::Command(
+            format!("a recording cannot follow a replay with <Restart>; {remedy}").into(),
+        ));
     }
     let mut single = SingleReplay::of(lead_in, &file.path, &args.game)?;
     say_aside!("Recording. To finish, close the window, quit the game or press Ctrl-C here.");

@@ -122,6 +122,10 @@ fn parse(line: &str) -> Result<Command, Box<Answer>> {
     let words = shlex::split(line).ok_or_else(|| Answer::refusal("a quote is not closed"))?;
     Command::try_parse_from(words).map_err(|error| {
         let text = error.to_string();
-        Box::new(if error.use_stderr() { Answer::refusal(text.trim_start_matches("error: ")) } else { Answer::of_text(text) })
+        Box::new(if error.use_stderr() {
+            Answer::refusal(text.trim_start_matches("error: "))
+        } else {
+            Answer::of_text(text)
+        })
     })
 }

@@ -88,7 +88,9 @@ impl Needs {
     fn of_version(request: &Request, least_version: u32) -> Self {
         let feature = match (request.display, request.render_world) {
             _ if matches!(request.mode, Mode::Shell { .. }) => "`retake shell`",
-            _ if least_version > 2 => "a newer element or attribute of the replay, such as <Baseline>, <Call> or `role`",
+            _ if least_version > 2 => {
+                "a newer element or attribute of the replay, such as <Baseline>, <Call> or `role`"
+            }
             (true, _) => r#"the suite's display="true""#,
             (false, true) => r#"the suite's render-world="always""#,
             (false, false) => "an event of the replay, such as a pad's control with a number above 255",

@@ -123,7 +123,14 @@ impl Playback {
 
     /// Keeps what the game has reported, and forgets how its process fared.
     pub(super) fn for_next_start(self) -> Self {
-        Self { connected: false, summary: None, finished: false, ending: Ending::Interrupted, frame: None, ..self }
+        Self {
+            connected: false,
+            summary: None,
+            finished: false,
+            ending: Ending::Interrupted,
+            frame: None,
+            ..self
+        }
     }
 
     /// Of a game that has connected, and sent nothing.

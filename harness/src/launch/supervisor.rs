@@ -79,7 +79,10 @@ impl Supervisor<'_> {
                 Ok(Event::RequestSent(sender)) => lifeline = Some(sender),
                 Ok(Event::Report(report)) => {
                     if let Some((command, send)) = (self.on_report)(&report).zip(lifeline.as_ref()) {
-                        let _ = protocol::pieces(&command).map_err(io::Error::other)?.iter().all(|piece| send(piece));
+                        let _ = protocol::pieces(&command)
+                            .map_err(io::Error::other)?
+                            .iter()
+                            .all(|piece| send(piece));
                         self.watchdog.forget_pause(Instant::now());
                     }
                     playback.take(report, request.fail_on_log);

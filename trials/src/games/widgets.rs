@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use bevy::text::EditableText;
 use bevy::ui::InteractionDisabled;
 use bevy::ui_widgets::{
-    Activate, Button, Checkbox, Slider, SliderRange, SliderValue, TrackClick, ValueChange, checkbox_self_update,
-    slider_self_update,
+    Activate, Button, Checkbox, Slider, SliderRange, SliderValue, TrackClick, ValueChange,
+    checkbox_self_update, slider_self_update,
 };
 
 #[derive(Resource, Reflect, Default)]
@@ -20,19 +20,29 @@ pub(super) fn plugin(app: &mut App) {
 fn spawn(mut commands: Commands) {
     commands.spawn(Camera2d);
     let row = || (Node { width: px(320), height: px(48), ..default() }, BackgroundColor(Color::BLACK));
-    let ring = commands.spawn((row(), Button, InteractionDisabled, children![Text::new("Ring")])).observe(ring).id();
+    let ring =
+        commands.spawn((row(), Button, InteractionDisabled, children![Text::new("Ring")])).observe(ring).id();
     let unlock = move |change: On<ValueChange<bool>>, mut commands: Commands| match change.value {
         true => _ = commands.entity(ring).remove::<InteractionDisabled>(),
         false => _ = commands.entity(ring).insert(InteractionDisabled),
     };
     let slider = Slider { track_click: TrackClick::Snap, ..default() };
     let rows = [
-        commands.spawn((row(), slider, SliderValue(0.0), SliderRange::new(0.0, 100.0))).observe(slider_self_update).id(),
+        commands
+            .spawn((row(), slider, SliderValue(0.0), SliderRange::new(0.0, 100.0)))
+            .observe(slider_self_update)
+            .id(),
         ring,
-        commands.spawn((row(), Checkbox, children![Text::new("Sound")])).observe(checkbox_self_update).observe(unlock).id(),
+        commands
+            .spawn((row(), Checkbox, children![Text::new("Sound")]))
+            .observe(checkbox_self_update)
+            .observe(unlock)
+            .id(),
         commands.spawn((row(), EditableText::default(), TabIndex(0))).id(),
     ];
-    commands.spawn((Node { flex_direction: FlexDirection::Column, ..default() }, TabGroup::default())).add_children(&rows);
+    commands
+        .spawn((Node { flex_direction: FlexDirection::Column, ..default() }, TabGroup::default()))
+        .add_children(&rows);
 }
 
 fn ring(_: On<Activate>, mut commands: Commands, assets: Res<AssetServer>, mut rings: ResMut<Rings>) {

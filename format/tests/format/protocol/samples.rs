@@ -12,7 +12,14 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
 
 /// The keys, and then a line for each sample: its kind, its bytes and its meaning.
 pub(super) fn text<Request: Serialize + DeserializeOwned + Debug>() -> String {
-    [keys(), "\n".to_owned(), lines::<Request>("request"), lines::<Report>("report"), lines::<Command>("command")].concat()
+    [
+        keys(),
+        "\n".to_owned(),
+        lines::<Request>("request"),
+        lines::<Report>("report"),
+        lines::<Command>("command"),
+    ]
+    .concat()
 }
 
 /// A key is sent as its place in this list.

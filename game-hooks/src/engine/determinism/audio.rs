@@ -114,7 +114,9 @@ fn listen(mut audible: ResMut<Audible>, mut playing: Query<(&mut Silence, Sinks)
         !sink.is_paused() && !sink.is_muted() && sink.volume().to_linear() > 0.0
     }
     for (mut silence, (plain, spatial)) in &mut playing {
-        audible.0.extend(silence.unheard.take_if(|_| plain.is_some_and(is_audible) || spatial.is_some_and(is_audible)));
+        audible.0.extend(
+            silence.unheard.take_if(|_| plain.is_some_and(is_audible) || spatial.is_some_and(is_audible)),
+        );
     }
 }
 

@@ -38,7 +38,9 @@ impl Controller for Shell {
             }
             let exit = match frame.over {
                 true => Some(AppExit::Success),
-                false => turn.update(&frame.inputs, frame.step).inspect(|exit| turn.driver.game_quit(turn.world, exit)),
+                false => turn
+                    .update(&frame.inputs, frame.step)
+                    .inspect(|exit| turn.driver.game_quit(turn.world, exit)),
             };
             if exit.is_some() {
                 turn.driver.finish(turn.world);

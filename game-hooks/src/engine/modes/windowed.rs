@@ -10,8 +10,8 @@ use super::shell::Shell;
 use super::turn::{Controller, Turn};
 use crate::engine::config::Config;
 use crate::engine::driver::Driver;
-use crate::engine::platform::{self, Backend};
 use crate::engine::platform::real::RealDevices;
+use crate::engine::platform::{self, Backend};
 
 pub(crate) fn install(app: &mut App, mut driver: Driver, config: &Config) {
     let handles_close = platform::handles_close(app);
@@ -22,7 +22,8 @@ pub(crate) fn install(app: &mut App, mut driver: Driver, config: &Config) {
         Mode::Shell { headed: true } => Box::new(Shell::new(&mut driver)),
         Mode::Test | Mode::Inspect { .. } | Mode::Shell { headed: false } => Box::new(Test),
     };
-    let mut real = RealDevices::new(world, driver.backend == Backend::Real, mode == Mode::Record, handles_close);
+    let mut real =
+        RealDevices::new(world, driver.backend == Backend::Real, mode == Mode::Record, handles_close);
     let mut has_ended = false;
     intercept_updates(app, move |world| {
         if has_ended {

@@ -61,7 +61,15 @@ fn state(pressed: bool) -> ButtonState {
 impl Devices {
     pub(crate) fn new(app: &mut App) -> Self {
         let has_input_plugin = app.is_plugin_added::<InputPlugin>();
-        Self { windows: app.world_mut().query_filtered(), pads: Vec::new(), has_input_plugin, aimed: [None; 2], hovered: None, clicked: None, fingers: default() }
+        Self {
+            windows: app.world_mut().query_filtered(),
+            pads: Vec::new(),
+            has_input_plugin,
+            aimed: [None; 2],
+            hovered: None,
+            clicked: None,
+            fingers: default(),
+        }
     }
 
     pub(crate) fn window(&mut self, world: &World) -> Option<Entity> {
@@ -76,11 +84,15 @@ impl Devices {
     /// The window that gets this input. The pointer leaves the one that it was in.
     fn route(&mut self, world: &mut World, input: &Input) -> Entity {
         let primary = self.window(world).unwrap_or(Entity::PLACEHOLDER);
-        let open = |world: &World, window: Option<Entity>| window.filter(|&it| world.get::<Window>(it).is_some()).unwrap_or(primary);
+        let open = |world: &World, window: Option<Entity>| {
+            window.filter(|&it| world.get::<Window>(it).is_some()).unwrap_or(primary)
+        };
         let window = match *input {
             Input::Pointer(_) => {
                 let left = open(world, std::mem::replace(&mut self.hovered, self.aimed[0]));
-                if left != open(world, self.hovered) && world.get::<Window>(left).and_then(Window::cursor_position).is_some() {
+                if left != open(world, self.hovered)
+                    && world.get::<Window>(left).and_then(Window::cursor_position).is_some()
+                {
                     let _ = Windows::with(world, |it, world| it.point(world, left, None));
                 }
                 self.hovered
@@ -196,11 +208,17 @@ impl Devices {
                 Windows::with(world, |it, world| it.resize(world, window, size.into(), scale))?
             }
             Input::CloseWindow if window == Entity::PLACEHOLDER => {
-                return Err(Problem::Unplayable { reason: "the game has no window to close".to_owned(), remedy: None });
+                return Err(Problem::Unplayable {
+                    reason: "the game has no window to close".to_owned(),
+                    remedy: None,
+                });
             }
             Input::CloseWindow => from_window(world, WindowCloseRequested { window }),
             Input::Compose(ref text) => {
-                from_window(world, Ime::Preedit { window, value: text.clone(), cursor: Some((text.len(), text.len())) });
+                from_window(
+                    world,
+                    Ime::Preedit { window, value: text.clone(), cursor: Some((text.len(), text.len())) },
+                );
                 from_window(world, Ime::Preedit { window, value: String::new(), cursor: None });
                 from_window(world, Ime::Commit { window, value: text.clone() });
             }

@@ -81,9 +81,12 @@ impl RealDevices {
             for event in events.into_iter().flat_map(Messages::iter_current_update_messages) {
                 match translate::from_window(event, double.entity).filter(|it| double.is_news(it)) {
                     // A second press in a row gets past a game that never closes.
-                    Some(Input::CloseWindow) if !std::mem::take(&mut self.passes_close_on) => self.wants_to_close = true,
+                    Some(Input::CloseWindow) if !std::mem::take(&mut self.passes_close_on) => {
+                        self.wants_to_close = true
+                    }
                     input => {
-                        let is_answer = matches!(input, Some(Input::Key { pressed: true, .. } | Input::Mouse(_, true)));
+                        let is_answer =
+                            matches!(input, Some(Input::Key { pressed: true, .. } | Input::Mouse(_, true)));
                         self.passes_close_on |= is_answer && self.game_handles_close;
                         self.inputs.extend(input);
                     }

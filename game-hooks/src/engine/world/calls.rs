@@ -11,7 +11,9 @@ use crate::stage::{Stage, unknown_call};
 use crate::value::ron;
 
 /// The input of a system for [`call`](crate::ReplayablePlugins::call): none, or `In<T>` for a reflected `T`.
-#[diagnostic::on_unimplemented(note = "a call's system takes no input, or `In<T>` where `T` derives `Reflect`")]
+#[diagnostic::on_unimplemented(
+    note = "a call's system takes no input, or `In<T>` where `T` derives `Reflect`"
+)]
 pub trait CallInput: sealed::Input {}
 
 impl<I: sealed::Input> CallInput for I {}
@@ -75,7 +77,11 @@ impl Calls {
     pub(super) fn prepare(&self, stage: &dyn Stage, name: &str, ron: &str) -> Result<Ready, Problem> {
         match self.0.iter().rfind(|(known, _)| known == name) {
             Some((_, prepare)) => prepare(stage, ron),
-            None => Err(unknown_call(name, self.0.iter().map(|(known, _)| known.as_str()), "`.replayable().call(…)`")),
+            None => Err(unknown_call(
+                name,
+                self.0.iter().map(|(known, _)| known.as_str()),
+                "`.replayable().call(…)`",
+            )),
         }
     }
 }
@@ -83,6 +89,9 @@ impl Calls {
 /// Without the backtrace that Bevy may add.
 fn describe(error: RunSystemError) -> String {
     let text = error.to_string();
-    let is_frame = |line: &str| line.starts_with(' ') && line.trim_start().split_once(": ").is_some_and(|(number, _)| number.parse::<u32>().is_ok());
+    let is_frame = |line: &str| {
+        line.starts_with(' ')
+            && line.trim_start().split_once(": ").is_some_and(|(number, _)| number.parse::<u32>().is_ok())
+    };
     Vec::from_iter(text.lines().take_while(|line| !is_frame(line))).join("\n").trim_end().to_owned()
 }

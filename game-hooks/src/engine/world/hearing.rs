@@ -58,10 +58,16 @@ impl Ears {
     }
 
     /// The type of this name, if all of it is heard.
-    pub(super) fn hears(&self, registry: &TypeRegistry, catalog: &Catalog, name: &str) -> Result<&'static TypeInfo, Problem> {
+    pub(super) fn hears(
+        &self,
+        registry: &TypeRegistry,
+        catalog: &Catalog,
+        name: &str,
+    ) -> Result<&'static TypeInfo, Problem> {
         let known = super::send::resolve(registry, catalog, name)?;
         let info = known.type_info();
-        let unplayable = |reason: String, remedy: String| Err(Problem::Unplayable { reason, remedy: Some(remedy) });
+        let unplayable =
+            |reason: String, remedy: String| Err(Problem::Unplayable { reason, remedy: Some(remedy) });
         match queue_of(catalog, info).filter(|_| known.contains::<ReflectMessage>()) {
             // Bevy's reflection can write to a queue whose own type is not registered, but not read it.
             Some(key) if !catalog[key].reflected => unplayable(
@@ -70,10 +76,14 @@ impl Ears {
             ),
             Some(_) if self.queues.iter().any(|(heard, _)| heard.type_id() == info.type_id()) => Ok(info),
             None if self.observed.contains(&info.type_id()) => Ok(info),
-            None if known.contains::<ReflectMessage>() => {
-                unplayable(format!("the game has not added the message {name}"), format!("app.add_message::<{name}>();"))
-            }
-            _ => unplayable(format!("{name} was registered after the game had started"), "register it in a plugin".to_owned()),
+            None if known.contains::<ReflectMessage>() => unplayable(
+                format!("the game has not added the message {name}"),
+                format!("app.add_message::<{name}>();"),
+            ),
+            _ => unplayable(
+                format!("{name} was registered after the game had started"),
+                "register it in a plugin".to_owned(),
+            ),
         }
     }
 
@@ -85,7 +95,9 @@ impl Ears {
             let Some((count, waiting)) = queue.and_then(contents) else { continue };
             let first_waiting = count.saturating_sub(waiting.len());
             let value = |number: usize| copy(waiting[number.checked_sub(first_waiting)?]);
-            sent.extend((std::mem::replace(read, count)..count).map(|number| Sent { info, value: value(number) }));
+            sent.extend(
+                (std::mem::replace(read, count)..count).map(|number| Sent { info, value: value(number) }),
+            );
         }
         sent
     }
@@ -94,7 +106,11 @@ impl Ears {
 fn queue_of(catalog: &Catalog, message: &TypeInfo) -> Option<TypeKey> {
     let path = names::MESSAGE_QUEUE.0.replace('*', message.type_path());
     let by_short_name = || catalog.resolve(TypeRole::Resource, &crate::catalog::short_name(&path));
-    catalog.resolve(TypeRole::Resource, &path).or_else(|_| by_short_name()).ok().filter(|&key| catalog[key].is_in_use)
+    catalog
+        .resolve(TypeRole::Resource, &path)
+        .or_else(|_| by_short_name())
+        .ok()
+        .filter(|&key| catalog[key].is_in_use)
 }
 
 /// How many messages a queue has ever had, and the last of them, which it still has.

@@ -56,7 +56,8 @@ pub(super) fn text(
 /// Whether the entity itself draws something that is not transparent, wherever it is. `None` for a kind of thing
 /// that a snapshot cannot list.
 pub(super) fn draws(stage: &WorldStage<'_>, entity: Entity) -> Option<bool> {
-    let scene = Scene { stage, world: stage.world, roots: None, only: None, excluded: Vec::new(), decimals: 0 };
+    let scene =
+        Scene { stage, world: stage.world, roots: None, only: None, excluded: Vec::new(), decimals: 0 };
     nodes::draws(&scene, entity).or_else(|| world::draws(&scene, entity))
 }
 

@@ -61,7 +61,8 @@ pub(super) fn resolve<'r>(
 
 /// Builds the real value, since the engine panics on one that does not fit.
 pub(super) fn prepare(stage: &WorldStage<'_>, name: &str, text: &str) -> Result<Box<dyn Reflect>, Problem> {
-    let (shared, catalog) = (stage.world.get_resource::<AppTypeRegistry>().cloned().unwrap_or_default(), stage.catalog());
+    let (shared, catalog) =
+        (stage.world.get_resource::<AppTypeRegistry>().cloned().unwrap_or_default(), stage.catalog());
     let registry = shared.read();
     let registration = resolve(&registry, catalog, name)?;
     if registration.contains::<ReflectMessage>() && !has_queue(catalog, name) {
@@ -71,7 +72,9 @@ pub(super) fn prepare(stage: &WorldStage<'_>, name: &str, text: &str) -> Result<
             remedy,
         });
     }
-    ron::read(stage, text, (registration, &registry), |value| registration.data::<ReflectFromReflect>()?.from_reflect(value))
+    ron::read(stage, text, (registration, &registry), |value| {
+        registration.data::<ReflectFromReflect>()?.from_reflect(value)
+    })
 }
 
 pub(crate) fn deliver(world: &mut World, outbox: &mut Outbox) {

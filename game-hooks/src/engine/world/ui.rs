@@ -68,7 +68,6 @@ pub(super) fn sprite_size(world: &World, sprite: &Sprite) -> Option<Vec2> {
     })
 }
 
-
 /// By AccessKit's name.
 pub(super) fn role(world: &World, entity: Entity) -> Option<String> {
     match world.get::<AccessibilityNode>(entity).map(|node| format!("{:?}", node.role())) {

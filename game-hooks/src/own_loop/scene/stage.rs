@@ -10,7 +10,8 @@ use crate::catalog::{Catalog, TypeKey};
 use crate::find;
 use crate::own_loop::Calls;
 use crate::stage::{
-    Diagnostics, Edit, Editing, Hierarchy, Layout, ObjectId, Rendering, Rules, Signals, Spot, Stage, Target, Values, unreachable,
+    Diagnostics, Edit, Editing, Hierarchy, Layout, ObjectId, Rendering, Rules, Signals, Spot, Stage, Target,
+    Values, unreachable,
 };
 
 /// A scene, with the way back to the game that has lent it.
@@ -21,7 +22,11 @@ struct OpenScene<'a, G> {
 }
 
 impl Types {
-    pub(crate) fn with_scene<R>(&mut self, game: &mut impl Game, visit: impl FnOnce(&mut dyn Stage) -> R) -> R {
+    pub(crate) fn with_scene<R>(
+        &mut self,
+        game: &mut impl Game,
+        visit: impl FnOnce(&mut dyn Stage) -> R,
+    ) -> R {
         let scene = Scene { types: self, objects: Vec::new(), globals: Vec::new() };
         let mut open = OpenScene { scene, game: NonNull::from(game) };
         open.describe_after(|_| {});
@@ -44,7 +49,9 @@ impl<'a, G: Game + 'a> OpenScene<'a, G> {
 
     /// The object or its nearest ancestor of which this is true.
     fn inherited(&self, object: ObjectId, is_so: fn(&Entry<'_>) -> bool) -> Option<ObjectId> {
-        std::iter::once(object).chain(find::ancestors(self, object)).find(|&link| is_so(self.scene.entry(link)))
+        std::iter::once(object)
+            .chain(find::ancestors(self, object))
+            .find(|&link| is_so(self.scene.entry(link)))
     }
 }
 
@@ -90,8 +97,8 @@ impl<'a, G: Game + 'a> Values for OpenScene<'a, G> {
 
 impl<'a, G: Game + 'a> Editing for OpenScene<'a, G> {
     fn edit(&mut self, holder: Option<ObjectId>, key: TypeKey, edit: Edit<'_>) -> Result<(), Problem> {
-        let values =
-            holder.map_or(&mut self.scene.globals, |object| &mut self.scene.objects[object.0 as usize].components);
+        let values = holder
+            .map_or(&mut self.scene.globals, |object| &mut self.scene.objects[object.0 as usize].components);
         values.iter_mut().find(|(lent, _)| *lent == key).map_or(Ok(()), |(_, value)| edit(*value))
     }
 
@@ -129,7 +136,9 @@ impl<'a, G: Game + 'a> Layout for OpenScene<'a, G> {
         let reason = match self.scene.entry(object).bounds {
             None => NO_BOUNDS,
             Some([.., width, height]) if !(width > 0.0 && height > 0.0) => "its box is empty",
-            Some([x, y, width, height]) if x + width <= 0.0 || y + height <= 0.0 => "it is outside the window",
+            Some([x, y, width, height]) if x + width <= 0.0 || y + height <= 0.0 => {
+                "it is outside the window"
+            }
             Some(_) => return None,
         };
         Some(reason.to_owned())
@@ -138,7 +147,8 @@ impl<'a, G: Game + 'a> Layout for OpenScene<'a, G> {
     fn target(&self, object: ObjectId, _: Rules) -> Result<Box<dyn Target + '_>, Problem> {
         let bounds = self.scene.entry(object).bounds.ok_or_else(|| unreachable(NO_BOUNDS))?;
         let over = self.objects().into_iter().rev().take_while(|&later| later > object).filter_map(|later| {
-            let is_in_the_way = self.hidden_by(later).is_none() && find::ancestors(self, later).all(|up| up != object);
+            let is_in_the_way =
+                self.hidden_by(later).is_none() && find::ancestors(self, later).all(|up| up != object);
             Some((later, self.scene.entry(later).bounds.filter(|_| is_in_the_way)?))
         });
         let is_widget = self.text(object).or(self.role(object)).is_some();

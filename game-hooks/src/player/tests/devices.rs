@@ -55,13 +55,6 @@ impl Values for Window {
 impl Editing for Window {
     fn edit(&mut self, _: Option<ObjectId>, _: TypeKey, _: Edit<'_>) -> Result<(), Problem> { unreachable!() }
     fn send(&mut self, _: &str, _: &str) -> Result<(), Problem> { unreachable!() }
-}
-
-impl Layout for Window {
-    fn pointer(&self) -> Option<[f32; 2]> {
-        self.physical.map(|at| at.map(|side| side as f32 / self.scale))
-    }
-
     fn call(&mut self, _: &str, _: &str) -> Result<(), Problem> { unreachable!() }
 }
 

@@ -155,9 +155,14 @@ impl Editing for Counting<'_> {
     fn send(&mut self, _: &str, _: &str) -> Result<(), Problem> {
         unreachable!("a dump sends nothing")
     }
+    fn call(&mut self, _: &str, _: &str) -> Result<(), Problem> {
+        unreachable!("a dump sends nothing")
+    }
 }
 
 impl Rendering for Counting<'_> {}
+
+impl crate::stage::Signals for Counting<'_> {}
 
 impl Diagnostics for Counting<'_> {}
 

@@ -36,7 +36,13 @@ impl Engine {
         let crates =
             Vec::from_iter(engine.into_iter().flat_map(|engine| graph.below(engine, |_| true)).cloned());
         let has_egui = graph.find("bevy_egui").is_some_and(|egui| egui.version.starts_with("0.42."));
-        Ok(Self { is_bevy: bevy.is_some(), version, has_egui, randomness: RandomUse::all(graph, &crates), crates })
+        Ok(Self {
+            is_bevy: bevy.is_some(),
+            version,
+            has_egui,
+            randomness: RandomUse::all(graph, &crates),
+            crates,
+        })
     }
 
     pub(super) fn has(&self, wanted: &str) -> bool {

@@ -55,7 +55,8 @@ impl Answer {
 
     fn json(&self, frame: u64) -> Value {
         let faults = |are_warnings: bool| {
-            let faults = self.faults.iter().filter(move |fault| (fault.kind == FaultKind::Warning) == are_warnings);
+            let faults =
+                self.faults.iter().filter(move |fault| (fault.kind == FaultKind::Warning) == are_warnings);
             Value::from_iter(faults.map(|fault| {
                 json!({ "message": fault.headline, "frame": fault.frame, "text": report::fault_text(fault, false) })
             }))
@@ -76,11 +77,17 @@ impl Answer {
 /// Each value is text, as `equals` would take it.
 pub(super) fn state(selection: &Selection<'_>) -> Value {
     let values = |types: &[&ComponentState]| {
-        let fields = |of: &ComponentState| Map::from_iter(of.fields.iter().map(|it| (it.path.clone(), it.value.clone().into())));
+        let fields = |of: &ComponentState| {
+            Map::from_iter(of.fields.iter().map(|it| (it.path.clone(), it.value.clone().into())))
+        };
         Map::from_iter(types.iter().map(|it| (it.name.clone(), fields(it).into())))
     };
     let objects = selection.objects.iter().map(|shown| {
-        let locator = shown.object.locator.as_ref().map(|it| Map::from_iter(it.attributes().map(|(name, value)| (name.into(), value.into()))));
+        let locator = shown
+            .object
+            .locator
+            .as_ref()
+            .map(|it| Map::from_iter(it.attributes().map(|(name, value)| (name.into(), value.into()))));
         json!({
             "path": shown.object.path,
             "text": shown.object.text,

@@ -27,7 +27,12 @@ pub(super) enum Standing {
 
 impl PausedGame {
     /// Starts the game, and waits until it has played the replay. Its reports are added to `heard`.
-    pub(super) fn start(single: &Arc<SingleReplay>, replay: &Replay, headed: bool, heard: &mut Vec<Report>) -> Result<Standing, LaunchError> {
+    pub(super) fn start(
+        single: &Arc<SingleReplay>,
+        replay: &Replay,
+        headed: bool,
+        heard: &mut Vec<Report>,
+    ) -> Result<Standing, LaunchError> {
         let ((commands, orders), (reporter, reports)) = (mpsc::channel(), mpsc::channel());
         let (single, request) = (Arc::clone(single), single.request_for(replay, Mode::Shell { headed }));
         let thread = thread::spawn(move || {
@@ -39,7 +44,8 @@ impl PausedGame {
                 matches!(report, Report::Paused(_)).then(|| orders.recv().unwrap_or(Command::End))
             })
         });
-        Self { commands: Some(commands), reports, thread: Some(thread), prepared_for: needs(replay) }.wait(heard)
+        Self { commands: Some(commands), reports, thread: Some(thread), prepared_for: needs(replay) }
+            .wait(heard)
     }
 
     /// Whether the game has started as it would for this replay.

@@ -54,7 +54,12 @@ impl Session {
         let loaded = start.lead_in(&path)?;
         let mut head = loaded.replay.clone();
         let action = Action::Wait { duration: 0 };
-        head.strips[0].push(Event { place: Default::default(), start: Start::After(0), action, children: None });
+        head.strips[0].push(Event {
+            place: Default::default(),
+            start: Start::After(0),
+            action,
+            children: None,
+        });
         let head = to_xml(&head).trim_end().trim_end_matches("</Replay>").to_owned();
         let single = Arc::new(SingleReplay::of(loaded, start.after.as_ref().unwrap_or(&path), game)?);
         Ok(Self { single, headed, path, head, lines: Vec::new(), first_frame: 0, saved: 0, game: None })
@@ -71,7 +76,8 @@ impl Session {
     /// The lines so far with `more` below them, and how many events of its root come before those of `more`.
     fn load(&self, more: &str) -> Result<(LoadedReplay, usize), Error> {
         let so_far = self.lines.iter().fold(self.head.clone(), |text, (line, _)| text + line + "\n");
-        let loaded = parse_replay(&format!("{so_far}{more}\n</Replay>"), &self.path).map_err(Error::Invalid)?;
+        let loaded =
+            parse_replay(&format!("{so_far}{more}\n</Replay>"), &self.path).map_err(Error::Invalid)?;
         let last_line = so_far.lines().count() as u32;
         let known = loaded.replay.strip(StripId::ROOT).partition_point(|event| event.place.line <= last_line);
         Ok((loaded, known))
@@ -91,7 +97,9 @@ impl Session {
         for report in &reports {
             match report {
                 Report::Failure(failure) => answer.faults.push(fault(failure)),
-                Report::Log(line) if line.frame >= self.frame() && !line.target.starts_with("retake") => answer.log.push(line.clone()),
+                Report::Log(line) if line.frame >= self.frame() && !line.target.starts_with("retake") => {
+                    answer.log.push(line.clone())
+                }
                 _ => {}
             }
         }
@@ -101,12 +109,16 @@ impl Session {
                 self.game = Some(game);
                 frame
             }
-            Standing::Ended(playback) if playback.ending == Ending::Interrupted => return Err(Error::Interrupted),
+            Standing::Ended(playback) if playback.ending == Ending::Interrupted => {
+                return Err(Error::Interrupted);
+            }
             Standing::Ended(playback) => {
                 let summary = verdict::final_summary(&playback);
                 answer.faults.extend(summary.iter().flat_map(|summary| &summary.failures).map(fault));
                 let process_failure = verdict::process_failure(&playback);
-                answer.faults.extend(process_failure.map(|failure| Fault::of_process_failure(context, failure)));
+                answer
+                    .faults
+                    .extend(process_failure.map(|failure| Fault::of_process_failure(context, failure)));
                 answer.faults.iter_mut().for_each(|fault| fault.add_hints(&playback.hints));
                 if !answer.has_failed() {
                     answer.text = "ok, the game has quit; <Restart/> starts it again".to_owned();
@@ -133,7 +145,9 @@ impl Session {
         let (loaded, known) = self.load(elements)?;
         let new = loaded.replay.excerpt(&loaded.replay.strip(StripId::ROOT)[known..]);
         if new.strip(StripId::ROOT).iter().any(|event| matches!(event.start, Start::At(_))) {
-            return Err(Error::Command("a line is played now, so it cannot have `frame`; use `delay`".into()));
+            return Err(Error::Command(
+                "a line is played now, so it cannot have `frame`; use `delay`".into(),
+            ));
         }
         let command = (!new.restarts()).then(|| Command::Play(Box::new(new.clone())));
         Ok((self.round(&loaded, command)?, new))
@@ -149,7 +163,10 @@ impl Session {
         let (Round { mut answer, frame, .. }, new) = self.attempt(elements)?;
         if !answer.has_failed() {
             let has_golden = new.events().any(|event| action::golden(&event.action).is_some());
-            answer.faults.extend(has_golden.then(|| Fault::warning("a golden is not compared here; save the replay, and bless it")));
+            answer.faults.extend(
+                has_golden
+                    .then(|| Fault::warning("a golden is not compared here; save the replay, and bless it")),
+            );
             self.lines.push((elements.to_owned(), frame));
             return Ok(answer);
         }
@@ -162,7 +179,9 @@ impl Session {
     }
 
     pub(super) fn undo(&mut self) -> Result<Answer, Error> {
-        let Some((line, _)) = self.lines.pop() else { return Ok(Answer::refusal("there is no line to take back")) };
+        let Some((line, _)) = self.lines.pop() else {
+            return Ok(Answer::refusal("there is no line to take back"));
+        };
         self.saved = self.saved.min(self.lines.len());
         self.rewind()?;
         Ok(Answer::of_text(format!("took back {}; back at frame {}", sanitize(&line), self.frame())))
@@ -172,12 +191,19 @@ impl Session {
         if self.game.is_none() {
             let answer = self.resume()?;
             if answer.has_failed() || self.game.is_none() {
-                return Ok(if answer.has_failed() { answer } else { Answer::refusal("the game has quit; <Restart/> starts it again") });
+                return Ok(if answer.has_failed() {
+                    answer
+                } else {
+                    Answer::refusal("the game has quit; <Restart/> starts it again")
+                });
             }
         }
         let (loaded, _) = self.load("")?;
         let Round { answer, reports, frame } = self.round(&loaded, Some(Command::Look))?;
-        let Some(Report::State(state)) = reports.iter().find(|report| matches!(report, Report::State(_))) else { return Ok(answer) };
+        let Some(Report::State(state)) = reports.iter().find(|report| matches!(report, Report::State(_)))
+        else {
+            return Ok(answer);
+        };
         let selection = filter.select(state).map_err(|miss| Error::Command(miss.into()))?;
         let text = match only_checks {
             true => checks::untimed(&selection, frame),
@@ -188,7 +214,8 @@ impl Session {
 
     pub(super) fn picture(&mut self, file: &Path, force: bool) -> Result<Answer, Error> {
         let file = ReplayFile::claim(file, force)?;
-        let (Round { answer, reports, frame }, _) = self.attempt(r#"<Screenshot name="picture of the shell"/>"#)?;
+        let (Round { answer, reports, frame }, _) =
+            self.attempt(r#"<Screenshot name="picture of the shell"/>"#)?;
         // Nothing is drawn before the first Update, so on frame 0 that has been played.
         if frame != self.frame() {
             self.rewind()?;
@@ -198,7 +225,11 @@ impl Session {
             _ => None,
         });
         let Some(picture) = picture.filter(|_| !answer.has_failed()) else {
-            return Ok(if answer.has_failed() { answer } else { Answer::refusal("no graphics adapter was found") });
+            return Ok(if answer.has_failed() {
+                answer
+            } else {
+                Answer::refusal("no graphics adapter was found")
+            });
         };
         let png = golden::encode_picture(&picture).map_err(std::io::Error::other);
         let written = png.and_then(|png| report::replace_file(&file.path, &png));
@@ -213,23 +244,31 @@ impl Session {
             return Ok(Answer::refusal("no line has been played yet"));
         }
         let mut file = ReplayFile::claim(file, force)?;
-        if files.iter().skip(1).any(|included| included.path.canonicalize().is_ok_and(|it| Some(it) == file.path.canonicalize().ok())) {
-            return Ok(Answer::refusal("the lines include that file, so it cannot be replaced; choose another name"));
+        if files.iter().skip(1).any(|included| {
+            included.path.canonicalize().is_ok_and(|it| Some(it) == file.path.canonicalize().ok())
+        }) {
+            return Ok(Answer::refusal(
+                "the lines include that file, so it cannot be replaced; choose another name",
+            ));
         }
         for event in replay.strips.iter_mut().flatten().filter(|event| event.place.file == 0) {
             if let Action::Strip { include: Some(include), .. } = &mut event.action {
                 let included = self.path.with_file_name("").join(&include);
-                *include = lead_in::include_path(file.folder(), &included.canonicalize().unwrap_or(included))?;
+                *include =
+                    lead_in::include_path(file.folder(), &included.canonicalize().unwrap_or(included))?;
             }
         }
         file.write(&replay)?;
         self.saved = self.lines.len();
         let mut answer = self.prove(&file.path)?;
-        let verdict = match (answer.has_failed(), replay.events().any(|it| action::golden(&it.action).is_some())) {
-            (true, _) => "it fails as a test".to_owned(),
-            (false, true) => format!("its goldens need `retake run {} --bless`", path_argument(&file.path)),
-            (false, false) => format!("it passes, with {}", count(replay.check_count(), "check")),
-        };
+        let verdict =
+            match (answer.has_failed(), replay.events().any(|it| action::golden(&it.action).is_some())) {
+                (true, _) => "it fails as a test".to_owned(),
+                (false, true) => {
+                    format!("its goldens need `retake run {} --bless`", path_argument(&file.path))
+                }
+                (false, false) => format!("it passes, with {}", count(replay.check_count(), "check")),
+            };
         answer.text = format!("wrote {}; {verdict}", show_path(&file.path));
         Ok(answer)
     }

@@ -56,7 +56,8 @@ fn only_a_header_must_match_before_the_texts_are_compared() {
 #[test]
 fn differing_checksums_are_told_from_the_first_that_differs() {
     let list = |values: &[u64]| Checksums { values: values.into(), ..checksums() };
-    let change = |stored: &[u64]| compare_checksums(&list(stored), &list(&[1, 2, 3, 4])).map(|it| it.changes.concat());
+    let change =
+        |stored: &[u64]| compare_checksums(&list(stored), &list(&[1, 2, 3, 4])).map(|it| it.changes.concat());
     assert_eq!(change(&[1, 2, 3, 4]), None);
     assert_eq!(change(&[1, 2, 9, 4]).unwrap(), "checksums from number 3 of 4 on");
     assert_eq!(change(&[1, 2, 3]).unwrap(), "checksums from number 4 of 4 on");

@@ -103,7 +103,8 @@ fn mesh(scene: &Scene<'_>, entity: Entity, line: &mut Line) -> Option<Rect> {
     if !names::PLAIN_MATERIAL.matches(kind) {
         line.add(format!("material {kind}"));
     }
-    let material = scene.stage.value(Some(object(entity)), key).and_then(|holder| ui::material(world, holder));
+    let material =
+        scene.stage.value(Some(object(entity)), key).and_then(|holder| ui::material(world, holder));
     let field = |name: &str| material?.reflect_ref().as_struct().ok()?.field(name);
     if let Some(Some(image)) = field("texture").and_then(|it| it.try_downcast_ref::<Option<Handle<Image>>>())
     {
@@ -119,8 +120,11 @@ fn mesh(scene: &Scene<'_>, entity: Entity, line: &mut Line) -> Option<Rect> {
 /// Whether the entity draws something flat that shows. `None` if it is no sprite, text or flat mesh.
 pub(super) fn draws(scene: &Scene<'_>, entity: Entity) -> Option<bool> {
     let holder = scene.world.get_entity(entity).ok()?;
-    let kinds: [(bool, Describe); 3] =
-        [(holder.contains::<Sprite>(), sprite), (holder.contains::<Text2d>(), text), (holder.contains::<Mesh2d>(), mesh)];
+    let kinds: [(bool, Describe); 3] = [
+        (holder.contains::<Sprite>(), sprite),
+        (holder.contains::<Text2d>(), text),
+        (holder.contains::<Mesh2d>(), mesh),
+    ];
     let (_, describe) = kinds.into_iter().find(|(is_one, _)| *is_one)?;
     let mut line = scene.line(entity);
     Some(describe(scene, entity, &mut line).is_some() && !line.is_clear)

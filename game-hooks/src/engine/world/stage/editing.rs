@@ -47,7 +47,9 @@ impl Editing for WorldStage<'_> {
             slot.zip(types.binding(key).from_pointer.as_ref()).ok_or_else(immutable)?;
         let value = self.world.get_mut_by_id(entity, component).ok_or_else(immutable)?;
         // SAFETY: `Types::bind` took `from_pointer` from the registration of this very component's type.
-        let edited = edit(unsafe { version::as_reflect_mut(from_pointer, value.into_inner()) }.as_partial_reflect_mut());
+        let edited = edit(
+            unsafe { version::as_reflect_mut(from_pointer, value.into_inner()) }.as_partial_reflect_mut(),
+        );
         self.tags.borrow_mut().outdate();
         edited
     }

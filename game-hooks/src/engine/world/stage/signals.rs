@@ -24,7 +24,9 @@ impl Signals for WorldStage<'_> {
     }
 
     fn hears_sounds(&self) -> Result<(), Problem> {
-        let deaf = |reason: String, remedy: &str| Err(Problem::Unplayable { reason, remedy: Some(remedy.to_owned()) });
+        let deaf = |reason: String, remedy: &str| {
+            Err(Problem::Unplayable { reason, remedy: Some(remedy.to_owned()) })
+        };
         if let Some(other) = names::OTHER_AUDIO_CRATES.into_iter().find(|name| self.uses_crate(name)) {
             let remedy = "check the message that asks for the sound, or ask the plugin in a <Call>";
             return deaf(format!("Retake does not hear the sounds of {other}"), remedy);
@@ -45,7 +47,9 @@ impl Signals for WorldStage<'_> {
 
     #[cfg(feature = "audio")]
     fn known_sounds(&self) -> Vec<String> {
-        let Some((sounds, server)) = self.world.get_resource::<Assets<AudioSource>>().zip(self.world.get_resource::<AssetServer>()) else {
+        let Some((sounds, server)) =
+            self.world.get_resource::<Assets<AudioSource>>().zip(self.world.get_resource::<AssetServer>())
+        else {
             return Vec::new();
         };
         sounds.ids().filter_map(|id| Some(audio::name(&server.get_path(id)?))).collect()

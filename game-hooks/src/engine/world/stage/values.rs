@@ -78,7 +78,8 @@ impl Values for WorldStage<'_> {
         if let Some(state) = &self.types.binding(key).state {
             return Some(state.reflect(self.world)?.as_partial_reflect());
         }
-        self.of_widget(holder, key).or_else(|| self.lend(self.world.get_entity(self.slot(holder, key)?.0).ok()?, key))
+        self.of_widget(holder, key)
+            .or_else(|| self.lend(self.world.get_entity(self.slot(holder, key)?.0).ok()?, key))
     }
 
     fn visit_gameplay(&self, version: Version, visit: Visit<'_>) {

@@ -25,18 +25,22 @@ impl Layout for WorldStage<'_> {
     #[cfg(feature = "ui")]
     fn text_objects(&self) -> Vec<ObjectId> {
         let kinds = world::ui::text_components(self.world);
-        let entities = self.objects_with(|archetype| kinds.iter().flatten().any(|&kind| archetype.contains(kind)));
+        let entities =
+            self.objects_with(|archetype| kinds.iter().flatten().any(|&kind| archetype.contains(kind)));
         [entities, self.widgets()].concat()
     }
 
     #[cfg(feature = "ui")]
     fn role(&self, id: ObjectId) -> Option<String> {
-        self.widget(id).map_or_else(|| world::ui::role(self.world, entity(id)), |it| Some(it.facts.role.clone()))
+        self.widget(id)
+            .map_or_else(|| world::ui::role(self.world, entity(id)), |it| Some(it.facts.role.clone()))
     }
 
     #[cfg(feature = "ui")]
     fn label(&self, id: ObjectId) -> Option<String> {
-        let label = self.widget(id).map_or_else(|| world::ui::label(self.world, entity(id)), |it| Some(it.facts.label.clone()));
+        let label = self
+            .widget(id)
+            .map_or_else(|| world::ui::label(self.world, entity(id)), |it| Some(it.facts.label.clone()));
         label.filter(|label| !label.is_empty())
     }
 
@@ -46,8 +50,9 @@ impl Layout for WorldStage<'_> {
     }
 
     fn blind_spot(&self) -> Option<String> {
-        (!cfg!(egui) && self.uses_crate("bevy_egui"))
-            .then(|| "the widgets of egui are found only with the `bevy-egui-0-42` feature of retake-hooks".to_owned())
+        (!cfg!(egui) && self.uses_crate("bevy_egui")).then(|| {
+            "the widgets of egui are found only with the `bevy-egui-0-42` feature of retake-hooks".to_owned()
+        })
     }
 
     #[cfg(feature = "ui")]
@@ -65,7 +70,8 @@ impl Layout for WorldStage<'_> {
 
     #[cfg(feature = "ui")]
     fn out_of_view(&self, id: ObjectId) -> Option<String> {
-        self.widget(id).map_or_else(|| world::ui::out_of_view(self, entity(id)), |widget| widget.out_of_view())
+        self.widget(id)
+            .map_or_else(|| world::ui::out_of_view(self, entity(id)), |widget| widget.out_of_view())
     }
 
     #[cfg(feature = "ui")]
@@ -78,7 +84,8 @@ impl Layout for WorldStage<'_> {
 
     /// bevy_egui asks winit directly, and the game's `Window` does not show that.
     fn takes_composed_text(&self) -> bool {
-        let mut windows = self.objects_with(|_| true).into_iter().filter_map(|id| self.world.get::<Window>(entity(id)));
+        let mut windows =
+            self.objects_with(|_| true).into_iter().filter_map(|id| self.world.get::<Window>(entity(id)));
         windows.any(|window| window.ime_enabled) || self.uses_crate("bevy_egui")
     }
 

@@ -29,20 +29,28 @@ pub(super) enum Canvas {
 
 impl Canvas {
     /// All that is not hidden and shows the image that `source` draws, in hierarchy order.
-    pub(super) fn all(stage: &WorldStage<'_>, source: View<'_>, image: AssetId<Image>) -> Vec<(Entity, Self)> {
-        let (world, size) = (&*stage.world, source.camera.physical_target_size().unwrap_or_default().as_vec2());
+    pub(super) fn all(
+        stage: &WorldStage<'_>,
+        source: View<'_>,
+        image: AssetId<Image>,
+    ) -> Vec<(Entity, Self)> {
+        let (world, size) =
+            (&*stage.world, source.camera.physical_target_size().unwrap_or_default().as_vec2());
         let of = |it: Entity| {
             let has_material = || has_material_with(stage, it, image);
             if let Some(sprite) = world.get::<Sprite>(it) {
                 (sprite.image.id() == image).then(|| Self::of_sprite(world, it, sprite, size))?
             } else if let Some(node) = world.get::<ComputedNode>(it) {
-                let is_viewport = world.get::<ViewportNode>(it).is_some_and(|it| it.camera == Some(source.entity));
+                let is_viewport =
+                    world.get::<ViewportNode>(it).is_some_and(|it| it.camera == Some(source.entity));
                 match world.get::<ImageNode>(it).filter(|picture| picture.image.id() == image) {
                     Some(picture) => Self::of_node(node, picture, size),
-                    None => (is_viewport || has_material()).then(|| Self::flat(None, size, (Vec3::ZERO, node.size()), node.size())),
+                    None => (is_viewport || has_material())
+                        .then(|| Self::flat(None, size, (Vec3::ZERO, node.size()), node.size())),
                 }
             } else {
-                let mesh = world.get::<Mesh2d>(it).map(|it| &it.0).or(world.get::<Mesh3d>(it).map(|it| &it.0))?;
+                let mesh =
+                    world.get::<Mesh2d>(it).map(|it| &it.0).or(world.get::<Mesh3d>(it).map(|it| &it.0))?;
                 has_material().then(|| Self::of_mesh(world.get_resource::<Assets<Mesh>>()?.get(mesh)?))?
             }
         };
@@ -54,12 +62,14 @@ impl Canvas {
 
     /// `part` and `size` are in the image's pixels.
     fn flat(part: Option<Rect>, size: Vec2, drawn: (Vec3, Vec2), frame: Vec2) -> Self {
-        let part = part.map_or(Rect::new(0.0, 0.0, 1.0, 1.0), |it| Rect::from_corners(it.min / size, it.max / size));
+        let part =
+            part.map_or(Rect::new(0.0, 0.0, 1.0, 1.0), |it| Rect::from_corners(it.min / size, it.max / size));
         Self::Flat { part, drawn, frame: frame.abs() }
     }
 
     fn of_sprite(world: &World, entity: Entity, sprite: &Sprite, size: Vec2) -> Option<Self> {
-        let ((centre, frame), source) = (local_box(world, entity).ok()?, sprite.rect.map_or(size, |it| it.size()));
+        let ((centre, frame), source) =
+            (local_box(world, entity).ok()?, sprite.rect.map_or(size, |it| it.size()));
         let ratios = frame.abs() / source;
         let drawn = match sprite.image_mode {
             _ if sprite.texture_atlas.is_some() => return None,
@@ -91,13 +101,18 @@ impl Canvas {
 
     fn of_mesh(mesh: &Mesh) -> Option<Self> {
         let places = mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()?.as_float3()?;
-        let VertexAttributeValues::Float32x2(in_image) = mesh.try_attribute(Mesh::ATTRIBUTE_UV_0).ok()? else {
+        let VertexAttributeValues::Float32x2(in_image) = mesh.try_attribute(Mesh::ATTRIBUTE_UV_0).ok()?
+        else {
             return None;
         };
-        let order: Vec<usize> = mesh.try_indices().map_or_else(|_| (0..places.len()).collect(), |it| it.iter().collect());
-        let corner = |index: usize| Some((Vec2::from(*in_image.get(index)?), Vec3::from(*places.get(index)?)));
-        let triangles = order.chunks_exact(3).filter_map(|it| Some([corner(it[0])?, corner(it[1])?, corner(it[2])?]));
-        (mesh.primitive_topology() == PrimitiveTopology::TriangleList).then(|| Self::Mesh(triangles.collect()))
+        let order: Vec<usize> =
+            mesh.try_indices().map_or_else(|_| (0..places.len()).collect(), |it| it.iter().collect());
+        let corner =
+            |index: usize| Some((Vec2::from(*in_image.get(index)?), Vec3::from(*places.get(index)?)));
+        let triangles =
+            order.chunks_exact(3).filter_map(|it| Some([corner(it[0])?, corner(it[1])?, corner(it[2])?]));
+        (mesh.primitive_topology() == PrimitiveTopology::TriangleList)
+            .then(|| Self::Mesh(triangles.collect()))
     }
 
     /// Where a place of the image shows, if it does.
@@ -112,7 +127,8 @@ impl Canvas {
                 (reach <= 0.5 + ROUNDING).then(|| *centre + offset.extend(0.0))
             }
             Self::Mesh(triangles) => triangles.iter().find_map(|[first, second, third]| {
-                let weights = Mat2::from_cols(second.0 - first.0, third.0 - first.0).inverse() * (in_image - first.0);
+                let weights =
+                    Mat2::from_cols(second.0 - first.0, third.0 - first.0).inverse() * (in_image - first.0);
                 (weights.min_element() >= -ROUNDING && weights.element_sum() <= 1.0 + ROUNDING)
                     .then(|| first.1 + (second.1 - first.1) * weights.x + (third.1 - first.1) * weights.y)
             }),
@@ -131,13 +147,19 @@ fn has_material_with(stage: &WorldStage<'_>, entity: Entity, image: AssetId<Imag
             None => value::parts(value).into_iter().any(|part| holds(part, image)),
         }
     }
-    let keys = stage.components(object(entity)).into_iter().filter(|&key| stage.catalog()[key].short.contains("Material"));
+    let keys = stage
+        .components(object(entity))
+        .into_iter()
+        .filter(|&key| stage.catalog()[key].short.contains("Material"));
     let mut materials = keys.filter_map(|key| material(stage.world, stage.value(Some(object(entity)), key)?));
     materials.any(|material| holds(material.as_partial_reflect(), image))
 }
 
 /// By reflection, since materials belong to a crate that the game may not have.
-pub(in crate::engine::world) fn material<'w>(world: &'w World, holder: &dyn PartialReflect) -> Option<&'w dyn Reflect> {
+pub(in crate::engine::world) fn material<'w>(
+    world: &'w World,
+    holder: &dyn PartialReflect,
+) -> Option<&'w dyn Reflect> {
     let handle = holder.reflect_ref().as_tuple_struct().ok()?.field(0)?.try_as_reflect()?.as_any();
     let registry = world.get_resource::<AppTypeRegistry>()?.read();
     let handle =

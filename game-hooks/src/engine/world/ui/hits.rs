@@ -38,7 +38,12 @@ fn setting<'s>(stage: &'s WorldStage<'_>, resource: &str, field: &str) -> Option
 
 impl<'w> Pile<'w> {
     /// `own` is the camera through which the target is aimed at.
-    pub(super) fn new(stage: &'w WorldStage<'_>, views: &[View<'w>], own: View<'w>, hearing: Hearing<'w>) -> Self {
+    pub(super) fn new(
+        stage: &'w WorldStage<'_>,
+        views: &[View<'w>],
+        own: View<'w>,
+        hearing: Hearing<'w>,
+    ) -> Self {
         let (world, target) = (own.world, hearing.target);
         let drawn = |entity: Entity| {
             let views = views.iter().filter(move |view| view.surface == own.surface && view.has(entity));
@@ -49,8 +54,12 @@ impl<'w> Pile<'w> {
 
         let mut pickable = Vec::new();
         if hearing.by_picking {
-            let needs_marker = setting(stage, "UiPickingSettings", "require_markers").and_then(|it| it.try_downcast_ref()) == Some(&true);
-            pickable.extend(nodes.iter().filter(|(node, _)| !needs_marker || world.get::<Pickable>(*node).is_some()));
+            let needs_marker = setting(stage, "UiPickingSettings", "require_markers")
+                .and_then(|it| it.try_downcast_ref())
+                == Some(&true);
+            pickable.extend(
+                nodes.iter().filter(|(node, _)| !needs_marker || world.get::<Pickable>(*node).is_some()),
+            );
             if let Some(mut sprites) = world.try_query_filtered::<Entity, (With<Sprite>, With<Pickable>)>() {
                 pickable.extend(sprites.iter(world).flat_map(drawn));
             }
@@ -59,12 +68,20 @@ impl<'w> Pile<'w> {
         let height = |(entity, view): &(Entity, View<'_>)| {
             let depth = world.get::<GlobalTransform>(*entity).map_or(0.0, |it| it.translation().z);
             let is_node = world.get::<Node>(*entity).is_some();
-            (view.camera.order, is_node, bevy::math::FloatOrd(if is_node { 0.0 } else { depth }), !is_node && *entity == target)
+            (
+                view.camera.order,
+                is_node,
+                bevy::math::FloatOrd(if is_node { 0.0 } else { depth }),
+                !is_node && *entity == target,
+            )
         };
         pickable.sort_by_key(|piece| std::cmp::Reverse(height(piece)));
 
-        let mode = setting(stage, "SpritePickingSettings", "picking_mode").and_then(|it| it.reflect_ref().as_enum().ok());
-        let clear = mode.map_or(0.1, |mode| mode.field_at(0).and_then(|it| it.try_downcast_ref()).copied().unwrap_or(-1.0));
+        let mode = setting(stage, "SpritePickingSettings", "picking_mode")
+            .and_then(|it| it.reflect_ref().as_enum().ok());
+        let clear = mode.map_or(0.1, |mode| {
+            mode.field_at(0).and_then(|it| it.try_downcast_ref()).copied().unwrap_or(-1.0)
+        });
         Self { hearing, nodes, pickable, clear }
     }
 
@@ -82,8 +99,14 @@ impl<'w> Pile<'w> {
             let takes_it = button.is_none() || version::has_interaction(view.world, node);
             if takes_it && self.hearing.accepts(node) {
                 return Ok(());
-            } else if view.world.get::<FocusPolicy>(node).is_none_or(|policy| *policy == FocusPolicy::Block) || self.hearing.is_rival(node) {
-                return if is_within(view.world, target, node) && button.is_none() { Ok(()) } else { Err(Miss::Covered(node)) };
+            } else if view.world.get::<FocusPolicy>(node).is_none_or(|policy| *policy == FocusPolicy::Block)
+                || self.hearing.is_rival(node)
+            {
+                return if is_within(view.world, target, node) && button.is_none() {
+                    Ok(())
+                } else {
+                    Err(Miss::Covered(node))
+                };
             }
         }
         // The target reaches beyond its button here.
@@ -101,11 +124,14 @@ impl<'w> Pile<'w> {
                     None if is_flat(world, entity) => self.sprite_contains(view, entity, point) == Some(true),
                     None => true,
                 };
-            let Pickable { should_block_lower, is_hoverable } = world.get::<Pickable>(entity).cloned().unwrap_or_default();
+            let Pickable { should_block_lower, is_hoverable } =
+                world.get::<Pickable>(entity).cloned().unwrap_or_default();
             match is_hit {
                 true if is_hoverable && self.hearing.accepts(entity) => return Ok(()),
                 true if should_block_lower && is_below_target => break,
-                true if should_block_lower || !is_below_target && self.hearing.is_rival(entity) => return Err(Miss::Covered(entity)),
+                true if should_block_lower || !is_below_target && self.hearing.is_rival(entity) => {
+                    return Err(Miss::Covered(entity));
+                }
                 _ => {}
             }
         }
@@ -117,10 +143,12 @@ impl<'w> Pile<'w> {
         let (sprite, anchor, transform) =
             world.entity(entity).get_components::<(&Sprite, &Anchor, &GlobalTransform)>().ok()?;
         let Projection::Orthographic(_) = world.get::<Projection>(view.entity)? else { return None };
-        let place = view.camera.viewport_to_world_2d(view.transform, point).ok()?.extend(transform.translation().z);
+        let place =
+            view.camera.viewport_to_world_2d(view.transform, point).ok()?.extend(transform.translation().z);
         let local = transform.affine().inverse().transform_point3(place).truncate();
         let images = world.get_resource::<Assets<Image>>()?;
-        let pixel = sprite.compute_pixel_space_point(local, *anchor, images, world.get_resource()?).ok()?.as_uvec2();
+        let pixel =
+            sprite.compute_pixel_space_point(local, *anchor, images, world.get_resource()?).ok()?.as_uvec2();
         let colour = images.get(&sprite.image).and_then(|image| image.get_color_at(pixel.x, pixel.y).ok());
         Some(colour.is_none_or(|colour| colour.alpha() > self.clear))
     }

@@ -20,13 +20,15 @@ pub(super) struct Listeners<'w> {
 
 impl<'w> Listeners<'w> {
     pub(super) fn of(world: &'w World) -> Self {
-        let (mut listeners, keys) = (Self { world, observed: default(), has_global_observer: false }, version::click_events(world));
+        let (mut listeners, keys) =
+            (Self { world, observed: default(), has_global_observer: false }, version::click_events(world));
         let Some(mut observers) = world.try_query::<&Observer>() else { return listeners };
         for observer in observers.iter(world) {
             let about = observer.descriptor();
             if about.event_keys().iter().any(|key| keys.contains(key)) {
                 listeners.observed.extend(about.entities().iter().copied());
-                listeners.has_global_observer |= about.entities().is_empty() && !names::is_engine(&observer.system_name());
+                listeners.has_global_observer |=
+                    about.entities().is_empty() && !names::is_engine(&observer.system_name());
             }
         }
         listeners
@@ -34,14 +36,17 @@ impl<'w> Listeners<'w> {
 
     /// Whether it is known to take its clicks from picking.
     fn is_picked(&self, entity: Entity) -> bool {
-        let is_widget = |info: &bevy::ecs::component::ComponentInfo| names::crate_of(&info.name()) == names::WIDGETS_CRATE;
+        let is_widget = |info: &bevy::ecs::component::ComponentInfo| {
+            names::crate_of(&info.name()) == names::WIDGETS_CRATE
+        };
         let infos = || version::components_of(self.world, entity);
         self.observed.contains(&entity) || infos().any(is_widget)
     }
 
     /// The entity or its nearest ancestor that listens.
     fn nearest(&self, entity: Entity) -> Option<Entity> {
-        lineage(self.world, entity).find(|&link| version::has_interaction(self.world, link) || self.is_picked(link))
+        lineage(self.world, entity)
+            .find(|&link| version::has_interaction(self.world, link) || self.is_picked(link))
     }
 }
 
@@ -52,7 +57,10 @@ pub(in crate::engine::world) fn disabled_by(world: &World, entity: Entity) -> Op
             || world.get::<AccessibilityNode>(link).is_some_and(|node| node.is_disabled())
     };
     let disabled = lineage(world, entity).find(|&link| is_disabled(link))?;
-    Listeners::of(world).nearest(entity).is_none_or(|listener| is_within(world, disabled, listener)).then_some(disabled)
+    Listeners::of(world)
+        .nearest(entity)
+        .is_none_or(|listener| is_within(world, disabled, listener))
+        .then_some(disabled)
 }
 
 /// How the game learns of a click on one target.
@@ -75,13 +83,18 @@ impl<'w> Hearing<'w> {
         let listeners = Listeners::of(world);
         let has_interaction = |&link: &Entity| version::has_interaction(world, link);
         let is_careful = rules == Rules::Present;
-        let listener = if is_careful { listeners.nearest(target) } else { lineage(world, target).find(has_interaction) };
+        let listener =
+            if is_careful { listeners.nearest(target) } else { lineage(world, target).find(has_interaction) };
         let button = listener.filter(has_interaction);
         let needs_hit = is_careful && listener.is_some_and(|listener| listeners.is_picked(listener));
         let by_picking = needs_hit
             || match button {
                 // Nothing tells which of the two such a game goes by, so the click must do for both.
-                Some(_) => is_careful && (listeners.has_global_observer || lineage(world, target).any(|it| listeners.observed.contains(&it))),
+                Some(_) => {
+                    is_careful
+                        && (listeners.has_global_observer
+                            || lineage(world, target).any(|it| listeners.observed.contains(&it)))
+                }
                 None => world.get::<Node>(target).is_some() || world.get::<Pickable>(target).is_some(),
             };
         Self { listeners, target, receiver: listener.unwrap_or(target), button, by_picking, needs_hit, rules }
@@ -90,7 +103,13 @@ impl<'w> Hearing<'w> {
     /// That of something that shows a camera's image. Only a viewport passes picking on.
     pub(super) fn of_canvas(world: &'w World, canvas: Entity) -> Self {
         let by_picking = world.get::<bevy::ui::widget::ViewportNode>(canvas).is_some();
-        Self { receiver: canvas, button: None, by_picking, needs_hit: false, ..Self::of(world, canvas, Rules::Present) }
+        Self {
+            receiver: canvas,
+            button: None,
+            by_picking,
+            needs_hit: false,
+            ..Self::of(world, canvas, Rules::Present)
+        }
     }
 
     /// Whether a place at which picking lets a click through is of no use.
@@ -98,13 +117,17 @@ impl<'w> Hearing<'w> {
         let world = self.listeners.world;
         let is_hoverable_sprite = world.get::<Sprite>(self.target).is_some()
             && world.get::<Pickable>(self.target).is_some_and(|pickable| pickable.is_hoverable);
-        self.needs_hit || self.rules == Rules::Present && is_hoverable_sprite && self.listeners.has_global_observer
+        self.needs_hit
+            || self.rules == Rules::Present && is_hoverable_sprite && self.listeners.has_global_observer
     }
 
     /// Whether it is another button, which a click presses even if it goes on through.
     pub(super) fn is_rival(&self, hit: Entity) -> bool {
         let world = self.listeners.world;
-        self.rules == Rules::Present && is_button(world, hit) && !self.accepts(hit) && !is_within(world, self.target, hit)
+        self.rules == Rules::Present
+            && is_button(world, hit)
+            && !self.accepts(hit)
+            && !is_within(world, self.target, hit)
     }
 
     /// Whether a click that hits this entity is one on the target, and on no other button.
@@ -113,9 +136,14 @@ impl<'w> Hearing<'w> {
         if !is_within(world, hit, self.receiver) {
             return false;
         }
-        match self.listeners.nearest(hit).filter(|&other| other != self.receiver && self.rules == Rules::Present) {
+        match self
+            .listeners
+            .nearest(hit)
+            .filter(|&other| other != self.receiver && self.rules == Rules::Present)
+        {
             Some(other) if is_within(world, other, self.receiver) => {
-                is_within(world, other, self.target) && !(is_button(world, other) && is_button(world, self.target))
+                is_within(world, other, self.target)
+                    && !(is_button(world, other) && is_button(world, self.target))
             }
             _ => true,
         }

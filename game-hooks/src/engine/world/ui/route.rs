@@ -34,10 +34,18 @@ pub(super) struct Route<'w> {
 
 impl<'w> Route<'w> {
     /// One at least, the most direct first.
-    pub(super) fn all(stage: &'w WorldStage<'_>, views: &[View<'w>], entity: Entity) -> Result<Vec<Self>, &'static str> {
+    pub(super) fn all(
+        stage: &'w WorldStage<'_>,
+        views: &[View<'w>],
+        entity: Entity,
+    ) -> Result<Vec<Self>, &'static str> {
         let bounds = local_box(stage.world, entity)?;
         let hops = |entity: Entity, canvas: Option<Rc<Canvas>>| {
-            views.iter().filter(move |view| view.has(entity)).map(move |&view| Hop { view, entity, canvas: canvas.clone() })
+            views.iter().filter(move |view| view.has(entity)).map(move |&view| Hop {
+                view,
+                entity,
+                canvas: canvas.clone(),
+            })
         };
         let mut open = Vec::from_iter(hops(entity, None).map(|hop| vec![hop]));
         let (reason, mut routes) = (if open.is_empty() { UNSEEN } else { UNSHOWN }, Vec::new());
@@ -108,7 +116,8 @@ impl<'w> Route<'w> {
                 (0..4).for_each(|side| outline = cut(&outline, |at| margins(at).map_or(1.0, |it| it[side])));
             }
         }
-        Some(outline.into_iter().fold(Rect::EMPTY, |area, at| area.union_point(at))).filter(|area| !area.is_empty())
+        Some(outline.into_iter().fold(Rect::EMPTY, |area, at| area.union_point(at)))
+            .filter(|area| !area.is_empty())
     }
 }
 

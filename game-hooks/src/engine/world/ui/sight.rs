@@ -32,7 +32,9 @@ fn draws(stage: &WorldStage<'_>, entity: Entity) -> bool {
     });
     match layers::draws(stage, entity) {
         Some(draws) => draws && scale.xy().min_element() > 0.0,
-        None => world.get::<VisibilityClass>(entity).is_some_and(|class| !class.is_empty()) && scale != Vec3::ZERO,
+        None => {
+            world.get::<VisibilityClass>(entity).is_some_and(|class| !class.is_empty()) && scale != Vec3::ZERO
+        }
     }
 }
 
@@ -41,9 +43,16 @@ fn sight<'w>(stage: &'w WorldStage<'_>, views: &[View<'w>], entity: Entity) -> R
     for route in Route::all(stage, views, entity)? {
         let middle = route.shown().map_or(Vec2::splat(0.5), |area| area.center());
         let seen = match route.spot(middle) {
-            _ if route.hops[1..].iter().any(|hop| !draws(stage, hop.entity)) => Err("what shows its image is transparent".to_owned()),
+            _ if route.hops[1..].iter().any(|hop| !draws(stage, hop.entity)) => {
+                Err("what shows its image is transparent".to_owned())
+            }
             // A body can reach into view where its flat box does not, and Bevy knows that.
-            Err(_) if layers::draws(stage, entity).is_none() && stage.world.get::<ViewVisibility>(entity).is_some_and(|it| it.get()) => Ok(()),
+            Err(_)
+                if layers::draws(stage, entity).is_none()
+                    && stage.world.get::<ViewVisibility>(entity).is_some_and(|it| it.get()) =>
+            {
+                Ok(())
+            }
             spot => spot.map(drop),
         };
         let Err(cause) = seen else { return Ok(()) };

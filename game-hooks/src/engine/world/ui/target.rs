@@ -27,16 +27,27 @@ pub(in crate::engine::world) struct EntityTarget<'w> {
 }
 
 impl<'w> EntityTarget<'w> {
-    pub(in crate::engine::world) fn new(stage: &'w WorldStage<'w>, entity: Entity, rules: Rules) -> Result<Self, Problem> {
+    pub(in crate::engine::world) fn new(
+        stage: &'w WorldStage<'w>,
+        entity: Entity,
+        rules: Rules,
+    ) -> Result<Self, Problem> {
         let (entity, views) = (boxed(stage.world, entity), View::all(stage.world));
         let routes = Route::all(stage, &views, entity).map_err(unreachable)?;
-        Ok(Self { stage, entity, rules, views, routes: routes.into_iter().map(|it| (it, OnceCell::new())).collect() })
+        Ok(Self {
+            stage,
+            entity,
+            rules,
+            views,
+            routes: routes.into_iter().map(|it| (it, OnceCell::new())).collect(),
+        })
     }
 
     /// The first route on which the place shows.
     fn route(&self, at: Vec2) -> Result<(usize, Spot), Problem> {
         let spots = self.routes.iter().enumerate().map(|(index, (route, _))| Ok((index, route.spot(at)?)));
-        let first = spots.reduce(|first: Result<_, String>, other| first.or_else(|reason| other.map_err(|_| reason)));
+        let first =
+            spots.reduce(|first: Result<_, String>, other| first.or_else(|reason| other.map_err(|_| reason)));
         first.unwrap_or_else(|| Err(String::new())).map_err(unreachable)
     }
 
@@ -47,7 +58,11 @@ impl<'w> EntityTarget<'w> {
                 true => Hearing::of(world, entity, self.rules),
                 false => Hearing::of_canvas(world, entity),
             };
-            route.hops.iter().map(|hop| Pile::new(self.stage, &self.views, hop.view, hearing(hop.entity))).collect()
+            route
+                .hops
+                .iter()
+                .map(|hop| Pile::new(self.stage, &self.views, hop.view, hearing(hop.entity)))
+                .collect()
         })
     }
 
@@ -90,20 +105,35 @@ impl Target for EntityTarget<'_> {
     fn confirm_hover(&self) -> Result<(), Problem> {
         let (world, hearing) = (&*self.stage.world, &self.piles(0)[0].hearing);
         let is_direct = self.routes[0].0.hops.len() == 1;
-        if !is_direct && !hearing.needs_hit && hearing.button.is_some_and(|it| !version::is_interacted_with(world, it)) {
-            return Err(unreachable("Bevy sets no `Interaction` through an image, and the game has not either"));
+        if !is_direct
+            && !hearing.needs_hit
+            && hearing.button.is_some_and(|it| !version::is_interacted_with(world, it))
+        {
+            return Err(unreachable(
+                "Bevy sets no `Interaction` through an image, and the game has not either",
+            ));
         }
-        let Some(hovered) = world.get_resource::<HoverMap>().filter(|_| hearing.by_picking) else { return Ok(()) };
+        let Some(hovered) = world.get_resource::<HoverMap>().filter(|_| hearing.by_picking) else {
+            return Ok(());
+        };
         if hovered.values().flat_map(|hits| hits.keys()).any(|&hit| hearing.accepts(hit)) {
             return Ok(());
         }
         let is_foreign = |hit: &Entity| {
-            world.get_entity(*hit).is_ok_and(|it| !(it.contains::<Window>() || it.contains::<Node>() || it.contains::<Sprite>()))
+            world.get_entity(*hit).is_ok_and(|it| {
+                !(it.contains::<Window>() || it.contains::<Node>() || it.contains::<Sprite>())
+            })
         };
         let under_mouse = hovered.get(&PointerId::Mouse).into_iter().flat_map(|hits| hits.keys().copied());
-        match under_mouse.filter(|hit| is_direct && is_foreign(hit)).map(|hit| find::path(self.stage, object(hit))).min() {
+        match under_mouse
+            .filter(|hit| is_direct && is_foreign(hit))
+            .map(|hit| find::path(self.stage, object(hit)))
+            .min()
+        {
             Some(by) => Err(Problem::Covered { by }),
-            None if hearing.needs_hit => Err(unreachable("it listens by picking, which does not find the pointer over it")),
+            None if hearing.needs_hit => {
+                Err(unreachable("it listens by picking, which does not find the pointer over it"))
+            }
             None => Ok(()),
         }
     }

@@ -35,21 +35,30 @@ pub(super) struct View<'w> {
 impl<'w> View<'w> {
     /// Those of the primary window first, and among them the topmost first.
     pub(super) fn all(world: &'w World) -> Vec<Self> {
-        let primary = world.try_query_filtered::<Entity, With<PrimaryWindow>>().and_then(|mut it| it.iter(world).next());
-        let Some(mut cameras) = world.try_query::<(Entity, &Camera, &GlobalTransform, &RenderTarget)>() else {
+        let primary = world
+            .try_query_filtered::<Entity, With<PrimaryWindow>>()
+            .and_then(|mut it| it.iter(world).next());
+        let Some(mut cameras) = world.try_query::<(Entity, &Camera, &GlobalTransform, &RenderTarget)>()
+        else {
             return Vec::new();
         };
         let active = cameras.iter(world).filter(|(_, camera, ..)| camera.is_active);
         let mut views = Vec::from_iter(active.filter_map(|(entity, camera, transform, target)| {
             let surface = match target.normalize(primary)? {
-                NormalizedRenderTarget::Window(window) if Some(window.entity()) == primary => Surface::PrimaryWindow,
-                NormalizedRenderTarget::Window(window) => Surface::Window(world.get_entity(window.entity()).ok()?.id()),
+                NormalizedRenderTarget::Window(window) if Some(window.entity()) == primary => {
+                    Surface::PrimaryWindow
+                }
+                NormalizedRenderTarget::Window(window) => {
+                    Surface::Window(world.get_entity(window.entity()).ok()?.id())
+                }
                 NormalizedRenderTarget::Image(image) => Surface::Image(image.handle.id()),
                 _ => return None,
             };
             Some(Self { world, entity, camera, transform, surface })
         }));
-        views.sort_by_key(|view| (view.surface != Surface::PrimaryWindow, std::cmp::Reverse(view.camera.order)));
+        views.sort_by_key(|view| {
+            (view.surface != Surface::PrimaryWindow, std::cmp::Reverse(view.camera.order))
+        });
         views
     }
 
@@ -102,10 +111,12 @@ impl<'w> View<'w> {
         let clipped = lineage(world, entity).take_while(|&link| world.get::<OverrideClip>(link).is_none());
         clipped.filter_map(|link| {
             let parent = world.get_entity(world.get::<ChildOf>(link)?.parent()).ok()?;
-            let (node, computed, transform) = parent.get_components::<(&Node, &ComputedNode, &UiGlobalTransform)>().ok()?;
+            let (node, computed, transform) =
+                parent.get_components::<(&Node, &ComputedNode, &UiGlobalTransform)>().ok()?;
             let area = computed.resolve_clip_rect(node.overflow, node.overflow_clip_margin);
             let nothing = (Rect { min: Vec2::ONE, max: Vec2::ZERO }, Affine2::IDENTITY);
-            (!node.overflow.is_visible()).then(|| transform.try_inverse().map_or(nothing, |inverse| (area, inverse)))
+            (!node.overflow.is_visible())
+                .then(|| transform.try_inverse().map_or(nothing, |inverse| (area, inverse)))
         })
     }
 
@@ -119,7 +130,11 @@ impl<'w> View<'w> {
 pub(super) fn local_box(world: &World, entity: Entity) -> Result<(Vec3, Vec2), &'static str> {
     if let Some(node) = world.get::<ComputedNode>(entity) {
         let is_flat = world.get::<UiGlobalTransform>(entity).is_none_or(|it| it.try_inverse().is_none());
-        return if node.size().min_element() > 0.0 && !is_flat { Ok((Vec3::ZERO, node.size())) } else { Err("its box is empty") };
+        return if node.size().min_element() > 0.0 && !is_flat {
+            Ok((Vec3::ZERO, node.size()))
+        } else {
+            Err("its box is empty")
+        };
     }
     world.get::<GlobalTransform>(entity).ok_or(NOWHERE)?;
     let (centre, size) = match world.get::<Sprite>(entity) {
@@ -128,7 +143,9 @@ pub(super) fn local_box(world: &World, entity: Entity) -> Result<(Vec3, Vec2), &
             let anchor = world.get::<Anchor>(entity).map_or(Vec2::ZERO, |anchor| anchor.as_vec());
             ((-anchor * size).extend(0.0), size)
         }
-        None => world.get::<Aabb>(entity).map_or(default(), |aabb| (aabb.center.into(), aabb.half_extents.truncate() * 2.0)),
+        None => world
+            .get::<Aabb>(entity)
+            .map_or(default(), |aabb| (aabb.center.into(), aabb.half_extents.truncate() * 2.0)),
     };
     Ok((centre, size * Vec2::new(1.0, -1.0)))
 }
@@ -147,7 +164,9 @@ pub(in crate::engine::world) fn window_box(world: &World, entity: Entity) -> Res
         })?;
         Some(if world.get::<Node>(entity).is_some() { area } else { area.intersect(view.area()) })
     };
-    let views = View::all(world).into_iter().filter(|view| view.surface == Surface::PrimaryWindow && view.has(entity));
+    let views = View::all(world)
+        .into_iter()
+        .filter(|view| view.surface == Surface::PrimaryWindow && view.has(entity));
     let areas: Vec<Rect> = views.filter_map(seen_by).collect();
     let area = areas.iter().find(|area| !area.is_empty()).or(areas.first());
     area.copied().ok_or("no active camera draws it to the primary window")

@@ -76,7 +76,8 @@ impl Widgets {
     }
 
     pub(in crate::engine::world) fn ids(&self) -> Vec<ObjectId> {
-        let entities = (0..self.all.len() as u32).filter_map(|place| Entity::from_raw_u32(FIRST_INDEX - place));
+        let entities =
+            (0..self.all.len() as u32).filter_map(|place| Entity::from_raw_u32(FIRST_INDEX - place));
         entities.map(|entity| ObjectId(entity.to_bits())).collect()
     }
 
@@ -129,6 +130,7 @@ impl Target for WidgetTarget<'_> {
 
     fn shown(&self) -> Option<[[f32; 2]; 2]> {
         let Widget { bounds, shown, .. } = self.widget;
-        (!shown.is_empty()).then(|| [shown.min, shown.max].map(|corner| ((corner - bounds.min) / bounds.size()).into()))
+        (!shown.is_empty())
+            .then(|| [shown.min, shown.max].map(|corner| ((corner - bounds.min) / bounds.size()).into()))
     }
 }

@@ -54,7 +54,8 @@ fn add(view: View<'_>, widgets: &mut Widgets) -> Option<()> {
         let Some(node) = nodes.get(&id) else { continue };
         open.extend(node.children().iter().rev());
         let Some((place, facts)) = placed.get(&id).zip(facts(node, &nodes)) else { continue };
-        let place = context.layer_transform_to_global(place.layer_id).map_or(*place, |it| place.transform(it));
+        let place =
+            context.layer_transform_to_global(place.layer_id).map_or(*place, |it| place.transform(it));
         if node.role() == Role::Window {
             titles.insert(place.layer_id, facts.label.clone());
         }
@@ -71,7 +72,8 @@ fn add(view: View<'_>, widgets: &mut Widgets) -> Option<()> {
     let layer_at = move |point: Vec2| {
         let point = (point - origin) / scale;
         let layer = context.layer_id_at(egui::pos2(point.x, point.y))?;
-        let name = titles.get(&layer).map_or("an egui area".to_owned(), |title| format!("the egui window {title}"));
+        let name =
+            titles.get(&layer).map_or("an egui area".to_owned(), |title| format!("the egui window {title}"));
         Some(Layer { id: layer.id.value(), name: (layer.order != Order::Background).then_some(name) })
     };
     widgets.panes.push(Pane { window, layer_at: Box::new(layer_at) });
@@ -80,9 +82,11 @@ fn add(view: View<'_>, widgets: &mut Widgets) -> Option<()> {
 
 /// `None` for what only holds or spells out other widgets.
 fn facts(node: &Node, nodes: &HashMap<NodeId, &Node>) -> Option<EguiWidget> {
-    let by_another = || node.labelled_by().iter().filter_map(|id| nodes.get(id)).find_map(|it| it.label().or(it.value()));
+    let by_another =
+        || node.labelled_by().iter().filter_map(|id| nodes.get(id)).find_map(|it| it.label().or(it.value()));
     let label = node.label().filter(|label| !label.is_empty()).or_else(by_another).or(node.placeholder());
-    let is_inner = matches!(node.role(), Role::TextRun | Role::GenericContainer) || node.role() == Role::Unknown && label.is_none();
+    let is_inner = matches!(node.role(), Role::TextRun | Role::GenericContainer)
+        || node.role() == Role::Unknown && label.is_none();
     (!is_inner).then(|| EguiWidget {
         role: format!("{:?}", node.role()),
         label: label.unwrap_or_default().to_owned(),
@@ -94,6 +98,9 @@ fn facts(node: &Node, nodes: &HashMap<NodeId, &Node>) -> Option<EguiWidget> {
 
 /// The label of a field, a slider or a window is drawn by another widget.
 fn shown_text(role: Role, facts: &EguiWidget) -> &String {
-    let shows_label = matches!(role, Role::Button | Role::CheckBox | Role::RadioButton | Role::Link | Role::ProgressIndicator);
+    let shows_label = matches!(
+        role,
+        Role::Button | Role::CheckBox | Role::RadioButton | Role::Link | Role::ProgressIndicator
+    );
     if shows_label { &facts.label } else { &facts.value }
 }
