@@ -46,7 +46,8 @@ fn print_element(element: &Element, depth: usize, out: &mut Writer<Vec<u8>>) -> 
     }
     out.write_event(Event::Start(tag.borrow()))?;
     // Indenting RON would change the strings in it.
-    if element.children.is_empty() && (element.is("Send") || !element.text.contains('\n')) {
+    let is_ron = element.is("Send") || element.is("Call");
+    if element.children.is_empty() && (is_ron || !element.text.contains('\n')) {
         print_text(&element.text, out)?;
     } else {
         print_text("\n", out)?;

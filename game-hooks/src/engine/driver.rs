@@ -107,7 +107,7 @@ impl Driver {
     fn start_up(&mut self, world: &mut World) {
         self.updates = Some(0);
         link::renew_panic_hook();
-        self.numbering.apply_for_start_up(world);
+        self.numbering.apply_with_shift(world);
         Windows::with(world, Windows::start);
         let seed = self.run.settings().seed;
         self.reseed_hooks.iter().for_each(|hook| hook(world, seed));
@@ -178,6 +178,9 @@ impl Driver {
         self.updates = Some(self.frame() + 1);
         if self.frame().is_multiple_of(self.late_tasks + 1) {
             tasks::settle();
+        }
+        if self.frame() == 1 {
+            self.numbering.apply_with_shift(world);
         }
         if self.frame() == 1 && self.backend == Backend::Simulated {
             hints::explain_idle_systems(world);

@@ -110,7 +110,7 @@ pub(crate) fn temporary_folder() -> io::Result<TempDir> {
 pub(crate) fn set_up_home(command: &mut Command, home: &Path, temporary: &Path) -> io::Result<PathBuf> {
     let data = home.join(if MACOS { "Library/Application Support" } else { ".local/share" });
     fs::create_dir_all(&data)?;
-    symlink(&data, home.join(".config"))?;
+    link_once(&data, &home.join(".config"))?;
     command.env("HOME", home).env("TMPDIR", temporary);
     command.env("XDG_CONFIG_HOME", &data).env("XDG_DATA_HOME", &data).env("XDG_STATE_HOME", &data);
 
@@ -128,9 +128,14 @@ pub(crate) fn set_up_home(command: &mut Command, home: &Path, temporary: &Path) 
         }
     }
     if MACOS {
-        symlink(real_home.join("Library/Caches"), home.join("Library/Caches"))?;
+        link_once(&real_home.join("Library/Caches"), &home.join("Library/Caches"))?;
     }
     Ok(data)
+}
+
+/// After a `<Restart/>` the link is there already.
+fn link_once(target: &Path, link: &Path) -> io::Result<()> {
+    if link.is_symlink() { Ok(()) } else { symlink(target, link) }
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
 //! The same entity ids with and without a window.
 //!
 //! Bevy numbers resources, observers and monitors along with the game's entities, and a window brings more
-//! of those. So the numbering is moved on to a round number before the game's plugins are built, and again
-//! before its start-up.
+//! of those. So the numbering is moved on to a round number before the game's plugins are built, before
+//! its start-up, and after its first frame, in which the renderer's systems add resources as they first run.
 
 use bevy::ecs::entity::EntityGeneration;
 use bevy::prelude::*;
@@ -35,7 +35,7 @@ impl Numbering {
     }
 
     /// The same, and then the shift that `doctor` asks for.
-    pub(crate) fn apply_for_start_up(self, world: &mut World) {
+    pub(crate) fn apply_with_shift(self, world: &mut World) {
         self.apply(world);
         (0..self.shift).for_each(|_| _ = world.entity_allocator().alloc());
     }
