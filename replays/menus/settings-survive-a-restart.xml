@@ -13,5 +13,5 @@
 
   <Click text="Options"/>
   <Check tag="Announcer" text="Off" within="1s"/>
-  <Check tag="Lives" text="4"/>
+  <Check tag="Lives" text="&lt; 4 >"/>
 </Replay>

@@ -14,7 +14,7 @@ use crate::stage::{Sent, Stage};
 use crate::value::compare::{self, Patterns, describe};
 use crate::value::parse::{Parser, Purpose};
 use crate::value::path::{DeadEnd, Property};
-use crate::value::show::Writer;
+use crate::value::show::{Line, Writer};
 
 /// How many a failure shows.
 const RECENT: usize = 6;
@@ -78,10 +78,7 @@ impl Heard {
         let (wanted, count) = (wanted(&check.signal), search.matches.len());
         let line = |&index: &usize| {
             let (frame, value) = &kind.all[index];
-            format!(
-                "frame {frame}: {}",
-                value.as_deref().map_or("?".to_owned(), |it| Writer::exact(stage).line(it))
-            )
+            format!("frame {frame}: {}", value.as_deref().map_or("?".to_owned(), |it| by_property(stage, it)))
         };
         if !check.counts.is_empty() {
             let Some(unmet) = check.counts.iter().find(|it| counts(it, count as i128) == Some(false)) else {
@@ -123,6 +120,16 @@ pub(super) fn unknown_sound(stage: &dyn Stage, check: &CheckSignal, search: &Sea
     let hint = near.first().map(|near| format!("; did you mean {near}?")).unwrap_or_default();
     (!known.iter().any(|known| ends_in(known, path)))
         .then(|| format!("no sound {path} has been played or is loaded, so this check may be misspelt{hint}"))
+}
+
+/// Each value after the `property` that checks it.
+fn by_property(stage: &dyn Stage, whole: &dyn PartialReflect) -> String {
+    let writer = Writer::exact(stage);
+    let show = |Line { path, value }: Line<'_>| {
+        if path.is_empty() { writer.line(value) } else { format!("{path}: {}", writer.line(value)) }
+    };
+    let lines = Vec::from_iter(writer.flatten(whole).into_iter().map(show));
+    if lines.is_empty() { writer.line(whole) } else { lines.join("; ") }
 }
 
 fn ends_in(path: &str, end: &str) -> bool {

@@ -4,7 +4,7 @@
     <Click text="Ring"/>
     <Click delay="10" role="CheckBox" text="Sound"/>
   </Parallel>
-  <Check resource="Rings" equals="1"/>
+  <Check resource="Chimes" equals="1"/>
   <CheckSound path="ring.wav" within="5"/>
   <CheckSound delay="30" count="1"/>
 

@@ -11,10 +11,10 @@ use bevy::ui_widgets::{
 
 #[derive(Resource, Reflect, Default)]
 #[reflect(Resource)]
-struct Rings(u32);
+struct Chimes(u32);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(TabNavigationPlugin).init_resource::<Rings>().add_systems(Startup, spawn);
+    app.add_plugins(TabNavigationPlugin).init_resource::<Chimes>().add_systems(Startup, spawn);
 }
 
 fn spawn(mut commands: Commands) {
@@ -45,7 +45,7 @@ fn spawn(mut commands: Commands) {
         .add_children(&rows);
 }
 
-fn ring(_: On<Activate>, mut commands: Commands, assets: Res<AssetServer>, mut rings: ResMut<Rings>) {
+fn ring(_: On<Activate>, mut commands: Commands, assets: Res<AssetServer>, mut chimes: ResMut<Chimes>) {
     commands.spawn((AudioPlayer::new(assets.load("ring.wav")), PlaybackSettings::DESPAWN));
-    rings.0 += 1;
+    chimes.0 += 1;
 }

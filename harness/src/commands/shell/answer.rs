@@ -44,7 +44,11 @@ impl Answer {
         if json {
             return say!("{}", self.json(frame));
         }
-        self.log.iter().for_each(|line| say!("  {}: {}", line.level.name(), output_line(&line.message)));
+        // A plugin may log one line on every frame.
+        for alike in self.log.chunk_by(|one, next| one.message == next.message) {
+            let times = if alike.len() > 1 { format!(" ({} times)", alike.len()) } else { String::new() };
+            say!("  {}: {}{times}", alike[0].level.name(), output_line(&alike[0].message));
+        }
         self.faults.iter().for_each(|fault| say!("{}", report::fault_text(fault, report::colour_wanted())));
         match (self.text.trim_end(), self.has_failed()) {
             ("", false) => say!("ok, frame {frame}"),

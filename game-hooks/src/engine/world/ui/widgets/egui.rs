@@ -54,8 +54,7 @@ fn add(view: View<'_>, widgets: &mut Widgets) -> Option<()> {
         let Some(node) = nodes.get(&id) else { continue };
         open.extend(node.children().iter().rev());
         let Some((place, facts)) = placed.get(&id).zip(facts(node, &nodes)) else { continue };
-        let place =
-            context.layer_transform_to_global(place.layer_id).map_or(*place, |it| place.transform(it));
+        let place = on_screen(&context, place);
         if node.role() == Role::Window {
             titles.insert(place.layer_id, facts.label.clone());
         }
@@ -71,13 +70,29 @@ fn add(view: View<'_>, widgets: &mut Widgets) -> Option<()> {
     }
     let layer_at = move |point: Vec2| {
         let point = (point - origin) / scale;
-        let layer = context.layer_id_at(egui::pos2(point.x, point.y))?;
+        let layer = top_layer(&context, placed.values(), egui::pos2(point.x, point.y))?;
         let name =
             titles.get(&layer).map_or("an egui area".to_owned(), |title| format!("the egui window {title}"));
         Some(Layer { id: layer.id.value(), name: (layer.order != Order::Background).then_some(name) })
     };
     widgets.panes.push(Pane { window, layer_at: Box::new(layer_at) });
     Some(())
+}
+
+fn on_screen(context: &egui::Context, place: &egui::WidgetRect) -> egui::WidgetRect {
+    context.layer_transform_to_global(place.layer_id).map_or(*place, |transform| place.transform(transform))
+}
+
+/// The layer that a press there goes to. The grips that resize a window reach beyond its area.
+fn top_layer<'p>(
+    context: &egui::Context,
+    placed: impl Iterator<Item = &'p egui::WidgetRect>,
+    point: egui::Pos2,
+) -> Option<egui::LayerId> {
+    let under = placed.filter(|it| it.sense.interactive() && on_screen(context, it).interact_rect.contains(point));
+    let order = context.memory(|memory| Vec::from_iter(memory.layer_ids()));
+    let height = |layer: &egui::LayerId| (layer.order, order.iter().position(|it| it == layer));
+    under.map(|it| it.layer_id).chain(context.layer_id_at(point)).max_by_key(height)
 }
 
 /// `None` for what only holds or spells out other widgets.
