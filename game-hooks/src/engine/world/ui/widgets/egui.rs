@@ -89,7 +89,8 @@ fn top_layer<'p>(
     placed: impl Iterator<Item = &'p egui::WidgetRect>,
     point: egui::Pos2,
 ) -> Option<egui::LayerId> {
-    let under = placed.filter(|it| it.sense.interactive() && on_screen(context, it).interact_rect.contains(point));
+    let under =
+        placed.filter(|it| it.sense.interactive() && on_screen(context, it).interact_rect.contains(point));
     let order = context.memory(|memory| Vec::from_iter(memory.layer_ids()));
     let height = |layer: &egui::LayerId| (layer.order, order.iter().position(|it| it == layer));
     under.map(|it| it.layer_id).chain(context.layer_id_at(point)).max_by_key(height)
