@@ -10,7 +10,8 @@ use crate::state::with_descendants;
 
 /// The components of what takes clicks. Where none is hit, any text will do. Bevy 0.20 has renamed
 /// `Interaction` behind an alias.
-pub(crate) const CLICKABLE: [&str; 4] = ["Button", "Interaction", "DeprecatedInteraction", "Pickable"];
+pub(crate) const CLICKABLE: [&str; 6] =
+    ["Button", "Checkbox", "RadioButton", "Interaction", "DeprecatedInteraction", "Pickable"];
 
 /// What finds the button at `point` and nothing else: its text if that will do, or else its tag.
 pub(super) fn under(stage: &dyn Stage, point: [f32; 2]) -> Option<Locator> {

@@ -33,8 +33,13 @@ pub(super) fn sort(differences: &mut [Difference], recorded: &History) {
         };
         let is_unheard_of = by_owner > 10 && is_outside(range, &difference.present);
         let is_lasting = difference.scope == Scope::Whole && !difference.is_uncertain;
+        // A simulation's own results are never round, so the game has written this into it.
+        let is_written = recorded.owner(&field.type_name) == Owner::Plugin
+            && is_round(&difference.recorded)
+            && is_round(&difference.present);
         Reverse(
             by_owner
+                + 25 * i32::from(is_written && !follows(&difference.present, field))
                 + 20 * i32::from(is_unheard_of)
                 + 3 * i32::from(is_lasting)
                 + breadth.get(field).map_or(0, |objects| (objects - 1).min(3))
@@ -50,6 +55,16 @@ fn follows(present: &Cells, field: &Field) -> bool {
         || ["Position", "Rotation"].contains(&field.type_name.as_str())
 }
 
+/// Whether it is a float, or a vector whose greatest part is one, with nothing after the point.
+fn is_round(cells: &Cells) -> bool {
+    let parts = match cells {
+        Cells::All(Value::Float(number)) => std::slice::from_ref(number),
+        Cells::All(Value::Floats(numbers)) => numbers.as_slice(),
+        _ => return false,
+    };
+    parts.iter().map(|part| part.abs()).reduce(f32::max).is_some_and(|greatest| greatest.fract() == 0.0)
+}
+
 /// The least and the greatest size that a field ever had.
 fn recorded_range(recorded: &History, kind: &Kind, field: &Field) -> Option<[f32; 2]> {
     let track = recorded.kinds.get(kind)?.fields.get(field)?;
@@ -60,4 +75,38 @@ fn is_outside(range: Option<[f32; 2]>, present: &Cells) -> bool {
     range.zip(present.digest(1).range).is_some_and(|([least, greatest], [low, high])| {
         low < least - least.abs() * ROUNDING || high > greatest + greatest.abs() * ROUNDING
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use retake_format::baseline::{Aspect, Coverage, TypeUse};
+
+    use super::*;
+
+    #[test]
+    fn a_speed_that_the_game_has_set_comes_before_what_the_physics_made_of_it() {
+        let mut recorded = History::default();
+        let mut differences = [
+            ("Position", Owner::Plugin, [60.0, 0.0], [40.0, 0.0]),
+            ("Spin", Owner::Plugin, [9.3, 0.0], [12.0, 0.0]),
+            ("Bumps", Owner::Game, [9.0, 0.0], [1.0, 0.0]),
+            ("Speed", Owner::Plugin, [200.0, -3.6], [190.0, -2.5]),
+        ]
+        .map(|(name, owner, was, is)| {
+            recorded.types.insert(name.to_owned(), TypeUse { owner, coverage: Coverage::Whole });
+            let field = Field { type_name: name.to_owned(), path: String::new(), aspect: Aspect::Value };
+            let [recorded, present] = [was, is].map(|parts| Cells::All(Value::Floats(parts.to_vec())));
+            let kind = Kind::Tagged("Ball".to_owned());
+            Difference {
+                kind,
+                scope: Scope::Whole,
+                field: Some(field),
+                recorded,
+                present,
+                is_uncertain: false,
+            }
+        });
+        sort(&mut differences, &recorded);
+        assert_eq!(differences.map(|it| it.field.unwrap().type_name), ["Speed", "Bumps", "Spin", "Position"]);
+    }
 }

@@ -72,8 +72,9 @@ pub(super) fn sprite_size(world: &World, sprite: &Sprite) -> Option<Vec2> {
 pub(super) fn role(world: &World, entity: Entity) -> Option<String> {
     match world.get::<AccessibilityNode>(entity).map(|node| format!("{:?}", node.role())) {
         Some(role) if role != "Unknown" => Some(role),
-        // Bevy gives its text fields no role.
-        _ => world.get::<EditableText>(entity).map(|_| "TextInput".to_owned()),
+        // Bevy gives no role to its text fields, nor to a node that is made a button by `Interaction` alone.
+        _ if world.get::<EditableText>(entity).is_some() => Some("TextInput".to_owned()),
+        _ => crate::engine::compat::version::has_interaction(world, entity).then(|| "Button".to_owned()),
     }
 }
 

@@ -246,3 +246,13 @@ fn a_tolerance_is_as_precise_as_the_value() {
     assert_eq!(verdict(r#"<Check tag="Hero" property="speed" equals="0" tolerance="0.1"/>"#), "pass");
     assert_eq!(verdict(r#"<Check tag="Hero" property="speed" equals="0" tolerance="0.099"/>"#), "Mismatch");
 }
+
+#[test]
+fn an_absent_path_and_the_looks_of_an_object_are_judged() {
+    assert_checks(&[
+        (r#"tag="Crate" property="wish.level" exists="false""#, "pass"),
+        (r#"tag="Sign" enabled="true" in-view="true""#, "pass"),
+        (r#"tag="Sign" enabled="false""#, "disabled | enabled"),
+        (r#"tag="Secret" in-view="true""#, "in view | out of view: it is hidden"),
+    ]);
+}

@@ -1,0 +1,5 @@
+<Replay>
+<Baseline/>
+<Set state="Screen" value="Match"/>
+<Key key="D" duration="1s"/>
+</Replay>
