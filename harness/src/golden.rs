@@ -4,6 +4,7 @@ mod bless;
 mod compare;
 mod histogram;
 mod history;
+mod mismatch;
 mod pending;
 mod picture;
 #[cfg(test)]
@@ -17,7 +18,8 @@ use std::{fs, io};
 use retake_format::baseline::BASELINE_EXTENSION;
 use retake_format::protocol::{Capture, Samples, Site};
 
-use self::compare::{Mismatch, compare};
+use self::compare::compare;
+use self::mismatch::Mismatch;
 pub(crate) use self::pending::{Pending, pending};
 pub(crate) use self::picture::encode as encode_picture;
 pub(crate) use self::unused::{is_golden_folder, unused};

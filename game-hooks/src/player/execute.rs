@@ -1,16 +1,15 @@
-//! What each kind of event does on a frame.
+//! Playing the events of one frame: their beginning, waiting, failing and end.
 
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
+mod attempt;
 
 use std::collections::VecDeque;
 use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
-use retake_format::input::Input;
-use retake_format::model::{
-    Action, Check, CheckLog, CheckSignal, Hold, Locator, Region, Role, SnapshotKind, StateSelection, Subject,
-};
-use retake_format::protocol::{Capture, ExpectedExit, Problem, Report, Site, TypeRole};
+use retake_format::model::{Action, Check, CheckLog, CheckSignal, Locator, Role, SnapshotKind};
+use retake_format::protocol::{ExpectedExit, Problem, Report, Site};
 use retake_format::source::Place;
 
 use super::checker::{self, Checker};
@@ -19,18 +18,14 @@ use super::error::EventError;
 use super::game_log::GameLog;
 use super::history::{self, History};
 use super::input::{Fingers, Pressing, device_input};
-use super::monitor::{Followed, Monitor, Task};
-use super::pointer::{Hand, Pointing};
+use super::monitor::{Followed, Monitor};
+use super::pointer::Pointing;
 use super::results::Results;
-use super::signals::{self, Heard, Search};
-use super::subject::{Measure, Reader};
+use super::signals::{Heard, Search};
 use super::timeline::{DueEvent, Executor, Progress};
 use crate::catalog::{Dependencies, Version};
-use crate::find::{self, HiddenText};
-use crate::stage::{ObjectId, Rules, Stage};
-use crate::state::history::Sampler;
-use crate::state::{checksum, snapshot};
-use crate::value::parse::bad_value;
+use crate::stage::{Rules, Stage};
+use crate::state::checksum;
 
 /// How many inputs a baseline's failure lists.
 const RECENT_INPUTS: usize = 6;
@@ -264,242 +259,5 @@ impl Execution<'_> {
     pub(super) fn checksum(&mut self, version: Version) -> u64 {
         self.checksum.take_if(|(of, _)| *of != version);
         self.checksum.get_or_insert_with(|| (version, checksum::of(self.stage, version))).1
-    }
-
-    /// An event that leaves the match has ended, and if it is a check, it has held.
-    fn attempt(&mut self, active: &mut Active, due: &DueEvent<'_>) -> Result<Progress, EventError> {
-        let age = self.frame - due.started;
-        let state = &mut *self.state;
-        match &due.event.action {
-            device_input!() => {
-                let pressing =
-                    active.pressing.as_mut().expect("`Pressing::begin` takes every device's input");
-                let holds_events = due.event.children.is_some();
-                return Ok(pressing.play(
-                    &due.event.action,
-                    holds_events,
-                    age,
-                    &mut state.devices,
-                    &mut state.fingers,
-                ));
-            }
-            Action::Move { target, duration, .. } => {
-                return self.point(active, due, |pointing, hand| pointing.glide(hand, target, *duration));
-            }
-            Action::Click { target, button, count, .. } => {
-                return self
-                    .point(active, due, |pointing, hand| pointing.click(hand, target, (*button, *count)));
-            }
-            Action::TouchObject(touch) => {
-                return self.point(active, due, |pointing, hand| pointing.touch(hand, touch));
-            }
-            Action::Compose { .. } if active.has_composed => {}
-            Action::Compose { text, .. } => {
-                if !self.stage.takes_composed_text() {
-                    let actual = "the game has not set `ime_enabled` on its window; click the field first, or use <Type>";
-                    return Err(EventError::mismatch(
-                        "a field that takes an input method's text".to_owned(),
-                        actual.to_owned(),
-                    ));
-                }
-                state.devices.report(Input::Compose(text.clone()));
-                active.has_composed = true;
-                return Ok(Progress::Running);
-            }
-            Action::CheckSignal(check) => {
-                state.heard.check(self.stage, check, &mut active.search, &mut state.checker.patterns)?;
-                let doubt = signals::unknown_sound(self.stage, check, &active.search);
-                doubt.into_iter().for_each(|doubt| state.results.doubt(due.site(), doubt));
-            }
-            Action::Call(call) => {
-                let outcome = self.stage.call(&call.name, &call.ron);
-                state.heard.listen(self.stage, self.frame);
-                self.checksum = None;
-                outcome?;
-            }
-            Action::Restart => {
-                let reason = "only the harness can start the game again".to_owned();
-                return Err(Problem::Unplayable { reason, remedy: None }.into());
-            }
-            // The timeline plays what they hold.
-            Action::Strip { .. } | Action::Parallel => {}
-            Action::Wait { duration } => return Ok(lasting(age < *duration)),
-            Action::Delta { step, duration } => {
-                if due.event.children.is_some() || age < *duration {
-                    self.asked.step = Some(*step);
-                    return Ok(Progress::Running);
-                }
-            }
-            Action::Deltas { nanos } => {
-                if let Some(&nanos) = nanos.get(age as usize) {
-                    self.asked.step = Some(Duration::from_nanos(nanos));
-                    return Ok(Progress::Running);
-                }
-            }
-            Action::Check(check) => {
-                self.check(check, || due.site())?;
-                let since = *active.held_since.get_or_insert(self.frame);
-                match check.hold {
-                    Hold::Frames(frames) if self.frame - since < frames => return Ok(Progress::Running),
-                    Hold::Frames(_) => {}
-                    Hold::Rest => {
-                        self.state.monitors.push(Monitor::new(due, self.frame, Task::Check(check.clone())));
-                        return Ok(Progress::Ended);
-                    }
-                }
-            }
-            Action::Checksums(list) => {
-                return Ok(self.start_monitor(due, Task::checksums(list, Version::One)));
-            }
-            Action::Checksums2(list) => {
-                return Ok(self.start_monitor(due, Task::checksums(list, Version::Two)));
-            }
-            Action::Baseline(baseline) => {
-                let sampler = Sampler::new((**baseline).clone(), state.dependencies.clone());
-                let names = snapshot::type_names(&baseline.components, &baseline.exclude);
-                self.assume_known(
-                    due,
-                    names.filter(|name| !name.starts_with('[')).chain(baseline.excluded_objects()),
-                );
-                return Ok(self.start_monitor(due, Task::Baseline(Box::new(sampler))));
-            }
-            Action::Watch { name, subject } => {
-                return Ok(self.start_monitor(due, Task::watch(name.as_deref(), subject)));
-            }
-            Action::CheckLog(check) => {
-                state.game_log.check(check, &mut active.lines_read, &mut state.checker.patterns)?;
-            }
-            Action::CheckExit { code, message, .. } => {
-                let running = || {
-                    EventError::mismatch(
-                        format!("the game quits with {code}"),
-                        "it is still running".to_owned(),
-                    )
-                };
-                let seen = Some(self.quit.ok_or_else(running)?);
-                // The harness compares only one, so a wrong one must not give way to a right one.
-                if self.state.exit.as_ref().is_none_or(|earlier| Some(earlier.code) == seen) {
-                    self.state.exit =
-                        Some(ExpectedExit { site: due.site(), code: *code, seen, message: message.clone() });
-                }
-            }
-            Action::Remember { name, subject } => match Reader::new(subject)?.measure(self.stage)? {
-                Measure::Number(number) => {
-                    state.checker.remembered.insert(name.clone(), number);
-                    state
-                        .results
-                        .outbox
-                        .extend(state.is_followed.then(|| Report::Remembered(name.clone(), number.into())));
-                }
-                Measure::Other(text) => {
-                    return Err(bad_value(&text, "number", "only a number can be remembered").into());
-                }
-            },
-            Action::Set { subject, value } => {
-                match Reader::new(subject)?.set(self.stage, value) {
-                    // A sub-state exists only once the state above it, set just before, has been entered.
-                    Err(error)
-                        if self.asked.has_set_state
-                            && matches!(*error.problem, Problem::Absent { role: TypeRole::State, .. }) =>
-                    {
-                        return Ok(Progress::Waiting);
-                    }
-                    set => set?,
-                }
-                self.asked.has_set_state |= matches!(**subject, Subject::State(_));
-                self.asked.needs_update |= self.asked.has_set_state;
-                self.checksum = None;
-            }
-            Action::Send { type_name, ron } => {
-                self.stage.send(type_name, ron)?;
-                self.asked.needs_update = true;
-            }
-            Action::Seed { value, stream } => self.asked.seeds.push((*value, stream.clone())),
-            Action::Snapshot { name, kind, selection } => {
-                let versions =
-                    [Version::One, Version::Two].map(|it| self.snapshot(*kind, selection, it, due));
-                let versions = versions.into_iter().collect::<Result<_, _>>()?;
-                self.capture(due, Capture::Texts { name: name.clone(), versions });
-            }
-            Action::CheckHash { selection, equals } => {
-                let actual =
-                    snapshot::hash(&self.snapshot(SnapshotKind::State, selection, Version::One, due)?);
-                self.capture(due, Capture::Hash { expected: equals.clone(), actual });
-            }
-            Action::Screenshot(shot) if self.state.captures => {
-                let object = match &shot.region {
-                    Region::Object(locator) => Some(find::one(self.stage, locator, HiddenText::Skip)?),
-                    Region::Window | Region::Rectangle(_) => None,
-                };
-                self.stage.screenshot(due.site(), shot, object)?;
-            }
-            // Nobody would look at the picture.
-            Action::Screenshot(_) => {}
-        }
-        self.state.results.checks += u64::from(due.event.action.is_check());
-        Ok(Progress::Ended)
-    }
-
-    fn point(
-        &mut self,
-        active: &mut Active,
-        due: &DueEvent<'_>,
-        play: impl FnOnce(&mut Pointing, Hand<'_>) -> Result<Progress, EventError>,
-    ) -> Result<Progress, EventError> {
-        let PlayerState { devices, fingers, rules, results, .. } = &mut *self.state;
-        let is_last_chance = active.waited >= due.event.action.within();
-        let progress = play(
-            &mut active.pointing,
-            Hand { stage: self.stage, devices, fingers, rules: *rules, is_last_chance },
-        );
-        if std::mem::take(&mut active.pointing.was_restless) {
-            let doubt = "the object never came to rest, so it was pressed as it moved; a shorter `within` does that sooner";
-            results.doubt(due.site(), doubt.to_owned());
-        }
-        progress
-    }
-
-    /// Plays its first frame at once. The event itself is over, so that it delays nothing.
-    fn start_monitor(&mut self, due: &DueEvent<'_>, task: Task) -> Progress {
-        let mut monitor = Monitor::new(due, self.frame, task);
-        if monitor.play(self) {
-            self.state.monitors.push(monitor);
-        }
-        Progress::Ended
-    }
-
-    fn capture(&mut self, due: &DueEvent<'_>, capture: Capture) {
-        if self.state.captures {
-            self.state.results.outbox.push(Report::Capture(due.site(), self.frame, capture));
-        }
-    }
-
-    fn snapshot(
-        &mut self,
-        kind: SnapshotKind,
-        selection: &StateSelection,
-        version: Version,
-        due: &DueEvent<'_>,
-    ) -> Result<String, EventError> {
-        let roots: Option<Vec<ObjectId>> = match &selection.root {
-            Some(locator) => match find::all(self.stage, locator, HiddenText::Skip)? {
-                none if none.is_empty() => return Err(find::not_found(locator).into()),
-                roots => Some(roots),
-            },
-            None => None,
-        };
-        self.assume_known(due, snapshot::type_names(&selection.components, &selection.exclude));
-        let body = match kind {
-            SnapshotKind::State => snapshot::text(self.stage, roots.as_deref(), selection, version)?,
-            SnapshotKind::Layers => self.stage.layers(roots.as_deref(), selection, version)?,
-        };
-        Ok(snapshot::header(kind, version) + &body)
-    }
-
-    /// Each of these types must be known by the replay's end.
-    fn assume_known<'n>(&mut self, due: &DueEvent<'_>, names: impl Iterator<Item = &'n str>) {
-        for name in names.filter(|name| snapshot::resolve(self.stage.catalog(), name).is_err()) {
-            self.state.results.assume(&due.site(), TypeRole::Component, name.to_owned());
-        }
     }
 }

@@ -44,6 +44,7 @@ pub(crate) struct Frame {
     pub(crate) over: bool,
     /// The frame is not complete: the player waits for more events, and nothing else here counts.
     pub(crate) paused: bool,
+    #[cfg_attr(not(engine), allow(dead_code, reason = "only an engine has several windows"))]
     pub(crate) windows: Windows,
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use retake_format::baseline::{Aspect, Cells, Coverage, Field, History, Kind, Owner, Value, unnumbered};
+use retake_format::baseline::{Cells, Coverage, Field, History, Kind, Owner, Value, unnumbered};
 use retake_format::model::Baseline;
 
-use super::renames::Renames;
+use super::renames::{Renames, without_indexes};
 use super::{Comparison, kinds};
 
 impl Comparison {
@@ -99,16 +99,6 @@ impl Comparison {
             |name: &String| [&self.recorded, &self.present].iter().all(|it| it.owner(name) == Owner::Engine);
         !self.is_strict && matches!(kind, Kind::Untagged { types, .. } if types.iter().all(is_engines))
     }
-}
-
-/// One name for a field in all the items of a collection.
-pub(super) fn without_indexes(field: &Field) -> Field {
-    let mut parts = field.path.split('[');
-    let start = parts.next().unwrap_or_default().to_owned();
-    let path =
-        parts.fold(start, |path, part| path + "[*]" + part.rsplit_once(']').map_or("", |(_, rest)| rest));
-    let aspect = if field.aspect == Aspect::Length { Aspect::Length } else { Aspect::Value };
-    Field { type_name: field.type_name.clone(), path, aspect }
 }
 
 /// Renames or drops the types that say what an untagged object is, in kinds and in references to them.

@@ -8,8 +8,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use retake_format::baseline::{Aspect, Field, History, mix};
 
-use super::align::without_indexes;
-
 /// For each field, a hash of its values in all objects on each frame. It is 0 where none has the field.
 type Series<'h> = BTreeMap<&'h Field, Vec<u32>>;
 
@@ -137,4 +135,14 @@ fn best_pairs<T: Copy + Ord>(mut pairs: Vec<(usize, T, T)>) -> Vec<(usize, T, T)
         score > 0 && !olds.contains(&old) && news.insert(new) && olds.insert(old)
     });
     pairs
+}
+
+/// One name for a field in all the items of a collection.
+pub(super) fn without_indexes(field: &Field) -> Field {
+    let mut parts = field.path.split('[');
+    let start = parts.next().unwrap_or_default().to_owned();
+    let path =
+        parts.fold(start, |path, part| path + "[*]" + part.rsplit_once(']').map_or("", |(_, rest)| rest));
+    let aspect = if field.aspect == Aspect::Length { Aspect::Length } else { Aspect::Value };
+    Field { type_name: field.type_name.clone(), path, aspect }
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use retake_format::baseline::{Cells, Coverage, Field, History, Kind, Owner, Value};
 
-use super::align::without_indexes;
 use super::differences::{Difference, Scope};
+use super::renames::without_indexes;
 use super::{Comparison, Departure};
 use crate::outcome::{Fault, FaultKind, TestContext};
 use crate::text::{count, cut, sanitize};

@@ -14,7 +14,8 @@ use retake_format::protocol::Capture;
 use retake_format::source::{LoadedReplay, Place};
 use retake_format::{Edit, load_lean, rewrite};
 
-use super::compare::{Mismatch, compare, compare_checksums, compare_hash};
+use super::compare::{compare, compare_checksums, compare_hash};
+use super::mismatch::Mismatch;
 use super::{IS_A_LINK, Taken, link_on_the_way, picture};
 use crate::action::{self, Golden};
 use crate::outcome::{Excerpt, Fault, FaultKind, Outcome, TestContext};

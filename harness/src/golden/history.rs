@@ -5,7 +5,7 @@ use std::path::Path;
 use retake_format::baseline::History;
 use retake_format::protocol::Samples;
 
-use super::compare::{Mismatch, corrupt, read};
+use super::mismatch::{Mismatch, corrupt, read};
 use crate::baseline::Comparison;
 use crate::outcome::{Fault, FaultKind, TestContext};
 use crate::text::{count, sanitize};

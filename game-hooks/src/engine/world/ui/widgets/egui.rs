@@ -9,7 +9,7 @@ use bevy_egui::{EguiContext, EguiOutput};
 
 use super::super::views::{Surface, View};
 use super::{EguiWidget, Layer, Pane, Widget, Widgets};
-use crate::engine::world::stage::object;
+use crate::stage::ObjectId;
 
 /// egui makes the tree only when it is asked to, which bevy_egui does only for a real window.
 pub(in crate::engine) fn ask_for_trees(world: &mut World) {
@@ -29,7 +29,7 @@ pub(super) fn gather(world: &World) -> Widgets {
 fn add(view: View<'_>, widgets: &mut Widgets) -> Option<()> {
     let window = match view.surface {
         Surface::PrimaryWindow => None,
-        Surface::Window(window) => Some(object(window)),
+        Surface::Window(window) => Some(ObjectId(window.to_bits())),
         Surface::Image(_) => return None,
     };
     let context = view.world.get::<EguiContext>(view.entity)?.clone().get_mut().clone();
