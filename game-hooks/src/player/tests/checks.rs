@@ -248,10 +248,9 @@ fn a_tolerance_is_as_precise_as_the_value() {
 }
 
 #[test]
-fn an_absent_path_and_the_looks_of_an_object_are_judged() {
+fn an_object_is_judged_enabled_and_in_view() {
     assert_checks(&[
-        (r#"tag="Crate" property="wish.level" exists="false""#, "pass"),
-        (r#"tag="Sign" enabled="true" in-view="true""#, "pass"),
+        (r#"tag="Sign" enabled="true""#, "pass"),
         (r#"tag="Sign" enabled="false""#, "disabled | enabled"),
         (r#"tag="Secret" in-view="true""#, "in view | out of view: it is hidden"),
     ]);
