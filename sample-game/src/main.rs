@@ -7,6 +7,7 @@ use std::env;
 
 use arena::ArenaPlugin;
 use bevy::prelude::*;
+use bevy::render::RenderPlugin;
 use retake_hooks::{RecentRuns, Replayable};
 
 fn main() -> AppExit {
@@ -14,6 +15,8 @@ fn main() -> AppExit {
         primary_window: Some(Window { title: "Arena".into(), ..default() }),
         ..default()
     });
+    // A task that still compiles when the player quits would unload the graphics driver in mid-exit.
+    let engine = engine.set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
     let mut engine = engine.replayable().rules(arena::RULES).build_name(env!("CARGO_PKG_VERSION"));
     if let Some(data) = dirs::data_local_dir() {
         let runs = RecentRuns::in_folder(data.join("arena").join("runs"));

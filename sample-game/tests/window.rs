@@ -126,7 +126,7 @@ fn play_in_the_ordinary_way(display: &Display, folder: &Path) {
         display.xdotool("click 1");
         game.ending()
     });
-    assert!(ending.success(), "{}", log(folder));
+    assert!(ending.success(), "{ending}: {}", log(folder));
 
     // The saved settings are not there in a test, so it passes only if the recording has brought them.
     assert!(retake(folder, "run arena/runs").status().unwrap().success(), "{}", log(folder));
