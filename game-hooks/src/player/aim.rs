@@ -11,6 +11,27 @@ use crate::stage::{ObjectId, Rules, Spot, Stage, Target, unreachable};
 const TRIES_ALONG_A_SIDE: usize = 15;
 /// In logical pixels on a frame. Less than this is rounding.
 const STILL: f32 = 0.01;
+/// The same in fractions of a box.
+const STILL_IN_BOX: f32 = 0.0001;
+
+/// A place in an object's box, and where that shows.
+#[derive(Clone, Copy)]
+struct Mark {
+    at: [f32; 2],
+    spot: Spot,
+}
+
+impl Mark {
+    /// An object that slides behind what clips it shows another place in the same spot.
+    fn has_moved_from(self, before: Self) -> bool {
+        let differ = |one: [f32; 2], other: [f32; 2], least: f32| {
+            (0..2).any(|axis| (one[axis] - other[axis]).abs() > least)
+        };
+        before.spot.window != self.spot.window
+            || differ(before.spot.point, self.spot.point, STILL)
+            || differ(before.at, self.at, STILL_IN_BOX)
+    }
+}
 
 /// What an event is aimed at, and how patient it may be.
 #[derive(Clone, Copy)]
@@ -42,8 +63,8 @@ impl Aim<'_> {
     /// Where to move the pointer to, which may be covered.
     pub(super) fn spot(self, stage: &dyn Stage) -> Result<Spot, EventError> {
         let object = shown_object(stage, self.locator)?;
-        let spot = stage.target(object, self.rules).and_then(|target| self.choose(&*target, 0, |_| Ok(())));
-        spot.map_err(|problem| EventError::from(problem).about(object))
+        let mark = stage.target(object, self.rules).and_then(|target| self.choose(&*target, 0, |_| Ok(())));
+        mark.map(|mark| mark.spot).map_err(|problem| EventError::from(problem).about(object))
     }
 
     /// The place that was asked for. If that is the middle, any other will do: the nearer to the middle of what
@@ -53,8 +74,8 @@ impl Aim<'_> {
         target: &dyn Target,
         skipped: usize,
         allows: impl Fn([f32; 2]) -> Result<(), Problem>,
-    ) -> Result<Spot, Problem> {
-        let attempt = |at: [f32; 2]| target.spot(at).and_then(|spot| allows(at).map(|()| spot));
+    ) -> Result<Mark, Problem> {
+        let attempt = |at: [f32; 2]| target.spot(at).and_then(|spot| allows(at).map(|()| Mark { at, spot }));
         let asked = attempt(self.at);
         let is_free = self.at == PointerTarget::CENTRE && self.rules == Rules::Present;
         let Some([least, most]) =
@@ -63,9 +84,9 @@ impl Aim<'_> {
             return asked;
         };
         let at = |part: [f32; 2]| [0, 1].map(|axis| least[axis] + (most[axis] - least[axis]) * part[axis]);
-        let spots = Vec::from_iter(grid().filter_map(|part| attempt(at(part)).ok()).take(skipped + 1));
-        match spots.get(skipped).or(spots.first()) {
-            Some(spot) => Ok(*spot),
+        let marks = Vec::from_iter(grid().filter_map(|part| attempt(at(part)).ok()).take(skipped + 1));
+        match marks.get(skipped).or(marks.first()) {
+            Some(mark) => Ok(*mark),
             // The part that shows has the reason that matters.
             None => asked.or_else(|_| attempt(at(PointerTarget::CENTRE))),
         }
@@ -87,7 +108,7 @@ fn grid() -> impl Iterator<Item = [f32; 2]> {
 #[derive(Default)]
 pub(super) struct Approach {
     /// Where it was aimed on the last frame, if the object was within reach then.
-    aimed: Option<Spot>,
+    aimed: Option<Mark>,
     /// How often the game has said that the pointer was not over the object.
     misses: usize,
     has_waited_for_rest: bool,
@@ -122,12 +143,9 @@ impl Approach {
         let target = stage.target(object, aim.rules).map_err(about_it)?;
         // Each miss leads to quite another place.
         let skipped = self.misses * 7 % TRIES_ALONG_A_SIDE.pow(2);
-        let spot = aim.choose(&*target, skipped, |at| target.reach(at)).map_err(about_it)?;
-        let has_moved = |before: Spot| {
-            before.window != spot.window
-                || (0..2).any(|axis| (before.point[axis] - spot.point[axis]).abs() > STILL)
-        };
-        let waits_for_rest = is_careful && target.settles() && before.is_some_and(has_moved);
+        let mark = aim.choose(&*target, skipped, |at| target.reach(at)).map_err(about_it)?;
+        let waits_for_rest =
+            is_careful && target.settles() && before.is_some_and(|before| mark.has_moved_from(before));
         let readiness = match before {
             None => Readiness::Sighted,
             Some(_) if waits_for_rest && !aim.is_last_chance => Readiness::Moving,
@@ -142,8 +160,8 @@ impl Approach {
             }
         };
         self.has_waited_for_rest |= readiness == Readiness::Moving;
-        self.aimed = Some(spot);
-        Ok((spot, readiness))
+        self.aimed = Some(mark);
+        Ok((mark.spot, readiness))
     }
 }
 
