@@ -29,7 +29,8 @@ mod xml;
 pub use self::escape::attribute_value;
 pub use self::packed::{PACKED_EXTENSION, is_packed_path, pack};
 pub use self::read::{
-    Document, is_strip, load, load_lean, load_replay, load_suite, parse_replay, parse_wall_time, unpack,
+    Document, is_strip, load, load_lean, load_replay, load_suite, parse_frames, parse_replay,
+    parse_wall_time, unpack,
 };
 pub use self::rewrite::{Edit, rewrite};
 pub use self::schema::schema;

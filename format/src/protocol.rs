@@ -10,6 +10,7 @@
 //! `skip_serializing_if`.
 
 mod failure;
+mod film;
 mod report;
 mod request;
 mod state;
@@ -20,6 +21,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::failure::{Failure, Problem, Site, TypeRole};
+pub use self::film::{Filming, Holdings, Outline, Paint, Shape, Still, TracePlan};
 pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture, Report, Samples, Summary};
 #[doc(hidden)]
 pub use self::request::Request as Order;
@@ -32,7 +34,7 @@ use crate::lean::EncodedReplay;
 /// The harness goes on serving games of earlier versions, so a change may only append: fields at the end
 /// of [`Request`], which such a game does not read, and variants at the end of an enum. See
 /// [`Request::least_version`].
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// Holds the name of the harness's server. A game without it is being played in the ordinary way.
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";

@@ -129,10 +129,17 @@ pub fn is_strip(path: &Path) -> bool {
 
 /// Reads a span of real time, which must have a unit: `250ms`, `30s`, `1.5min`, `1h`.
 pub fn parse_wall_time(text: &str) -> Result<Duration, String> {
-    time::wall_time(text).map_err(|error| {
-        let help = error.help.map(|help| format!("; {help}")).unwrap_or_default();
-        format!("\"{}\" {}{help}", values::brief(text), error.problem)
-    })
+    time::wall_time(text).map_err(|error| complaint(text, error))
+}
+
+/// Reads a span of game time as a replay does: whole frames, such as `90`, or a time, such as `1.5s`.
+pub fn parse_frames(text: &str, fps: u32) -> Result<u64, String> {
+    time::frames(text, fps).map_err(|error| complaint(text, error))
+}
+
+fn complaint(text: &str, error: values::ValueError) -> String {
+    let help = error.help.map(|help| format!("; {help}")).unwrap_or_default();
+    format!("\"{}\" {}{help}", values::brief(text), error.problem)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -52,6 +52,8 @@ mod engine;
 #[cfg(reflect)]
 mod entropy;
 #[cfg(reflect)]
+mod film;
+#[cfg(reflect)]
 mod find;
 #[cfg(reflect)]
 mod link;

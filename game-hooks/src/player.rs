@@ -134,6 +134,22 @@ impl Player {
         self.frame == self.first_frame && self.paused.is_none()
     }
 
+    /// Whether the game has had no Update by this frame.
+    pub(crate) fn is_before_first_update(&self, frame: u64) -> bool {
+        frame == self.first_frame
+    }
+
+    /// Where the pointer is in the primary window.
+    pub(crate) fn pointer(&self) -> Option<[f32; 2]> {
+        let devices = &self.state.devices;
+        devices.pointer().filter(|_| devices.window().is_none())
+    }
+
+    /// The summary of a run that is cut short on this frame.
+    pub(crate) fn played_until(&self, stage: &dyn Stage, frame: u64) -> Summary {
+        Summary { exit: None, ..self.summary_until(stage, Some(frame)).0 }
+    }
+
     /// After a pause, goes on with these events as if they stood below the others.
     pub(crate) fn extend(&mut self, replay: Replay) {
         self.expects_exit = replay.events().any(|event| matches!(event.action, Action::CheckExit { .. }));
@@ -312,8 +328,11 @@ impl Player {
     }
 
     fn summary(&self, stage: &dyn Stage) -> (Summary, Vec<Report>) {
+        self.summary_until(stage, self.state.results.first_failure.filter(|_| !self.state.keep_going))
+    }
+
+    fn summary_until(&self, stage: &dyn Stage, cut_short: Option<u64>) -> (Summary, Vec<Report>) {
         let PlayerState { results, monitors, bless, .. } = &self.state;
-        let cut_short = results.first_failure.filter(|_| !self.state.keep_going);
         let frames = cut_short.unwrap_or(self.frame);
         let is_partial = cut_short.is_some() || matches!(self.mode, Mode::Inspect { .. });
         let mut history = self.state.history.clone();

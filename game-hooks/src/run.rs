@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use retake_format::model::Settings;
 use retake_format::protocol::{Command, Mode, Report, Request};
 
+use crate::film::Filmer;
 use crate::link::Link;
 use crate::log::Log;
 use crate::player::{Frame, LastUpdate, Player, Status};
@@ -23,6 +24,7 @@ pub(crate) struct Run {
     pace: Option<Instant>,
     frame_sleep: Option<Duration>,
     is_paused: bool,
+    filmer: Option<Filmer>,
     /// How long [`Self::play`] may wait for a shell's command. `None` for as long as it takes.
     pub(crate) patience: Option<Duration>,
 }
@@ -37,9 +39,21 @@ impl Run {
         request.fail_on_log.into_iter().for_each(|level| log.forbid(level));
         let (mode, pace, frame_sleep) =
             (request.mode, request.real_pace.then(Instant::now), request.probe.frame_sleep);
+        let filmer = request.filming.clone().map(|filming| Filmer::new(filming, &request.replay.settings));
         let mut player = Player::new(request);
         player.entropy_pinned = crate::entropy::is_pinned();
-        Self { player, mode, link, log, closing: None, pace, frame_sleep, is_paused: false, patience: None }
+        Self {
+            player,
+            mode,
+            link,
+            log,
+            closing: None,
+            pace,
+            frame_sleep,
+            is_paused: false,
+            filmer,
+            patience: None,
+        }
     }
 
     pub(crate) fn settings(&self) -> &Settings {
@@ -97,8 +111,12 @@ impl Run {
     }
 
     fn step(&mut self, stage: &mut dyn Stage, exit: Option<i32>) -> Frame {
+        let number = self.player.frame();
         let step = self.player.step(stage, LastUpdate { log: self.log.take(), exit });
         step.reports.iter().for_each(|report| self.link.send(report));
+        if let Some(filmer) = &mut self.filmer {
+            filmer.see(stage, &self.player, number, &step.frame, &self.link);
+        }
         self.closing = match step.status {
             // A new seed may yet change the state that they describe.
             Status::Ended(closing) => step.frame.seeds.is_empty().then_some(closing),

@@ -5,6 +5,7 @@
 
 mod align;
 mod causes;
+mod curves;
 mod differences;
 mod kinds;
 mod renames;

@@ -3,6 +3,7 @@
 mod check;
 mod convert;
 mod doctor;
+mod film;
 mod init;
 mod inspect;
 mod lead_in;
@@ -46,6 +47,8 @@ enum Command {
     Record(Box<record::Args>),
     /// Show a replay in a window
     Play(play::Args),
+    /// Write a replay as a GIF or an MP4 file
+    Film(Box<film::Args>),
     /// Keep the game paused, play elements line by line, and save them as a replay
     Shell(Box<shell::Args>),
     /// Find out whether a replay is deterministic, and if not, why
@@ -69,6 +72,7 @@ impl Command {
             Self::Report(args) => report::run(args),
             Self::Record(args) => record::run(*args),
             Self::Play(args) => play::run(args),
+            Self::Film(args) => film::run(*args),
             Self::Shell(args) => shell::run(*args),
             Self::Doctor(args) => doctor::run(args),
             Self::Review(args) => review::run(args),

@@ -21,7 +21,7 @@ use retake_format::protocol::{Capture, Samples, Site};
 use self::compare::compare;
 use self::mismatch::Mismatch;
 pub(crate) use self::pending::{Pending, pending};
-pub(crate) use self::picture::encode as encode_picture;
+pub(crate) use self::picture::{decode as decode_picture, encode as encode_picture};
 pub(crate) use self::unused::{is_golden_folder, unused};
 use crate::outcome::{Fault, FaultKind, Outcome, TestContext};
 use crate::text::is_unsafe;
@@ -31,7 +31,7 @@ use crate::{baseline, report};
 const MOST_MISMATCHES: usize = 50;
 
 const NO_ADAPTER: &str = "no graphics adapter was found for the screenshots";
-const INSTALL_ADAPTER: &str =
+pub(crate) const INSTALL_ADAPTER: &str =
     "install a software one: `mesa-vulkan-drivers` on Debian, Ubuntu and Fedora, `vulkan-swrast` on Arch";
 
 const IS_A_LINK: &str = "it is a link, which could lead anywhere";

@@ -38,6 +38,9 @@ pub(crate) struct RunOptions {
     /// Fail a screenshot that finds no graphics adapter, instead of skipping the test
     #[arg(long, env = "RETAKE_REQUIRE_GPU", value_parser = BoolishValueParser::new())]
     pub(crate) require_gpu: bool,
+    /// Which tests are played a second time, for the report's pictures and state
+    #[arg(long, env = "RETAKE_TRACE", value_enum, value_name = "TESTS", default_value = "failures")]
+    pub(crate) trace: Traced,
 
     /// Leave out tests whose names contain this
     #[arg(long, value_name = "TEXT")]
@@ -69,6 +72,13 @@ pub(crate) struct RunOptions {
     /// Print results to this file
     #[arg(long, value_name = "FILE", hide = true)]
     pub(crate) logfile: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Traced {
+    Failures,
+    All,
+    Off,
 }
 
 impl RunOptions {

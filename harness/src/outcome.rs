@@ -19,7 +19,6 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
 use retake_format::protocol::{self, Summary};
-use retake_format::source::Place;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::context::{Case, TestContext};
@@ -27,7 +26,7 @@ pub(crate) use self::fault::{DiffLine, DiffSide, Excerpt, Fault, FaultKind, Pict
 pub(crate) use self::output::Output;
 pub(crate) use self::printed_error::PrintedError;
 pub(crate) use self::process_failure::ProcessFailure;
-pub(crate) use self::trace::{Curve, Trace};
+pub(crate) use self::trace::{Compared, Curve, Film, Trace};
 use crate::text::{file_name, sanitize, show_path};
 
 /// The result of one attempt at one test.
@@ -79,6 +78,9 @@ pub(crate) struct KnownFailure {
 pub(crate) struct Attachment {
     /// A plain file name.
     pub(crate) name: String,
+    /// Whether only the page has a use for it.
+    #[serde(default)]
+    pub(crate) is_for_page: bool,
     /// Its content, until it is stored.
     #[serde(skip)]
     pub(crate) unsaved: Option<Vec<u8>>,
@@ -162,12 +164,30 @@ impl Outcome {
         self.trace.take_log(lines);
     }
 
-    /// The check whose value is worth following in a second run.
-    pub(crate) fn place_to_follow(&self) -> Option<Place> {
-        self.chief_fault()?.follow
+    /// Its faults, or those that `known-failure` has excused.
+    pub(crate) fn shown_faults(&self) -> &[Fault] {
+        self.known_failure.as_ref().map_or(&self.faults, |known| &known.faults)
     }
 
-    /// Keeps the curve of the check that [`Self::place_to_follow`] named.
+    /// The fault that a second run is to explain.
+    pub(crate) fn explained_fault(&self) -> Option<&Fault> {
+        self.chief_fault().or(self.shown_faults().first())
+    }
+
+    /// Notes how the run for the report ended, which was not as the first. `was_drawn`: unlike the first, it had
+    /// a graphics adapter.
+    pub(crate) fn note_other_ending(&mut self, context: TestContext<'_>, ending: &str, was_drawn: bool) {
+        let unless =
+            if was_drawn { ", or depends on the graphics adapter, which only that run had" } else { "" };
+        let warning = Fault::warning("a second run, made for the report, did not end as the first did")
+            .fact("second run", ending)
+            .help(format!("the test is flaky{unless}"))
+            .step(context.doctor_step());
+        self.trace.other_ending = warning.fact_of("second run").map(str::to_owned);
+        self.warnings.insert(0, context.locate_at_root(warning));
+    }
+
+    /// Keeps the curve of the check that a second run has followed.
     pub(crate) fn take_followed(&mut self, curve: protocol::Curve) {
         self.trace.followed = Some(Curve::of(&curve)).filter(Curve::has_values);
     }
@@ -208,8 +228,13 @@ impl Outcome {
     /// Adds a file, and gives the name that it got.
     pub(crate) fn attach(&mut self, name: &str, content: Vec<u8>) -> String {
         let name = format!("{}-{}", self.attachments.len() + 1, file_name(name));
-        self.attachments.push(Attachment { name: name.clone(), unsaved: Some(content) });
+        self.attachments.push(Attachment { name: name.clone(), is_for_page: false, unsaved: Some(content) });
         name
+    }
+
+    /// The files that JUnit and `results.json` list.
+    pub(crate) fn listed_attachments(&self) -> impl Iterator<Item = &str> {
+        self.attachments.iter().filter(|file| !file.is_for_page).map(|file| file.name.as_str())
     }
 
     /// Where an attachment is stored, as it is shown.

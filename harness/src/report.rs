@@ -32,7 +32,7 @@ pub(crate) use self::github::annotate;
 pub(crate) use self::listed::Listed;
 pub(crate) use self::merge::merge;
 use self::part::{Index, PartKind, PartWriter};
-pub(crate) use self::replace::replace_file;
+pub(crate) use self::replace::{Replacement, replace_file};
 use crate::nextest::Nextest;
 use crate::outcome::{Case, Fault, FaultKind, Outcome, Verdict};
 use crate::text::{sanitize, show_path};

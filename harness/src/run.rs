@@ -5,6 +5,7 @@ mod error;
 mod large;
 mod progress;
 mod repeat;
+mod second_run;
 mod select;
 mod serial;
 mod times;

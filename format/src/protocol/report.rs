@@ -46,6 +46,11 @@ pub enum Report {
     PartEnded,
     /// On this frame the game waits for a [`Command`](super::Command).
     Paused(u64),
+    /// What [`Request::filming`](super::Request::filming) asked for.
+    Still(Box<super::Still>),
+    /// What has been played up to the last frames of a [`TracePlan`](super::TracePlan), in case the game does not
+    /// survive them.
+    Played(Box<Summary>),
 }
 
 /// A line of the game's log.

@@ -43,6 +43,8 @@ pub struct Request {
     pub id_shift: u32,
     /// Where this start of the game stands among those of a replay with `<Restart>`.
     pub sequel: Sequel,
+    /// The stills to send.
+    pub filming: Option<super::Filming>,
 }
 
 /// What joins one [part](Replay::parts) of a replay to the others. The default is for a replay of one part.
@@ -96,6 +98,7 @@ impl Request {
             dependencies: Vec::new(),
             id_shift: 0,
             sequel: Sequel::default(),
+            filming: None,
         }
     }
 
@@ -103,6 +106,7 @@ impl Request {
     /// overlook a field, or fail to read an event.
     pub fn least_version(&self) -> u32 {
         let of_fields = match self.mode {
+            _ if self.filming.is_some() => 4,
             Mode::Shell { .. } => 3,
             _ if self.sequel != Sequel::default() => 3,
             _ if self.display || self.render_world => 2,

@@ -2,7 +2,7 @@
 
 use retake_format::model::TagPart;
 
-/// One object, for as long as a frame lasts. It never reaches a file.
+/// One object, for as long as a frame lasts. It never reaches a golden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct ObjectId(pub(crate) u64);
 

@@ -1,7 +1,7 @@
 //! What a game draws.
 
 use retake_format::model::{Screenshot, StateSelection};
-use retake_format::protocol::{Problem, Site};
+use retake_format::protocol::{Paint, Picture, Problem, Site};
 
 use super::hierarchy::ObjectId;
 use super::unsupported::needs_engine;
@@ -26,5 +26,20 @@ pub(crate) trait Rendering {
         _object: Option<ObjectId>,
     ) -> Result<(), Problem> {
         Err(needs_engine("take a screenshot", "render"))
+    }
+
+    /// The primary window's logical size.
+    fn window_size(&self) -> Option<[f32; 2]> {
+        None
+    }
+
+    /// That window, fitted to `size` or as it is, or why it cannot be pictured.
+    fn picture(&mut self, _size: Option<[u32; 2]>) -> Result<Picture, String> {
+        Err("only a Bevy game with the `render` feature of retake-hooks can be pictured".to_owned())
+    }
+
+    /// The colour behind everything, and what is drawn on it, back to front.
+    fn paints(&self) -> (Option<[u8; 4]>, Vec<(ObjectId, Paint)>) {
+        (None, Vec::new())
     }
 }

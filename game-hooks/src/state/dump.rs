@@ -5,7 +5,7 @@ use retake_format::protocol::{ComponentState, Field, ObjectState, TypeRole, Worl
 
 use super::locators::Locators;
 use super::{Numbering, roots, with_descendants};
-use crate::catalog::{TypeKey, Version};
+use crate::catalog::{TypeEntry, TypeKey, Version};
 use crate::find;
 use crate::stage::{ObjectId, Stage};
 use crate::value::compare::{self, Patterns};
@@ -19,24 +19,38 @@ const MOST_FIELDS: usize = 200;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Detail {
     Everything,
+    /// The same without the engine's caches, and with paths that are not numbered.
+    Telling,
     /// What checksums cover, with no limit on its size.
     Gameplay(Version),
 }
 
+/// Whether a type says something to the game's author.
+pub(crate) fn is_telling(entry: &TypeEntry) -> bool {
+    entry.own || entry.is_in_snapshot(Version::Two)
+}
+
 pub(crate) fn world(stage: &dyn Stage, frame: u64, detail: Detail) -> WorldState {
+    let widgets = if detail == Detail::Everything { stage.widgets() } else { Vec::new() };
+    part(stage, frame, detail, &[with_descendants(stage, &roots(stage)), widgets].concat())
+}
+
+/// The state with these objects alone.
+pub(crate) fn part(stage: &dyn Stage, frame: u64, detail: Detail, chosen: &[ObjectId]) -> WorldState {
     let catalog = stage.catalog();
     let mut numbering = Numbering::default();
     let mut locators = Locators::new(stage);
     let mut objects = Vec::new();
-    let widgets = if detail == Detail::Everything { stage.widgets() } else { Vec::new() };
-    for id in with_descendants(stage, &roots(stage)).into_iter().chain(widgets) {
+    for &id in chosen {
         let mut state = object(stage, id, detail);
-        if detail == Detail::Everything {
+        if !matches!(detail, Detail::Gameplay(_)) {
             state.locator = locators.of(id);
         } else if state.components.is_empty() {
             continue;
         }
-        state.path = numbering.unique(state.path);
+        if detail != Detail::Telling {
+            state.path = numbering.unique(state.path);
+        }
         objects.push(state);
     }
     let present = |role| catalog.in_role(role).map(|(key, _)| key).filter(|&key| stage.has(None, key));
@@ -84,6 +98,7 @@ fn components(
         .into_iter()
         .filter(|&key| match detail {
             Detail::Everything => true,
+            Detail::Telling => is_telling(&catalog[key]),
             Detail::Gameplay(version) => catalog[key].is_in_checksum(version),
         })
         .map(|key| ComponentState {
@@ -101,7 +116,8 @@ fn components(
 
 fn fields(stage: &dyn Stage, whole: &dyn bevy_reflect::PartialReflect, detail: Detail) -> Vec<Field> {
     let writer = Writer::exact(stage);
-    let most = if detail == Detail::Everything { MOST_FIELDS } else { usize::MAX };
+    let is_for_people = !matches!(detail, Detail::Gameplay(_));
+    let most = if is_for_people { MOST_FIELDS } else { usize::MAX };
     let field = |line: crate::value::show::Line<'_>| {
         let value = writer.bare(line.value);
         // It is tried as a check would, so that a line offered for pasting is known to pass.
@@ -113,7 +129,7 @@ fn fields(stage: &dyn Stage, whole: &dyn bevy_reflect::PartialReflect, detail: D
                     || compare::meets(stage, found, &equals, 0.0, &mut Patterns::default()).ok()?,
             )
         };
-        let checkable = detail == Detail::Everything && passes() == Some(true);
+        let checkable = is_for_people && passes() == Some(true);
         Field { path: line.path, value, checkable }
     };
     writer.flatten(whole).into_iter().take(most).map(field).collect()

@@ -39,8 +39,15 @@ impl Comparison {
         let (first, elsewhere) = (causes[0].1, causes[0].2 - 1);
         let headline = format!("the baseline differs at {}: {}", context.moment(*frame), first.subject());
         let others = causes[1..].iter().map(|(_, it, _)| format!("{}: {}", it.subject(), it.change()));
+        let compared = causes.iter().map(|(_, it, _)| self.curves(&it.subject(), it, *frame)).collect();
         let new_kinds = self.new_kinds.iter().filter(|(since, _)| since == frame && first.field.is_none());
-        let fault = Fault { frame: Some(*frame), excusable: true, ..Fault::new(FaultKind::Golden, headline) };
+        let fault = Fault {
+            frame: Some(*frame),
+            since: *last_match,
+            compared,
+            excusable: true,
+            ..Fault::new(FaultKind::Golden, headline)
+        };
         fault
             .facts("object", first.object())
             .fact(Fault::FIELD, &causes[0].0)

@@ -16,10 +16,10 @@ use retake_format::protocol::Mode;
 
 use self::filter::Filter;
 use self::history::HistoryError;
+use super::single_replay::warn_on_the_way;
 use super::{GameArgs, SingleReplay};
 use crate::error::Error;
 use crate::outcome::Fault;
-use crate::report;
 use crate::status::Status;
 
 #[derive(Debug, clap::Args)]
@@ -54,12 +54,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let Some(state) = playback.state.take() else { return Err(single.error(&playback)) };
 
     if let Some(failure) = playback.failures.first().filter(|failure| failure.frame < state.frame) {
-        let fault = Fault::of_failure(single.context(), failure, None);
-        let warning = Fault {
-            excerpt: fault.excerpt.clone(),
-            ..Fault::warning(format!("on the way, {}", fault.brief()))
-        };
-        say_aside!("{}\n", report::fault_text(&warning, true));
+        warn_on_the_way(&Fault::of_failure(single.context(), failure, None));
     }
     let frame = state.frame;
     let selection = match args.filter.select(&state) {

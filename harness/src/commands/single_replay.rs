@@ -150,3 +150,10 @@ impl SingleReplay {
         Error::Game(report::failure_text(&outcome, report::colour_wanted()))
     }
 }
+
+/// Tells of a fault that has not kept a command from its work.
+pub(super) fn warn_on_the_way(fault: &Fault) {
+    let warning =
+        Fault { excerpt: fault.excerpt.clone(), ..Fault::warning(format!("on the way, {}", fault.brief())) };
+    say_aside!("{}\n", report::fault_text(&warning, true));
+}

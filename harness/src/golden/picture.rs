@@ -60,24 +60,14 @@ pub(crate) fn encode(picture: &Picture) -> Result<Vec<u8>, png::EncodingError> {
     Ok(file)
 }
 
-/// `Ok(None)` if they match, and an error if the golden is no picture. It may be any kind of PNG, since
-/// an optimiser may have been over it.
-pub(super) fn compare(
-    golden: &[u8],
-    actual: &Picture,
-    comparison: Comparison,
-) -> Result<Option<Difference>, String> {
-    let broken = |error: png::DecodingError| format!("it is no sound PNG file ({error})");
-    let mut decoder = Decoder::new(Cursor::new(golden));
+/// Reads any kind of PNG file, since an optimiser may have been over a golden.
+pub(crate) fn decode(file: &[u8]) -> Result<Picture, png::DecodingError> {
+    let mut decoder = Decoder::new(Cursor::new(file));
     decoder.set_transformations(Transformations::normalize_to_color8());
-    let mut reader = decoder.read_info().map_err(broken)?;
+    let mut reader = decoder.read_info()?;
     let (width, height) = reader.info().size();
-    // Before decoding, so that a header cannot ask for any amount of memory.
-    if let Some(difference) = compare_sizes((width, height), actual) {
-        return Ok(Some(difference));
-    }
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
-    let rgba = match reader.next_frame(&mut samples).map_err(broken)?.color_type {
+    let rgba = match reader.next_frame(&mut samples)?.color_type {
         ColorType::Rgba => samples,
         ColorType::Rgb => samples.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, 255]).collect(),
         ColorType::GrayscaleAlpha => {
@@ -87,7 +77,22 @@ pub(super) fn compare(
             samples.iter().flat_map(|&grey| [grey, grey, grey, 255]).collect()
         }
     };
-    Ok(compare_pictures(&Picture { width, height, rgba }, actual, comparison))
+    Ok(Picture { width, height, rgba })
+}
+
+/// `Ok(None)` if they match, and an error if the golden is no picture.
+pub(super) fn compare(
+    golden: &[u8],
+    actual: &Picture,
+    comparison: Comparison,
+) -> Result<Option<Difference>, String> {
+    let broken = |error: png::DecodingError| format!("it is no sound PNG file ({error})");
+    // Before decoding, so that a header cannot ask for any amount of memory.
+    let size = Decoder::new(Cursor::new(golden)).read_info().map_err(broken)?.info().size();
+    if let Some(difference) = compare_sizes(size, actual) {
+        return Ok(Some(difference));
+    }
+    Ok(compare_pictures(&decode(golden).map_err(broken)?, actual, comparison))
 }
 
 fn compare_sizes((width, height): (u32, u32), actual: &Picture) -> Option<Difference> {

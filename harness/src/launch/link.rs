@@ -15,8 +15,8 @@ type Pieces = Box<dyn Iterator<Item = Vec<u8>> + Send>;
 
 /// What the supervisor of a game waits for.
 pub(super) enum Event {
-    /// The game speaks a version that can serve the request.
-    Connected,
+    /// The game speaks this version, which can serve the request.
+    Connected(u32),
     /// The game lives only as long as this end of its channel.
     RequestSent(Sender),
     Report(Report),
@@ -57,8 +57,8 @@ pub(super) fn serve(
 }
 
 fn converse(connection: Connection, request: Pieces, events: &SyncSender<Event>) -> Result<(), Ending> {
-    let Connection { sender, pieces, .. } = connection;
-    let _ = events.send(Event::Connected);
+    let Connection { sender, pieces, version } = connection;
+    let _ = events.send(Event::Connected(version));
     let _ = request.into_iter().all(|piece| sender(&piece));
     let _ = events.send(Event::RequestSent(sender));
 
@@ -87,6 +87,7 @@ impl Needs {
 
     fn of_version(request: &Request, least_version: u32) -> Self {
         let feature = match (request.display, request.render_world) {
+            _ if request.filming.is_some() => "`retake film`",
             _ if matches!(request.mode, Mode::Shell { .. }) => "`retake shell`",
             _ if least_version > 2 => {
                 "a newer element or attribute of the replay, such as <Baseline>, <Call> or `role`"

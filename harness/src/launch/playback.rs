@@ -66,6 +66,8 @@ pub(crate) struct Panic {
 pub(crate) struct Playback {
     pub(crate) exe: PathBuf,
     pub(crate) connected: bool,
+    /// Of the protocol, once it has connected.
+    pub(crate) version: u32,
     /// Those that came before any panic.
     pub(crate) failures: Vec<Failure>,
     pub(crate) held_later: Vec<(Place, u64)>,
@@ -84,7 +86,7 @@ pub(crate) struct Playback {
     pub(crate) checksums: Vec<u64>,
     pub(crate) state: Option<WorldState>,
     pub(crate) followed: Option<Curve>,
-    /// Of `Finished`, or else of the last `IfExits`.
+    /// Of `Finished`, or else of the last `IfExits` or `Played`.
     pub(crate) summary: Option<Summary>,
     /// Whether `Finished` came.
     pub(crate) finished: bool,
@@ -100,6 +102,7 @@ impl Playback {
         Self {
             exe,
             connected: false,
+            version: 0,
             failures: Vec::new(),
             held_later: Vec::new(),
             log: VecDeque::new(),
@@ -187,7 +190,13 @@ impl Playback {
             Report::FrameChecksums(checksums) => self.checksums.extend(checksums),
             Report::State(state) => self.state = Some(state),
             Report::Followed(curve) => self.followed = Some(curve),
-            Report::Recorded(_) | Report::Remembered(..) | Report::PartEnded | Report::Paused(_) => {}
+            Report::Recorded(_)
+            | Report::Remembered(..)
+            | Report::PartEnded
+            | Report::Paused(_)
+            | Report::Still(_) => {}
+            Report::Played(_) if self.summary.as_ref().is_some_and(|summary| summary.exit.is_some()) => {}
+            Report::Played(summary) => self.summary = Some(*summary),
             Report::IfExits(_) if self.finished => {}
             Report::IfExits(summary) => self.summary = summary.map(|summary| *summary),
             Report::Finished(summary) => (self.summary, self.finished) = (Some(*summary), true),

@@ -75,7 +75,7 @@ impl Supervisor<'_> {
             };
             let mut reason_to_stop = None;
             match events.recv_timeout(patience) {
-                Ok(Event::Connected) => playback.connected = true,
+                Ok(Event::Connected(version)) => (playback.connected, playback.version) = (true, version),
                 Ok(Event::RequestSent(sender)) => lifeline = Some(sender),
                 Ok(Event::Report(report)) => {
                     if let Some((command, send)) = (self.on_report)(&report).zip(lifeline.as_ref()) {

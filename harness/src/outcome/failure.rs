@@ -42,6 +42,7 @@ impl Fault {
             Problem::NotFound { existed: true, .. } if has_value => Some(failure.site.place),
             _ => None,
         };
+        fault.subject = action.and_then(Action::locator).cloned().map(Box::new);
         fault.frame = Some(failure.frame);
         fault.excusable = failure.problem.is_unmet_condition();
         fault.steps = match failure.problem {
@@ -51,8 +52,9 @@ impl Fault {
             Problem::UnknownType { .. } | Problem::NoProperty { .. } | Problem::BadValue { .. } => {
                 vec![context.inspect_step(failure.frame)]
             }
-            Problem::Checksum { .. } => {
-                vec![context.watch_step(failure.frame), context.doctor_step(), context.bless_step()]
+            Problem::Checksum { last_good, .. } => {
+                fault.since = last_good;
+                vec![context.watch_step(last_good.unwrap_or(0)), context.doctor_step(), context.bless_step()]
             }
             Problem::ChecksumCount { .. } => vec![context.bless_step()],
             Problem::AmbiguousType { .. }

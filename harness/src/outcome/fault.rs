@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use retake_format::model::Locator;
 use retake_format::protocol::ObjectState;
 use retake_format::source::{Diagnostic, Invalid, Place, Span};
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
+use super::{Compared, Verdict};
 use crate::text::{cut, sanitize, show_path};
 
 /// The most characters of a user's text in one line of a fault.
@@ -52,6 +53,12 @@ pub(crate) struct Fault {
     pub(crate) kind: FaultKind,
     pub(crate) headline: String,
     pub(crate) frame: Option<u64>,
+    /// For a history that differs: the last frame on which it did not.
+    #[serde(default)]
+    pub(crate) since: Option<u64>,
+    /// The fields in which a baseline differs.
+    #[serde(default)]
+    pub(crate) compared: Vec<Compared>,
     pub(crate) excerpt: Option<Excerpt>,
     /// Innermost first.
     pub(crate) included_from: Vec<Excerpt>,
@@ -70,6 +77,9 @@ pub(crate) struct Fault {
     /// The check whose value over time would explain it.
     #[serde(skip)]
     pub(crate) follow: Option<Place>,
+    /// The objects to mark in pictures.
+    #[serde(skip)]
+    pub(crate) subject: Option<Box<Locator>>,
 }
 
 /// A place in a file, with the line itself.
@@ -128,6 +138,8 @@ impl Fault {
             kind,
             headline: line(headline.as_ref()),
             frame: None,
+            since: None,
+            compared: Vec::new(),
             excerpt: None,
             included_from: Vec::new(),
             facts: Vec::new(),
@@ -138,6 +150,7 @@ impl Fault {
             steps: Vec::new(),
             excusable: false,
             follow: None,
+            subject: None,
         }
     }
 
@@ -224,6 +237,13 @@ impl Fault {
     /// The value under a label.
     pub(crate) fn fact_of(&self, label: &str) -> Option<&str> {
         self.facts.iter().find(|(name, _)| name == label).map(|(_, value)| value.as_str())
+    }
+
+    /// Whether the two tell of the same thing.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (&self.headline, self.frame, &self.excerpt, &self.diff)
+            == (&other.headline, other.frame, &other.excerpt, &other.diff)
+            && ["expected", "actual", "at"].iter().all(|label| self.fact_of(label) == other.fact_of(label))
     }
 
     /// The fault in one line, for a list of failures.

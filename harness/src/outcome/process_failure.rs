@@ -161,11 +161,14 @@ impl Fault {
                     .fact("reason", error)
                     .help(SAME_VERSION)
             }
-            ProcessFailure::TimedOut { limit, frame } => {
-                watched(FaultKind::Timeout, "the replay timed out", frame).fact("limit", seconds(limit)).help(
-                    "if the game is only slow, raise `timeout` on the replay or its suite, or pass --timeout",
-                )
-            }
+            ProcessFailure::TimedOut { limit, frame } => watched(
+                FaultKind::Timeout,
+                "the replay timed out",
+                frame,
+            )
+            .fact("limit", format!("{} of real time", seconds(limit)))
+            .facts("played", frame.map(|frame| progress(context, frame)))
+            .help("if the game is only slow, raise `timeout` on the replay or its suite, or pass --timeout"),
             ProcessFailure::Stalled { limit, frame } => watched(FaultKind::Timeout, "the game hung", frame)
                 .fact("reason", format!("it finished no frame for {}", seconds(limit))),
             ProcessFailure::NeverExited { limit, frame } => {
@@ -238,6 +241,13 @@ fn never_connected(status: Option<ExitStatus>, waited: Duration) -> Fault {
             "if it has them and is only slow to start, raise --connect-timeout, and `timeout` if one is set",
         ),
     }
+}
+
+/// `73.2 s of game time: 4392 frames of at least 90000`.
+fn progress(context: TestContext<'_>, frame: u64) -> String {
+    let least = context.loaded.replay.settings.frames;
+    let of = if least > frame { format!(" of at least {least}") } else { String::new() };
+    format!("{:.1} s of game time: {}{of}", frame as f64 / f64::from(context.fps()), count(frame, "frame"))
 }
 
 fn seconds(duration: Duration) -> String {

@@ -31,6 +31,49 @@ pub(crate) struct Trace {
     pub(crate) sources: Vec<Source>,
     /// `retake play FILE`, to which `--skip-to` can be appended.
     pub(crate) play_command: Option<String>,
+    #[serde(default)]
+    pub(crate) film: Option<Film>,
+    /// Why there are no pictures and no states, of a test that should have them.
+    #[serde(default)]
+    pub(crate) no_film: Option<String>,
+    /// How the run for the report ended, if the first did not end so.
+    #[serde(default)]
+    pub(crate) other_ending: Option<String>,
+}
+
+/// The attachments that show the game.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Film {
+    /// The script with the stills, and the names of their pictures.
+    pub(crate) script: String,
+    /// The picture of the failure's frame.
+    pub(crate) picture: Option<String>,
+}
+
+impl Film {
+    /// What stands around the script's JSON. A page that is opened as a file may load no other kind of data.
+    pub(crate) const CALL: [&str; 2] = ["retakeFilm(", ");\n"];
+
+    /// Whether a script does no more than hand over its data.
+    pub(crate) fn is_plain_data(script: &[u8]) -> bool {
+        let [start, end] = Self::CALL.map(str::as_bytes);
+        let data = script.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+        data.is_some_and(|json| serde_json::from_slice::<serde::de::IgnoredAny>(json).is_ok())
+    }
+}
+
+/// A field's values in a baseline and in this run, sample by sample.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Compared {
+    name: String,
+    samples: Vec<(u64, String, String)>,
+}
+
+impl Compared {
+    pub(crate) fn new(name: &str, samples: impl Iterator<Item = (u64, [String; 2])>) -> Self {
+        let samples = samples.map(|(frame, [recorded, present])| (frame, label(&recorded), label(&present)));
+        Self { name: label(name), samples: samples.collect() }
+    }
 }
 
 /// An event as it was played.

@@ -14,7 +14,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::{ReportError, junit, page, replace_file, results};
-use crate::outcome::{Attachment, Outcome, Output};
+use crate::outcome::{Attachment, Film, Outcome, Output};
 use crate::text::file_name;
 
 const DATA: &str = "retake-data";
@@ -146,6 +146,12 @@ fn save_attachments(outcome: &mut Outcome, folder: &Path) -> io::Result<()> {
         match (attachment.unsaved.take(), outcome.stored_at.as_ref().map(|old| old.join(&attachment.name))) {
             (Some(content), _) => fs::write(target, content)?,
             (None, Some(old)) if old.symlink_metadata().is_ok_and(|file| file.is_file()) => {
+                // The page runs it, and a part may come from anywhere.
+                let is_script =
+                    outcome.trace.film.as_ref().is_some_and(|film| film.script == attachment.name);
+                if is_script && !Film::is_plain_data(&fs::read(&old)?) {
+                    continue;
+                }
                 copy(&old, &target, u64::MAX)?
             }
             // A CI server may leave large files out of its artefacts.
@@ -156,7 +162,7 @@ fn save_attachments(outcome: &mut Outcome, folder: &Path) -> io::Result<()> {
     if let Some(output) = outcome.output.unsaved.take() {
         // A helper process of the game may still be writing to it.
         copy(&output, &folder.join(Output::FILE), outcome.output.bytes)?;
-        outcome.attachments.push(Attachment { name: Output::FILE.into(), unsaved: None });
+        outcome.attachments.push(Attachment { name: Output::FILE.into(), is_for_page: false, unsaved: None });
     }
     Ok(())
 }

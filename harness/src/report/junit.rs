@@ -133,7 +133,7 @@ impl Junit {
         let files = outcome
             .stored_at
             .iter()
-            .flat_map(|folder| outcome.attachments.iter().map(|file| folder.join(&file.name)));
+            .flat_map(|folder| outcome.listed_attachments().map(|name| folder.join(name)));
         // GitLab shows only the first, and the difference is the last picture of a screenshot.
         let mut files: Vec<_> = files.map(|file| attachment_path(&file)).collect();
         files.sort_by_key(|file| !file.ends_with("difference.png"));

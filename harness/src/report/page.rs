@@ -3,8 +3,9 @@
 //! The page holds a short row for every test. A test's details are JSON that the browser parses only
 //! when the test is opened. They are in the page while there is room, and in files beside it after that,
 //! so a page of thousands of tests opens at once, and that of an ordinary run needs no other file but
-//! its pictures.
+//! those that show the game.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Write};
 
@@ -12,14 +13,14 @@ use quick_xml::escape::escape;
 use serde::Serialize;
 use serde_json::json;
 
-use super::console::faults_text;
+use super::console::{fault_text, faults_text};
 use super::folder::RunFolder;
 use super::overview::{Overview, seconds};
 use super::part::Test;
 use super::replace::Replacement;
 use super::results::{self, verdict_name};
 use crate::outcome::{Fault, Outcome};
-use crate::text::sanitize;
+use crate::text::{cut, sanitize};
 
 pub(super) const FILE: &str = "index.html";
 pub(super) const MARK: &str = r#"<meta name="generator" content="Retake">"#;
@@ -28,7 +29,12 @@ const HEAD: &str = include_str!("page/head.html");
 const STYLE: &str = include_str!("page/style.css");
 const SCRIPT: &str = concat!(
     include_str!("page/elements.js"),
+    include_str!("page/curves.js"),
+    include_str!("page/events.js"),
     include_str!("page/timeline.js"),
+    include_str!("page/film.js"),
+    include_str!("page/screen.js"),
+    include_str!("page/state.js"),
     include_str!("page/pictures.js"),
     include_str!("page/fault.js"),
     include_str!("page/test.js"),
@@ -42,6 +48,8 @@ const ROOM: [usize; 2] = [3_000_000, 1_000_000];
 const CHUNK_BYTES: usize = 300_000;
 /// How many failures are there as plain text, for a server that lets no script run.
 const MOST_PLAIN_FAILURES: usize = 50;
+const MOST_SEARCHED_FAULTS: usize = 100;
+const MOST_SEARCHED_CHARACTERS: usize = 8000;
 
 /// The page in the making.
 #[derive(Debug)]
@@ -67,6 +75,8 @@ struct Row {
     note: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     categories: Vec<String>,
+    /// What a search finds it by, beside the above.
+    words: String,
     /// The file with its details, unless they are in the page.
     #[serde(skip_serializing_if = "Option::is_none")]
     chunk: Option<usize>,
@@ -126,6 +136,7 @@ impl<'a> Page<'a> {
                 .or_else(|| outcome.skipped.as_deref().map(sanitize))
                 .or_else(known),
             categories: outcome.categories.iter().map(|category| sanitize(category)).collect(),
+            words: words(test),
             chunk,
         });
         Ok(())
@@ -158,6 +169,20 @@ impl<'a> Page<'a> {
         )?;
         self.file.commit()
     }
+}
+
+/// Its file, and each word of what went wrong, once.
+fn words(test: &Test) -> String {
+    let attempts = test.earlier.iter().chain([&test.outcome]);
+    let faults = attempts.flat_map(|attempt| attempt.shown_faults().iter().chain(&attempt.warnings));
+    let texts = Vec::from_iter(faults.take(MOST_SEARCHED_FAULTS).map(|fault| fault_text(fault, false)));
+    let states = test.outcome.shown_faults().iter().take(1).flat_map(|fault| &fault.state);
+    let all =
+        [&test.outcome.file].into_iter().chain(&texts).chain(states.flat_map(|(name, value)| [name, value]));
+    let mut seen = HashSet::new();
+    let words =
+        Vec::from_iter(all.flat_map(|text| text.split_whitespace()).filter(|word| seen.insert(*word)));
+    cut(&words.join(" "), MOST_SEARCHED_CHARACTERS).into_owned()
 }
 
 /// JSON that cannot end the `<script>` around it, or open a comment in it.

@@ -8,14 +8,14 @@ use tempfile::NamedTempFile;
 
 /// A file's new content, which takes its place on [`Self::commit`].
 #[derive(Debug)]
-pub(super) struct Replacement {
+pub(crate) struct Replacement {
     target: PathBuf,
     file: BufWriter<NamedTempFile>,
 }
 
 impl Replacement {
     /// The file keeps its permissions, and a link to it stays a link.
-    pub(super) fn of(path: &Path) -> io::Result<Self> {
+    pub(crate) fn of(path: &Path) -> io::Result<Self> {
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let folder =
             target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -28,7 +28,7 @@ impl Replacement {
         Ok(Self { target, file: BufWriter::new(file) })
     }
 
-    pub(super) fn commit(self) -> io::Result<()> {
+    pub(crate) fn commit(self) -> io::Result<()> {
         self.file.into_inner()?.persist(&self.target)?;
         Ok(())
     }

@@ -44,10 +44,8 @@ impl<'a> Results<'a> {
         let watches = outcome.trace.watches.iter().map(
             |watch| json!({ "name": watch.name, "min": point(watch.least), "max": point(watch.greatest) }),
         );
-        let files = outcome
-            .folder
-            .iter()
-            .flat_map(|folder| outcome.attachments.iter().map(move |file| format!("{folder}/{}", file.name)));
+        let link = |name: &str| Some(self.folder.link(&format!("{}/{name}", outcome.folder.as_ref()?)));
+        let picture = outcome.trace.film.as_ref().and_then(|film| film.picture.as_deref());
         let earlier = test.earlier.iter().map(|attempt| {
             json!({ "verdict": verdict_name(attempt.verdict()), "seconds": seconds(attempt.duration), "problems": problems(&attempt.faults) })
         });
@@ -67,7 +65,9 @@ impl<'a> Results<'a> {
             "warnings": problems(&outcome.warnings),
             "watches": watches.collect::<Value>(),
             "blessed": outcome.blessed,
-            "attachments": files.map(|file| self.folder.link(&file)).collect::<Value>(),
+            "attachments": outcome.listed_attachments().filter_map(link).collect::<Value>(),
+            "picture": outcome.listed_attachments().find(|&name| Some(name) == picture).and_then(link),
+            "second_run": outcome.trace.other_ending,
             "earlier_attempts": earlier.collect::<Value>(),
         });
         write!(self.file, "{}{entry}", std::mem::replace(&mut self.separator, ",\n"))

@@ -3,9 +3,10 @@
 use std::time::Instant;
 
 use libtest_mimic::{Completion, Failed};
-use retake_format::protocol::{Mode, Request};
+use retake_format::protocol::{Mode, Report, Request};
 
 use super::large::Turn;
+use super::second_run::SecondRun;
 use super::{Run, RunError, lock_if_serial, repeat};
 use crate::discover::Test;
 use crate::launch::{self, Launch, LaunchError, Playback};
@@ -102,7 +103,7 @@ impl Run {
         let play = || {
             let mut request = request();
             request.probe.frame_checksums = options.repeat.get() > 1;
-            self.play(test, context, request, options.shows_output())
+            self.play(test, context, request, |launch| launch.echo = options.shows_output(), |_| {})
         };
 
         let mut playback = play()?;
@@ -129,45 +130,18 @@ impl Run {
         outcome.faults.iter_mut().for_each(|fault| fault.add_hints(&playback.hints));
         outcome.conclude(context);
 
-        // A game that talks to the world is not run twice.
-        if !suite.real_pace && !suite.serial {
-            self.trace(test, context, request(), &playback, outcome)?;
-        }
+        SecondRun { run: self, test, context, first: &playback }.add_to(outcome, request())?;
         Ok(Some(playback))
     }
 
-    /// Plays a test that went wrong once more, for the report. Gathering this in every run would slow those
-    /// that pass.
-    fn trace(
-        &self,
-        test: &Test,
-        context: TestContext<'_>,
-        mut request: Request,
-        playback: &Playback,
-        outcome: &mut Outcome,
-    ) -> Result<(), RunError> {
-        if let Some(place) = outcome.place_to_follow() {
-            request.probe.follow = Some(place);
-            if let Some(curve) = self.play(test, context, request, false)?.followed {
-                outcome.take_followed(curve);
-            }
-        } else if let Some(frame) = playback.fatal_frame() {
-            // This run stops short of the Update that the game did not survive.
-            request.mode = Mode::Inspect { frame, gameplay_only: true };
-            request.renderer = request.renders_every_frame;
-            if let Some(summary) = self.play(test, context, request, false)?.summary {
-                outcome.trace.take_summary(&summary);
-            }
-        }
-        Ok(())
-    }
-
-    fn play(
+    /// Plays the request, with the launch as `adjust` leaves it.
+    pub(super) fn play(
         &self,
         test: &Test,
         context: TestContext<'_>,
         request: Request,
-        echo: bool,
+        adjust: impl FnOnce(&mut Launch<'_>),
+        on_report: impl FnMut(&Report),
     ) -> Result<Playback, LaunchError> {
         let (options, suite) = (&self.config.options, &test.suite.settings);
         let game = self.game.for_suite(suite);
@@ -177,8 +151,8 @@ impl Run {
         launch.timeout = options.timeout.or(launch.timeout);
         launch.connect_timeout = options.connect_timeout.unwrap_or(launch.connect_timeout);
         launch.encoded = context.encoded.cloned();
-        launch.echo = echo;
         launch.on_frame = Some(&on_frame);
-        launch.play()
+        adjust(&mut launch);
+        launch.play_with(on_report)
     }
 }

@@ -1,13 +1,10 @@
-//! Runs a script on a report's page in headless Chromium.
+//! Runs a script on a report's page in headless Chromium. The fixtures' tests use it too.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use serde_json::Value;
-
-use crate::paths::find_program;
-use crate::report::tests::read;
 
 const OFFLINE: [&str; 7] = [
     "--headless",
@@ -20,7 +17,13 @@ const OFFLINE: [&str; 7] = [
 ];
 
 pub(crate) fn find_chromium() -> Option<PathBuf> {
-    ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(find_program)
+    let folders = Vec::from_iter(env::split_paths(&env::var_os("PATH")?));
+    let files = ["chromium", "chromium-browser", "google-chrome"]
+        .map(|name| format!("{name}{}", env::consts::EXE_SUFFIX));
+    files
+        .iter()
+        .flat_map(|file| folders.iter().map(move |folder| folder.join(file)))
+        .find(|path| path.is_file())
 }
 
 fn is_root() -> bool {
@@ -35,24 +38,37 @@ fn is_root() -> bool {
 ///
 /// The script has the helpers of `probe.js`. An error in it or in the page fails the test.
 pub(crate) fn probe(folder: &Path, script: &str) -> Value {
+    probe_at(folder, "", 1400, script)
+}
+
+/// The same for an address such as `#overview`, on a screen of this width.
+pub(crate) fn probe_at(folder: &Path, address: &str, width: u32, script: &str) -> Value {
     let chromium = find_chromium().expect("Chromium is on PATH");
     let helpers =
         format!("<body><script>{}probe(async () => {{ {script} }});</script>", include_str!("probe.js"));
-    let page = folder.join("probe.html");
-    fs::write(&page, read(folder, "index.html").replacen("<body>", &helpers, 1)).unwrap();
+    let report = fs::read_to_string(folder.join("index.html")).unwrap();
+    fs::write(folder.join("probed.html"), report.replacen("<body>", &helpers, 1)).unwrap();
+    // Chromium makes no window as narrow as a phone, so the page is in a frame.
+    let (page, address) = (folder.join("probe.html"), address.replace('&', "&amp;"));
+    let frame = format!(
+        r#"<iframe src="probed.html{address}" width="{width}" height="844" onload="this.focus()"></iframe>"#
+    );
+    let listener = "<script>onmessage = ({ data }) => (answer.textContent = data);</script>";
+    fs::write(&page, format!(r#"{listener}<pre id="answer"></pre>{frame}"#)).unwrap();
     let profile = tempfile::tempdir().unwrap();
     let output = Command::new(chromium)
         .args(OFFLINE)
         .args(is_root().then_some("--no-sandbox"))
         .arg(format!("--user-data-dir={}", profile.path().display()))
-        .args(["--window-size=1400,900", "--virtual-time-budget=60000", "--dump-dom"])
+        .args(["--window-size=1500,1000", "--virtual-time-budget=60000", "--dump-dom"])
         .arg(&page)
         .output()
         .unwrap();
     let document = String::from_utf8_lossy(&output.stdout);
     let answer = document.split_once("<pre id=\"answer\">").and_then(|(_, rest)| rest.split_once("</pre>"));
-    let (answer, _) =
-        answer.unwrap_or_else(|| panic!("no answer: {}", String::from_utf8_lossy(&output.stderr)));
+    let (answer, _) = answer
+        .filter(|(answer, _)| !answer.is_empty())
+        .unwrap_or_else(|| panic!("no answer: {}", String::from_utf8_lossy(&output.stderr)));
     let mut answer: Value = serde_json::from_str(answer).unwrap();
     assert_eq!(answer["errors"], Value::Array(Vec::new()));
     answer["value"].take()

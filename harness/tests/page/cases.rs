@@ -93,7 +93,7 @@ pub(crate) fn a_red_run_opens_on_its_failure_and_works_by_keyboard() {
         await until(() => one("h1").textContent === "menus::b");
         seen.found = texts("[role=option] .name");
         press("o");
-        await until(() => one("h1").textContent === "3 tests");
+        await until(() => one("h1").textContent === "1 of 3 tests");
         seen.peak = texts("td").find((text) => text.startsWith("1 at"));
         return seen;
     "#;
@@ -135,7 +135,7 @@ pub(crate) fn hostile_text_stays_text() {
     let name = sanitize(&format!("{HOSTILE}::{HOSTILE}"));
     assert_eq!(
         seen,
-        json!([[[name, true, 0], ["match::shield", true, 0], ["2 tests", true, 0]], "✕ Retake report"])
+        json!([[[name, true, 0], ["match::shield", true, 0], ["2 of 2 tests", true, 0]], "✕ Retake report"])
     );
 }
 

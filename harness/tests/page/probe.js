@@ -21,17 +21,25 @@ function enter(input, value) {
   input.dispatchEvent(new Event("input"));
 }
 
+// Opens a test, and waits for its stills if it has any.
+async function visit(name, hasFilm = true) {
+  location.hash = `#test=${encodeURIComponent(name)}`;
+  await until(() => one("h1").textContent === name && (!hasFilm || one(".screen")));
+}
+
+const goTo = (frame) => (one(".timeline").focus(), press("Home", ...Array(frame).fill("ArrowRight")));
+const cardText = (title) => all(".card").find((card) => card.querySelector("h2").textContent === title)?.textContent;
+
+// A script that expects some takes them out.
+const errors = [];
+
 function probe(script) {
-  const errors = [];
   addEventListener("error", (event) => errors.push(event.message ?? `cannot load ${event.target.src}`), true);
   addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));
   addEventListener("securitypolicyviolation", (event) => errors.push(`blocked ${event.blockedURI}`));
   addEventListener("load", async () => {
     const value = await until(() => one("main h1")).then(script).catch((error) => void errors.push(error.stack));
-    const answer = document.createElement("pre");
-    answer.id = "answer";
     const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-    answer.textContent = JSON.stringify({ value, errors }).replace(/[<>&\u00a0]/g, escape);
-    document.body.replaceChildren(answer);
+    parent.postMessage(JSON.stringify({ value, errors }).replace(/[<>&\u00a0]/g, escape), "*");
   });
 }

@@ -1,6 +1,7 @@
 //! What each camera draws, back to front, as text. Users store it, so no version of its form may change.
 
 mod line;
+mod look;
 mod nodes;
 mod unlisted;
 mod world;
@@ -10,7 +11,7 @@ use std::fmt::Write;
 use bevy::camera::RenderTarget;
 use bevy::prelude::*;
 use retake_format::model::StateSelection;
-use retake_format::protocol::{Problem, TypeRole};
+use retake_format::protocol::{Paint, Problem, TypeRole};
 
 use self::line::{Line, Placement};
 use super::stage::{WorldStage, object};
@@ -36,15 +37,10 @@ pub(super) fn text(
         decimals: selection.precision.unwrap_or(DEFAULT_DECIMALS),
     };
     let mut sections = Vec::new();
-    for entity in scene.entities_with::<Camera>() {
-        let Some(camera) = scene.world.get::<Camera>(entity).filter(|camera| camera.is_active) else {
-            continue;
-        };
+    for (entity, camera) in scene.cameras() {
         let mut section = format!("{}\n", scene.heading(entity, camera));
         let unlisted = if version == Version::One { Vec::new() } else { unlisted::lines(&scene, entity) };
-        for line in
-            [world::lines(&scene, entity, camera), nodes::lines(&scene, entity, camera), unlisted].concat()
-        {
+        for line in scene.drawn_by(entity, camera).map(|line| line.to_string()).chain(unlisted) {
             let _ = writeln!(section, "  {line}");
         }
         sections.push((camera.order, section));
@@ -53,11 +49,24 @@ pub(super) fn text(
     Ok(sections.into_iter().map(|(_, section)| section).collect())
 }
 
+/// The window's clear colour, and the gist of what all cameras draw, back to front.
+pub(super) fn paints(stage: &WorldStage<'_>) -> (Option<[u8; 4]>, Vec<(ObjectId, Paint)>) {
+    let scene = Scene::whole(stage);
+    let mut cameras = scene.cameras();
+    cameras.sort_by_key(|(_, camera)| camera.order);
+    let backdrop = match cameras.first().map(|(_, camera)| camera.clear_color) {
+        Some(ClearColorConfig::Custom(colour)) => Some(colour),
+        _ => scene.world.get_resource::<ClearColor>().map(|clear| clear.0),
+    };
+    let lines = cameras.into_iter().flat_map(|(entity, camera)| scene.drawn_by(entity, camera));
+    let paints = lines.map(|line| (object(line.entity), line.look.paint(scene.world))).collect();
+    (backdrop.map(look::bytes), paints)
+}
+
 /// Whether the entity itself draws something that is not transparent, wherever it is. `None` for a kind of thing
 /// that a snapshot cannot list.
 pub(super) fn draws(stage: &WorldStage<'_>, entity: Entity) -> Option<bool> {
-    let scene =
-        Scene { stage, world: stage.world, roots: None, only: None, excluded: Vec::new(), decimals: 0 };
+    let scene = Scene::whole(stage);
     nodes::draws(&scene, entity).or_else(|| world::draws(&scene, entity))
 }
 
@@ -90,7 +99,23 @@ struct Scene<'s> {
     decimals: u8,
 }
 
-impl Scene<'_> {
+impl<'s> Scene<'s> {
+    fn whole(stage: &'s WorldStage<'s>) -> Self {
+        Self { stage, world: stage.world, roots: None, only: None, excluded: Vec::new(), decimals: 0 }
+    }
+
+    /// The active ones.
+    fn cameras(&self) -> Vec<(Entity, &'s Camera)> {
+        let active =
+            |entity: Entity| Some((entity, self.world.get::<Camera>(entity).filter(|it| it.is_active)?));
+        self.entities_with::<Camera>().into_iter().filter_map(active).collect()
+    }
+
+    /// Back to front.
+    fn drawn_by(&self, viewer: Entity, camera: &Camera) -> impl Iterator<Item = Line> + use<> {
+        world::lines(self, viewer, camera).into_iter().chain(nodes::lines(self, viewer, camera))
+    }
+
     fn entities_with<C: Component>(&self) -> Vec<Entity> {
         let component = self.world.component_id::<C>();
         let objects = self.stage.objects_with(|archetype| component.is_some_and(|id| archetype.contains(id)));
@@ -110,7 +135,7 @@ impl Scene<'_> {
     }
 
     fn line(&self, entity: Entity) -> Line {
-        Line::new(&find::path(self.stage, object(entity)), self.decimals)
+        Line::new(entity, &find::path(self.stage, object(entity)), self.decimals)
     }
 
     fn heading(&self, entity: Entity, camera: &Camera) -> Line {

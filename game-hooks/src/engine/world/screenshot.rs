@@ -28,6 +28,24 @@ pub(super) fn take(
     Ok(())
 }
 
+/// The whole window, for a report or a film.
+pub(super) fn still(
+    renderer: Option<&mut Renderer>,
+    world: &mut World,
+    size: Option<[u32; 2]>,
+) -> Result<Picture, String> {
+    primary_window(world).ok_or("the game has no primary window")?;
+    match renderer.ok_or("the game has no renderer")?.picture(world) {
+        Ok(Some(whole)) => Ok(match size {
+            Some(size) => whole.fitted(size),
+            None => cut(whole, URect::new(0, 0, whole.width, whole.height)),
+        }),
+        Ok(None) => Err("no graphics adapter was found".to_owned()),
+        Err(Problem::Unplayable { reason, .. }) => Err(reason),
+        Err(_) => Err("the renderer gave no picture".to_owned()),
+    }
+}
+
 /// The physical pixels to keep.
 fn area(world: &World, region: &Region, object: Option<Entity>) -> Result<URect, Problem> {
     let (_, window) = primary_window(world).ok_or_else(no_window)?;

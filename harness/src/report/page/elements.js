@@ -17,7 +17,7 @@ const rows = readData("rows");
 // `tag` may end in classes, as in "div.card.wide". Children that are null or false are left out.
 function element(tag, properties, ...children) {
   const [name, ...classes] = tag.split(".");
-  const isSvg = ["svg", "path", "line"].includes(name);
+  const isSvg = ["svg", "g", "path", "line", "polygon", "circle", "text"].includes(name);
   const node = isSvg ? document.createElementNS("http://www.w3.org/2000/svg", name) : document.createElement(name);
   node.classList.add(...classes.filter(Boolean));
   for (const [key, value] of Object.entries(properties ?? {})) {
@@ -36,8 +36,13 @@ function fill(node, ...children) {
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const shortNumber = (value) => String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
-const testLink = (name) => `#test=${encodeURIComponent(name)}`;
+const testLink = (name, frame) => `#test=${encodeURIComponent(name)}${frame == null ? "" : `&frame=${frame}`}`;
+const factOf = (fault, label) => fault?.facts.find(([name]) => name === label)?.[1];
+const missingText = (file) => `${file} is missing. Keep the folder retake-data beside this page.`;
 const fileLink = (outcome, name) => `${files}${outcome.folder}/${name}`;
+
+// A sentence whose names stand between backticks.
+const prose = (text) => text.split(/`([^`\n]+)`/).map((piece, index) => (index % 2 ? element("code", null, piece) : piece));
 
 function duration(seconds) {
   if (seconds < 1) return `${Math.round(seconds * 1000)} ms`;
@@ -74,7 +79,7 @@ function switcher(label, names, onChoice, first = 0) {
 
 function commandLine(purpose, command) {
   const code = element("code", null, command);
-  const button = element("button", { "aria-label": `Copy the command to ${purpose}` }, "Copy");
+  const button = element("button", { "aria-label": `Copy: ${purpose}` }, "Copy");
   button.addEventListener("click", async () => {
     // Without a clipboard, as on plain HTTP, the selection is left for the user to copy.
     getSelection().selectAllChildren(code);

@@ -15,7 +15,7 @@ function excerptView(excerpt, sources) {
 
 function factsView(fault) {
   const facts = [...fault.facts, ...fault.included_from.map((include) => ["included by", placeOf(include)])];
-  const row = ([label, value]) => [element("dt", null, label), element(`dd.${["expected", "actual"].includes(label) ? label : ""}`, null, value)];
+  const row = ([label, value]) => [element("dt", null, label), element(`dd.${["expected", "actual"].includes(label) ? label : ""}`, null, ["note", "reason", "second run"].includes(label) ? prose(value) : value)];
   return facts.length > 0 && element("dl", null, facts.map(row));
 }
 
@@ -47,12 +47,12 @@ function diffView(diff) {
 function faultView(outcome, fault, tone, offered = new Set()) {
   const steps = fault.steps.filter(({ command }) => !offered.has(command) && offered.add(command));
   return element(`section.card.fault.${tone}`, null,
-    element("header", null, element("h2", null, fault.headline), fault.excerpt && element("code.place", null, placeOf(fault.excerpt))),
+    element("header", null, element("h2", null, prose(fault.headline)), fault.excerpt && element("code.place", null, placeOf(fault.excerpt))),
     fault.excerpt && excerptView(fault.excerpt, outcome.trace.sources),
     factsView(fault),
     diffView(fault.diff),
     fault.pictures && picturesView(outcome, fault.pictures),
-    fault.help.map((help) => element("p.help", null, help)),
+    fault.help.map((help) => element("p.help", null, prose(help))),
     steps.map((step) => commandLine(step.purpose, step.command)));
 }
 

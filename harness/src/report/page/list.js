@@ -2,6 +2,7 @@
 // Only the rows in view exist as elements, so the list costs the same at any length.
 
 const ROW_HEIGHT = 28;
+const THEME_KEY = "retake-theme";
 
 const main = element("main", { tabindex: -1 });
 const rowsNode = element("div.rows");
@@ -20,8 +21,8 @@ function filterList() {
   const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
   const found = [...rows.keys()].filter((number) => {
     const row = rows[number];
-    row.words ??= [row.name, row.note, row.categories].flat().join(" ").toLowerCase();
-    return (!wanted.size || wanted.has(row.verdict) || (row.flaky && wanted.has("flaky"))) && words.every((word) => row.words.includes(word));
+    row.haystack ??= [row.name, row.note, row.categories, row.words, VERDICTS[row.verdict].word, row.flaky ? "flaky" : ""].flat().join(" ").toLowerCase();
+    return (!wanted.size || wanted.has(row.verdict) || (row.flaky && wanted.has("flaky"))) && words.every((word) => row.haystack.includes(word));
   });
   if (order.selectedIndex === 2) {
     entries = found.sort((a, b) => rows[b].seconds - rows[a].seconds);
@@ -55,7 +56,7 @@ function drawList() {
   fill(rowsNode, nodes);
 }
 
-async function openTest(number) {
+async function openTest(number, { frame, lost } = {}) {
   current = number;
   const index = entries.indexOf(number);
   if (index >= 0) list.scrollTop = clamp(list.scrollTop, (index + 1) * ROW_HEIGHT - list.clientHeight, (index - 1) * ROW_HEIGHT);
@@ -64,17 +65,21 @@ async function openTest(number) {
   const attempts = number != null && (await loadAttempts(number));
   if (current !== number) return;
   const hadFocus = main.contains(document.activeElement);
-  if (number == null) showOverview(main);
-  else showTest(main, number, attempts);
+  if (number == null) showOverview(main, lost);
+  else showTest(main, number, attempts, frame);
   main.scrollTop = 0;
+  // On a narrow screen the list is above, and the whole page scrolls.
+  if (location.hash && main.offsetLeft === 0 && document.activeElement !== list) main.scrollIntoView();
   if (hadFocus) main.focus();
 }
 
 // With no address, a red run opens on its first problem.
 function openAddress() {
-  const name = new URLSearchParams(location.hash.slice(1)).get("test");
+  const address = new URLSearchParams(location.hash.slice(1));
+  const name = address.get("test");
+  const frame = /^\d+$/.test(address.get("frame")) ? Number(address.get("frame")) : null;
   const number = location.hash ? numbers.get(name) : rows.findIndex(isBad);
-  return openTest(number >= 0 ? number : null);
+  return openTest(number >= 0 ? number : null, { frame, lost: name });
 }
 
 function step(by) {
@@ -94,7 +99,7 @@ function onKey(event) {
   const inSearch = { ArrowDown: enterList, Enter: enterList };
   const anywhere = { "/": () => search.select(), j: () => step(1), k: () => step(-1),
     t: () => main.querySelector(".timeline")?.focus(), o: () => (location.hash = "overview") };
-  const keys = event.target === search ? inSearch : event.target === list ? { ...anywhere, ...inList } : anywhere;
+  const keys = event.target === search ? inSearch : event.target.type === "search" ? {} : event.target === list ? { ...anywhere, ...inList } : anywhere;
   if (!Object.hasOwn(keys, event.key)) return;
   event.preventDefault();
   if (event.key === "/") search.focus();
@@ -115,8 +120,17 @@ function toggleTheme() {
   const { style } = document.documentElement;
   const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   style.colorScheme = isDark ? "light" : "dark";
+  withStorage((storage) => storage.setItem(THEME_KEY, style.colorScheme));
 }
 
+// A page in a sandbox may not even look at it.
+function withStorage(use) {
+  try {
+    use(localStorage);
+  } catch {}
+}
+
+withStorage((storage) => (document.documentElement.style.colorScheme = storage.getItem(THEME_KEY) ?? ""));
 document.getElementById("plain").remove();
 document.title = `${run.success ? "✓" : "✕"} Retake report`;
 document.body.append(element("div.app", null,

@@ -30,15 +30,18 @@ function suitesCard() {
   return card("Suites", null, table(["Suite", "", "Verdicts", "Time"], lines));
 }
 
-function showOverview(main) {
+// `lost` is the name in a link that leads to no test.
+function showOverview(main, lost) {
   const troubled = rows.filter((row) => isBad(row) || row.flaky);
   const slowest = rows.toSorted((a, b) => b.seconds - a.seconds).slice(0, 8);
   const peak = ({ value, frame, test }) => [element("b", null, shortNumber(value)), ` at frame ${frame} of `, linkTo(test)];
-  const trouble = (row) => [sign(row.flaky ? "flaky" : row.verdict), linkTo(row.name), row.note ?? "passed when it was tried again"];
+  const trouble = (row) => [sign(row.flaky ? "flaky" : row.verdict), linkTo(row.name), prose(row.note ?? "passed when it was tried again")];
   const keys = ([names, action]) => [names.split(" ").map((name) => element("kbd", null, name)), action];
+  const wrong = rows.filter(isBad).length;
   const verdict = run.success ? "passed" : "failed";
   fill(main,
-    element("div.heading", null, element(`span.badge.${verdict}`, null, run.complete ? verdict : "stopped"), element("h1", null, count(rows.length, "test"))),
+    element("div.heading", null, element(`span.badge.${verdict}`, null, run.complete ? verdict : "stopped"), element("h1", null, wrong ? `${wrong.toLocaleString("en")} of ${count(rows.length, "test")}` : count(rows.length, "test"))),
+    lost != null && element("p.notice", null, "This report has no test named ", element("b", null, lost), "."),
     element("p.facts", null, element("span", null, `Retake ${run.retake_version}`)),
     troubled.length > 0 && card("Problems", troubled.length > 100 && element("span.readout", null, `the first 100 of ${troubled.length}`),
       table(null, troubled.slice(0, 100).map(trouble))),

@@ -3,7 +3,8 @@
 function picturesView(outcome, pictures) {
   // A small picture is blown up without blur, so that single pixels show.
   const onload = ({ target }) => target.classList.toggle("enlarged", target.naturalWidth < target.clientWidth);
-  const image = (role) => element("img", { src: fileLink(outcome, pictures[role]), alt: `The ${role} picture`, onload });
+  const onerror = ({ target }) => target.replaceWith(element("p.remark", null, missingText(target.getAttribute("src"))));
+  const image = (role) => element("img", { src: fileLink(outcome, pictures[role]), alt: `The ${role} picture`, onload, onerror });
   const figure = (role) => pictures[role] && element("figure", null,
     element("figcaption", null, role),
     element("a", { href: fileLink(outcome, pictures[role]), title: "Open at full size" }, image(role)));

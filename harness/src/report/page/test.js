@@ -6,9 +6,7 @@ globalThis.retakeDetails = new Map();
 async function loadAttempts(number) {
   const { chunk } = rows[number];
   if (chunk == null) return readData(`test-${number}`);
-  if (!retakeDetails.has(number)) {
-    await new Promise((done) => document.head.append(element("script", { src: `${files}details-${chunk}.js`, onload: done, onerror: done })));
-  }
+  if (!retakeDetails.has(number)) await loadScript(`${files}details-${chunk}.js`);
   return retakeDetails.get(number);
 }
 
@@ -27,14 +25,13 @@ function sourcePane(trace, faults, onLine) {
   pane.addEventListener("click", (event) => onLine(shown, Number(event.target.closest(".line")?.dataset.line)));
   show(0);
 
-  // Goes to the file of the event that started last, and marks every event there.
+  // Goes to the file in play, and marks every event there.
   const follow = (bars) => {
-    const rank = (bar) => bar.start * 2 + (bar.lane.Strip == null ? 1 : 0);
-    const latest = bars.filter((bar) => trace.sources[bar.source]).sort((a, b) => rank(a) - rank(b)).at(-1);
-    if (latest && latest.source !== shown) show((choice.selectedIndex = latest.source));
+    const place = placeInPlay(bars, trace.sources);
+    if (place.source !== shown) show((choice.selectedIndex = place.source));
     const lines = new Set(bars.filter((bar) => bar.source === shown).map((bar) => bar.line));
     for (const line of pane.children) line.classList.toggle("now", lines.has(Number(line.dataset.line)));
-    reveal(pane, latest && pane.querySelector(`[data-line="${latest.line}"]`));
+    reveal(pane, pane.querySelector(`[data-line="${place.line}"]`));
   };
   return { node: card("Source", choice, pane), follow };
 }
@@ -55,8 +52,8 @@ function logPane(trace, onFrame) {
   return { node: card("Log", element("span.readout", null, "by frame"), pane), follow };
 }
 
-function stateCard(fault) {
-  const object = fault.facts.find(([label]) => label === "object")?.[1];
+function objectCard(fault) {
+  const object = factOf(fault, "object");
   const title = element("span.readout", null, `${object ?? ""} at frame ${fault.frame}`);
   return card("State", title, element("div.pane.state", { tabindex: 0, "aria-label": "State" }, table(null, fault.state)));
 }
@@ -74,7 +71,7 @@ function watchesCard(watches) {
 }
 
 // Fills `node`, which must be in the page already so that its panes can scroll.
-function showAttempt(node, outcome) {
+function showAttempt(node, outcome, wantedFrame) {
   const { trace, known_failure: known } = outcome;
   const faults = known?.faults ?? outcome.faults;
   const goToLine = (source, line) => {
@@ -84,15 +81,21 @@ function showAttempt(node, outcome) {
   const source = trace.sources.some(({ lines }) => lines.length) && sourcePane(trace, faults, goToLine);
   const log = trace.log.length > 0 && logPane(trace, (frame) => course.moveTo(frame));
   const play = commandLine("open the game here", "");
+  let [game, cursor, isOpen] = [null, 0, false];
   const course = outcome.frames != null && timeline(outcome, faults, (frame, bars) => {
-    play.querySelector("code").textContent = trace.play_command + (frame ? ` --skip-to ${frame}` : "");
+    // What made a history differ has happened by then, so the game must open before it.
+    const start = Math.min(frame, ...bars.filter((bar) => bar.isStretch).map((bar) => bar.start));
+    play.querySelector("code").textContent = trace.play_command + (start ? ` --skip-to ${start}` : "");
+    for (const pane of [log, game]) if (pane) pane.follow(frame);
     if (source) source.follow(bars);
-    if (log) log.follow(frame);
+    if (isOpen) keepAddress(testLink(outcome.name, frame));
+    cursor = frame;
   });
   if (course) course.node.append(play);
   const offered = new Set();
   const stateful = faults.find((fault) => fault.state.length);
-  const notice = (label, text) => element("p.notice", null, element("b", null, label), " ", text);
+  const notice = (label, text) => element("p.notice", null, element("b", null, label), " ", prose(text));
+  const [gamePanes, objectPane] = [element("div.panes"), stateful && objectCard(stateful)];
   fill(node,
     element("p.facts", null, [
       outcome.file,
@@ -102,33 +105,54 @@ function showAttempt(node, outcome) {
       outcome.categories.join(", "),
     ].filter(Boolean).map((fact) => element("span", null, fact))),
     outcome.skipped != null && notice("Skipped:", outcome.skipped),
+    trace.other_ending != null && element("p.notice.flaky", null, element("b", null, "This test looks flaky."), " The pictures, state and curve are of a second run, which ended otherwise: ", prose(trace.other_ending)),
     known && notice("Known failure:", known.reason),
     outcome.blessed.map((change) => notice("Blessed", change)),
     faults.map((fault) => faultView(outcome, fault, known ? "mild" : "grave", offered)),
     outcome.warnings.map((warning) => faultView(outcome, warning, "mild")),
+    trace.no_film != null && notice("No pictures:", trace.no_film),
+    gamePanes,
     course && course.node,
     element("div.panes", null,
       source && source.node,
-      stateful && stateCard(stateful),
+      objectPane,
       log && log.node,
       trace.watches.length > 0 && watchesCard(trace.watches),
       outcome.output.tail.length > 0 && outputCard(outcome)));
   for (const output of node.querySelectorAll(".output")) output.scrollTop = output.scrollHeight;
-  if (course) course.moveToStart();
+  if (!course) return;
+  course.open(wantedFrame);
+  isOpen = true;
+  if (trace.film) loadFilm(outcome).then((film) => {
+    if (!film) return fill(gamePanes, notice("No pictures:", missingText(fileLink(outcome, trace.film.script))));
+    game = gameView(outcome, faults, film, course.moveTo);
+    fill(gamePanes, game.nodes);
+    // That is the first run's, so it still tells something where the second went otherwise.
+    if (objectPane && film.stills[0].has_state && trace.other_ending == null) objectPane.remove();
+    course.showStills(film.stills.map((still) => still.frame));
+    game.follow(cursor);
+  });
 }
 
-function showTest(main, number, attempts) {
+// Browsers refuse more than a few changes of the address in a second.
+function keepAddress(address) {
+  const before = location.hash;
+  clearTimeout(keepAddress.timer);
+  keepAddress.timer = setTimeout(() => location.hash === before && history.replaceState(null, "", address), 300);
+}
+
+function showTest(main, number, attempts, frame) {
   const row = rows[number];
   const verdict = row.flaky ? "flaky" : row.verdict;
   const heading = element("div.heading", null, element(`span.badge.${verdict}`, null, VERDICTS[verdict].word), element("h1", null, row.name));
   const body = element("div");
   fill(main, heading, body);
   if (!attempts) {
-    fill(body, row.note && element("p.notice", null, row.note), element("p.notice", null, `The details of this test are in ${files}, which is not beside this page.`));
+    fill(body, row.note && element("p.notice", null, prose(row.note)), element("p.notice", null, `The details of this test are in ${files}, which is not beside this page.`));
     return;
   }
   const names = attempts.map((attempt, index) => `Attempt ${index + 1}: ${VERDICTS[attempt.verdict].word}`);
-  const choice = switcher("Attempt", names, (index) => showAttempt(body, attempts[index].outcome), attempts.length - 1);
+  const choice = switcher("Attempt", names, (index) => showAttempt(body, attempts[index].outcome, frame), attempts.length - 1);
   if (attempts.length > 1) heading.append(choice);
 }
 

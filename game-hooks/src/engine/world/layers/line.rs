@@ -6,6 +6,7 @@ use bevy::math::Affine2;
 use bevy::prelude::*;
 
 use super::super::ui;
+use super::look::Look;
 use crate::value::leaf::Number;
 use crate::value::show::escape;
 
@@ -55,6 +56,8 @@ pub(super) fn asset_name(path: Option<&bevy::asset::AssetPath<'_>>) -> String {
 }
 
 pub(super) struct Line {
+    pub(super) entity: Entity,
+    pub(super) look: Look,
     path: String,
     parts: Vec<String>,
     decimals: u8,
@@ -63,8 +66,15 @@ pub(super) struct Line {
 }
 
 impl Line {
-    pub(super) fn new(path: &str, decimals: u8) -> Self {
-        Self { path: escape(path), parts: Vec::new(), decimals, is_clear: false }
+    pub(super) fn new(entity: Entity, path: &str, decimals: u8) -> Self {
+        Self {
+            entity,
+            look: Look::default(),
+            path: escape(path),
+            parts: Vec::new(),
+            decimals,
+            is_clear: false,
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -89,6 +99,7 @@ impl Line {
 
     pub(super) fn tint(&mut self, colour: Color) {
         self.is_clear |= !shows(colour);
+        self.look.fill = Some(colour);
         if hex(colour) != hex(Color::WHITE) {
             self.add(hex(colour));
         }
@@ -122,8 +133,9 @@ impl Line {
             || world.get::<Text2d>(entity).is_some_and(|own| own.is_empty());
         let mut colours = Vec::new();
         add_colours(world, entity, !only_spans, &mut colours);
-        if colours.iter().copied().any(shows) {
+        if let Some(colour) = colours.iter().copied().find(|&colour| shows(colour)) {
             self.add(format!("text \"{}\" {}", escape(&text).replace('"', "\\\""), hexes(colours)));
+            self.look.text = Some((text, colour));
         }
     }
 

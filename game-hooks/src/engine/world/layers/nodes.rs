@@ -13,7 +13,7 @@ use crate::engine::compat::names;
 use crate::stage::Values;
 
 /// Back to front, in the engine's own order.
-pub(super) fn lines(scene: &Scene<'_>, viewer: Entity, camera: &Camera) -> Vec<String> {
+pub(super) fn lines(scene: &Scene<'_>, viewer: Entity, camera: &Camera) -> Vec<Line> {
     let world = scene.world;
     let Some((stack, viewport)) = world.get_resource::<UiStack>().zip(camera.physical_viewport_size()) else {
         return Vec::new();
@@ -35,7 +35,7 @@ pub(super) fn lines(scene: &Scene<'_>, viewer: Entity, camera: &Camera) -> Vec<S
         // Not the node's own scale factor, which includes `UiScale`.
         let to_logical = Affine2::from_scale(Vec2::splat(camera.target_scaling_factor()?.recip()));
         line.place(&Placement { transform: to_logical * physical.transform, ..physical });
-        Some(line.to_string())
+        Some(line)
     };
     stack.uinodes.iter().filter_map(describe).collect()
 }
@@ -81,6 +81,7 @@ fn paint(scene: &Scene<'_>, entity: Entity, node: &ComputedNode, line: &mut Line
     }
     if let Some(fill) = world.get::<BackgroundColor>(entity).filter(|fill| shows(fill.0)) {
         line.add(format!("fill {}", hex(fill.0)));
+        line.look.fill = Some(fill.0);
     }
     if world.get::<BackgroundGradient>(entity).is_some_and(|gradients| !gradients.0.is_empty()) {
         line.add("gradient");
@@ -90,6 +91,7 @@ fn paint(scene: &Scene<'_>, entity: Entity, node: &ComputedNode, line: &mut Line
         let sides =
             [(near.y, colours.top), (far.x, colours.right), (far.y, colours.bottom), (near.x, colours.left)];
         let drawn = sides.into_iter().filter(|&(width, colour)| width > 0.0 && shows(colour));
+        line.look.border = drawn.clone().map(|(_, colour)| colour).next();
         match hexes(drawn.map(|(_, colour)| colour)).as_str() {
             "" => {}
             colours => line.add(format!("border {colours}")),
@@ -102,6 +104,7 @@ fn paint(scene: &Scene<'_>, entity: Entity, node: &ComputedNode, line: &mut Line
         world.get::<Outline>(entity).filter(|it| shows(it.color) && node.outline_width > 0.0)
     {
         line.add(format!("outline {}", hex(outline.color)));
+        line.look.border = Some(outline.color);
     }
     if let Some(image) = world.get::<ImageNode>(entity)
         && shows(image.color)
@@ -111,6 +114,7 @@ fn paint(scene: &Scene<'_>, entity: Entity, node: &ComputedNode, line: &mut Line
         line.add(format!("image {}", asset_name(image.image.path())));
         line.cut(image.texture_atlas.as_ref(), image.rect, [image.flip_x, image.flip_y]);
         line.tint(image.color);
+        line.look.image = Some(image.image.id());
     }
     if world.get::<ViewportNode>(entity).is_some() {
         line.add("viewport");

@@ -17,7 +17,7 @@ use crate::stage::Values;
 type Describe = fn(&Scene<'_>, Entity, &mut Line) -> Option<Rect>;
 
 /// Back to front. The engine gives things of one depth no order, so they are sorted by their lines.
-pub(super) fn lines(scene: &Scene<'_>, viewer: Entity, camera: &Camera) -> Vec<String> {
+pub(super) fn lines(scene: &Scene<'_>, viewer: Entity, camera: &Camera) -> Vec<Line> {
     let world = scene.world;
     let Ok((_, eye)) = world.entity(viewer).get_components::<(&Camera2d, &GlobalTransform)>() else {
         return Vec::new();
@@ -42,14 +42,14 @@ pub(super) fn lines(scene: &Scene<'_>, viewer: Entity, camera: &Camera) -> Vec<S
                 && is_in_view(clip_from_world * transform.to_matrix(), area)
             {
                 line.place(&placement);
-                drawn.push((transform.translation().z, line.to_string()));
+                drawn.push((transform.translation().z, line.to_string(), line));
             }
         }
     }
     // Adding zero turns -0 into 0.
     drawn
         .sort_by(|left, right| (left.0 + 0.0).total_cmp(&(right.0 + 0.0)).then_with(|| left.1.cmp(&right.1)));
-    drawn.into_iter().map(|(_, line)| line).collect()
+    drawn.into_iter().map(|(.., line)| line).collect()
 }
 
 /// A mesh of unknown size has an empty box, and may reach into view from anywhere.
@@ -76,6 +76,7 @@ fn sprite(scene: &Scene<'_>, entity: Entity, line: &mut Line) -> Option<Rect> {
     }
     line.cut(sprite.texture_atlas.as_ref(), sprite.rect, [sprite.flip_x, sprite.flip_y]);
     line.tint(sprite.color);
+    line.look.image = Some(sprite.image.id());
     anchored(scene.world, entity, ui::sprite_size(scene.world, sprite)?)
 }
 
@@ -109,6 +110,7 @@ fn mesh(scene: &Scene<'_>, entity: Entity, line: &mut Line) -> Option<Rect> {
     if let Some(Some(image)) = field("texture").and_then(|it| it.try_downcast_ref::<Option<Handle<Image>>>())
     {
         line.add(format!("image {}", asset_name(image.path())));
+        line.look.image = Some(image.id());
     }
     if let Some(&colour) = field("color").and_then(|it| it.try_downcast_ref::<Color>()) {
         line.tint(colour);

@@ -12,6 +12,12 @@ use crate::engine::platform::windows::Windows;
 use crate::engine::world;
 use crate::stage::{Layout, ObjectId, Rendering, Rules, Target};
 
+impl WorldStage<'_> {
+    fn primary_window(&self) -> Option<&Window> {
+        self.world.get(self.world.get_resource::<Windows>()?.primary()?)
+    }
+}
+
 impl Layout for WorldStage<'_> {
     fn sees(&self) -> bool {
         cfg!(feature = "ui")
@@ -90,8 +96,7 @@ impl Layout for WorldStage<'_> {
     }
 
     fn pointer(&self) -> Option<[f32; 2]> {
-        let window = self.world.get::<Window>(self.world.get_resource::<Windows>()?.primary()?)?;
-        window.cursor_position().map(Into::into)
+        self.primary_window()?.cursor_position().map(Into::into)
     }
 }
 
@@ -114,5 +119,19 @@ impl Rendering for WorldStage<'_> {
         id: Option<ObjectId>,
     ) -> Result<(), Problem> {
         world::screenshot::take(self.effects.renderer.as_mut(), self.world, site, shot, id.map(entity))
+    }
+
+    fn window_size(&self) -> Option<[f32; 2]> {
+        self.primary_window().map(|window| window.size().into())
+    }
+
+    #[cfg(feature = "render")]
+    fn picture(&mut self, size: Option<[u32; 2]>) -> Result<retake_format::protocol::Picture, String> {
+        world::screenshot::still(self.effects.renderer.as_mut(), self.world, size)
+    }
+
+    #[cfg(feature = "ui")]
+    fn paints(&self) -> (Option<[u8; 4]>, Vec<(ObjectId, retake_format::protocol::Paint)>) {
+        world::layers::paints(self)
     }
 }
