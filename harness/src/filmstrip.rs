@@ -20,16 +20,22 @@ const MOST_LAST_PICTURE_BYTES: usize = 600_000;
 
 /// How long before the failure the dense stills lie, in frames.
 const LEADS: [u64; 14] = [1, 30, 4, 12, 60, 2, 8, 20, 120, 3, 6, 16, 45, 90];
-/// Where in the run the sparse ones lie, in sixteenths.
+/// Where on the way to it the sparse ones lie, in sixteenths.
 const SHARES: [u64; 14] = [8, 0, 12, 4, 14, 10, 6, 2, 15, 13, 11, 9, 7, 5];
+/// How long after a failed event began to wait. What it waited for was meant to happen then.
+const LAGS: [u64; 3] = [2, 8, 20];
 
-/// The frames to take of a run that failed on `focus` and ended on `end`, the most wanted first.
-pub(crate) fn frames(focus: u64, end: u64) -> Vec<u64> {
+/// The frames to take of a run that failed on `focus` after it had `waited`, and ended on `end`. The most wanted
+/// come first.
+pub(crate) fn frames(focus: u64, waited: u64, end: u64) -> Vec<u64> {
     let dense = LEADS.map(|lead| focus.saturating_sub(lead));
     // Nothing is drawn before frame 1.
-    let sparse = SHARES.map(|share| (end * share / 16).max(1).min(end));
+    let sparse = SHARES.map(|share| (focus * share / 16).max(1).min(focus));
+    let mut others = Vec::from_iter(dense.into_iter().zip(sparse).flat_map(<[u64; 2]>::from));
+    others
+        .splice(1..1, LAGS.iter().filter(|&&lag| lag < waited).map(|lag| focus.saturating_sub(waited - lag)));
     let mut frames = vec![focus];
-    for frame in dense.into_iter().zip(sparse).flat_map(<[u64; 2]>::from).chain([end]) {
+    for frame in others.into_iter().chain([end, focus.midpoint(end)]) {
         if frame > 0 && !frames.contains(&frame) {
             frames.push(frame);
         }

@@ -45,16 +45,17 @@ fn bytes(outcome: &Outcome) -> usize {
 
 #[test]
 fn stills_are_dense_near_the_failure_and_sparse_before_it() {
-    let wanted = frames(16_000, 16_000);
+    let wanted = frames(16_000, 0, 16_000);
     assert_eq!(wanted[..5], [16_000, 15_999, 8000, 15_970, 1]);
     assert_eq!(wanted.iter().filter(|&&frame| frame >= 15_940).count(), 13);
-    assert_eq!(frames(0, 0), [0]);
-    assert_eq!(frames(2, 3), [2, 1, 3]);
+    assert_eq!(frames(0, 0, 0), [0]);
+    assert_eq!(frames(2, 0, 3), [2, 1, 3]);
+    assert_eq!(frames(700, 600, 700)[..5], [700, 699, 102, 108, 120]);
 }
 
 #[test]
 fn a_trace_of_noise_keeps_to_2_mb_and_keeps_the_failure() {
-    let wanted = frames(1000, 1000);
+    let wanted = frames(1000, 0, 1000);
     let size = |frame: u64| if frame == 1000 { [640, 360] } else { [320, 180] };
     let (outcome, data) = attached(&wanted, wanted.iter().rev().map(|&frame| still(frame, size(frame), 150)));
     assert!((1_500_000..=MOST_BYTES).contains(&bytes(&outcome)), "{}", bytes(&outcome));

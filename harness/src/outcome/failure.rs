@@ -43,7 +43,7 @@ impl Fault {
             _ => None,
         };
         fault.subject = action.and_then(Action::locator).cloned().map(Box::new);
-        fault.frame = Some(failure.frame);
+        (fault.frame, fault.waited) = (Some(failure.frame), failure.waited);
         fault.excusable = failure.problem.is_unmet_condition();
         fault.steps = match failure.problem {
             Problem::NotFound { .. } | Problem::Several { .. } | Problem::Absent { .. } => {

@@ -77,6 +77,9 @@ pub(crate) struct Fault {
     /// The check whose value over time would explain it.
     #[serde(skip)]
     pub(crate) follow: Option<Place>,
+    /// For how many frames its event had waited.
+    #[serde(skip)]
+    pub(crate) waited: u64,
     /// The objects to mark in pictures.
     #[serde(skip)]
     pub(crate) subject: Option<Box<Locator>>,
@@ -150,6 +153,7 @@ impl Fault {
             steps: Vec::new(),
             excusable: false,
             follow: None,
+            waited: 0,
             subject: None,
         }
     }

@@ -86,6 +86,17 @@ struct Row {
 struct Attempt<'a> {
     verdict: &'static str,
     outcome: &'a Outcome,
+    /// Which of its faults the trace is about.
+    chief: usize,
+}
+
+impl<'a> Attempt<'a> {
+    fn of(outcome: &'a Outcome) -> Self {
+        let is_chief =
+            |fault: &Fault| outcome.explained_fault().is_some_and(|chief| std::ptr::eq(chief, fault));
+        let chief = outcome.shown_faults().iter().position(is_chief).unwrap_or(0);
+        Self { verdict: verdict_name(outcome.verdict()), outcome, chief }
+    }
 }
 
 impl<'a> Page<'a> {
@@ -106,8 +117,8 @@ impl<'a> Page<'a> {
     pub(super) fn add(&mut self, test: &Test) -> io::Result<()> {
         let (outcome, number) = (&test.outcome, self.rows.len());
         let is_bad = outcome.verdict().is_bad();
-        let attempt = |outcome| Attempt { verdict: verdict_name(Outcome::verdict(outcome)), outcome };
-        let details = script_data(&test.earlier.iter().chain([outcome]).map(attempt).collect::<Vec<_>>())?;
+        let details =
+            script_data(&test.earlier.iter().chain([outcome]).map(Attempt::of).collect::<Vec<_>>())?;
         let room = &mut self.room[usize::from(!is_bad)];
         let chunk = if let Some(left) = room.checked_sub(details.len()) {
             *room = left;

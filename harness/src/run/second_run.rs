@@ -16,7 +16,7 @@ use crate::{golden, verdict};
 /// The later failures of a run keep only their last picture.
 const MOST_FULL_TRACES: usize = 20;
 /// The real time that a game may spend on stills.
-const ALLOWANCE: Duration = Duration::from_millis(2500);
+const ALLOWANCE: Duration = Duration::from_secs(2);
 /// What the run may take beyond twice the first, for a slow renderer to start and compile its shaders.
 const PATIENCE: Duration = Duration::from_secs(30);
 /// The first version of the protocol that has stills.
@@ -56,7 +56,11 @@ impl SecondRun<'_> {
         let focus = fault.and_then(|fault| fault.frame).unwrap_or(end).min(last);
         let is_full = !outcome.verdict().is_bad() || self.takes_full_trace();
         let plan = TracePlan {
-            frames: if is_full { filmstrip::frames(focus, end) } else { vec![focus] },
+            frames: if is_full {
+                filmstrip::frames(focus, fault.map_or(0, |it| it.waited), end)
+            } else {
+                vec![focus]
+            },
             is_full,
             allowance: ALLOWANCE,
             subject: fault.and_then(|fault| fault.subject.as_deref().cloned()),

@@ -82,6 +82,7 @@ function screenCard(outcome, faults, film, { moveTo, pick }) {
     const [width, height] = sizeOf(still);
     const unit = Math.max(width, height) / 70;
     const named = (label) => still.objects.filter(({ path, outline }) => outline && path === factOf(faults[0], label)).map(({ outline }) => outline);
+    const marked = still.marked.length ? still.marked : named("object");
     showPlace(at, cursor);
     image.hidden = !still.picture;
     if (still.picture) image.src = still.picture;
@@ -89,9 +90,9 @@ function screenCard(outcome, faults, film, { moveTo, pick }) {
     drawing.parentNode.style.setProperty("--ratio", width / height);
     fill(drawing,
       element("g.sketch", null, still.shapes.map(sketchShape)),
-      (still.marked.length ? still.marked : named("object")).map((outline) => outlineMark(outline, "subject", unit)),
+      marked.map((outline) => outlineMark(outline, "subject", unit)),
       named("covered by").map((outline) => outlineMark(outline, "cover", unit)),
-      picked?.outline && outlineMark(picked.outline, "picked", unit),
+      picked?.outline && !marked.map(String).includes(String(picked.outline)) && outlineMark(picked.outline, "picked", unit),
       still.pointer && pointerMark(still.pointer, unit));
     const why = film.no_picture ?? "the game has drawn nothing yet";
     fill(remark, !still.picture && prose(`${still.shapes.length ? "A sketch" : "No picture"}: ${why}.`),

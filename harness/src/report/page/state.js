@@ -34,8 +34,14 @@ function checkText(attributes) {
   return `<Check ${attributes.map(([name, value]) => `${name}="${escape(value)}"`).join(" ")}/>`;
 }
 
+// The value that a fault is about.
+function failedLine(object, fault) {
+  const property = factOf(fault, "field") ?? fault?.excerpt?.text?.join("").match(/ property="([^"]*)"/)?.[1];
+  return property && linesOf(object).find(({ name }) => `.${name}.`.includes(`.${property}.`) || property.startsWith(`${name.split(".").slice(1).join(".")}.`));
+}
+
 function stateCard(film, faults, pick) {
-  const search = element("input", { type: "search", placeholder: "Search objects and values", "aria-label": "Search the state", oninput: () => draw() });
+  const search = element("input", { type: "search", placeholder: "Search", "aria-label": "Search the state", oninput: () => draw() });
   const onlyChanges = element("button", { "aria-pressed": false, onclick: () => (onlyChanges.ariaPressed = onlyChanges.ariaPressed !== "true", draw()) }, "Changes");
   const pane = element("div.pane.tree", { tabindex: 0, "aria-label": "State" });
   const remark = element("p.remark");
@@ -91,9 +97,14 @@ function stateCard(film, faults, pick) {
   }
 
   function show(now, earlier, chosen, shouldReveal) {
+    if (!still && chosen) wanted = failedLine(chosen, faults[0])?.name;
     [still, before, picked] = [now, earlier, chosen];
     draw();
-    if (shouldReveal) reveal(pane, pane.querySelector(".field.picked") ?? pane.querySelector(".object.picked"));
+    const [head, line] = [".object.picked", ".field.picked"].map((selector) => pane.querySelector(selector));
+    if (!shouldReveal || !head || pane.contains(document.activeElement)) return;
+    // A sticky row is not where it lies in the list.
+    pane.scrollTop = head.previousElementSibling?.offsetTop ?? 0;
+    reveal(pane, line);
   }
   return { node: card("State", element("div.tools", null, search, onlyChanges), pane, remark, offer), show };
 }

@@ -71,9 +71,10 @@ function watchesCard(watches) {
 }
 
 // Fills `node`, which must be in the page already so that its panes can scroll.
-function showAttempt(node, outcome, wantedFrame) {
+function showAttempt(node, { outcome, chief }, wantedFrame) {
   const { trace, known_failure: known } = outcome;
-  const faults = known?.faults ?? outcome.faults;
+  const faults = [...(known?.faults ?? outcome.faults)];
+  faults.unshift(...faults.splice(chief, 1));
   const goToLine = (source, line) => {
     const bar = trace.bars.find((event) => event.source === source && event.line === line);
     if (bar) course.moveTo(bar.start, bar);
@@ -93,6 +94,7 @@ function showAttempt(node, outcome, wantedFrame) {
   });
   if (course) course.node.append(play);
   const offered = new Set();
+  const faultViews = faults.map((fault) => faultView(outcome, fault, known ? "mild" : "grave", offered));
   const stateful = faults.find((fault) => fault.state.length);
   const notice = (label, text) => element("p.notice", null, element("b", null, label), " ", prose(text));
   const [gamePanes, objectPane] = [element("div.panes"), stateful && objectCard(stateful)];
@@ -101,6 +103,7 @@ function showAttempt(node, outcome, wantedFrame) {
       outcome.file,
       duration(outcome.duration.secs + outcome.duration.nanos / 1e9),
       outcome.frames != null && count(outcome.frames, "frame"),
+      faults.length > 1 && `${faults.length} faults, the others below the timeline`,
       outcome.checks > 0 && `${count(outcome.checks, "check")} held`,
       outcome.categories.join(", "),
     ].filter(Boolean).map((fact) => element("span", null, fact))),
@@ -108,11 +111,12 @@ function showAttempt(node, outcome, wantedFrame) {
     trace.other_ending != null && element("p.notice.flaky", null, element("b", null, "This test looks flaky."), " The pictures, state and curve are of a second run, which ended otherwise: ", prose(trace.other_ending)),
     known && notice("Known failure:", known.reason),
     outcome.blessed.map((change) => notice("Blessed", change)),
-    faults.map((fault) => faultView(outcome, fault, known ? "mild" : "grave", offered)),
-    outcome.warnings.map((warning) => faultView(outcome, warning, "mild")),
+    faultViews[0],
     trace.no_film != null && notice("No pictures:", trace.no_film),
     gamePanes,
     course && course.node,
+    faultViews.slice(1),
+    outcome.warnings.map((warning) => faultView(outcome, warning, "mild")),
     element("div.panes", null,
       source && source.node,
       objectPane,
@@ -152,7 +156,7 @@ function showTest(main, number, attempts, frame) {
     return;
   }
   const names = attempts.map((attempt, index) => `Attempt ${index + 1}: ${VERDICTS[attempt.verdict].word}`);
-  const choice = switcher("Attempt", names, (index) => showAttempt(body, attempts[index].outcome, frame), attempts.length - 1);
+  const choice = switcher("Attempt", names, (index) => showAttempt(body, attempts[index], frame), attempts.length - 1);
   if (attempts.length > 1) heading.append(choice);
 }
 
