@@ -104,6 +104,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// How many frames a `Click` waits if it gives no `within`.
+    pub fn patience(&self) -> u64 {
+        crate::defaults::patience(self.fps)
+    }
+
     /// The time step of an Update: 1/fps, rounded up to a nanosecond.
     pub fn step(&self) -> Duration {
         Duration::from_nanos(1_000_000_000_u64.div_ceil(u64::from(self.fps.max(1))))

@@ -13,6 +13,7 @@ mod failure;
 mod film;
 mod report;
 mod request;
+mod search;
 mod state;
 
 use std::sync::Arc;
@@ -26,6 +27,7 @@ pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture
 #[doc(hidden)]
 pub use self::request::Request as Order;
 pub use self::request::{Command, Mode, Probe, Remembered, Request, Sequel};
+pub use self::search::{SearchNews, Searching};
 pub use self::state::{Ambiguity, ComponentState, Field, ObjectState, WorldState};
 use crate::lean::EncodedReplay;
 
@@ -34,7 +36,7 @@ use crate::lean::EncodedReplay;
 /// The harness goes on serving games of earlier versions, so a change may only append: fields at the end
 /// of [`Request`], which such a game does not read, and variants at the end of an enum. See
 /// [`Request::least_version`].
-pub const VERSION: u32 = 4;
+pub const VERSION: u32 = 5;
 
 /// Holds the name of the harness's server. A game without it is being played in the ordinary way.
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";

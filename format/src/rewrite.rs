@@ -1,10 +1,13 @@
 //! Putting blessed hashes and checksums into a file, with every other byte kept.
 
+mod times;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
+pub use self::times::retime;
 use crate::model::Checksums;
 use crate::packed;
 use crate::source::Place;
@@ -122,9 +125,8 @@ fn is_of_checksums(attribute: &Attribute) -> bool {
 fn make_baseline(text: &str, element: &Element) -> Vec<Splice> {
     let mut splices =
         vec![(element.tag.start + 1..element.tag.start + 1 + element.name.len(), "Baseline".to_owned())];
-    let with_blanks = |at: &Range<usize>| text[..at.start].trim_end().len()..at.end;
     let dropped = element.attributes.iter().filter(|attribute| is_of_checksums(attribute));
-    splices.extend(dropped.map(|attribute| (with_blanks(&attribute.at), String::new())));
+    splices.extend(dropped.map(|attribute| remove_attribute(text, attribute)));
     if text[element.tag.clone()].ends_with("/>") {
         return splices;
     }
@@ -156,6 +158,10 @@ fn set_attribute(text: &str, element: &Element, name: &str, value: &str) -> Spli
     }
 }
 
+fn remove_attribute(text: &str, attribute: &Attribute) -> Splice {
+    (text[..attribute.at.start].trim_end().len()..attribute.at.end, String::new())
+}
+
 fn end_of_attributes(text: &str, element: &Element) -> usize {
     element.tag.start + text[element.tag.clone()].trim_end_matches(['>', '/']).trim_end().len()
 }
@@ -177,13 +183,18 @@ fn set_checksums(text: &str, element: &Element, list: &Checksums) -> Vec<Splice>
         return splices;
     }
 
-    let values = lists::checksums(&list.values, list.bytes);
+    splices.extend(set_text(text, element, &lists::checksums(&list.values, list.bytes)));
+    splices
+}
+
+fn set_text(text: &str, element: &Element, values: &str) -> Vec<Splice> {
+    let mut splices = Vec::new();
     let line_end = line_end(text);
     let outer = indent_before(text, element.tag.start).unwrap_or_default();
     let indented = |indent: &str| values.replace('\n', &format!("{line_end}{indent}"));
     let block = || match values.contains('\n') {
         true => format!("{line_end}{outer}  {}{line_end}{outer}", indented(&format!("{outer}  "))),
-        false => values.clone(),
+        false => values.to_owned(),
     };
     let tag = &text[element.tag.clone()];
     match element.text_pieces.split_first() {

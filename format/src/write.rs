@@ -26,13 +26,13 @@ pub fn event_to_xml(start: Start, action: &Action, fps: u32) -> String {
 
 /// The root element, without `version`.
 pub(crate) fn tree(replay: &Replay, keep_includes: bool) -> Element {
-    let mut root = root(&replay.settings).0;
+    let mut root = root(&replay.settings);
     root.children = named_values("Option", &replay.settings.options);
     root.children.extend(strip(replay, StripId::ROOT, keep_includes));
     root
 }
 
-fn root(settings: &Settings) -> Tag {
+pub(crate) fn root(settings: &Settings) -> Element {
     let default = Settings::default();
     Tag::new("Replay")
         .unless("seed", settings.seed, default.seed)
@@ -46,6 +46,7 @@ fn root(settings: &Settings) -> Tag {
         .maybe("ignore", settings.ignore.as_ref())
         .maybe("known-failure", settings.known_failure.as_ref())
         .maybe("build", settings.build.as_ref())
+        .0
 }
 
 fn named_values(element: &str, pairs: &[(String, String)]) -> Vec<Element> {
@@ -66,6 +67,11 @@ fn event(replay: &Replay, event: &Event, keep_includes: bool) -> Element {
         (_, children) => (tag, children.map(|children| strip(replay, children, keep_includes))),
     };
     Element { children: children.unwrap_or_default(), ..timed(tag, event.start).0 }
+}
+
+/// An event without what it holds or includes.
+pub(crate) fn element(event: &Event, fps: u32) -> Element {
+    timed(actions::action(&event.action, event.children.is_some(), fps), event.start).0
 }
 
 fn timed(tag: Tag, start: Start) -> Tag {

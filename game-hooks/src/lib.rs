@@ -55,6 +55,7 @@ mod entropy;
 mod film;
 #[cfg(reflect)]
 mod find;
+mod fork;
 #[cfg(reflect)]
 mod link;
 #[cfg(reflect)]
@@ -67,6 +68,7 @@ mod player;
 mod record;
 #[cfg(reflect)]
 mod run;
+mod search;
 #[cfg(reflect)]
 mod stage;
 #[cfg(reflect)]

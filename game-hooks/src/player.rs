@@ -11,6 +11,7 @@ mod exit;
 mod game_log;
 mod history;
 mod input;
+mod journal;
 mod monitor;
 mod pointer;
 mod results;
@@ -21,16 +22,18 @@ mod subject;
 mod tests;
 mod timeline;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use retake_format::input::Input;
-use retake_format::model::{Action, Channel, Level, MAX_FRAMES, Replay};
+use retake_format::model::{Action, Level, MAX_FRAMES, Replay};
 use retake_format::protocol::{LogLine, Mode, Problem, Report, Request, Site, Summary};
 
+use self::devices::Devices;
 use self::error::EventError;
 use self::execute::{Active, Asked, Execution, Overdue, PlayerState};
 use self::exit::Announced;
+use self::input::pads_from_the_start;
+use self::journal::Journal;
 use self::monitor::Followed;
 use self::results::Results;
 pub(crate) use self::step::{Frame, LastUpdate, Status, Step};
@@ -65,19 +68,25 @@ pub(crate) struct Player {
     /// Of those, and of the gameplay state that `doctor` asks for: that of the replay's own checksums.
     checksum_version: Version,
     announced_exit: Option<Announced>,
+    /// Only in a search.
+    journal: Option<Journal>,
+    /// The last frame that a search cares for.
+    until: Option<u64>,
     /// Passed on in the summary.
     pub(crate) entropy_pinned: bool,
 }
 
 impl Player {
     pub(crate) fn new(request: Request) -> Self {
-        let Request { replay, mode, probe, fail_on_log, bless, dependencies, sequel, .. } = request;
+        let Request { replay, mode, probe, fail_on_log, bless, dependencies, sequel, searching, .. } =
+            request;
         let pauses = matches!(mode, Mode::Shell { .. });
         let replay = Arc::new(replay);
         let has = |is_wanted: fn(&Action) -> bool| replay.events().any(|event| is_wanted(&event.action));
         let mut state = PlayerState {
             results: Results::new(&replay),
             followed: probe.follow.map(|place| Followed::at(place, &replay)).unwrap_or_default(),
+            devices: Devices::with_pads(pads_from_the_start(&replay)),
             bless,
             keep_going: probe.keep_going || mode != Mode::Test,
             captures: mode == Mode::Test || pauses,
@@ -95,7 +104,6 @@ impl Player {
             .checker
             .remembered
             .extend(sequel.remembered.into_iter().map(|(name, number)| (name, number.into())));
-        pads_from_the_start(&replay).for_each(|pad| state.devices.report(Input::PadConnection(pad, true)));
         Self {
             keeps_log: pauses || has(|action| matches!(action, Action::CheckLog(_))),
             expects_exit: has(|action| matches!(action, Action::CheckExit { .. })),
@@ -112,6 +120,8 @@ impl Player {
             paused: None,
             frame_checksums: probe.frame_checksums.then(Vec::new),
             announced_exit: None,
+            journal: searching.map(|_| Journal::default()),
+            until: None,
             entropy_pinned: false,
         }
     }
@@ -152,12 +162,20 @@ impl Player {
 
     /// After a pause, goes on with these events as if they stood below the others.
     pub(crate) fn extend(&mut self, replay: Replay) {
+        let replay = Arc::new(replay);
+        self.replace_replay(Arc::clone(&replay), Timeline::new(replay));
+        self.state.results.first_failure = None;
+    }
+
+    fn replace_replay(&mut self, replay: Arc<Replay>, timeline: Timeline<Active>) {
         self.expects_exit = replay.events().any(|event| matches!(event.action, Action::CheckExit { .. }));
-        self.replay = Arc::new(replay);
-        self.timeline = Timeline::new(Arc::clone(&self.replay));
+        (self.replay, self.timeline) = (replay, timeline);
         // Its entries point into the replay before.
         self.state.history = Default::default();
-        self.state.results.first_failure = None;
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        self.state.results.first_failure.is_some()
     }
 
     /// After a pause, lets the replay end.
@@ -231,7 +249,7 @@ impl Player {
         }
         frame.failed = self.state.results.last_failure == Some(self.frame);
         frame.over = match (self.mode, self.state.results.first_failure) {
-            _ if self.frame >= MAX_FRAMES => true,
+            _ if self.frame >= self.until.unwrap_or(MAX_FRAMES) => true,
             (Mode::Inspect { frame, .. }, _) => self.frame == frame || has_ended && self.state.is_followed,
             (_, Some(failed)) if !self.state.keep_going => {
                 self.state.overdue.is_empty() || self.frame >= failed + GRACE_FRAMES
@@ -301,7 +319,10 @@ impl Player {
         if execution.is_winding_down() {
             recheck_overdue(&mut execution);
         }
-        self.timeline.play(frame, &mut execution);
+        match &mut self.journal {
+            Some(journal) => journal.play(&mut self.timeline, &mut execution),
+            None => self.timeline.play(frame, &mut execution),
+        }
         if self.pauses && quit.is_none() && self.timeline.has_ended() {
             self.paused = Some(execution.asked);
             return (Frame { paused: true, ..Frame::default() }, false);
@@ -382,17 +403,4 @@ fn recheck_overdue(execution: &mut Execution<'_>) {
         results.outbox.extend(holds.then_some(Report::HeldLater(*place, *frame)));
         !holds
     });
-}
-
-/// The pads that a replay uses, but for those that it connects itself before all else.
-fn pads_from_the_start(replay: &Replay) -> impl Iterator<Item = u8> + use<> {
-    let mut comes_later: BTreeMap<u8, Option<bool>> = BTreeMap::new();
-    for event in replay.events() {
-        if let Action::PadConnection { pad, connected } = event.action {
-            comes_later.entry(pad).or_default().get_or_insert(connected);
-        } else if let Some(pad) = event.action.channel().and_then(Channel::pad) {
-            comes_later.entry(pad).or_default();
-        }
-    }
-    comes_later.into_iter().filter(|(_, later)| *later != Some(true)).map(|(pad, _)| pad)
 }

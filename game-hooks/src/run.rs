@@ -10,6 +10,7 @@ use crate::film::Filmer;
 use crate::link::Link;
 use crate::log::Log;
 use crate::player::{Frame, LastUpdate, Player, Status};
+use crate::search::Searcher;
 use crate::stage::Stage;
 use crate::state::dump::{self, Detail};
 
@@ -25,6 +26,7 @@ pub(crate) struct Run {
     frame_sleep: Option<Duration>,
     is_paused: bool,
     filmer: Option<Filmer>,
+    pub(crate) searcher: Option<Searcher>,
     /// How long [`Self::play`] may wait for a shell's command. `None` for as long as it takes.
     pub(crate) patience: Option<Duration>,
 }
@@ -40,6 +42,7 @@ impl Run {
         let (mode, pace, frame_sleep) =
             (request.mode, request.real_pace.then(Instant::now), request.probe.frame_sleep);
         let filmer = request.filming.clone().map(|filming| Filmer::new(filming, &request.replay.settings));
+        let searcher = request.searching.map(Searcher::new);
         let mut player = Player::new(request);
         player.entropy_pinned = crate::entropy::is_pinned();
         Self {
@@ -52,6 +55,7 @@ impl Run {
             frame_sleep,
             is_paused: false,
             filmer,
+            searcher,
             patience: None,
         }
     }
@@ -67,6 +71,7 @@ impl Run {
 
     /// Plays what is due before the next Update. It gives a paused frame only when its patience has run out.
     pub(crate) fn play(&mut self, stage: &mut dyn Stage) -> Frame {
+        self.searcher.iter_mut().for_each(|searcher| searcher.before_frame(&mut self.player, &self.link));
         self.enter_frame(self.player.frame());
         let frame = loop {
             if self.is_paused && !self.obey(stage) {
@@ -94,7 +99,7 @@ impl Run {
             Some(Command::Look) => {
                 self.link.send(&Report::State(dump::world(stage, self.player.frame(), Detail::Everything)));
             }
-            Some(Command::End) => self.player.stop_pausing(),
+            Some(Command::End | Command::Try { .. }) => self.player.stop_pausing(),
             None => return false,
         }
         true
@@ -108,6 +113,7 @@ impl Run {
     pub(crate) fn finish(&mut self, stage: &dyn Stage) {
         let closing = self.closing.take().unwrap_or_else(|| self.player.closing_reports(stage));
         self.player.take_reports().iter().chain(&closing).for_each(|report| self.link.send(report));
+        crate::fork::end_if_copy(0);
     }
 
     fn step(&mut self, stage: &mut dyn Stage, exit: Option<i32>) -> Frame {
@@ -116,6 +122,9 @@ impl Run {
         step.reports.iter().for_each(|report| self.link.send(report));
         if let Some(filmer) = &mut self.filmer {
             filmer.see(stage, &self.player, number, &step.frame, &self.link);
+        }
+        if let Some(searcher) = &self.searcher {
+            searcher.see(stage, &self.player, number, &step.frame, &self.link);
         }
         self.closing = match step.status {
             // A new seed may yet change the state that they describe.

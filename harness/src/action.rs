@@ -4,6 +4,7 @@
 #![warn(clippy::wildcard_enum_match_arm)]
 
 use retake_format::model::{Action, Condition, Locator, PointerTarget, Role, Subject};
+use retake_format::protocol::Problem;
 
 /// The kinds that only give input or time, and name no object. As a pattern.
 macro_rules! plain_input {
@@ -68,6 +69,20 @@ pub(crate) fn golden(action: &Action) -> Option<Golden<'_>> {
         | Action::Call(_)
         | Action::Restart => None,
     }
+}
+
+/// Whether the same input at other times could keep an event from failing in this way.
+pub(crate) fn may_be_timing(problem: &Problem) -> bool {
+    let is_of_the_moment = matches!(
+        problem,
+        Problem::NotFound { .. }
+            | Problem::Several { .. }
+            | Problem::Hidden { .. }
+            | Problem::Covered { .. }
+            | Problem::Disabled { .. }
+            | Problem::QuitEarly { .. }
+    );
+    is_of_the_moment || problem.is_unmet_condition()
 }
 
 /// What a failure calls it.

@@ -98,7 +98,7 @@ fn conclude(demands: &Demands, playback: &Playback) -> Conclusion {
 }
 
 /// After an error, no further item is begun.
-fn map_in_parallel<T: Send, U: Send, E: Send>(
+pub(crate) fn map_in_parallel<T: Send, U: Send, E: Send>(
     items: Vec<T>,
     workers: usize,
     work: impl Fn(T) -> Result<U, E> + Sync,

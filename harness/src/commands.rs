@@ -9,10 +9,12 @@ mod inspect;
 mod lead_in;
 mod play;
 mod record;
+mod repair;
 mod report;
 mod review;
 mod run;
 mod shell;
+mod shrink;
 mod single_replay;
 mod upgrade;
 
@@ -53,6 +55,10 @@ enum Command {
     Shell(Box<shell::Args>),
     /// Find out whether a replay is deterministic, and if not, why
     Doctor(doctor::Args),
+    /// Make a failing replay as short as it can be while it fails in the same way
+    Shrink(Box<shrink::Args>),
+    /// Change the timing of replays' input until their checks hold again
+    Repair(Box<repair::Args>),
     /// Go through the goldens that differ, and accept or reject each
     Review(review::Args),
     /// Give recordings that still pass a baseline in place of their checksums
@@ -75,6 +81,8 @@ impl Command {
             Self::Film(args) => film::run(*args),
             Self::Shell(args) => shell::run(*args),
             Self::Doctor(args) => doctor::run(args),
+            Self::Shrink(args) => shrink::run(*args),
+            Self::Repair(args) => repair::run(*args),
             Self::Review(args) => review::run(args),
             Self::Upgrade(args) => upgrade::run(args),
             Self::Convert(args) => convert::run(args),

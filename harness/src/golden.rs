@@ -15,7 +15,7 @@ mod unused;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use retake_format::baseline::BASELINE_EXTENSION;
+use retake_format::baseline::{BASELINE_EXTENSION, History};
 use retake_format::protocol::{Capture, Samples, Site};
 
 use self::compare::compare;
@@ -23,9 +23,10 @@ use self::mismatch::Mismatch;
 pub(crate) use self::pending::{Pending, pending};
 pub(crate) use self::picture::{decode as decode_picture, encode as encode_picture};
 pub(crate) use self::unused::{is_golden_folder, unused};
+use crate::launch::Playback;
 use crate::outcome::{Fault, FaultKind, Outcome, TestContext};
 use crate::text::is_unsafe;
-use crate::{baseline, report};
+use crate::{baseline, report, verdict};
 
 /// The most differing goldens that one test shows. A repeated strip can make thousands.
 const MOST_MISMATCHES: usize = 50;
@@ -76,6 +77,13 @@ pub(crate) fn judge(
         (Some(ledger), None) => bless::bless(context, &comparable, ledger, outcome),
         _ => report_mismatches(context, &comparable, obstacle, outcome),
     }
+}
+
+/// All that is wrong with a test's run, with its goldens compared.
+pub(crate) fn all_faults(context: TestContext<'_>, playback: &Playback) -> Vec<Fault> {
+    let mut outcome = Outcome { faults: verdict::faults(context, playback), ..Outcome::default() };
+    judge(context, playback.captures.clone(), &Policy { bless: None, require_gpu: true }, &mut outcome);
+    outcome.faults
 }
 
 /// Gives the captures that can be compared, and adds to the outcome what is wrong with the others.
@@ -129,6 +137,11 @@ pub(crate) fn write_baseline(replay: &Path, samples: &Samples) -> Result<(), (Pa
         report::replace_file(&path, &samples.history.to_bytes().map_err(io::Error::other)?)
     };
     write().map_err(|error| (path.clone(), error))
+}
+
+/// The stored baseline of this name, if there is one that can be read.
+pub(crate) fn read_baseline(replay: &Path, name: &str) -> Option<History> {
+    History::from_bytes(&fs::read(folder_of(replay).join(history_file(name))).ok()?).ok()
 }
 
 /// How a run's baselines differ from their files. `others` are the run's other faults.

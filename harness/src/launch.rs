@@ -17,6 +17,7 @@ mod watchdog;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
@@ -87,6 +88,10 @@ pub(crate) struct Launch<'a> {
     pub(crate) echo: bool,
     /// Is told the game's frame now and then.
     pub(crate) on_frame: Option<&'a (dyn Fn(u64) + Sync)>,
+    /// Once it is set, the game is stopped as by Ctrl-C.
+    pub(crate) cancel: Option<&'a AtomicBool>,
+    /// A game that finishes no frame for this long has hung.
+    pub(crate) stall: Duration,
 }
 
 impl<'a> Launch<'a> {
@@ -108,6 +113,8 @@ impl<'a> Launch<'a> {
             entropy: Entropy { seed: settings.seed, hash_seed: None },
             echo: attended,
             on_frame: None,
+            cancel: None,
+            stall: watchdog::STALL,
             request,
             encoded: None,
         }
@@ -162,10 +169,16 @@ impl<'a> Launch<'a> {
                 on_frame(frame);
             }
         };
-        let watchdog =
+        let mut watchdog =
             Watchdog::new(started, self.timeout, self.connect_timeout, is_attended(self.request.mode));
-        let supervisor =
-            Supervisor { transport: Arc::new(transport), watchdog, on_report, on_tick: &mut on_tick };
+        watchdog.stall = self.stall;
+        let supervisor = Supervisor {
+            transport: Arc::new(transport),
+            watchdog,
+            cancel: self.cancel,
+            on_report,
+            on_tick: &mut on_tick,
+        };
         supervisor.supervise(process, &self.request, self.encoded.clone(), &mut playback)?;
         playback.time += started.elapsed();
         playback.scratch.finish_output(self.echo);

@@ -33,12 +33,16 @@ mod outcome;
 mod paths;
 mod platform;
 mod project;
+mod repair;
 mod report;
 mod restarts;
 mod run;
+mod search;
+mod shrink;
 mod status;
 mod test_target;
 mod text;
+mod timing;
 mod verdict;
 
 #[doc(hidden)]

@@ -108,6 +108,16 @@ impl Action {
         }
     }
 
+    /// Its `duration`, unless it is a check or has none.
+    pub fn duration_mut(&mut self) -> Option<&mut u64> {
+        use Action::*;
+        if let Wait { duration } | Move { duration, .. } | Scroll { duration, .. } | Look { duration, .. }
+        | Delta { duration, .. } = self {
+            return Some(duration);
+        }
+        self.held_for()
+    }
+
     /// How many frames it waits for what it needs before it fails.
     pub fn within(&self) -> u64 {
         use Action::*;

@@ -51,6 +51,8 @@ pub enum Report {
     /// What has been played up to the last frames of a [`TracePlan`](super::TracePlan), in case the game does not
     /// survive them.
     Played(Box<Summary>),
+    /// What [`Request::searching`](super::Request::searching) asked for.
+    Search(super::SearchNews),
 }
 
 /// A line of the game's log.

@@ -45,6 +45,8 @@ pub struct Request {
     pub sequel: Sequel,
     /// The stills to send.
     pub filming: Option<super::Filming>,
+    /// The game's part in a search.
+    pub searching: Option<super::Searching>,
 }
 
 /// What joins one [part](Replay::parts) of a replay to the others. The default is for a replay of one part.
@@ -68,7 +70,7 @@ pub enum Remembered {
     F64(f64),
 }
 
-/// What the harness may send under [`Mode::Shell`], after each [`Report::Paused`](super::Report::Paused).
+/// What the harness may send to a game that waits: under [`Mode::Shell`], or in a search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
     /// Play these events as if they stood below those so far.
@@ -77,6 +79,13 @@ pub enum Command {
     Look,
     /// End as after a replay's last event.
     End,
+    /// In a search: play this in place of the replay so far.
+    Try {
+        /// All of it, from frame 0.
+        replay: Box<Replay>,
+        /// The last frame that matters.
+        until: Option<u64>,
+    },
 }
 
 impl Request {
@@ -99,6 +108,7 @@ impl Request {
             id_shift: 0,
             sequel: Sequel::default(),
             filming: None,
+            searching: None,
         }
     }
 
@@ -106,6 +116,7 @@ impl Request {
     /// overlook a field, or fail to read an event.
     pub fn least_version(&self) -> u32 {
         let of_fields = match self.mode {
+            _ if self.searching.is_some() => 5,
             _ if self.filming.is_some() => 4,
             Mode::Shell { .. } => 3,
             _ if self.sequel != Sequel::default() => 3,

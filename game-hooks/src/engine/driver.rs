@@ -67,6 +67,10 @@ impl Driver {
         }
         // The renderer's clock. It would panic on finding that a frame's reading was not taken.
         app.world_mut().remove_resource::<TimeReceiver>();
+        let numbering = Numbering::of(&request);
+        let late_tasks = request.probe.late_tasks.into();
+        let mut run = Run::new(request);
+        run.searcher.iter_mut().for_each(|searcher| searcher.keep_threads = tasks::keep_threads);
         Self {
             devices: Devices::new(app),
             backend,
@@ -76,14 +80,14 @@ impl Driver {
             main: app.main().update_schedule.unwrap_or(Main.intern()),
             sub_apps: SubApps::take(app),
             order,
-            numbering: Numbering::of(&request),
+            numbering,
             reseed_hooks: config.reseed_hooks.clone(),
             log,
-            late_tasks: request.probe.late_tasks.into(),
+            late_tasks,
             updates: None,
             #[cfg(feature = "ui")]
             picking: default(),
-            run: Run::new(request),
+            run,
         }
     }
 

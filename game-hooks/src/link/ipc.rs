@@ -10,12 +10,13 @@ use std::time::Duration;
 
 use ipc_channel::ipc::{self, IpcBytesReceiver, IpcBytesSender, IpcSender};
 use memmap2::MmapMut;
-use retake_format::protocol::{self, Assembler, Command, Report, Request};
+use retake_format::protocol::{self, Assembler, Command, Report, Request, Searching};
+use serde::de::DeserializeOwned;
 
 use super::transport::{NO_HARNESS, Transport};
 
 pub(super) struct Ipc {
-    /// Once the request has come, the watchdog has it. The lock only makes it `Sync`.
+    /// Once the request has come, the watchdog has it, if there is one. The lock only makes it `Sync`.
     requests: Option<Mutex<IpcBytesReceiver>>,
     /// What the watchdog has received since.
     commands: Option<Mutex<Receiver<Command>>>,
@@ -44,22 +45,32 @@ fn map_progress(path: &Path) -> Option<Mutex<MmapMut>> {
     unsafe { MmapMut::map_mut(&file) }.ok().filter(|map| map.len() >= 8).map(Mutex::new)
 }
 
+fn receive<T: DeserializeOwned>(pieces: &IpcBytesReceiver) -> Result<T, Box<dyn Error>> {
+    let mut assembler = Assembler::default();
+    loop {
+        if let Some(message) = assembler.push(&pieces.recv()?)? {
+            return Ok(message);
+        }
+    }
+}
+
 impl Transport for Ipc {
     fn receive_request(&mut self) -> Result<Request, Box<dyn Error>> {
         let requests = self.requests.take().ok_or("the harness sends only one request")?;
         let requests = requests.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let mut assembler = Assembler::default();
-        let request = loop {
-            if let Some(request) = assembler.push::<Request>(&requests.recv()?)? {
-                break request;
-            }
-        };
+        let request: Request = receive(&requests)?;
         self.progress = request.progress_file.as_deref().and_then(map_progress);
+        // A thread of the first process would take the commands that are meant for a copy. Games fork only where the
+        // harness has another way to end them.
+        if matches!(request.searching, Some(Searching::WhenAsked { checkpoint_every: Some(_) })) {
+            self.requests = Some(Mutex::new(requests));
+            return Ok(request);
+        }
         let (sender, commands) = mpsc::channel();
         self.commands = Some(Mutex::new(commands));
         std::thread::Builder::new().name("retake watchdog".to_owned()).spawn(move || {
-            while let Ok(Ok(command)) = requests.recv().map(|piece| assembler.push::<Command>(&piece)) {
-                command.into_iter().for_each(|command| _ = sender.send(command));
+            while let Ok(command) = receive(&requests) {
+                _ = sender.send(command);
             }
             std::process::exit(NO_HARNESS);
         })?;
@@ -67,6 +78,9 @@ impl Transport for Ipc {
     }
 
     fn command(&self, patience: Option<Duration>) -> Option<Command> {
+        if let Some(requests) = &self.requests {
+            return receive(&requests.lock().unwrap_or_else(PoisonError::into_inner)).ok();
+        }
         let commands = self.commands.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
         commands.recv_timeout(patience.unwrap_or(Duration::MAX)).ok()
     }

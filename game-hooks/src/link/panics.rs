@@ -32,6 +32,7 @@ impl Reporter {
         let message = panic.payload_as_str().unwrap_or("a panic with no message").to_owned();
         let location = panic.location().map(ToString::to_string);
         (self.send)(&Report::Panic { message, location, frame: (self.frame)() });
+        crate::fork::end_if_copy(101);
     }
 }
 

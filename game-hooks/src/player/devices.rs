@@ -66,6 +66,13 @@ pub(super) struct Devices {
 }
 
 impl Devices {
+    /// With these pads connected on the first frame.
+    pub(super) fn with_pads(pads: impl Iterator<Item = u8>) -> Self {
+        let mut devices = Self::default();
+        pads.for_each(|pad| devices.report(Input::PadConnection(pad, true)));
+        devices
+    }
+
     pub(super) fn press(&mut self, control: Control, value: f32, meaning: KeyMeaning) -> PressId {
         self.presses += 1;
         self.changes.push(Change::Press(Hold { press_id: PressId(self.presses), control, value, meaning }));

@@ -18,6 +18,7 @@ use super::error::EventError;
 use super::game_log::GameLog;
 use super::history::{self, History};
 use super::input::{Fingers, Pressing, device_input};
+use super::journal::Bookmark;
 use super::monitor::{Followed, Monitor};
 use super::pointer::Pointing;
 use super::results::Results;
@@ -103,6 +104,7 @@ pub(super) struct Active {
     lines_read: usize,
     search: Search,
     has_composed: bool,
+    pub(super) bookmark: Bookmark,
 }
 
 impl Active {

@@ -2,9 +2,11 @@
 
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+use std::collections::BTreeMap;
+
 use retake_format::input::{Input, TouchPhase};
 use retake_format::keys::KeyCode;
-use retake_format::model::{Action, Channel, KeyPress};
+use retake_format::model::{Action, Channel, KeyPress, Replay};
 
 use super::devices::{Control, Devices, KeyMeaning, PressId};
 use super::timeline::Progress;
@@ -259,4 +261,17 @@ fn sample_input(channel: Channel, value: [f32; 2], fingers: &mut Fingers) -> Inp
     } else {
         channel.input(value)
     }
+}
+
+/// The pads that a replay uses, but for those that it connects itself before all else.
+pub(super) fn pads_from_the_start(replay: &Replay) -> impl Iterator<Item = u8> + use<> {
+    let mut comes_later: BTreeMap<u8, Option<bool>> = BTreeMap::new();
+    for event in replay.events() {
+        if let Action::PadConnection { pad, connected } = event.action {
+            comes_later.entry(pad).or_default().get_or_insert(connected);
+        } else if let Some(pad) = event.action.channel().and_then(Channel::pad) {
+            comes_later.entry(pad).or_default();
+        }
+    }
+    comes_later.into_iter().filter(|(_, later)| *later != Some(true)).map(|(pad, _)| pad)
 }

@@ -141,6 +141,17 @@ impl<Active> Timeline<Active> {
         self.root.visit_running(&self.schedule.replay, &mut Vec::new(), visit);
     }
 
+    /// Visits what is kept of every event that has started and not ended.
+    pub(crate) fn visit_active(&mut self, visit: &mut dyn FnMut(&mut Active)) {
+        let mut open = vec![&mut self.root];
+        while let Some(strip) = open.pop() {
+            for running in &mut strip.running {
+                visit(&mut running.active);
+                open.extend(running.children.as_deref_mut());
+            }
+        }
+    }
+
     /// The `CheckExit` that is waiting, or that comes next after input which has all begun.
     pub(crate) fn due_exit(&self) -> Option<(EventId, Site)> {
         self.root.due_exit(&self.schedule.replay, &mut Vec::new())

@@ -14,7 +14,7 @@ pub(crate) const CLICKABLE: [&str; 6] =
     ["Button", "Checkbox", "RadioButton", "Interaction", "DeprecatedInteraction", "Pickable"];
 
 /// What finds the button at `point` and nothing else: its text if that will do, or else its tag.
-pub(super) fn under(stage: &dyn Stage, point: [f32; 2]) -> Option<Locator> {
+pub(crate) fn under(stage: &dyn Stage, point: [f32; 2]) -> Option<Locator> {
     let types = stage.catalog().in_role(TypeRole::Component);
     let kinds = types.filter(|(_, entry)| CLICKABLE.contains(&entry.short.as_str()));
     let clickable = kinds.flat_map(|(key, _)| stage.having(key)).collect();

@@ -128,6 +128,11 @@ impl SingleReplay {
         launch
     }
 
+    /// The launch that a test of another replay would have.
+    pub(crate) fn test_of(&self, replay: &Replay) -> Launch<'_> {
+        self.launch(self.request_for(replay, Mode::Test))
+    }
+
     /// Says why the game did not give what it was asked for.
     pub(crate) fn error(&self, playback: &Playback) -> Error {
         if playback.ending == Ending::Interrupted {

@@ -1,6 +1,7 @@
 //! All that one start of a game gave.
 
 use std::collections::VecDeque;
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
@@ -8,7 +9,7 @@ use std::time::Duration;
 use retake_format::baseline::Cells;
 use retake_format::model::Level;
 use retake_format::protocol::{
-    Capture, Curve, Failure, LogLine, Problem, Report, Samples, Site, Summary, WorldState,
+    Capture, Curve, Failure, LogLine, Problem, Report, Samples, SearchNews, Site, Summary, WorldState,
 };
 use retake_format::source::Place;
 
@@ -136,6 +137,25 @@ impl Playback {
         }
     }
 
+    /// Of a copy of a game, which has sent these reports and has no folder or output of its own.
+    pub(crate) fn of_copy(
+        reports: impl Iterator<Item = Report>,
+        fail_on_log: Option<Level>,
+        status: ExitStatus,
+        frame: Option<u64>,
+    ) -> io::Result<Self> {
+        let blank = Self::new(PathBuf::new(), Scratch::new()?);
+        let mut playback = Self { connected: true, ending: Ending::Exited(status), frame, ..blank };
+        reports.for_each(|report| playback.take(report, fail_on_log));
+        Ok(playback)
+    }
+
+    /// Forgets what the copies of a game have reported.
+    fn rest(&mut self) {
+        (self.panic, self.forbidden_line, self.summary, self.finished) = (None, None, None, false);
+        (self.failures, self.held_later, self.captures, self.sampled_values) = Default::default();
+    }
+
     /// Of a game that has connected, and sent nothing.
     #[cfg(all(test, unix))]
     pub(crate) fn example(ending: Ending) -> Self {
@@ -190,7 +210,9 @@ impl Playback {
             Report::FrameChecksums(checksums) => self.checksums.extend(checksums),
             Report::State(state) => self.state = Some(state),
             Report::Followed(curve) => self.followed = Some(curve),
+            Report::Search(SearchNews::Resting { .. }) => self.rest(),
             Report::Recorded(_)
+            | Report::Search(_)
             | Report::Remembered(..)
             | Report::PartEnded
             | Report::Paused(_)

@@ -5,12 +5,13 @@ mod tests;
 
 use std::process::ExitStatus;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use retake_format::lean::EncodedReplay;
-use retake_format::protocol::{self, Command, Report, Request};
+use retake_format::protocol::{self, Command, Report, Request, SearchNews};
 
 use super::link::{self, Event};
 use super::transport::{Sender, Transport};
@@ -41,6 +42,7 @@ pub(super) struct Process {
 pub(super) struct Supervisor<'a> {
     pub(super) transport: Arc<dyn Transport>,
     pub(super) watchdog: Watchdog,
+    pub(super) cancel: Option<&'a AtomicBool>,
     pub(super) on_report: Listener<'a>,
     /// Is called every [`TICK`] while the game runs.
     pub(super) on_tick: &'a mut dyn FnMut(&mut Playback),
@@ -78,6 +80,10 @@ impl Supervisor<'_> {
                 Ok(Event::Connected(version)) => (playback.connected, playback.version) = (true, version),
                 Ok(Event::RequestSent(sender)) => lifeline = Some(sender),
                 Ok(Event::Report(report)) => {
+                    // The last chance to learn how far a copy of the game has come.
+                    if matches!(report, Report::Search(SearchNews::Resting { .. })) {
+                        self.look(playback);
+                    }
                     if let Some((command, send)) = (self.on_report)(&report).zip(lifeline.as_ref()) {
                         let _ = protocol::pieces(&command)
                             .map_err(io::Error::other)?
@@ -118,11 +124,15 @@ impl Supervisor<'_> {
         Ok(())
     }
 
-    /// Why the game must be stopped now, if it must.
-    fn tick(&mut self, now: Instant, playback: &mut Playback) -> Option<Ending> {
+    fn look(&mut self, playback: &mut Playback) {
         playback.frame = self.transport.frame();
         (self.on_tick)(playback);
-        if interrupt::requested() {
+    }
+
+    /// Why the game must be stopped now, if it must.
+    fn tick(&mut self, now: Instant, playback: &mut Playback) -> Option<Ending> {
+        self.look(playback);
+        if interrupt::requested() || self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
             Some(Ending::Interrupted)
         } else {
             self.watchdog.check(now, playback.status())

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::Ending;
 
 /// A game that finishes no frame for this long has hung.
-const STALL: Duration = Duration::from_secs(60);
+pub(super) const STALL: Duration = Duration::from_secs(60);
 
 /// Time for a game that has panicked to print its backtrace and end.
 const AFTER_PANIC: Duration = Duration::from_secs(5);
@@ -25,6 +25,7 @@ pub(super) struct Watchdog {
     started: Instant,
     timeout: Option<Duration>,
     connect_timeout: Duration,
+    pub(super) stall: Duration,
     /// A person may pause the game.
     attended: bool,
     last_status: GameStatus,
@@ -44,6 +45,7 @@ impl Watchdog {
             started,
             timeout,
             connect_timeout,
+            stall: STALL,
             attended,
             last_status,
             last_change: started,
@@ -53,7 +55,7 @@ impl Watchdog {
 
     /// The game has waited for the harness until now, and has not hung.
     pub(super) fn forget_pause(&mut self, now: Instant) {
-        self.last_change = now;
+        (self.last_change, self.panicked_at) = (now, None);
     }
 
     /// Why the game must be stopped now, if it must.
@@ -78,7 +80,7 @@ impl Watchdog {
         }
         passed_limit
             .map(Ending::TimedOut)
-            .or((now - self.last_change >= STALL).then_some(Ending::Stalled(STALL)))
+            .or((now - self.last_change >= self.stall).then_some(Ending::Stalled(self.stall)))
     }
 }
 

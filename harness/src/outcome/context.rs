@@ -4,12 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use retake_format::lean::EncodedReplay;
-use retake_format::model::{Action, Event};
+use retake_format::model::{Action, Event, Role};
 use retake_format::protocol::Site;
 use retake_format::source::{LoadedReplay, Place};
 
 use super::{Excerpt, Fault, Step};
+use crate::paths;
 use crate::text::{command, path_argument};
+
+const MOST_READABLE_EVENTS: usize = 20;
 
 /// Which test it is, and how the user would come back to it.
 #[derive(Clone, Debug, Default)]
@@ -92,6 +95,28 @@ impl<'a> TestContext<'a> {
 
     pub(crate) fn doctor_step(self) -> Step {
         self.step("find the cause", "doctor", &[])
+    }
+
+    /// `None` for a replay that is short already.
+    pub(crate) fn shrink_step(self) -> Option<Step> {
+        let out = format!("{}-shrunk.xml", self.case.path.file_stem()?.to_string_lossy());
+        let is_long = self.events().nth(MOST_READABLE_EVENTS).is_some();
+        is_long.then(|| {
+            self.step("make it short", "shrink", &["--out", &path_argument(&paths::absolute(out.as_ref()))])
+        })
+    }
+
+    /// `None` for a replay whose own input lasts no time to speak of, as in a menu.
+    pub(crate) fn repair_step(self) -> Option<Step> {
+        let settings = &self.loaded.replay.settings;
+        let steers = |event: Event| {
+            event.place.file == settings.place.file
+                && event.action.role() == Role::Input
+                && event.action.least_length() > u64::from(self.fps()) / 4
+                && !matches!(event.action, Action::Type { .. })
+        };
+        let fits = settings.known_failure.is_none() && self.events().any(steers);
+        fits.then(|| self.step("after a balance change, retime it", "repair", &[]))
     }
 
     pub(crate) fn bless_step(self) -> Step {

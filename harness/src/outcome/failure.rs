@@ -1,6 +1,6 @@
 //! Puts a failure that the game reported into words.
 
-use retake_format::model::{Action, Subject};
+use retake_format::model::{Action, Hold, Subject};
 use retake_format::protocol::{Failure, LogLine, Problem, TypeRole};
 
 use super::{Fault, FaultKind, TestContext};
@@ -63,6 +63,15 @@ impl Fault {
             | Problem::Unplayable { .. } => Vec::new(),
             _ => vec![context.watch_step(failure.frame)],
         };
+        match action {
+            Some(Action::Check(check)) if check.hold == Hold::Rest => {
+                fault.steps.extend(context.shrink_step())
+            }
+            Some(action) if action.is_check() && action::golden(action).is_none() && fault.excusable => {
+                fault.steps.extend(context.repair_step());
+            }
+            _ => {}
+        }
         if failure.site.place == context.loaded.replay.settings.place && action.is_none() {
             context.locate_at_root(fault)
         } else {

@@ -109,8 +109,9 @@ impl Fault {
         };
         let fault = match process_failure {
             ProcessFailure::Panicked { message, location, frame } => {
-                let fault =
+                let mut fault =
                     panicked(&message, location, frame, |what| watched(FaultKind::Crash, what, frame));
+                fault.steps.extend(frame.and_then(|_| context.shrink_step()));
                 Self { frame: frame.or(Some(0)), ..fault }
             }
             ProcessFailure::Died { status, error, frame } => {

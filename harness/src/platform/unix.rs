@@ -2,9 +2,9 @@
 
 use std::fs::{self, DirBuilder, Permissions};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, symlink};
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::{env, io};
 
 use tempfile::TempDir;
@@ -62,6 +62,11 @@ impl Drop for ProcessTree {
 fn kill(process_or_group: i32) {
     // SAFETY: `kill` takes two integers and touches no memory.
     unsafe { libc::kill(process_or_group, libc::SIGKILL) };
+}
+
+/// The status that `waitpid` has given a game for a copy of itself.
+pub(crate) fn exit_status(raw: i32) -> ExitStatus {
+    ExitStatus::from_raw(raw)
 }
 
 /// A folder for sockets and locks, which only this user can enter.

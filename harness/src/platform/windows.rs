@@ -73,3 +73,8 @@ pub(crate) fn set_up_home(command: &mut Command, home: &Path, temporary: &Path) 
     command.env("TEMP", temporary).env("TMP", temporary);
     Ok(data)
 }
+
+/// No game makes copies of itself here, but the search is the same on every system.
+pub(crate) fn exit_status(raw: i32) -> std::process::ExitStatus {
+    std::os::windows::process::ExitStatusExt::from_raw(raw.cast_unsigned())
+}

@@ -25,6 +25,9 @@ static RUNNER: Mutex<Option<Runner>> = Mutex::new(None);
 /// Odd while a frame of the game runs. It changes at each step of Retake's loop.
 static PHASE: AtomicU64 = AtomicU64::new(1);
 
+/// The monitor holds it whenever it is awake.
+static MONITOR_TURN: Mutex<()> = Mutex::new(());
+
 /// Must come before the engine makes its own pools, on the game's thread.
 pub(crate) fn pin_pools() {
     // Parallel queries and slices divide their work by the number of threads. With one, they run in order.
@@ -47,10 +50,26 @@ pub(crate) fn pin_pools() {
     ComputeTaskPool::get_or_init(pool);
     // A Bevy without `multi_threaded` has pools that hold nothing, and runs every task on the game's thread.
     if size_of::<TaskPool>() > 0 {
-        *RUNNER.lock().unwrap_or_else(PoisonError::into_inner) = Some(Runner::start());
-        let game = Thread::current().with_block_on();
-        let monitor = std::thread::Builder::new().name("retake monitor".to_owned());
-        monitor.spawn(move || watch(&game)).expect("the system refused to start a thread");
+        start_threads();
+    }
+}
+
+fn start_threads() {
+    // In a copy of the game, the old runner's thread may have been cut off in the middle of using its channels.
+    std::mem::forget(RUNNER.lock().unwrap_or_else(PoisonError::into_inner).replace(Runner::start()));
+    let game = Thread::current().with_block_on();
+    let monitor = std::thread::Builder::new().name("retake monitor".to_owned());
+    monitor.spawn(move || watch(&game)).expect("the system refused to start a thread");
+}
+
+/// The engine's [`ThreadKeeper`](crate::search::ThreadKeeper).
+pub(crate) fn keep_threads(rest: &mut dyn FnMut() -> bool) {
+    let turn = MONITOR_TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let is_new_copy = rest();
+    PHASE.fetch_add(2, Ordering::Relaxed);
+    drop(turn);
+    if is_new_copy && are_pinned() {
+        start_threads();
     }
 }
 
@@ -91,6 +110,7 @@ fn watch(game: &Thread) {
     let (mut phase, mut wait, mut interval) = (0, Wait::default(), LOOK_EVERY);
     loop {
         std::thread::sleep(interval);
+        let _turn = MONITOR_TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let now = PHASE.load(Ordering::Relaxed);
         if std::mem::replace(&mut phase, now) != now {
             wait = Wait::default();

@@ -30,7 +30,8 @@ fn supervise(connect_timeout: Duration, game: fn(Arc<MemoryTransport>, Receiver<
     };
     let watchdog = Watchdog::new(Instant::now(), None, connect_timeout, false);
     let mut playback = Playback::new("game".into(), Scratch::new().unwrap());
-    let supervisor = Supervisor { transport, watchdog, on_report: &mut |_| None, on_tick: &mut |_| {} };
+    let supervisor =
+        Supervisor { transport, watchdog, cancel: None, on_report: &mut |_| None, on_tick: &mut |_| {} };
     supervisor.supervise(process, &request(), None, &mut playback).unwrap();
     playback
 }

@@ -1,0 +1,72 @@
+//! The game's part in a search: resting at checkpoints, and playing what the harness wants tried.
+//!
+//! [`retake_format::protocol::Searching`] tells how the processes take turns.
+
+use retake_format::input::Input;
+use retake_format::protocol::{Command, Report, SearchNews, Searching};
+
+use crate::fork::{self, Fork};
+use crate::link::Link;
+use crate::player::{Frame, Player};
+use crate::record::buttons;
+use crate::stage::Stage;
+
+/// Runs something that may fork, while the engine's helper threads hold no lock. That says whether it has come back
+/// in a copy, which then needs new ones.
+pub(crate) type ThreadKeeper = fn(&mut dyn FnMut() -> bool);
+
+pub(crate) struct Searcher {
+    searching: Searching,
+    pub(crate) keep_threads: ThreadKeeper,
+}
+
+impl Searcher {
+    pub(crate) fn new(searching: Searching) -> Self {
+        Self { searching, keep_threads: |rest| _ = rest() }
+    }
+
+    /// Leaves a checkpoint here if one is due. It comes back in the process that is to play on.
+    pub(crate) fn before_frame(&mut self, player: &mut Player, link: &Link) {
+        let Searching::WhenAsked { checkpoint_every: every } = self.searching else { return };
+        let is_due = every.is_some_and(|every| player.frame().is_multiple_of(every)) && !player.has_failed();
+        let forks = is_due && fork::is_safe();
+        if forks || player.is_fresh() {
+            (self.keep_threads)(&mut || rest(player, link, forks));
+        }
+        // Only a copy may end without a word, so the first process cannot become a checkpoint later.
+        if !fork::is_copy() {
+            self.searching = Searching::AtOnce;
+        }
+    }
+
+    /// Names what a mouse button goes down on.
+    pub(crate) fn see(&self, stage: &dyn Stage, player: &Player, number: u64, frame: &Frame, link: &Link) {
+        let presses = frame.inputs.iter().any(|input| matches!(input, Input::Mouse(_, true)));
+        if let Some(name) = player.pointer().filter(|_| presses).and_then(|at| buttons::under(stage, at)) {
+            link.send(&Report::Search(SearchNews::Pressed(number, name)));
+        }
+    }
+}
+
+/// Says whether it has come back in a copy.
+fn rest(player: &mut Player, link: &Link, forks: bool) -> bool {
+    let frame = player.frame();
+    link.send(&Report::Search(SearchNews::Checkpoint(frame)));
+    // A replay is under way at any checkpoint but the first.
+    let (mut goes_on, mut successor, mut status) = (!player.is_fresh(), None, 0);
+    loop {
+        if goes_on {
+            match forks.then(fork::fork_and_wait).flatten() {
+                Some(Fork::CopyHasEnded(ended)) => status = ended,
+                here => {
+                    successor.into_iter().for_each(|successor| player.hand_over(successor));
+                    return here.is_some();
+                }
+            }
+        }
+        link.send(&Report::Search(SearchNews::Resting { frame, status }));
+        let Some(Command::Try { replay, until }) = link.command(None) else { fork::leave(0) };
+        successor = Some(player.rehearse(*replay, until).unwrap_or_else(|| fork::leave(0)));
+        goes_on = true;
+    }
+}

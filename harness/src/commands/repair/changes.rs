@@ -1,0 +1,93 @@
+//! What a repair has changed, in words.
+
+use std::collections::BTreeSet;
+
+use retake_format::model::{Action, Event, Replay, Start};
+
+use crate::commands::SingleReplay;
+use crate::outcome::Fault;
+use crate::search::{Attempt, Cause, Effort, Miss};
+use crate::text::{count, cut, sanitize};
+use crate::{golden, verdict};
+
+const MOST_LINES: usize = 12;
+
+/// `game` is what [`in_game`] has found.
+pub(super) fn tell(single: &SingleReplay, game: &[Fault], repaired: &Replay, effort: Option<Effort>) {
+    let effort = effort.map(|effort| format!(", after {effort}")).unwrap_or_default();
+    say!("repaired {}{effort}", single.case.name);
+    game.iter().for_each(|fault| say!("  in the game: {}", fault.brief()));
+    let lines = in_file(&single.loaded.replay, repaired);
+    lines.iter().take(MOST_LINES).for_each(|line| say!("  in the file: {line}"));
+    match lines.len() {
+        0 => say!("  in the file: nothing, since its checks still hold"),
+        many if many > MOST_LINES => {
+            say!("  in the file: {}", count((many - MOST_LINES) as u64, "more change"))
+        }
+        _ => {}
+    }
+    if repaired.events().any(|event| matches!(event.action, Action::Baseline(_))) {
+        say!("  its baseline is blessed");
+    }
+    say!("");
+}
+
+/// With the same input as was blessed, every difference is the game's.
+pub(super) fn in_game(single: &SingleReplay, first: &Attempt) -> Vec<Fault> {
+    let faults = verdict::faults(single.context(), &first.playback);
+    golden::baseline_faults(single.context(), &first.playback.captures, faults)
+}
+
+/// Events with a `frame` that have only moved along with the one above get no line.
+fn in_file(old: &Replay, new: &Replay) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (before, after) in old.strips.iter().zip(&new.strips) {
+        let mut shift = 0;
+        for (before, after) in before.iter().zip(after) {
+            let [was, is] = [before.start, after.start].map(|(Start::At(time) | Start::After(time))| time);
+            let start = match before.start {
+                Start::At(_) => (std::mem::replace(&mut shift, is as i64 - was as i64) != shift)
+                    .then(|| format!("frame {was} -> {is}")),
+                Start::After(_) => (was != is).then(|| format!("delay {was} -> {is}")),
+            };
+            let [was, is] = [before, after].map(|event| event.action.least_length());
+            let changes = Vec::from_iter(
+                start.into_iter().chain((was != is).then(|| format!("duration {was} -> {is}"))),
+            );
+            lines.extend(
+                (!changes.is_empty())
+                    .then(|| (before.place, format!("{}: {}", name(before, old), changes.join(", ")))),
+            );
+        }
+    }
+    lines.sort();
+    lines.into_iter().map(|(_, line)| line).collect()
+}
+
+/// Its line, and its element without its times.
+fn name(event: &Event, replay: &Replay) -> String {
+    let mut action = event.action.clone();
+    action.duration_mut().into_iter().for_each(|duration| *duration = 1);
+    let element = retake_format::event_to_xml(Start::After(0), &action, replay.settings.fps)
+        .replace(" duration=\"1\"", "");
+    let element = sanitize(&cut(element.split_inclusive('>').next().unwrap_or_default(), 70));
+    if event.place.line == 0 { element } else { format!("line {}, {element}", event.place.line) }
+}
+
+fn is_counted(action: &Action) -> bool {
+    action.is_check() && !matches!(action, Action::Baseline(_))
+}
+
+pub(super) fn checks_to_pass(replay: &Replay) -> u64 {
+    replay.check_count()
+        - replay.events().filter(|it| matches!(it.action, Action::Baseline(_))).count() as u64
+}
+
+/// How many checks a run has begun before it failed, without the one that has.
+pub(super) fn checks_passed(replay: &Replay, attempt: &Attempt) -> usize {
+    let checks = BTreeSet::from_iter(replay.events().filter(|it| is_counted(&it.action)).map(|it| it.place));
+    let began = Vec::from_iter(attempt.began.iter().filter(|(place, _)| checks.contains(place)));
+    let Some(Miss { cause: Cause::Event(failed, _), frame }) = &attempt.miss else { return began.len() };
+    let Some(at) = began.iter().rposition(|(place, _)| place == failed) else { return began.len() };
+    at + began[at + 1..].iter().filter(|(_, since)| since < frame).count()
+}

@@ -1,0 +1,161 @@
+//! Finding a timing of a replay's input with which its checks hold again.
+//!
+//! The search first tries other paces for the whole. Then it climbs: it changes the gaps just before the place where
+//! the best variant goes wrong, and keeps what gets further. Once a variant passes, it takes back every change that
+//! is not needed.
+
+mod climb;
+mod gaps;
+mod ghost;
+mod moves;
+mod standing;
+
+use retake_format::baseline::History;
+use retake_format::model::{Action, Baseline, Event, Replay, Role};
+
+use self::climb::Climb;
+use self::gaps::{Gaps, Timing};
+use self::ghost::{Ghost, Mover};
+use self::standing::Referee;
+use crate::launch::LaunchError;
+use crate::search::{Attempt, Candidate, Search};
+use crate::text::count;
+
+/// The frames between two samples of the hero's place.
+const SAMPLE_EVERY: u64 = 3;
+/// An input that is held longer steers, and is no tap in a menu.
+const LONGEST_TAP: u64 = 8;
+
+/// A replay to repair.
+pub(crate) struct Patient<'a> {
+    gaps: Gaps<'a>,
+    /// Its first baseline, as it was blessed.
+    baseline: Option<(&'a Baseline, History)>,
+    movers: Vec<Mover>,
+}
+
+/// What a search has found.
+pub(crate) enum Finding {
+    Repaired(Replay),
+    /// The variant that got furthest.
+    Furthest(Replay),
+}
+
+impl<'a> Patient<'a> {
+    pub(crate) fn new(replay: &'a Replay, baseline: Option<(&'a Baseline, History)>) -> Self {
+        let movers = baseline.as_ref().map_or_else(Vec::new, |(_, history)| Mover::all(history));
+        Self { gaps: Gaps::of(replay), baseline, movers }
+    }
+
+    pub(crate) fn has_timing(&self) -> bool {
+        self.gaps.all.iter().any(|gap| gap.is_free())
+    }
+
+    /// What a search plays for a variant. It draws no picture, and its baselines only follow the hero.
+    pub(crate) fn for_search(&self, mut replay: Replay) -> Replay {
+        let followed = self.baseline.as_ref().filter(|_| !self.movers.is_empty()).map(|(it, _)| &it.name);
+        for event in replay.strips.iter_mut().flatten() {
+            match &mut event.action {
+                Action::Baseline(baseline) if followed == Some(&baseline.name) => {
+                    (baseline.every, baseline.components) = (SAMPLE_EVERY, Mover::type_names(&self.movers));
+                }
+                Action::Baseline(baseline) if followed.is_none() => {
+                    baseline.every = retake_format::model::MAX_FRAMES
+                }
+                Action::Screenshot(_) | Action::Baseline(_) => event.action = Action::Wait { duration: 0 },
+                _ => {}
+            }
+        }
+        replay
+    }
+
+    fn candidate(&self, timing: Timing, until: Option<u64>) -> Option<(Timing, Candidate)> {
+        let replay = self.for_search(self.gaps.apply(&timing)?);
+        Some((timing, Candidate { replay, until }))
+    }
+
+    /// Finds out which object the input moves, by playing once more with nothing held.
+    fn ghost(
+        &self,
+        search: &mut Search<'_>,
+        original: &Replay,
+        played: &Attempt,
+    ) -> Result<Option<Ghost>, LaunchError> {
+        let Some(((_, recorded), samples)) = self.baseline.as_ref().zip(played.playback.samples()) else {
+            return Ok(None);
+        };
+        let mut let_go = self.for_search(original.clone());
+        let steers = |event: &&mut Event| {
+            event.action.role() == Role::Input
+                && event.children.is_none()
+                && event.action.least_length() > LONGEST_TAP
+        };
+        for event in let_go.strips.iter_mut().flatten().filter(steers) {
+            event.action = Action::Wait { duration: event.action.least_length() };
+        }
+        let other = search.play(let_go)?;
+        let hero = other.as_ref().and_then(|it| {
+            Mover::steered(self.movers.clone(), &samples.history, &it.playback.samples()?.history)
+        });
+        Ok(hero.and_then(|hero| Ghost::of(hero, recorded, original.settings.fps)))
+    }
+
+    /// `played` is how the original has failed in this search.
+    pub(crate) fn repair(
+        &self,
+        search: &mut Search<'_>,
+        original: &Replay,
+        played: Attempt,
+        seed: u64,
+    ) -> Result<Finding, LaunchError> {
+        let referee = Referee::new(original, self.ghost(search, original, &played)?);
+        let mut climb = Climb::new(self, referee, seed, original.settings.fps);
+        let passing = climb.run(search, played)?;
+        let replay_with = |timing: &Timing| self.gaps.apply(timing).unwrap_or_else(|| original.clone());
+        Ok(match passing {
+            Some(timing) => Finding::Repaired(replay_with(&self.take_back(search, timing)?)),
+            None => Finding::Furthest(
+                climb.furthest.map_or_else(|| original.clone(), |(timing, _)| replay_with(&timing)),
+            ),
+        })
+    }
+
+    /// Undoes runs of changes, then single ones, and then parts of those that are left.
+    fn take_back(&self, search: &mut Search<'_>, mut timing: Timing) -> Result<Timing, LaunchError> {
+        let original = self.gaps.unchanged();
+        let changed =
+            |timing: &Timing| Vec::from_iter((0..timing.len()).filter(|&it| timing[it] != original[it]));
+        let runs = std::iter::successors(Some(changed(&timing).len().div_ceil(2)), |run| {
+            (*run > 1).then(|| run.div_ceil(2))
+        });
+        let parts = [2, 4, 8].map(|part| (1, part));
+        for (run, part) in runs.map(|run| (run.max(1), 1)).chain(parts).chain([(1, 1)]) {
+            let mut end = timing.len();
+            loop {
+                search.status =
+                    format!("it passes, with {} changed", count(changed(&timing).len() as u64, "time"));
+                let left = Vec::from_iter(changed(&timing).into_iter().filter(|index| *index < end));
+                let variants = left.rchunks(run).filter_map(|run| {
+                    let mut nearer = timing.clone();
+                    for &index in run {
+                        let back = original[index] as i64 - timing[index] as i64;
+                        moves::nudge(
+                            &self.gaps.all,
+                            &mut nearer,
+                            index,
+                            back.signum() * (back.abs() / part).max(1),
+                        );
+                    }
+                    self.candidate(nearer, None).map(|(nearer, candidate)| ((run[0], nearer), candidate))
+                });
+                let Some(found) =
+                    search.first(variants, |it, attempt| attempt.miss.is_none().then_some(it))?
+                else {
+                    break;
+                };
+                (end, timing) = found;
+            }
+        }
+        Ok(timing)
+    }
+}

@@ -1,0 +1,198 @@
+//! A replay's timing as the gaps between the starts and ends of its events.
+//!
+//! Any choice of gaps gives the same events in the same order, so no search among them can reorder a check.
+
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
+
+use retake_format::model::{Action, Event, Hold, Replay, Role, StripId};
+use retake_format::source::Place;
+
+use crate::timing::{self, Layout};
+
+/// The time from one edge of a strip to the next.
+#[derive(Clone, Debug)]
+pub(super) struct Gap {
+    strip: StripId,
+    /// The event whose edge ends the gap, by its index.
+    event: usize,
+    edge: Edge,
+    /// When that edge comes in the original.
+    time: u64,
+    pub(super) original: u64,
+    /// What it may become.
+    pub(super) range: RangeInclusive<u64>,
+    /// Whether it ends with the start of a check.
+    pub(super) is_before_check: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Edge {
+    /// It comes when the event's own length says.
+    FixedEnd,
+    End,
+    Start,
+}
+
+pub(super) struct Gaps<'a> {
+    original: &'a Replay,
+    layout: Layout,
+    /// Strip by strip, the inner ones first.
+    pub(super) all: Vec<Gap>,
+}
+
+/// The length of each gap.
+pub(super) type Timing = Vec<u64>;
+
+impl Gap {
+    pub(super) fn is_free(&self) -> bool {
+        self.range.start() < self.range.end()
+    }
+
+    pub(super) fn limit(&self, length: i64) -> u64 {
+        (length.max(0) as u64).clamp(*self.range.start(), *self.range.end())
+    }
+}
+
+impl<'a> Gaps<'a> {
+    /// Only of the replay's own file, since other replays may include the same strips.
+    pub(super) fn of(original: &'a Replay) -> Self {
+        let layout = Layout::of(original);
+        let is_own = |strip: &StripId| {
+            original.strip(*strip).iter().all(|it| it.place.file == original.settings.place.file)
+        };
+        let strips = timing::strips(original).into_iter().filter(is_own);
+        let all = strips.flat_map(|strip| gaps_of(original, strip, layout.spans(strip))).collect();
+        Self { original, layout, all }
+    }
+
+    pub(super) fn unchanged(&self) -> Timing {
+        self.all.iter().map(|gap| gap.original).collect()
+    }
+
+    /// The replay with these gaps. `None` if something would leave the time that a check watches over.
+    pub(super) fn apply(&self, timing: &[u64]) -> Option<Replay> {
+        let mut replay = self.original.clone();
+        let mut lengths = timing.iter().copied();
+        for gaps in self.all.chunk_by(|one, other| one.strip == other.strip) {
+            let lengths = Vec::from_iter(lengths.by_ref().take(gaps.len()));
+            self.apply_to_strip(&mut replay, gaps, &lengths)?;
+        }
+        let (old, new) = (self.layout.length(StripId::ROOT), Layout::of(&replay).length(StripId::ROOT));
+        if replay.settings.frames >= old.max(1) {
+            replay.settings.frames = replay.settings.frames - old + new;
+        }
+        Some(replay)
+    }
+
+    fn apply_to_strip(&self, replay: &mut Replay, gaps: &[Gap], lengths: &[u64]) -> Option<()> {
+        let (strip, layout) = (gaps[0].strip, Layout::of(replay));
+        let old_spans = self.layout.spans(strip);
+        let (mut spans, mut now) = (vec![0..0; old_spans.len()], 0);
+        // Old times and new ones, for what happens inside an event.
+        let mut anchors = BTreeMap::new();
+        for (gap, length) in gaps.iter().zip(lengths) {
+            let span = &mut spans[gap.event];
+            match gap.edge {
+                Edge::Start => (now, span.start) = (now + length, now + length),
+                Edge::End => (now, span.end) = (now + length, now + length),
+                Edge::FixedEnd => {
+                    let present = &layout.spans(strip)[gap.event];
+                    let end = span.start + (present.end - present.start);
+                    if end < now && replay.strip(strip)[gap.event].action.is_check() {
+                        return None;
+                    }
+                    now = now.max(end);
+                }
+            }
+            anchors.insert(gap.time, now);
+        }
+        for ((event, old), new) in timing::events_mut(replay, strip).iter_mut().zip(old_spans).zip(&spans) {
+            timing::stretch(event, |offset| match old.start + offset {
+                time if time >= old.end => new.end - new.start,
+                time if time == old.start => 0,
+                time => between(&anchors, time).saturating_sub(new.start),
+            });
+        }
+        timing::arrange(replay, strip, &Vec::from_iter(spans.iter().map(|span| span.start)));
+        Some(())
+    }
+
+    /// The frame on which each gap last began before `frontier`, by when the events `began`.
+    pub(super) fn frames(&self, timing: &[u64], began: &[(Place, u64)], frontier: u64) -> Vec<Option<u64>> {
+        let mut starts: BTreeMap<Place, Vec<u64>> = BTreeMap::new();
+        began.iter().for_each(|(place, frame)| starts.entry(*place).or_default().push(*frame));
+        let frame = |(gap, length): (&Gap, &u64)| {
+            let span = &self.layout.spans(gap.strip)[gap.event];
+            let offset = if gap.edge == Edge::Start { 0 } else { span.end - span.start };
+            let frames = starts.get(&self.original.strip(gap.strip)[gap.event].place)?.iter();
+            frames.map(|start| (start + offset).saturating_sub(*length)).rfind(|frame| *frame <= frontier)
+        };
+        self.all.iter().zip(timing).map(frame).collect()
+    }
+
+    /// The gap that ends with the start of the event at this place.
+    pub(super) fn before(&self, place: Place) -> Option<usize> {
+        self.all
+            .iter()
+            .position(|it| it.edge == Edge::Start && self.original.strip(it.strip)[it.event].place == place)
+    }
+}
+
+fn between(anchors: &BTreeMap<u64, u64>, time: u64) -> u64 {
+    match (anchors.range(..=time).next_back(), anchors.range(time + 1..).next()) {
+        (Some((old, new)), Some((next_old, next_new))) => {
+            new + (time - old) * (next_new - new) / (next_old - old)
+        }
+        _ => time,
+    }
+}
+
+fn gaps_of(replay: &Replay, strip: StripId, spans: &[Range<u64>]) -> Vec<Gap> {
+    let events = replay.strip(strip);
+    let mut edges = Vec::new();
+    for (index, (event, span)) in events.iter().zip(spans).enumerate() {
+        let end = if timing::is_elastic(event) { Edge::End } else { Edge::FixedEnd };
+        edges.push((span.start, Edge::Start, index));
+        edges.extend((!span.is_empty()).then_some((span.end, end, index)));
+    }
+    edges.sort_unstable();
+
+    let (mut gaps, mut held, mut idle_since) = (Vec::<Gap>::new(), 0, 0);
+    for (time, edge, index) in edges {
+        let (event, before) = (&events[index], gaps.last());
+        let original = time - before.map_or(0, |gap| gap.time);
+        let is_before_check = edge == Edge::Start && event.action.is_check();
+        let follows_check = before.is_some_and(|gap| gap.is_before_check);
+        let most = 2 * original
+            + u64::from(replay.settings.fps)
+            + event.action.within().min(replay.settings.patience() / 2);
+        let range = match edge {
+            Edge::FixedEnd => original..=original,
+            _ if original == 0 && !may_be_put_off(event, edge, follows_check) => 0..=0,
+            _ => (original / 3).min(original.saturating_sub(u64::from(replay.settings.fps) / 2))..=most,
+        };
+        gaps.push(Gap { strip, event: index, edge, time, original, range, is_before_check });
+        if event.action.role() == Role::Input {
+            held +=
+                i32::from(edge == Edge::Start && !spans[index].is_empty()) - i32::from(edge != Edge::Start);
+            idle_since = gaps.len();
+        } else if is_before_check && held == 0 {
+            // A check that came sooner after the input could pass only because the harm is not yet done.
+            gaps[idle_since..].iter_mut().for_each(|gap| gap.range = gap.original..=*gap.range.end());
+        }
+    }
+    gaps
+}
+
+/// Whether an edge may come later than the one that it now shares its frame with.
+fn may_be_put_off(event: &Event, edge: Edge, follows_check: bool) -> bool {
+    match &event.action {
+        // It would watch over less.
+        Action::Check(check) if check.hold == Hold::Rest => false,
+        Action::Baseline(_) => false,
+        // Checks on one frame say that all of them hold at once.
+        action if action.is_check() => action.within() > 0 || !follows_check,
+        action => edge == Edge::Start && matches!(action.role(), Role::Input | Role::Container),
+    }
+}

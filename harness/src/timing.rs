@@ -1,0 +1,144 @@
+//! When events start and end on the clocks of their strips, and changing that.
+//!
+//! A strip's clock stands still while one of its events waits, so the times are exact but for an event that holds
+//! others which wait.
+
+use std::ops::Range;
+
+use retake_format::model::{Action, Channel, Event, Replay, Sample, Start, StripId};
+
+/// The times of the events that a replay plays.
+pub(crate) struct Layout(Vec<StripLayout>);
+
+#[derive(Clone, Default)]
+struct StripLayout {
+    spans: Vec<Range<u64>>,
+    length: u64,
+    is_parallel: bool,
+    is_reached: bool,
+}
+
+impl Layout {
+    pub(crate) fn of(replay: &Replay) -> Self {
+        let mut layout = Self(vec![StripLayout::default(); replay.strips.len()]);
+        layout.measure(replay, StripId::ROOT, false);
+        layout
+    }
+
+    fn measure(&mut self, replay: &Replay, id: StripId, is_parallel: bool) -> u64 {
+        if !self.0[id.0 as usize].is_reached {
+            let mut spans: Vec<Range<u64>> = Vec::new();
+            for event in replay.strip(id) {
+                let start = match event.start {
+                    Start::After(delay) if !is_parallel => spans.last().map_or(0, |it| it.end) + delay,
+                    Start::After(time) | Start::At(time) => time,
+                };
+                let length = event.children.map_or(event.action.least_length(), |children| {
+                    self.measure(replay, children, event.action == Action::Parallel) * event.action.repeats()
+                });
+                spans.push(start..start + length);
+            }
+            let length = spans.iter().map(|span| span.end).max().unwrap_or(0);
+            self.0[id.0 as usize] = StripLayout { spans, length, is_parallel, is_reached: true };
+        }
+        self.length(id)
+    }
+
+    /// One for each event of the strip.
+    pub(crate) fn spans(&self, id: StripId) -> &[Range<u64>] {
+        &self.0[id.0 as usize].spans
+    }
+
+    pub(crate) fn length(&self, id: StripId) -> u64 {
+        self.0[id.0 as usize].length
+    }
+
+    pub(crate) fn is_parallel(&self, id: StripId) -> bool {
+        self.0[id.0 as usize].is_parallel
+    }
+}
+
+/// The strips that are played, each after those inside it.
+pub(crate) fn strips(replay: &Replay) -> Vec<StripId> {
+    fn visit(replay: &Replay, id: StripId, is_seen: &mut [bool], order: &mut Vec<StripId>) {
+        if !std::mem::replace(&mut is_seen[id.0 as usize], true) {
+            let inner = replay.strip(id).iter().filter_map(|event| event.children);
+            inner.for_each(|children| visit(replay, children, is_seen, order));
+            order.push(id);
+        }
+    }
+    let mut order = Vec::new();
+    visit(replay, StripId::ROOT, &mut vec![false; replay.strips.len()], &mut order);
+    order
+}
+
+pub(crate) fn events_mut(replay: &mut Replay, id: StripId) -> &mut Vec<Event> {
+    &mut replay.strips[id.0 as usize]
+}
+
+/// Has the events of a strip start at these times. One that follows another cannot start before that has ended.
+pub(crate) fn arrange(replay: &mut Replay, id: StripId, starts: &[u64]) {
+    let (layout, mut last_end) = (Layout::of(replay), 0);
+    for ((event, span), &wanted) in events_mut(replay, id).iter_mut().zip(layout.spans(id)).zip(starts) {
+        let from = if layout.is_parallel(id) || matches!(event.start, Start::At(_)) { 0 } else { last_end };
+        let (Start::At(time) | Start::After(time)) = &mut event.start;
+        *time = wanted.saturating_sub(from);
+        last_end = from + *time + (span.end - span.start);
+    }
+}
+
+/// Whether [`stretch`] can change how long it takes.
+pub(crate) fn is_elastic(event: &Event) -> bool {
+    event.children.is_none()
+        && (matches!(event.action, Action::Path { .. } | Action::Deltas { .. })
+            || event.action.clone().duration_mut().is_some())
+}
+
+/// Moves what an event does on each frame after its start to another, and likewise its end. `warp` must not fall.
+/// What lasts a frame or more still does, unless it only waits.
+pub(crate) fn stretch(event: &mut Event, warp: impl Fn(u64) -> u64) {
+    let old_length = event.action.least_length();
+    if old_length == 0 || !is_elastic(event) {
+        return;
+    }
+    let length = warp(old_length).max(u64::from(!matches!(event.action, Action::Wait { .. })));
+    let within = |offset: u64| warp(offset).min(length.saturating_sub(1));
+    match &mut event.action {
+        Action::Path { channel, samples } => {
+            samples.iter_mut().for_each(|sample| sample.offset = within(sample.offset));
+            samples.last_mut().into_iter().for_each(|last| last.offset = length - 1);
+            join_samples(*channel, samples, |one, other| one.offset == other.offset);
+        }
+        Action::Deltas { nanos } => {
+            let mut steps = Vec::new();
+            for (offset, step) in (1..).zip(nanos.iter()) {
+                steps.resize(steps.len().max(warp(offset).min(length) as usize), *step);
+            }
+            steps.resize(length as usize, nanos[0]);
+            *nanos = steps;
+        }
+        Action::Key(press) => {
+            press.repeats.iter_mut().for_each(|repeat| *repeat = warp(*repeat).min(length));
+            press.repeats.retain(|repeat| *repeat > 0);
+            press.duration = length;
+        }
+        other => other.duration_mut().into_iter().for_each(|duration| *duration = length),
+    }
+}
+
+/// Makes one of each run of samples that belong together, at the time of its last. Motion adds up.
+pub(crate) fn join_samples(
+    channel: Channel,
+    samples: &mut Vec<Sample>,
+    together: impl Fn(&Sample, &Sample) -> bool,
+) {
+    let is_motion = matches!(channel, Channel::Look | Channel::Scroll(_));
+    samples.dedup_by(|later, kept| {
+        let joins = together(kept, later);
+        if joins {
+            let sum = [0, 1].map(|axis| kept.value[axis] + later.value[axis]);
+            *kept = Sample { offset: later.offset, value: if is_motion { sum } else { later.value } };
+        }
+        joins
+    });
+}
