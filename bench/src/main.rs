@@ -9,6 +9,7 @@ mod lab;
 mod measures;
 mod recording;
 mod scenes;
+mod searches;
 mod turns;
 
 use std::process::ExitCode;
@@ -21,6 +22,10 @@ const AS_HARNESS: &str = "BENCH_AS_HARNESS";
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
+        ["game", _, "platformer"] => {
+            platformer_fixture::run();
+            ExitCode::SUCCESS
+        }
         ["game", the_loop, scene] => match game::run(the_loop, scene) {
             AppExit::Success => ExitCode::SUCCESS,
             AppExit::Error(code) => code.get().into(),

@@ -5,13 +5,14 @@ use std::process::ExitCode;
 
 use crate::game::WARM_UP;
 use crate::lab::{Lab, Suite};
+use crate::searches;
 use crate::turns::{self, Contestant, FRAMES_IN_A_TURN};
 
 type Measure = fn(&Bench) -> io::Result<()>;
 /// A name, and how to get its seconds.
 type Subject<'a> = (&'a str, &'a dyn Fn() -> io::Result<f64>);
 
-const MEASURES: [(&str, Measure); 9] = [
+const MEASURES: [(&str, Measure); 13] = [
     ("arena", |bench| bench.frames("arena", 50)),
     ("crowd", |bench| bench.frames("crowd", 20)),
     ("start", Bench::start),
@@ -20,6 +21,10 @@ const MEASURES: [(&str, Measure); 9] = [
     ("scale", Bench::scale),
     ("memory", Bench::memory),
     ("recording", |bench| crate::recording::measure(bench.rounds)),
+    ("shrink", |_| searches::shrink()),
+    ("candidate", |bench| searches::candidate(bench.rounds)),
+    ("repair", |_| searches::repair()),
+    ("impossible", |_| searches::impossible()),
     ("cold", |_| crate::cold::measure()),
 ];
 

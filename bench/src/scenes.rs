@@ -14,6 +14,8 @@ pub(crate) fn add(app: &mut App, scene: &str) {
     app.world_mut().spawn((Name::new("Beacon"), Transform::default()));
     if scene == "crowd" {
         app.add_systems(Startup, spawn_crowd).add_systems(Update, drift);
+    } else if scene == "trapped-arena" {
+        app.add_plugins(arena::ArenaPlugin).add_systems(Update, (trap_pause, trap_results));
     } else {
         let once_a_second = |frame: Res<FrameCount>| frame.0 % 60 == 1;
         app.add_plugins(arena::ArenaPlugin).add_systems(First, keep_a_match_going.run_if(once_a_second));
@@ -37,6 +39,24 @@ fn drift(time: Res<Time>, mut walkers: Query<(&mut Transform, &Velocity)>) {
     for (mut transform, velocity) in &mut walkers {
         transform.translation += velocity.0.extend(0.0) * time.delta_secs();
     }
+}
+
+fn trap_pause(
+    keys: Res<ButtonInput<KeyCode>>,
+    frame: Res<FrameCount>,
+    names: Query<&Name>,
+    mut dashed: Local<Option<u32>>,
+) {
+    if keys.just_pressed(KeyCode::KeyQ) && names.iter().any(|name| name.as_str() == "Player Four") {
+        *dashed = Some(frame.0);
+    }
+    let is_dashing = dashed.is_some_and(|since| frame.0 - since < 20);
+    assert!(!(is_dashing && keys.just_pressed(KeyCode::Escape)), "a dash among four pilots cannot be paused");
+}
+
+fn trap_results(names: Query<&Name, Added<Name>>) {
+    let standings = names.iter().filter(|name| name.as_str() == "Standing").count();
+    assert!(standings < 4, "the results have room for three pilots");
 }
 
 /// Four pilots, three of them bots, against the waves. Arena keeps its types to itself, hence reflection.

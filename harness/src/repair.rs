@@ -32,6 +32,8 @@ pub(crate) struct Patient<'a> {
     /// Its first baseline, as it was blessed.
     baseline: Option<(&'a Baseline, History)>,
     movers: Vec<Mover>,
+    /// The types to sample in order to follow them.
+    followed: Vec<String>,
 }
 
 /// What a search has found.
@@ -44,7 +46,9 @@ pub(crate) enum Finding {
 impl<'a> Patient<'a> {
     pub(crate) fn new(replay: &'a Replay, baseline: Option<(&'a Baseline, History)>) -> Self {
         let movers = baseline.as_ref().map_or_else(Vec::new, |(_, history)| Mover::all(history));
-        Self { gaps: Gaps::of(replay), baseline, movers }
+        let followed =
+            baseline.as_ref().map_or_else(Vec::new, |(_, history)| Mover::type_names(&movers, history));
+        Self { gaps: Gaps::of(replay), baseline, movers, followed }
     }
 
     pub(crate) fn has_timing(&self) -> bool {
@@ -57,7 +61,7 @@ impl<'a> Patient<'a> {
         for event in replay.strips.iter_mut().flatten() {
             match &mut event.action {
                 Action::Baseline(baseline) if followed == Some(&baseline.name) => {
-                    (baseline.every, baseline.components) = (SAMPLE_EVERY, Mover::type_names(&self.movers));
+                    (baseline.every, baseline.components) = (SAMPLE_EVERY, self.followed.clone());
                 }
                 Action::Baseline(baseline) if followed.is_none() => {
                     baseline.every = retake_format::model::MAX_FRAMES

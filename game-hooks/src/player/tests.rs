@@ -4,6 +4,7 @@ mod checks;
 mod devices;
 mod exits;
 mod frozen;
+mod journal;
 mod logs;
 mod paths;
 
@@ -12,6 +13,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use bevy_reflect::Reflect;
+use retake_format::input::Input;
 use retake_format::protocol::{Capture, Failure};
 
 use super::*;

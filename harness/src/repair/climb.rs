@@ -11,11 +11,13 @@ use crate::search::{Attempt, Cause, Search};
 const LOOKAHEAD: u64 = 2;
 const ROUND: usize = 20;
 /// After so many rounds with no new section, the climb starts again from an earlier variant.
-const PATIENCE: usize = 12;
-/// After so many rounds with no variant that is new, there is none left.
-const MOST_EMPTY_ROUNDS: usize = 50;
+const PATIENCE: usize = 8;
+/// After so many of those with no new record, it starts again from another pace.
+const MOST_RETREATS: usize = 3;
+const STARTS: usize = 3;
 
 /// A variant that has been the best.
+#[derive(Clone)]
 struct Step {
     timing: Timing,
     standing: Standing,
@@ -53,55 +55,80 @@ impl<'p, 'a> Climb<'p, 'a> {
         search: &mut Search<'_>,
         played: Attempt,
     ) -> Result<Option<Timing>, LaunchError> {
-        if let Verdict::Passes(timing) = self.consider(self.patient.gaps.unchanged(), played) {
-            return Ok(Some(timing));
+        let measured = self
+            .referee
+            .ghost
+            .as_ref()
+            .zip(played.playback.samples())
+            .and_then(|(ghost, run)| ghost.pace(&run.history));
+        let (patient, mut starts) = (self.patient, Vec::<Step>::new());
+        let Some(original) = self.step(patient.gaps.unchanged(), played) else {
+            return Ok(Some(patient.gaps.unchanged()));
+        };
+
+        search.status = "trying other paces".to_owned();
+        let paced = |factor: f64| {
+            let mut timing = patient.gaps.unchanged();
+            moves::pace(&patient.gaps.all, &mut timing, 0..patient.gaps.all.len(), factor);
+            timing
+        };
+        let likeliest = measured.map_or_else(|| patient.gaps.unchanged(), paced);
+        let variants = self.put_off(&original).into_iter().chain([likeliest.clone()]).chain(PACES.map(paced));
+        let passing = search.first(
+            variants.filter_map(|timing| patient.candidate(timing, None)),
+            |timing, attempt| {
+                let step = self.step(timing.clone(), attempt);
+                let passes = step.is_none();
+                starts.extend(step);
+                passes.then_some(timing)
+            },
+        )?;
+        if passing.is_some() {
+            return Ok(passing);
         }
-        if let Some(timing) = self.open(search)? {
-            return Ok(Some(timing));
-        }
-        let (mut stalled, mut empty_rounds) = (0, 0);
-        while let Some(best) =
-            self.steps.last().filter(|_| search.stop().is_none() && empty_rounds < MOST_EMPTY_ROUNDS)
-        {
-            let (section, tries) = (best.standing.section(), search.tries());
-            search.status =
-                format!("it goes wrong at {:.1} s", best.standing.frontier as f64 / self.fps as f64);
-            if let Verdict::Passes(timing) = self.round(search, stalled as f64 / PATIENCE as f64)? {
-                return Ok(Some(timing));
-            }
-            empty_rounds = if search.tries() == tries { empty_rounds + 1 } else { 0 };
-            stalled = if self.steps.last().is_some_and(|it| it.standing.section() > section) {
-                0
-            } else {
-                stalled + 1
-            };
-            if stalled > PATIENCE {
-                stalled = 0;
-                self.steps.truncate(self.steps.len().saturating_sub(self.random.usize(1..=3)).max(1));
+
+        // A pace may get far by luck, so one that was measured comes first.
+        starts.insert(0, original);
+        starts.sort_by(|one, other| other.standing.compare(&one.standing));
+        starts.sort_by_key(|step| measured.is_none() || step.timing != likeliest);
+        starts.truncate(STARTS);
+        for start in starts.iter().cycle() {
+            let tries = search.tries();
+            let passing = self.climb(search, start.clone())?;
+            if passing.is_some() || search.stop().is_some() || search.tries() == tries {
+                return Ok(passing);
             }
         }
         Ok(None)
     }
 
-    /// Tries a check that only came too early, and then each pace for the whole.
-    fn open(&mut self, search: &mut Search<'_>) -> Result<Option<Timing>, LaunchError> {
-        let (patient, gaps) = (self.patient, &self.patient.gaps);
-        let paced = PACES.map(|factor| {
-            let mut timing = gaps.unchanged();
-            moves::pace(&gaps.all, &mut timing, 0..gaps.all.len(), factor);
-            timing
-        });
-        let variants =
-            self.put_off().into_iter().chain(paced).filter_map(|timing| patient.candidate(timing, None));
-        search.status = "trying other paces".to_owned();
-        search.first(variants, |timing, attempt| match self.consider(timing, attempt) {
-            Verdict::Passes(timing) => Some(timing),
-            _ => None,
-        })
+    fn climb(&mut self, search: &mut Search<'_>, start: Step) -> Result<Option<Timing>, LaunchError> {
+        let (mut record, mut stalled, mut retreats) = (start.standing.section(), 0, 0);
+        self.steps = vec![start];
+        while let Some(best) =
+            self.steps.last().filter(|_| search.stop().is_none() && retreats <= MOST_RETREATS)
+        {
+            let section = best.standing.section();
+            search.status =
+                format!("it goes wrong at {:.1} s", best.standing.frontier as f64 / self.fps as f64);
+            if let Verdict::Passes(timing) = self.round(search, stalled as f64 / PATIENCE as f64)? {
+                return Ok(Some(timing));
+            }
+            let now = self.steps.last().map_or(section, |best| best.standing.section());
+            stalled = if now > section { 0 } else { stalled + 1 };
+            if now > record {
+                (record, retreats) = (now, 0);
+            }
+            if stalled > PATIENCE {
+                (stalled, retreats) = (0, retreats + 1);
+                self.steps.truncate(self.steps.len().saturating_sub(retreats).max(1));
+            }
+        }
+        Ok(None)
     }
 
-    fn put_off(&self) -> Option<Timing> {
-        let best = self.steps.last()?;
+    /// The variant whose check waits as long as it has turned out to need.
+    fn put_off(&self, best: &Step) -> Option<Timing> {
         let ((index, frames), mut timing) = (best.too_early?, best.timing.clone());
         moves::nudge(&self.patient.gaps.all, &mut timing, index, frames as i64);
         Some(timing)
@@ -118,12 +145,16 @@ impl<'p, 'a> Climb<'p, 'a> {
         let mut mutator = Mutator { gaps: &patient.gaps.all, near, boldness, random: self.random.fork() };
         let rounds = if mutator.near.is_empty() { 0 } else { ROUND };
         let mutants = (0..rounds).map(|_| (mutator.mutate(timing.clone()), until));
-        let variants = self.put_off().map(|timing| (timing, None)).into_iter().chain(mutants);
+        let variants = self.put_off(best).map(|timing| (timing, None)).into_iter().chain(mutants);
         let found = search.first(
             variants.filter_map(|(timing, until)| patient.candidate(timing, until)),
             |timing, attempt| {
                 if attempt.is_cut_short {
-                    return self.referee.trail(&attempt, u64::MAX).is_ahead_of(&trail).then_some(Err(timing));
+                    return self
+                        .referee
+                        .trail(&attempt, patient.gaps.clock(&timing, &attempt.began))
+                        .is_ahead_of(&trail)
+                        .then_some(Err(timing));
                 }
                 Some(self.consider(timing, attempt)).filter(|it| !matches!(it, Verdict::Loses)).map(Ok)
             },
@@ -142,34 +173,31 @@ impl<'p, 'a> Climb<'p, 'a> {
 
     /// Judges a variant that was played to its end or its first miss, and keeps it if it is the best.
     fn consider(&mut self, timing: Timing, attempt: Attempt) -> Verdict {
-        let Some(miss) = &attempt.miss else { return Verdict::Passes(timing) };
-        let gaps = &self.patient.gaps;
-        let before = |frontier: u64| {
-            let frames = gaps.frames(&timing, &attempt.began, frontier).into_iter().enumerate();
-            let mut found = Vec::from_iter(frames.filter_map(|(index, frame)| Some((frame?, index))));
-            found.sort_unstable();
-            Vec::from_iter(
-                found.into_iter().rev().map(|(_, index)| index).filter(|it| gaps.all[*it].is_free()),
-            )
-        };
-        let before_miss = before(miss.frame);
-        let lateness = before_miss.iter().map(|&it| timing[it] as i64 - gaps.all[it].original as i64).sum();
-        let standing = self.referee.standing(&attempt, miss, lateness);
-        if self.steps.last().is_some_and(|best| !standing.is_ahead_of(&best.standing)) {
+        let Some(step) = self.step(timing.clone(), attempt) else { return Verdict::Passes(timing) };
+        if self.steps.last().is_some_and(|best| step.standing.compare(&best.standing).is_le()) {
             return Verdict::Loses;
+        }
+        if self.steps.len() > 1 {
+            self.steps.pop_if(|best| best.standing.section() == step.standing.section());
+        }
+        self.steps.push(step);
+        Verdict::Gains
+    }
+
+    /// `None` if the variant passes.
+    fn step(&mut self, timing: Timing, attempt: Attempt) -> Option<Step> {
+        let (miss, gaps) = (attempt.miss.as_ref()?, &self.patient.gaps);
+        let trail = self.referee.trail(&attempt, gaps.clock(&timing, &attempt.began));
+        let standing = self.referee.standing(&attempt, miss, trail);
+        if self.furthest.as_ref().is_none_or(|(_, furthest)| standing.compare(furthest).is_gt()) {
+            self.furthest = Some((timing.clone(), standing));
         }
         let too_early = attempt.playback.held_later.first().and_then(|&(place, frame)| {
             let is_the_miss = matches!(miss.cause, Cause::Event(failed, _) if failed == place);
             Some((gaps.before(place).filter(|_| is_the_miss)?, frame - miss.frame))
         });
-        if self.furthest.as_ref().is_none_or(|(_, furthest)| standing.is_ahead_of(furthest)) {
-            self.furthest = Some((timing.clone(), standing));
-        }
-        let near = [before(standing.frontier + self.fps / 4), before_miss];
-        if self.steps.len() > 1 {
-            self.steps.pop_if(|best| best.standing.section() == standing.section());
-        }
-        self.steps.push(Step { timing, standing, near, too_early });
-        Verdict::Gains
+        let near = [standing.frontier, miss.frame]
+            .map(|frontier| gaps.leading_to(frontier, &timing, &attempt.began));
+        Some(Step { timing, standing, near, too_early })
     }
 }

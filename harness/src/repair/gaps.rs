@@ -2,7 +2,7 @@
 //!
 //! Any choice of gaps gives the same events in the same order, so no search among them can reorder a check.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 
 use retake_format::model::{Action, Event, Hold, Replay, Role, StripId};
@@ -118,8 +118,8 @@ impl<'a> Gaps<'a> {
         Some(())
     }
 
-    /// The frame on which each gap last began before `frontier`, by when the events `began`.
-    pub(super) fn frames(&self, timing: &[u64], began: &[(Place, u64)], frontier: u64) -> Vec<Option<u64>> {
+    /// The free gaps that have begun by `frontier`, the latest first, in a variant whose events `began` on these frames.
+    pub(super) fn leading_to(&self, frontier: u64, timing: &[u64], began: &[(Place, u64)]) -> Vec<usize> {
         let mut starts: BTreeMap<Place, Vec<u64>> = BTreeMap::new();
         began.iter().for_each(|(place, frame)| starts.entry(*place).or_default().push(*frame));
         let frame = |(gap, length): (&Gap, &u64)| {
@@ -128,7 +128,34 @@ impl<'a> Gaps<'a> {
             let frames = starts.get(&self.original.strip(gap.strip)[gap.event].place)?.iter();
             frames.map(|start| (start + offset).saturating_sub(*length)).rfind(|frame| *frame <= frontier)
         };
-        self.all.iter().zip(timing).map(frame).collect()
+        let frames = self
+            .all
+            .iter()
+            .zip(timing)
+            .map(frame)
+            .enumerate()
+            .filter(|(index, _)| self.all[*index].is_free());
+        BTreeSet::from_iter(frames.filter_map(|(index, frame)| Some((frame?, index))))
+            .into_iter()
+            .rev()
+            .map(|it| it.1)
+            .collect()
+    }
+
+    /// Maps a frame of the original to that of a variant, whose events `began` on these frames.
+    pub(super) fn clock(&self, timing: &[u64], began: &[(Place, u64)]) -> impl Fn(u64) -> u64 + use<> {
+        let began = BTreeMap::from_iter(began.iter().copied());
+        let (mut anchors, mut shift, mut waited) = (BTreeMap::from([(0, 0)]), 0, 0);
+        for (gap, length) in self.all.iter().zip(timing).filter(|(gap, _)| gap.strip == StripId::ROOT) {
+            shift += *length as i64 - gap.original as i64;
+            let frame = began
+                .get(&self.original.strip(gap.strip)[gap.event].place)
+                .filter(|_| gap.edge == Edge::Start);
+            waited =
+                frame.map_or(waited, |frame| frame.saturating_sub(gap.time.saturating_add_signed(shift)));
+            anchors.insert(gap.time + waited, (gap.time + waited).saturating_add_signed(shift));
+        }
+        move |frame| between(&anchors, frame)
     }
 
     /// The gap that ends with the start of the event at this place.
@@ -139,13 +166,12 @@ impl<'a> Gaps<'a> {
     }
 }
 
+/// The new time of an old one, by the pairs of times around it.
 fn between(anchors: &BTreeMap<u64, u64>, time: u64) -> u64 {
-    match (anchors.range(..=time).next_back(), anchors.range(time + 1..).next()) {
-        (Some((old, new)), Some((next_old, next_new))) => {
-            new + (time - old) * (next_new - new) / (next_old - old)
-        }
-        _ => time,
-    }
+    let (&old, &new) = anchors.range(..=time).next_back().unwrap_or((&0, &0));
+    let (width, new_width) =
+        anchors.range(time + 1..).next().map_or((1, 1), |next| (next.0 - old, next.1.saturating_sub(new)));
+    new + (time - old) * new_width / width
 }
 
 fn gaps_of(replay: &Replay, strip: StripId, spans: &[Range<u64>]) -> Vec<Gap> {

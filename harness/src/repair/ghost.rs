@@ -5,12 +5,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use retake_format::baseline::{Aspect, Field, History, Kind, Value};
+use retake_format::baseline::{Aspect, Cells, Field, History, Kind, Track, Value};
 
 type Point = [f32; 3];
 
 /// How near counts as passing a point, as a part of the usual distance between two.
 const REACH: f32 = 0.2;
+/// From so many times as far on, being nearer is no gain. The hero may be back at the start.
+const LOST: f32 = 4.0;
 /// A point at the top of a jump may be out of reach in the changed game.
 const MOST_SKIPPED: usize = 2;
 
@@ -53,16 +55,33 @@ impl Mover {
         movers
     }
 
-    pub(super) fn type_names(movers: &[Self]) -> Vec<String> {
-        BTreeSet::from_iter(movers.iter().map(|mover| mover.fields[0].type_name.clone()))
-            .into_iter()
-            .collect()
+    /// The types that a run must sample in order to follow any of these.
+    pub(super) fn type_names(movers: &[Self], history: &History) -> Vec<String> {
+        let fields = |mover: &Self| {
+            mover.gains(history).into_iter().map(|(_, field, _)| field).chain(mover.fields.clone())
+        };
+        BTreeSet::from_iter(movers.iter().flat_map(fields).map(|field| field.type_name)).into_iter().collect()
+    }
+
+    /// Its flags that change just once, with the frame and the new value.
+    fn gains(&self, history: &History) -> Vec<(u64, Field, Value)> {
+        let gain = |(field, track): (&Field, &Track<Cells>)| match &track.0[..] {
+            [(_, Cells::All(Value::Bool(_))), (frame, Cells::All(value @ Value::Bool(_)))] => {
+                Some((*frame, field.clone(), value.clone()))
+            }
+            _ => None,
+        };
+        history.kinds.get(&self.kind).into_iter().flat_map(|known| &known.fields).filter_map(gain).collect()
+    }
+
+    fn value<'h>(&self, history: &'h History, field: &Field, frame: u64) -> Option<&'h Value> {
+        let known = history.kinds.get(&self.kind).filter(|known| known.count.get(frame) == Some(&1))?;
+        known.fields.get(field)?.get(frame)?.get(0)
     }
 
     fn place(&self, history: &History, frame: u64) -> Option<Point> {
-        let known = history.kinds.get(&self.kind).filter(|known| known.count.get(frame) == Some(&1))?;
         let mut numbers = Vec::new();
-        for value in self.fields.iter().filter_map(|field| known.fields.get(field)?.get(frame)?.get(0)) {
+        for value in self.fields.iter().filter_map(|field| self.value(history, field, frame)) {
             match value {
                 Value::Floats(floats) => numbers.extend(floats),
                 other => numbers.extend(other.size()),
@@ -98,17 +117,25 @@ impl Mover {
 
 pub(super) struct Ghost {
     hero: Mover,
-    /// With their frames in the baseline.
-    points: Vec<(u64, Point)>,
+    points: Vec<Waypoint>,
     reach: f32,
-    fps: u64,
+    /// The frames by which a point may be passed too early or too late.
+    slack: u64,
+}
+
+struct Waypoint {
+    /// In the baseline.
+    frame: u64,
+    place: Point,
+    /// The hero's flags that have changed for good by then, as when it has picked a key up.
+    gains: Vec<(Field, Value)>,
 }
 
 /// How far a run has followed the ghost.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Trail {
     pub(super) passed: usize,
-    /// How near it has come to the next point, and on which frame. `None` if there is none to pass.
+    /// How near it was to the next point, and on which frame. `None` if it has ended before that was due.
     pub(super) nearest: Option<(f32, u64)>,
 }
 
@@ -121,33 +148,58 @@ impl Trail {
 
 impl Ghost {
     pub(super) fn of(hero: Mover, baseline: &History, fps: u32) -> Option<Self> {
-        let mut points = hero.way(baseline);
-        let steps = points.windows(2).map(|pair| distance(pair[0].1, pair[1].1));
+        let way = hero.way(baseline);
+        let steps = way.windows(2).map(|pair| distance(pair[0].1, pair[1].1));
         let mut steps = Vec::from_iter(steps.filter(|step| *step > 0.0));
         steps.sort_by(f32::total_cmp);
         let reach = REACH * steps.get(steps.len() * 2 / 3)?;
-        points.dedup_by(|later, kept| distance(later.1, kept.1) <= reach);
-        Some(Self { hero, points, reach, fps: fps.into() })
+        let gains = hero.gains(baseline);
+        let point = |(frame, place): (u64, Point)| {
+            let by_then = gains.iter().filter(|(since, ..)| *since <= frame);
+            Waypoint {
+                frame,
+                place,
+                gains: by_then.map(|(_, field, value)| (field.clone(), value.clone())).collect(),
+            }
+        };
+        Some(Self {
+            points: way.into_iter().map(point).collect(),
+            hero,
+            reach,
+            slack: u64::from(fps / 10).max(2),
+        })
     }
 
-    /// Only the points up to `last_frame` of the baseline count.
-    pub(super) fn trail(&self, run: &History, last_frame: u64) -> Trail {
+    /// How much longer the hero now takes for its first move, by a run of the same input.
+    pub(super) fn pace(&self, run: &History) -> Option<f64> {
+        let pair = self.points.windows(2).find(|pair| distance(pair[0].place, pair[1].place) > self.reach)?;
+        let place = |point: &Waypoint| self.hero.place(run, point.frame);
+        let now = distance(place(&pair[0])?, place(&pair[1])?);
+        Some(f64::from(distance(pair[0].place, pair[1].place) / now))
+            .filter(|pace| (0.5..=2.0).contains(pace))
+    }
+
+    /// `due` gives the frame of the run that lies between the same events as a frame of the baseline. A point counts
+    /// only then, or a jump that was meant for one pit could be used up on another.
+    pub(super) fn trail(&self, run: &History, due: impl Fn(u64) -> u64) -> Trail {
         let (way, mut trail) = (self.hero.way(run), Trail::default());
-        let (mut rest, mut recorded_frame) = (&way[..], self.points[0].0);
-        for (index, &(frame, point)) in
-            self.points.iter().enumerate().take_while(|(_, it)| it.0 <= last_frame)
-        {
-            let Some(&(now, _)) = rest.first().filter(|_| index <= trail.passed + MOST_SKIPPED) else {
+        let last_frame = run.frames.last().copied().unwrap_or(0);
+        for (index, point) in self.points.iter().enumerate() {
+            let due = due(point.frame);
+            if due > last_frame || index > trail.passed + MOST_SKIPPED {
                 break;
+            }
+            let from = way.partition_point(|(frame, _)| frame + self.slack < due);
+            let in_time = way[from..].iter().take_while(|(frame, _)| *frame <= due + self.slack);
+            let nearest = in_time.map(|(_, place)| distance(*place, point.place)).fold(f32::MAX, f32::min);
+            let lacks = |(field, value): &&(Field, Value)| {
+                self.hero.value(run, field, due + self.slack).is_some_and(|it| it != value)
             };
-            let deadline = now + (frame - recorded_frame) * 3 / 2 + self.fps;
-            let in_time = rest.iter().take_while(|(frame, _)| *frame <= deadline);
-            let distances = Vec::from_iter(in_time.map(|(frame, place)| (distance(*place, point), *frame)));
-            if let Some(at) = distances.iter().position(|(distance, _)| *distance <= self.reach) {
-                (rest, recorded_frame) = (&rest[at..], frame);
+            let off = nearest + point.gains.iter().filter(lacks).count() as f32 * 2.0 * self.reach;
+            if off <= self.reach {
                 trail = Trail { passed: index + 1, nearest: None };
-            } else if trail.nearest.is_none() {
-                trail.nearest = distances.into_iter().min_by(|one, other| one.0.total_cmp(&other.0));
+            } else {
+                trail.nearest.get_or_insert((off.min(LOST * self.reach), due));
             }
         }
         trail

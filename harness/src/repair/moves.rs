@@ -40,9 +40,9 @@ impl Mutator<'_> {
             let (index, gaps) = (self.pick(), self.gaps);
             let frames = self.amount(&gaps[index]);
             match self.random.u32(..10) {
-                0..5 => _ = nudge(gaps, &mut timing, index, frames),
+                0..4 => _ = nudge(gaps, &mut timing, index, frames),
                 // One edge moves, and those after it stay.
-                5..8 => {
+                4..9 => {
                     let moved = nudge(gaps, &mut timing, index, frames);
                     let next =
                         (index + 1..gaps.len()).find(|next| gaps[*next].is_free() && timing[*next] > 0);
@@ -50,8 +50,7 @@ impl Mutator<'_> {
                 }
                 _ => {
                     let factor = (self.random.f64() * 0.6 - 0.3).exp();
-                    let last = if self.random.bool() { gaps.len() - 1 } else { self.near[0].max(index) };
-                    pace(gaps, &mut timing, index..=last, factor);
+                    pace(gaps, &mut timing, index..=self.near[0], factor);
                 }
             }
             if self.random.f64() > 0.2 + 0.4 * self.boldness {

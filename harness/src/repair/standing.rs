@@ -1,7 +1,7 @@
 //! How far a variant has come, so that two which both fail can be compared.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use retake_format::model::{Action, Hold, Replay};
 use retake_format::protocol::Problem;
@@ -26,20 +26,17 @@ impl Standing {
         (self.hurdles, self.trail.passed)
     }
 
-    pub(super) fn is_ahead_of(&self, other: &Self) -> bool {
+    /// The greater has come further.
+    pub(super) fn compare(&self, other: &Self) -> Ordering {
         self.section().cmp(&other.section()).then(other.distance.total_cmp(&self.distance))
-            == Ordering::Greater
     }
 }
 
 pub(super) struct Referee {
-    ghost: Option<Ghost>,
+    pub(super) ghost: Option<Ghost>,
     hurdles: BTreeSet<Place>,
     /// The checks that go on to the replay's end, and so can fail long after they have begun.
     lasting: BTreeSet<Place>,
-    /// For a run that fails at each hurdle, the last frame of the ghost that counts. Or a check that is put off would
-    /// seem to gain, by the points that are passed meanwhile.
-    horizons: BTreeMap<usize, u64>,
 }
 
 impl Referee {
@@ -51,17 +48,15 @@ impl Referee {
             ghost,
             hurdles: places(|action| action.is_check() || action.within() > 0),
             lasting: places(|action| matches!(action, Action::Check(check) if check.hold == Hold::Rest)),
-            horizons: BTreeMap::new(),
         }
     }
 
-    pub(super) fn trail(&self, attempt: &Attempt, last_frame: u64) -> Trail {
+    pub(super) fn trail(&self, attempt: &Attempt, due: impl Fn(u64) -> u64) -> Trail {
         let followed = self.ghost.as_ref().zip(attempt.playback.samples());
-        followed.map_or_else(Trail::default, |(ghost, samples)| ghost.trail(&samples.history, last_frame))
+        followed.map_or_else(Trail::default, |(ghost, samples)| ghost.trail(&samples.history, due))
     }
 
-    /// `lateness` is how many frames later than in the original the variant has come to its miss.
-    pub(super) fn standing(&mut self, attempt: &Attempt, miss: &Miss, lateness: i64) -> Standing {
+    pub(super) fn standing(&self, attempt: &Attempt, miss: &Miss, trail: Trail) -> Standing {
         let failed = match &miss.cause {
             Cause::Event(place, problem) if !self.lasting.contains(place) => Some((*place, problem)),
             _ => None,
@@ -69,9 +64,6 @@ impl Referee {
         let at = failed.and_then(|(place, _)| attempt.began.iter().rposition(|(began, _)| *began == place));
         let before = &attempt.began[..at.unwrap_or(attempt.began.len())];
         let hurdles = before.iter().filter(|(place, _)| self.hurdles.contains(place)).count();
-        let horizon =
-            at.map(|_| *self.horizons.entry(hurdles).or_insert(miss.frame.saturating_add_signed(-lateness)));
-        let trail = self.trail(attempt, horizon.unwrap_or(u64::MAX));
         let (distance, frontier) = match (trail.nearest, failed.filter(|_| at.is_some())) {
             (Some((distance, frame)), _) => (f64::from(distance), frame),
             (None, Some((_, problem))) => (shortfall(problem), miss.frame),

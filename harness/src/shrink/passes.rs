@@ -190,7 +190,8 @@ fn details(position: Position, event: &Event) -> Vec<Edit> {
     let becoming = |action: Action| changing(position, move |event| event.action = action.clone());
     let mut edits = Vec::from_iter(match &event.action {
         &Action::Strip { repeat, .. } if repeat > 1 => {
-            [repeat - 1, repeat / 2, 1].map(|repeat| becoming(Action::Strip { repeat, include: None })).into()
+            let fewer = (0..=repeat.ilog2()).map(|power| repeat - (1 << power)).filter(|fewer| *fewer > 1);
+            fewer.chain([1]).map(|repeat| becoming(Action::Strip { repeat, include: None })).collect()
         }
         Action::Path { channel, samples } => {
             let coarser = |power: u32| {
