@@ -37,7 +37,11 @@ pub struct ReplayContext {
 
 impl Default for ReplayContext {
     fn default() -> Self {
-        let settings = Settings { seed: RandomState::new().hash_one(()), ..Settings::default() };
+        let seed = RandomState::new().hash_one(());
+        // On the web, the standard library has no random numbers to key its hashers with.
+        #[cfg(all(engine, target_family = "wasm"))]
+        let seed = RandomState::new().hash_one((seed, bevy::platform::time::Instant::now()));
+        let settings = Settings { seed, ..Settings::default() };
         Self { replaying: false, ..Self::of(&settings) }
     }
 }

@@ -24,34 +24,45 @@ pub(crate) fn end_if_copy(code: i32) {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(crate) use self::elsewhere::{fork_and_wait, is_safe, leave};
+pub(crate) use self::elsewhere::{fork_and_wait, leave, obstacle};
 #[cfg(target_os = "linux")]
-pub(crate) use self::linux::{fork_and_wait, is_safe, leave};
+pub(crate) use self::linux::{fork_and_wait, leave, obstacle};
 
 #[cfg(target_os = "linux")]
 mod linux {
+    use std::time::{Duration, Instant};
     use std::{fs, io};
 
     use super::{Fork, IS_COPY, Ordering};
 
-    /// Threads that a copy starts again, or does without: Retake's own, and those that only wait for a device, a
-    /// file or a signal, which a test never takes from them.
-    const DISPENSABLE: [&str; 5] = ["retake ", "ctrl-c", "gilrs", "cpal_", "notify-rs"];
-    /// There is a second only if a task has kept the first.
-    const RUNNER: &str = "task runner";
+    /// How long a thread may take to finish what it was last asked for.
+    const PATIENCE: Duration = Duration::from_millis(200);
 
-    /// A copy has only the thread that made it, so no other may matter.
-    pub(crate) fn is_safe() -> bool {
-        let Ok(threads) = fs::read_dir("/proc/self/task") else { return false };
-        let own = fs::read_link("/proc/thread-self").ok();
-        let others =
-            threads.flatten().filter(|it| own.as_ref().is_none_or(|own| !own.ends_with(it.file_name())));
-        let names = others.map(|thread| fs::read_to_string(thread.path().join("comm")).unwrap_or_default());
-        let needed = Vec::from_iter(names.filter(|name| !DISPENSABLE.iter().any(|it| name.starts_with(it))));
-        needed.len() <= 1 && needed.iter().all(|name| name.starts_with(RUNNER))
+    /// A copy has only the thread that made it. So any other must have a name that begins with one of `dispensable`,
+    /// and be asleep. Gives the name of one that is not.
+    pub(crate) fn obstacle(dispensable: &[&str]) -> Option<String> {
+        let (Ok(threads), Ok(own)) = (fs::read_dir("/proc/self/task"), fs::read_link("/proc/thread-self"))
+        else {
+            return Some("unknown".to_owned());
+        };
+        let began = Instant::now();
+        threads.flatten().filter(|thread| !own.ends_with(thread.file_name())).find_map(|thread| {
+            loop {
+                let stat = fs::read_to_string(thread.path().join("stat")).ok()?;
+                let (name, state) = stat.split_once('(')?.1.rsplit_once(") ")?;
+                let is_dispensable = dispensable.iter().any(|it| name.starts_with(it));
+                if is_dispensable && state.starts_with('S') {
+                    return None;
+                }
+                if !is_dispensable || began.elapsed() > PATIENCE {
+                    return Some(name.to_owned());
+                }
+                std::thread::yield_now();
+            }
+        })
     }
 
-    /// `None` if the system refuses. Call it only where [`is_safe`].
+    /// `None` if the system refuses. Call it only where there is no [`obstacle`].
     pub(crate) fn fork_and_wait() -> Option<Fork> {
         // SAFETY: the other threads are idle and hold no lock that the copy takes, apart from the allocator's, which
         // the C library hands over itself.
@@ -79,8 +90,8 @@ mod linux {
 
 #[cfg(not(target_os = "linux"))]
 mod elsewhere {
-    pub(crate) fn is_safe() -> bool {
-        false
+    pub(crate) fn obstacle(_: &[&str]) -> Option<String> {
+        Some("unknown".to_owned())
     }
 
     pub(crate) fn fork_and_wait() -> Option<super::Fork> {

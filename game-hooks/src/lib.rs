@@ -55,6 +55,7 @@ mod entropy;
 mod film;
 #[cfg(reflect)]
 mod find;
+#[cfg(reflect)]
 mod fork;
 #[cfg(reflect)]
 mod link;
@@ -68,6 +69,7 @@ mod player;
 mod record;
 #[cfg(reflect)]
 mod run;
+#[cfg(reflect)]
 mod search;
 #[cfg(reflect)]
 mod stage;

@@ -11,27 +11,38 @@ use crate::player::{Frame, Player};
 use crate::record::buttons;
 use crate::stage::Stage;
 
-/// Runs something that may fork, while the engine's helper threads hold no lock. That says whether it has come back
-/// in a copy, which then needs new ones.
-pub(crate) type ThreadKeeper = fn(&mut dyn FnMut() -> bool);
+/// An engine's threads, which a copy of the game does not have.
+#[derive(Clone, Copy)]
+pub(crate) struct Threads {
+    /// How the names begin of those that a copy starts again, or does without.
+    pub(crate) dispensable: &'static [&'static str],
+    /// Runs something that may fork, and that says whether it has come back in a copy.
+    pub(crate) keep: fn(&mut dyn FnMut() -> bool),
+}
 
 pub(crate) struct Searcher {
     searching: Searching,
-    pub(crate) keep_threads: ThreadKeeper,
+    pub(crate) threads: Threads,
 }
 
 impl Searcher {
     pub(crate) fn new(searching: Searching) -> Self {
-        Self { searching, keep_threads: |rest| _ = rest() }
+        Self { searching, threads: Threads { dispensable: &[], keep: |rest| _ = rest() } }
     }
 
     /// Leaves a checkpoint here if one is due. It comes back in the process that is to play on.
     pub(crate) fn before_frame(&mut self, player: &mut Player, link: &Link) {
         let Searching::WhenAsked { checkpoint_every: every } = self.searching else { return };
         let is_due = every.is_some_and(|every| player.frame().is_multiple_of(every)) && !player.has_failed();
-        let forks = is_due && fork::is_safe();
-        if forks || player.is_fresh() {
-            (self.keep_threads)(&mut || rest(player, link, forks));
+        if is_due || player.is_fresh() {
+            (self.threads.keep)(&mut || {
+                let obstacle = is_due.then(|| fork::obstacle(self.threads.dispensable)).flatten();
+                let forks = is_due && obstacle.is_none();
+                obstacle
+                    .into_iter()
+                    .for_each(|name| link.send(&Report::Search(SearchNews::Unforkable(name))));
+                (forks || player.is_fresh()) && rest(player, link, forks)
+            });
         }
         // Only a copy may end without a word, so the first process cannot become a checkpoint later.
         if !fork::is_copy() {

@@ -9,9 +9,9 @@ mod worker;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZeroUsize;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Mutex, Once};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -82,11 +82,12 @@ pub(crate) struct Searcher<'a> {
     launch: Launcher<'a>,
     limits: &'a Limits,
     forks: bool,
+    excuse: Once,
 }
 
 impl<'a> Searcher<'a> {
     pub(crate) fn new(launch: Launcher<'a>, limits: &'a Limits) -> Self {
-        Self { launch, limits, forks: !limits.no_fork && cfg!(target_os = "linux") }
+        Self { launch, limits, forks: !limits.no_fork && cfg!(target_os = "linux"), excuse: Once::new() }
     }
 
     fn jobs(&self, replay: &Replay) -> usize {
@@ -139,8 +140,15 @@ impl<'a> Searcher<'a> {
         let started = Instant::now();
         let result = thread::scope(|scope| {
             for results in std::iter::repeat_n(outbox, workers) {
-                let worker =
-                    Worker { launch: self.launch, base, searching, jobs: &inbox, results, cancel: &cancel };
+                let worker = Worker {
+                    launch: self.launch,
+                    base,
+                    searching,
+                    jobs: &inbox,
+                    results,
+                    cancel: &cancel,
+                    excuse: &self.excuse,
+                };
                 scope.spawn(move || worker.run());
             }
             let mut search = Search {

@@ -40,4 +40,6 @@ pub enum SearchNews {
     Began(u64, Vec<Place>),
     /// A mouse button goes down on this frame, over the object that this finds.
     Pressed(u64, Locator),
+    /// It has left no checkpoint, because of the thread with this name.
+    Unforkable(String),
 }

@@ -2,6 +2,9 @@
 //!
 //! Any choice of gaps gives the same events in the same order, so no search among them can reorder a check.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 

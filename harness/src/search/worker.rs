@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, Once, PoisonError};
 use std::time::Duration;
 
 use retake_format::model::{Level, Locator, Replay};
@@ -10,7 +10,8 @@ use retake_format::protocol::{Command, Report, SearchNews, Searching};
 use retake_format::source::Place;
 
 use super::{Attempt, Candidate, Launcher};
-use crate::launch::{Launch, LaunchError, Playback};
+use crate::launch::{Ending, Launch, LaunchError, Playback};
+use crate::text::sanitize;
 use crate::{interrupt, platform};
 
 /// A variant that hangs the game holds up the whole search for this long.
@@ -28,6 +29,8 @@ pub(super) struct Worker<'a, 'w> {
     pub(super) jobs: &'w Mutex<Receiver<Job>>,
     pub(super) results: Sender<(u64, Result<Attempt, LaunchError>)>,
     pub(super) cancel: &'w AtomicBool,
+    /// For telling the user why the game does not fork.
+    pub(super) excuse: &'w Once,
 }
 
 /// What the present chain of a game's processes has reported.
@@ -116,6 +119,14 @@ impl Worker<'_, '_> {
 
         let (mut transcript, mut job) = (Transcript::default(), None::<Job>);
         let ended = launch.start(None, &mut |report| {
+            if let Report::Search(SearchNews::Unforkable(thread)) = report {
+                let thread = sanitize(thread);
+                self.excuse.call_once(|| {
+                    say_aside!(
+                        "the game cannot be copied while its thread `{thread}` runs, so variants take longer"
+                    )
+                });
+            }
             let &Report::Search(SearchNews::Resting { frame, status }) = report else {
                 transcript.take(report);
                 return None;
@@ -136,6 +147,11 @@ impl Worker<'_, '_> {
         });
         // A game that never came to rest answers for the next job, so that it is not started again and again.
         let Job { id, candidate } = job.or_else(|| self.next_job())?;
+        // A copy may hang on a lock that one of the threads which it lacks has held.
+        let forks = self.searching != Searching::WhenAsked { checkpoint_every: None };
+        if forks && ended.as_ref().is_ok_and(|playback| matches!(playback.ending, Ending::Stalled(_))) {
+            return Some((id, play_whole(self.start(&candidate.replay))));
+        }
         Some((id, ended.map(|playback| transcript.attempt(&candidate.replay, candidate.until, playback))))
     }
 }

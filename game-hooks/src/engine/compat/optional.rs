@@ -86,8 +86,12 @@ pub(crate) fn without_gamepad_driver(group: PluginGroupBuilder) -> PluginGroupBu
 
 /// Drawing on another thread would show a frame later than the one that was asked for.
 pub(crate) fn without_render_thread(group: PluginGroupBuilder) -> PluginGroupBuilder {
-    use bevy::*;
-    without::<render::pipelined_rendering::PipelinedRenderingPlugin>(group)
+    #[cfg(not(target_family = "wasm"))]
+    let group = {
+        use bevy::*;
+        without::<render::pipelined_rendering::PipelinedRenderingPlugin>(group)
+    };
+    group
 }
 
 /// All of `WinitPlugin`'s resources and messages that can be made without a display.

@@ -1,11 +1,12 @@
 //! Puts picking on the virtual clock. It times double clicks and presses by the wall clock.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::picking::PickingSettings;
 use bevy::picking::events::PointerState;
 use bevy::picking::pointer::{PointerButton, PointerId};
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 /// Further ahead than any run lasts.

@@ -4,6 +4,8 @@
 //! is ready, while the game waits. It is not the game's own thread, so that a task which never returns can
 //! be left behind. A monitor thread does the same when the game blocks on a task in mid-frame.
 
+#[cfg(target_os = "linux")]
+mod file_pool;
 mod runner;
 mod threads;
 mod wait;
@@ -20,6 +22,7 @@ use self::runner::Runner;
 use self::threads::Thread;
 use self::wait::{LOOK_EVERY, Stuck, Wait};
 use crate::engine::logging::hint;
+use crate::search::Threads;
 
 static RUNNER: Mutex<Option<Runner>> = Mutex::new(None);
 /// Odd while a frame of the game runs. It changes at each step of Retake's loop.
@@ -62,16 +65,21 @@ fn start_threads() {
     monitor.spawn(move || watch(&game)).expect("the system refused to start a thread");
 }
 
-/// The engine's [`ThreadKeeper`](crate::search::ThreadKeeper).
-pub(crate) fn keep_threads(rest: &mut dyn FnMut() -> bool) {
-    let turn = MONITOR_TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    let is_new_copy = rest();
-    PHASE.fetch_add(2, Ordering::Relaxed);
-    drop(turn);
-    if is_new_copy && are_pinned() {
-        start_threads();
-    }
-}
+/// Apart from Retake's own and the pool that reads files, they only wait for a signal, a sound card or a changed file.
+pub(crate) const THREADS: Threads = Threads {
+    dispensable: &["retake ", runner::NAME, "blocking-", "ctrl-c", "cpal_", "notify-rs"],
+    keep: |rest| {
+        let turn = MONITOR_TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_new_copy = rest();
+        PHASE.fetch_add(2, Ordering::Relaxed);
+        drop(turn);
+        if is_new_copy {
+            #[cfg(target_os = "linux")]
+            file_pool::revive();
+            are_pinned().then(start_threads);
+        }
+    },
+};
 
 /// Whether the engine has its threaded pools, and they are held still.
 pub(crate) fn are_pinned() -> bool {

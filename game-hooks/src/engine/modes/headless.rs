@@ -23,6 +23,7 @@ pub(crate) fn install(app: &mut App, driver: Driver) {
 /// The app's runner.
 pub(crate) fn run(mut app: App) -> AppExit {
     while app.plugins_state() == PluginsState::Adding {
+        #[cfg(not(target_family = "wasm"))]
         bevy::tasks::tick_global_task_pools_on_main_thread();
         tasks::settle();
     }

@@ -111,7 +111,8 @@ fn before_each_update(app: &mut App, system: impl FnMut(&mut World) + Send + Syn
 
 /// Adds what the game has asked for in ordinary play.
 pub(crate) fn install(app: &mut App, config: &Config) {
-    match config.recent_runs.clone().filter(|_| !cfg!(feature = "inert")) {
+    // The web has no folder to keep them in, and reading the system's time panics there.
+    match config.recent_runs.clone().filter(|_| !cfg!(any(feature = "inert", target_family = "wasm"))) {
         Some(runs) => record(app, runs, config.clone()),
         None if config.externals.is_empty() => {}
         None => {

@@ -71,7 +71,8 @@ fn a_replay_takes_over_only_where_that_changes_nothing() {
     for _ in 0..400 {
         let [first, second] = pair(&mut random);
         let [old, new] = [&first, &second].map(|replay| inputs(replay, None).unwrap());
-        let frame = random.u64(..old.len() as u64);
+        // The last frame may only be there for an Update to see the last input.
+        let frame = random.u64(..old.len() as u64 - 1);
         assert_eq!(inputs(&first, Some((frame, &first))).as_ref(), Some(&old));
         assert_eq!(inputs(&first, Some((0, &second))).as_ref(), Some(&new));
         if let Some(played) = inputs(&first, Some((frame, &second))) {

@@ -13,6 +13,8 @@ static OPEN_LOADS: AtomicUsize = AtomicUsize::new(0);
 /// Goes up whenever a load begins or ends.
 static LOAD_STEPS: AtomicU64 = AtomicU64::new(0);
 
+pub(super) const NAME: &str = "task runner";
+
 /// The asset processor hands an asset through this many tasks between two reads, at the most.
 const QUIET_ROUNDS: u32 = 4;
 
@@ -52,7 +54,7 @@ impl Runner {
                 let _ = outbox.send(());
             }
         };
-        let thread = std::thread::Builder::new().name("task runner".to_owned()).stack_size(8 << 20);
+        let thread = std::thread::Builder::new().name(NAME.to_owned()).stack_size(8 << 20);
         thread.spawn(serve).expect("the system refused to start a thread");
         Self { requests, replies, thread: introduction.recv().expect("the thread sends before it can end") }
     }
