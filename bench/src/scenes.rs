@@ -47,11 +47,11 @@ fn trap_pause(
     names: Query<&Name>,
     mut dashed: Local<Option<u32>>,
 ) {
-    if keys.just_pressed(KeyCode::KeyQ) && names.iter().any(|name| name.as_str() == "Player Four") {
+    if keys.just_pressed(KeyCode::KeyQ) && names.iter().any(|name| name.as_str() == "Lasers") {
         *dashed = Some(frame.0);
     }
     let is_dashing = dashed.is_some_and(|since| frame.0 - since < 20);
-    assert!(!(is_dashing && keys.just_pressed(KeyCode::Escape)), "a dash among four pilots cannot be paused");
+    assert!(!(is_dashing && keys.just_pressed(KeyCode::Escape)), "a dash cannot be paused");
 }
 
 fn trap_results(names: Query<&Name, Added<Name>>) {

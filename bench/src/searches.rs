@@ -79,15 +79,20 @@ impl Project {
 }
 
 pub(crate) fn shrink() -> io::Result<()> {
-    let paused = THREE_MINUTES.replace("</Replay>", r#"<Key frame="10700" key="Escape"/></Replay>"#);
+    let paused = THREE_MINUTES
+        .replace("</Replay>", r#"<Key frame="9500" key="Q"/><Key frame="9505" key="Escape"/></Replay>"#);
     println!("\nShrinking three minutes of play, for up to two minutes");
     for (fault, replay) in
         [("a pause just after a dash", &*paused), ("the results of four pilots", THREE_MINUTES)]
     {
         let answer =
             Project::new("trapped-arena", replay)?.retake("shrink a.xml --out b.xml --for 110s", "")?;
-        let result = answer.printed.lines().next().unwrap_or_default();
-        println!("  a panic on {fault}: {:.1} s in all; {result}", answer.seconds);
+        let lines = answer
+            .printed
+            .lines()
+            .filter(|line| line.starts_with("wrote") || line.starts_with("the failure"));
+        println!("  a panic on {fault}: {:.1} s in all", answer.seconds);
+        lines.rev().for_each(|line| println!("    {line}"));
     }
     Ok(())
 }
