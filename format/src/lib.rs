@@ -32,6 +32,6 @@ pub use self::read::{
     Document, is_strip, load, load_lean, load_replay, load_suite, parse_frames, parse_replay,
     parse_wall_time, unpack,
 };
-pub use self::rewrite::{Edit, retime, rewrite};
+pub use self::rewrite::{Edit, changed_include, retime, rewrite};
 pub use self::schema::schema;
 pub use self::write::{event_to_xml, to_xml};

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
-pub use self::times::retime;
+pub use self::times::{changed_include, retime};
 use crate::model::Checksums;
 use crate::packed;
 use crate::source::Place;

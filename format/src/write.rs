@@ -53,7 +53,7 @@ fn named_values(element: &str, pairs: &[(String, String)]) -> Vec<Element> {
     pairs.iter().map(|(name, value)| Tag::new(element).with("name", name).with("value", value).0).collect()
 }
 
-fn strip(replay: &Replay, id: StripId, keep_includes: bool) -> Vec<Element> {
+pub(crate) fn strip(replay: &Replay, id: StripId, keep_includes: bool) -> Vec<Element> {
     replay.strip(id).iter().map(|each| event(replay, each, keep_includes)).collect()
 }
 

@@ -126,40 +126,52 @@ impl<'a> Patient<'a> {
 
     /// Undoes runs of changes, then single ones, and then parts of those that are left.
     fn take_back(&self, search: &mut Search<'_>, mut timing: Timing) -> Result<Timing, LaunchError> {
-        let original = self.gaps.unchanged();
-        let changed =
-            |timing: &Timing| Vec::from_iter((0..timing.len()).filter(|&it| timing[it] != original[it]));
-        let runs = std::iter::successors(Some(changed(&timing).len().div_ceil(2)), |run| {
-            (*run > 1).then(|| run.div_ceil(2))
-        });
-        let parts = [2, 4, 8].map(|part| (1, part));
-        for (run, part) in runs.map(|run| (run.max(1), 1)).chain(parts).chain([(1, 1)]) {
-            let mut end = timing.len();
-            loop {
-                search.status =
-                    format!("it passes, with {} changed", count(changed(&timing).len() as u64, "time"));
-                let left = Vec::from_iter(changed(&timing).into_iter().filter(|index| *index < end));
-                let variants = left.rchunks(run).filter_map(|run| {
-                    let mut nearer = timing.clone();
-                    for &index in run {
-                        let back = original[index] as i64 - timing[index] as i64;
-                        moves::nudge(
-                            &self.gaps.all,
-                            &mut nearer,
-                            index,
-                            back.signum() * (back.abs() / part).max(1),
-                        );
-                    }
-                    self.candidate(nearer, None).map(|(nearer, candidate)| ((run[0], nearer), candidate))
-                });
-                let Some(found) =
-                    search.first(variants, |it, attempt| attempt.miss.is_none().then_some(it))?
-                else {
-                    break;
-                };
-                (end, timing) = found;
+        let mut run = self.gaps.changed(&timing).len();
+        while run > 2 {
+            run = run.div_ceil(2);
+            timing = self.undo(search, timing, run, 1)?;
+        }
+        loop {
+            let before = timing.clone();
+            for part in [1, 2, 4, 8, i64::MAX] {
+                timing = self.undo(search, timing, 1, part)?;
+            }
+            if timing == before {
+                return Ok(timing);
             }
         }
-        Ok(timing)
+    }
+
+    /// Goes once from the end to the start, and undoes one `part` of each `run` of changes if the replay still passes.
+    fn undo(
+        &self,
+        search: &mut Search<'_>,
+        mut timing: Timing,
+        run: usize,
+        part: i64,
+    ) -> Result<Timing, LaunchError> {
+        let mut end = timing.len();
+        loop {
+            let mut changed = self.gaps.changed(&timing);
+            search.status = format!("it passes, with {} changed", count(changed.len() as u64, "time"));
+            changed.retain(|index| *index < end);
+            let variants = changed.rchunks(run).filter_map(|run| {
+                let mut nearer = timing.clone();
+                for &index in run {
+                    let back = self.gaps.all[index].original as i64 - timing[index] as i64;
+                    moves::nudge(
+                        &self.gaps.all,
+                        &mut nearer,
+                        index,
+                        back.signum() * (back.abs() / part).max(1),
+                    );
+                }
+                self.candidate(nearer, None).map(|(nearer, candidate)| ((run[0], nearer), candidate))
+            });
+            match search.first(variants, |it, attempt| attempt.miss.is_none().then_some(it))? {
+                Some(found) => (end, timing) = found,
+                None => return Ok(timing),
+            }
+        }
     }
 }

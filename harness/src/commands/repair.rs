@@ -94,7 +94,7 @@ fn repair(
     }
     let patient = Patient::new(original, recorded_baseline(single));
     if first.miss.is_some() && !patient.has_timing() {
-        return Ok(Fate::Left("its own file has no timing to change".to_owned(), faults));
+        return Ok(Fate::Left("it has no timing to change".to_owned(), faults));
     }
     say_aside!("repairing {}: {}", single.case.name, faults[0].brief());
     loop {
@@ -191,16 +191,21 @@ fn give_up(
 ) -> Result<Fate, Error> {
     let (best, replay) = (searcher.play_fresh(furthest)?, &single.loaded.replay);
     let made = |attempt: &Attempt| changes::checks_passed(replay, attempt);
+    let (after, all) =
+        (effort.map(|it| format!(", after {it}")).unwrap_or_default(), changes::checks_to_pass(replay));
     let reason = format!(
-        "no timing was found that makes its checks hold, after {}\nAs written it gets past {} of its {}, and at best past {}. That variant fails like this:",
-        effort.map(|effort| effort.to_string()).unwrap_or_default(),
+        "no timing was found that makes its checks hold{after}\nAs written it gets past {} of its {}",
         made(first),
-        count(changes::checks_to_pass(replay), "check"),
-        made(&best),
+        count(all, "check"),
     );
-    let mut faults = verdict::faults(single.context(), &best.playback);
-    faults.truncate(1);
-    // They would be about the file, which is not that variant.
-    faults.iter_mut().for_each(|fault| (fault.steps, fault.help) = Default::default());
-    Ok(Fate::Left(reason, faults))
+    let first_fault =
+        |attempt: &Attempt| verdict::faults(single.context(), &attempt.playback).into_iter().next();
+    let (reason, fault) = if made(&best) > made(first) {
+        // Its help would be about the file, which is not that variant.
+        let fault = first_fault(&best).map(|fault| Fault { help: Vec::new(), ..fault });
+        (format!("{reason}. The best variant gets past {}, and then:", made(&best)), fault)
+    } else {
+        (format!("{reason}, and no variant gets further:"), first_fault(first))
+    };
+    Ok(Fate::Left(reason, Vec::from_iter(fault.map(|fault| Fault { steps: Vec::new(), ..fault }))))
 }

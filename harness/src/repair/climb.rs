@@ -1,5 +1,7 @@
 //! Getting a variant further, section by section.
 
+use retake_format::source::Place;
+
 use super::Patient;
 use super::gaps::Timing;
 use super::moves::{self, Mutator, PACES};
@@ -23,8 +25,8 @@ struct Step {
     standing: Standing,
     /// The free gaps before its frontier, and before its miss, the latest first.
     near: [Vec<usize>; 2],
-    /// The gap before a check that would have held later, and by how many frames.
-    too_early: Option<(usize, u64)>,
+    /// A check that would have held later, and by how many frames.
+    too_early: Option<(Place, u64)>,
 }
 
 enum Verdict {
@@ -129,8 +131,9 @@ impl<'p, 'a> Climb<'p, 'a> {
 
     /// The variant whose check waits as long as it has turned out to need.
     fn put_off(&self, best: &Step) -> Option<Timing> {
-        let ((index, frames), mut timing) = (best.too_early?, best.timing.clone());
-        moves::nudge(&self.patient.gaps.all, &mut timing, index, frames as i64);
+        let ((check, frames), mut timing) = (best.too_early?, best.timing.clone());
+        let gaps = &self.patient.gaps;
+        gaps.before(check).for_each(|index| _ = moves::nudge(&gaps.all, &mut timing, index, frames as i64));
         Some(timing)
     }
 
@@ -192,12 +195,11 @@ impl<'p, 'a> Climb<'p, 'a> {
         if self.furthest.as_ref().is_none_or(|(_, furthest)| standing.compare(furthest).is_gt()) {
             self.furthest = Some((timing.clone(), standing));
         }
-        let too_early = attempt.playback.held_later.first().and_then(|&(place, frame)| {
-            let is_the_miss = matches!(miss.cause, Cause::Event(failed, _) if failed == place);
-            Some((gaps.before(place).filter(|_| is_the_miss)?, frame - miss.frame))
-        });
+        let failed = if let Cause::Event(place, _) = miss.cause { Some(place) } else { None };
+        let held_later = attempt.playback.held_later.iter().find(|(place, _)| Some(*place) == failed);
+        let too_early = held_later.map(|(place, frame)| (*place, frame - miss.frame));
         let near = [standing.frontier, miss.frame]
-            .map(|frontier| gaps.leading_to(frontier, &timing, &attempt.began));
+            .map(|frontier| gaps.leading_to(frontier, &timing, &attempt.began, failed));
         Some(Step { timing, standing, near, too_early })
     }
 }

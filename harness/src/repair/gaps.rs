@@ -16,7 +16,9 @@ use crate::timing::{self, Layout};
 /// The time from one edge of a strip to the next.
 #[derive(Clone, Debug)]
 pub(super) struct Gap {
-    strip: StripId,
+    pub(super) strip: StripId,
+    /// The file that it is written in, unless that is the replay's own.
+    pub(super) shared_file: Option<u32>,
     /// The event whose edge ends the gap, by its index.
     event: usize,
     edge: Edge,
@@ -58,19 +60,20 @@ impl Gap {
 }
 
 impl<'a> Gaps<'a> {
-    /// Only of the replay's own file, since other replays may include the same strips.
     pub(super) fn of(original: &'a Replay) -> Self {
         let layout = Layout::of(original);
-        let is_own = |strip: &StripId| {
-            original.strip(*strip).iter().all(|it| it.place.file == original.settings.place.file)
-        };
-        let strips = timing::strips(original).into_iter().filter(is_own);
+        let strips = timing::strips(original).into_iter();
         let all = strips.flat_map(|strip| gaps_of(original, strip, layout.spans(strip))).collect();
         Self { original, layout, all }
     }
 
     pub(super) fn unchanged(&self) -> Timing {
         self.all.iter().map(|gap| gap.original).collect()
+    }
+
+    /// The gaps whose lengths are not the original ones.
+    pub(super) fn changed(&self, timing: &[u64]) -> Vec<usize> {
+        (0..timing.len()).filter(|index| timing[*index] != self.all[*index].original).collect()
     }
 
     /// The replay with these gaps. `None` if something would leave the time that a check watches over.
@@ -122,7 +125,15 @@ impl<'a> Gaps<'a> {
     }
 
     /// The free gaps that have begun by `frontier`, the latest first, in a variant whose events `began` on these frames.
-    pub(super) fn leading_to(&self, frontier: u64, timing: &[u64], began: &[(Place, u64)]) -> Vec<usize> {
+    ///
+    /// Changing an included strip means writing it out, so its gaps count only if the event that has `failed` is in it.
+    pub(super) fn leading_to(
+        &self,
+        frontier: u64,
+        timing: &[u64],
+        began: &[(Place, u64)],
+        failed: Option<Place>,
+    ) -> Vec<usize> {
         let mut starts: BTreeMap<Place, Vec<u64>> = BTreeMap::new();
         began.iter().for_each(|(place, frame)| starts.entry(*place).or_default().push(*frame));
         let frame = |(gap, length): (&Gap, &u64)| {
@@ -131,18 +142,12 @@ impl<'a> Gaps<'a> {
             let frames = starts.get(&self.original.strip(gap.strip)[gap.event].place)?.iter();
             frames.map(|start| (start + offset).saturating_sub(*length)).rfind(|frame| *frame <= frontier)
         };
-        let frames = self
-            .all
-            .iter()
-            .zip(timing)
-            .map(frame)
-            .enumerate()
-            .filter(|(index, _)| self.all[*index].is_free());
-        BTreeSet::from_iter(frames.filter_map(|(index, frame)| Some((frame?, index))))
-            .into_iter()
-            .rev()
-            .map(|it| it.1)
-            .collect()
+        let is_open = |gap: &Gap| {
+            gap.is_free() && gap.shared_file.is_none_or(|file| failed.is_some_and(|it| it.file == file))
+        };
+        let open = self.all.iter().zip(timing).enumerate().filter(|(_, (gap, _))| is_open(gap));
+        let by_frame = BTreeSet::from_iter(open.filter_map(|(index, gap)| Some((frame(gap)?, index))));
+        by_frame.into_iter().rev().map(|(_, index)| index).collect()
     }
 
     /// Maps a frame of the original to that of a variant, whose events `began` on these frames.
@@ -161,11 +166,12 @@ impl<'a> Gaps<'a> {
         move |frame| between(&anchors, frame)
     }
 
-    /// The gap that ends with the start of the event at this place.
-    pub(super) fn before(&self, place: Place) -> Option<usize> {
-        self.all
-            .iter()
-            .position(|it| it.edge == Edge::Start && self.original.strip(it.strip)[it.event].place == place)
+    /// The gaps that end with the start of the event at this place. An include with other parameters has its own.
+    pub(super) fn before(&self, place: Place) -> impl Iterator<Item = usize> {
+        let is_before = move |gap: &Gap| {
+            gap.edge == Edge::Start && self.original.strip(gap.strip)[gap.event].place == place
+        };
+        (0..self.all.len()).filter(move |index| is_before(&self.all[*index]))
     }
 }
 
@@ -201,17 +207,23 @@ fn gaps_of(replay: &Replay, strip: StripId, spans: &[Range<u64>]) -> Vec<Gap> {
             _ if original == 0 && !may_be_put_off(event, edge, follows_check) => 0..=0,
             _ => (original / 3).min(original.saturating_sub(u64::from(replay.settings.fps) / 2))..=most,
         };
-        gaps.push(Gap { strip, event: index, edge, time, original, range, is_before_check });
+        let shared_file = Some(event.place.file).filter(|file| *file != replay.settings.place.file);
+        gaps.push(Gap { strip, shared_file, event: index, edge, time, original, range, is_before_check });
         if event.action.role() == Role::Input {
             held +=
                 i32::from(edge == Edge::Start && !spans[index].is_empty()) - i32::from(edge != Edge::Start);
             idle_since = gaps.len();
-        } else if is_before_check && held == 0 {
+        } else if edge == Edge::Start && begins_with_check(replay, event) && held == 0 {
             // A check that came sooner after the input could pass only because the harm is not yet done.
             gaps[idle_since..].iter_mut().for_each(|gap| gap.range = gap.original..=*gap.range.end());
         }
     }
     gaps
+}
+
+fn begins_with_check(replay: &Replay, event: &Event) -> bool {
+    let first = event.children.and_then(|children| replay.strip(children).first());
+    first.map_or(event.action.is_check(), |first| begins_with_check(replay, first))
 }
 
 /// Whether an edge may come later than the one that it now shares its frame with.

@@ -8,10 +8,11 @@ use super::gaps::{Gap, Timing};
 pub(super) const PACES: [f64; 14] =
     [0.91, 1.11, 0.83, 1.25, 0.87, 1.18, 0.8, 1.33, 0.95, 1.05, 0.76, 1.42, 0.7, 1.55];
 
-/// Multiplies these gaps. Rounding does not add up over them.
+/// Multiplies those of these gaps that are in the replay's own file. Rounding does not add up over them.
 pub(super) fn pace(gaps: &[Gap], timing: &mut Timing, chosen: impl Iterator<Item = usize>, factor: f64) {
     let mut owed = 0.0;
-    for index in chosen.filter(|index| gaps[*index].is_free() && gaps[*index].original > 0) {
+    let is_paced = |gap: &Gap| gap.is_free() && gap.original > 0 && gap.shared_file.is_none();
+    for index in chosen.filter(|index| is_paced(&gaps[*index])) {
         let wanted = timing[index] as f64 * factor + owed;
         timing[index] = gaps[index].limit(wanted.round() as i64);
         owed = (wanted - timing[index] as f64).clamp(-1.0, 1.0);
@@ -44,8 +45,9 @@ impl Mutator<'_> {
                 // One edge moves, and those after it stay.
                 4..9 => {
                     let moved = nudge(gaps, &mut timing, index, frames);
-                    let next =
-                        (index + 1..gaps.len()).find(|next| gaps[*next].is_free() && timing[*next] > 0);
+                    let mut later =
+                        (index + 1..gaps.len()).take_while(|next| gaps[*next].strip == gaps[index].strip);
+                    let next = later.find(|next| gaps[*next].is_free() && timing[*next] > 0);
                     next.into_iter().for_each(|next| _ = nudge(gaps, &mut timing, next, -moved));
                 }
                 _ => {

@@ -10,6 +10,7 @@ use crate::search::{Attempt, Cause, Effort, Miss};
 use crate::text::{count, cut, sanitize};
 use crate::{golden, verdict};
 
+const WRITTEN_OUT: &str = "written out with other times, since the strip fails and others may include it";
 const MOST_LINES: usize = 12;
 
 /// `game` is what [`in_game`] has found.
@@ -43,7 +44,8 @@ fn in_file(old: &Replay, new: &Replay) -> Vec<String> {
     let mut lines = Vec::new();
     for (before, after) in old.strips.iter().zip(&new.strips) {
         let mut shift = 0;
-        for (before, after) in before.iter().zip(after) {
+        let own = before.iter().zip(after).filter(|(before, _)| before.place.file == old.settings.place.file);
+        for (before, after) in own {
             let [was, is] = [before.start, after.start].map(|(Start::At(time) | Start::After(time))| time);
             let start = match before.start {
                 Start::At(_) => (std::mem::replace(&mut shift, is as i64 - was as i64) != shift)
@@ -51,9 +53,9 @@ fn in_file(old: &Replay, new: &Replay) -> Vec<String> {
                 Start::After(_) => (was != is).then(|| format!("delay {was} -> {is}")),
             };
             let [was, is] = [before, after].map(|event| event.action.least_length());
-            let changes = Vec::from_iter(
-                start.into_iter().chain((was != is).then(|| format!("duration {was} -> {is}"))),
-            );
+            let duration = (was != is).then(|| format!("duration {was} -> {is}"));
+            let strip = retake_format::changed_include(before, old, new).map(|_| WRITTEN_OUT.to_owned());
+            let changes = Vec::from_iter([start, duration, strip].into_iter().flatten());
             lines.extend(
                 (!changes.is_empty())
                     .then(|| (before.place, format!("{}: {}", name(before, old), changes.join(", ")))),
