@@ -11,8 +11,10 @@ const RANK_OF_CLICK: usize = 6;
 
 #[derive(Default)]
 pub(super) struct Budget {
+    /// The first still waits for shaders, so it does not count.
+    is_warm: bool,
     spent: Duration,
-    /// The least that a still has taken, but for the first, which waits for shaders.
+    /// The least that a still has taken.
     cost: Option<Duration>,
     clicks: u64,
 }
@@ -36,9 +38,7 @@ impl Budget {
     }
 
     pub(super) fn spend(&mut self, time: Duration) {
-        if self.spent.is_zero() {
-            self.spent = Duration::from_nanos(1);
-        } else {
+        if std::mem::replace(&mut self.is_warm, true) {
             self.spent += time;
             self.cost = Some(self.cost.map_or(time, |least| least.min(time)));
         }
