@@ -171,6 +171,7 @@ pub(crate) fn retained_by_renderer(world: &World) -> Vec<ComponentId> {
     let kinds = [
         world.component_id::<bevy::mesh::Mesh2d>(),
         world.component_id::<bevy::mesh::Mesh3d>(),
+        world.component_id::<Window>(),
         #[cfg(all(feature = "ui", feature = "bevy-0-20"))]
         world.component_id::<Node>(),
     ];
