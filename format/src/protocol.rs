@@ -9,6 +9,7 @@
 //! postcard encodes them, so no type here may use serde's `untagged`, `tag`, `flatten` or
 //! `skip_serializing_if`.
 
+mod explore;
 mod failure;
 mod film;
 mod report;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use self::explore::{Brief, Button, ExploreNews, Exploring, Fact, Instruction, Reading, Sighting};
 pub use self::failure::{Failure, Problem, Site, TypeRole};
 pub use self::film::{Filming, Holdings, Outline, Paint, Shape, Still, TracePlan};
 pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture, Report, Samples, Summary};
@@ -36,7 +38,7 @@ use crate::lean::EncodedReplay;
 /// The harness goes on serving games of earlier versions, so a change may only append: fields at the end
 /// of [`Request`], which such a game does not read, and variants at the end of an enum. See
 /// [`Request::least_version`].
-pub const VERSION: u32 = 5;
+pub const VERSION: u32 = 6;
 
 /// Holds the name of the harness's server. A game without it is being played in the ordinary way.
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";

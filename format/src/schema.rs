@@ -106,7 +106,7 @@ fn forms(kind: Kind) -> Element {
         Kind::Numbers(count) => vec![pattern(&format!("{NUMBER}( ?, ?{NUMBER}){{{}}}", count - 1))],
         Kind::Size => vec![pattern(&format!("{NUMBER} ?x ?{NUMBER}"))],
         Kind::Time => vec![time()],
-        Kind::TimeOrRest => vec![words(["rest"]), time()],
+        Kind::TimeOrRest => vec![words(["rest", "always"]), time()],
         Kind::WallTime => vec![pattern(WITH_UNIT)],
         // The words are there for completion; chords and other spellings match the pattern.
         Kind::Key => vec![words(KeyCode::words()), pattern(r"[^+]+(\+[^+]+)*")],

@@ -122,6 +122,10 @@ impl Catalog {
         key
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
     pub(crate) fn all(&self) -> impl Iterator<Item = (TypeKey, &TypeEntry)> {
         self.entries.iter().enumerate().map(|(index, entry)| (TypeKey(index), entry))
     }

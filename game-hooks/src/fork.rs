@@ -11,6 +11,20 @@ pub(crate) enum Fork {
     CopyHasEnded(i32),
 }
 
+/// An engine's threads, which a copy of the game does not have.
+#[derive(Clone, Copy)]
+pub(crate) struct Threads {
+    /// How the names begin of those that a copy starts again, or does without.
+    pub(crate) dispensable: &'static [&'static str],
+    /// Runs something that may fork, and that says whether it has come back in a copy.
+    pub(crate) keep: fn(&mut dyn FnMut() -> bool),
+}
+
+impl Threads {
+    /// Those of a game with its own loop.
+    pub(crate) const NONE: Self = Self { dispensable: &[], keep: |rest| _ = rest() };
+}
+
 pub(crate) fn is_copy() -> bool {
     IS_COPY.load(Ordering::Relaxed)
 }

@@ -70,6 +70,8 @@ mod record;
 #[cfg(reflect)]
 mod run;
 #[cfg(reflect)]
+mod scout;
+#[cfg(reflect)]
 mod search;
 #[cfg(reflect)]
 mod stage;

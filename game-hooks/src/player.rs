@@ -21,12 +21,13 @@ mod subject;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod vigil;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use retake_format::model::{Action, Level, MAX_FRAMES, Replay};
-use retake_format::protocol::{LogLine, Mode, Problem, Report, Request, Site, Summary};
+use retake_format::protocol::{Exploring, LogLine, Mode, Problem, Report, Request, Site, Summary};
 
 use self::devices::Devices;
 use self::error::EventError;
@@ -38,6 +39,7 @@ use self::monitor::Followed;
 use self::results::Results;
 pub(crate) use self::step::{Frame, LastUpdate, Status, Step};
 use self::timeline::Timeline;
+pub(crate) use self::vigil::Vigil;
 use crate::catalog::{Dependencies, Version};
 use crate::stage::{Rules, Stage};
 use crate::state::dump::{self, Detail};
@@ -78,9 +80,10 @@ pub(crate) struct Player {
 
 impl Player {
     pub(crate) fn new(request: Request) -> Self {
-        let Request { replay, mode, probe, fail_on_log, bless, dependencies, sequel, searching, .. } =
+        let Request { replay, mode, probe, fail_on_log, bless, dependencies, sequel, searching, exploring, .. } =
             request;
         let pauses = matches!(mode, Mode::Shell { .. });
+        let roams = matches!(exploring, Some(Exploring::Roam { .. }));
         let replay = Arc::new(replay);
         let has = |is_wanted: fn(&Action) -> bool| replay.events().any(|event| is_wanted(&event.action));
         let mut state = PlayerState {
@@ -98,6 +101,7 @@ impl Player {
             is_followed: sequel.is_followed,
             dependencies: Dependencies::new(dependencies),
             recent_inputs: has(|action| matches!(action, Action::Baseline(_))).then(VecDeque::new),
+            edits: (exploring == Some(Exploring::Tape)).then(Vec::new),
             ..PlayerState::default()
         };
         state
@@ -111,12 +115,13 @@ impl Player {
             timeline: Timeline::new(Arc::clone(&replay)),
             replay,
             mode,
-            fail_on_log,
+            // An exploration judges the log itself, and plays on.
+            fail_on_log: fail_on_log.filter(|_| !roams),
             state,
             frame: sequel.first_frame,
             first_frame: sequel.first_frame,
             is_leaving: false,
-            pauses: pauses && !sequel.is_followed,
+            pauses: pauses && !sequel.is_followed || roams,
             paused: None,
             frame_checksums: probe.frame_checksums.then(Vec::new),
             announced_exit: None,
@@ -172,6 +177,11 @@ impl Player {
         (self.replay, self.timeline) = (replay, timeline);
         // Its entries point into the replay before.
         self.state.history = Default::default();
+    }
+
+    /// The events that have changed the game directly since this was last asked, in a replay that is being taped.
+    pub(crate) fn take_edits(&mut self) -> Vec<Action> {
+        self.state.edits.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     pub(crate) fn has_failed(&self) -> bool {

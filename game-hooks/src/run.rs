@@ -10,6 +10,8 @@ use crate::film::Filmer;
 use crate::link::Link;
 use crate::log::Log;
 use crate::player::{Frame, LastUpdate, Player, Status};
+use crate::fork::Threads;
+use crate::scout::Scout;
 use crate::search::Searcher;
 use crate::stage::Stage;
 use crate::state::dump::{self, Detail};
@@ -26,7 +28,10 @@ pub(crate) struct Run {
     frame_sleep: Option<Duration>,
     is_paused: bool,
     filmer: Option<Filmer>,
-    pub(crate) searcher: Option<Searcher>,
+    searcher: Option<Searcher>,
+    scout: Option<Scout>,
+    /// The engine's, for when the game is copied.
+    pub(crate) threads: Threads,
     /// How long [`Self::play`] may wait for a shell's command. `None` for as long as it takes.
     pub(crate) patience: Option<Duration>,
 }
@@ -43,6 +48,7 @@ impl Run {
             (request.mode, request.real_pace.then(Instant::now), request.probe.frame_sleep);
         let filmer = request.filming.clone().map(|filming| Filmer::new(filming, &request.replay.settings));
         let searcher = request.searching.map(Searcher::new);
+        let scout = Scout::of(&request);
         let mut player = Player::new(request);
         player.entropy_pinned = crate::entropy::is_pinned();
         Self {
@@ -56,6 +62,8 @@ impl Run {
             is_paused: false,
             filmer,
             searcher,
+            scout,
+            threads: Threads::NONE,
             patience: None,
         }
     }
@@ -71,8 +79,9 @@ impl Run {
 
     /// Plays what is due before the next Update. It gives a paused frame only when its patience has run out.
     pub(crate) fn play(&mut self, stage: &mut dyn Stage) -> Frame {
-        self.searcher.iter_mut().for_each(|searcher| searcher.before_frame(&mut self.player, &self.link));
+        self.searcher.iter_mut().for_each(|searcher| searcher.before_frame(&mut self.player, &self.link, self.threads));
         self.enter_frame(self.player.frame());
+        self.scout.iter_mut().for_each(|scout| scout.before_frame(stage, &mut self.player, &self.link));
         let frame = loop {
             if self.is_paused && !self.obey(stage) {
                 return Frame { paused: true, ..Frame::default() };
@@ -92,14 +101,18 @@ impl Run {
         frame
     }
 
-    /// Waits for a shell's command, and says whether one came.
+    /// Waits for a command, and says whether one came.
     fn obey(&mut self, stage: &dyn Stage) -> bool {
+        if let Some(scout) = &mut self.scout {
+            scout.obey(stage, &mut self.player, &self.link, self.threads);
+            return true;
+        }
         match self.link.command(self.patience) {
             Some(Command::Play(replay)) => self.player.extend(*replay),
             Some(Command::Look) => {
                 self.link.send(&Report::State(dump::world(stage, self.player.frame(), Detail::Everything)));
             }
-            Some(Command::End | Command::Try { .. }) => self.player.stop_pausing(),
+            Some(Command::End | Command::Try { .. } | Command::Explore(_)) => self.player.stop_pausing(),
             None => return false,
         }
         true
@@ -125,6 +138,9 @@ impl Run {
         }
         if let Some(searcher) = &self.searcher {
             searcher.see(stage, &self.player, number, &step.frame, &self.link);
+        }
+        if let Some(scout) = &self.scout {
+            scout.see(&mut self.player, &step.frame, &self.link);
         }
         self.closing = match step.status {
             // A new seed may yet change the state that they describe.

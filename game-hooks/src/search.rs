@@ -5,38 +5,28 @@
 use retake_format::input::Input;
 use retake_format::protocol::{Command, Report, SearchNews, Searching};
 
-use crate::fork::{self, Fork};
+use crate::fork::{self, Fork, Threads};
 use crate::link::Link;
 use crate::player::{Frame, Player};
 use crate::record::buttons;
 use crate::stage::Stage;
 
-/// An engine's threads, which a copy of the game does not have.
-#[derive(Clone, Copy)]
-pub(crate) struct Threads {
-    /// How the names begin of those that a copy starts again, or does without.
-    pub(crate) dispensable: &'static [&'static str],
-    /// Runs something that may fork, and that says whether it has come back in a copy.
-    pub(crate) keep: fn(&mut dyn FnMut() -> bool),
-}
-
 pub(crate) struct Searcher {
     searching: Searching,
-    pub(crate) threads: Threads,
 }
 
 impl Searcher {
     pub(crate) fn new(searching: Searching) -> Self {
-        Self { searching, threads: Threads { dispensable: &[], keep: |rest| _ = rest() } }
+        Self { searching }
     }
 
     /// Leaves a checkpoint here if one is due. It comes back in the process that is to play on.
-    pub(crate) fn before_frame(&mut self, player: &mut Player, link: &Link) {
+    pub(crate) fn before_frame(&mut self, player: &mut Player, link: &Link, threads: Threads) {
         let Searching::WhenAsked { checkpoint_every: every } = self.searching else { return };
         let is_due = every.is_some_and(|every| player.frame().is_multiple_of(every)) && !player.has_failed();
         if is_due || player.is_fresh() {
-            (self.threads.keep)(&mut || {
-                let obstacle = is_due.then(|| fork::obstacle(self.threads.dispensable)).flatten();
+            (threads.keep)(&mut || {
+                let obstacle = is_due.then(|| fork::obstacle(threads.dispensable)).flatten();
                 let forks = is_due && obstacle.is_none();
                 obstacle
                     .into_iter()

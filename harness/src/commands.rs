@@ -3,6 +3,7 @@
 mod check;
 mod convert;
 mod doctor;
+mod explore;
 mod film;
 mod init;
 mod inspect;
@@ -59,6 +60,8 @@ enum Command {
     Shrink(Box<shrink::Args>),
     /// Change the timing of replays' input until their checks hold again
     Repair(Box<repair::Args>),
+    /// Play the game by itself, and write a short replay of each fault that it finds
+    Explore(Box<explore::Args>),
     /// Go through the goldens that differ, and accept or reject each
     Review(review::Args),
     /// Give recordings that still pass a baseline in place of their checksums
@@ -83,6 +86,7 @@ impl Command {
             Self::Doctor(args) => doctor::run(args),
             Self::Shrink(args) => shrink::run(*args),
             Self::Repair(args) => repair::run(*args),
+            Self::Explore(args) => explore::run(*args),
             Self::Review(args) => review::run(args),
             Self::Upgrade(args) => upgrade::run(args),
             Self::Convert(args) => convert::run(args),

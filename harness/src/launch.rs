@@ -132,6 +132,11 @@ impl<'a> Launch<'a> {
         self.follow(earlier, on_report).map_err(LaunchError::Prepare)
     }
 
+    /// Tells the game's own crates from other people's, as the hooks need to when they read all its state.
+    pub(crate) fn dependencies(&self) -> Vec<String> {
+        dependencies::around(&self.game.folder)
+    }
+
     pub(crate) fn request_mut(&mut self) -> &mut Request {
         &mut self.request
     }

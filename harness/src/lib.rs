@@ -23,6 +23,7 @@ mod commands;
 mod difference;
 mod discover;
 mod error;
+mod explore;
 mod filmstrip;
 mod golden;
 mod interrupt;

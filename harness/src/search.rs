@@ -53,6 +53,12 @@ pub(crate) struct Limits {
     no_fork: bool,
 }
 
+impl Limits {
+    pub(crate) fn new(time: Duration, seed: u64, jobs: Option<NonZeroUsize>, no_fork: bool) -> Self {
+        Self { time: Some(time), tries: None, seed, jobs, no_fork }
+    }
+}
+
 /// Gives the launch of a replay as its test would have it.
 pub(crate) type Launcher<'a> = &'a (dyn Fn(&Replay) -> Launch<'a> + Sync);
 
@@ -82,12 +88,18 @@ pub(crate) struct Searcher<'a> {
     launch: Launcher<'a>,
     limits: &'a Limits,
     forks: bool,
+    /// Whether a hang is what is sought, so that the launches' own limit on a frame holds.
+    pub(crate) seeks_hang: bool,
     excuse: Once,
 }
 
 impl<'a> Searcher<'a> {
     pub(crate) fn new(launch: Launcher<'a>, limits: &'a Limits) -> Self {
-        Self { launch, limits, forks: !limits.no_fork && cfg!(target_os = "linux"), excuse: Once::new() }
+        Self { launch, limits, forks: !limits.no_fork && cfg!(target_os = "linux"), seeks_hang: false, excuse: Once::new() }
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.limits.seed
     }
 
     fn jobs(&self, replay: &Replay) -> usize {
@@ -144,6 +156,7 @@ impl<'a> Searcher<'a> {
                     launch: self.launch,
                     base,
                     searching,
+                    seeks_hang: self.seeks_hang,
                     jobs: &inbox,
                     results,
                     cancel: &cancel,

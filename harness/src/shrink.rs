@@ -2,6 +2,7 @@
 
 mod edits;
 mod passes;
+mod proof;
 
 use retake_format::model::{Action, Event, Locator, PointerTarget, Replay, StripId};
 use retake_format::protocol::Problem;
@@ -9,6 +10,7 @@ use retake_format::source::Place;
 
 pub(crate) use self::edits::{event_count, remove_where};
 use self::passes::Pass;
+pub(crate) use self::proof::{Shrunk, shrink_and_prove};
 use crate::launch::LaunchError;
 use crate::search::{Attempt, Cause, Miss, Search};
 use crate::text::count;
@@ -99,13 +101,13 @@ impl Smallest {
 }
 
 /// `4 events, 3.2 s`.
-pub(crate) fn describe(replay: &Replay, miss: &Miss) -> String {
-    let seconds = miss.frame as f64 / f64::from(replay.settings.fps);
+pub(crate) fn describe(replay: &Replay, frames: u64) -> String {
+    let seconds = frames as f64 / f64::from(replay.settings.fps);
     format!("{}, {seconds:.1} s", count(event_count(replay), "event"))
 }
 
 /// Shrinks `replay`, which has played as `attempt` tells. `None` if that is no failure.
-pub(crate) fn shrink(
+fn shrink(
     search: &mut Search<'_>,
     replay: Replay,
     attempt: &Attempt,
@@ -146,7 +148,7 @@ impl Shrinker<'_, '_> {
         let mut left = usize::MAX;
         loop {
             let Self { search, best, target, .. } = self;
-            search.status = describe(&best.replay, &best.miss);
+            search.status = describe(&best.replay, best.miss.frame);
             let (edits, size) = (pass.edits(best), Size::of(&best.replay));
             let candidates = edits.iter().enumerate().take(left).rev().filter_map(|(index, edit)| {
                 let mut replay = best.replay.clone();

@@ -42,6 +42,15 @@ pub enum Hold {
     Frames(u64),
     /// Until the replay ends.
     Rest,
+    /// Until the replay ends, on each frame on which its subject exists. There must be one such frame.
+    Always,
+}
+
+impl Hold {
+    /// Whether the check goes on beside the events below it, until the replay ends.
+    pub fn lasts_to_the_end(self) -> bool {
+        matches!(self, Self::Rest | Self::Always)
+    }
 }
 
 /// What a check, `Set`, `Remember` or `Watch` is about.
@@ -134,9 +143,16 @@ pub enum Condition {
     Enabled(bool),
     /// `in-view`.
     InView(bool),
+    /// `finite`.
+    Finite(bool),
 }
 
 impl Condition {
+    /// Whether any subject that exists meets it.
+    pub fn asks_only_for_existence(&self) -> bool {
+        matches!(self, Self::Exists(true) | Self::CountMin(0))
+    }
+
     /// Whether it is about how an object looks, which is unknown until the game has been laid out.
     pub fn needs_layout(&self) -> bool {
         matches!(self, Self::Visible(_) | Self::Enabled(_) | Self::InView(_))

@@ -3,7 +3,7 @@
 
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
-use super::{Action, Channel, Condition, Hold, Locator, PointerTarget, Region};
+use super::{Action, Channel, Condition, Hold, Locator, PointerTarget, Region, Signal};
 
 /// What an event is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,7 +78,7 @@ impl Action {
             Deltas { nanos } => nanos.len() as u64,
             Check(check) => match check.hold {
                 Hold::Frames(frames) => frames,
-                Hold::Rest => 0,
+                Hold::Rest | Hold::Always => 0,
             },
             Strip { .. } | Parallel | PointerLeave | Focus { .. } | Resize { .. }
             | PadConnection { .. } | Remember { .. } | CheckLog(_) | CheckExit { .. }
@@ -229,7 +229,10 @@ impl Action {
     /// The first version of the protocol that can carry it.
     pub(crate) fn protocol_version(&self) -> u32 {
         use Action::*;
+        let has_finite = |conditions: &[Condition]| conditions.iter().any(|it| matches!(it, Condition::Finite(_)));
         match self {
+            Check(check) if check.hold == Hold::Always || has_finite(&check.conditions) => 6,
+            CheckSignal(check) if matches!(&check.signal, Signal::Message { conditions, .. } if has_finite(conditions)) => 6,
             _ if self.locator().is_some_and(|locator| !locator.is_of_version_1()) => 3,
             Check(check) if check.conditions.iter().any(|it| matches!(it, Condition::Enabled(_) | Condition::InView(_))) => 3,
             Baseline(_) | Checksums2(_)

@@ -53,6 +53,8 @@ pub enum Report {
     Played(Box<Summary>),
     /// What [`Request::searching`](super::Request::searching) asked for.
     Search(super::SearchNews),
+    /// What [`Request::exploring`](super::Request::exploring) asked for.
+    Explore(super::ExploreNews),
 }
 
 /// A line of the game's log.

@@ -47,6 +47,8 @@ pub struct Request {
     pub filming: Option<super::Filming>,
     /// The game's part in a search.
     pub searching: Option<super::Searching>,
+    /// The game's part in an exploration.
+    pub exploring: Option<super::Exploring>,
 }
 
 /// What joins one [part](Replay::parts) of a replay to the others. The default is for a replay of one part.
@@ -70,7 +72,7 @@ pub enum Remembered {
     F64(f64),
 }
 
-/// What the harness may send to a game that waits: under [`Mode::Shell`], or in a search.
+/// What the harness may send to a game that waits: under [`Mode::Shell`], in a search or in an exploration.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
     /// Play these events as if they stood below those so far.
@@ -86,6 +88,8 @@ pub enum Command {
         /// The last frame that matters.
         until: Option<u64>,
     },
+    /// In an exploration.
+    Explore(super::Instruction),
 }
 
 impl Request {
@@ -109,13 +113,21 @@ impl Request {
             sequel: Sequel::default(),
             filming: None,
             searching: None,
+            exploring: None,
         }
+    }
+
+    /// Whether the game may make copies of its process.
+    pub fn may_fork(&self) -> bool {
+        matches!(self.searching, Some(super::Searching::WhenAsked { checkpoint_every: Some(_) }))
+            || matches!(self.exploring, Some(super::Exploring::Roam { forks: true, .. }))
     }
 
     /// The earliest version of the protocol in which a game can do all that this asks. An earlier game would
     /// overlook a field, or fail to read an event.
     pub fn least_version(&self) -> u32 {
         let of_fields = match self.mode {
+            _ if self.exploring.is_some() => 6,
             _ if self.searching.is_some() => 5,
             _ if self.filming.is_some() => 4,
             Mode::Shell { .. } => 3,

@@ -8,7 +8,7 @@ use crate::defaults;
 use crate::model::{Action, Call, Check, CheckLog, Condition, Hold, LogPattern, Subject};
 
 pub(super) const OF_VALUES: &[&str] =
-    &["equals", "not", "above", "below", "min", "max", "contains", "matches"];
+    &["equals", "not", "above", "below", "min", "max", "contains", "matches", "finite"];
 const OF_COUNTS: &[&str] = &["count", "count-min", "count-max"];
 const OF_LOOKS: &[&str] = &["visible", "enabled", "in-view"];
 
@@ -23,15 +23,25 @@ pub(super) fn check(fields: &mut Fields) -> Option<Action> {
         conditions.push(Condition::Exists(true));
     }
     let fps = fields.fps;
-    let hold = |text: &str| match text.trim().eq_ignore_ascii_case("rest") {
-        true => Ok(Hold::Rest),
-        false => time::frames(text, fps).map(Hold::Frames),
+    let hold = |text: &str| match text.trim().to_ascii_lowercase().as_str() {
+        "rest" => Ok(Hold::Rest),
+        "always" => Ok(Hold::Always),
+        _ => time::frames(text, fps).map(Hold::Frames),
     };
+    let hold = fields.get("duration", hold).unwrap_or(Hold::Frames(0));
+    if hold == Hold::Always {
+        let help = "to wait for the subject and then require it, use duration=\"rest\"";
+        fields.forbid("within", "has nothing to wait for under duration=\"always\"", Some(help));
+        if conditions.iter().all(Condition::asks_only_for_existence) {
+            let help = "add a condition, or use duration=\"rest\"";
+            fields.forbid("duration", "passes over a missing subject, so this check could not fail", Some(help));
+        }
+    }
     Some(Action::Check(Box::new(Check {
         conditions,
         tolerance: tolerance(fields),
         within: fields.time("within").unwrap_or(0),
-        hold: fields.get("duration", hold).unwrap_or(Hold::Frames(0)),
+        hold,
         each: fields.get("each", values::flag).unwrap_or(false),
         minus: fields.get("minus", values::name),
         message: fields.string("message"),
@@ -68,6 +78,7 @@ pub(super) fn conditions(fields: &mut Fields) -> Vec<Condition> {
         fields.get("visible", values::flag).map(Condition::Visible),
         fields.get("enabled", values::flag).map(Condition::Enabled),
         fields.get("in-view", values::flag).map(Condition::InView),
+        fields.get("finite", values::flag).map(Condition::Finite),
     ];
     conditions.into_iter().flatten().collect()
 }

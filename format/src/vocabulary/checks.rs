@@ -28,6 +28,7 @@ const OF_VALUES: &[Attribute] = &[
     optional("max", Number, "The number is this or less."),
     optional("contains", Text, "The text has this in it, or the list has this element."),
     optional("matches", Text, "This regular expression is found in the value."),
+    optional("finite", Flag, "Whether no number in the value is NaN or infinite."),
     optional("tolerance", Number, "How far numbers may be from equals or not. The default is 0."),
 ];
 
@@ -62,7 +63,7 @@ pub(super) const CHECKS: &[Spec] = &[
             optional("minus", Text, "Subtracts the number that a Remember of this name kept."),
             optional("each", Flag, "Checks every matching object; there must be one at least."),
             optional("within", Time, "How long to wait for the conditions to be met."),
-            optional("duration", TimeOrRest, "How long they must then stay met; rest means to the replay's end."),
+            optional("duration", TimeOrRest, "How long they must then stay met; rest means to the replay's end, and always the same but only while the subject exists."),
             MESSAGE,
         ]],
         content: Content::Nothing,

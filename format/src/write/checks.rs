@@ -32,6 +32,7 @@ pub(super) fn check(check: &Check, fps: u32) -> Tag {
     let hold = match check.hold {
         Hold::Frames(frames) => span(frames, fps),
         Hold::Rest => "rest".to_owned(),
+        Hold::Always => "always".to_owned(),
     };
     conditions
         .fold(subject(Tag::new("Check"), &check.subject).maybe("minus", check.minus.as_ref()), condition)
@@ -59,6 +60,7 @@ fn condition(tag: Tag, condition: &Condition) -> Tag {
         Condition::Visible(value) => tag.with("visible", value),
         Condition::Enabled(value) => tag.with("enabled", value),
         Condition::InView(value) => tag.with("in-view", value),
+        Condition::Finite(value) => tag.with("finite", value),
     }
 }
 

@@ -278,6 +278,10 @@ impl Maker {
                 let mut check =
                     Check::new(Subject::Object(self.locator()), Condition::Enabled(self.rng.bool()));
                 check.conditions.push(Condition::InView(self.rng.bool()));
+                if self.rng.bool() {
+                    let subject = Subject::Resource { name: "Wind".to_owned(), property: None };
+                    check = Check { hold: Hold::Always, ..Check::new(subject, Condition::Finite(self.rng.bool())) };
+                }
                 Action::Check(Box::new(check))
             }
             _ => Action::Wait { duration: within },

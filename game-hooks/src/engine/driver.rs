@@ -70,7 +70,7 @@ impl Driver {
         let numbering = Numbering::of(&request);
         let late_tasks = request.probe.late_tasks.into();
         let mut run = Run::new(request);
-        run.searcher.iter_mut().for_each(|searcher| searcher.threads = tasks::THREADS);
+        run.threads = tasks::THREADS;
         Self {
             devices: Devices::new(app),
             backend,

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use ipc_channel::ipc::{self, IpcBytesReceiver, IpcBytesSender, IpcSender};
 use memmap2::MmapMut;
-use retake_format::protocol::{self, Assembler, Command, Report, Request, Searching};
+use retake_format::protocol::{self, Assembler, Command, Report, Request};
 use serde::de::DeserializeOwned;
 
 use super::transport::{NO_HARNESS, Transport};
@@ -62,7 +62,7 @@ impl Transport for Ipc {
         self.progress = request.progress_file.as_deref().and_then(map_progress);
         // A thread of the first process would take the commands that are meant for a copy. Games fork only where the
         // harness has another way to end them.
-        if matches!(request.searching, Some(Searching::WhenAsked { checkpoint_every: Some(_) })) {
+        if request.may_fork() {
             self.requests = Some(Mutex::new(requests));
             return Ok(request);
         }

@@ -65,6 +65,40 @@ impl Checker {
         }
     }
 
+    /// As [`Self::check`], but it passes over a subject that is not there, and then says what is missing.
+    pub(super) fn check_if_present(
+        &mut self,
+        stage: &dyn Stage,
+        check: &Check,
+    ) -> Result<Option<Problem>, EventError> {
+        let is_absence = |error: &EventError| error.is_transient && !matches!(*error.problem, Problem::Mismatch { .. });
+        let reader = Reader::new(&check.subject)?;
+        let holders = match &check.subject {
+            Subject::Object(_) => {
+                return match self.check(stage, check) {
+                    Err(error) if is_absence(&error) => Ok(Some(*error.problem)),
+                    outcome => outcome.map(|()| None),
+                };
+            }
+            Subject::Component { locator, .. } => match targets(stage, locator, HiddenText::Skip, check.each) {
+                Ok(objects) => objects.into_iter().map(Some).collect(),
+                Err(missing @ (Problem::NotFound { .. } | Problem::UnknownType { .. })) => return Ok(Some(missing)),
+                Err(problem) => return Err(problem.into()),
+            },
+            Subject::Resource { .. } | Subject::State(_) => vec![None],
+        };
+        let (mut missing, mut has_applied) = (None, false);
+        for holder in holders {
+            let is_dead_end = || reader.read(stage, holder).is_ok_and(|reading| reading.value.is_err());
+            match self.value(stage, check, &reader, holder) {
+                Ok(()) => has_applied = true,
+                Err(error) if is_absence(&error) || is_dead_end() => missing = Some(*error.problem),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(missing.filter(|_| !has_applied))
+    }
+
     fn objects(&mut self, stage: &dyn Stage, check: &Check, locator: &Locator) -> Result<(), EventError> {
         let wants_hidden = check
             .conditions

@@ -57,6 +57,8 @@ pub(super) struct PlayerState {
     pub(super) dependencies: Dependencies,
     /// The last few that have begun since a baseline's last sample. `None` in a replay with no baseline.
     pub(super) recent_inputs: Option<VecDeque<(u64, String)>>,
+    /// The events that have changed the game directly on this frame. `None` unless the replay is being taped.
+    pub(super) edits: Option<Vec<Action>>,
 }
 
 pub(super) enum Overdue {
@@ -116,6 +118,10 @@ impl Active {
     }
 }
 
+fn is_edit(action: &Action) -> bool {
+    matches!(action, Action::Set { .. } | Action::Send { .. } | Action::Seed { .. } | Action::Call(_))
+}
+
 fn lasting(goes_on: bool) -> Progress {
     if goes_on { Progress::Running } else { Progress::Ended }
 }
@@ -165,11 +171,7 @@ impl Executor for Execution<'_> {
             self.fail(Problem::QuitEarly { code }.into(), action, due.site(), 0);
             return Active { is_skipped: true, ..Active::default() };
         }
-        let acts = is_input
-            || matches!(
-                action,
-                Action::Set { .. } | Action::Send { .. } | Action::Seed { .. } | Action::Call(_)
-            );
+        let acts = is_input || is_edit(action);
         if let Some(recent) = self.state.recent_inputs.as_mut().filter(|_| acts) {
             recent.drain(..recent.len().saturating_sub(RECENT_INPUTS - 1));
             recent.extend(history::describe(action, 0).map(|(_, label)| (self.frame, label)));
@@ -196,7 +198,11 @@ impl Executor for Execution<'_> {
             return Progress::Waiting;
         }
         let mut error = match self.attempt(active, due) {
-            Ok(progress) => return progress,
+            Ok(progress) => {
+                let edits = self.state.edits.as_mut().filter(|_| progress == Progress::Ended && is_edit(action));
+                edits.into_iter().for_each(|edits| edits.push(action.clone()));
+                return progress;
+            }
             Err(error) => error,
         };
         let is_early = error.is_transient && active.held_since.is_none();
@@ -249,13 +255,28 @@ impl Execution<'_> {
 
     pub(super) fn check(&mut self, check: &Check, site: impl Fn() -> Site) -> Result<(), EventError> {
         let outcome = self.state.checker.check(self.stage, check);
+        self.note_assumptions(check, outcome.is_ok(), site);
+        outcome
+    }
+
+    /// Gives what is missing, if the subject is not there.
+    pub(super) fn check_if_present(
+        &mut self,
+        check: &Check,
+        site: impl Fn() -> Site,
+    ) -> Result<Option<Problem>, EventError> {
+        let outcome = self.state.checker.check_if_present(self.stage, check);
+        self.note_assumptions(check, matches!(outcome, Ok(None)), site);
+        outcome
+    }
+
+    fn note_assumptions(&mut self, check: &Check, has_held: bool, site: impl Fn() -> Site) {
         for (role, name) in self.state.checker.assumed_absent.drain(..) {
             self.state.results.assume(&site(), role, name);
         }
-        if outcome.is_ok() && checker::allows_none(check) {
+        if has_held && checker::allows_none(check) {
             self.state.results.note_absence(site, &check.subject);
         }
-        outcome
     }
 
     pub(super) fn checksum(&mut self, version: Version) -> u64 {

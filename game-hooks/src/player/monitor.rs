@@ -1,4 +1,4 @@
-//! What runs from its start to the replay's end and delays nothing: `rest` checks, `Baseline`, `Checksums`
+//! What runs from its start to the replay's end and delays nothing: `rest` and `always` checks, `Baseline`, `Checksums`
 //! and `Watch`.
 
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
@@ -25,6 +25,12 @@ pub(super) struct Monitor {
 
 pub(super) enum Task {
     Check(Box<Check>),
+    /// `missing` is why it has not met its subject, until it has.
+    Always {
+        check: Box<Check>,
+        has_applied: bool,
+        missing: Option<Problem>,
+    },
     /// `blessed` gathers the true values while they are being blessed.
     Checksums {
         list: Checksums,
@@ -40,6 +46,10 @@ pub(super) enum Task {
 }
 
 impl Task {
+    pub(super) fn always(check: &Check) -> Self {
+        Self::Always { check: Box::new(check.clone()), has_applied: false, missing: None }
+    }
+
     pub(super) fn checksums(list: &Checksums, version: Version) -> Self {
         Self::Checksums { list: list.clone(), version, blessed: Vec::new() }
     }
@@ -107,6 +117,12 @@ impl Monitor {
     pub(super) fn play(&mut self, execution: &mut Execution<'_>) -> bool {
         let outcome = match &mut self.task {
             Task::Check(check) => execution.check(check, || self.site.clone()),
+            Task::Always { check, has_applied, missing } => {
+                execution.check_if_present(check, || self.site.clone()).map(|now| {
+                    *has_applied |= now.is_none();
+                    *missing = now.filter(|_| !*has_applied);
+                })
+            }
             Task::Watch { subject, plotter, .. } => plot(plotter, execution.stage, subject, execution.frame),
             Task::Checksums { list, version, blessed } => {
                 compare(list, *version, blessed, execution.frame - self.started, execution)
@@ -145,7 +161,13 @@ impl Monitor {
     pub(super) fn close(&self, stage: &dyn Stage, bless: bool, summary: &mut Summary) -> Option<Report> {
         summary.checks += u64::from(self.action.is_check());
         match &self.task {
-            Task::Check(_) | Task::Baseline(_) => {}
+            Task::Check(_) | Task::Always { missing: None, .. } | Task::Baseline(_) => {}
+            Task::Always { check, missing: Some(problem), .. } => {
+                let mut error = EventError::from(problem.clone());
+                error.notes.push("its subject never existed, so it has checked nothing".to_owned());
+                let locator = check.subject.locator();
+                summary.failures.push(error.into_failure(stage, locator, self.site.clone(), summary.frames));
+            }
             Task::Watch { name, subject, plotter } => {
                 if plotter.is_empty() {
                     summary

@@ -38,6 +38,11 @@ pub(crate) trait Layout: Hierarchy {
         Vec::new()
     }
 
+    /// What the game takes clicks on, whether or not it is shown.
+    fn clickables(&self) -> Vec<ObjectId> {
+        Vec::new()
+    }
+
     /// Why a text or a role may be on screen and yet not be found.
     fn blind_spot(&self) -> Option<String> {
         None

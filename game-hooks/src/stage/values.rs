@@ -85,6 +85,11 @@ pub(crate) trait Values: Hierarchy {
         None
     }
 
+    /// That of a resource or a state, even while it is absent if the engine knows it.
+    fn info_of(&self, key: TypeKey) -> Option<&'static TypeInfo> {
+        self.value(None, key)?.get_represented_type_info()
+    }
+
     /// The way into a `BTreeSet`, if its type is one that can be named here.
     fn sorted_set_of(&self, id: TypeId) -> Option<SortedSet> {
         SortedSet::of_plain_items(id)

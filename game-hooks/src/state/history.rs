@@ -3,6 +3,7 @@
 
 mod census;
 mod choice;
+mod facts;
 mod fields;
 mod reader;
 
@@ -14,6 +15,7 @@ use retake_format::protocol::{Capture, Problem, Samples, TypeRole};
 
 use self::census::Census;
 use self::choice::Choice;
+pub(crate) use self::facts::Surveyor;
 use self::fields::{FieldId, Fields};
 use self::reader::Reader;
 use crate::catalog::{Dependencies, TypeKey};

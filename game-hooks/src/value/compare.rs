@@ -64,6 +64,11 @@ pub(crate) fn meets(
             }
             _ => misfit(value, pattern, "only text or a variant's name can match a pattern"),
         },
+        Condition::Finite(wanted) => match is_finite(stage, value) {
+            Some(is_finite) => Ok(is_finite == *wanted),
+            None if elements(stage, innermost(value)).is_some_and(|items| items.is_empty()) => Ok(*wanted),
+            None => misfit(value, &describe(condition), "it holds no floating-point number"),
+        },
         Condition::Exists(wanted) => Ok(*wanted),
         Condition::Visible(_) | Condition::Enabled(_) | Condition::InView(_) => Err(bad_value(
             &describe(condition),
@@ -96,7 +101,24 @@ pub(crate) fn describe(condition: &Condition) -> String {
         Condition::Enabled(false) => "disabled".to_owned(),
         Condition::InView(true) => "in view".to_owned(),
         Condition::InView(false) => "out of view".to_owned(),
+        Condition::Finite(true) => "finite".to_owned(),
+        Condition::Finite(false) => "not finite".to_owned(),
     }
+}
+
+/// Whether all the floating-point numbers in a value are finite. `None` if it has none.
+pub(crate) fn is_finite(stage: &dyn Stage, value: &dyn PartialReflect) -> Option<bool> {
+    let mut are_finite = true;
+    if stage.visit_floats(value, &mut |floats| are_finite &= floats.iter().all(|it| it.is_finite())) {
+        return Some(are_finite);
+    }
+    let inside = match (Leaf::of(value), value.reflect_ref()) {
+        (Some(Leaf::Number(Number::F32(number))), _) => return Some(number.is_finite()),
+        (Some(Leaf::Number(Number::F64(number))), _) => return Some(number.is_finite()),
+        (_, ReflectRef::Map(map)) => map.iter().map(|(_, item)| item).collect(),
+        _ => parts(value),
+    };
+    inside.into_iter().filter_map(|part| is_finite(stage, part)).reduce(|all, one| all && one)
 }
 
 pub(crate) fn number(value: &dyn PartialReflect) -> Option<Number> {

@@ -9,8 +9,8 @@ use super::convert::{ReplayFile, replay_path};
 use super::{GameArgs, SingleReplay};
 use crate::error::Error;
 use crate::outcome::{Case, Fault, TestContext};
-use crate::search::{self, Attempt, Cause, Effort, Limits, Searcher};
-use crate::shrink::{self, Smallest};
+use crate::search::{self, Attempt, Cause, Limits, Searcher};
+use crate::shrink::{self, Shrunk};
 use crate::status::Status;
 use crate::text::show_path;
 use crate::{action, golden, report, verdict};
@@ -41,20 +41,15 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let (replay, first) = starting_point(&single, &searcher)?;
     let Some(miss) = &first.miss else { return Err(why_not_failing(&single, &searcher)?) };
     let faults = verdict::faults(single.context(), &first.playback);
-    say_aside!("shrinking {} ({})", single.case.name, shrink::describe(&single.loaded.replay, miss));
+    say_aside!("shrinking {} ({})", single.case.name, shrink::describe(&single.loaded.replay, miss.frame));
     faults.iter().take(1).for_each(|fault| say_aside!("the failure to keep: {}", fault.brief()));
 
-    let (smallest, proof, effort) = loop {
-        if let Some(proved) = shrink_and_prove(&searcher, &replay, &first, args.limits.seed)? {
-            break proved;
-        }
-        if !searcher.stop_forking() {
-            return Err(flaky(&single, "a variant of it has failed once, and not in that way again"));
-        }
+    let Some(Shrunk { smallest, proof, effort }) = shrink::shrink_and_prove(&mut searcher, &replay, &first)? else {
+        return Err(flaky(&single, "a variant of it has failed once, and not in that way again"));
     };
     let written = smallest.tidy();
     out.write(&written)?;
-    say!("wrote {} ({}), after {effort}", show_path(&out.path), shrink::describe(&written, &smallest.miss));
+    say!("wrote {} ({}), after {effort}", show_path(&out.path), shrink::describe(&written, smallest.miss.frame));
     if effort.stop.is_some() {
         say!("the search was cut short; shrink that file again to go on");
     }
@@ -90,30 +85,6 @@ fn starting_point(single: &SingleReplay, searcher: &Searcher<'_>) -> Result<(Rep
             &format!("one run {}, and another {}", ending(single, &one), ending(single, &other)),
         )),
     }
-}
-
-/// `None` if the search's games have played otherwise than new ones do.
-fn shrink_and_prove(
-    searcher: &Searcher<'_>,
-    replay: &Replay,
-    first: &Attempt,
-    seed: u64,
-) -> Result<Option<(Smallest, Attempt, Effort)>, Error> {
-    let (smallest, effort) = searcher.search(replay, |search| match search.play(replay.clone())? {
-        Some(again) if !again.ends_like(first) => Ok(None),
-        _ => shrink::shrink(search, replay.clone(), first, seed),
-    })?;
-    let Some(smallest) = smallest else { return Ok(None) };
-    // What is proved is the text itself, so the failure's place is another.
-    let as_read =
-        retake_format::parse_replay(&retake_format::to_xml(&smallest.tidy()), "shrunk.xml".as_ref());
-    let [kept, proof] =
-        searcher.play_all_fresh([&smallest.tidy(), &as_read.map_err(Error::Invalid)?.replay])?;
-    let holds = kept.miss.as_ref().is_some_and(|it| it.cause.is_like(&smallest.miss.cause))
-        && [&kept, &proof]
-            .iter()
-            .all(|it| it.miss.as_ref().is_some_and(|it| it.frame == smallest.miss.frame));
-    Ok(holds.then_some((smallest, proof, effort)))
 }
 
 fn why_not_failing(single: &SingleReplay, searcher: &Searcher<'_>) -> Result<Error, Error> {

@@ -113,6 +113,11 @@ impl SingleReplay {
         TestContext { case: &self.case, loaded: &self.loaded, encoded: None }
     }
 
+    /// `None` for the suite that a bare replay implies.
+    pub(crate) fn suite_file(&self) -> Option<&Path> {
+        self.suite.path.as_deref()
+    }
+
     pub(crate) fn request(&self, mode: Mode) -> Request {
         self.request_for(&self.loaded.replay, mode)
     }

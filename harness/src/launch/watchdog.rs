@@ -7,6 +7,9 @@ use super::Ending;
 /// A game that finishes no frame for this long has hung.
 pub(super) const STALL: Duration = Duration::from_secs(60);
 
+/// Start-up and the first frame do much more than any other, so a shorter limit does not apply to them.
+const LEAST_START_UP_STALL: Duration = Duration::from_secs(15);
+
 /// Time for a game that has panicked to print its backtrace and end.
 const AFTER_PANIC: Duration = Duration::from_secs(5);
 
@@ -78,9 +81,8 @@ impl Watchdog {
         if status.panicked && now - *self.panicked_at.get_or_insert(now) >= AFTER_PANIC {
             return Some(Ending::OutlivedPanic);
         }
-        passed_limit
-            .map(Ending::TimedOut)
-            .or((now - self.last_change >= self.stall).then_some(Ending::Stalled(self.stall)))
+        let stall = if status.frame > Some(0) { self.stall } else { self.stall.max(LEAST_START_UP_STALL) };
+        passed_limit.map(Ending::TimedOut).or((now - self.last_change >= stall).then_some(Ending::Stalled(stall)))
     }
 }
 
@@ -120,6 +122,16 @@ mod tests {
         }
         let starting = |_| GameStatus { connected: true, ..GameStatus::default() };
         assert_eq!(fate(None, false, starting), Some((60, Ending::Stalled(STALL))));
+    }
+
+    #[test]
+    fn a_short_limit_on_a_frame_leaves_time_to_start_up() {
+        for (frame, limit) in [(0, LEAST_START_UP_STALL), (1, seconds(2))] {
+            let start = Instant::now();
+            let mut watchdog = Watchdog { stall: seconds(2), ..Watchdog::new(start, None, seconds(10), false) };
+            let ending = (0..100).find_map(|second| watchdog.check(start + seconds(second), at(frame)));
+            assert_eq!(ending, Some(Ending::Stalled(limit)));
+        }
     }
 
     #[test]

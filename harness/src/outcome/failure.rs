@@ -1,6 +1,6 @@
 //! Puts a failure that the game reported into words.
 
-use retake_format::model::{Action, Hold, Subject};
+use retake_format::model::{Action, Subject};
 use retake_format::protocol::{Failure, LogLine, Problem, TypeRole};
 
 use super::{Fault, FaultKind, TestContext};
@@ -64,7 +64,7 @@ impl Fault {
             _ => vec![context.watch_step(failure.frame)],
         };
         match action {
-            Some(Action::Check(check)) if check.hold == Hold::Rest => {
+            Some(Action::Check(check)) if check.hold.lasts_to_the_end() => {
                 fault.steps.extend(context.shrink_step())
             }
             Some(action) if action.is_check() && action::golden(action).is_none() && fault.excusable => {

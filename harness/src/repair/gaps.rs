@@ -8,7 +8,7 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 
-use retake_format::model::{Action, Event, Hold, Replay, Role, StripId};
+use retake_format::model::{Action, Event, Replay, Role, StripId};
 use retake_format::source::Place;
 
 use crate::timing::{self, Layout};
@@ -230,7 +230,7 @@ fn begins_with_check(replay: &Replay, event: &Event) -> bool {
 fn may_be_put_off(event: &Event, edge: Edge, follows_check: bool) -> bool {
     match &event.action {
         // It would watch over less.
-        Action::Check(check) if check.hold == Hold::Rest => false,
+        Action::Check(check) if check.hold.lasts_to_the_end() => false,
         Action::Baseline(_) => false,
         // Checks on one frame say that all of them hold at once.
         action if action.is_check() => action.within() > 0 || !follows_check,

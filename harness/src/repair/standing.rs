@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use retake_format::model::{Action, Hold, Replay};
+use retake_format::model::{Action, Replay};
 use retake_format::protocol::Problem;
 use retake_format::source::Place;
 
@@ -47,7 +47,7 @@ impl Referee {
         Self {
             ghost,
             hurdles: places(|action| action.is_check() || action.within() > 0),
-            lasting: places(|action| matches!(action, Action::Check(check) if check.hold == Hold::Rest)),
+            lasting: places(|action| matches!(action, Action::Check(check) if check.hold.lasts_to_the_end())),
         }
     }
 

@@ -111,6 +111,7 @@ impl Cause {
         let wording = |problem: &Problem| match problem {
             Problem::LogForbidden { line, .. } => line.message.replace(|it: char| it.is_ascii_digit(), ""),
             Problem::Mismatch { expected, .. } => expected.clone(),
+            Problem::QuitEarly { code } => code.to_string(),
             _ => String::new(),
         };
         place == other_place

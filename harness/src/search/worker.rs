@@ -26,6 +26,7 @@ pub(super) struct Worker<'a, 'w> {
     pub(super) launch: Launcher<'a>,
     pub(super) base: &'w Replay,
     pub(super) searching: Searching,
+    pub(super) seeks_hang: bool,
     pub(super) jobs: &'w Mutex<Receiver<Job>>,
     pub(super) results: Sender<(u64, Result<Attempt, LaunchError>)>,
     pub(super) cancel: &'w AtomicBool,
@@ -104,7 +105,8 @@ impl Worker<'_, '_> {
 
     fn start(&self, replay: &Replay) -> Launch<'_> {
         let mut launch = (self.launch)(replay);
-        (launch.timeout, launch.stall, launch.cancel) = (None, STALL, Some(self.cancel));
+        let stall = if self.seeks_hang { launch.stall } else { STALL };
+        (launch.timeout, launch.stall, launch.cancel) = (None, stall, Some(self.cancel));
         launch
     }
 
@@ -149,7 +151,7 @@ impl Worker<'_, '_> {
         let Job { id, candidate } = job.or_else(|| self.next_job())?;
         // A copy may hang on a lock that one of the threads which it lacks has held.
         let forks = self.searching != Searching::WhenAsked { checkpoint_every: None };
-        if forks && ended.as_ref().is_ok_and(|playback| matches!(playback.ending, Ending::Stalled(_))) {
+        if forks && !self.seeks_hang && ended.as_ref().is_ok_and(|playback| matches!(playback.ending, Ending::Stalled(_))) {
             return Some((id, play_whole(self.start(&candidate.replay))));
         }
         Some((id, ended.map(|playback| transcript.attempt(&candidate.replay, candidate.until, playback))))

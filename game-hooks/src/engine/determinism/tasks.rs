@@ -22,7 +22,7 @@ use self::runner::Runner;
 use self::threads::Thread;
 use self::wait::{LOOK_EVERY, Stuck, Wait};
 use crate::engine::logging::hint;
-use crate::search::Threads;
+use crate::fork::Threads;
 
 static RUNNER: Mutex<Option<Runner>> = Mutex::new(None);
 /// Odd while a frame of the game runs. It changes at each step of Retake's loop.

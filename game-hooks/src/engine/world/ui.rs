@@ -15,7 +15,7 @@ use bevy::prelude::*;
 use bevy::text::EditableText;
 
 pub(super) use self::canvases::material;
-pub(super) use self::listeners::disabled_by;
+pub(super) use self::listeners::{Listeners, disabled_by};
 pub(super) use self::sight::out_of_view;
 pub(super) use self::target::EntityTarget;
 #[cfg(feature = "render")]
@@ -76,6 +76,12 @@ pub(super) fn role(world: &World, entity: Entity) -> Option<String> {
         _ if world.get::<EditableText>(entity).is_some() => Some("TextInput".to_owned()),
         _ => crate::engine::compat::version::has_interaction(world, entity).then(|| "Button".to_owned()),
     }
+}
+
+/// Whether a widget with this role is there to be clicked.
+pub(super) fn is_control(role: &str) -> bool {
+    let kinds = ["Button", "CheckBox", "ComboBox", "Input", "Link", "MenuItem", "Option", "Slider", "Switch", "Tab"];
+    kinds.iter().any(|kind| role.ends_with(kind)) || role.starts_with("MenuItem")
 }
 
 /// Bevy copies a button's text to its label only once, so the label counts only where no such text is.

@@ -96,13 +96,16 @@ impl Execution<'_> {
                     return Ok(Progress::Running);
                 }
             }
+            Action::Check(check) if check.hold == Hold::Always => {
+                return Ok(self.start_monitor(due, Task::always(check)));
+            }
             Action::Check(check) => {
                 self.check(check, || due.site())?;
                 let since = *active.held_since.get_or_insert(self.frame);
                 match check.hold {
                     Hold::Frames(frames) if self.frame - since < frames => return Ok(Progress::Running),
                     Hold::Frames(_) => {}
-                    Hold::Rest => {
+                    Hold::Rest | Hold::Always => {
                         self.state.monitors.push(Monitor::new(due, self.frame, Task::Check(check.clone())));
                         return Ok(Progress::Ended);
                     }

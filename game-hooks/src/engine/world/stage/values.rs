@@ -165,6 +165,10 @@ impl Values for WorldStage<'_> {
         self.world.get_resource::<AppTypeRegistry>()?.read().get_type_info(id)
     }
 
+    fn info_of(&self, key: TypeKey) -> Option<&'static TypeInfo> {
+        self.type_info(self.types.binding(key).type_id?)
+    }
+
     fn sorted_set_of(&self, id: TypeId) -> Option<SortedSet> {
         SortedSet::of::<Entity>(id).or_else(|| SortedSet::of_plain_items(id))
     }

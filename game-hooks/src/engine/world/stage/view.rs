@@ -55,6 +55,16 @@ impl Layout for WorldStage<'_> {
         self.immediate().ids()
     }
 
+    #[cfg(feature = "ui")]
+    fn clickables(&self) -> Vec<ObjectId> {
+        let listeners = world::ui::Listeners::of(self.world);
+        let mut objects = self.objects_with(|_| true);
+        objects.retain(|&id| listeners.takes_clicks(entity(id)));
+        let is_control = |id: &ObjectId| self.role(*id).is_some_and(|role| world::ui::is_control(&role));
+        objects.extend(self.widgets().into_iter().filter(is_control));
+        objects
+    }
+
     fn blind_spot(&self) -> Option<String> {
         (!cfg!(egui) && self.uses_crate("bevy_egui")).then(|| {
             "the widgets of egui are found only with the `bevy-egui-0-42` feature of retake-hooks".to_owned()

@@ -5,12 +5,12 @@ use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
 use bevy::ui::InteractionDisabled;
 
-use super::{is_within, lineage, role};
+use super::{is_control, is_within, lineage, role};
 use crate::engine::compat::{names, version};
 use crate::stage::Rules;
 
 /// Who in the game listens for clicks.
-pub(super) struct Listeners<'w> {
+pub(in crate::engine::world) struct Listeners<'w> {
     world: &'w World,
     /// Those with an observer of presses, releases or clicks.
     observed: EntityHashSet,
@@ -19,7 +19,7 @@ pub(super) struct Listeners<'w> {
 }
 
 impl<'w> Listeners<'w> {
-    pub(super) fn of(world: &'w World) -> Self {
+    pub(in crate::engine::world) fn of(world: &'w World) -> Self {
         let (mut listeners, keys) =
             (Self { world, observed: default(), has_global_observer: false }, version::click_events(world));
         let Some(mut observers) = world.try_query::<&Observer>() else { return listeners };
@@ -32,6 +32,14 @@ impl<'w> Listeners<'w> {
             }
         }
         listeners
+    }
+
+    /// Whether a click on it is likely to mean something to the game.
+    pub(in crate::engine::world) fn takes_clicks(&self, entity: Entity) -> bool {
+        let is_pickable = || self.world.get::<Pickable>(entity).is_some_and(|it| it.is_hoverable);
+        self.observed.contains(&entity)
+            || self.world.get::<Node>(entity).is_some() && role(self.world, entity).is_some_and(|it| is_control(&it))
+            || self.has_global_observer && is_pickable()
     }
 
     /// Whether it is known to take its clicks from picking.

@@ -1,0 +1,58 @@
+//! What an exploration has checked on every frame, beside the replay.
+
+use retake_format::model::Check;
+use retake_format::protocol::{ExploreNews, Site};
+use retake_format::source::Place;
+
+use super::checker::Checker;
+use super::error::EventError;
+use crate::stage::Stage;
+
+#[derive(Default)]
+pub(crate) struct Vigil {
+    /// Each with whether it has met its subject. One that has failed is dropped.
+    always: Vec<(Place, Check, bool)>,
+    until: Vec<(Place, Check)>,
+    /// How many of those held on the last frame.
+    held: usize,
+    checker: Checker,
+}
+
+impl Vigil {
+    pub(crate) fn new(always: Vec<(Place, Check)>, until: Vec<(Place, Check)>) -> Self {
+        let always = always.into_iter().map(|(place, check)| (place, check, false)).collect();
+        Self { always, until, ..Self::default() }
+    }
+
+    /// How many of the checks that are wanted hold, if any are wanted.
+    pub(crate) fn progress(&self) -> Option<usize> {
+        (!self.until.is_empty()).then_some(self.held)
+    }
+
+    pub(crate) fn look(&mut self, stage: &dyn Stage, frame: u64) -> Vec<ExploreNews> {
+        let Self { always, until, held, checker } = self;
+        let mut news = Vec::new();
+        let broken = |error: EventError, place: Place, check: &Check| {
+            let site = Site { place, via: Vec::new() };
+            ExploreNews::Broken(Box::new(error.into_failure(stage, check.subject.locator(), site, frame)))
+        };
+        always.retain_mut(|(place, check, has_applied)| {
+            let outcome = checker.check_if_present(stage, check);
+            if !matches!(outcome, Ok(Some(_))) && !std::mem::replace(has_applied, true) {
+                news.push(ExploreNews::Applied(*place));
+            }
+            outcome.map_err(|error| news.push(broken(error, *place, check))).is_ok()
+        });
+        let held_before = std::mem::take(held);
+        for (place, check) in until.iter() {
+            match checker.check(stage, check) {
+                Ok(()) => *held += 1,
+                Err(error) if error.is_transient => {}
+                Err(error) => news.push(broken(error, *place, check)),
+            }
+        }
+        checker.assumed_absent.clear();
+        news.extend((*held == until.len() && held_before < *held).then_some(ExploreNews::Arrived(frame)));
+        news
+    }
+}

@@ -1,0 +1,160 @@
+//! The game's part in an exploration: playing what the harness chooses, and saying what that has led to.
+//!
+//! [`retake_format::protocol::Exploring`] tells how they take turns.
+
+mod buttons;
+mod finite;
+
+use bevy_reflect::{ReflectRef, TypeInfo};
+use retake_format::model::{Replay, Settings};
+use retake_format::protocol::{
+    Command, ExploreNews, Exploring, Instruction, Problem, Report, Request, Sighting, TypeRole,
+};
+
+use self::buttons::Buttons;
+use self::finite::FiniteWatch;
+use crate::catalog::{Dependencies, TypeKey};
+use crate::fork::{self, Fork, Threads};
+use crate::link::Link;
+use crate::player::{Frame, Player, Vigil};
+use crate::stage::Stage;
+use crate::state::history::Surveyor;
+
+pub(crate) enum Scout {
+    Taping,
+    Roaming(Box<Roamer>),
+    FailingOn(Box<Vigil>),
+}
+
+pub(crate) struct Roamer {
+    settings: Settings,
+    vigil: Vigil,
+    finite: FiniteWatch,
+    surveyor: Surveyor,
+    buttons: Buttons,
+    glance_every: Option<u64>,
+    /// How many states the harness has been told of.
+    told_states: usize,
+    /// Their names and variants on the last frame.
+    screen: Vec<(String, String)>,
+}
+
+impl Scout {
+    pub(crate) fn of(request: &Request) -> Option<Self> {
+        Some(match request.exploring.clone()? {
+            Exploring::Tape => Self::Taping,
+            Exploring::FailOn(checks) => Self::FailingOn(Box::new(Vigil::new(Vec::new(), checks))),
+            Exploring::Roam { brief, .. } => Self::Roaming(Box::new(Roamer {
+                settings: request.replay.settings.clone(),
+                vigil: Vigil::new(brief.always, brief.until),
+                finite: FiniteWatch::default(),
+                surveyor: Surveyor::new(brief.guides, Dependencies::new(request.dependencies.clone())),
+                buttons: Buttons::default(),
+                glance_every: brief.glance_every,
+                told_states: 0,
+                screen: Vec::new(),
+            })),
+        })
+    }
+
+    /// Nothing is laid out before the first Update, so that frame is not judged.
+    pub(crate) fn before_frame(&mut self, stage: &dyn Stage, player: &mut Player, link: &Link) {
+        let frame = player.frame();
+        match self {
+            Self::Roaming(roamer) if frame > 0 => {
+                let lost = roamer.finite.look(stage).map(|it| ExploreNews::NotFinite(frame, Box::new(it)));
+                let news = roamer.new_screen(stage).into_iter().chain(lost).chain(roamer.vigil.look(stage, frame));
+                news.for_each(|news| link.send(&Report::Explore(news)));
+                if roamer.glance_every.is_some_and(|every| frame.is_multiple_of(every)) {
+                    link.send(&Report::Explore(ExploreNews::Glance(Box::new(roamer.sighting(stage, frame)))));
+                }
+            }
+            Self::FailingOn(vigil) if frame > 0 && !player.has_failed() => {
+                if vigil.look(stage, frame).contains(&ExploreNews::Arrived(frame)) {
+                    let [expected, actual] = ["on the way", "arrived"].map(str::to_owned);
+                    player.fail_whole(stage, Problem::Mismatch { expected, actual });
+                }
+            }
+            Self::Taping | Self::Roaming(_) | Self::FailingOn(_) => {}
+        }
+    }
+
+    /// Takes what the player has given the game.
+    pub(crate) fn see(&self, player: &mut Player, frame: &Frame, link: &Link) {
+        if matches!(self, Self::Taping) && !frame.over {
+            let (edits, inputs) = (player.take_edits(), frame.inputs.clone());
+            link.send(&Report::Explore(ExploreNews::Taped { edits, inputs, step: frame.step }));
+        }
+    }
+
+    /// Says how the game stands, and takes instructions until one has something to play. It comes back in the
+    /// process that is to play that.
+    pub(crate) fn obey(&mut self, stage: &dyn Stage, player: &mut Player, link: &Link, threads: Threads) {
+        let Self::Roaming(roamer) = self else { return player.stop_pausing() };
+        let mut answer = ExploreNews::Sighting(Box::new(roamer.sighting(stage, player.frame())));
+        loop {
+            link.send(&Report::Explore(answer));
+            answer = match link.command(None) {
+                Some(Command::Explore(Instruction::Play(events))) => {
+                    return player.extend(Replay { strips: vec![events], ..Replay::new(roamer.settings.clone()) });
+                }
+                Some(Command::Explore(Instruction::Aim(button, at))) => {
+                    ExploreNews::Aimed(roamer.buttons.aim(stage, button as usize, at))
+                }
+                Some(Command::Explore(Instruction::Branch)) => branch(threads),
+                _ => fork::leave(0),
+            };
+        }
+    }
+}
+
+fn branch(threads: Threads) -> ExploreNews {
+    let mut news = ExploreNews::Branched(Err("unknown".to_owned()));
+    (threads.keep)(&mut || {
+        match fork::obstacle(threads.dispensable).map_or_else(|| Ok(fork::fork_and_wait()), Err) {
+            Ok(Some(Fork::InCopy)) => news = ExploreNews::Branched(Ok(())),
+            Ok(Some(Fork::CopyHasEnded(status))) => news = ExploreNews::Returned(status),
+            Ok(None) => {}
+            Err(thread) => news = ExploreNews::Branched(Err(thread)),
+        }
+        news == ExploreNews::Branched(Ok(()))
+    });
+    news
+}
+
+/// The states that are not the engine's.
+fn states(stage: &dyn Stage) -> impl Iterator<Item = TypeKey> {
+    stage.catalog().in_role(TypeRole::State).filter(|(_, entry)| entry.own).map(|(key, _)| key)
+}
+
+impl Roamer {
+    /// A state may last only one frame, and the last before a hang tells where that is.
+    fn new_screen(&mut self, stage: &dyn Stage) -> Option<ExploreNews> {
+        let now = states(stage).filter_map(|key| match stage.value(None, key)?.reflect_ref() {
+            ReflectRef::Enum(choice) => Some((stage.catalog()[key].short.as_str(), choice.variant_name())),
+            _ => None,
+        });
+        let now = Vec::from_iter(now);
+        if now.iter().copied().eq(self.screen.iter().map(|(state, variant)| (&**state, &**variant))) {
+            return None;
+        }
+        self.screen = now.into_iter().map(|(state, variant)| (state.to_owned(), variant.to_owned())).collect();
+        Some(ExploreNews::Entered(self.screen.clone()))
+    }
+
+    fn sighting(&mut self, stage: &dyn Stage, frame: u64) -> Sighting {
+        let (met, changed) = self.surveyor.survey(stage, self.vigil.progress());
+        let catalog = stage.catalog();
+        let mut states = Vec::from_iter(states(stage).filter_map(|key| match stage.info_of(key)? {
+            TypeInfo::Enum(choice) => Some((key, choice.variant_names())),
+            _ => None,
+        }));
+        if std::mem::replace(&mut self.told_states, states.len()) == states.len() {
+            states.clear();
+        }
+        let named = states.into_iter().map(|(key, variants)| {
+            (catalog[key].short.clone(), variants.iter().map(|&it| it.to_owned()).collect())
+        });
+        Sighting { frame, met, changed, buttons: self.buttons.list(stage), states: named.collect() }
+    }
+}

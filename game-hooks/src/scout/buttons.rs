@@ -1,0 +1,55 @@
+//! What an exploration can click.
+
+use retake_format::model::Locator;
+use retake_format::protocol::Button;
+
+use crate::find;
+use crate::stage::{ObjectId, Rules, Stage};
+use crate::state::{Numbering, with_descendants};
+
+const MOST: usize = 512;
+const LONGEST_NAME: usize = 60;
+
+/// Those of the last sighting.
+#[derive(Default)]
+pub(super) struct Buttons {
+    objects: Vec<ObjectId>,
+    listed: Vec<Button>,
+}
+
+impl Buttons {
+    /// `None` if they are as they were.
+    pub(super) fn list(&mut self, stage: &dyn Stage) -> Option<Vec<Button>> {
+        self.objects = stage.clickables();
+        find::sort(stage, &mut self.objects);
+        self.objects.truncate(MOST);
+        let mut numbering = Numbering::default();
+        let now = Vec::from_iter(self.objects.iter().map(|&object| Button {
+            name: numbering.unique(name(stage, object)),
+            is_hidden: stage.hidden_by(object).is_some(),
+            is_disabled: stage.disabled_by(object).is_some(),
+        }));
+        (now != self.listed).then(|| {
+            self.listed.clone_from(&now);
+            now
+        })
+    }
+
+    /// Where a click gets to this place in a button's box.
+    pub(super) fn aim(&self, stage: &dyn Stage, index: usize, at: [f32; 2]) -> Option<[f32; 2]> {
+        let target = stage.target(*self.objects.get(index)?, Rules::Present).ok()?;
+        let spot = target.spot(at).ok().filter(|spot| spot.window.is_none())?;
+        target.reach(at).is_ok().then_some(spot.point)
+    }
+}
+
+/// A text tells a person most. But one with a number in it would make a new button of each value.
+fn name(stage: &dyn Stage, object: ObjectId) -> String {
+    let texts = with_descendants(stage, &[object]).into_iter().filter_map(|part| stage.text(part));
+    let text = texts.chain(stage.label(object)).map(|it| Locator::normalise_text(&it)).find(|it| !it.is_empty());
+    let is_tagged = stage.tag(object).is_some_and(|tag| !tag.is_empty());
+    match text.filter(|text| !is_tagged || !text.contains(|it: char| it.is_ascii_digit())) {
+        Some(text) => text.chars().take(LONGEST_NAME).collect(),
+        None => find::path(stage, object),
+    }
+}

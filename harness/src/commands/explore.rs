@@ -1,0 +1,216 @@
+//! `retake explore`: short replays of faults that nobody has thought to test.
+
+mod checks;
+mod faults;
+mod folder;
+mod page;
+mod playthrough;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use retake_format::model::{Action, Replay, Settings};
+use retake_format::protocol::Brief;
+use retake_format::source::{LoadedReplay, SourceFile};
+
+use self::checks::Checks;
+use self::faults::Verdict;
+use self::folder::Folder;
+use super::{GameArgs, SingleReplay};
+use crate::batch::{self, BatchError};
+use crate::error::Error;
+use crate::explore::{self, Archive, Breakdown, Log, Plan, Start};
+use crate::launch::{Ending, Launch};
+use crate::outcome::ProcessFailure;
+use crate::search::Limits;
+use crate::status::Status;
+use crate::text::{count, sanitize, show_path};
+use crate::{action, options, shrink, verdict};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(600);
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// Replays, folders or suites to start from and to learn the controls from [default: start from nothing]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Explore for this long [default: 10min, or no limit with --frames]
+    #[arg(long = "for", value_name = "TIME", value_parser = retake_format::parse_wall_time)]
+    time: Option<Duration>,
+    /// Stop after about this many frames. 0 only merges archives
+    #[arg(long, value_name = "N")]
+    frames: Option<u64>,
+    /// Seeds the random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The folder for the replays, the page and the archive
+    #[arg(long, value_name = "DIR", default_value = "explored")]
+    out: PathBuf,
+    /// Favour new and extreme values of this: Type, Type.field, a field or a tag; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    guide: Vec<String>,
+    /// A strip of checks that must hold on every frame on which their subjects exist; may be repeated
+    #[arg(long, value_name = "STRIP")]
+    always: Vec<PathBuf>,
+    /// Look for a way to make this strip's checks hold, and write that as a playthrough
+    #[arg(long, value_name = "STRIP", conflicts_with = "always")]
+    until: Option<PathBuf>,
+    /// Also go on from this archive, or from all in this folder; may be repeated
+    #[arg(long, value_name = "PATH")]
+    archive: Vec<PathBuf>,
+    /// Shrink each replay for this long
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = retake_format::parse_wall_time)]
+    shrink_for: Duration,
+    /// A frame that takes this long is a hang
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = retake_format::parse_wall_time)]
+    hang_after: Duration,
+    /// Only play at random from the starts, and never return to a situation
+    #[arg(long, conflicts_with = "guide")]
+    random: bool,
+    /// How many games to run at once [default: the number of cores]
+    #[arg(long, short, env = "RETAKE_JOBS", value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Play from frame 0 in a new process each time, and never in a copy of the paused game
+    #[arg(long)]
+    no_fork: bool,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+/// What the steps of the command share.
+struct Session {
+    args: Args,
+    /// The given replays. Each stands for its game, as its suite starts that.
+    singles: Vec<SingleReplay>,
+    checks: Checks,
+    folder: Folder,
+}
+
+pub(crate) fn run(args: Args) -> Result<Status, Error> {
+    let checks = Checks::load(&args.always, args.until.as_deref())?;
+    let archives = folder::find_archives(&args.archive)?;
+    let singles = open(&args)?;
+    let session = Session { folder: Folder::claim(&args.out)?, args, singles, checks };
+
+    let mut archive = Archive::default();
+    let game_of = |suite: &str| session.singles.iter().position(|single| suite_name(single) == suite);
+    let (starts, kept) = (session.tape_starts()?, session.folder.archive());
+    let starts = Vec::from_iter(starts.into_iter().map(|start| archive.add_start(start)));
+    for path in Some(&kept).filter(|it| it.exists()).into_iter().chain(&archives) {
+        archive.merge_file(path, &game_of).map_err(|error| Error::Command(Box::new(error)))?;
+        say_aside!("going on from {}, with {}", show_path(path), count(archive.len() as u64, "situation"));
+    }
+    let (log, breakdown) = session.explore(archive, &starts);
+    log.archive.save(&kept).map_err(|source| Error::Write { path: kept, source })?;
+    match breakdown {
+        None => session.conclude(&log),
+        Some(Breakdown::Launch(error)) => Err(error.into()),
+        Some(Breakdown::Unplayable(game, playback)) => Err(session.singles[game].error(&playback)),
+        Some(Breakdown::Misfit(failure)) => Err(session.checks.misfit(&session.singles[0].case, *failure)),
+    }
+}
+
+fn open(args: &Args) -> Result<Vec<SingleReplay>, Error> {
+    if args.paths.is_empty() {
+        let (replay, path) = (Replay::new(Settings { frames: 1, ..Settings::default() }), args.out.join("nothing.xml"));
+        let files = vec![SourceFile { path: path.clone(), text: retake_format::to_xml(&replay).into() }];
+        return Ok(vec![SingleReplay::of(LoadedReplay { replay, files }, &path, &args.game)?]);
+    }
+    let singles = args.game.open_all(&args.paths, |replay| replay.settings.ignore.is_none())?;
+    if singles.is_empty() { Err(Error::Command("all these replays have `ignore`, so there is none to start from".into())) } else { Ok(singles) }
+}
+
+/// What an archive knows a start's suite by.
+fn suite_name(single: &SingleReplay) -> String {
+    single.suite_file().and_then(|path| path.file_name()).unwrap_or_default().to_string_lossy().into_owned()
+}
+
+impl Session {
+    fn launch(&self, game: usize, replay: &Replay) -> Launch<'_> {
+        let mut launch = self.singles[game].test_of(replay);
+        (launch.timeout, launch.stall) = (None, self.args.hang_after);
+        launch
+    }
+
+    fn must_run_alone(&self) -> bool {
+        self.singles.iter().any(|single| single.test_of(&Replay::new(Settings::default())).must_run_alone())
+    }
+
+    fn jobs(&self) -> usize {
+        if self.must_run_alone() { 1 } else { options::jobs_or_cores(self.args.jobs).get() }
+    }
+
+    fn shrink_limits(&self) -> Limits {
+        Limits::new(self.args.shrink_for, self.args.seed, self.args.jobs, self.args.no_fork)
+    }
+
+    /// Of a replay with `<Restart>`, only the first part is a start.
+    fn tape_starts(&self) -> Result<Vec<Arc<Start>>, Error> {
+        if !self.args.paths.is_empty() {
+            say_aside!("playing {} to start from", count(self.singles.len() as u64, "replay"));
+        }
+        let tape = |(index, single): (usize, &SingleReplay)| {
+            let mut replay = single.loaded.replay.parts().swap_remove(0).replay;
+            // Checksums decide what a click waits for.
+            shrink::remove_where(&mut replay, |it| action::golden(&it.action).is_some() && !matches!(it.action, Action::Checksums(_)));
+            let game = self.singles.iter().position(|it| it.suite_file() == single.suite_file()).unwrap_or(index);
+            let (start, playback) = Start::tape(suite_name(single), game, self.launch(game, &replay))?;
+            if playback.ending == Ending::Interrupted { Err(BatchError::Interrupted) } else { Ok((start, playback)) }
+        };
+        let taped = batch::map_in_parallel(self.singles.iter().enumerate().collect(), self.jobs(), tape)?;
+        let with_start = taped.into_iter().zip(&self.singles).map(|((start, playback), single)| {
+            let is_the_games = |failure: &ProcessFailure| playback.connected && matches!(playback.ending, Ending::Exited(_) | Ending::Stalled(_) | Ending::OutlivedPanic) || matches!(failure, ProcessFailure::Panicked { .. });
+            match verdict::process_failure(&playback) {
+                Some(failure) if !is_the_games(&failure) => Err(single.error(&playback)),
+                _ => Ok(start),
+            }
+        });
+        with_start.collect()
+    }
+
+    fn explore(&self, archive: Archive, starts: &[Arc<Start>]) -> (Log, Option<Breakdown>) {
+        let Args { time, frames, seed, random, hang_after, no_fork, .. } = self.args;
+        let guides = self.args.guide.iter().map(|guide| guide.trim().to_owned()).chain(self.checks.guides()).collect();
+        let plan = Plan {
+            games: &|game, replay| self.launch(game, replay),
+            brief: Brief { guides, ..self.checks.brief() },
+            time: time.or(frames.is_none().then_some(DEFAULT_TIME)),
+            frames,
+            seed,
+            jobs: self.jobs(),
+            forks: !no_fork && cfg!(target_os = "linux") && !self.must_run_alone(),
+            is_random: random,
+            hang_after,
+        };
+        explore::explore(&plan, archive, starts)
+    }
+
+    /// Writes the replays and the page, and says what has come of it all.
+    fn conclude(&self, log: &Log) -> Result<Status, Error> {
+        let effort = format!("{} in {:.1} s", count(log.effort.frames, "frame"), log.effort.time.as_secs_f64());
+        say!("explored {effort}: {}", log.summary());
+        let warnings = self.warnings(log);
+        let (verdicts, playthrough) = match self.args.until {
+            Some(_) => (log.findings.all.iter().map(Verdict::unproved).collect(), Some(playthrough::write(self, log)?)),
+            None => (faults::prove_all(self, log)?, None),
+        };
+        let page = page::Page { log, effort: &effort, verdicts: &verdicts, playthrough: playthrough.as_ref(), warnings: &warnings };
+        let path = self.folder.write_page(&page.to_html())?;
+        warnings.iter().for_each(|warning| say_aside!("warning: {warning}"));
+        let is_well = playthrough.as_ref().map_or(verdicts.is_empty(), Result::is_ok);
+        say!("\n{}; the page is {}", page.outcome(), show_path(&path));
+        Ok(if is_well { Status::Success } else { Status::Failure })
+    }
+
+    fn warnings(&self, log: &Log) -> Vec<String> {
+        if !log.has_looked() {
+            return Vec::new();
+        }
+        let unmet = self.args.guide.iter().enumerate().filter(|(index, _)| !log.archive.has_met_guide(*index));
+        let guides = unmet.map(|(_, guide)| format!("--guide `{}` has named no value; `retake inspect` shows the names", sanitize(guide)));
+        let overflow = log.findings.has_overflowed.then(|| "there are more faults than these; mend them, and explore again".to_owned());
+        self.checks.unapplied(&log.applied).chain(guides).chain(overflow).collect()
+    }
+}

@@ -1,0 +1,308 @@
+//! One start of the game: the way to a situation, and the outings from there.
+
+use std::sync::Arc;
+use std::thread;
+
+use fastrand::Rng;
+use retake_format::input::MouseButton;
+use retake_format::model::{Action, PointerTarget, Replay};
+use retake_format::protocol::{Brief, Exploring, Failure, Problem};
+
+use super::archive::Novelty;
+use super::clip::Clip;
+use super::controls::any_length;
+use super::coverage::Standing;
+use super::findings::Witness;
+use super::habits::Move;
+use super::log::Errand;
+use super::route::{Route, Start};
+use super::rover::{Rover, Stretch};
+use super::view::View;
+use super::symptom::Symptom;
+use super::{Breakdown, Camp};
+use crate::text::sanitize;
+
+/// The frames that an expedition spends on outings, beside as many as its route has.
+const LEAST_FRAMES: u64 = 1500;
+/// An outing ends after so many moves that have shown nothing new.
+const PATIENCE: std::ops::Range<u32> = 6..24;
+/// The same where coming back takes a new process.
+const PATIENCE_WITHOUT_COPIES: u32 = 80;
+/// Each is a process.
+const MOST_MARKS: usize = 12;
+const OUTINGS_FROM_A_MARK: u32 = 2;
+const CONTROLS_IN_A_PROBE: usize = 3;
+/// In minutes of game time, beyond the start. Without a limit a route could grow for as long as the run lasts.
+const LONGEST_ROUTE: u64 = 10;
+/// In minutes of game time, under `--random`.
+const RANDOM_PLAY: u64 = 2;
+
+struct Expedition<'c, 'a, 'scope, 'env> {
+    camp: &'c Camp<'a>,
+    rover: Rover<'scope, 'env>,
+    start: Arc<Start>,
+    random: &'c mut Rng,
+    /// Those that are no clicks.
+    moves: Vec<Move>,
+    /// How many of the rover's frames the log has been told of.
+    counted_frames: u64,
+}
+
+pub(super) fn run(camp: &Camp<'_>, errand: Errand, random: &mut Rng) -> Result<(), Breakdown> {
+    let (Errand::Revisit(route) | Errand::Probe(route) | Errand::Survey(route) | Errand::Roam(route, _) | Errand::Shortcut(route, _)) = &errand;
+    let (plan, start) = (camp.plan, Arc::clone(route.start()));
+    let game = start.game.unwrap_or(0);
+    let (forks, stall) = {
+        let log = camp.log();
+        (plan.forks && log.obstacle.is_none(), log.stall(plan.hang_after))
+    };
+    let glance_every = matches!(errand, Errand::Survey(_)).then_some(probe_length(&start));
+    let launch = |replay: &Replay| {
+        let mut launch = (plan.games)(game, replay);
+        (launch.timeout, launch.stall, launch.cancel) = (None, stall, Some(&camp.is_over));
+        let (request, brief) = (launch.request_mut(), Box::new(Brief { glance_every, ..plan.brief.clone() }));
+        request.exploring = Some(Exploring::Roam { brief, forks });
+        request.dependencies.clone_from(&camp.dependencies[game]);
+        launch
+    };
+    thread::scope(|scope| {
+        let presses = camp.controls.usable(&start).into_iter().map(Move::Press);
+        let moves = presses.chain([Move::Wait]).chain(camp.controls.has_phrases().then_some(Move::Phrase)).collect();
+        let rover = Rover::new(scope, &launch, route.clone(), forks, plan.hang_after);
+        let mut expedition = Expedition { camp, rover, start, random, moves, counted_frames: 0 };
+        expedition.run(&errand)?;
+        if let Some(thread) = expedition.rover.obstacle.take()
+            && camp.log().obstacle.replace(thread.clone()).is_none()
+        {
+            say_aside!("the game cannot be copied while its thread `{}` runs, so exploring is slower", sanitize(&thread));
+        }
+        Ok(())
+    })
+}
+
+/// A quarter of a second.
+fn probe_length(start: &Start) -> u64 {
+    u64::from(start.settings.fps / 4).max(2)
+}
+
+impl Expedition<'_, '_, '_, '_> {
+    fn run(&mut self, errand: &Errand) -> Result<(), Breakdown> {
+        let stretch = self.rover.travel()?;
+        let has_arrived = stretch.sighting.is_some();
+        self.take(stretch, None)?;
+        if let Errand::Roam(_, Some(situation)) = errand
+            && !self.camp.is_over()
+        {
+            self.camp.log().archive.confirm(*situation, has_arrived.then_some(&self.rover.view));
+        }
+        if let Errand::Shortcut(_, situation) = errand {
+            let mut log = self.camp.log();
+            let has_worked = has_arrived && log.archive.is_in(*situation, &self.rover.view);
+            log.note_shortcut(has_worked);
+        }
+        match errand {
+            Errand::Roam(..) if has_arrived && self.camp.plan.is_random => self.play_at_random(),
+            Errand::Roam(..) | Errand::Shortcut(..) if has_arrived => {
+                let probes = self.rover.forks || self.random.u8(..6) == 0;
+                if !probes || self.probe()? { self.roam() } else { Ok(()) }
+            }
+            Errand::Probe(_) if has_arrived => self.probe().map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    fn fps(&self) -> u64 {
+        self.start.settings.fps.into()
+    }
+
+    /// Plays this moment with no input, and with each of a few controls. Says whether the game is back at it.
+    fn probe(&mut self) -> Result<bool, Breakdown> {
+        let (frames, before) = (probe_length(&self.start), self.rover.view.clone());
+        let mut idle: Option<View> = None;
+        for turn in 0..=CONTROLS_IN_A_PROBE {
+            let mut clip = Clip::idle(frames);
+            if let Some(control) = (turn > 0).then(|| self.any_control()).flatten() {
+                clip.add(0, self.camp.controls.press(control, Some(frames), &self.start, self.random));
+            }
+            self.rover.mark();
+            match (self.play(clip)?.0, &idle) {
+                (Some(_), Some(idle)) => {
+                    let archive = &mut self.camp.log().archive;
+                    let dropped = archive.senses.probe(&before, idle, &self.rover.view);
+                    archive.forget(&dropped);
+                }
+                (Some(_), None) => idle = Some(self.rover.view.clone()),
+                (None, _) => {}
+            }
+            if self.camp.is_over() || !self.rover.back()? {
+                return Ok(false);
+            }
+            if idle.is_none() {
+                break;
+            }
+        }
+        Ok(true)
+    }
+
+    fn any_control(&mut self) -> Option<usize> {
+        let presses = Vec::from_iter(self.moves.iter().filter(|it| matches!(it, Move::Press(_))).cloned());
+        let chosen = self.camp.log().habits.choose(&self.rover.view, &presses, false, self.random);
+        if let Move::Press(control) = chosen { Some(control) } else { None }
+    }
+
+    /// Makes outings from here, and from where they have found something new, the latest first.
+    fn roam(&mut self) -> Result<(), Breakdown> {
+        let allowance = LEAST_FRAMES + self.rover.route.frames();
+        let (mut limit, utmost) = (self.rover.frames + allowance, self.rover.frames + 4 * allowance);
+        let longest = self.start.tape.frames + LONGEST_ROUTE * 60 * self.fps();
+        // For each mark, how many more outings begin there.
+        let mut marks = vec![u32::MAX];
+        loop {
+            self.rover.mark();
+            self.camp.log().findings.outings += 1;
+            let patience = if self.rover.forks { self.random.u32(PATIENCE) } else { PATIENCE_WITHOUT_COPIES };
+            let (mut left, mut last) = (patience, None);
+            while left > 0 && self.rover.frames < utmost && self.rover.route.frames() < longest && !self.camp.is_over() {
+                let Some(novelty) = self.make_move(&mut last)? else { break };
+                left = if novelty >= Novelty::NewPair { patience } else { left - 1 };
+                let is_worth_a_mark = novelty == Novelty::NewValue || novelty == Novelty::NewPair && self.random.u8(..4) == 0;
+                if is_worth_a_mark && self.rover.forks && marks.len() < MOST_MARKS {
+                    self.rover.mark();
+                    marks.push(OUTINGS_FROM_A_MARK);
+                    limit = limit.max(self.rover.frames + LEAST_FRAMES / 3).min(utmost);
+                }
+            }
+            loop {
+                let is_spent = self.rover.frames >= limit || self.rover.route.frames() >= longest && marks.len() == 1;
+                if is_spent || !self.rover.forks || self.camp.is_over() || !self.rover.back()? {
+                    return Ok(());
+                }
+                if let Some(left @ 1..) = marks.pop() {
+                    marks.push(left - 1);
+                    break;
+                }
+            }
+        }
+    }
+
+    fn play_at_random(&mut self) -> Result<(), Breakdown> {
+        let (limit, mut last) = (self.rover.frames + RANDOM_PLAY * 60 * self.fps(), None);
+        self.camp.log().findings.outings += 1;
+        while self.rover.frames < limit && !self.camp.is_over() && self.make_move(&mut last)?.is_some() {}
+        Ok(())
+    }
+
+    /// `None` if the outing cannot go on. A move that has had an effect is often made again.
+    fn make_move(&mut self, last: &mut Option<Move>) -> Result<Option<Novelty>, Breakdown> {
+        let before = self.rover.view.setting();
+        let again = last.take().filter(|_| self.random.u8(..5) < 2);
+        let chosen = again.unwrap_or_else(|| self.camp.log().habits.choose(&self.rover.view, &self.moves, true, self.random));
+        let (novelty, has_hung) = match self.clip_of(&chosen) {
+            Some(clip) => self.play(clip)?,
+            None => (Some(Novelty::Still), false),
+        };
+        let effect = match novelty {
+            None | Some(Novelty::Still) => 0.0,
+            // Or it would do little else than pause and go back.
+            Some(_) if self.rover.view.screen != before.0 => 0.2,
+            Some(_) => 1.0,
+        };
+        self.camp.log().habits.learn(before, chosen.clone(), effect, has_hung);
+        *last = (effect == 1.0 || self.camp.plan.is_random).then_some(chosen);
+        Ok(novelty)
+    }
+
+    fn clip_of(&mut self, chosen: &Move) -> Option<Clip> {
+        let (controls, fps, mut clip) = (&self.camp.controls, self.fps(), Clip::default());
+        match chosen {
+            Move::Wait => {
+                let seconds = if self.random.u8(..16) == 0 { 10 } else { 1 };
+                clip.frames = any_length(self.random, fps * seconds);
+            }
+            Move::Phrase => clip = controls.phrase(&self.start, self.random)?,
+            Move::Press(control) => {
+                clip.add(0, controls.press(*control, None, &self.start, self.random));
+                let second = controls.overlaps(self.random).then(|| self.any_control()).flatten();
+                if let Some(second) = second.filter(|second| second != control) {
+                    let frame = self.random.u64(..clip.frames);
+                    clip.add(frame, controls.press(second, None, &self.start, self.random));
+                }
+            }
+            Move::Click(name) => {
+                let view = &self.rover.view;
+                let button = view.buttons.iter().position(|it| it.name == *name && !it.is_hidden && !it.is_disabled)?;
+                // A slider takes its value from where it is pressed.
+                let at = if self.random.u8(..4) == 0 { [self.random.f32(), 0.5] } else { PointerTarget::CENTRE };
+                let point = self.rover.aim(button, at);
+                let standing = if point.is_some() { Standing::Pressed } else { Standing::Covered };
+                self.camp.log().archive.coverage.raise(&self.rover.view.screen, name, standing);
+                let target = PointerTarget::Point(point?);
+                clip.add(0, Action::Click { target, button: MouseButton::Left, count: 1, within: 0 });
+            }
+        }
+        clip.frames += controls.pause(fps, self.random);
+        Some(clip)
+    }
+
+    /// Gives how new its end is, unless the outing cannot go on; and whether the game has hung.
+    fn play(&mut self, clip: Clip) -> Result<(Option<Novelty>, bool), Breakdown> {
+        let screen = Arc::clone(&self.rover.view.screen);
+        let stretch = self.rover.play(clip)?;
+        let has_hung = stretch.symptoms.iter().any(|(_, symptom)| matches!(symptom, Symptom::Hang { .. }));
+        Ok((self.take(stretch, Some(&screen))?, has_hung))
+    }
+
+    /// Tells the log what has happened. `screen` is where a move began, and `None` for the way here.
+    fn take(&mut self, mut stretch: Stretch, screen: Option<&str>) -> Result<Option<Novelty>, Breakdown> {
+        if let Some(playback) = stretch.unplayable.take() {
+            return Err(Breakdown::Unplayable(self.start.game.unwrap_or(0), playback));
+        }
+        for failure in std::mem::take(&mut stretch.broken) {
+            stretch.symptoms.push((Some(failure.frame), self.symptom_of(failure)?));
+        }
+        stretch.symptoms.sort_by_key(|(frame, _)| frame.unwrap_or(u64::MAX));
+        let (route, plan, mut log) = (&self.rover.route, self.camp.plan, self.camp.log());
+        log.effort.frames += self.rover.frames - std::mem::replace(&mut self.counted_frames, self.rover.frames);
+        log.applied.extend(stretch.applied);
+        log.slowest_move = log.slowest_move.max(screen.map_or_else(Default::default, |_| stretch.time));
+
+        let (witness, seeks) = (|frames: u64| Witness { route: route.clone(), frames }, !plan.brief.until.is_empty());
+        let mut turns_back_at = None;
+        for (frame, symptom) in stretch.symptoms {
+            // Any later one may only follow from it. An error in the log leaves the game as it was.
+            let (is_harmless, is_fatal) = (matches!(symptom, Symptom::Error(_)) && !seeks, symptom.is_fatal());
+            let frame = frame.unwrap_or(route.frames());
+            let fault = log.add_fault(symptom, witness(frame));
+            if is_fatal || screen.is_some() && !is_harmless && fault.is_some_and(|at| log.findings.turns_back(at)) {
+                turns_back_at = Some(frame);
+                break;
+            }
+        }
+        if let Some(frame) = stretch.arrival.filter(|frame| turns_back_at.is_none_or(|end| *frame < end)) {
+            log.arrival.get_or_insert(witness(frame));
+        }
+        stretch.entered.into_iter().for_each(|(state, variant)| log.archive.coverage.enter(state, variant));
+        let is_kept = |frame: u64| !plan.is_random && turns_back_at.is_none_or(|end| frame < end);
+        let (mut view, mut screen) = (View::default(), screen.map(Arc::from));
+        for (glance, now) in stretch.glances {
+            let route = Route::along(&self.start, glance.frame);
+            view.take(&glance);
+            view.screen = Arc::clone(&now);
+            log.see(is_kept(glance.frame).then_some(&route), &view, &glance, screen.replace(now).as_deref(), self.random);
+        }
+        let novelty = stretch.sighting.map(|it| log.see(is_kept(it.frame).then_some(route), &self.rover.view, &it, screen.as_deref(), self.random));
+        if log.is_spent(plan) {
+            self.camp.end();
+        }
+        Ok(novelty.filter(|_| turns_back_at.is_none()))
+    }
+
+    /// Anything but a wrong value is a mistake in the check.
+    fn symptom_of(&self, failure: Failure) -> Result<Symptom, Breakdown> {
+        let check = self.camp.plan.brief.always.iter().find(|(place, _)| *place == failure.site.place);
+        match (check, &failure.problem) {
+            (Some((_, check)), Problem::Mismatch { .. }) => Ok(Symptom::Broken(Box::new(check.clone()))),
+            _ => Err(Breakdown::Misfit(Box::new(failure))),
+        }
+    }
+}

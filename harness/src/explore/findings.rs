@@ -1,0 +1,79 @@
+//! The distinct faults that have been met, and the routes to each.
+
+use std::collections::BTreeMap;
+
+use super::route::Route;
+use super::symptom::Symptom;
+
+const MOST_FAULTS: usize = 100;
+const MOST_OF_A_FAMILY: usize = 12;
+/// One that does not repeat is tried on so many routes.
+const MOST_WITNESSES: usize = 3;
+/// A fault that has ended so many outings, and a third of all since it was met, bars the way.
+const LEAST_BARRED: u64 = 8;
+
+/// One occurrence of a fault.
+#[derive(Clone)]
+pub(crate) struct Witness {
+    pub(crate) route: Route,
+    /// The frame by which it has shown.
+    pub(crate) frames: u64,
+}
+
+pub(crate) struct Finding {
+    pub(crate) symptom: Symptom,
+    /// The shortest first.
+    pub(crate) witnesses: Vec<Witness>,
+    /// How long the exploration had run when it was first met.
+    pub(crate) met_after: super::Effort,
+    /// How many outings there had been by then.
+    first_outing: u64,
+    ended_outings: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Findings {
+    /// In the order in which they were met.
+    pub(crate) all: Vec<Finding>,
+    by_identity: BTreeMap<String, usize>,
+    /// Whether some were left out, since there are too many.
+    pub(crate) has_overflowed: bool,
+    pub(super) outings: u64,
+}
+
+impl Findings {
+    /// Gives the fault's index, and whether it is new.
+    pub(super) fn add(&mut self, symptom: Symptom, witness: Witness, effort: super::Effort) -> Option<(usize, bool)> {
+        let identity = symptom.identity();
+        if let Some(&at) = self.by_identity.get(&identity) {
+            let witnesses = &mut self.all[at].witnesses;
+            if let Err(place) = witnesses.binary_search_by_key(&witness.frames, |known| known.frames) {
+                witnesses.insert(place, witness);
+                witnesses.truncate(MOST_WITNESSES);
+            }
+            return Some((at, false));
+        }
+        let family = symptom.family();
+        let relatives = self.all.iter().filter(|finding| finding.symptom.family() == family).count();
+        if self.all.len() >= MOST_FAULTS || relatives >= MOST_OF_A_FAMILY {
+            self.has_overflowed = true;
+            return None;
+        }
+        self.by_identity.insert(identity, self.all.len());
+        self.all.push(Finding { symptom, witnesses: vec![witness], met_after: effort, first_outing: self.outings, ended_outings: 0 });
+        Some((self.all.len() - 1, true))
+    }
+
+    /// Whether to turn back at this fault. What follows a wrong state is seldom a fault of its own, but one that is
+    /// met nearly everywhere must not hide the rest of the game.
+    pub(super) fn turns_back(&mut self, at: usize) -> bool {
+        let finding = &mut self.all[at];
+        let is_barrier = finding.ended_outings >= LEAST_BARRED && finding.ended_outings * 3 > self.outings - finding.first_outing;
+        finding.ended_outings += if is_barrier { 3 } else { 1 };
+        !is_barrier
+    }
+
+    pub(super) fn has_hang(&self) -> bool {
+        self.all.iter().any(|finding| matches!(finding.symptom, Symptom::Hang { .. }))
+    }
+}
