@@ -92,6 +92,8 @@ pub(crate) struct Launch<'a> {
     pub(crate) cancel: Option<&'a AtomicBool>,
     /// A game that finishes no frame for this long has hung.
     pub(crate) stall: Duration,
+    /// Whether a panic may print one. That takes seconds in a large game.
+    pub(crate) backtraces: bool,
 }
 
 impl<'a> Launch<'a> {
@@ -115,6 +117,7 @@ impl<'a> Launch<'a> {
             on_frame: None,
             cancel: None,
             stall: watchdog::STALL,
+            backtraces: true,
             request,
             encoded: None,
         }
@@ -159,6 +162,7 @@ impl<'a> Launch<'a> {
         let mut command = self.game.command();
         playback.scratch.isolate(&mut command, self.suite)?;
         command.args(&self.suite.args).envs(self.suite.env.iter().cloned()).stdin(Stdio::null());
+        command.envs((!self.backtraces).then_some(("RUST_BACKTRACE", "0")));
         command.env(ENTROPY_VARIABLE, self.entropy.to_string());
         transport.announce(&mut command, &mut self.request);
 

@@ -197,20 +197,13 @@ impl Archive {
 
     /// A situation to go on from: one that has seldom been entered, with a value that has seldom been seen.
     pub(super) fn choose(&mut self, random: &mut Rng) -> Option<(Situation, Route)> {
-        let mut values: Vec<(f64, Trait)> = Vec::new();
-        for (id, shelves) in self.senses.telling.iter().filter_map(|id| self.shelves.get_key_value(id)) {
-            let sense = &self.senses.facts[id];
-            let favour = if sense.is_guided { 12.0 } else if sense.sort == Sort::Value { 1.0 } else { 3.0 };
-            for (rank, (value, shelf)) in shelves.iter().enumerate() {
-                let is_record = sense.is_guided && sense.sort == Sort::Value && (rank == 0 || rank + 1 == shelves.len());
-                let share = if is_record { 4.0 } else { 1.0 / (shelves.len() as f64).sqrt() };
-                // What takes long to reach is seldom come upon by the way.
-                let route = shelf.entries.iter().find_map(|at| self.entries[*at as usize].route.as_ref());
-                let depth = route.map_or(0, Route::frames) as f64;
-                values.push((favour * share * (depth / f64::from(shelf.looks.saturating_add(LOOKS_IN_A_CHOICE))).sqrt(), (*id, *value)));
-            }
-        }
-        let (id, value) = weighted(random, values)?;
+        let facts = self.senses.telling.iter().map(|&id| {
+            let sense = &self.senses.facts[&id];
+            let favour = if sense.is_guided { 12.0 } else if sense.sort == Sort::Value { 1.0 } else { 2.0 };
+            (favour * self.promises(id).fold(0.0, |most, (promise, _)| promise.max(most)).sqrt(), id)
+        });
+        let id = weighted(random, facts.collect())?;
+        let value = weighted(random, self.promises(id).collect())?;
         let shelf = self.shelves.get_mut(&id)?.get_mut(&value)?;
         shelf.looks = shelf.looks.saturating_add(LOOKS_IN_A_CHOICE);
         let rarity = |&at: &u32| {
@@ -222,6 +215,18 @@ impl Archive {
         let entry = &mut self.entries[at as usize];
         entry.visits = entry.visits.saturating_add(4);
         Some((entry.situation, entry.route.clone()?))
+    }
+
+    /// How much is to be expected of each value of a fact. What takes long to reach is seldom come upon by the way.
+    fn promises(&self, id: u64) -> impl Iterator<Item = (f64, i64)> {
+        let (sense, values) = (&self.senses.facts[&id], self.shelves.get(&id));
+        let count = values.map_or(0, BTreeMap::len);
+        values.into_iter().flatten().enumerate().filter_map(move |(rank, (value, shelf))| {
+            let depth = shelf.entries.iter().find_map(|at| self.entries[*at as usize].route.as_ref())?.frames();
+            let is_record = sense.is_guided && sense.sort == Sort::Value && (rank == 0 || rank + 1 == count);
+            let rivals = if is_record { 1 } else { count };
+            Some((depth as f64 / (f64::from(shelf.looks.saturating_add(LOOKS_IN_A_CHOICE)) * rivals as f64), *value))
+        })
     }
 
     pub(super) fn is_in(&self, situation: Situation, view: &View) -> bool {

@@ -60,6 +60,7 @@ pub(super) fn run(camp: &Camp<'_>, errand: Errand, random: &mut Rng) -> Result<(
     let launch = |replay: &Replay| {
         let mut launch = (plan.games)(game, replay);
         (launch.timeout, launch.stall, launch.cancel) = (None, stall, Some(&camp.is_over));
+        launch.backtraces = false;
         let (request, brief) = (launch.request_mut(), Box::new(Brief { glance_every, ..plan.brief.clone() }));
         request.exploring = Some(Exploring::Roam { brief, forks });
         request.dependencies.clone_from(&camp.dependencies[game]);
@@ -117,31 +118,37 @@ impl Expedition<'_, '_, '_, '_> {
 
     /// Plays this moment with no input, and with each of a few controls. Says whether the game is back at it.
     fn probe(&mut self) -> Result<bool, Breakdown> {
-        let (frames, before) = (probe_length(&self.start), self.rover.view.clone());
-        let mut idle: Option<View> = None;
-        for turn in 0..=CONTROLS_IN_A_PROBE {
+        let frames = probe_length(&self.start);
+        self.rover.mark();
+        let idle = match self.view_after(Clip::idle(frames))? {
+            Some(first) => self.view_after(Clip::idle(frames))?.map(|later| [first, later]),
+            None => None,
+        };
+        for _ in 0..CONTROLS_IN_A_PROBE {
+            let Some(idle) = &idle else { break };
+            if !self.go_back()? {
+                return Ok(false);
+            }
             let mut clip = Clip::idle(frames);
-            if let Some(control) = (turn > 0).then(|| self.any_control()).flatten() {
+            if let Some(control) = self.any_control() {
                 clip.add(0, self.camp.controls.press(control, Some(frames), &self.start, self.random));
             }
             self.rover.mark();
-            match (self.play(clip)?.0, &idle) {
-                (Some(_), Some(idle)) => {
-                    let archive = &mut self.camp.log().archive;
-                    let dropped = archive.senses.probe(&before, idle, &self.rover.view);
-                    archive.forget(&dropped);
-                }
-                (Some(_), None) => idle = Some(self.rover.view.clone()),
-                (None, _) => {}
-            }
-            if self.camp.is_over() || !self.rover.back()? {
-                return Ok(false);
-            }
-            if idle.is_none() {
-                break;
+            if let Some(pressed) = self.view_after(clip)? {
+                let archive = &mut self.camp.log().archive;
+                let dropped = archive.senses.probe(idle, &pressed);
+                archive.forget(&dropped);
             }
         }
-        Ok(true)
+        self.go_back()
+    }
+
+    fn view_after(&mut self, clip: Clip) -> Result<Option<View>, Breakdown> {
+        Ok(self.play(clip)?.0.map(|_| self.rover.view.clone()))
+    }
+
+    fn go_back(&mut self) -> Result<bool, Breakdown> {
+        Ok(!self.camp.is_over() && self.rover.back()?)
     }
 
     fn any_control(&mut self) -> Option<usize> {
@@ -174,7 +181,7 @@ impl Expedition<'_, '_, '_, '_> {
             }
             loop {
                 let is_spent = self.rover.frames >= limit || self.rover.route.frames() >= longest && marks.len() == 1;
-                if is_spent || !self.rover.forks || self.camp.is_over() || !self.rover.back()? {
+                if is_spent || !self.rover.forks || !self.go_back()? {
                     return Ok(());
                 }
                 if let Some(left @ 1..) = marks.pop() {

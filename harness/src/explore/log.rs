@@ -158,7 +158,7 @@ impl Log {
     /// Takes a look at the game, which was on `screen` before. That is `None` for its first look.
     pub(super) fn see(&mut self, route: Option<&Route>, view: &View, sighting: &Sighting, screen: Option<&str>, random: &mut Rng) -> Novelty {
         self.has_looked = true;
-        self.archive.senses.see(sighting, screen.is_some(), random.u64(..));
+        self.archive.senses.see(sighting, view, random.u64(..));
         self.archive.coverage.see(view, sighting, screen != Some(&view.screen));
         let Some(route) = route else { return Novelty::Still };
         route.note_end(self.archive.senses.fingerprint(view));

@@ -1,7 +1,7 @@
 //! Which of a game's facts tell situations apart, and how finely.
 //!
-//! It learns by *probes*: the same moment is played once with no input and once with a control held. What changes in
-//! the first has *drifted*, and what differs between the two has *answered*.
+//! It learns by *probes*: the same moment is played once with no input and once with a control held. What differs
+//! between the two has *answered*, and what goes on changing after the first has *drifted*.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -114,8 +114,8 @@ pub(super) struct Senses {
 }
 
 impl Senses {
-    /// `follows_move` says that what has changed is the work of one move, and not all that there is.
-    pub(super) fn see(&mut self, sighting: &Sighting, follows_move: bool, stamp: u64) {
+    /// `stamp` is a random number.
+    pub(super) fn see(&mut self, sighting: &Sighting, view: &View, stamp: u64) {
         let mut has_news = false;
         for fact in &sighting.met {
             self.met_guides.extend(&fact.guides);
@@ -131,7 +131,9 @@ impl Senses {
                 Some(Reading::Place(_)) => sense.sort = Sort::Place,
                 _ => {}
             }
-            if follows_move {
+        }
+        for id in &view.revised {
+            if let Some(sense) = self.facts.get_mut(id) {
                 // Twins part within their first few changes.
                 has_news |= sense.changes < 4 && sense.counts();
                 (sense.changes, sense.history) = (sense.changes.saturating_add(1), sense.history ^ stamp);
@@ -162,20 +164,21 @@ impl Senses {
         (sum as u32).max(1)
     }
 
-    /// Takes a probe. Gives the facts that have stopped counting.
-    pub(super) fn probe(&mut self, before: &View, idle: &View, pressed: &View) -> Vec<u64> {
+    /// Takes a probe. `later` follows `idle`, by when what earlier input has set off is mostly over. Gives the facts
+    /// that have stopped counting.
+    pub(super) fn probe(&mut self, [idle, later]: &[View; 2], pressed: &View) -> Vec<u64> {
         let mut dropped = Vec::new();
         // On another screen everything differs.
-        if before.screen != idle.screen || before.screen != pressed.screen {
+        if idle.screen != later.screen || idle.screen != pressed.screen {
             return dropped;
         }
         for (id, unpressed) in &idle.readings {
             let Some(sense) = self.facts.get_mut(id) else { continue };
-            let (counted, earlier, answer) = (sense.counts(), before.readings.get(id), pressed.readings.get(id));
+            let (counted, next, answer) = (sense.counts(), later.readings.get(id), pressed.readings.get(id));
             sense.probes += 1;
-            sense.drifts += u32::from(earlier != Some(unpressed));
+            sense.drifts += u32::from(next != Some(unpressed));
             sense.answers += u32::from(answer != Some(unpressed));
-            let other = answer.filter(|answer| *answer != unpressed).or(earlier.filter(|_| sense.is_guided));
+            let other = answer.filter(|answer| *answer != unpressed).or(next.filter(|_| sense.is_guided));
             if let (Reading::Place(one), Some(Reading::Place(other))) = (unpressed, other.filter(|it| *it != unpressed)) {
                 let distance = one.iter().zip(other).map(|(one, other)| (one - other).powi(2)).sum::<f32>().sqrt();
                 sense.distances.truncate(KEPT_DISTANCES - 1);

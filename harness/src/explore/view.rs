@@ -12,6 +12,8 @@ pub(super) type Setting = (Arc<str>, bool);
 pub(super) struct View {
     /// By the ids of their facts.
     pub(super) readings: BTreeMap<u64, Reading>,
+    /// The facts that the last sighting has given another value. One that has come or gone is not among them.
+    pub(super) revised: Vec<u64>,
     pub(super) buttons: Arc<[Button]>,
     /// The variants of all its states, in one line.
     pub(super) screen: Arc<str>,
@@ -19,11 +21,12 @@ pub(super) struct View {
 
 impl View {
     pub(super) fn take(&mut self, sighting: &Sighting) {
+        self.revised.clear();
         for (id, reading) in &sighting.changed {
             match reading {
-                Some(reading) => self.readings.insert(*id, reading.clone()),
-                None => self.readings.remove(id),
-            };
+                Some(reading) => self.revised.extend(self.readings.insert(*id, reading.clone()).map(|_| id)),
+                None => _ = self.readings.remove(id),
+            }
         }
         sighting.buttons.iter().for_each(|buttons| self.buttons = buttons.as_slice().into());
     }

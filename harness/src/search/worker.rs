@@ -107,6 +107,7 @@ impl Worker<'_, '_> {
         let mut launch = (self.launch)(replay);
         let stall = if self.seeks_hang { launch.stall } else { STALL };
         (launch.timeout, launch.stall, launch.cancel) = (None, stall, Some(self.cancel));
+        launch.backtraces = false;
         launch
     }
 
