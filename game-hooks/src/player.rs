@@ -80,8 +80,18 @@ pub(crate) struct Player {
 
 impl Player {
     pub(crate) fn new(request: Request) -> Self {
-        let Request { replay, mode, probe, fail_on_log, bless, dependencies, sequel, searching, exploring, .. } =
-            request;
+        let Request {
+            replay,
+            mode,
+            probe,
+            fail_on_log,
+            bless,
+            dependencies,
+            sequel,
+            searching,
+            exploring,
+            ..
+        } = request;
         let pauses = matches!(mode, Mode::Shell { .. });
         let roams = matches!(exploring, Some(Exploring::Roam { .. }));
         let replay = Arc::new(replay);

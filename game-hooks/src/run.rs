@@ -7,10 +7,10 @@ use retake_format::model::Settings;
 use retake_format::protocol::{Command, Mode, Report, Request};
 
 use crate::film::Filmer;
+use crate::fork::Threads;
 use crate::link::Link;
 use crate::log::Log;
 use crate::player::{Frame, LastUpdate, Player, Status};
-use crate::fork::Threads;
 use crate::scout::Scout;
 use crate::search::Searcher;
 use crate::stage::Stage;
@@ -79,7 +79,9 @@ impl Run {
 
     /// Plays what is due before the next Update. It gives a paused frame only when its patience has run out.
     pub(crate) fn play(&mut self, stage: &mut dyn Stage) -> Frame {
-        self.searcher.iter_mut().for_each(|searcher| searcher.before_frame(&mut self.player, &self.link, self.threads));
+        self.searcher
+            .iter_mut()
+            .for_each(|searcher| searcher.before_frame(&mut self.player, &self.link, self.threads));
         self.enter_frame(self.player.frame());
         self.scout.iter_mut().for_each(|scout| scout.before_frame(stage, &mut self.player, &self.link));
         let frame = loop {

@@ -63,7 +63,8 @@ impl Scout {
         match self {
             Self::Roaming(roamer) if frame > 0 => {
                 let lost = roamer.finite.look(stage).map(|it| ExploreNews::NotFinite(frame, Box::new(it)));
-                let news = roamer.new_screen(stage).into_iter().chain(lost).chain(roamer.vigil.look(stage, frame));
+                let news =
+                    roamer.new_screen(stage).into_iter().chain(lost).chain(roamer.vigil.look(stage, frame));
                 news.for_each(|news| link.send(&Report::Explore(news)));
                 if roamer.glance_every.is_some_and(|every| frame.is_multiple_of(every)) {
                     link.send(&Report::Explore(ExploreNews::Glance(Box::new(roamer.sighting(stage, frame)))));
@@ -96,7 +97,8 @@ impl Scout {
             link.send(&Report::Explore(answer));
             answer = match link.command(None) {
                 Some(Command::Explore(Instruction::Play(events))) => {
-                    return player.extend(Replay { strips: vec![events], ..Replay::new(roamer.settings.clone()) });
+                    return player
+                        .extend(Replay { strips: vec![events], ..Replay::new(roamer.settings.clone()) });
                 }
                 Some(Command::Explore(Instruction::Aim(button, at))) => {
                     ExploreNews::Aimed(roamer.buttons.aim(stage, button as usize, at))
@@ -138,7 +140,8 @@ impl Roamer {
         if now.iter().copied().eq(self.screen.iter().map(|(state, variant)| (&**state, &**variant))) {
             return None;
         }
-        self.screen = now.into_iter().map(|(state, variant)| (state.to_owned(), variant.to_owned())).collect();
+        self.screen =
+            now.into_iter().map(|(state, variant)| (state.to_owned(), variant.to_owned())).collect();
         Some(ExploreNews::Entered(self.screen.clone()))
     }
 

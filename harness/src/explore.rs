@@ -124,7 +124,11 @@ impl Drop for Ending<'_, '_> {
 }
 
 /// Ctrl-C only ends it early. The log is worth keeping even after a breakdown.
-pub(crate) fn explore<'a>(plan: &'a Plan<'a>, archive: Archive, new_starts: &[std::sync::Arc<Start>]) -> (Log, Option<Breakdown>) {
+pub(crate) fn explore<'a>(
+    plan: &'a Plan<'a>,
+    archive: Archive,
+    new_starts: &[std::sync::Arc<Start>],
+) -> (Log, Option<Breakdown>) {
     let mut random = Rng::with_seed(plan.seed);
     let playable = Vec::from_iter(archive.starts.iter().filter(|start| start.game.is_some()).cloned());
     let games = playable.iter().filter_map(|start| start.game).max().map_or(0, |last| last + 1);
@@ -133,13 +137,21 @@ pub(crate) fn explore<'a>(plan: &'a Plan<'a>, archive: Archive, new_starts: &[st
     let camp = Camp {
         plan,
         dependencies: (0..games).map(|game| (plan.games)(game, &blank).dependencies()).collect(),
-        log: Mutex::new(Log::new(plan, archive, new_starts, controls.names().map(str::to_owned).collect(), &mut random)),
+        log: Mutex::new(Log::new(
+            plan,
+            archive,
+            new_starts,
+            controls.names().map(str::to_owned).collect(),
+            &mut random,
+        )),
         controls,
         is_over: AtomicBool::new(false),
     };
     let (camp_ref, began) = (&camp, Instant::now());
     let breakdown = thread::scope(|scope| {
-        let workers = Vec::from_iter((0..plan.jobs).map(|_| random.fork()).map(|it| scope.spawn(move || camp_ref.work(it))));
+        let workers = Vec::from_iter(
+            (0..plan.jobs).map(|_| random.fork()).map(|it| scope.spawn(move || camp_ref.work(it))),
+        );
         while !camp.is_over() {
             thread::sleep(TICK);
             camp.log().tick(false);
@@ -147,7 +159,8 @@ pub(crate) fn explore<'a>(plan: &'a Plan<'a>, archive: Archive, new_starts: &[st
                 camp.end();
             }
         }
-        let results = workers.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        let results =
+            workers.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         results.fold(Ok(()), Result::and).err()
     });
     interrupt::forget();

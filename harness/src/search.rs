@@ -95,7 +95,13 @@ pub(crate) struct Searcher<'a> {
 
 impl<'a> Searcher<'a> {
     pub(crate) fn new(launch: Launcher<'a>, limits: &'a Limits) -> Self {
-        Self { launch, limits, forks: !limits.no_fork && cfg!(target_os = "linux"), seeks_hang: false, excuse: Once::new() }
+        Self {
+            launch,
+            limits,
+            forks: !limits.no_fork && cfg!(target_os = "linux"),
+            seeks_hang: false,
+            excuse: Once::new(),
+        }
     }
 
     pub(crate) fn seed(&self) -> u64 {

@@ -34,7 +34,11 @@ pub(super) fn check(fields: &mut Fields) -> Option<Action> {
         fields.forbid("within", "has nothing to wait for under duration=\"always\"", Some(help));
         if conditions.iter().all(Condition::asks_only_for_existence) {
             let help = "add a condition, or use duration=\"rest\"";
-            fields.forbid("duration", "passes over a missing subject, so this check could not fail", Some(help));
+            fields.forbid(
+                "duration",
+                "passes over a missing subject, so this check could not fail",
+                Some(help),
+            );
         }
     }
     Some(Action::Check(Box::new(Check {

@@ -280,7 +280,10 @@ impl Maker {
                 check.conditions.push(Condition::InView(self.rng.bool()));
                 if self.rng.bool() {
                     let subject = Subject::Resource { name: "Wind".to_owned(), property: None };
-                    check = Check { hold: Hold::Always, ..Check::new(subject, Condition::Finite(self.rng.bool())) };
+                    check = Check {
+                        hold: Hold::Always,
+                        ..Check::new(subject, Condition::Finite(self.rng.bool()))
+                    };
                 }
                 Action::Check(Box::new(check))
             }

@@ -71,7 +71,8 @@ impl Checker {
         stage: &dyn Stage,
         check: &Check,
     ) -> Result<Option<Problem>, EventError> {
-        let is_absence = |error: &EventError| error.is_transient && !matches!(*error.problem, Problem::Mismatch { .. });
+        let is_absence =
+            |error: &EventError| error.is_transient && !matches!(*error.problem, Problem::Mismatch { .. });
         let reader = Reader::new(&check.subject)?;
         let holders = match &check.subject {
             Subject::Object(_) => {
@@ -80,9 +81,12 @@ impl Checker {
                     outcome => outcome.map(|()| None),
                 };
             }
-            Subject::Component { locator, .. } => match targets(stage, locator, HiddenText::Skip, check.each) {
+            Subject::Component { locator, .. } => match targets(stage, locator, HiddenText::Skip, check.each)
+            {
                 Ok(objects) => objects.into_iter().map(Some).collect(),
-                Err(missing @ (Problem::NotFound { .. } | Problem::UnknownType { .. })) => return Ok(Some(missing)),
+                Err(missing @ (Problem::NotFound { .. } | Problem::UnknownType { .. })) => {
+                    return Ok(Some(missing));
+                }
                 Err(problem) => return Err(problem.into()),
             },
             Subject::Resource { .. } | Subject::State(_) => vec![None],

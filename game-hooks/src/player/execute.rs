@@ -199,7 +199,8 @@ impl Executor for Execution<'_> {
         }
         let mut error = match self.attempt(active, due) {
             Ok(progress) => {
-                let edits = self.state.edits.as_mut().filter(|_| progress == Progress::Ended && is_edit(action));
+                let edits =
+                    self.state.edits.as_mut().filter(|_| progress == Progress::Ended && is_edit(action));
                 edits.into_iter().for_each(|edits| edits.push(action.clone()));
                 return progress;
             }

@@ -46,7 +46,8 @@ impl Buttons {
 /// A text tells a person most. But one with a number in it would make a new button of each value.
 fn name(stage: &dyn Stage, object: ObjectId) -> String {
     let texts = with_descendants(stage, &[object]).into_iter().filter_map(|part| stage.text(part));
-    let text = texts.chain(stage.label(object)).map(|it| Locator::normalise_text(&it)).find(|it| !it.is_empty());
+    let text =
+        texts.chain(stage.label(object)).map(|it| Locator::normalise_text(&it)).find(|it| !it.is_empty());
     let is_tagged = stage.tag(object).is_some_and(|tag| !tag.is_empty());
     match text.filter(|text| !is_tagged || !text.contains(|it: char| it.is_ascii_digit())) {
         Some(text) => text.chars().take(LONGEST_NAME).collect(),

@@ -30,19 +30,25 @@ impl FiniteWatch {
         let catalog = stage.catalog();
         if std::mem::replace(&mut self.known_types, catalog.len()) != catalog.len() {
             let named = |name: &str| {
-                let types = catalog.in_role(TypeRole::Component).filter(|(_, it)| it.short == name && it.reflected);
+                let types =
+                    catalog.in_role(TypeRole::Component).filter(|(_, it)| it.short == name && it.reflected);
                 Vec::from_iter(types.map(|(key, _)| key))
             };
-            self.watched = PLACE_TYPES.into_iter().map(named).find(|keys| !keys.is_empty()).unwrap_or_default();
+            self.watched =
+                PLACE_TYPES.into_iter().map(named).find(|keys| !keys.is_empty()).unwrap_or_default();
         }
         self.watched.clone().into_iter().find_map(|key| {
             let mut objects = stage.having(key);
-            objects.retain(|&it| stage.value(Some(it), key).and_then(|it| compare::is_finite(stage, it)) == Some(false));
+            objects.retain(|&it| {
+                stage.value(Some(it), key).and_then(|it| compare::is_finite(stage, it)) == Some(false)
+            });
             find::sort(stage, &mut objects);
             objects.sort_by_key(|&object| is_camera(stage, object));
             let kinds = objects.into_iter().map(|object| kind(stage, object, key));
-            let locator = Vec::from_iter(kinds.filter(|kind| self.lost.insert(kind.clone()))).into_iter().next()?;
-            let subject = Subject::Component { locator, component: Some(catalog.name(key).to_owned()), property: None };
+            let locator =
+                Vec::from_iter(kinds.filter(|kind| self.lost.insert(kind.clone()))).into_iter().next()?;
+            let subject =
+                Subject::Component { locator, component: Some(catalog.name(key).to_owned()), property: None };
             Some(Check { each: true, hold: Hold::Always, ..Check::new(subject, Condition::Finite(true)) })
         })
     }

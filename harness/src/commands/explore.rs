@@ -114,12 +114,17 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
 
 fn open(args: &Args) -> Result<Vec<SingleReplay>, Error> {
     if args.paths.is_empty() {
-        let (replay, path) = (Replay::new(Settings { frames: 1, ..Settings::default() }), args.out.join("nothing.xml"));
+        let (replay, path) =
+            (Replay::new(Settings { frames: 1, ..Settings::default() }), args.out.join("nothing.xml"));
         let files = vec![SourceFile { path: path.clone(), text: retake_format::to_xml(&replay).into() }];
         return Ok(vec![SingleReplay::of(LoadedReplay { replay, files }, &path, &args.game)?]);
     }
     let singles = args.game.open_all(&args.paths, |replay| replay.settings.ignore.is_none())?;
-    if singles.is_empty() { Err(Error::Command("all these replays have `ignore`, so there is none to start from".into())) } else { Ok(singles) }
+    if singles.is_empty() {
+        Err(Error::Command("all these replays have `ignore`, so there is none to start from".into()))
+    } else {
+        Ok(singles)
+    }
 }
 
 /// What an archive knows a start's suite by.
@@ -154,14 +159,28 @@ impl Session {
         let tape = |(index, single): (usize, &SingleReplay)| {
             let mut replay = single.loaded.replay.parts().swap_remove(0).replay;
             // Checksums decide what a click waits for.
-            shrink::remove_where(&mut replay, |it| action::golden(&it.action).is_some() && !matches!(it.action, Action::Checksums(_)));
-            let game = self.singles.iter().position(|it| it.suite_file() == single.suite_file()).unwrap_or(index);
+            shrink::remove_where(&mut replay, |it| {
+                action::golden(&it.action).is_some() && !matches!(it.action, Action::Checksums(_))
+            });
+            let game =
+                self.singles.iter().position(|it| it.suite_file() == single.suite_file()).unwrap_or(index);
             let (start, playback) = Start::tape(suite_name(single), game, self.launch(game, &replay))?;
-            if playback.ending == Ending::Interrupted { Err(BatchError::Interrupted) } else { Ok((start, playback)) }
+            if playback.ending == Ending::Interrupted {
+                Err(BatchError::Interrupted)
+            } else {
+                Ok((start, playback))
+            }
         };
         let taped = batch::map_in_parallel(self.singles.iter().enumerate().collect(), self.jobs(), tape)?;
         let with_start = taped.into_iter().zip(&self.singles).map(|((start, playback), single)| {
-            let is_the_games = |failure: &ProcessFailure| playback.connected && matches!(playback.ending, Ending::Exited(_) | Ending::Stalled(_) | Ending::OutlivedPanic) || matches!(failure, ProcessFailure::Panicked { .. });
+            let is_the_games = |failure: &ProcessFailure| {
+                playback.connected
+                    && matches!(
+                        playback.ending,
+                        Ending::Exited(_) | Ending::Stalled(_) | Ending::OutlivedPanic
+                    )
+                    || matches!(failure, ProcessFailure::Panicked { .. })
+            };
             match verdict::process_failure(&playback) {
                 Some(failure) if !is_the_games(&failure) => Err(single.error(&playback)),
                 _ => Ok(start),
@@ -172,7 +191,8 @@ impl Session {
 
     fn explore(&self, archive: Archive, starts: &[Arc<Start>]) -> (Log, Option<Breakdown>) {
         let Args { time, frames, seed, random, hang_after, no_fork, .. } = self.args;
-        let guides = self.args.guide.iter().map(|guide| guide.trim().to_owned()).chain(self.checks.guides()).collect();
+        let guides =
+            self.args.guide.iter().map(|guide| guide.trim().to_owned()).chain(self.checks.guides()).collect();
         let plan = Plan {
             games: &|game, replay| self.launch(game, replay),
             brief: Brief { guides, ..self.checks.brief() },
@@ -189,14 +209,24 @@ impl Session {
 
     /// Writes the replays and the page, and says what has come of it all.
     fn conclude(&self, log: &Log) -> Result<Status, Error> {
-        let effort = format!("{} in {:.1} s", count(log.effort.frames, "frame"), log.effort.time.as_secs_f64());
+        let effort =
+            format!("{} in {:.1} s", count(log.effort.frames, "frame"), log.effort.time.as_secs_f64());
         say!("explored {effort}: {}", log.summary());
         let warnings = self.warnings(log);
         let (verdicts, playthrough) = match self.args.until {
-            Some(_) => (log.findings.all.iter().map(Verdict::unproved).collect(), Some(playthrough::write(self, log)?)),
+            Some(_) => (
+                log.findings.all.iter().map(Verdict::unproved).collect(),
+                Some(playthrough::write(self, log)?),
+            ),
             None => (faults::prove_all(self, log)?, None),
         };
-        let page = page::Page { log, effort: &effort, verdicts: &verdicts, playthrough: playthrough.as_ref(), warnings: &warnings };
+        let page = page::Page {
+            log,
+            effort: &effort,
+            verdicts: &verdicts,
+            playthrough: playthrough.as_ref(),
+            warnings: &warnings,
+        };
         let path = self.folder.write_page(&page.to_html())?;
         warnings.iter().for_each(|warning| say_aside!("warning: {warning}"));
         let is_well = playthrough.as_ref().map_or(verdicts.is_empty(), Result::is_ok);
@@ -208,9 +238,15 @@ impl Session {
         if !log.has_looked() {
             return Vec::new();
         }
-        let unmet = self.args.guide.iter().enumerate().filter(|(index, _)| !log.archive.has_met_guide(*index));
-        let guides = unmet.map(|(_, guide)| format!("--guide `{}` has named no value; `retake inspect` shows the names", sanitize(guide)));
-        let overflow = log.findings.has_overflowed.then(|| "there are more faults than these; mend them, and explore again".to_owned());
+        let unmet =
+            self.args.guide.iter().enumerate().filter(|(index, _)| !log.archive.has_met_guide(*index));
+        let guides = unmet.map(|(_, guide)| {
+            format!("--guide `{}` has named no value; `retake inspect` shows the names", sanitize(guide))
+        });
+        let overflow = log
+            .findings
+            .has_overflowed
+            .then(|| "there are more faults than these; mend them, and explore again".to_owned());
         self.checks.unapplied(&log.applied).chain(guides).chain(overflow).collect()
     }
 }

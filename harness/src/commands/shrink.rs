@@ -44,12 +44,17 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     say_aside!("shrinking {} ({})", single.case.name, shrink::describe(&single.loaded.replay, miss.frame));
     faults.iter().take(1).for_each(|fault| say_aside!("the failure to keep: {}", fault.brief()));
 
-    let Some(Shrunk { smallest, proof, effort }) = shrink::shrink_and_prove(&mut searcher, &replay, &first)? else {
+    let Some(Shrunk { smallest, proof, effort }) = shrink::shrink_and_prove(&mut searcher, &replay, &first)?
+    else {
         return Err(flaky(&single, "a variant of it has failed once, and not in that way again"));
     };
     let written = smallest.tidy();
     out.write(&written)?;
-    say!("wrote {} ({}), after {effort}", show_path(&out.path), shrink::describe(&written, smallest.miss.frame));
+    say!(
+        "wrote {} ({}), after {effort}",
+        show_path(&out.path),
+        shrink::describe(&written, smallest.miss.frame)
+    );
     if effort.stop.is_some() {
         say!("the search was cut short; shrink that file again to go on");
     }

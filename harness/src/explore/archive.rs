@@ -16,8 +16,8 @@ use retake_format::protocol::Sighting;
 pub(crate) use self::file::FILE_NAME;
 use super::coverage::Coverage;
 use super::route::{Route, Start};
-use super::view::View;
 use super::senses::{Senses, Sort, Trait};
+use super::view::View;
 use super::weighted;
 
 /// Of a fact that is no place, and that no guide names.
@@ -88,7 +88,9 @@ impl Archive {
 
     /// Gives the start that the archive has already, if it has one just like it.
     pub(crate) fn add_start(&mut self, start: Arc<Start>) -> Arc<Start> {
-        let is_alike = |it: &&Arc<Start>| it.suite == start.suite && it.settings == start.settings && it.tape == start.tape;
+        let is_alike = |it: &&Arc<Start>| {
+            it.suite == start.suite && it.settings == start.settings && it.tape == start.tape
+        };
         self.starts.iter().find(is_alike).cloned().unwrap_or_else(|| {
             self.starts.push(Arc::clone(&start));
             start
@@ -97,11 +99,15 @@ impl Archive {
 
     /// Takes a look at the game, which is in `view` after `sighting`, at the end of `route`.
     pub(super) fn see(&mut self, route: &Route, view: &View, sighting: &Sighting) -> Novelty {
-        let paired = Vec::from_iter(self.senses.paired.iter().filter_map(|id| self.senses.trait_of(*id, view)));
+        let paired =
+            Vec::from_iter(self.senses.paired.iter().filter_map(|id| self.senses.trait_of(*id, view)));
         let mut novelty = Novelty::Still;
         for (id, _) in &sighting.changed {
-            let Some(one) = self.senses.trait_of(*id, view).filter(|it| self.has_room_for(*it)) else { continue };
-            novelty = novelty.max(if self.enter([one; 2], route, 1) { Novelty::NewValue } else { Novelty::Known });
+            let Some(one) = self.senses.trait_of(*id, view).filter(|it| self.has_room_for(*it)) else {
+                continue;
+            };
+            novelty =
+                novelty.max(if self.enter([one; 2], route, 1) { Novelty::NewValue } else { Novelty::Known });
             if !paired.contains(&one) {
                 self.note_look(one);
                 continue;
@@ -124,8 +130,11 @@ impl Archive {
     }
 
     fn has_room_for(&self, (id, value): Trait) -> bool {
-        let is_unlimited = || self.senses.facts.get(&id).is_some_and(|it| it.is_guided || it.sort == Sort::Place);
-        self.shelves.get(&id).is_none_or(|values| values.len() < MOST_VALUES || values.contains_key(&value) || is_unlimited())
+        let is_unlimited =
+            || self.senses.facts.get(&id).is_some_and(|it| it.is_guided || it.sort == Sort::Place);
+        self.shelves
+            .get(&id)
+            .is_none_or(|values| values.len() < MOST_VALUES || values.contains_key(&value) || is_unlimited())
     }
 
     /// Says whether it is new.
@@ -172,8 +181,11 @@ impl Archive {
     /// A full archive gives up the pairs of the fact that has most, and the routes to what is best known.
     fn keep_within_capacity(&mut self) {
         if self.entries.len() >= self.capacity.situations {
-            let size = |id: &&u64| self.shelves.get(id).into_iter().flatten().map(|(_, it)| it.entries.len()).sum::<usize>();
-            let is_value = |id: &&u64| self.senses.facts[id].sort == Sort::Value && !self.senses.facts[id].is_guided;
+            let size = |id: &&u64| {
+                self.shelves.get(id).into_iter().flatten().map(|(_, it)| it.entries.len()).sum::<usize>()
+            };
+            let is_value =
+                |id: &&u64| self.senses.facts[id].sort == Sort::Value && !self.senses.facts[id].is_guided;
             let candidates = self.senses.paired.iter();
             if let Some(&widest) = candidates.max_by_key(|id| (is_value(id), size(id))) {
                 self.senses.facts.entry(widest).or_default().is_unpaired = true;
@@ -185,7 +197,8 @@ impl Archive {
             let mut routed = Vec::from_iter(self.entries.iter_mut().filter(|entry| entry.route.is_some()));
             routed.sort_by_key(|entry| (entry.situation[0] != entry.situation[1], entry.visits));
             let kept = |starts: &[Arc<Start>]| starts.iter().map(|start| start.kept_moves()).sum::<usize>();
-            while let Some(entry) = routed.pop().filter(|_| kept(&self.starts) > self.capacity.moves * 3 / 4) {
+            while let Some(entry) = routed.pop().filter(|_| kept(&self.starts) > self.capacity.moves * 3 / 4)
+            {
                 entry.route = None;
             }
         }
@@ -199,7 +212,13 @@ impl Archive {
     pub(super) fn choose(&mut self, random: &mut Rng) -> Option<(Situation, Route)> {
         let facts = self.senses.telling.iter().map(|&id| {
             let sense = &self.senses.facts[&id];
-            let favour = if sense.is_guided { 12.0 } else if sense.sort == Sort::Value { 1.0 } else { 2.0 };
+            let favour = if sense.is_guided {
+                12.0
+            } else if sense.sort == Sort::Value {
+                1.0
+            } else {
+                2.0
+            };
             (favour * self.promises(id).fold(0.0, |most, (promise, _)| promise.max(most)).sqrt(), id)
         });
         let id = weighted(random, facts.collect())?;
@@ -222,10 +241,14 @@ impl Archive {
         let (sense, values) = (&self.senses.facts[&id], self.shelves.get(&id));
         let count = values.map_or(0, BTreeMap::len);
         values.into_iter().flatten().enumerate().filter_map(move |(rank, (value, shelf))| {
-            let depth = shelf.entries.iter().find_map(|at| self.entries[*at as usize].route.as_ref())?.frames();
+            let depth =
+                shelf.entries.iter().find_map(|at| self.entries[*at as usize].route.as_ref())?.frames();
             let is_record = sense.is_guided && sense.sort == Sort::Value && (rank == 0 || rank + 1 == count);
             let rivals = if is_record { 1 } else { count };
-            Some((depth as f64 / (f64::from(shelf.looks.saturating_add(LOOKS_IN_A_CHOICE)) * rivals as f64), *value))
+            Some((
+                depth as f64 / (f64::from(shelf.looks.saturating_add(LOOKS_IN_A_CHOICE)) * rivals as f64),
+                *value,
+            ))
         })
     }
 
@@ -235,18 +258,22 @@ impl Archive {
 
     /// Takes where the route to a situation has led. If the game has changed, it may lead elsewhere.
     pub(super) fn confirm(&mut self, situation: Situation, view: Option<&View>) {
-        if let Some(&at) = self.index.get(&situation).filter(|_| !view.is_some_and(|it| self.is_in(situation, it))) {
+        if let Some(&at) =
+            self.index.get(&situation).filter(|_| !view.is_some_and(|it| self.is_in(situation, it)))
+        {
             self.entries[at as usize] = Entry { situation, route: None, visits: 0 };
         }
     }
 
     /// For each place that counts: its name, the side of a square, and how many looks have seen it in each.
     pub(crate) fn maps(&self) -> Vec<Map<'_>> {
-        let maps = self.shelves.iter().filter(|(_, squares)| !squares.is_empty()).filter_map(|(id, squares)| {
-            let sense = self.senses.facts.get(id)?;
-            let squares = squares.iter().map(|(square, shelf)| (super::senses::unpack(*square), shelf.looks));
-            Some(Map { name: &sense.name, side: 2_f32.powi(sense.grid?), squares: squares.collect() })
-        });
+        let maps =
+            self.shelves.iter().filter(|(_, squares)| !squares.is_empty()).filter_map(|(id, squares)| {
+                let sense = self.senses.facts.get(id)?;
+                let squares =
+                    squares.iter().map(|(square, shelf)| (super::senses::unpack(*square), shelf.looks));
+                Some(Map { name: &sense.name, side: 2_f32.powi(sense.grid?), squares: squares.collect() })
+            });
         let mut maps = Vec::from_iter(maps);
         maps.sort_by_key(|map| std::cmp::Reverse(map.squares.len()));
         maps
@@ -254,7 +281,8 @@ impl Archive {
 
     /// The names of the facts that change whatever is pressed.
     pub(crate) fn noise(&self) -> Vec<&str> {
-        let mut names = Vec::from_iter(self.senses.facts.values().filter(|it| it.is_noise()).map(|it| it.name.as_str()));
+        let mut names =
+            Vec::from_iter(self.senses.facts.values().filter(|it| it.is_noise()).map(|it| it.name.as_str()));
         names.sort_unstable();
         names
     }

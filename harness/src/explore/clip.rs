@@ -28,7 +28,9 @@ impl Clip {
         for event in events {
             let (Start::At(frame), None) = (event.start, event.children) else { return None };
             clip.frames = clip.frames.max(frame + event.action.least_length());
-            clip.events.extend((!matches!(event.action, Action::Wait { .. })).then(|| (frame, event.action.clone())));
+            clip.events.extend(
+                (!matches!(event.action, Action::Wait { .. })).then(|| (frame, event.action.clone())),
+            );
         }
         Some(clip)
     }
@@ -41,7 +43,10 @@ impl Clip {
 
     pub(crate) fn to_replay(&self, settings: &Settings) -> Replay {
         let events = self.events.iter().map(|(frame, action)| event_at(*frame, action.clone()));
-        Replay { strips: vec![events.collect()], ..Replay::new(Settings { frames: self.frames, ..settings.clone() }) }
+        Replay {
+            strips: vec![events.collect()],
+            ..Replay::new(Settings { frames: self.frames, ..settings.clone() })
+        }
     }
 
     /// Adds an event that starts on this frame, which is no earlier than the others.

@@ -12,7 +12,8 @@ use super::clip::Clip;
 use super::route::Start;
 
 /// For starts that press no key and no pad's button.
-const USUAL_KEYS: [&str; 13] = ["Up", "Down", "Left", "Right", "W", "A", "S", "D", "Space", "Enter", "Escape", "Tab", "E"];
+const USUAL_KEYS: [&str; 13] =
+    ["Up", "Down", "Left", "Right", "W", "A", "S", "D", "Space", "Enter", "Escape", "Tab", "E"];
 const USUAL_WINDOW: [f32; 2] = [1280.0, 720.0];
 /// Of each list of examples.
 const MOST_EXAMPLES: usize = 512;
@@ -56,16 +57,23 @@ fn uses(action: &Action) -> Vec<(String, Action)> {
             vec![(format!("the {button} mouse button"), Action::Mouse { button, position: None, duration })]
         }
         Action::Touch { .. } => vec![("a finger".to_owned(), action.clone())],
-        Action::PadButton { pad, button, .. } | Action::Path { channel: Channel::PadButton(pad, button), .. } => {
+        Action::PadButton { pad, button, .. }
+        | Action::Path { channel: Channel::PadButton(pad, button), .. } => {
             vec![(format!("{button} of pad {pad}"), Action::PadButton { pad, button, value: 1.0, duration })]
         }
         Action::PadButtonCode { pad, code, .. } => vec![(format!("{code} of pad {pad}"), action.clone())],
         Action::Path { channel: Channel::PadAxis(pad, axis), .. } => {
-            let tilt = |value: f32| (format!("{axis} {value:+} of pad {pad}"), Action::PadAxis { pad, axis, value, duration });
+            let tilt = |value: f32| {
+                (format!("{axis} {value:+} of pad {pad}"), Action::PadAxis { pad, axis, value, duration })
+            };
             vec![tilt(-1.0), tilt(1.0)]
         }
-        Action::Look { delta, .. } => both_ways("mouse motion", delta, &|delta| Action::Look { delta, duration }),
-        Action::Scroll { delta, unit, .. } => both_ways("the wheel", delta, &|delta| Action::Scroll { delta, unit, duration }),
+        Action::Look { delta, .. } => {
+            both_ways("mouse motion", delta, &|delta| Action::Look { delta, duration })
+        }
+        Action::Scroll { delta, unit, .. } => {
+            both_ways("the wheel", delta, &|delta| Action::Scroll { delta, unit, duration })
+        }
         Action::Path { channel: Channel::Look, ref samples } => {
             uses(&Action::Look { delta: samples[samples.len() / 2].value, duration })
         }
@@ -102,17 +110,27 @@ impl Controls {
                     learnt.pauses.extend(held_until.map(|until| frame.saturating_sub(until)));
                     held_until = held_until.max(Some(frame + action.least_length()));
                 }
-                presses.into_iter().for_each(|(name, action)| by_name.entry(name).or_default().uses.push(action));
-                learnt.points.extend(matches!(action, Action::Mouse { .. }).then(|| pointer_at(tape, *frame)).flatten());
+                presses
+                    .into_iter()
+                    .for_each(|(name, action)| by_name.entry(name).or_default().uses.push(action));
+                learnt.points.extend(
+                    matches!(action, Action::Mouse { .. }).then(|| pointer_at(tape, *frame)).flatten(),
+                );
             }
             let events = Vec::from_iter(tape.events.iter().filter(|(_, action)| is_play(action)).cloned());
             learnt.tunes.extend((events.len() > 1).then_some(Clip { events, frames: tape.frames }));
         }
         let is_steering = |action: &Action| matches!(action, Action::Key(_)) || pad_of(action).is_some();
         if !by_name.values().any(|control| is_steering(&control.uses[0])) {
-            let keys = USUAL_KEYS.into_iter().filter_map(KeyCode::named).flat_map(|it| [2, 8, 20].map(|frames| key(it, frames)));
-            let usual = keys.chain([Action::Mouse { button: MouseButton::Left, position: None, duration: 2 }]);
-            usual.flat_map(|it| uses(&it)).for_each(|(name, action)| by_name.entry(name).or_default().uses.push(action));
+            let keys = USUAL_KEYS
+                .into_iter()
+                .filter_map(KeyCode::named)
+                .flat_map(|it| [2, 8, 20].map(|frames| key(it, frames)));
+            let usual =
+                keys.chain([Action::Mouse { button: MouseButton::Left, position: None, duration: 2 }]);
+            usual
+                .flat_map(|it| uses(&it))
+                .for_each(|(name, action)| by_name.entry(name).or_default().uses.push(action));
         }
         by_name.values_mut().for_each(|control| control.uses.truncate(MOST_EXAMPLES));
         Self { controls: by_name.into_iter().collect(), ..learnt }
@@ -124,7 +142,8 @@ impl Controls {
 
     /// The indexes of those that can be used after this start.
     pub(super) fn usable(&self, start: &Start) -> Vec<usize> {
-        let is_there = |at: &usize| pad_of(&self.controls[*at].1.uses[0]).is_none_or(|pad| start.has_pad(pad));
+        let is_there =
+            |at: &usize| pad_of(&self.controls[*at].1.uses[0]).is_none_or(|pad| start.has_pad(pad));
         (0..self.controls.len()).filter(is_there).collect()
     }
 
@@ -134,7 +153,13 @@ impl Controls {
     }
 
     /// One use of a control, for these frames or else for about as long as in a start.
-    pub(super) fn press(&self, control: usize, frames: Option<u64>, start: &Start, random: &mut Rng) -> Action {
+    pub(super) fn press(
+        &self,
+        control: usize,
+        frames: Option<u64>,
+        start: &Start,
+        random: &mut Rng,
+    ) -> Action {
         let (uses, fps) = (&self.controls[control].1.uses, u64::from(start.settings.fps));
         let mut action = uses[random.usize(..uses.len())].clone();
         let window = start.settings.window.unwrap_or(USUAL_WINDOW);
@@ -144,17 +169,20 @@ impl Controls {
                 *position = random.choice(&self.points).copied().filter(|_| random.bool()).or(Some(anywhere))
             }
             Action::Touch { from, to, .. } if random.bool() => {
-                (*from, *to) = (anywhere, random.bool().then(|| window.map(|side| (side * random.f32()).floor())))
+                (*from, *to) =
+                    (anywhere, random.bool().then(|| window.map(|side| (side * random.f32()).floor())))
             }
             _ => {}
         }
         if let Some(duration) = action.duration_mut() {
-            *duration = frames.unwrap_or_else(|| match random.u8(..8) {
-                0 | 1 => any_length(random, fps),
-                2 => *duration / 2,
-                3 => *duration * 2,
-                _ => *duration,
-            }).clamp(1, 2 * fps);
+            *duration = frames
+                .unwrap_or_else(|| match random.u8(..8) {
+                    0 | 1 => any_length(random, fps),
+                    2 => *duration / 2,
+                    3 => *duration * 2,
+                    _ => *duration,
+                })
+                .clamp(1, 2 * fps);
         }
         action
     }
@@ -175,8 +203,12 @@ impl Controls {
         let from = random.choice(&tune.events)?.0;
         let mut phrase = tune.excerpt(from..from + 2 + random.u64(fps / 4..=fps * 3 / 2));
         phrase.events.retain(|(_, action)| pad_of(action).is_none_or(|pad| start.has_pad(pad)));
-        if let Some(point) = pointer_at(tune, from).filter(|_| phrase.events.iter().any(|it| matches!(it.1, Action::Mouse { .. }))) {
-            phrase.events.insert(0, (0, Action::Move { target: PointerTarget::Point(point), duration: 1, within: 0 }));
+        if let Some(point) = pointer_at(tune, from)
+            .filter(|_| phrase.events.iter().any(|it| matches!(it.1, Action::Mouse { .. })))
+        {
+            phrase
+                .events
+                .insert(0, (0, Action::Move { target: PointerTarget::Point(point), duration: 1, within: 0 }));
         }
         Some(phrase)
     }
@@ -198,19 +230,27 @@ mod tests {
     use super::*;
 
     fn start(events: &str) -> Arc<Start> {
-        let replay = retake_format::parse_replay(&format!("<Replay>{events}</Replay>"), "a.xml".as_ref()).unwrap().replay;
+        let replay = retake_format::parse_replay(&format!("<Replay>{events}</Replay>"), "a.xml".as_ref())
+            .unwrap()
+            .replay;
         Start::new(String::new(), Some(0), &replay.settings, Clip::of_events(&replay.strips[0]).unwrap())
     }
 
     #[test]
     fn only_the_controls_of_the_starts_are_used_and_mostly_for_as_long() {
         let keys = start(r#"<Key frame="0" key="J" duration="37"/><Seed frame="1" value="3"/>"#);
-        let stick = start(r#"<PadConnection frame="0" connected="true"/><PadAxisPath frame="0" axis="LeftStickX">0:0.5 9:0</PadAxisPath>"#);
+        let stick = start(
+            r#"<PadConnection frame="0" connected="true"/><PadAxisPath frame="0" axis="LeftStickX">0:0.5 9:0</PadAxisPath>"#,
+        );
         let controls = Controls::learn(&[keys.clone(), stick.clone()]);
-        assert_eq!(Vec::from_iter(controls.names()), ["KeyJ", "LeftStickX +1 of pad 0", "LeftStickX -1 of pad 0"]);
+        assert_eq!(
+            Vec::from_iter(controls.names()),
+            ["KeyJ", "LeftStickX +1 of pad 0", "LeftStickX -1 of pad 0"]
+        );
         assert_eq!((controls.usable(&keys), controls.usable(&stick)), (vec![0], vec![0, 1, 2]));
         let mut random = Rng::with_seed(1);
-        let as_learnt = (0..200).filter(|_| controls.press(0, None, &keys, &mut random).least_length() == 37).count();
+        let as_learnt =
+            (0..200).filter(|_| controls.press(0, None, &keys, &mut random).least_length() == 37).count();
         assert!((80..130).contains(&as_learnt), "{as_learnt}");
     }
 

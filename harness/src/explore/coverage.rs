@@ -86,7 +86,8 @@ impl Coverage {
         let all = self.buttons.iter().flat_map(|(screen, buttons)| {
             buttons.iter().map(move |(name, standing)| (screen.as_str(), name.as_str(), *standing))
         });
-        let mut listed = BTreeSet::from_iter(all.clone().filter(|it| it.2 != Standing::Hidden).map(|it| it.1));
+        let mut listed =
+            BTreeSet::from_iter(all.clone().filter(|it| it.2 != Standing::Hidden).map(|it| it.1));
         all.filter(|&(_, name, standing)| standing != Standing::Hidden || listed.insert(name)).collect()
     }
 }

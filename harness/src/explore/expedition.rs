@@ -17,8 +17,8 @@ use super::habits::Move;
 use super::log::Errand;
 use super::route::{Route, Start};
 use super::rover::{Rover, Stretch};
-use super::view::View;
 use super::symptom::Symptom;
+use super::view::View;
 use super::{Breakdown, Camp};
 use crate::text::sanitize;
 
@@ -49,7 +49,11 @@ struct Expedition<'c, 'a, 'scope, 'env> {
 }
 
 pub(super) fn run(camp: &Camp<'_>, errand: Errand, random: &mut Rng) -> Result<(), Breakdown> {
-    let (Errand::Revisit(route) | Errand::Probe(route) | Errand::Survey(route) | Errand::Roam(route, _) | Errand::Shortcut(route, _)) = &errand;
+    let (Errand::Revisit(route)
+    | Errand::Probe(route)
+    | Errand::Survey(route)
+    | Errand::Roam(route, _)
+    | Errand::Shortcut(route, _)) = &errand;
     let (plan, start) = (camp.plan, Arc::clone(route.start()));
     let game = start.game.unwrap_or(0);
     let (forks, stall) = {
@@ -68,14 +72,18 @@ pub(super) fn run(camp: &Camp<'_>, errand: Errand, random: &mut Rng) -> Result<(
     };
     thread::scope(|scope| {
         let presses = camp.controls.usable(&start).into_iter().map(Move::Press);
-        let moves = presses.chain([Move::Wait]).chain(camp.controls.has_phrases().then_some(Move::Phrase)).collect();
+        let moves =
+            presses.chain([Move::Wait]).chain(camp.controls.has_phrases().then_some(Move::Phrase)).collect();
         let rover = Rover::new(scope, &launch, route.clone(), forks, plan.hang_after);
         let mut expedition = Expedition { camp, rover, start, random, moves, counted_frames: 0 };
         expedition.run(&errand)?;
         if let Some(thread) = expedition.rover.obstacle.take()
             && camp.log().obstacle.replace(thread.clone()).is_none()
         {
-            say_aside!("the game cannot be copied while its thread `{}` runs, so exploring is slower", sanitize(&thread));
+            say_aside!(
+                "the game cannot be copied while its thread `{}` runs, so exploring is slower",
+                sanitize(&thread)
+            );
         }
         Ok(())
     })
@@ -169,10 +177,15 @@ impl Expedition<'_, '_, '_, '_> {
             self.camp.log().findings.outings += 1;
             let patience = if self.rover.forks { self.random.u32(PATIENCE) } else { PATIENCE_WITHOUT_COPIES };
             let (mut left, mut last) = (patience, None);
-            while left > 0 && self.rover.frames < utmost && self.rover.route.frames() < longest && !self.camp.is_over() {
+            while left > 0
+                && self.rover.frames < utmost
+                && self.rover.route.frames() < longest
+                && !self.camp.is_over()
+            {
                 let Some(novelty) = self.make_move(&mut last)? else { break };
                 left = if novelty >= Novelty::NewPair { patience } else { left - 1 };
-                let is_worth_a_mark = novelty == Novelty::NewValue || novelty == Novelty::NewPair && self.random.u8(..4) == 0;
+                let is_worth_a_mark =
+                    novelty == Novelty::NewValue || novelty == Novelty::NewPair && self.random.u8(..4) == 0;
                 if is_worth_a_mark && self.rover.forks && marks.len() < MOST_MARKS {
                     self.rover.mark();
                     marks.push(OUTINGS_FROM_A_MARK);
@@ -180,7 +193,8 @@ impl Expedition<'_, '_, '_, '_> {
                 }
             }
             loop {
-                let is_spent = self.rover.frames >= limit || self.rover.route.frames() >= longest && marks.len() == 1;
+                let is_spent =
+                    self.rover.frames >= limit || self.rover.route.frames() >= longest && marks.len() == 1;
                 if is_spent || !self.rover.forks || !self.go_back()? {
                     return Ok(());
                 }
@@ -203,7 +217,9 @@ impl Expedition<'_, '_, '_, '_> {
     fn make_move(&mut self, last: &mut Option<Move>) -> Result<Option<Novelty>, Breakdown> {
         let before = self.rover.view.setting();
         let again = last.take().filter(|_| self.random.u8(..5) < 2);
-        let chosen = again.unwrap_or_else(|| self.camp.log().habits.choose(&self.rover.view, &self.moves, true, self.random));
+        let chosen = again.unwrap_or_else(|| {
+            self.camp.log().habits.choose(&self.rover.view, &self.moves, true, self.random)
+        });
         let (novelty, has_hung) = match self.clip_of(&chosen) {
             Some(clip) => self.play(clip)?,
             None => (Some(Novelty::Still), false),
@@ -237,9 +253,13 @@ impl Expedition<'_, '_, '_, '_> {
             }
             Move::Click(name) => {
                 let view = &self.rover.view;
-                let button = view.buttons.iter().position(|it| it.name == *name && !it.is_hidden && !it.is_disabled)?;
+                let button = view
+                    .buttons
+                    .iter()
+                    .position(|it| it.name == *name && !it.is_hidden && !it.is_disabled)?;
                 // A slider takes its value from where it is pressed.
-                let at = if self.random.u8(..4) == 0 { [self.random.f32(), 0.5] } else { PointerTarget::CENTRE };
+                let at =
+                    if self.random.u8(..4) == 0 { [self.random.f32(), 0.5] } else { PointerTarget::CENTRE };
                 let point = self.rover.aim(button, at);
                 let standing = if point.is_some() { Standing::Pressed } else { Standing::Covered };
                 self.camp.log().archive.coverage.raise(&self.rover.view.screen, name, standing);
@@ -269,18 +289,23 @@ impl Expedition<'_, '_, '_, '_> {
         }
         stretch.symptoms.sort_by_key(|(frame, _)| frame.unwrap_or(u64::MAX));
         let (route, plan, mut log) = (&self.rover.route, self.camp.plan, self.camp.log());
-        log.effort.frames += self.rover.frames - std::mem::replace(&mut self.counted_frames, self.rover.frames);
+        log.effort.frames +=
+            self.rover.frames - std::mem::replace(&mut self.counted_frames, self.rover.frames);
         log.applied.extend(stretch.applied);
         log.slowest_move = log.slowest_move.max(screen.map_or_else(Default::default, |_| stretch.time));
 
-        let (witness, seeks) = (|frames: u64| Witness { route: route.clone(), frames }, !plan.brief.until.is_empty());
+        let (witness, seeks) =
+            (|frames: u64| Witness { route: route.clone(), frames }, !plan.brief.until.is_empty());
         let mut turns_back_at = None;
         for (frame, symptom) in stretch.symptoms {
             // Any later one may only follow from it. An error in the log leaves the game as it was.
-            let (is_harmless, is_fatal) = (matches!(symptom, Symptom::Error(_)) && !seeks, symptom.is_fatal());
+            let (is_harmless, is_fatal) =
+                (matches!(symptom, Symptom::Error(_)) && !seeks, symptom.is_fatal());
             let frame = frame.unwrap_or(route.frames());
             let fault = log.add_fault(symptom, witness(frame));
-            if is_fatal || screen.is_some() && !is_harmless && fault.is_some_and(|at| log.findings.turns_back(at)) {
+            if is_fatal
+                || screen.is_some() && !is_harmless && fault.is_some_and(|at| log.findings.turns_back(at))
+            {
                 turns_back_at = Some(frame);
                 break;
             }
@@ -295,9 +320,17 @@ impl Expedition<'_, '_, '_, '_> {
             let route = Route::along(&self.start, glance.frame);
             view.take(&glance);
             view.screen = Arc::clone(&now);
-            log.see(is_kept(glance.frame).then_some(&route), &view, &glance, screen.replace(now).as_deref(), self.random);
+            log.see(
+                is_kept(glance.frame).then_some(&route),
+                &view,
+                &glance,
+                screen.replace(now).as_deref(),
+                self.random,
+            );
         }
-        let novelty = stretch.sighting.map(|it| log.see(is_kept(it.frame).then_some(route), &self.rover.view, &it, screen.as_deref(), self.random));
+        let novelty = stretch.sighting.map(|it| {
+            log.see(is_kept(it.frame).then_some(route), &self.rover.view, &it, screen.as_deref(), self.random)
+        });
         if log.is_spent(plan) {
             self.camp.end();
         }

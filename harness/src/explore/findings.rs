@@ -43,7 +43,12 @@ pub(crate) struct Findings {
 
 impl Findings {
     /// Gives the fault's index, and whether it is new.
-    pub(super) fn add(&mut self, symptom: Symptom, witness: Witness, effort: super::Effort) -> Option<(usize, bool)> {
+    pub(super) fn add(
+        &mut self,
+        symptom: Symptom,
+        witness: Witness,
+        effort: super::Effort,
+    ) -> Option<(usize, bool)> {
         let identity = symptom.identity();
         if let Some(&at) = self.by_identity.get(&identity) {
             let witnesses = &mut self.all[at].witnesses;
@@ -60,7 +65,13 @@ impl Findings {
             return None;
         }
         self.by_identity.insert(identity, self.all.len());
-        self.all.push(Finding { symptom, witnesses: vec![witness], met_after: effort, first_outing: self.outings, ended_outings: 0 });
+        self.all.push(Finding {
+            symptom,
+            witnesses: vec![witness],
+            met_after: effort,
+            first_outing: self.outings,
+            ended_outings: 0,
+        });
         Some((self.all.len() - 1, true))
     }
 
@@ -68,7 +79,8 @@ impl Findings {
     /// met nearly everywhere must not hide the rest of the game.
     pub(super) fn turns_back(&mut self, at: usize) -> bool {
         let finding = &mut self.all[at];
-        let is_barrier = finding.ended_outings >= LEAST_BARRED && finding.ended_outings * 3 > self.outings - finding.first_outing;
+        let is_barrier = finding.ended_outings >= LEAST_BARRED
+            && finding.ended_outings * 3 > self.outings - finding.first_outing;
         finding.ended_outings += if is_barrier { 3 } else { 1 };
         !is_barrier
     }

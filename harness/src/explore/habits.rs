@@ -46,7 +46,8 @@ impl Habits {
         let buttons = view.buttons.iter().filter(|button| clicks && !button.is_hidden && !button.is_disabled);
         let all = moves.iter().cloned().chain(buttons.map(|button| Move::Click(button.name.clone())));
         let weigh = |one: Move| {
-            let Record { tries, effect, hangs } = records.and_then(|it| it.get(&one)).copied().unwrap_or_default();
+            let Record { tries, effect, hangs } =
+                records.and_then(|it| it.get(&one)).copied().unwrap_or_default();
             let promise = match one {
                 _ if self.is_blind => 1.0,
                 // A button is there to be pressed, whether or not its effect shows.
@@ -66,6 +67,10 @@ impl Habits {
         }
         let record = self.records.entry(setting).or_default().entry(made).or_default();
         self.count += usize::from(record.tries == 0.0);
-        *record = Record { tries: record.tries + 1.0, effect: record.effect + effect, hangs: record.hangs + u32::from(has_hung) };
+        *record = Record {
+            tries: record.tries + 1.0,
+            effect: record.effect + effect,
+            hangs: record.hangs + u32::from(has_hung),
+        };
     }
 }

@@ -12,8 +12,8 @@ use super::archive::{Archive, Novelty, Situation};
 use super::findings::{Findings, Witness};
 use super::habits::Habits;
 use super::route::{Route, Start};
-use super::view::View;
 use super::symptom::Symptom;
+use super::view::View;
 use super::{Effort, Plan};
 use crate::text::count;
 
@@ -79,13 +79,22 @@ fn somewhere(start: &Arc<Start>, random: &mut Rng) -> Route {
 }
 
 impl Log {
-    pub(super) fn new(plan: &Plan<'_>, archive: Archive, new_starts: &[Arc<Start>], controls: Vec<String>, random: &mut Rng) -> Self {
+    pub(super) fn new(
+        plan: &Plan<'_>,
+        archive: Archive,
+        new_starts: &[Arc<Start>],
+        controls: Vec<String>,
+        random: &mut Rng,
+    ) -> Self {
         let playable = archive.suspects.iter().filter(|route| route.start().game.is_some());
         let mut errands = VecDeque::from_iter(playable.cloned().map(Errand::Revisit));
         if !plan.is_random {
-            let probes = (0..FIRST_PROBES).filter_map(|_| Some(somewhere(random.choice(new_starts)?, random)));
+            let probes =
+                (0..FIRST_PROBES).filter_map(|_| Some(somewhere(random.choice(new_starts)?, random)));
             errands.extend(probes.map(Errand::Probe));
-            errands.extend(new_starts.iter().map(|start| Errand::Survey(Route::along(start, start.tape.frames))));
+            errands.extend(
+                new_starts.iter().map(|start| Errand::Survey(Route::along(start, start.tape.frames))),
+            );
         }
         let mut habits = Habits::default();
         habits.is_blind = plan.is_random;
@@ -121,14 +130,17 @@ impl Log {
 
     pub(super) fn next_errand(&mut self, plan: &Plan<'_>, random: &mut Rng) -> Option<Errand> {
         self.expeditions += 1;
-        if self.is_spent(plan) || !self.has_looked && self.errands.is_empty() && self.expeditions > MOST_FALSE_STARTS {
+        if self.is_spent(plan)
+            || !self.has_looked && self.errands.is_empty() && self.expeditions > MOST_FALSE_STARTS
+        {
             return None;
         }
         if let Some(errand) = self.errands.pop_front() {
             return Some(errand);
         }
         // A hang takes too long to be met for the sake of a shorter route.
-        let fault = random.choice(&self.findings.all).filter(|it| !matches!(it.symptom, Symptom::Hang { .. }));
+        let fault =
+            random.choice(&self.findings.all).filter(|it| !matches!(it.symptom, Symptom::Hang { .. }));
         if let Some(fault) = fault.filter(|_| !plan.is_random && random.u32(..TO_A_FAULT) == 0)
             && let Some(shortcut) = fault.witnesses[0].route.shortcut(random)
         {
@@ -136,7 +148,8 @@ impl Log {
         }
         let returns = !plan.is_random && random.u32(..FROM_A_START) > 0;
         if let Some((situation, route)) = returns.then(|| self.archive.choose(random)).flatten() {
-            let shortcut = (random.f32() < self.shortcut_luck.max(LEAST_SHORTCUTS)).then(|| route.shortcut(random));
+            let shortcut =
+                (random.f32() < self.shortcut_luck.max(LEAST_SHORTCUTS)).then(|| route.shortcut(random));
             return Some(match shortcut.flatten() {
                 Some(shortcut) => Errand::Shortcut(shortcut, situation),
                 None => Errand::Roam(route, Some(situation)),
@@ -152,11 +165,22 @@ impl Log {
 
     /// The time that a frame is given now. A hang costs all of it, so once one is known, it is cut short.
     pub(crate) fn stall(&self, hang_after: Duration) -> Duration {
-        if self.findings.has_hang() { (self.slowest_move * 3).max(LEAST_STALL).min(hang_after) } else { hang_after }
+        if self.findings.has_hang() {
+            (self.slowest_move * 3).max(LEAST_STALL).min(hang_after)
+        } else {
+            hang_after
+        }
     }
 
     /// Takes a look at the game, which was on `screen` before. That is `None` for its first look.
-    pub(super) fn see(&mut self, route: Option<&Route>, view: &View, sighting: &Sighting, screen: Option<&str>, random: &mut Rng) -> Novelty {
+    pub(super) fn see(
+        &mut self,
+        route: Option<&Route>,
+        view: &View,
+        sighting: &Sighting,
+        screen: Option<&str>,
+        random: &mut Rng,
+    ) -> Novelty {
         self.has_looked = true;
         self.archive.senses.see(sighting, view, random.u64(..));
         self.archive.coverage.see(view, sighting, screen != Some(&view.screen));
@@ -182,7 +206,8 @@ impl Log {
     /// Notes and shows how far it has come, if that is due.
     pub(super) fn tick(&mut self, is_last: bool) {
         self.effort.time = self.began.elapsed();
-        if is_last || self.growth.last().is_none_or(|(time, _)| self.effort.time >= *time + self.growth_every) {
+        if is_last || self.growth.last().is_none_or(|(time, _)| self.effort.time >= *time + self.growth_every)
+        {
             if self.growth.len() >= MOST_GROWTH_POINTS {
                 self.growth = self.growth.iter().copied().step_by(2).collect();
                 self.growth_every *= 2;
@@ -200,7 +225,9 @@ impl Log {
         let (screens, buttons) = (self.archive.coverage.screens(), self.archive.coverage.buttons());
         let seen = screens.iter().filter(|(_, is_seen)| *is_seen).count();
         let pressed = buttons.iter().filter(|(.., standing)| *standing == super::Standing::Pressed).count();
-        let share = |part: usize, all: usize, noun: &str| (all > 0).then(|| format!("{part} of {}", count(all as u64, noun)));
+        let share = |part: usize, all: usize, noun: &str| {
+            (all > 0).then(|| format!("{part} of {}", count(all as u64, noun)))
+        };
         let parts = [
             Some(count(self.archive.len() as u64, "situation")),
             share(seen, screens.len(), "screen"),
@@ -214,7 +241,10 @@ impl Log {
     pub(super) fn close(&mut self) {
         self.tick(true);
         self.archive.suspects.retain(|route| route.start().game.is_none());
-        let unvisited = self.errands.drain(..).filter_map(|it| if let Errand::Revisit(route) = it { Some(route) } else { None });
+        let unvisited = self
+            .errands
+            .drain(..)
+            .filter_map(|it| if let Errand::Revisit(route) = it { Some(route) } else { None });
         let met = self.findings.all.iter().map(|finding| finding.witnesses[0].route.clone());
         self.archive.suspects.extend(unvisited.chain(met));
     }

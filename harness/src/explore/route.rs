@@ -34,9 +34,14 @@ impl Start {
     }
 
     /// Plays the launch's replay past any failure, and takes down what the game gets.
-    pub(crate) fn tape(suite: String, game: usize, mut launch: Launch<'_>) -> Result<(Arc<Self>, Playback), LaunchError> {
+    pub(crate) fn tape(
+        suite: String,
+        game: usize,
+        mut launch: Launch<'_>,
+    ) -> Result<(Arc<Self>, Playback), LaunchError> {
         let request = launch.request_mut();
-        (request.exploring, request.probe.keep_going, request.fail_on_log) = (Some(Exploring::Tape), true, None);
+        (request.exploring, request.probe.keep_going, request.fail_on_log) =
+            (Some(Exploring::Tape), true, None);
         let settings = request.replay.settings.clone();
         let mut recorder = Recorder::new(Replay::new(settings.clone()), 0, 1);
         recorder.drop_checksums();
@@ -181,13 +186,18 @@ mod tests {
     #[test]
     fn a_shortcut_leaves_out_only_what_has_led_back() {
         let start = Start::new(String::new(), None, &Settings::default(), Clip::idle(5));
-        let route = [(10, 7), (20, 8), (40, 7), (80, 0), (160, 0)].iter().fold(Route::along(&start, 1), |route, it| {
-            let route = route.then(Clip::idle(it.0));
-            route.note_end(it.1);
-            route
-        });
+        let route = [(10, 7), (20, 8), (40, 7), (80, 0), (160, 0)].iter().fold(
+            Route::along(&start, 1),
+            |route, it| {
+                let route = route.then(Clip::idle(it.0));
+                route.note_end(it.1);
+                route
+            },
+        );
         let mut random = Rng::with_seed(0);
-        let lengths = std::collections::BTreeSet::from_iter((0..40).map(|_| route.shortcut(&mut random).map(|it| it.frames())));
+        let lengths = std::collections::BTreeSet::from_iter(
+            (0..40).map(|_| route.shortcut(&mut random).map(|it| it.frames())),
+        );
         assert_eq!(lengths, [None, Some(1 + 10 + 80 + 160)].into());
     }
 

@@ -8,9 +8,7 @@ use std::thread::{Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
 use retake_format::model::{Level, Replay};
-use retake_format::protocol::{
-    Command, ExploreNews, Failure, Instruction, Problem, Report, Sighting,
-};
+use retake_format::protocol::{Command, ExploreNews, Failure, Instruction, Problem, Report, Sighting};
 use retake_format::source::Place;
 
 use super::clip::Clip;
@@ -82,7 +80,20 @@ impl<'scope, 'env> Rover<'scope, 'env> {
         hang_after: Duration,
     ) -> Self {
         let (view, marks) = Default::default();
-        Self { scope, launch, hang_after, least_level: Level::Error, process: None, route, view, marks, has_returned: false, forks, obstacle: None, frames: 0 }
+        Self {
+            scope,
+            launch,
+            hang_after,
+            least_level: Level::Error,
+            process: None,
+            route,
+            view,
+            marks,
+            has_returned: false,
+            forks,
+            obstacle: None,
+            frames: 0,
+        }
     }
 
     /// Plays its route in a new process.
@@ -111,7 +122,11 @@ impl<'scope, 'env> Rover<'scope, 'env> {
 
     /// Where to click for this place in a button's box.
     pub(super) fn aim(&mut self, button: usize, at: [f32; 2]) -> Option<[f32; 2]> {
-        if let ExploreNews::Aimed(point) = self.ask(Instruction::Aim(button as u32, at))? { point } else { None }
+        if let ExploreNews::Aimed(point) = self.ask(Instruction::Aim(button as u32, at))? {
+            point
+        } else {
+            None
+        }
     }
 
     /// Makes this a place to come [back](Self::back) to.
@@ -120,7 +135,11 @@ impl<'scope, 'env> Rover<'scope, 'env> {
         if let Some(ExploreNews::Branched(Err(thread))) = &answer {
             (self.forks, self.obstacle) = (false, Some(thread.clone()));
         }
-        self.marks.push((self.route.clone(), self.view.clone(), answer == Some(ExploreNews::Branched(Ok(())))));
+        self.marks.push((
+            self.route.clone(),
+            self.view.clone(),
+            answer == Some(ExploreNews::Branched(Ok(()))),
+        ));
     }
 
     /// Goes back to the last mark, which is then none any more. Says whether it has got there.
@@ -199,14 +218,19 @@ impl<'scope, 'env> Rover<'scope, 'env> {
             Report::Explore(ExploreNews::Applied(place)) => stretch.applied.push(place),
             Report::Explore(ExploreNews::Arrived(frame)) => _ = stretch.arrival.get_or_insert(frame),
             Report::Log(line) if line.level >= self.least_level && stretch.symptoms.len() < MOST_SYMPTOMS => {
-                let is_repeated = |(_, it): &(_, Symptom)| matches!(it, Symptom::Error(old) if old.message == line.message);
+                let is_repeated =
+                    |(_, it): &(_, Symptom)| matches!(it, Symptom::Error(old) if old.message == line.message);
                 if !stretch.symptoms.iter().any(is_repeated) {
                     stretch.symptoms.push((Some(line.frame + 1), Symptom::Error(line)));
                 }
             }
-            Report::Panic { message, location, .. } => stretch.add_fatal(Symptom::Panic { message, location }),
+            Report::Panic { message, location, .. } => {
+                stretch.add_fatal(Symptom::Panic { message, location })
+            }
             Report::Failure(failure) => {
-                if let Problem::QuitEarly { code } = failure.problem && code != 0 {
+                if let Problem::QuitEarly { code } = failure.problem
+                    && code != 0
+                {
                     self.note_crash(stretch, format!("it quits with {code}"));
                 }
             }

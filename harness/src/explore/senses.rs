@@ -62,7 +62,9 @@ impl Sense {
     /// Whether it changes whatever is pressed.
     pub(super) fn is_noise(&self) -> bool {
         let is_often = |one_in: u32| self.drifts >= LEAST_EVIDENCE && self.drifts * one_in >= self.probes;
-        self.sort == Sort::Value && !self.is_guided && (is_often(2) || is_often(16) && self.answers < self.drifts)
+        self.sort == Sort::Value
+            && !self.is_guided
+            && (is_often(2) || is_often(16) && self.answers < self.drifts)
     }
 
     fn counts(&self) -> bool {
@@ -120,8 +122,12 @@ impl Senses {
         for fact in &sighting.met {
             self.met_guides.extend(&fact.guides);
             if self.facts.len() < MOST_FACTS || self.facts.contains_key(&fact.id) || !fact.guides.is_empty() {
-                let sense = self.facts.entry(fact.id).or_insert_with(|| Sense { name: fact.name.clone(), ..Sense::default() });
-                has_news |= std::mem::replace(&mut sense.is_guided, !fact.guides.is_empty()) != sense.is_guided;
+                let sense = self
+                    .facts
+                    .entry(fact.id)
+                    .or_insert_with(|| Sense { name: fact.name.clone(), ..Sense::default() });
+                has_news |=
+                    std::mem::replace(&mut sense.is_guided, !fact.guides.is_empty()) != sense.is_guided;
             }
         }
         for (id, reading) in &sighting.changed {
@@ -157,7 +163,9 @@ impl Senses {
                 Reading::State(hash) | Reading::Word(hash) => hash.into(),
                 Reading::Whole(count) => count.cast_unsigned(),
                 Reading::Real(number) => number.to_bits(),
-                Reading::Place(place) => place.iter().fold(0, |bits: u64, at| bits.rotate_left(21) ^ u64::from(at.to_bits())),
+                Reading::Place(place) => {
+                    place.iter().fold(0, |bits: u64, at| bits.rotate_left(21) ^ u64::from(at.to_bits()))
+                }
             };
             sum.wrapping_add(Rng::with_seed(id ^ bits).u64(..))
         });
@@ -179,8 +187,11 @@ impl Senses {
             sense.drifts += u32::from(next != Some(unpressed));
             sense.answers += u32::from(answer != Some(unpressed));
             let other = answer.filter(|answer| *answer != unpressed).or(next.filter(|_| sense.is_guided));
-            if let (Reading::Place(one), Some(Reading::Place(other))) = (unpressed, other.filter(|it| *it != unpressed)) {
-                let distance = one.iter().zip(other).map(|(one, other)| (one - other).powi(2)).sum::<f32>().sqrt();
+            if let (Reading::Place(one), Some(Reading::Place(other))) =
+                (unpressed, other.filter(|it| *it != unpressed))
+            {
+                let distance =
+                    one.iter().zip(other).map(|(one, other)| (one - other).powi(2)).sum::<f32>().sqrt();
                 sense.distances.truncate(KEPT_DISTANCES - 1);
                 sense.distances.splice(..0, Some(distance).filter(|it| it.is_normal()));
             }
@@ -220,7 +231,8 @@ impl Senses {
         telling.sort_by_key(|(_, sense)| (!is_leading(sense), sense.changes));
         let mut histories = BTreeSet::new();
         telling.retain(|(_, sense)| histories.insert(sense.history) || is_leading(sense));
-        self.paired = telling.iter().filter(|(_, it)| !it.is_unpaired).take(MOST_PAIRED).map(|(id, _)| **id).collect();
+        self.paired =
+            telling.iter().filter(|(_, it)| !it.is_unpaired).take(MOST_PAIRED).map(|(id, _)| **id).collect();
         self.telling = telling.into_iter().map(|(id, _)| *id).collect();
     }
 

@@ -16,11 +16,20 @@ const LONGEST_WORDING: usize = 120;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Symptom {
-    Panic { message: String, location: Option<String> },
+    Panic {
+        message: String,
+        location: Option<String>,
+    },
     /// The game has ended in this way, which is not that of quitting.
-    Crash { how: String, screen: String },
+    Crash {
+        how: String,
+        screen: String,
+    },
     /// `is_certain` if it was given the whole time that the user allows a frame.
-    Hang { screen: String, is_certain: bool },
+    Hang {
+        screen: String,
+        is_certain: bool,
+    },
     Error(LogLine),
     NotFinite(Box<Check>),
     /// A check of `--always`.
@@ -45,7 +54,9 @@ impl Symptom {
     pub(crate) fn identity(&self) -> String {
         match self {
             // A dependency panics in one place for many callers, as Bevy does for any system's error.
-            Self::Panic { location: Some(place), .. } if Path::new(place).is_relative() => format!("panic {place}"),
+            Self::Panic { location: Some(place), .. } if Path::new(place).is_relative() => {
+                format!("panic {place}")
+            }
             Self::Panic { message, .. } => format!("panic {}", wording(message)),
             Self::Crash { how, screen } => format!("crash {how} {screen}"),
             Self::Hang { screen, .. } => format!("hang {screen}"),
@@ -84,7 +95,9 @@ impl Symptom {
             }
             Self::Crash { how, screen } => format!("a crash{}: {how}", on(screen)),
             Self::Hang { screen, .. } => format!("a hang{}", on(screen)),
-            Self::Error(line) => format!("a line of level {} in the log: {}", line.level.name(), first_line(&line.message)),
+            Self::Error(line) => {
+                format!("a line of level {} in the log: {}", line.level.name(), first_line(&line.message))
+            }
             Self::NotFinite(check) => format!("a place that is not finite: {}", check.subject),
             Self::Broken(check) => format!("a check that does not always hold: {}", cut(&as_xml(check), 200)),
         })
@@ -106,7 +119,8 @@ impl Symptom {
                     pieces if pieces.len() > 1 => LogPattern::Matches(pieces.join(NUMBER_PATTERN)),
                     _ => LogPattern::Contains(words.to_owned()),
                 };
-                let check = CheckLog { pattern, level: Some(line.level), within: 0, exists: false, message: None };
+                let check =
+                    CheckLog { pattern, level: Some(line.level), within: 0, exists: false, message: None };
                 Some((frame, Action::CheckLog(Box::new(check))))
             }
         }
@@ -115,7 +129,9 @@ impl Symptom {
     /// Whether a replay with its [check](Self::check), which has failed for this cause, shows it.
     pub(crate) fn is_shown_by(&self, cause: &Cause) -> bool {
         match (self, cause) {
-            (Self::Panic { message, location }, Cause::Panic(place)) => place == location.as_ref().unwrap_or(message),
+            (Self::Panic { message, location }, Cause::Panic(place)) => {
+                place == location.as_ref().unwrap_or(message)
+            }
             (Self::Crash { .. }, Cause::Exit(status)) => !status.success(),
             (Self::Crash { .. }, Cause::Event(_, Problem::QuitEarly { code })) => *code != 0,
             (Self::Hang { .. }, Cause::Hang) => true,
@@ -145,7 +161,12 @@ mod tests {
     use super::*;
 
     fn error(message: &str) -> Symptom {
-        Symptom::Error(LogLine { frame: 0, level: Level::Error, target: String::new(), message: message.into() })
+        Symptom::Error(LogLine {
+            frame: 0,
+            level: Level::Error,
+            target: String::new(),
+            message: message.into(),
+        })
     }
 
     fn panic(location: &str, message: &str) -> String {
@@ -159,7 +180,8 @@ mod tests {
         assert_ne!(error(one).identity(), error("no slot").identity());
         let Some((9, Action::CheckLog(check))) = error(one).check(9) else { panic!("it has no check") };
         let LogPattern::Matches(pattern) = check.pattern else { panic!("it takes one number only") };
-        let matches = [one, other, "slot 3 of 12v1 is at 1"].map(|line| Regex::new(&pattern).unwrap().is_match(line));
+        let matches =
+            [one, other, "slot 3 of 12v1 is at 1"].map(|line| Regex::new(&pattern).unwrap().is_match(line));
         assert_eq!(matches, [true, true, false]);
     }
 

@@ -32,7 +32,8 @@ impl View {
     }
 
     pub(super) fn enter(&mut self, states: &[(String, String)]) {
-        let mut variants = Vec::from_iter(states.iter().map(|(state, variant)| format!("{state}::{variant}")));
+        let mut variants =
+            Vec::from_iter(states.iter().map(|(state, variant)| format!("{state}::{variant}")));
         variants.sort();
         self.screen = variants.join(", ").into();
     }

@@ -9,7 +9,8 @@ use std::time::Duration;
 use retake_format::baseline::Cells;
 use retake_format::model::Level;
 use retake_format::protocol::{
-    Capture, Curve, ExploreNews, Failure, LogLine, Problem, Report, Samples, SearchNews, Site, Summary, WorldState,
+    Capture, Curve, ExploreNews, Failure, LogLine, Problem, Report, Samples, SearchNews, Site, Summary,
+    WorldState,
 };
 use retake_format::source::Place;
 
@@ -210,7 +211,9 @@ impl Playback {
             Report::FrameChecksums(checksums) => self.checksums.extend(checksums),
             Report::State(state) => self.state = Some(state),
             Report::Followed(curve) => self.followed = Some(curve),
-            Report::Search(SearchNews::Resting { .. }) | Report::Explore(ExploreNews::Returned(_)) => self.rest(),
+            Report::Search(SearchNews::Resting { .. }) | Report::Explore(ExploreNews::Returned(_)) => {
+                self.rest()
+            }
             Report::Recorded(_)
             | Report::Search(_)
             | Report::Explore(_)

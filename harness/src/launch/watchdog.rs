@@ -82,7 +82,9 @@ impl Watchdog {
             return Some(Ending::OutlivedPanic);
         }
         let stall = if status.frame > Some(0) { self.stall } else { self.stall.max(LEAST_START_UP_STALL) };
-        passed_limit.map(Ending::TimedOut).or((now - self.last_change >= stall).then_some(Ending::Stalled(stall)))
+        passed_limit
+            .map(Ending::TimedOut)
+            .or((now - self.last_change >= stall).then_some(Ending::Stalled(stall)))
     }
 }
 
@@ -128,7 +130,8 @@ mod tests {
     fn a_short_limit_on_a_frame_leaves_time_to_start_up() {
         for (frame, limit) in [(0, LEAST_START_UP_STALL), (1, seconds(2))] {
             let start = Instant::now();
-            let mut watchdog = Watchdog { stall: seconds(2), ..Watchdog::new(start, None, seconds(10), false) };
+            let mut watchdog =
+                Watchdog { stall: seconds(2), ..Watchdog::new(start, None, seconds(10), false) };
             let ending = (0..100).find_map(|second| watchdog.check(start + seconds(second), at(frame)));
             assert_eq!(ending, Some(Ending::Stalled(limit)));
         }

@@ -152,7 +152,10 @@ impl Worker<'_, '_> {
         let Job { id, candidate } = job.or_else(|| self.next_job())?;
         // A copy may hang on a lock that one of the threads which it lacks has held.
         let forks = self.searching != Searching::WhenAsked { checkpoint_every: None };
-        if forks && !self.seeks_hang && ended.as_ref().is_ok_and(|playback| matches!(playback.ending, Ending::Stalled(_))) {
+        if forks
+            && !self.seeks_hang
+            && ended.as_ref().is_ok_and(|playback| matches!(playback.ending, Ending::Stalled(_)))
+        {
             return Some((id, play_whole(self.start(&candidate.replay))));
         }
         Some((id, ended.map(|playback| transcript.attempt(&candidate.replay, candidate.until, playback))))

@@ -80,7 +80,8 @@ pub(super) fn role(world: &World, entity: Entity) -> Option<String> {
 
 /// Whether a widget with this role is there to be clicked.
 pub(super) fn is_control(role: &str) -> bool {
-    let kinds = ["Button", "CheckBox", "ComboBox", "Input", "Link", "MenuItem", "Option", "Slider", "Switch", "Tab"];
+    let kinds =
+        ["Button", "CheckBox", "ComboBox", "Input", "Link", "MenuItem", "Option", "Slider", "Switch", "Tab"];
     kinds.iter().any(|kind| role.ends_with(kind)) || role.starts_with("MenuItem")
 }
 

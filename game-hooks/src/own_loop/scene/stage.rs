@@ -134,9 +134,12 @@ impl<'a, G: Game + 'a> Layout for OpenScene<'a, G> {
 
     /// What has bounds and values, but neither a text nor a role, is a thing of the world.
     fn clickables(&self) -> Vec<ObjectId> {
-        let is_widget = |entry: &Entry<'_>| entry.text.is_some() || entry.role.is_some() || entry.components.is_empty();
+        let is_widget =
+            |entry: &Entry<'_>| entry.text.is_some() || entry.role.is_some() || entry.components.is_empty();
         let mut objects = self.objects();
-        objects.retain(|&object| self.scene.entry(object).bounds.is_some() && is_widget(self.scene.entry(object)));
+        objects.retain(|&object| {
+            self.scene.entry(object).bounds.is_some() && is_widget(self.scene.entry(object))
+        });
         objects
     }
 

@@ -74,7 +74,12 @@ impl Surveyor {
     pub(crate) fn new(guides: Vec<String>, dependencies: Dependencies) -> Self {
         let all = Baseline::every(1);
         let names = Names { guides, ..Names::default() };
-        Self { choice: Choice::new(&all, dependencies), fields: Fields::new(&all), names, last: BTreeMap::new() }
+        Self {
+            choice: Choice::new(&all, dependencies),
+            fields: Fields::new(&all),
+            names,
+            last: BTreeMap::new(),
+        }
     }
 
     /// The facts that are new, and the readings that have changed. `progress` is a fact beside the game's.
@@ -133,7 +138,8 @@ impl Sheet<'_> {
     fn read_group(&mut self, reader: &mut Reader<'_>, choice: &Choice, group: &Group) {
         let (stage, kind, count) = (reader.stage, group.kind.to_string(), group.objects.len());
         self.put(&kind, Topic::Count, reader.fields, Reading::Whole(count as i64));
-        let is_layout = || matches!(group.kind, Kind::Untagged { .. }) && stage.place(group.objects[0]).is_none();
+        let is_layout =
+            || matches!(group.kind, Kind::Untagged { .. }) && stage.place(group.objects[0]).is_none();
         if count > MANY || group.is_anonymous && (count > 1 || is_layout()) {
             return;
         }
@@ -152,7 +158,8 @@ impl Sheet<'_> {
             }
         }
         let holder = format!("all {kind}");
-        sums.into_iter().for_each(|(id, sum)| self.put(&holder, Topic::Field(id), reader.fields, Reading::Word(sum)));
+        sums.into_iter()
+            .for_each(|(id, sum)| self.put(&holder, Topic::Field(id), reader.fields, Reading::Word(sum)));
     }
 
     /// Takes the values that have been read of one holder. Those that say where it is become the place of `owner`.
@@ -172,7 +179,9 @@ impl Sheet<'_> {
                 _ => false,
             };
             if !is_placed || self.names.of(holder, Topic::Field(id), reader.fields).1 {
-                reading(&value).into_iter().for_each(|it| self.put(holder, Topic::Field(id), reader.fields, it));
+                reading(&value)
+                    .into_iter()
+                    .for_each(|it| self.put(holder, Topic::Field(id), reader.fields, it));
             }
         }
         if let Some(place) = known_place.or(place).filter(|place| place.iter().all(|it| it.is_finite())) {
@@ -184,7 +193,8 @@ impl Sheet<'_> {
     fn read_texts(&mut self, stage: &dyn Stage, fields: &Fields) {
         let mut texts: BTreeMap<String, u32> = BTreeMap::new();
         let shown = stage.text_objects().into_iter().filter(|&object| stage.hidden_by(object).is_none());
-        for (object, text) in shown.filter_map(|object| Some((object, stage.text(object)?))).take(MOST_TEXTS) {
+        for (object, text) in shown.filter_map(|object| Some((object, stage.text(object)?))).take(MOST_TEXTS)
+        {
             let sum = texts.entry(find::path(stage, object)).or_default();
             *sum = sum.wrapping_add(Value::Text(text).hash());
         }
@@ -208,7 +218,8 @@ impl Names {
         };
         let names_it = |guide: &str| match &field {
             Some(field) => {
-                field.aspect != Aspect::Presence && (field.is_within(guide) || field.path == guide) || name == guide
+                field.aspect != Aspect::Presence && (field.is_within(guide) || field.path == guide)
+                    || name == guide
             }
             None => name == guide || topic != Topic::Count && holder.rsplit('/').next() == Some(guide),
         };
@@ -226,7 +237,9 @@ fn reading(value: &Value) -> Option<Reading> {
         Value::Float(_) | Value::Double(_) | Value::Floats(_) => {
             value.size().filter(|size| size.is_finite()).map(|size| Reading::Real(size.into()))
         }
-        Value::Present | Value::Bool(_) | Value::Text(_) | Value::Word(_) => Some(Reading::Word(value.hash())),
+        Value::Present | Value::Bool(_) | Value::Text(_) | Value::Word(_) => {
+            Some(Reading::Word(value.hash()))
+        }
         Value::Reference(target) => Some(Reading::Word(Value::Word(target.kind.to_string()).hash())),
         Value::Absent | Value::Hash(_) | Value::Opaque(_) => None,
     }
@@ -238,7 +251,9 @@ fn part(field: &Field) -> Part {
     let (outer, last) = path.rsplit_once('.').unwrap_or(("", &path));
     match ["x", "y", "z"].iter().position(|axis| *axis == last) {
         _ if field.aspect != Aspect::Value => Part::None,
-        Some(axis) if is_place(outer) || outer.is_empty() && !NO_PLACES.iter().any(|it| type_name.contains(it)) => {
+        Some(axis)
+            if is_place(outer) || outer.is_empty() && !NO_PLACES.iter().any(|it| type_name.contains(it)) =>
+        {
             Part::Axis(axis)
         }
         None if is_place(if path.is_empty() { &type_name } else { last }) => Part::Whole,

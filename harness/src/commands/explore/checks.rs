@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use retake_format::model::{Action, Check, Condition, Event, Hold, Replay, Role, Settings, Start, StripId, Subject};
+use retake_format::model::{
+    Action, Check, Condition, Event, Hold, Replay, Role, Settings, Start, StripId, Subject,
+};
 use retake_format::protocol::{Brief, Failure};
 use retake_format::source::{LoadedReplay, Place};
 use retake_format::{parse_replay, to_xml};
@@ -41,11 +43,22 @@ impl Checks {
             if !path.exists() {
                 return Err(DiscoverError::NoSuchPath(path.clone()).into());
             }
-            let action = Action::Strip { repeat: 1, include: Some(paths::with_forward_slashes(&paths::relative(&paths::here(), path))) };
-            includer.strips[0].push(Event { place: Place::default(), start: Start::After(0), action, children: None });
+            let action = Action::Strip {
+                repeat: 1,
+                include: Some(paths::with_forward_slashes(&paths::relative(&paths::here(), path))),
+            };
+            includer.strips[0].push(Event {
+                place: Place::default(),
+                start: Start::After(0),
+                action,
+                children: None,
+            });
         }
         let loaded = parse_replay(&to_xml(&includer), &paths::here().join("(the command line)"));
-        let mut checks = Self { loaded: loaded.map_err(|invalid| Error::Command(Error::Invalid(invalid).to_string().into()))?, all: Vec::new() };
+        let mut checks = Self {
+            loaded: loaded.map_err(|invalid| Error::Command(Error::Invalid(invalid).to_string().into()))?,
+            all: Vec::new(),
+        };
         for (index, (purpose, path)) in strips.iter().enumerate() {
             let before = checks.all.len();
             let strip = checks.loaded.replay.strips[0][index].children;
@@ -59,7 +72,8 @@ impl Checks {
 
     fn gather(&mut self, strip: StripId, purpose: Purpose) -> Result<(), Error> {
         for event in self.loaded.replay.strip(strip).to_vec() {
-            let refuse = |reason: &str| Error::Command(format!("{}: {reason}", self.location(event.place)).into());
+            let refuse =
+                |reason: &str| Error::Command(format!("{}: {reason}", self.location(event.place)).into());
             let check = match (&event.action, event.children) {
                 (action, Some(children)) if action.role() == Role::Container => {
                     self.gather(children, purpose)?;
@@ -70,11 +84,17 @@ impl Checks {
             };
             let check = match purpose {
                 Purpose::Always if check.conditions.iter().all(Condition::asks_only_for_existence) => {
-                    return Err(refuse("--always passes over a missing subject, so this check could not fail"));
+                    return Err(refuse(
+                        "--always passes over a missing subject, so this check could not fail",
+                    ));
                 }
-                Purpose::Always => Check { hold: Hold::Always, each: check.each || takes_each(&check), ..check },
+                Purpose::Always => {
+                    Check { hold: Hold::Always, each: check.each || takes_each(&check), ..check }
+                }
                 Purpose::Until if check.hold != Hold::Frames(0) => {
-                    return Err(refuse("--until looks for one frame on which its checks hold, so they can have no `duration`"));
+                    return Err(refuse(
+                        "--until looks for one frame on which its checks hold, so they can have no `duration`",
+                    ));
                 }
                 Purpose::Until => check,
             };
@@ -93,7 +113,8 @@ impl Checks {
     }
 
     pub(super) fn brief(&self) -> Brief {
-        let [always, until] = [Purpose::Always, Purpose::Until].map(|it| self.of(it).map(|(place, check)| (place, check.clone())).collect());
+        let [always, until] = [Purpose::Always, Purpose::Until]
+            .map(|it| self.of(it).map(|(place, check)| (place, check.clone())).collect());
         Brief { always, until, ..Brief::default() }
     }
 
@@ -113,25 +134,35 @@ impl Checks {
     pub(super) fn unapplied(&self, applied: &BTreeSet<Place>) -> impl Iterator<Item = String> {
         self.of(Purpose::Always).filter(|(number, _)| !applied.contains(number)).map(|(number, check)| {
             let location = self.location(self.all[number.column as usize].1);
-            format!("{location}: the subject of {} never existed, so it has checked nothing", sanitize(&as_xml(check)))
+            format!(
+                "{location}: the subject of {} never existed, so it has checked nothing",
+                sanitize(&as_xml(check))
+            )
         })
     }
 
     /// The error for a check that makes no sense in the game.
     pub(super) fn misfit(&self, case: &Case, mut failure: Failure) -> Error {
-        failure.site.place = self.all.get(failure.site.place.column as usize).map_or_else(Place::default, |it| it.1);
-        let fault = Fault::of_failure(TestContext { case, loaded: &self.loaded, encoded: None }, &failure, None);
-        Error::Command(report::fault_text(&Fault { steps: Vec::new(), ..fault }, report::colour_wanted()).into())
+        failure.site.place =
+            self.all.get(failure.site.place.column as usize).map_or_else(Place::default, |it| it.1);
+        let fault =
+            Fault::of_failure(TestContext { case, loaded: &self.loaded, encoded: None }, &failure, None);
+        Error::Command(
+            report::fault_text(&Fault { steps: Vec::new(), ..fault }, report::colour_wanted()).into(),
+        )
     }
 }
 
 /// Whether it is about objects one by one, so that it can hold for each of several.
 fn takes_each(check: &Check) -> bool {
-    let is_count = |it: &Condition| matches!(it, Condition::Count(_) | Condition::CountMin(_) | Condition::CountMax(_));
+    let is_count =
+        |it: &Condition| matches!(it, Condition::Count(_) | Condition::CountMin(_) | Condition::CountMax(_));
     let is_single = check.subject.locator().is_none_or(|locator| locator.index.is_some());
     match check.subject {
         Subject::Object(_) => !is_single && check.conditions.iter().all(Condition::needs_layout),
-        Subject::Component { ref property, .. } => !is_single && (property.is_some() || !check.conditions.iter().any(is_count)),
+        Subject::Component { ref property, .. } => {
+            !is_single && (property.is_some() || !check.conditions.iter().any(is_count))
+        }
         Subject::Resource { .. } | Subject::State(_) => false,
     }
 }

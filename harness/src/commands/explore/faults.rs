@@ -60,7 +60,14 @@ impl Session {
         Case { name, path: path.to_owned(), rerun, game_options }
     }
 
-    pub(super) fn written(&self, game: usize, path: PathBuf, replay: &Replay, frames: u64, verb: &str) -> Written {
+    pub(super) fn written(
+        &self,
+        game: usize,
+        path: PathBuf,
+        replay: &Replay,
+        frames: u64,
+        verb: &str,
+    ) -> Written {
         let mut words = self.case(game, &path).rerun;
         verb.clone_into(&mut words[1]);
         let command = text::command(words.iter().map(String::as_str));
@@ -125,7 +132,10 @@ fn replay_of(symptom: &Symptom, witness: &Witness, quits: bool) -> Replay {
     match symptom.check(witness.frames) {
         Some((frame, check)) if quits => {
             let exit = Action::CheckExit { code: 0, within: settings.patience(), message: None };
-            events.extend([event_at(frame.saturating_sub(1), exit), Event { start: Start::After(0), ..event_at(0, check) }]);
+            events.extend([
+                event_at(frame.saturating_sub(1), exit),
+                Event { start: Start::After(0), ..event_at(0, check) },
+            ]);
         }
         Some((frame, check @ Action::CheckLog(_))) => events.push(event_at(frame, check)),
         Some((frame, check)) => events.insert(0, event_at(frame, check)),
@@ -161,7 +171,8 @@ impl Prover<'_> {
                 let last = self.play(game, &replay)?;
                 if shows(symptom, &last) {
                     let lead = last.playback.time.saturating_sub(self.session.args.hang_after);
-                    let timeout = LEAST_TIMEOUT.max(self.session.args.hang_after) + Duration::from_secs((lead * 10).as_secs());
+                    let timeout = LEAST_TIMEOUT.max(self.session.args.hang_after)
+                        + Duration::from_secs((lead * 10).as_secs());
                     replay.settings.timeout = matches!(symptom, Symptom::Hang { .. }).then_some(timeout);
                     let path = self.session.folder.add(&words, &replay)?;
                     let seen = matches!(symptom, Symptom::Hang { .. }).then_some(last);
@@ -177,7 +188,13 @@ impl Prover<'_> {
         let (witness, mut replay) = (&witnesses[0], replay_of(symptom, &witnesses[0], false));
         replay.settings.ignore = Some("flaky: it has not failed in every run".to_owned());
         let path = self.session.folder.add(&format!("flaky {words}"), &replay)?;
-        Ok(Some(Proof::Flaky(self.session.written(game_of(witness), path, &replay, witness.frames, "doctor"))))
+        Ok(Some(Proof::Flaky(self.session.written(
+            game_of(witness),
+            path,
+            &replay,
+            witness.frames,
+            "doctor",
+        ))))
     }
 
     /// The replay that an earlier run has written, if it still shows this fault.
@@ -187,9 +204,16 @@ impl Prover<'_> {
     }
 
     /// Plays the file, unless `seen` tells how it plays.
-    fn proof_in(&self, symptom: &Symptom, game: usize, path: PathBuf, seen: Option<Attempt>) -> Result<Option<Proof>, Error> {
+    fn proof_in(
+        &self,
+        symptom: &Symptom,
+        game: usize,
+        path: PathBuf,
+        seen: Option<Attempt>,
+    ) -> Result<Option<Proof>, Error> {
         let Ok(loaded) = retake_format::load_replay(&path) else { return Ok(None) };
-        let has_own_check = symptom.check(0).is_none_or(|(_, check)| loaded.replay.events().any(|it| it.action == check));
+        let has_own_check =
+            symptom.check(0).is_none_or(|(_, check)| loaded.replay.events().any(|it| it.action == check));
         let attempt = match seen {
             None if !has_own_check => return Ok(None),
             None => self.play(game, &loaded.replay)?,
@@ -197,7 +221,8 @@ impl Prover<'_> {
         };
         let Some(miss) = attempt.miss.as_ref().filter(|_| shows(symptom, &attempt)) else { return Ok(None) };
         let case = self.session.case(game, &path);
-        let faults = verdict::faults(TestContext { case: &case, loaded: &loaded, encoded: None }, &attempt.playback);
+        let faults =
+            verdict::faults(TestContext { case: &case, loaded: &loaded, encoded: None }, &attempt.playback);
         let written = self.session.written(game, path, &loaded.replay, miss.frame, "run");
         Ok(Some(Proof::Holds(written, faults.into_iter().next().map(Box::new))))
     }
@@ -216,7 +241,13 @@ impl Prover<'_> {
         Ok(None)
     }
 
-    fn shrink(&mut self, symptom: &Symptom, game: usize, replay: &Replay, first: &Attempt) -> Result<Option<Replay>, Error> {
+    fn shrink(
+        &mut self,
+        symptom: &Symptom,
+        game: usize,
+        replay: &Replay,
+        first: &Attempt,
+    ) -> Result<Option<Replay>, Error> {
         if !self.shrinks {
             return Ok(None);
         }
@@ -229,7 +260,10 @@ impl Prover<'_> {
         };
         let mut searcher = Searcher::new(&launch, &limits);
         searcher.seeks_hang = seeks_hang;
-        let Some(Shrunk { smallest, effort, .. }) = shrink::shrink_and_prove(&mut searcher, replay, first)? else { return Ok(None) };
+        let Some(Shrunk { smallest, effort, .. }) = shrink::shrink_and_prove(&mut searcher, replay, first)?
+        else {
+            return Ok(None);
+        };
         self.shrinks = effort.stop != Some(Stop::Interrupted);
         Ok(Some(smallest.tidy()))
     }

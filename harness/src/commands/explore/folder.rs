@@ -30,7 +30,10 @@ impl Folder {
         match fs::read_to_string(&page) {
             Ok(text) if text.contains(PAGE_MARK) => Ok(folder),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(folder),
-            _ => Err(Error::Command(format!("{} is no page of `retake explore`; give --out another folder", show_path(&page)).into())),
+            _ => Err(Error::Command(
+                format!("{} is no page of `retake explore`; give --out another folder", show_path(&page))
+                    .into(),
+            )),
         }
     }
 
@@ -40,7 +43,8 @@ impl Folder {
 
     pub(super) fn write_page(&self, html: &str) -> Result<PathBuf, Error> {
         let path = self.0.join(PAGE);
-        report::replace_file(&path, html.as_bytes()).map_err(|source| Error::Write { path: path.clone(), source })?;
+        report::replace_file(&path, html.as_bytes())
+            .map_err(|source| Error::Write { path: path.clone(), source })?;
         Ok(path)
     }
 
@@ -54,7 +58,9 @@ impl Folder {
             }
             stem += &format!("{}{}", if stem.is_empty() { "" } else { "-" }, word.to_ascii_lowercase());
         }
-        (1..).map(move |number| self.0.join(if number == 1 { format!("{stem}.xml") } else { format!("{stem}-{number}.xml") }))
+        (1..).map(move |number| {
+            self.0.join(if number == 1 { format!("{stem}.xml") } else { format!("{stem}-{number}.xml") })
+        })
     }
 
     /// Writes it under the first such name that is free, unless one of them holds just this already.
@@ -62,7 +68,9 @@ impl Folder {
         let text = retake_format::to_xml(replay);
         for path in self.names(words) {
             match ReplayFile::claim(&path, false).and_then(|mut file| file.write(replay)) {
-                Err(Error::Exists(_)) if fs::read_to_string(&path).is_ok_and(|old| old == text) => return Ok(path),
+                Err(Error::Exists(_)) if fs::read_to_string(&path).is_ok_and(|old| old == text) => {
+                    return Ok(path);
+                }
                 Err(Error::Exists(_)) => {}
                 written => return written.map(|_| path),
             }
@@ -79,7 +87,9 @@ pub(super) fn find_archives(given: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
             return Err(DiscoverError::NoSuchPath(path).into());
         }
         let files = WalkDir::new(&path).sort_by_file_name().into_iter().flatten();
-        let found = Vec::from_iter(files.filter(|it| it.file_name() == ARCHIVE_FILE || it.depth() == 0 && !it.path().is_dir()));
+        let found = Vec::from_iter(
+            files.filter(|it| it.file_name() == ARCHIVE_FILE || it.depth() == 0 && !it.path().is_dir()),
+        );
         // The first night of a CI job has nothing to go on from.
         if found.is_empty() {
             say_aside!("warning: there is no {ARCHIVE_FILE} in {}", show_path(&path));

@@ -74,15 +74,25 @@ impl Page<'_> {
 
     pub(super) fn to_html(&self) -> String {
         let is_well = self.playthrough.map_or(self.verdicts.is_empty(), Result::is_ok);
-        let warnings = String::from_iter(self.warnings.iter().map(|it| format!("<p class=\"warning\">{}</p>\n", text(it))));
-        let playthrough = self.playthrough.into_iter().flatten().map(|written| section("Playthrough", &file(written)));
+        let warnings = String::from_iter(
+            self.warnings.iter().map(|it| format!("<p class=\"warning\">{}</p>\n", text(it))),
+        );
+        let playthrough =
+            self.playthrough.into_iter().flatten().map(|written| section("Playthrough", &file(written)));
         let maps = String::from_iter(self.log.archive.maps().iter().take(MOST_MAPS).map(drawings::map));
         let no_map = "<p class=\"faint\">No object with a place was seen to move with the input.</p>\n";
         let body = [
             String::from_iter(playthrough),
             section("Faults", &self.faults()),
             section("Growth of the archive", &drawings::growth(self.log)),
-            section("Places reached", &if maps.is_empty() { no_map.to_owned() } else { format!("<div class=\"maps\">\n{maps}</div>\n") }),
+            section(
+                "Places reached",
+                &if maps.is_empty() {
+                    no_map.to_owned()
+                } else {
+                    format!("<div class=\"maps\">\n{maps}</div>\n")
+                },
+            ),
             section("Never reached", &self.unreached()),
             section("What it has learnt", &self.learnt()),
         ];
@@ -104,26 +114,51 @@ impl Page<'_> {
         let card = |Verdict { finding, proof }: &Verdict<'_>| {
             let (class, body) = match proof {
                 Proof::Holds(written, fault) => {
-                    let plain = fault.iter().map(|it| report::fault_text(&Fault { steps: Vec::new(), ..(**it).clone() }, false));
-                    ("proved", String::from_iter(plain.map(|it| format!("<pre>{}</pre>\n", escape(it)))) + &file(written))
+                    let plain = fault
+                        .iter()
+                        .map(|it| report::fault_text(&Fault { steps: Vec::new(), ..(**it).clone() }, false));
+                    (
+                        "proved",
+                        String::from_iter(plain.map(|it| format!("<pre>{}</pre>\n", escape(it))))
+                            + &file(written),
+                    )
                 }
-                Proof::Flaky(written) => ("flaky", format!("<p>Flaky: it has not come again in every new process.</p>\n{}", file(written))),
-                Proof::NotTried => ("flaky", "<p>It was only avoided. Explore without --until to get a replay of it.</p>\n".to_owned()),
+                Proof::Flaky(written) => (
+                    "flaky",
+                    format!("<p>Flaky: it has not come again in every new process.</p>\n{}", file(written)),
+                ),
+                Proof::NotTried => (
+                    "flaky",
+                    "<p>It was only avoided. Explore without --until to get a replay of it.</p>\n".to_owned(),
+                ),
             };
-            let (seconds, frames) = (finding.met_after.time.as_secs_f64(), count(finding.met_after.frames, "frame"));
+            let (seconds, frames) =
+                (finding.met_after.time.as_secs_f64(), count(finding.met_after.frames, "frame"));
             format!(
                 "<article class=\"{class}\">\n<h3>{}</h3>\n<p class=\"faint\">First met after {seconds:.1} s and {frames}</p>\n{body}</article>\n",
                 text(&finding.symptom.headline())
             )
         };
-        if self.verdicts.is_empty() { list(Vec::new(), "None was found.") } else { self.verdicts.iter().map(card).collect() }
+        if self.verdicts.is_empty() {
+            list(Vec::new(), "None was found.")
+        } else {
+            self.verdicts.iter().map(card).collect()
+        }
     }
 
     fn unreached(&self) -> String {
         let coverage = &self.log.archive.coverage;
         let (screens, buttons) = (coverage.screens(), coverage.buttons());
-        let no_screen = if screens.is_empty() { "The game shows no reflected state." } else { "Every variant of every state was reached." };
-        let no_button = if buttons.is_empty() { "No button was seen." } else { "Every button that was seen was pressed." };
+        let no_screen = if screens.is_empty() {
+            "The game shows no reflected state."
+        } else {
+            "Every variant of every state was reached."
+        };
+        let no_button = if buttons.is_empty() {
+            "No button was seen."
+        } else {
+            "Every button that was seen was pressed."
+        };
         let unseen = screens.iter().filter(|(_, is_seen)| !is_seen).map(|(name, _)| text(name));
         let unpressed = buttons.iter().filter_map(|&(screen, name, standing)| {
             let reason = match standing {
@@ -136,7 +171,11 @@ impl Page<'_> {
             let place = if screen.is_empty() { String::new() } else { format!(", in {}", text(screen)) };
             Some(format!("{} <span class=\"faint\">{reason}{place}</span>", text(name)))
         });
-        format!("<h3>Screens</h3>\n{}<h3>Buttons</h3>\n{}", list(unseen.collect(), no_screen), list(unpressed.collect(), no_button))
+        format!(
+            "<h3>Screens</h3>\n{}<h3>Buttons</h3>\n{}",
+            list(unseen.collect(), no_screen),
+            list(unpressed.collect(), no_button)
+        )
     }
 
     fn learnt(&self) -> String {

@@ -16,7 +16,9 @@ use crate::{shrink, verdict};
 pub(super) type Playthrough = Result<Written, String>;
 
 pub(super) fn write(session: &Session, log: &Log) -> Result<Playthrough, Error> {
-    let Some(arrival) = &log.arrival else { return Ok(Err("no way was found to make the checks hold".to_owned())) };
+    let Some(arrival) = &log.arrival else {
+        return Ok(Err("no way was found to make the checks hold".to_owned()));
+    };
     let (start, wanted) = (arrival.route.start(), session.checks.brief().until);
     let (game, limits) = (start.game.unwrap_or(0), session.shrink_limits());
     let mut way = arrival.route.to_clip().excerpt(0..arrival.frames).to_replay(&start.settings);
@@ -29,25 +31,40 @@ pub(super) fn write(session: &Session, log: &Log) -> Result<Playthrough, Error> 
     };
     let mut searcher = Searcher::new(&seeking, &limits);
     let first = searcher.play_fresh(&way)?;
-    let shrunk = shrink::shrink_and_prove(&mut searcher, &way, &first)?.map(|it| (it.smallest.replay, it.smallest.miss.frame));
+    let shrunk = shrink::shrink_and_prove(&mut searcher, &way, &first)?
+        .map(|it| (it.smallest.replay, it.smallest.miss.frame));
 
     let as_test = |replay: &Replay| session.launch(game, replay);
-    let (prover, checks) = (Searcher::new(&as_test, &limits), Vec::from_iter(wanted.iter().map(|(_, check)| check.clone())));
+    let (prover, checks) =
+        (Searcher::new(&as_test, &limits), Vec::from_iter(wanted.iter().map(|(_, check)| check.clone())));
     let mut reason = String::new();
     for (way, frame) in shrunk.into_iter().chain([(way, arrival.frames)]) {
         for replay in with_checks(way, frame, &checks) {
-            let loaded = retake_format::parse_replay(&retake_format::to_xml(&replay), "playthrough.xml".as_ref()).map_err(Error::Invalid)?;
+            let loaded =
+                retake_format::parse_replay(&retake_format::to_xml(&replay), "playthrough.xml".as_ref())
+                    .map_err(Error::Invalid)?;
             let attempts = prover.play_all_fresh([&loaded.replay; 2])?;
             let Some(failed) = attempts.iter().find(|attempt| attempt.miss.is_some()) else {
-                let written = session.written(game, session.folder.add("playthrough", &replay)?, &replay, frame, "run");
-                say!("playthrough: {} ({})\nrun it: {}", show_path(&written.path), written.size, written.command);
+                let written =
+                    session.written(game, session.folder.add("playthrough", &replay)?, &replay, frame, "run");
+                say!(
+                    "playthrough: {} ({})\nrun it: {}",
+                    show_path(&written.path),
+                    written.size,
+                    written.command
+                );
                 return Ok(Ok(written));
             };
             let context = TestContext { case: &session.singles[game].case, loaded: &loaded, encoded: None };
-            reason = verdict::faults(context, &failed.playback).first().map(|fault| fault.brief()).unwrap_or_default();
+            reason = verdict::faults(context, &failed.playback)
+                .first()
+                .map(|fault| fault.brief())
+                .unwrap_or_default();
         }
     }
-    Ok(Err(format!("a way was found, but it fails as a test in a new process, so it is flaky or breaks a rule of the suite: {reason}")))
+    Ok(Err(format!(
+        "a way was found, but it fails as a test in a new process, so it is flaky or breaks a rule of the suite: {reason}"
+    )))
 }
 
 /// The way with the checks on this frame: plainly at its end, or else on a clock that no click has held up.

@@ -83,7 +83,9 @@ impl Writer<'_> {
         let new = Vec::from_iter(lineage.take_while(|route| known(self, route).is_none()));
         for route in new.into_iter().rev() {
             let stored = match route.last() {
-                Some((before, clip)) => StoredRoute::Then(known(self, before).unwrap_or(0), self.clip(clip), route.fingerprint()),
+                Some((before, clip)) => {
+                    StoredRoute::Then(known(self, before).unwrap_or(0), self.clip(clip), route.fingerprint())
+                }
                 None => {
                     let start = self.starts.iter().position(|start| Arc::ptr_eq(start, route.start()));
                     StoredRoute::Start(start.unwrap_or(0), route.frames())
@@ -114,14 +116,20 @@ impl Archive {
             moves: Replay::new(Settings { frames: 1, ..Settings::default() }),
             move_numbers: HashMap::new(),
         };
-        let shelves = self.shelves.iter().flat_map(|(id, values)| values.iter().map(move |(value, it)| (*id, *value, it.looks)));
+        let shelves = self
+            .shelves
+            .iter()
+            .flat_map(|(id, values)| values.iter().map(move |(value, it)| (*id, *value, it.looks)));
         let values = Vec::from_iter(shelves);
         let number = |wanted: Trait| values.partition_point(|(id, value, _)| (*id, *value) < wanted);
         let situations = Vec::from_iter(self.entries.iter().map(|Entry { situation, route, visits }| {
             (number(situation[0]), number(situation[1]), route.as_ref().map(|it| writer.route(it)), *visits)
         }));
         let faults = self.suspects.iter().map(|route| writer.route(route)).collect();
-        let start = |start: &Arc<Start>| StoredStart { suite: start.suite.clone(), replay: to_xml(&start.tape.to_replay(&start.settings)) };
+        let start = |start: &Arc<Start>| StoredStart {
+            suite: start.suite.clone(),
+            replay: to_xml(&start.tape.to_replay(&start.settings)),
+        };
         let stored = Stored {
             version: VERSION,
             starts: self.starts.iter().map(start).collect(),
@@ -137,10 +145,15 @@ impl Archive {
     }
 
     /// Adds what a file holds. `game_of` gives the game that plays the starts of a suite.
-    pub(crate) fn merge_file(&mut self, path: &Path, game_of: &dyn Fn(&str) -> Option<usize>) -> Result<(), ArchiveError> {
+    pub(crate) fn merge_file(
+        &mut self,
+        path: &Path,
+        game_of: &dyn Fn(&str) -> Option<usize>,
+    ) -> Result<(), ArchiveError> {
         let error = |reason: String| ArchiveError { path: path.to_owned(), reason };
         let bytes = fs::read(path).map_err(|it| error(it.to_string()))?;
-        let head: Head = serde_json::from_slice(&bytes).map_err(|it| error(format!("it is no archive of `retake explore` ({it})")))?;
+        let head: Head = serde_json::from_slice(&bytes)
+            .map_err(|it| error(format!("it is no archive of `retake explore` ({it})")))?;
         if head.version > VERSION {
             return Err(error(format!("it has version {}, and needs a newer Retake", head.version)));
         }
@@ -151,19 +164,28 @@ impl Archive {
     /// Of two counts it keeps the greater, so that what two runs have from a third is not counted twice.
     fn merge(&mut self, stored: Stored, game_of: &dyn Fn(&str) -> Option<usize>) -> Option<()> {
         let routes = self.read_routes(&stored, game_of)?;
-        let grids = BTreeMap::from_iter(stored.facts.iter().filter_map(|(id, sense)| Some((*id, sense.grid?))));
+        let grids =
+            BTreeMap::from_iter(stored.facts.iter().filter_map(|(id, sense)| Some((*id, sense.grid?))));
         stored.facts.into_iter().for_each(|(id, sense)| self.senses.merge(id, sense));
         self.senses.review();
         let in_our_grid = |&(id, value, looks): &(u64, i64, u32)| {
-            let Some((theirs, ours)) = grids.get(&id).zip(self.senses.facts.get(&id).and_then(|it| it.grid)) else {
+            let Some((theirs, ours)) = grids.get(&id).zip(self.senses.facts.get(&id).and_then(|it| it.grid))
+            else {
                 return (id, value, looks);
             };
             let scale = 2_f64.powi(theirs.saturating_sub(ours));
-            (id, senses::pack(senses::unpack(value).map(|at| ((at as f64 + 0.5) * scale).floor() as i64)), looks)
+            (
+                id,
+                senses::pack(senses::unpack(value).map(|at| ((at as f64 + 0.5) * scale).floor() as i64)),
+                looks,
+            )
         };
         let values = Vec::from_iter(stored.values.iter().map(in_our_grid));
         for (one, other, route, visits) in stored.situations {
-            let [Some(one), Some(other)] = [one, other].map(|at| values.get(at).map(|it| (it.0, it.1))) else { return None };
+            let [Some(one), Some(other)] = [one, other].map(|at| values.get(at).map(|it| (it.0, it.1)))
+            else {
+                return None;
+            };
             let route = match route {
                 Some(at) => Some(routes.get(at)?),
                 None => None,
@@ -176,7 +198,9 @@ impl Archive {
         }
         for at in stored.faults {
             let route = routes.get(at)?;
-            let is_alike = |known: &Route| Arc::ptr_eq(known.start(), route.start()) && known.to_clip() == route.to_clip();
+            let is_alike = |known: &Route| {
+                Arc::ptr_eq(known.start(), route.start()) && known.to_clip() == route.to_clip()
+            };
             if !self.suspects.iter().any(is_alike) {
                 self.suspects.push(route.clone());
             }
@@ -191,7 +215,9 @@ impl Archive {
         if self.entries.len() >= self.capacity.situations {
             self.keep_within_capacity();
         }
-        let counts = |(id, _): &Trait| self.senses.facts.get(id).is_some_and(|it| situation[0] == situation[1] || !it.is_unpaired);
+        let counts = |(id, _): &Trait| {
+            self.senses.facts.get(id).is_some_and(|it| situation[0] == situation[1] || !it.is_unpaired)
+        };
         match self.index.get(&situation) {
             Some(&at) => {
                 let entry = &mut self.entries[at as usize];
@@ -206,7 +232,11 @@ impl Archive {
         }
     }
 
-    fn read_routes(&mut self, stored: &Stored, game_of: &dyn Fn(&str) -> Option<usize>) -> Option<Vec<Route>> {
+    fn read_routes(
+        &mut self,
+        stored: &Stored,
+        game_of: &dyn Fn(&str) -> Option<usize>,
+    ) -> Option<Vec<Route>> {
         let read = |xml: &str| Some(parse_replay(xml, FILE_NAME.as_ref()).ok()?.replay);
         let mut starts = Vec::new();
         for StoredStart { suite, replay } in &stored.starts {

@@ -38,7 +38,8 @@ impl<'w> Listeners<'w> {
     pub(in crate::engine::world) fn takes_clicks(&self, entity: Entity) -> bool {
         let is_pickable = || self.world.get::<Pickable>(entity).is_some_and(|it| it.is_hoverable);
         self.observed.contains(&entity)
-            || self.world.get::<Node>(entity).is_some() && role(self.world, entity).is_some_and(|it| is_control(&it))
+            || self.world.get::<Node>(entity).is_some()
+                && role(self.world, entity).is_some_and(|it| is_control(&it))
             || self.has_global_observer && is_pickable()
     }
 

@@ -16,7 +16,9 @@ pub(super) fn growth(log: &Log) -> String {
     let seconds = log.effort.time.as_secs_f64().max(0.1);
     let most = log.growth.iter().map(|(_, size)| *size).max().unwrap_or(0).max(1);
     let x = |time: std::time::Duration| time.as_secs_f64() / seconds * width;
-    let point = |(time, size): &(_, usize)| format!("{:.1},{:.1} ", x(*time), height - *size as f64 / most as f64 * height);
+    let point = |(time, size): &(_, usize)| {
+        format!("{:.1},{:.1} ", x(*time), height - *size as f64 / most as f64 * height)
+    };
     let marks = log.findings.all.iter().map(|finding| {
         let (at, title) = (x(finding.met_after.time), text(&finding.symptom.headline()));
         format!("<path class=\"fault\" d=\"M{at:.1} 0V{height}\"><title>{title}</title></path>\n")
@@ -49,7 +51,8 @@ pub(super) fn map(map: &Map<'_>) -> String {
     let (left, top) = (range(across)[0], range(up)[1]);
     let mut looks: BTreeMap<[i64; 2], f64> = BTreeMap::new();
     for (square, seen) in &map.squares {
-        *looks.entry([(square[across] - left) / step, (top - square[up]) / step]).or_default() += f64::from(*seen);
+        *looks.entry([(square[across] - left) / step, (top - square[up]) / step]).or_default() +=
+            f64::from(*seen);
     }
     let most = looks.values().copied().fold(1.0, f64::max);
     let squares = looks.iter().map(|([x, y], seen)| {
