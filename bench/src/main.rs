@@ -4,9 +4,11 @@
 //! compared runs the very same build of the engine.
 
 mod cold;
+mod exploring;
 mod game;
 mod lab;
 mod measures;
+mod project;
 mod recording;
 mod scenes;
 mod searches;
@@ -24,6 +26,10 @@ fn main() -> ExitCode {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
         ["game", _, "platformer"] => {
             platformer_fixture::run();
+            ExitCode::SUCCESS
+        }
+        ["game", _, "dungeon"] => {
+            dungeon_fixture::run();
             ExitCode::SUCCESS
         }
         ["game", the_loop, scene] => match game::run(the_loop, scene) {

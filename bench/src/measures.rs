@@ -5,14 +5,14 @@ use std::process::ExitCode;
 
 use crate::game::WARM_UP;
 use crate::lab::{Lab, Suite};
-use crate::searches;
 use crate::turns::{self, Contestant, FRAMES_IN_A_TURN};
+use crate::{exploring, searches};
 
 type Measure = fn(&Bench) -> io::Result<()>;
 /// A name, and how to get its seconds.
 type Subject<'a> = (&'a str, &'a dyn Fn() -> io::Result<f64>);
 
-const MEASURES: [(&str, Measure); 13] = [
+const MEASURES: [(&str, Measure); 15] = [
     ("arena", |bench| bench.frames("arena", 50)),
     ("crowd", |bench| bench.frames("crowd", 20)),
     ("start", Bench::start),
@@ -25,6 +25,8 @@ const MEASURES: [(&str, Measure); 13] = [
     ("candidate", |bench| searches::candidate(bench.rounds)),
     ("repair", |_| searches::repair()),
     ("impossible", |_| searches::impossible()),
+    ("explore", |_| exploring::planted()),
+    ("clean", |_| exploring::clean()),
     ("cold", |_| crate::cold::measure()),
 ];
 

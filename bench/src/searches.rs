@@ -1,14 +1,10 @@
 //! `retake shrink` and `retake repair`.
 
-use std::path::Path;
-use std::process::Command;
-use std::time::Instant;
-use std::{env, fs, io};
+use std::{fs, io};
 
-use platformer_fixture::{BUGS, TUNING, playthrough};
-use tempfile::TempDir;
+use platformer_fixture::{BUGS, playthrough};
 
-use crate::scenes::ARENA;
+use crate::project::Project;
 
 const THREE_MINUTES: &str = include_str!("../../replays/recorded/three-minutes.xml");
 
@@ -28,54 +24,10 @@ const CHANGES: [&str; 12] = [
     "speed=0.85 gravity=1.1 delay=0.85",
 ];
 
-/// A project with one replay, `a.xml`, of one scene.
-struct Project(TempDir);
-
-/// How a command has ended.
-struct Answer {
-    has_succeeded: bool,
-    seconds: f64,
-    printed: String,
-}
-
-impl Project {
-    fn new(scene: &str, replay: &str) -> io::Result<Self> {
-        let folder = TempDir::new()?;
-        let arguments =
-            ["game", "retake", scene].map(|argument| format!("<Arg value=\"{argument}\"/>")).concat();
-        fs::create_dir(folder.path().join("suites"))?;
-        let suite = format!("<Suite><Replays path=\"../a.xml\"/>{arguments}</Suite>");
-        fs::write(folder.path().join("suites/bench.xml"), suite)?;
-        fs::write(folder.path().join("a.xml"), replay)?;
-        Ok(Self(folder))
-    }
-
-    fn path(&self) -> &Path {
-        self.0.path()
-    }
-
-    fn retake(&self, arguments: &str, tuning: &str) -> io::Result<Answer> {
-        let mut command = Command::new(env::current_exe()?);
-        command.args(arguments.split(' ')).current_dir(self.path()).env(TUNING, tuning);
-        command
-            .env(crate::AS_HARNESS, "1")
-            .env("RETAKE_GAME", env::current_exe()?)
-            .env("BEVY_ASSET_ROOT", ARENA);
-        let (started, output) = (Instant::now(), command.output()?);
-        let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        match output.status.code() {
-            Some(code @ (0 | 1)) => {
-                Ok(Answer { has_succeeded: code == 0, seconds: started.elapsed().as_secs_f64(), printed })
-            }
-            _ => Err(io::Error::other(printed)),
-        }
-    }
-
-    fn blessed_level(level: u64) -> io::Result<Self> {
-        let project = Self::new("platformer", &playthrough(level))?;
-        let blessed = project.retake("run --bless", "")?;
-        if blessed.has_succeeded { Ok(project) } else { Err(io::Error::other(blessed.printed)) }
-    }
+fn blessed_level(level: u64) -> io::Result<Project> {
+    let project = Project::new("platformer", &playthrough(level))?;
+    let blessed = project.retake("run --bless", "")?;
+    if blessed.has_succeeded { Ok(project) } else { Err(io::Error::other(blessed.printed)) }
 }
 
 pub(crate) fn shrink() -> io::Result<()> {
@@ -118,9 +70,9 @@ pub(crate) fn repair() -> io::Result<()> {
     println!("\nRepairing playthroughs of the platformer, for up to a minute each");
     let (mut broken, mut times) = (0, Vec::new());
     for (level, change) in (1..).zip(CHANGES.into_iter().cycle().take(3 * CHANGES.len())) {
-        let project = Project::blessed_level(level)?;
+        let project = blessed_level(level)?;
         // Blessing alone mends a replay whose checks still hold.
-        if Project::blessed_level(level)?.retake("run --bless --trace off", change)?.has_succeeded {
+        if blessed_level(level)?.retake("run --bless --trace off", change)?.has_succeeded {
             continue;
         }
         let answer = project.retake("repair a.xml", change)?;
@@ -143,7 +95,7 @@ pub(crate) fn repair() -> io::Result<()> {
 pub(crate) fn impossible() -> io::Result<()> {
     let mut hidden = Vec::new();
     for (level, bug) in (1..).zip(BUGS) {
-        let project = Project::blessed_level(level)?;
+        let project = blessed_level(level)?;
         let answer = project.retake("repair a.xml --for 20s", &format!("bug={bug}"))?;
         let has_changed = fs::read_to_string(project.path().join("a.xml"))? != playthrough(level);
         hidden.extend((answer.has_succeeded || has_changed).then_some(bug));

@@ -7,6 +7,7 @@ mod archive;
 mod clip;
 mod controls;
 mod coverage;
+mod errands;
 mod expedition;
 mod findings;
 mod habits;
@@ -17,25 +18,28 @@ mod senses;
 mod symptom;
 mod view;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ScopedJoinHandle};
+use std::time::Duration;
 
 use fastrand::Rng;
-use retake_format::model::Replay;
+use retake_format::model::{Replay, Settings};
 use retake_format::protocol::{Brief, Failure};
 
 pub(crate) use self::archive::{Archive, FILE_NAME as ARCHIVE_FILE, Map};
 pub(crate) use self::clip::event_at;
 use self::controls::Controls;
 pub(crate) use self::coverage::Standing;
+use self::errands::{Errand, Errands, Purpose};
 pub(crate) use self::findings::{Finding, Witness};
+use self::habits::Habits;
 pub(crate) use self::log::Log;
 pub(crate) use self::route::Start;
 pub(crate) use self::symptom::{Symptom, as_xml};
-use crate::interrupt;
 use crate::launch::{Launch, LaunchError, Playback};
+use crate::{batch, interrupt};
 
 const TICK: Duration = Duration::from_millis(50);
 
@@ -85,7 +89,7 @@ struct Camp<'a> {
     plan: &'a Plan<'a>,
     controls: Controls,
     /// For each game, the crates that are not its own.
-    dependencies: Vec<Vec<String>>,
+    dependencies: BTreeMap<usize, Vec<String>>,
     log: Mutex<Log>,
     is_over: AtomicBool,
 }
@@ -103,23 +107,43 @@ impl Camp<'_> {
         self.is_over.store(true, Ordering::Relaxed);
     }
 
-    /// One core's share.
-    fn work(&self, mut random: Rng) -> Result<(), Breakdown> {
-        let _ends_all = Ending(self);
-        while !self.is_over() {
-            let Some(errand) = self.log().next_errand(self.plan, &mut random) else { break };
-            expedition::run(self, errand, &mut random)?;
-        }
+    /// Plays the routes to the faults of earlier runs, however little time there is. A fault that is still there is
+    /// so never passed over.
+    fn revisit(&self) -> Result<(), Breakdown> {
+        let suspects = self.log().archive.suspects.clone();
+        let playable = suspects.into_iter().filter(|route| route.start().game.is_some()).collect();
+        let revisit = |route| expedition::run(self, Errand(route, Purpose::Revisit), &mut Rng::with_seed(0));
+        batch::map_in_parallel(playable, self.plan.jobs, revisit)?;
+        self.log().archive.suspects.retain(|route| route.start().game.is_none() || interrupt::requested());
         Ok(())
     }
-}
 
-/// Ends the exploration when one core's share ends, even by a panic.
-struct Ending<'c, 'a>(&'c Camp<'a>);
-
-impl Drop for Ending<'_, '_> {
-    fn drop(&mut self) {
-        self.0.end();
+    /// Sends expeditions out on each core until the time is up.
+    fn roam(&self, random: &mut Rng) -> Result<(), Breakdown> {
+        self.log().begin();
+        let work = |mut random: Rng| {
+            while !self.is_over() {
+                let Some(errand) = self.log().next_errand(self.plan, &mut random) else { break };
+                expedition::run(self, errand, &mut random)?;
+            }
+            Ok(())
+        };
+        thread::scope(|scope| {
+            let generators = (0..self.plan.jobs).map(|_| random.fork());
+            let workers = Vec::from_iter(generators.map(|it| scope.spawn(move || work(it))));
+            while !workers.iter().all(ScopedJoinHandle::is_finished) {
+                thread::sleep(TICK);
+                let mut log = self.log();
+                log.tick(false);
+                let is_late = self.plan.time.is_some_and(|time| log.effort.time >= time);
+                if is_late || interrupt::requested() || workers.iter().any(ScopedJoinHandle::is_finished) {
+                    self.end();
+                }
+            }
+            workers
+                .into_iter()
+                .try_for_each(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
     }
 }
 
@@ -127,42 +151,25 @@ impl Drop for Ending<'_, '_> {
 pub(crate) fn explore<'a>(
     plan: &'a Plan<'a>,
     archive: Archive,
-    new_starts: &[std::sync::Arc<Start>],
+    given: &[Arc<Start>],
 ) -> (Log, Option<Breakdown>) {
     let mut random = Rng::with_seed(plan.seed);
-    let playable = Vec::from_iter(archive.starts.iter().filter(|start| start.game.is_some()).cloned());
-    let games = playable.iter().filter_map(|start| start.game).max().map_or(0, |last| last + 1);
-    let blank = Replay::new(Default::default());
-    let controls = Controls::learn(&playable);
+    let playable = Vec::from_iter(archive.playable_starts().cloned());
+    let (controls, blank) = (Controls::learn(&playable), Replay::new(Settings::default()));
+    let games = BTreeSet::from_iter(playable.iter().filter_map(|start| start.game));
+    let (errands, names) =
+        (Errands::new(given, plan.is_random, &mut random), controls.names().map(str::to_owned).collect());
     let camp = Camp {
         plan,
-        dependencies: (0..games).map(|game| (plan.games)(game, &blank).dependencies()).collect(),
-        log: Mutex::new(Log::new(
-            plan,
-            archive,
-            new_starts,
-            controls.names().map(str::to_owned).collect(),
-            &mut random,
-        )),
+        dependencies: games
+            .into_iter()
+            .map(|game| (game, (plan.games)(game, &blank).dependencies()))
+            .collect(),
+        log: Mutex::new(Log::new(archive, errands, Habits::new(plan.is_random), names)),
         controls,
         is_over: AtomicBool::new(false),
     };
-    let (camp_ref, began) = (&camp, Instant::now());
-    let breakdown = thread::scope(|scope| {
-        let workers = Vec::from_iter(
-            (0..plan.jobs).map(|_| random.fork()).map(|it| scope.spawn(move || camp_ref.work(it))),
-        );
-        while !camp.is_over() {
-            thread::sleep(TICK);
-            camp.log().tick(false);
-            if interrupt::requested() || plan.time.is_some_and(|time| began.elapsed() >= time) {
-                camp.end();
-            }
-        }
-        let results =
-            workers.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        results.fold(Ok(()), Result::and).err()
-    });
+    let breakdown = camp.revisit().and_then(|()| camp.roam(&mut random)).err();
     interrupt::forget();
     let mut log = camp.log.into_inner().unwrap_or_else(PoisonError::into_inner);
     log.close();

@@ -4,7 +4,7 @@ mod edits;
 mod passes;
 mod proof;
 
-use retake_format::model::{Action, Event, Locator, PointerTarget, Replay, StripId};
+use retake_format::model::{Action, Event, Locator, PointerTarget, Replay, Start, StripId};
 use retake_format::protocol::Problem;
 use retake_format::source::Place;
 
@@ -21,8 +21,12 @@ use crate::timing::Layout;
 struct Size {
     events: u64,
     blind_presses: usize,
+    /// Clicks that begin before another has ended. They work only by the luck of which waits for which.
+    races: usize,
     details: usize,
     frames: u64,
+    /// Events that have a `frame`, where a `delay` may do.
+    fixed_starts: usize,
 }
 
 impl Size {
@@ -44,6 +48,8 @@ impl Size {
         Self {
             events: event_count(replay),
             blind_presses: replay.events().filter(is_blind).count(),
+            races: edits::races(replay).len(),
+            fixed_starts: replay.events().filter(|event| matches!(event.start, Start::At(_))).count(),
             details: replay.events().map(details).sum(),
             frames: spans.map(|span| span.end + (span.end - span.start)).sum::<u64>()
                 + replay.events().map(|event| event.action.repeats()).sum::<u64>(),
@@ -154,6 +160,10 @@ impl Shrinker<'_, '_> {
                 let mut replay = best.replay.clone();
                 edit(&mut replay);
                 edits::prune(&mut replay);
+                // A cut that has moved clicks together is tried with them in turn.
+                if edits::races(&replay).len() > size.races {
+                    edits::take_turns(&mut replay);
+                }
                 (Size::of(&replay) < size).then(|| ((index, replay.clone()), replay.into()))
             });
             let found = search.first(candidates, |(index, replay), attempt| {

@@ -18,18 +18,20 @@ use retake_format::source::{LoadedReplay, SourceFile};
 use self::checks::Checks;
 use self::faults::Verdict;
 use self::folder::Folder;
+use super::single_replay::warn_on_the_way;
 use super::{GameArgs, SingleReplay};
 use crate::batch::{self, BatchError};
 use crate::error::Error;
 use crate::explore::{self, Archive, Breakdown, Log, Plan, Start};
-use crate::launch::{Ending, Launch};
-use crate::outcome::ProcessFailure;
+use crate::launch::{Ending, Launch, Playback};
+use crate::outcome::{Fault, ProcessFailure};
 use crate::search::Limits;
 use crate::status::Status;
 use crate::text::{count, sanitize, show_path};
 use crate::{action, options, shrink, verdict};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(600);
+const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(30);
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -60,9 +62,9 @@ pub(crate) struct Args {
     /// Also go on from this archive, or from all in this folder; may be repeated
     #[arg(long, value_name = "PATH")]
     archive: Vec<PathBuf>,
-    /// Shrink each replay for this long
-    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = retake_format::parse_wall_time)]
-    shrink_for: Duration,
+    /// Shrink each replay for this long [default: 30s, or as --for if that is less]
+    #[arg(long, value_name = "TIME", value_parser = retake_format::parse_wall_time)]
+    shrink_for: Option<Duration>,
     /// A frame that takes this long is a hang
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = retake_format::parse_wall_time)]
     hang_after: Duration,
@@ -96,8 +98,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
 
     let mut archive = Archive::default();
     let game_of = |suite: &str| session.singles.iter().position(|single| suite_name(single) == suite);
-    let (starts, kept) = (session.tape_starts()?, session.folder.archive());
-    let starts = Vec::from_iter(starts.into_iter().map(|start| archive.add_start(start)));
+    let (starts, kept) = (session.tape_starts(&mut archive)?, session.folder.archive());
     for path in Some(&kept).filter(|it| it.exists()).into_iter().chain(&archives) {
         archive.merge_file(path, &game_of).map_err(|error| Error::Command(Box::new(error)))?;
         say_aside!("going on from {}, with {}", show_path(path), count(archive.len() as u64, "situation"));
@@ -105,6 +106,12 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let (log, breakdown) = session.explore(archive, &starts);
     log.archive.save(&kept).map_err(|source| Error::Write { path: kept, source })?;
     match breakdown {
+        None if !log.has_looked() && log.findings.all.is_empty() && log.effort.frames > 0 => {
+            Err(Error::Command(
+                "nothing was explored: the game has quit at once, or the time was up before it had started"
+                    .into(),
+            ))
+        }
         None => session.conclude(&log),
         Some(Breakdown::Launch(error)) => Err(error.into()),
         Some(Breakdown::Unplayable(game, playback)) => Err(session.singles[game].error(&playback)),
@@ -148,11 +155,13 @@ impl Session {
     }
 
     fn shrink_limits(&self) -> Limits {
-        Limits::new(self.args.shrink_for, self.args.seed, self.args.jobs, self.args.no_fork)
+        let time =
+            self.args.shrink_for.unwrap_or(self.args.time.unwrap_or(DEFAULT_TIME).min(DEFAULT_SHRINK_TIME));
+        Limits::new(time, self.args.seed, self.args.jobs, self.args.no_fork)
     }
 
     /// Of a replay with `<Restart>`, only the first part is a start.
-    fn tape_starts(&self) -> Result<Vec<Arc<Start>>, Error> {
+    fn tape_starts(&self, archive: &mut Archive) -> Result<Vec<Arc<Start>>, Error> {
         if !self.args.paths.is_empty() {
             say_aside!("playing {} to start from", count(self.singles.len() as u64, "replay"));
         }
@@ -172,21 +181,19 @@ impl Session {
             }
         };
         let taped = batch::map_in_parallel(self.singles.iter().enumerate().collect(), self.jobs(), tape)?;
-        let with_start = taped.into_iter().zip(&self.singles).map(|((start, playback), single)| {
-            let is_the_games = |failure: &ProcessFailure| {
-                playback.connected
-                    && matches!(
-                        playback.ending,
-                        Ending::Exited(_) | Ending::Stalled(_) | Ending::OutlivedPanic
-                    )
-                    || matches!(failure, ProcessFailure::Panicked { .. })
-            };
-            match verdict::process_failure(&playback) {
-                Some(failure) if !is_the_games(&failure) => Err(single.error(&playback)),
-                _ => Ok(start),
+        let add = |((start, playback), single): ((_, Playback), &SingleReplay)| {
+            let (start, failure) = (archive.add_start(start), verdict::process_failure(&playback));
+            match failure {
+                Some(_) if !playback.has_played() => return Err(single.error(&playback)),
+                Some(ProcessFailure::Unaccounted { .. } | ProcessFailure::WrongExitCode { .. }) | None => {}
+                Some(failure) => {
+                    warn_on_the_way(&Fault::of_process_failure(single.context(), failure));
+                    archive.suspect(&start);
+                }
             }
-        });
-        with_start.collect()
+            Ok(start)
+        };
+        taped.into_iter().zip(&self.singles).map(add).collect()
     }
 
     fn explore(&self, archive: Archive, starts: &[Arc<Start>]) -> (Log, Option<Breakdown>) {
@@ -235,9 +242,16 @@ impl Session {
     }
 
     fn warnings(&self, log: &Log) -> Vec<String> {
-        if !log.has_looked() {
-            return Vec::new();
+        let idle = log.archive.idle_suites().into_iter().map(|suite| {
+            let which = if suite.is_empty() { "replays with no suite".to_owned() } else { format!("the suite {}", sanitize(suite)) };
+            format!("the archive's part for {which} is kept, but was not explored, and its faults were not looked for")
+        });
+        if log.effort.frames == 0 {
+            return idle.collect();
         }
+        let unsurveyed = Some(log.unsurveyed() as u64).filter(|left| *left > 0 && log.arrival.is_none());
+        let unsurveyed =
+            unsurveyed.map(|left| format!("there was no time to look at {}", count(left, "start")));
         let unmet =
             self.args.guide.iter().enumerate().filter(|(index, _)| !log.archive.has_met_guide(*index));
         let guides = unmet.map(|(_, guide)| {
@@ -247,6 +261,12 @@ impl Session {
             .findings
             .has_overflowed
             .then(|| "there are more faults than these; mend them, and explore again".to_owned());
-        self.checks.unapplied(&log.applied).chain(guides).chain(overflow).collect()
+        self.checks
+            .unapplied(&log.applied)
+            .chain(guides)
+            .chain(idle)
+            .chain(unsurveyed)
+            .chain(overflow)
+            .collect()
     }
 }

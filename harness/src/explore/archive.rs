@@ -7,7 +7,7 @@ mod file;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -95,6 +95,21 @@ impl Archive {
             self.starts.push(Arc::clone(&start));
             start
         })
+    }
+
+    /// Those whose suites are explored now.
+    pub(super) fn playable_starts(&self) -> impl Iterator<Item = &Arc<Start>> {
+        self.starts.iter().filter(|start| start.game.is_some())
+    }
+
+    /// The suites of the others.
+    pub(crate) fn idle_suites(&self) -> BTreeSet<&str> {
+        self.starts.iter().filter(|start| start.game.is_none()).map(|start| start.suite.as_str()).collect()
+    }
+
+    /// Has all of a start played before anything else, since it has ended badly.
+    pub(crate) fn suspect(&mut self, start: &Arc<Start>) {
+        self.suspects.push(Route::whole(start));
     }
 
     /// Takes a look at the game, which is in `view` after `sighting`, at the end of `route`.

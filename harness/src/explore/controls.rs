@@ -12,8 +12,21 @@ use super::clip::Clip;
 use super::route::Start;
 
 /// For starts that press no key and no pad's button.
-const USUAL_KEYS: [&str; 13] =
-    ["Up", "Down", "Left", "Right", "W", "A", "S", "D", "Space", "Enter", "Escape", "Tab", "E"];
+const USUAL_KEYS: [&str; 13] = [
+    "ArrowUp",
+    "ArrowDown",
+    "ArrowLeft",
+    "ArrowRight",
+    "KeyW",
+    "KeyA",
+    "KeyS",
+    "KeyD",
+    "KeyE",
+    "Space",
+    "Enter",
+    "Escape",
+    "Tab",
+];
 const USUAL_WINDOW: [f32; 2] = [1280.0, 720.0];
 /// Of each list of examples.
 const MOST_EXAMPLES: usize = 512;

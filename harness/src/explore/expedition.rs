@@ -1,6 +1,7 @@
 //! One start of the game: the way to a situation, and the outings from there.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread;
 
 use fastrand::Rng;
@@ -12,14 +13,15 @@ use super::archive::Novelty;
 use super::clip::Clip;
 use super::controls::any_length;
 use super::coverage::Standing;
+use super::errands::{Errand, Purpose};
 use super::findings::Witness;
 use super::habits::Move;
-use super::log::Errand;
 use super::route::{Route, Start};
 use super::rover::{Rover, Stretch};
 use super::symptom::Symptom;
 use super::view::View;
 use super::{Breakdown, Camp};
+use crate::interrupt;
 use crate::text::sanitize;
 
 /// The frames that an expedition spends on outings, beside as many as its route has.
@@ -31,6 +33,7 @@ const PATIENCE_WITHOUT_COPIES: u32 = 80;
 /// Each is a process.
 const MOST_MARKS: usize = 12;
 const OUTINGS_FROM_A_MARK: u32 = 2;
+const OUTINGS_TO_A_PROBE: u8 = 6;
 const CONTROLS_IN_A_PROBE: usize = 3;
 /// In minutes of game time, beyond the start. Without a limit a route could grow for as long as the run lasts.
 const LONGEST_ROUTE: u64 = 10;
@@ -48,35 +51,44 @@ struct Expedition<'c, 'a, 'scope, 'env> {
     counted_frames: u64,
 }
 
-pub(super) fn run(camp: &Camp<'_>, errand: Errand, random: &mut Rng) -> Result<(), Breakdown> {
-    let (Errand::Revisit(route)
-    | Errand::Probe(route)
-    | Errand::Survey(route)
-    | Errand::Roam(route, _)
-    | Errand::Shortcut(route, _)) = &errand;
+pub(super) fn run(
+    camp: &Camp<'_>,
+    Errand(route, purpose): Errand,
+    random: &mut Rng,
+) -> Result<(), Breakdown> {
     let (plan, start) = (camp.plan, Arc::clone(route.start()));
     let game = start.game.unwrap_or(0);
     let (forks, stall) = {
         let log = camp.log();
         (plan.forks && log.obstacle.is_none(), log.stall(plan.hang_after))
     };
-    let glance_every = matches!(errand, Errand::Survey(_)).then_some(probe_length(&start));
+    // When the time is up, a game that stands still is waited for, since it may hang.
+    let (cancel, was_over, last_frame) = (AtomicBool::new(false), AtomicBool::new(false), AtomicU64::new(0));
+    let on_frame = |frame: u64| {
+        let has_moved = last_frame.swap(frame, Ordering::Relaxed) < frame;
+        cancel.fetch_or(
+            has_moved && camp.is_over() && was_over.swap(true, Ordering::Relaxed),
+            Ordering::Relaxed,
+        );
+    };
+    let glance_every = matches!(purpose, Purpose::Survey).then_some(probe_length(&start));
     let launch = |replay: &Replay| {
         let mut launch = (plan.games)(game, replay);
-        (launch.timeout, launch.stall, launch.cancel) = (None, stall, Some(&camp.is_over));
+        (launch.timeout, launch.stall, launch.cancel) = (None, stall, Some(&cancel));
+        launch.on_frame = Some(&on_frame);
         launch.backtraces = false;
         let (request, brief) = (launch.request_mut(), Box::new(Brief { glance_every, ..plan.brief.clone() }));
         request.exploring = Some(Exploring::Roam { brief, forks });
-        request.dependencies.clone_from(&camp.dependencies[game]);
+        request.dependencies.clone_from(&camp.dependencies[&game]);
         launch
     };
     thread::scope(|scope| {
         let presses = camp.controls.usable(&start).into_iter().map(Move::Press);
         let moves =
             presses.chain([Move::Wait]).chain(camp.controls.has_phrases().then_some(Move::Phrase)).collect();
-        let rover = Rover::new(scope, &launch, route.clone(), forks, plan.hang_after);
+        let rover = Rover::new(scope, &launch, route, forks, plan.hang_after);
         let mut expedition = Expedition { camp, rover, start, random, moves, counted_frames: 0 };
-        expedition.run(&errand)?;
+        expedition.run(purpose)?;
         if let Some(thread) = expedition.rover.obstacle.take()
             && camp.log().obstacle.replace(thread.clone()).is_none()
         {
@@ -95,29 +107,32 @@ fn probe_length(start: &Start) -> u64 {
 }
 
 impl Expedition<'_, '_, '_, '_> {
-    fn run(&mut self, errand: &Errand) -> Result<(), Breakdown> {
+    fn run(&mut self, purpose: Purpose) -> Result<(), Breakdown> {
         let stretch = self.rover.travel()?;
         let has_arrived = stretch.sighting.is_some();
         self.take(stretch, None)?;
-        if let Errand::Roam(_, Some(situation)) = errand
-            && !self.camp.is_over()
-        {
-            self.camp.log().archive.confirm(*situation, has_arrived.then_some(&self.rover.view));
-        }
-        if let Errand::Shortcut(_, situation) = errand {
-            let mut log = self.camp.log();
-            let has_worked = has_arrived && log.archive.is_in(*situation, &self.rover.view);
-            log.note_shortcut(has_worked);
-        }
-        match errand {
-            Errand::Roam(..) if has_arrived && self.camp.plan.is_random => self.play_at_random(),
-            Errand::Roam(..) | Errand::Shortcut(..) if has_arrived => {
-                let probes = self.rover.forks || self.random.u8(..6) == 0;
-                if !probes || self.probe()? { self.roam() } else { Ok(()) }
+        let view = has_arrived.then_some(&self.rover.view);
+        match purpose {
+            Purpose::Revisit => return Ok(()),
+            _ if self.is_over() => return Ok(()),
+            Purpose::Roam(Some(situation)) => self.camp.log().archive.confirm(situation, view),
+            Purpose::Shortcut(situation) => {
+                let mut log = self.camp.log();
+                let has_worked = view.is_some_and(|view| log.archive.is_in(situation, view));
+                log.errands.note_shortcut(has_worked);
             }
-            Errand::Probe(_) if has_arrived => self.probe().map(drop),
+            _ => {}
+        }
+        match purpose {
+            Purpose::Wander if has_arrived => self.play_at_random(),
+            Purpose::Probe if has_arrived => self.probe().map(drop),
+            Purpose::Roam(_) | Purpose::Shortcut(_) if has_arrived => self.roam(),
             _ => Ok(()),
         }
+    }
+
+    fn is_over(&self) -> bool {
+        self.camp.is_over() || interrupt::requested() || self.camp.log().is_spent(self.camp.plan)
     }
 
     fn fps(&self) -> u64 {
@@ -156,7 +171,7 @@ impl Expedition<'_, '_, '_, '_> {
     }
 
     fn go_back(&mut self) -> Result<bool, Breakdown> {
-        Ok(!self.camp.is_over() && self.rover.back()?)
+        Ok(!self.is_over() && self.rover.back()?)
     }
 
     fn any_control(&mut self) -> Option<usize> {
@@ -172,7 +187,11 @@ impl Expedition<'_, '_, '_, '_> {
         let longest = self.start.tape.frames + LONGEST_ROUTE * 60 * self.fps();
         // For each mark, how many more outings begin there.
         let mut marks = vec![u32::MAX];
-        loop {
+        for outing in 0.. {
+            let probes = self.rover.forks && outing == 0 || self.random.u8(..OUTINGS_TO_A_PROBE) == 0;
+            if probes && !self.probe()? {
+                break;
+            }
             self.rover.mark();
             self.camp.log().findings.outings += 1;
             let patience = if self.rover.forks { self.random.u32(PATIENCE) } else { PATIENCE_WITHOUT_COPIES };
@@ -180,7 +199,7 @@ impl Expedition<'_, '_, '_, '_> {
             while left > 0
                 && self.rover.frames < utmost
                 && self.rover.route.frames() < longest
-                && !self.camp.is_over()
+                && !self.is_over()
             {
                 let Some(novelty) = self.make_move(&mut last)? else { break };
                 left = if novelty >= Novelty::NewPair { patience } else { left - 1 };
@@ -204,12 +223,13 @@ impl Expedition<'_, '_, '_, '_> {
                 }
             }
         }
+        Ok(())
     }
 
     fn play_at_random(&mut self) -> Result<(), Breakdown> {
         let (limit, mut last) = (self.rover.frames + RANDOM_PLAY * 60 * self.fps(), None);
         self.camp.log().findings.outings += 1;
-        while self.rover.frames < limit && !self.camp.is_over() && self.make_move(&mut last)?.is_some() {}
+        while self.rover.frames < limit && !self.is_over() && self.make_move(&mut last)?.is_some() {}
         Ok(())
     }
 
@@ -331,9 +351,6 @@ impl Expedition<'_, '_, '_, '_> {
         let novelty = stretch.sighting.map(|it| {
             log.see(is_kept(it.frame).then_some(route), &self.rover.view, &it, screen.as_deref(), self.random)
         });
-        if log.is_spent(plan) {
-            self.camp.end();
-        }
         Ok(novelty.filter(|_| turns_back_at.is_none()))
     }
 

@@ -9,8 +9,9 @@ use super::weighted;
 
 /// Beyond so many, all is forgotten and learnt again.
 const MOST_RECORDS: usize = 100_000;
-/// What has never had an effect is still tried this often, against one that always has.
-const LEAST_PROMISE: f64 = 0.03;
+/// What has never had an effect may yet open a door. Against a move that always has one, each such move is tried
+/// this often, and all of them together no more often than the second.
+const LEAST_PROMISE: [f64; 2] = [0.3, 2.0];
 
 /// A kind of move.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,20 +32,24 @@ struct Record {
     hangs: u32,
 }
 
-#[derive(Default)]
 pub(super) struct Habits {
     records: HashMap<Setting, HashMap<Move, Record>>,
     count: usize,
     /// It takes all moves to be alike, apart from those that hang the game.
-    pub(super) is_blind: bool,
+    is_blind: bool,
 }
 
 impl Habits {
+    pub(super) fn new(is_blind: bool) -> Self {
+        Self { records: HashMap::new(), count: 0, is_blind }
+    }
+
     /// One of `moves`, or a click if `clicks`.
     pub(super) fn choose(&self, view: &View, moves: &[Move], clicks: bool, random: &mut Rng) -> Move {
         let records = self.records.get(&view.setting());
         let buttons = view.buttons.iter().filter(|button| clicks && !button.is_hidden && !button.is_disabled);
         let all = moves.iter().cloned().chain(buttons.map(|button| Move::Click(button.name.clone())));
+        let least = LEAST_PROMISE[0].min(LEAST_PROMISE[1] / moves.len() as f64);
         let weigh = |one: Move| {
             let Record { tries, effect, hangs } =
                 records.and_then(|it| it.get(&one)).copied().unwrap_or_default();
@@ -52,7 +57,7 @@ impl Habits {
                 _ if self.is_blind => 1.0,
                 // A button is there to be pressed, whether or not its effect shows.
                 Move::Click(_) => 0.3 + (effect + 4.0) / (tries + 1.0),
-                _ => ((effect + 1.0) / (tries + 2.0)).max(LEAST_PROMISE),
+                _ => ((effect + 1.0) / (tries + 2.0)).max(least),
             };
             // A hang takes as long as thousands of moves.
             (promise / (1.0 + 1000.0 * (f64::from(hangs) / tries.max(1.0)).min(1.0) * f64::from(hangs)), one)

@@ -1,17 +1,17 @@
-//! All that an exploration has learnt and met so far, and what it is to do next.
+//! All that an exploration has learnt and met so far.
 
-use std::collections::{BTreeSet, VecDeque};
-use std::sync::Arc;
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use retake_format::protocol::Sighting;
 use retake_format::source::Place;
 
-use super::archive::{Archive, Novelty, Situation};
+use super::archive::{Archive, Novelty};
+use super::errands::{Errand, Errands};
 use super::findings::{Findings, Witness};
 use super::habits::Habits;
-use super::route::{Route, Start};
+use super::route::Route;
 use super::symptom::Symptom;
 use super::view::View;
 use super::{Effort, Plan};
@@ -20,31 +20,10 @@ use crate::text::count;
 const PROGRESS_EVERY: Duration = Duration::from_secs(5);
 const GROWTH_EVERY: Duration = Duration::from_millis(200);
 const MOST_GROWTH_POINTS: usize = 400;
-/// Expeditions that only probe, before the starts are looked at.
-const FIRST_PROBES: usize = 6;
-/// One in so many sets out from any frame of a start.
-const FROM_A_START: u32 = 8;
-/// One in so many looks for a shorter way to a fault.
-const TO_A_FAULT: u32 = 8;
-/// The share that tries a shortcut even where none has worked.
-const LEAST_SHORTCUTS: f32 = 0.05;
 /// It gives up on a game that has died in so many expeditions before it could once be looked at.
 const MOST_FALSE_STARTS: u64 = 12;
 /// The least time that a frame is given once the game is known to hang.
 const LEAST_STALL: Duration = Duration::from_millis(300);
-
-pub(super) enum Errand {
-    /// Only play the route, to see whether its fault is still there.
-    Revisit(Route),
-    /// Only learn which facts count.
-    Probe(Route),
-    /// Look at all of a start.
-    Survey(Route),
-    /// Go on from the end of a route, which should lead to this situation.
-    Roam(Route, Option<Situation>),
-    /// The same, for a route without some of its detours, which may lead elsewhere.
-    Shortcut(Route, Situation),
-}
 
 pub(crate) struct Log {
     pub(crate) archive: Archive,
@@ -62,42 +41,16 @@ pub(crate) struct Log {
     pub(super) obstacle: Option<String>,
     /// The longest that a move has taken.
     pub(super) slowest_move: Duration,
-    errands: VecDeque<Errand>,
+    pub(super) errands: Errands,
     expeditions: u64,
-    /// The share of the recent shortcuts that have led where they should.
-    shortcut_luck: f32,
     has_looked: bool,
     began: Instant,
     shown: Instant,
     growth_every: Duration,
 }
 
-/// A frame of a start, most likely one on which something is pressed.
-fn somewhere(start: &Arc<Start>, random: &mut Rng) -> Route {
-    let pressed = random.choice(&start.tape.events).map(|(frame, _)| *frame).filter(|_| random.u8(..4) > 0);
-    Route::along(start, pressed.unwrap_or_else(|| random.u64(..=start.tape.frames)))
-}
-
 impl Log {
-    pub(super) fn new(
-        plan: &Plan<'_>,
-        archive: Archive,
-        new_starts: &[Arc<Start>],
-        controls: Vec<String>,
-        random: &mut Rng,
-    ) -> Self {
-        let playable = archive.suspects.iter().filter(|route| route.start().game.is_some());
-        let mut errands = VecDeque::from_iter(playable.cloned().map(Errand::Revisit));
-        if !plan.is_random {
-            let probes =
-                (0..FIRST_PROBES).filter_map(|_| Some(somewhere(random.choice(new_starts)?, random)));
-            errands.extend(probes.map(Errand::Probe));
-            errands.extend(
-                new_starts.iter().map(|start| Errand::Survey(Route::along(start, start.tape.frames))),
-            );
-        }
-        let mut habits = Habits::default();
-        habits.is_blind = plan.is_random;
+    pub(super) fn new(archive: Archive, errands: Errands, habits: Habits, controls: Vec<String>) -> Self {
         Self {
             growth: vec![(Duration::ZERO, archive.len())],
             archive,
@@ -111,7 +64,6 @@ impl Log {
             slowest_move: Duration::ZERO,
             errands,
             expeditions: 0,
-            shortcut_luck: 0.5,
             has_looked: false,
             began: Instant::now(),
             shown: Instant::now(),
@@ -128,39 +80,25 @@ impl Log {
         self.has_looked
     }
 
-    pub(super) fn next_errand(&mut self, plan: &Plan<'_>, random: &mut Rng) -> Option<Errand> {
-        self.expeditions += 1;
-        if self.is_spent(plan)
-            || !self.has_looked && self.errands.is_empty() && self.expeditions > MOST_FALSE_STARTS
-        {
-            return None;
-        }
-        if let Some(errand) = self.errands.pop_front() {
-            return Some(errand);
-        }
-        // A hang takes too long to be met for the sake of a shorter route.
-        let fault =
-            random.choice(&self.findings.all).filter(|it| !matches!(it.symptom, Symptom::Hang { .. }));
-        if let Some(fault) = fault.filter(|_| !plan.is_random && random.u32(..TO_A_FAULT) == 0)
-            && let Some(shortcut) = fault.witnesses[0].route.shortcut(random)
-        {
-            return Some(Errand::Revisit(shortcut));
-        }
-        let returns = !plan.is_random && random.u32(..FROM_A_START) > 0;
-        if let Some((situation, route)) = returns.then(|| self.archive.choose(random)).flatten() {
-            let shortcut =
-                (random.f32() < self.shortcut_luck.max(LEAST_SHORTCUTS)).then(|| route.shortcut(random));
-            return Some(match shortcut.flatten() {
-                Some(shortcut) => Errand::Shortcut(shortcut, situation),
-                None => Errand::Roam(route, Some(situation)),
-            });
-        }
-        let playable = Vec::from_iter(self.archive.starts.iter().filter(|start| start.game.is_some()));
-        Some(Errand::Roam(somewhere(random.choice(playable)?, random), None))
+    /// How many of the starts there was no time to look at.
+    pub(crate) fn unsurveyed(&self) -> usize {
+        self.errands.unsurveyed()
     }
 
-    pub(super) fn note_shortcut(&mut self, has_worked: bool) {
-        self.shortcut_luck += (f32::from(has_worked) - self.shortcut_luck) / 16.0;
+    /// Sets the clock and the frames to 0.
+    pub(super) fn begin(&mut self) {
+        (self.began, self.effort) = (Instant::now(), Effort::default());
+        self.findings.all.iter_mut().for_each(|finding| finding.met_after = Effort::default());
+    }
+
+    pub(super) fn next_errand(&mut self, plan: &Plan<'_>, random: &mut Rng) -> Option<Errand> {
+        self.expeditions += 1;
+        let is_hopeless = !self.has_looked && self.unsurveyed() == 0 && self.expeditions > MOST_FALSE_STARTS;
+        if self.is_spent(plan) || is_hopeless {
+            None
+        } else {
+            self.errands.next(&mut self.archive, &self.findings, random)
+        }
     }
 
     /// The time that a frame is given now. A hang costs all of it, so once one is known, it is cut short.
@@ -237,15 +175,12 @@ impl Log {
         Vec::from_iter(parts.into_iter().flatten()).join(", ")
     }
 
-    /// The archive keeps the way to each fault, and to those of earlier runs that were not looked for again.
+    /// The archive keeps the way to each fault, and only the starts that some route begins with.
     pub(super) fn close(&mut self) {
         self.tick(true);
-        self.archive.suspects.retain(|route| route.start().game.is_none());
-        let unvisited = self
-            .errands
-            .drain(..)
-            .filter_map(|it| if let Errand::Revisit(route) = it { Some(route) } else { None });
-        let met = self.findings.all.iter().map(|finding| finding.witnesses[0].route.clone());
-        self.archive.suspects.extend(unvisited.chain(met));
+        self.archive
+            .suspects
+            .extend(self.findings.all.iter().map(|finding| finding.witnesses[0].route.clone()));
+        self.archive.starts.retain(|start| start.kept_moves() > 0);
     }
 }

@@ -90,6 +90,10 @@ impl Route {
         Self::new(start, None, Clip::default(), frames.clamp(1, start.tape.frames))
     }
 
+    pub(super) fn whole(start: &Arc<Start>) -> Self {
+        Self::along(start, start.tape.frames)
+    }
+
     pub(super) fn then(&self, clip: Clip) -> Self {
         let end = self.frames() + clip.frames;
         Self::new(self.start(), Some(self.clone()), clip, end)

@@ -17,8 +17,9 @@ const MOST_PAIRED: usize = 40;
 const MOST_PLACES: usize = 6;
 /// Counts up to this are all different. Above it, only their size tells them apart.
 const SMALL: i64 = 32;
-/// What must have been seen so often before anything is concluded from it.
-const LEAST_EVIDENCE: u32 = 3;
+/// Several probes share one stretch with no input, so fewer could be a single event.
+const LEAST_DRIFTS: u32 = 7;
+const LEAST_DISTANCES: usize = 3;
 const KEPT_DISTANCES: usize = 31;
 const LOOKS_BETWEEN_REVIEWS: u64 = 400;
 /// Of each of a place's three coordinates.
@@ -61,7 +62,7 @@ pub(super) struct Sense {
 impl Sense {
     /// Whether it changes whatever is pressed.
     pub(super) fn is_noise(&self) -> bool {
-        let is_often = |one_in: u32| self.drifts >= LEAST_EVIDENCE && self.drifts * one_in >= self.probes;
+        let is_often = |one_in: u32| self.drifts >= LEAST_DRIFTS && self.drifts * one_in >= self.probes;
         self.sort == Sort::Value
             && !self.is_guided
             && (is_often(2) || is_often(16) && self.answers < self.drifts)
@@ -74,7 +75,7 @@ impl Sense {
     fn usual_distance(&self) -> Option<f32> {
         let mut distances = self.distances.clone();
         distances.sort_by(f32::total_cmp);
-        distances.get(distances.len() / 2).copied().filter(|_| distances.len() >= LEAST_EVIDENCE as usize)
+        distances.get(distances.len() / 2).copied().filter(|_| distances.len() >= LEAST_DISTANCES)
     }
 
     fn value(&self, reading: &Reading) -> Option<i64> {

@@ -168,6 +168,12 @@ impl Playback {
         self.scratch.output_file()
     }
 
+    /// Whether the game has started and been understood, so that any bad end is its own fault.
+    pub(crate) fn has_played(&self) -> bool {
+        self.connected
+            && matches!(self.ending, Ending::Exited(_) | Ending::Stalled(_) | Ending::OutlivedPanic)
+    }
+
     /// The frame on which the game died or hung, if it never told what it had played.
     pub(crate) fn fatal_frame(&self) -> Option<u64> {
         let has_broken =

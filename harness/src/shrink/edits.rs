@@ -110,6 +110,42 @@ pub(super) fn click_by_name(replay: &mut Replay, position: Position, name: &Loca
     timing::arrange(replay, strip, &starts);
 }
 
+/// For each click of the replay's own that begins too soon after another: its index, and by how many frames.
+pub(super) fn races(replay: &Replay) -> Vec<(usize, u64)> {
+    let (layout, mut free_from) = (Layout::of(replay), 0);
+    let events = replay.strip(StripId::ROOT).iter().zip(layout.spans(StripId::ROOT)).enumerate();
+    let mut clicks =
+        Vec::from_iter(events.filter(|(_, (event, _))| matches!(event.action, Action::Click { .. })));
+    clicks.sort_by_key(|(_, (_, span))| span.start);
+    let early = clicks.into_iter().map(|(index, (_, span))| {
+        (index, std::mem::replace(&mut free_from, span.end).saturating_sub(span.start))
+    });
+    early.filter(|(_, frames)| *frames > 0).collect()
+}
+
+/// Puts each of those off until the click before has ended, along with all that follows it.
+pub(super) fn take_turns(replay: &mut Replay) {
+    for _ in 0..replay.strip(StripId::ROOT).len() {
+        let Some(&(index, frames)) = races(replay).first() else { break };
+        let starts = Vec::from_iter(Layout::of(replay).spans(StripId::ROOT).iter().map(|span| span.start));
+        let moved = starts
+            .iter()
+            .enumerate()
+            .map(|(at, &start)| if (start, at) >= (starts[index], index) { start + frames } else { start });
+        timing::arrange(replay, StripId::ROOT, &Vec::from_iter(moved));
+        replay.settings.frames += frames;
+    }
+}
+
+/// Has each event follow the one above it, if none begins before that has ended.
+pub(super) fn chain(replay: &mut Replay) {
+    let spans = Layout::of(replay).spans(StripId::ROOT).to_vec();
+    if spans.windows(2).all(|pair| pair[0].end <= pair[1].start) {
+        events_mut(replay, StripId::ROOT).iter_mut().for_each(|event| event.start = Start::After(0));
+        timing::arrange(replay, StripId::ROOT, &Vec::from_iter(spans.iter().map(|span| span.start)));
+    }
+}
+
 /// Drops what holds nothing any more, and the strips that nothing plays.
 pub(super) fn prune(replay: &mut Replay) {
     for strip in timing::strips(replay) {

@@ -35,6 +35,8 @@ pub(super) enum Pass {
     /// Up to this many frames of each time in which nothing starts or ends.
     Pauses(u64),
     Holds,
+    /// Clicks one after another, as a person would write them.
+    Turns,
     /// Events that can go only together. The number seeds the choice.
     Subsets(u64),
 }
@@ -50,7 +52,7 @@ impl Pass {
         }
         passes.extend([Self::Details, Self::Pauses(u64::MAX)]);
         passes.extend((0..=frames.max(1).ilog2()).rev().map(|power| Self::Pauses(1 << power)));
-        passes.extend([Self::Holds, Self::Subsets(seed)]);
+        passes.extend([Self::Holds, Self::Turns, Self::Subsets(seed)]);
         passes
     }
 
@@ -97,6 +99,7 @@ impl Pass {
             }
             Self::Pauses(most) => pauses(replay, most),
             Self::Holds => positions(replay).flat_map(|(position, event)| shorter(position, event)).collect(),
+            Self::Turns => vec![edit(edits::chain), edit(edits::take_turns)],
             Self::Subsets(seed) => {
                 let (mut random, places) =
                     (fastrand::Rng::with_seed(seed), replay.events().map(|it| it.place));

@@ -255,3 +255,42 @@ fn an_object_is_judged_enabled_and_in_view() {
         (r#"tag="Secret" in-view="true""#, "in view | out of view: it is hidden"),
     ]);
 }
+
+#[test]
+fn always_passes_over_a_missing_subject_but_needs_it_once() {
+    let always =
+        |attributes: &str| said(&format!(r#"<Check {attributes} duration="always"/><Wait duration="5"/>"#));
+    for (attributes, expected) in [
+        (r#"tag="Ghost" count="1""#, "pass"),
+        (r#"tag="Ghost" count="2""#, "count 2 | count 1"),
+        (r#"tag="Lamp" count-max="3""#, "count at most 3 | count 4"),
+        (r#"tag="Ghots" count="1""#, "NotFound"),
+        (r#"tag="*" component="Wrapped" property="speed" max="3" each="true""#, "pass"),
+        (r#"tag="*" component="Wrapped" property="speed" max="2" each="true""#, "at most 2 | 3"),
+        (r#"tag="Lamp" component="Body" property="mass" max="9" each="true""#, "Absent"),
+        (r#"tag="Crate" property="mas" max="9""#, "NoProperty"),
+        (
+            r#"tag="Crate" component="Body" property="marks[2]" max="9""#,
+            "at most 9 | not there: the path ends at a list of 2",
+        ),
+        (r#"resource="Clok" max="9""#, "UnknownType"),
+        (r#"resource="Clock" max="4""#, "at most 4 | 5"),
+    ] {
+        assert_eq!(always(attributes), expected, "{attributes}");
+    }
+}
+
+#[test]
+fn finite_looks_at_every_float_in_a_value() {
+    assert_checks(&[
+        (r#"tag="Crate" component="Body" finite="true""#, "pass"),
+        (r#"tag="Crate" property="mass" finite="false""#, "not finite | 2"),
+        (r#"tag="Crate" property="label" finite="true""#, "BadValue"),
+    ]);
+    for lost in ["NaN", "inf", "-inf"] {
+        let events = format!(
+            r#"<Set tag="Crate" property="mass" value="{lost}"/><Check tag="Crate" component="Body" finite="true"/>"#
+        );
+        assert!(said(&events).starts_with("finite | "), "{lost}: {}", said(&events));
+    }
+}

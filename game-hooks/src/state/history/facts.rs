@@ -151,7 +151,9 @@ impl Sheet<'_> {
                 self.take(&holder, &holder, stage.place(object), reader);
             }
             for (id, value) in reader.found.drain(..) {
-                if matches!(reading(&value), Some(Reading::Word(_) | Reading::Whole(_))) {
+                if id.1 != Aspect::Presence
+                    && matches!(reading(&value), Some(Reading::Word(_) | Reading::Whole(_)))
+                {
                     let sum = sums.entry(id).or_default();
                     *sum = sum.wrapping_add(value.hash());
                 }

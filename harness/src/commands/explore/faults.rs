@@ -1,10 +1,13 @@
 //! Proving the faults that an exploration has met, shrinking them, and writing them as replays.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use retake_format::model::{Action, Event, Replay, Start};
 use retake_format::protocol::Problem;
+use retake_format::source::LoadedReplay;
+use retake_format::{load_replay, parse_replay, to_xml};
 
 use super::Session;
 use crate::error::Error;
@@ -27,8 +30,8 @@ pub(super) struct Verdict<'l> {
 pub(super) enum Proof {
     /// This replay fails, in these words.
     Holds(Written, Option<Box<Fault>>),
-    /// This replay has shown it, but not in every run.
-    Flaky(Written),
+    /// This replay has shown it, but in a new process it has ended as this says.
+    Flaky(Written, String),
     /// Under `--until`, faults are only avoided.
     NotTried,
 }
@@ -76,7 +79,12 @@ impl Session {
 }
 
 pub(super) fn prove_all<'l>(session: &Session, log: &'l Log) -> Result<Vec<Verdict<'l>>, Error> {
-    let mut prover = Prover { session, short_stall: log.stall(session.args.hang_after), shrinks: true };
+    let mut prover = Prover {
+        session,
+        short_stall: log.stall(session.args.hang_after),
+        shrinks: true,
+        ending: Cell::default(),
+    };
     let mut verdicts = Vec::new();
     for finding in &log.findings.all {
         say_aside!("\nproving {}", finding.symptom.headline());
@@ -95,12 +103,11 @@ impl Proof {
     fn tell(&self, symptom: &Symptom) {
         match self {
             Self::Holds(Written { path, size, command }, fault) => {
-                let plain = fault.iter().map(|fault| Fault { steps: Vec::new(), ..(**fault).clone() });
-                plain.for_each(|fault| say!("{}", report::fault_text(&fault, report::colour_wanted())));
+                fault.iter().for_each(|fault| say!("{}", report::fault_text(fault, report::colour_wanted())));
                 say!("fault: {} ({size})\nrun it: {command}", show_path(path));
             }
-            Self::Flaky(Written { path, command, .. }) => {
-                say!("flaky: {} has not come again in every new process", symptom.headline());
+            Self::Flaky(Written { path, command, .. }, ending) => {
+                say!("flaky: {}\nit has not come again: {ending}", symptom.headline());
                 say!("its input is in {}\nfind out why: {command}", show_path(path));
             }
             Self::NotTried => {}
@@ -114,6 +121,8 @@ struct Prover<'s> {
     short_stall: Duration,
     /// False after Ctrl-C.
     shrinks: bool,
+    /// That of the last replay that was played whole.
+    ending: Cell<String>,
 }
 
 fn game_of(witness: &Witness) -> usize {
@@ -122,6 +131,18 @@ fn game_of(witness: &Witness) -> usize {
 
 fn shows(symptom: &Symptom, attempt: &Attempt) -> bool {
     attempt.miss.as_ref().is_some_and(|miss| symptom.is_shown_by(&miss.cause))
+}
+
+fn ending(attempt: &Attempt) -> String {
+    let how = match attempt.miss.as_ref().map(|miss| &miss.cause) {
+        None => "has passed".to_owned(),
+        Some(Cause::Panic(place)) => format!("has panicked at {}", text::sanitize(place)),
+        Some(Cause::Exit(status)) => format!("has ended the game's process ({status})"),
+        Some(Cause::Hang) => "has hung".to_owned(),
+        Some(Cause::Event(_, Problem::QuitEarly { .. })) => "has quit the game".to_owned(),
+        Some(Cause::Event(..) | Cause::NotPlayed) => "has failed in another way".to_owned(),
+    };
+    format!("in a new process, its input {how}")
 }
 
 /// The route as a replay that fails on the symptom. `quits` for one whose last frame ends the game.
@@ -154,7 +175,9 @@ impl Prover<'_> {
             launch.request_mut().fail_on_log = None;
             launch
         };
-        Ok(Searcher::new(&launch, &limits).play_fresh(replay)?)
+        let attempt = Searcher::new(&launch, &limits).play_fresh(replay)?;
+        self.ending.set(ending(&attempt));
+        Ok(attempt)
     }
 
     /// `None` for what was no fault after all.
@@ -165,22 +188,18 @@ impl Prover<'_> {
             return Ok(Some(proof));
         }
         for witness in witnesses {
+            // A copy of the game may have met it only for being a copy, so other routes are worth a try.
             let Some((replay, attempt)) = self.repeat(symptom, witness)? else { continue };
-            let game = game_of(witness);
-            for mut replay in self.shrink(symptom, game, &replay, &attempt)?.into_iter().chain([replay]) {
-                let last = self.play(game, &replay)?;
-                if shows(symptom, &last) {
-                    let lead = last.playback.time.saturating_sub(self.session.args.hang_after);
-                    let timeout = LEAST_TIMEOUT.max(self.session.args.hang_after)
-                        + Duration::from_secs((lead * 10).as_secs());
-                    replay.settings.timeout = matches!(symptom, Symptom::Hang { .. }).then_some(timeout);
-                    let path = self.session.folder.add(&words, &replay)?;
-                    let seen = matches!(symptom, Symptom::Hang { .. }).then_some(last);
-                    if let Some(proof) = self.proof_in(symptom, game, path, seen)? {
-                        return Ok(Some(proof));
-                    }
+            let (game, is_hang) = (game_of(witness), matches!(symptom, Symptom::Hang { .. }));
+            let shrunk = if self.shrinks { self.shrink(symptom, game, &replay, &attempt)? } else { None };
+            // What hangs for the short time that shrinking allows may only be slow.
+            let whole = (is_hang || !self.shrinks).then_some(replay);
+            for replay in shrunk.into_iter().chain(whole) {
+                if let Some(proof) = self.write(symptom, game, replay, &words)? {
+                    return Ok(Some(proof));
                 }
             }
+            break;
         }
         if matches!(symptom, Symptom::Hang { is_certain: false, .. }) {
             return Ok(None);
@@ -188,43 +207,54 @@ impl Prover<'_> {
         let (witness, mut replay) = (&witnesses[0], replay_of(symptom, &witnesses[0], false));
         replay.settings.ignore = Some("flaky: it has not failed in every run".to_owned());
         let path = self.session.folder.add(&format!("flaky {words}"), &replay)?;
-        Ok(Some(Proof::Flaky(self.session.written(
-            game_of(witness),
-            path,
-            &replay,
-            witness.frames,
-            "doctor",
-        ))))
+        let written = self.session.written(game_of(witness), path, &replay, witness.frames, "doctor");
+        Ok(Some(Proof::Flaky(written, self.ending.take())))
+    }
+
+    /// Writes a replay if its text shows the symptom in one more new process.
+    fn write(
+        &self,
+        symptom: &Symptom,
+        game: usize,
+        mut replay: Replay,
+        words: &str,
+    ) -> Result<Option<Proof>, Error> {
+        let read = |replay: &Replay, path: &Path| parse_replay(&to_xml(replay), path).map_err(Error::Invalid);
+        let attempt = self.play(game, &read(&replay, words.as_ref())?.replay)?;
+        if !shows(symptom, &attempt) {
+            return Ok(None);
+        }
+        if matches!(symptom, Symptom::Hang { .. }) {
+            let lead = attempt.playback.time.saturating_sub(self.session.args.hang_after);
+            replay.settings.timeout = Some(
+                LEAST_TIMEOUT.max(self.session.args.hang_after) + Duration::from_secs((lead * 10).as_secs()),
+            );
+        }
+        let path = self.session.folder.add(words, &replay)?;
+        Ok(Some(self.proof(game, &read(&replay, &path)?, path, &attempt)))
     }
 
     /// The replay that an earlier run has written, if it still shows this fault.
     fn kept(&self, symptom: &Symptom, game: usize, words: &str) -> Result<Option<Proof>, Error> {
-        let mut existing = self.session.folder.names(words).take_while(|path| path.exists());
-        existing.find_map(|path| self.proof_in(symptom, game, path, None).transpose()).transpose()
+        let has_its_check = |loaded: &LoadedReplay| {
+            symptom.check(0).is_none_or(|(_, check)| loaded.replay.events().any(|it| it.action == check))
+        };
+        for path in self.session.folder.names(words).take_while(|path| path.exists()) {
+            let Some(loaded) = load_replay(&path).ok().filter(has_its_check) else { continue };
+            let attempt = self.play(game, &loaded.replay)?;
+            if shows(symptom, &attempt) {
+                return Ok(Some(self.proof(game, &loaded, path, &attempt)));
+            }
+        }
+        Ok(None)
     }
 
-    /// Plays the file, unless `seen` tells how it plays.
-    fn proof_in(
-        &self,
-        symptom: &Symptom,
-        game: usize,
-        path: PathBuf,
-        seen: Option<Attempt>,
-    ) -> Result<Option<Proof>, Error> {
-        let Ok(loaded) = retake_format::load_replay(&path) else { return Ok(None) };
-        let has_own_check =
-            symptom.check(0).is_none_or(|(_, check)| loaded.replay.events().any(|it| it.action == check));
-        let attempt = match seen {
-            None if !has_own_check => return Ok(None),
-            None => self.play(game, &loaded.replay)?,
-            Some(seen) => seen,
-        };
-        let Some(miss) = attempt.miss.as_ref().filter(|_| shows(symptom, &attempt)) else { return Ok(None) };
+    fn proof(&self, game: usize, loaded: &LoadedReplay, path: PathBuf, attempt: &Attempt) -> Proof {
         let case = self.session.case(game, &path);
-        let faults =
-            verdict::faults(TestContext { case: &case, loaded: &loaded, encoded: None }, &attempt.playback);
-        let written = self.session.written(game, path, &loaded.replay, miss.frame, "run");
-        Ok(Some(Proof::Holds(written, faults.into_iter().next().map(Box::new))))
+        let faults = verdict::faults(TestContext { case: &case, loaded, encoded: None }, &attempt.playback);
+        let frames = attempt.miss.as_ref().map_or(0, |miss| miss.frame);
+        let first = faults.into_iter().next().map(|fault| Box::new(Fault { steps: Vec::new(), ..fault }));
+        Proof::Holds(self.session.written(game, path, &loaded.replay, frames, "run"), first)
     }
 
     /// Plays a witness in a new process.
@@ -248,9 +278,6 @@ impl Prover<'_> {
         replay: &Replay,
         first: &Attempt,
     ) -> Result<Option<Replay>, Error> {
-        if !self.shrinks {
-            return Ok(None);
-        }
         let (limits, seeks_hang) = (self.session.shrink_limits(), matches!(symptom, Symptom::Hang { .. }));
         let launch = |replay: &Replay| {
             let mut launch = self.session.launch(game, replay);
@@ -262,6 +289,7 @@ impl Prover<'_> {
         searcher.seeks_hang = seeks_hang;
         let Some(Shrunk { smallest, effort, .. }) = shrink::shrink_and_prove(&mut searcher, replay, first)?
         else {
+            self.ending.set("a variant of its input has failed in one run, and not in the next".to_owned());
             return Ok(None);
         };
         self.shrinks = effort.stop != Some(Stop::Interrupted);

@@ -8,7 +8,6 @@ use super::faults::{Proof, Verdict, Written};
 use super::folder::PAGE_MARK;
 use super::playthrough::Playthrough;
 use crate::explore::{Log, Standing};
-use crate::outcome::Fault;
 use crate::report;
 use crate::text::{count, sanitize};
 
@@ -61,7 +60,7 @@ fn file(Written { path, size, command }: &Written) -> String {
 impl Page<'_> {
     /// What has come of it, in a few words.
     pub(super) fn outcome(&self) -> String {
-        let flaky = self.verdicts.iter().filter(|verdict| matches!(verdict.proof, Proof::Flaky(_))).count();
+        let flaky = self.verdicts.iter().filter(|verdict| matches!(verdict.proof, Proof::Flaky(..))).count();
         let proved = count((self.verdicts.len() - flaky) as u64, "fault");
         match self.playthrough {
             Some(Ok(_)) => "found a playthrough".to_owned(),
@@ -114,19 +113,16 @@ impl Page<'_> {
         let card = |Verdict { finding, proof }: &Verdict<'_>| {
             let (class, body) = match proof {
                 Proof::Holds(written, fault) => {
-                    let plain = fault
-                        .iter()
-                        .map(|it| report::fault_text(&Fault { steps: Vec::new(), ..(**it).clone() }, false));
+                    let plain = fault.iter().map(|it| report::fault_text(it, false));
                     (
                         "proved",
                         String::from_iter(plain.map(|it| format!("<pre>{}</pre>\n", escape(it))))
                             + &file(written),
                     )
                 }
-                Proof::Flaky(written) => (
-                    "flaky",
-                    format!("<p>Flaky: it has not come again in every new process.</p>\n{}", file(written)),
-                ),
+                Proof::Flaky(written, ending) => {
+                    ("flaky", format!("<p>It is flaky: {}.</p>\n{}", text(ending), file(written)))
+                }
                 Proof::NotTried => (
                     "flaky",
                     "<p>It was only avoided. Explore without --until to get a replay of it.</p>\n".to_owned(),

@@ -1,1 +1,74 @@
+use retake_format::protocol::Fact;
 
+use super::*;
+
+const NAMES: [&str; 6] = ["hero", "chaser", "Camera", "clock", "ammo", "wave"];
+
+/// The hero is at `x` on this frame. Its chaser has hardly noticed, and every 1000th frame brings a wave.
+fn view(frame: i64, x: f32, ammo: i64) -> View {
+    let place = |x: f32| Reading::Place([x, 0.0, 0.0]);
+    let readings = [
+        place(x),
+        place(frame as f32 + x / 100.0),
+        place(x),
+        Reading::Whole(frame),
+        Reading::Whole(ammo),
+        Reading::Whole(frame / 1000),
+    ];
+    View { readings: (0..).zip(readings).collect(), ..View::default() }
+}
+
+fn senses(guided: &[&str]) -> Senses {
+    let fact = |(id, name): (u64, &str)| Fact {
+        id,
+        name: name.into(),
+        guides: Vec::from_iter(guided.contains(&name).then_some(0)),
+    };
+    let changed = view(0, 0.0, 9).readings.into_iter().map(|(id, reading)| (id, Some(reading))).collect();
+    let mut senses = Senses::default();
+    senses.see(
+        &Sighting { met: (0..).zip(NAMES).map(fact).collect(), changed, ..Sighting::default() },
+        &View::default(),
+        0,
+    );
+    for frame in (0..9000).step_by(15) {
+        senses.probe(&[view(frame, 0.0, 9), view(frame + 15, 0.0, 9)], &view(frame, 30.0, 8));
+    }
+    senses
+}
+
+fn counted(senses: &Senses) -> Vec<&str> {
+    senses.facts.values().filter(|sense| sense.counts()).map(|sense| sense.name.as_str()).collect()
+}
+
+#[test]
+fn what_input_moves_counts_and_what_moves_anyway_does_not() {
+    let senses = senses(&[]);
+    assert_eq!(counted(&senses), ["hero", "ammo", "wave"]);
+    let square = |x: f32| senses.trait_of(0, &view(0, x, 0)).map(|(_, square)| unpack(square)[0]);
+    assert_eq!([-0.1, 0.0, 31.9, 32.0].map(square), [-1, 0, 0, 1].map(Some));
+}
+
+#[test]
+fn a_guide_makes_anything_count() {
+    assert_eq!(counted(&senses(&["chaser", "clock"])), ["hero", "chaser", "clock", "ammo", "wave"]);
+}
+
+#[test]
+fn small_counts_differ_and_large_ones_only_by_their_size() {
+    let value = |count: i64| Sense::default().value(&Reading::Whole(count)).unwrap();
+    let values = [i64::MIN, -33, -32, 0, 31, 32, 33, 64, i64::MAX].map(value);
+    assert!(values.is_sorted_by(|one, other| one < other), "{values:?}");
+    assert_eq!(value(1100), value(2000));
+}
+
+#[test]
+fn of_facts_that_always_change_together_one_is_enough() {
+    let mut senses = senses(&[]);
+    let mut revise = |ids: &[u64], stamp: u64| {
+        senses.see(&Sighting::default(), &View { revised: ids.to_vec(), ..View::default() }, stamp);
+        senses.paired.clone()
+    };
+    assert_eq!(revise(&[4, 5], 1), [0, 4]);
+    assert_eq!(revise(&[4], 2), [0, 5, 4]);
+}

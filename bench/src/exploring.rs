@@ -1,0 +1,84 @@
+//! `retake explore`, on the dungeon.
+
+use std::{fs, io};
+
+use dungeon_fixture::{BUGS, CONTROLS, RULES};
+
+use crate::project::Project;
+
+const SEEDS: std::ops::RangeInclusive<u64> = 1..=5;
+/// Shrinking comes after the time that is measured, so it is kept short.
+const COMMAND: &str = "explore a.xml --always rules.xml --jobs 2 --shrink-for 200ms";
+
+/// What one exploration has found.
+struct Haul {
+    /// The planted bugs that have been written as replays, each with the seconds and the frames until it was met.
+    found: Vec<(&'static str, u64, u64)>,
+    /// All faults, flaky ones too.
+    reported: usize,
+    frames: u64,
+}
+
+fn explore(limit: &str, seed: u64, bugs: &str) -> io::Result<Haul> {
+    let project = Project::new("dungeon", CONTROLS)?;
+    fs::write(project.path().join("rules.xml"), RULES)?;
+    let answer = project.retake(&format!("{COMMAND} --seed {seed} {limit}"), bugs)?;
+    let numbers = |line: &str| Vec::from_iter(line.split(' ').filter_map(|word| word.parse::<u64>().ok()));
+    let page = fs::read_to_string(project.path().join("explored/index.html"))?.replace("&quot;", "\"");
+    let proved = Vec::from_iter(
+        page.split("<article class=\"proved\">").skip(1).filter_map(|it| it.split_once("</h3>")),
+    );
+    let found = BUGS
+        .iter()
+        .filter(|(_, words)| proved.iter().any(|(headline, _)| headline.contains(words)))
+        .filter_map(|(bug, words)| {
+            let met =
+                numbers(answer.printed.lines().find(|line| line.contains(": met ") && line.contains(words))?);
+            Some((*bug, *met.first()?, *met.get(1)?))
+        });
+    let total = answer
+        .printed
+        .lines()
+        .find(|line| line.starts_with("explored "))
+        .and_then(|line| numbers(line).first().copied());
+    let frames = total.ok_or_else(|| io::Error::other(answer.printed.clone()))?;
+    Ok(Haul { found: found.collect(), reported: page.matches("<article").count(), frames })
+}
+
+pub(crate) fn planted() -> io::Result<()> {
+    println!(
+        "\nExploring the dungeon with {} bugs for two minutes, against as many frames of random input",
+        BUGS.len()
+    );
+    let bugs = BUGS.map(|(bug, _)| bug).join(" ");
+    for seed in SEEDS {
+        let explored = explore("--for 2min", seed, &bugs)?;
+        let random = explore(&format!("--random --frames {}", explored.frames), seed, &bugs)?;
+        let (_, seconds, frames) =
+            explored.found.iter().copied().max_by_key(|(.., frames)| *frames).unwrap_or_default();
+        let missed =
+            BUGS.iter().map(|(bug, _)| *bug).filter(|bug| explored.found.iter().all(|it| it.0 != *bug));
+        println!(
+            "  seed {seed}: {} found in {} frames, the last after {seconds} s and {frames} frames; {} reported; missed {:?}",
+            explored.found.len(),
+            explored.frames,
+            explored.reported,
+            Vec::from_iter(missed),
+        );
+        println!(
+            "          random finds {}: {:?}",
+            random.found.len(),
+            Vec::from_iter(random.found.iter().map(|it| it.0))
+        );
+    }
+    Ok(())
+}
+
+pub(crate) fn clean() -> io::Result<()> {
+    println!("\nExploring the dungeon with no bug for two minutes");
+    for seed in SEEDS {
+        let Haul { reported, frames, .. } = explore("--for 2min", seed, "")?;
+        println!("  seed {seed}: {reported} reported in {frames} frames");
+    }
+    Ok(())
+}
