@@ -4,6 +4,7 @@
 //! square". So their number grows with the square of what a game shows, and not with all its combinations.
 
 mod file;
+mod passages;
 #[cfg(test)]
 mod tests;
 
@@ -11,9 +12,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use fastrand::Rng;
-use retake_format::protocol::Sighting;
+use retake_format::protocol::{Reading, Sighting};
 
 pub(crate) use self::file::FILE_NAME;
+use self::passages::Passages;
 use super::coverage::Coverage;
 use super::route::{Route, Start};
 use super::senses::{Senses, Sort, Trait};
@@ -24,6 +26,9 @@ use super::weighted;
 const MOST_VALUES: usize = 80;
 /// Being chosen counts as so many looks, or what never lasts would always seem rare.
 const LOOKS_IN_A_CHOICE: u32 = 100;
+const VISITS_TO_A_CHANGE: u32 = 3;
+/// A new situation takes one part in so many off the staleness of its values.
+const REFRESH: u32 = 5;
 
 /// The lesser comes first. A value alone is there twice.
 pub(super) type Situation = [Trait; 2];
@@ -47,6 +52,14 @@ struct Entry {
     route: Option<Route>,
     /// How often it has been entered or chosen. 0 if its route has turned out to lead elsewhere.
     visits: u32,
+    /// The frames of the shortest route that it has had.
+    shortest: u64,
+}
+
+impl Entry {
+    fn new(situation: Situation, route: Option<&Route>, visits: u32) -> Self {
+        Self { situation, route: route.cloned(), visits, shortest: route.map_or(0, Route::frames) }
+    }
 }
 
 /// One value of one fact.
@@ -54,6 +67,8 @@ struct Entry {
 struct Shelf {
     /// How many looks have seen it.
     looks: u32,
+    /// The same, with each choice of it counted too, and less a share for each new situation that it has been part of.
+    staleness: u32,
     /// The indexes of the situations that it is part of.
     entries: Vec<u32>,
 }
@@ -76,6 +91,7 @@ pub(crate) struct Archive {
     /// Routes on which earlier runs have met faults.
     pub(super) suspects: Vec<Route>,
     pub(super) capacity: Capacity,
+    passages: Passages,
     entries: Vec<Entry>,
     index: HashMap<Situation, u32>,
     shelves: BTreeMap<u64, BTreeMap<i64, Shelf>>,
@@ -116,19 +132,23 @@ impl Archive {
     pub(super) fn see(&mut self, route: &Route, view: &View, sighting: &Sighting) -> Novelty {
         let paired =
             Vec::from_iter(self.senses.paired.iter().filter_map(|id| self.senses.trait_of(*id, view)));
+        for (id, before) in view.revised.iter().filter(|(_, before)| matches!(before, Reading::Place(_))) {
+            let squares = self.senses.value_of(*id, before).zip(self.senses.trait_of(*id, view));
+            squares.into_iter().for_each(|(from, (_, to))| self.passages.add(*id, [from, to]));
+        }
         let mut novelty = Novelty::Still;
         for (id, _) in &sighting.changed {
             let Some(one) = self.senses.trait_of(*id, view).filter(|it| self.has_room_for(*it)) else {
                 continue;
             };
             novelty =
-                novelty.max(if self.enter([one; 2], route, 1) { Novelty::NewValue } else { Novelty::Known });
+                novelty.max(if self.enter([one; 2], route) { Novelty::NewValue } else { Novelty::Known });
             if !paired.contains(&one) {
                 self.note_look(one);
                 continue;
             }
             for &other in paired.iter().filter(|other| other.0 != one.0) {
-                if self.has_room_for(other) && self.enter([one.min(other), one.max(other)], route, 1) {
+                if self.has_room_for(other) && self.enter([one.min(other), one.max(other)], route) {
                     novelty = novelty.max(Novelty::NewPair);
                 }
             }
@@ -140,7 +160,8 @@ impl Archive {
 
     fn note_look(&mut self, (id, value): Trait) {
         if let Some(shelf) = self.shelves.get_mut(&id).and_then(|values| values.get_mut(&value)) {
-            shelf.looks = shelf.looks.saturating_add(1);
+            (shelf.looks, shelf.staleness) =
+                (shelf.looks.saturating_add(1), shelf.staleness.saturating_add(1));
         }
     }
 
@@ -153,19 +174,28 @@ impl Archive {
     }
 
     /// Says whether it is new.
-    fn enter(&mut self, situation: Situation, route: &Route, visits: u32) -> bool {
+    fn enter(&mut self, situation: Situation, route: &Route) -> bool {
         let Some(&at) = self.index.get(&situation) else {
             let has_room = self.entries.len() < self.capacity.situations;
-            has_room.then(|| self.add(Entry { situation, route: Some(route.clone()), visits }));
+            has_room.then(|| self.add(Entry::new(situation, Some(route), 1)));
+            for (id, value) in situation {
+                let shelf = self.shelves.get_mut(&id).and_then(|values| values.get_mut(&value));
+                shelf.into_iter().for_each(|shelf| shelf.staleness -= shelf.staleness / REFRESH);
+            }
             return has_room;
         };
         let entry = &mut self.entries[at as usize];
-        let is_better = |old: &Route| route.is_much_shorter_than(old) || old.start().game.is_none();
+        // One situation stands for many states, and the first to be reached may be a poor one to go on from.
+        let is_as_good =
+            entry.visits % VISITS_TO_A_CHANGE == 0 && route.frames() <= entry.shortest + entry.shortest / 8;
+        let is_better =
+            |old: &Route| is_as_good || route.is_much_shorter_than(old) || old.start().game.is_none();
         let is_new = entry.visits == 0;
         if is_new || entry.route.as_ref().is_some_and(is_better) {
+            entry.shortest = if is_new { route.frames() } else { entry.shortest.min(route.frames()) };
             entry.route = Some(route.clone());
         }
-        entry.visits = entry.visits.saturating_add(visits);
+        entry.visits = entry.visits.saturating_add(1);
         is_new
     }
 
@@ -189,6 +219,7 @@ impl Archive {
     /// Drops the situations of facts that no longer count.
     pub(super) fn forget(&mut self, facts: &[u64]) {
         if facts.iter().any(|id| self.shelves.get(id).is_some_and(|values| !values.is_empty())) {
+            self.passages.forget(facts);
             self.retain(|situation| situation.iter().all(|(id, _)| !facts.contains(id)));
         }
     }
@@ -239,16 +270,37 @@ impl Archive {
         let id = weighted(random, facts.collect())?;
         let value = weighted(random, self.promises(id).collect())?;
         let shelf = self.shelves.get_mut(&id)?.get_mut(&value)?;
-        shelf.looks = shelf.looks.saturating_add(LOOKS_IN_A_CHOICE);
+        shelf.staleness = shelf.staleness.saturating_add(LOOKS_IN_A_CHOICE);
+        // A square is chosen for its own sake, and not for that of whatever else has seldom been there.
+        let seeks_edges = self.senses.facts[&id].sort != Sort::Place;
         let rarity = |&at: &u32| {
             let entry = &self.entries[at as usize];
             entry.route.as_ref()?.start().game?;
-            Some((1.0 / (f64::from(entry.visits) + 1.0).powi(2), at))
+            let visits = f64::from(entry.visits) + 1.0;
+            Some((
+                visits.powi(-2)
+                    + if seeks_edges && self.is_at_an_edge(entry.situation) {
+                        visits.powf(-0.5)
+                    } else {
+                        0.0
+                    },
+                at,
+            ))
         };
-        let at = weighted(random, shelf.entries.iter().filter_map(rarity).collect())?;
+        let at = weighted(random, self.shelves[&id][&value].entries.iter().filter_map(rarity).collect())?;
         let entry = &mut self.entries[at as usize];
         entry.visits = entry.visits.saturating_add(4);
         Some((entry.situation, entry.route.clone()?))
+    }
+
+    /// Whether it is a value in a square, from which a passage leads to a square that has not been seen with it.
+    fn is_at_an_edge(&self, [one, other]: Situation) -> bool {
+        let leads_on = |(value, square): (Trait, Trait)| {
+            self.passages
+                .from(square)
+                .any(|next| !self.index.contains_key(&[value.min(next), value.max(next)]))
+        };
+        one != other && [(one, other), (other, one)].into_iter().any(leads_on)
     }
 
     /// How much is to be expected of each value of a fact. What takes long to reach is seldom come upon by the way.
@@ -261,7 +313,8 @@ impl Archive {
             let is_record = sense.is_guided && sense.sort == Sort::Value && (rank == 0 || rank + 1 == count);
             let rivals = if is_record { 1 } else { count };
             Some((
-                depth as f64 / (f64::from(shelf.looks.saturating_add(LOOKS_IN_A_CHOICE)) * rivals as f64),
+                (depth as f64).sqrt()
+                    / (f64::from(shelf.staleness.saturating_add(LOOKS_IN_A_CHOICE)) * rivals as f64),
                 *value,
             ))
         })
@@ -276,7 +329,7 @@ impl Archive {
         if let Some(&at) =
             self.index.get(&situation).filter(|_| !view.is_some_and(|it| self.is_in(situation, it)))
         {
-            self.entries[at as usize] = Entry { situation, route: None, visits: 0 };
+            self.entries[at as usize] = Entry::new(situation, None, 0);
         }
     }
 

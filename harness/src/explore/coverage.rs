@@ -51,6 +51,10 @@ impl Coverage {
         }
     }
 
+    pub(super) fn is_untried(&self, screen: &str, button: &str) -> bool {
+        self.buttons.get(screen).and_then(|buttons| buttons.get(button)) == Some(&Standing::Untried)
+    }
+
     pub(super) fn enter(&mut self, state: String, variant: String) {
         self.states.entry(state).or_default().insert(variant, true);
     }

@@ -1,14 +1,16 @@
 //! Where the next expedition goes.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use fastrand::Rng;
 
 use super::archive::{Archive, Situation};
+use super::coverage::Coverage;
 use super::findings::Findings;
 use super::route::{Route, Start};
 use super::symptom::Symptom;
+use super::view::View;
 
 /// Expeditions that only probe, before the starts are looked at.
 const FIRST_PROBES: usize = 6;
@@ -16,6 +18,9 @@ const FIRST_PROBES: usize = 6;
 const FROM_A_START: u32 = 8;
 /// One in so many looks for a shorter way to a fault.
 const TO_A_FAULT: u32 = 8;
+/// One in so many goes to a button that has never been pressed, while there is one.
+const TO_A_BUTTON: u32 = 2;
+const MOST_NEW_BUTTONS: usize = 256;
 /// The share that tries a shortcut even where none has worked.
 const LEAST_SHORTCUTS: f32 = 0.05;
 
@@ -41,6 +46,8 @@ pub(super) enum Purpose {
 pub(super) struct Errands {
     /// Those that come before any other.
     first: VecDeque<Errand>,
+    /// The way to each button that was new when it was seen, by its screen and its name.
+    new_buttons: BTreeMap<(Arc<str>, String), Route>,
     is_random: bool,
     /// The share of the recent shortcuts that have led where they should.
     shortcut_luck: f32,
@@ -57,7 +64,12 @@ impl Errands {
         let probes = (0..FIRST_PROBES).filter_map(|_| Some(somewhere(random.choice(given)?, random)));
         let surveys = given.iter().map(|start| Errand(Route::whole(start), Purpose::Survey));
         let first = probes.map(|route| Errand(route, Purpose::Probe)).chain(surveys);
-        Self { first: first.filter(|_| !is_random).collect(), is_random, shortcut_luck: 0.5 }
+        Self {
+            first: first.filter(|_| !is_random).collect(),
+            new_buttons: BTreeMap::new(),
+            is_random,
+            shortcut_luck: 0.5,
+        }
     }
 
     /// How many of the starts have yet to be looked at.
@@ -72,6 +84,7 @@ impl Errands {
         random: &mut Rng,
     ) -> Option<Errand> {
         let chosen = self.first.pop_front().or_else(|| self.to_a_fault(findings, random));
+        let chosen = chosen.or_else(|| self.to_a_button(&archive.coverage, random));
         chosen.or_else(|| self.to_a_situation(archive, random)).or_else(|| {
             let start = random.choice(Vec::from_iter(archive.playable_starts()))?;
             Some(Errand(
@@ -86,6 +99,24 @@ impl Errands {
         let fault = random.choice(&findings.all).filter(|it| !matches!(it.symptom, Symptom::Hang { .. }))?;
         (!self.is_random && random.u32(..TO_A_FAULT) == 0).then_some(())?;
         Some(Errand(fault.witnesses[0].route.shortcut(random)?, Purpose::Revisit))
+    }
+
+    pub(super) fn note_buttons(&mut self, coverage: &Coverage, view: &View, route: &Route) {
+        let usable = view.buttons.iter().filter(|it| !it.is_hidden && !it.is_disabled);
+        for button in usable.filter(|it| coverage.is_untried(&view.screen, &it.name)) {
+            if self.new_buttons.len() < MOST_NEW_BUTTONS {
+                self.new_buttons
+                    .entry((Arc::clone(&view.screen), button.name.clone()))
+                    .or_insert_with(|| route.clone());
+            }
+        }
+    }
+
+    fn to_a_button(&mut self, coverage: &Coverage, random: &mut Rng) -> Option<Errand> {
+        self.new_buttons.retain(|(screen, button), _| coverage.is_untried(screen, button));
+        let button =
+            random.choice(self.new_buttons.keys()).filter(|_| random.u32(..TO_A_BUTTON) == 0)?.clone();
+        Some(Errand(self.new_buttons.remove(&button)?, Purpose::Roam(None)))
     }
 
     fn to_a_situation(&self, archive: &mut Archive, random: &mut Rng) -> Option<Errand> {

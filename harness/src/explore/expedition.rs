@@ -24,11 +24,13 @@ use super::{Breakdown, Camp};
 use crate::interrupt;
 use crate::text::sanitize;
 
-/// The frames that an expedition spends on outings, beside as many as its route has.
-const LEAST_FRAMES: u64 = 1500;
+/// The frames that an expedition spends on outings, beside half as many as its route has.
+const LEAST_FRAMES: u64 = 1000;
 /// An outing ends after so many moves that have shown nothing new.
 const PATIENCE: std::ops::Range<u32> = 6..24;
-/// The same where coming back takes a new process.
+/// Going to a screen that is known counts as so many, since other expeditions set out from there.
+const COST_OF_LEAVING: u32 = 8;
+/// The patience where coming back takes a new process.
 const PATIENCE_WITHOUT_COPIES: u32 = 80;
 /// Each is a process.
 const MOST_MARKS: usize = 12;
@@ -182,7 +184,7 @@ impl Expedition<'_, '_, '_, '_> {
 
     /// Makes outings from here, and from where they have found something new, the latest first.
     fn roam(&mut self) -> Result<(), Breakdown> {
-        let allowance = LEAST_FRAMES + self.rover.route.frames();
+        let allowance = LEAST_FRAMES + self.rover.route.frames() / 2;
         let (mut limit, utmost) = (self.rover.frames + allowance, self.rover.frames + 4 * allowance);
         let longest = self.start.tape.frames + LONGEST_ROUTE * 60 * self.fps();
         // For each mark, how many more outings begin there.
@@ -201,10 +203,17 @@ impl Expedition<'_, '_, '_, '_> {
                 && self.rover.route.frames() < longest
                 && !self.is_over()
             {
+                let screen = Arc::clone(&self.rover.view.screen);
                 let Some(novelty) = self.make_move(&mut last)? else { break };
-                left = if novelty >= Novelty::NewPair { patience } else { left - 1 };
-                let is_worth_a_mark =
-                    novelty == Novelty::NewValue || novelty == Novelty::NewPair && self.random.u8(..4) == 0;
+                let cost =
+                    if self.rover.view.screen == screen || !self.rover.forks { 1 } else { COST_OF_LEAVING };
+                left = if novelty >= Novelty::NewPair && (cost == 1 || novelty == Novelty::NewValue) {
+                    patience
+                } else {
+                    left.saturating_sub(cost)
+                };
+                let is_worth_a_mark = novelty == Novelty::NewValue
+                    || novelty == Novelty::NewPair && cost == 1 && self.random.u8(..3) == 0;
                 if is_worth_a_mark && self.rover.forks && marks.len() < MOST_MARKS {
                     self.rover.mark();
                     marks.push(OUTINGS_FROM_A_MARK);

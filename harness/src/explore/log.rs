@@ -123,6 +123,9 @@ impl Log {
         self.archive.senses.see(sighting, view, random.u64(..));
         self.archive.coverage.see(view, sighting, screen != Some(&view.screen));
         let Some(route) = route else { return Novelty::Still };
+        if sighting.buttons.is_some() {
+            self.errands.note_buttons(&self.archive.coverage, view, route);
+        }
         route.note_end(self.archive.senses.fingerprint(view));
         self.archive.see(route, view, sighting)
     }

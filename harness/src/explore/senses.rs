@@ -20,7 +20,10 @@ const SMALL: i64 = 32;
 /// Several probes share one stretch with no input, so fewer could be a single event.
 const LEAST_DRIFTS: u32 = 7;
 const LEAST_DISTANCES: usize = 3;
+/// With so many, a grid is settled.
 const KEPT_DISTANCES: usize = 31;
+/// A grid gives way to another if it is off by this many doublings.
+const REGRID: f32 = 1.0;
 const LOOKS_BETWEEN_REVIEWS: u64 = 400;
 /// Of each of a place's three coordinates.
 const AXIS_BITS: u32 = 21;
@@ -49,7 +52,7 @@ pub(super) struct Sense {
     probes: u32,
     drifts: u32,
     answers: u32,
-    /// How far input has moved a place in some of the probes.
+    /// How far input has moved a place in the first probes.
     distances: Vec<f32>,
     /// The side of a place's squares is 2 to this power. `None` for a place that does not count.
     pub(super) grid: Option<i32>,
@@ -75,7 +78,7 @@ impl Sense {
     fn usual_distance(&self) -> Option<f32> {
         let mut distances = self.distances.clone();
         distances.sort_by(f32::total_cmp);
-        distances.get(distances.len() / 2).copied().filter(|_| distances.len() >= LEAST_DISTANCES)
+        distances.get(distances.len() * 2 / 3).copied().filter(|_| distances.len() >= LEAST_DISTANCES)
     }
 
     fn value(&self, reading: &Reading) -> Option<i64> {
@@ -89,7 +92,8 @@ impl Sense {
             Reading::Real(number) => number.signum() as i64 * size(1.0 + number.abs() * 4.0),
             Reading::Place(place) => {
                 let side = 2_f32.powi(self.grid?);
-                pack(place.map(|at| (at / side).floor() as i64))
+                // Things tend to rest on round numbers, which must not be the edges of squares.
+                pack(place.map(|at| (at / side).round() as i64))
             }
         })
     }
@@ -139,7 +143,7 @@ impl Senses {
                 _ => {}
             }
         }
-        for id in &view.revised {
+        for (id, _) in &view.revised {
             if let Some(sense) = self.facts.get_mut(id) {
                 // Twins part within their first few changes.
                 has_news |= sense.changes < 4 && sense.counts();
@@ -153,7 +157,11 @@ impl Senses {
     }
 
     pub(super) fn trait_of(&self, id: u64, view: &View) -> Option<Trait> {
-        Some((id, self.facts.get(&id)?.value(view.readings.get(&id)?)?))
+        Some((id, self.value_of(id, view.readings.get(&id)?)?))
+    }
+
+    pub(super) fn value_of(&self, id: u64, reading: &Reading) -> Option<i64> {
+        self.facts.get(&id)?.value(reading)
     }
 
     /// The same for two views only if all that counts is just the same in both. It is never 0.
@@ -193,8 +201,8 @@ impl Senses {
             {
                 let distance =
                     one.iter().zip(other).map(|(one, other)| (one - other).powi(2)).sum::<f32>().sqrt();
-                sense.distances.truncate(KEPT_DISTANCES - 1);
-                sense.distances.splice(..0, Some(distance).filter(|it| it.is_normal()));
+                let has_room = sense.distances.len() < KEPT_DISTANCES;
+                sense.distances.extend((has_room && distance.is_normal()).then_some(distance));
             }
             dropped.extend((counted && !sense.counts()).then_some(*id));
         }
@@ -215,8 +223,13 @@ impl Senses {
         places.sort_by(|one, other| other.0.total_cmp(&one.0));
         let (most, mut dropped) = (places.first().map_or(0.0, |(sway, ..)| *sway), Vec::new());
         for (rank, (sway, id, sense)) in places.into_iter().enumerate() {
-            if sense.grid.is_none() && (sense.is_guided || rank < MOST_PLACES && sway > most * 0.3) {
-                sense.grid = sense.usual_distance().map(|distance| distance.log2().round() as i32);
+            let power = sense.usual_distance().map(f32::log2);
+            if sense.grid.zip(power).is_some_and(|(grid, power)| (grid as f32 - power).abs() > REGRID) {
+                // The first few distances have misled.
+                dropped.push(id);
+                sense.grid = power.map(|power| power.round() as i32);
+            } else if sense.grid.is_none() && (sense.is_guided || rank < MOST_PLACES && sway > most * 0.3) {
+                sense.grid = power.map(|power| power.round() as i32);
             } else if !sense.is_guided && (rank >= 2 * MOST_PLACES || sway < most * 0.1) {
                 dropped.extend(sense.grid.take().map(|_| id));
             }

@@ -12,8 +12,9 @@ pub(super) type Setting = (Arc<str>, bool);
 pub(super) struct View {
     /// By the ids of their facts.
     pub(super) readings: BTreeMap<u64, Reading>,
-    /// The facts that the last sighting has given another value. One that has come or gone is not among them.
-    pub(super) revised: Vec<u64>,
+    /// The facts that the last sighting has given another value, each with the one before. One that has come or gone
+    /// is not among them.
+    pub(super) revised: Vec<(u64, Reading)>,
     pub(super) buttons: Arc<[Button]>,
     /// The variants of all its states, in one line.
     pub(super) screen: Arc<str>,
@@ -24,7 +25,9 @@ impl View {
         self.revised.clear();
         for (id, reading) in &sighting.changed {
             match reading {
-                Some(reading) => self.revised.extend(self.readings.insert(*id, reading.clone()).map(|_| id)),
+                Some(reading) => self
+                    .revised
+                    .extend(self.readings.insert(*id, reading.clone()).map(|before| (*id, before))),
                 None => _ = self.readings.remove(id),
             }
         }

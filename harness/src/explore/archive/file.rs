@@ -122,9 +122,15 @@ impl Archive {
             .flat_map(|(id, values)| values.iter().map(move |(value, it)| (*id, *value, it.looks)));
         let values = Vec::from_iter(shelves);
         let number = |wanted: Trait| values.partition_point(|(id, value, _)| (*id, *value) < wanted);
-        let situations = Vec::from_iter(self.entries.iter().map(|Entry { situation, route, visits }| {
-            (number(situation[0]), number(situation[1]), route.as_ref().map(|it| writer.route(it)), *visits)
-        }));
+        let situations =
+            Vec::from_iter(self.entries.iter().map(|Entry { situation, route, visits, .. }| {
+                (
+                    number(situation[0]),
+                    number(situation[1]),
+                    route.as_ref().map(|it| writer.route(it)),
+                    *visits,
+                )
+            }));
         let faults = self.suspects.iter().map(|route| writer.route(route)).collect();
         let start = |start: &Arc<Start>| StoredStart {
             suite: start.suite.clone(),
@@ -174,11 +180,7 @@ impl Archive {
                 return (id, value, looks);
             };
             let scale = 2_f64.powi(theirs.saturating_sub(ours));
-            (
-                id,
-                senses::pack(senses::unpack(value).map(|at| ((at as f64 + 0.5) * scale).floor() as i64)),
-                looks,
-            )
+            (id, senses::pack(senses::unpack(value).map(|at| (at as f64 * scale).round() as i64)), looks)
         };
         let values = Vec::from_iter(stored.values.iter().map(in_our_grid));
         for (one, other, route, visits) in stored.situations {
@@ -194,7 +196,10 @@ impl Archive {
         }
         for (id, value, looks) in values {
             let shelf = self.shelves.get_mut(&id).and_then(|values| values.get_mut(&value));
-            shelf.into_iter().for_each(|shelf| shelf.looks = shelf.looks.max(looks));
+            shelf.into_iter().for_each(|shelf| {
+                shelf.looks = shelf.looks.max(looks);
+                shelf.staleness = shelf.looks;
+            });
         }
         for at in stored.faults {
             let route = routes.get(at)?;
@@ -224,9 +229,10 @@ impl Archive {
                 entry.visits = entry.visits.max(visits);
                 let routes = entry.route.take().into_iter().chain(route.cloned());
                 entry.route = routes.min_by_key(|route| (route.start().game.is_none(), route.frames()));
+                entry.shortest = entry.route.as_ref().map_or(0, Route::frames);
             }
             None if situation.iter().all(counts) && self.entries.len() < self.capacity.situations => {
-                self.add(Entry { situation, route: route.cloned(), visits })
+                self.add(Entry::new(situation, route, visits))
             }
             None => {}
         }

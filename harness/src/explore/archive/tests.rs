@@ -47,7 +47,7 @@ fn the_shorter_route_is_kept_and_one_that_leads_elsewhere_is_dropped() {
     let frames = |walk: &Walk| {
         walk.archive.entries[walk.archive.index[&situation] as usize].route.as_ref().map(Route::frames)
     };
-    for length in [99, 49, 79] {
+    for length in [99, 49, 79, 79, 79] {
         walk.set(&walk.start.then(Clip::idle(length)), 0, 1);
     }
     walk.archive.confirm(situation, Some(&walk.view));

@@ -46,7 +46,7 @@ fn what_input_moves_counts_and_what_moves_anyway_does_not() {
     let senses = senses(&[]);
     assert_eq!(counted(&senses), ["hero", "ammo", "wave"]);
     let square = |x: f32| senses.trait_of(0, &view(0, x, 0)).map(|(_, square)| unpack(square)[0]);
-    assert_eq!([-0.1, 0.0, 31.9, 32.0].map(square), [-1, 0, 0, 1].map(Some));
+    assert_eq!([-17.0, -0.1, 15.0, 17.0].map(square), [-1, 0, 0, 1].map(Some));
 }
 
 #[test]
@@ -66,7 +66,11 @@ fn small_counts_differ_and_large_ones_only_by_their_size() {
 fn of_facts_that_always_change_together_one_is_enough() {
     let mut senses = senses(&[]);
     let mut revise = |ids: &[u64], stamp: u64| {
-        senses.see(&Sighting::default(), &View { revised: ids.to_vec(), ..View::default() }, stamp);
+        senses.see(
+            &Sighting::default(),
+            &View { revised: ids.iter().map(|id| (*id, Reading::Whole(0))).collect(), ..View::default() },
+            stamp,
+        );
         senses.paired.clone()
     };
     assert_eq!(revise(&[4, 5], 1), [0, 4]);

@@ -61,7 +61,7 @@ pub(super) fn map(map: &Map<'_>) -> String {
     });
     let span = |axis: usize| {
         let [least, greatest] = range(axis).map(|square| square as f32 * map.side);
-        format!("{} from {least} to {}", ["x", "y", "z"][axis], greatest + map.side)
+        format!("{} from {least} to {greatest}", ["x", "y", "z"][axis])
     };
     format!(
         "<figure>\n<svg class=\"map\" role=\"img\" aria-label=\"{name}\" viewBox=\"0 0 {} {}\">{}</svg>\n\
