@@ -8,7 +8,7 @@ use crate::project::Project;
 
 const SEEDS: std::ops::RangeInclusive<u64> = 1..=5;
 /// Shrinking comes after the time that is measured, so it is kept short.
-const COMMAND: &str = "explore a.xml --always rules.xml --jobs 2 --shrink-for 200ms";
+const COMMAND: &str = "explore a.xml --always rules.xml --jobs 2 --hang-after 2s --shrink-for 200ms";
 
 /// What one exploration has found.
 struct Haul {

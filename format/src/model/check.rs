@@ -28,6 +28,15 @@ pub struct Check {
 }
 
 impl Check {
+    /// Whether any subject that exists meets it.
+    pub fn asks_only_for_existence(&self) -> bool {
+        let counts_objects = matches!(self.subject, Subject::Object(_)) && self.minus.is_none();
+        self.conditions.iter().all(|condition| match condition {
+            Condition::CountMin(least) => *least <= u64::from(counts_objects),
+            other => *other == Condition::Exists(true),
+        })
+    }
+
     /// One exact condition, on one frame.
     pub fn new(subject: Subject, condition: Condition) -> Self {
         let (conditions, hold) = (vec![condition], Hold::Frames(0));
@@ -148,11 +157,6 @@ pub enum Condition {
 }
 
 impl Condition {
-    /// Whether any subject that exists meets it.
-    pub fn asks_only_for_existence(&self) -> bool {
-        matches!(self, Self::Exists(true) | Self::CountMin(0))
-    }
-
     /// Whether it is about how an object looks, which is unknown until the game has been laid out.
     pub fn needs_layout(&self) -> bool {
         matches!(self, Self::Visible(_) | Self::Enabled(_) | Self::InView(_))

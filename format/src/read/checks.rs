@@ -28,11 +28,20 @@ pub(super) fn check(fields: &mut Fields) -> Option<Action> {
         "always" => Ok(Hold::Always),
         _ => time::frames(text, fps).map(Hold::Frames),
     };
-    let hold = fields.get("duration", hold).unwrap_or(Hold::Frames(0));
-    if hold == Hold::Always {
+    let check = Check {
+        conditions,
+        tolerance: tolerance(fields),
+        within: fields.time("within").unwrap_or(0),
+        hold: fields.get("duration", hold).unwrap_or(Hold::Frames(0)),
+        each: fields.get("each", values::flag).unwrap_or(false),
+        minus: fields.get("minus", values::name),
+        message: fields.string("message"),
+        subject: subject?,
+    };
+    if check.hold == Hold::Always {
         let help = "to wait for the subject and then require it, use duration=\"rest\"";
         fields.forbid("within", "has nothing to wait for under duration=\"always\"", Some(help));
-        if conditions.iter().all(Condition::asks_only_for_existence) {
+        if check.asks_only_for_existence() {
             let help = "add a condition, or use duration=\"rest\"";
             fields.forbid(
                 "duration",
@@ -41,16 +50,7 @@ pub(super) fn check(fields: &mut Fields) -> Option<Action> {
             );
         }
     }
-    Some(Action::Check(Box::new(Check {
-        conditions,
-        tolerance: tolerance(fields),
-        within: fields.time("within").unwrap_or(0),
-        hold,
-        each: fields.get("each", values::flag).unwrap_or(false),
-        minus: fields.get("minus", values::name),
-        message: fields.string("message"),
-        subject: subject?,
-    })))
+    Some(Action::Check(Box::new(check)))
 }
 
 pub(super) fn tolerance(fields: &mut Fields) -> f64 {

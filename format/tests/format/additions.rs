@@ -78,3 +78,24 @@ fn the_events_for_menus_are_written_and_packed_as_they_were_read() {
     let version = |event| Request::test(replay.excerpt(std::slice::from_ref(event))).least_version();
     assert_eq!(Vec::from_iter(replay.events().map(version)), [3, 3, 3, 3, 3, 3, 3, 3, 3, 1, 3, 3]);
 }
+
+#[test]
+fn a_check_may_hold_always_or_ask_for_finite_numbers() {
+    let path = additions("invariants.xml");
+    let replay = load_replay(&path).unwrap().replay;
+    assert_eq!(to_xml(&replay), std::fs::read_to_string(&path).unwrap().replace('\r', ""));
+    assert_eq!(meaning(&unpack(&pack(&replay), &path).unwrap().replay), meaning(&replay));
+    for event in &replay.strips[0] {
+        let alone = retake_format::model::Replay { strips: vec![vec![event.clone()]], ..replay.clone() };
+        assert_eq!(Request::test(alone).least_version(), 6);
+    }
+    for (event, words) in [
+        ("<Check tag='A' duration='always'/>", "could not fail"),
+        ("<Check tag='A' count-min='1' duration='always'/>", "could not fail"),
+        ("<Check tag='A' count='2' within='1s' duration='always'/>", "nothing to wait for"),
+        ("<Check tag='A' finite='true'/>", "needs a value"),
+    ] {
+        let invalid = Folder::new().replay(event).unwrap_err();
+        assert!(messages(&invalid)[0].contains(words), "{invalid}");
+    }
+}

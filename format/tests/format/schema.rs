@@ -53,7 +53,7 @@ fn the_reader_takes_everything_that_the_schema_declares() {
     for path in ["replay.xml", "strip.xml", "suite.xml"]
         .map(frozen)
         .into_iter()
-        .chain(["suite.xml", "baseline.xml", "menus.xml", "locators.xml"].map(additions))
+        .chain(["suite.xml", "baseline.xml", "menus.xml", "locators.xml", "invariants.xml"].map(additions))
     {
         retake_format::load(&path).unwrap();
         tags(&std::fs::read_to_string(path).unwrap(), |tag| {

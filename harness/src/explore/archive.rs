@@ -186,8 +186,8 @@ impl Archive {
         };
         let entry = &mut self.entries[at as usize];
         // One situation stands for many states, and the first to be reached may be a poor one to go on from.
-        let is_as_good =
-            entry.visits % VISITS_TO_A_CHANGE == 0 && route.frames() <= entry.shortest + entry.shortest / 8;
+        let is_as_good = entry.visits.is_multiple_of(VISITS_TO_A_CHANGE)
+            && route.frames() <= entry.shortest + entry.shortest / 8;
         let is_better =
             |old: &Route| is_as_good || route.is_much_shorter_than(old) || old.start().game.is_none();
         let is_new = entry.visits == 0;

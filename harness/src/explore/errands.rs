@@ -83,9 +83,9 @@ impl Errands {
         findings: &Findings,
         random: &mut Rng,
     ) -> Option<Errand> {
-        let chosen = self.first.pop_front().or_else(|| self.to_a_fault(findings, random));
-        let chosen = chosen.or_else(|| self.to_a_button(&archive.coverage, random));
-        chosen.or_else(|| self.to_a_situation(archive, random)).or_else(|| {
+        let chosen = self.first.pop_front().or_else(|| self.for_a_fault(findings, random));
+        let chosen = chosen.or_else(|| self.for_a_button(&archive.coverage, random));
+        chosen.or_else(|| self.for_a_situation(archive, random)).or_else(|| {
             let start = random.choice(Vec::from_iter(archive.playable_starts()))?;
             Some(Errand(
                 somewhere(start, random),
@@ -95,7 +95,7 @@ impl Errands {
     }
 
     /// A hang takes too long to be met for the sake of a shorter route.
-    fn to_a_fault(&self, findings: &Findings, random: &mut Rng) -> Option<Errand> {
+    fn for_a_fault(&self, findings: &Findings, random: &mut Rng) -> Option<Errand> {
         let fault = random.choice(&findings.all).filter(|it| !matches!(it.symptom, Symptom::Hang { .. }))?;
         (!self.is_random && random.u32(..TO_A_FAULT) == 0).then_some(())?;
         Some(Errand(fault.witnesses[0].route.shortcut(random)?, Purpose::Revisit))
@@ -112,14 +112,14 @@ impl Errands {
         }
     }
 
-    fn to_a_button(&mut self, coverage: &Coverage, random: &mut Rng) -> Option<Errand> {
+    fn for_a_button(&mut self, coverage: &Coverage, random: &mut Rng) -> Option<Errand> {
         self.new_buttons.retain(|(screen, button), _| coverage.is_untried(screen, button));
         let button =
             random.choice(self.new_buttons.keys()).filter(|_| random.u32(..TO_A_BUTTON) == 0)?.clone();
         Some(Errand(self.new_buttons.remove(&button)?, Purpose::Roam(None)))
     }
 
-    fn to_a_situation(&self, archive: &mut Archive, random: &mut Rng) -> Option<Errand> {
+    fn for_a_situation(&self, archive: &mut Archive, random: &mut Rng) -> Option<Errand> {
         (!self.is_random && random.u32(..FROM_A_START) > 0).then_some(())?;
         let (situation, route) = archive.choose(random)?;
         let dares = random.f32() < self.shortcut_luck.max(LEAST_SHORTCUTS);

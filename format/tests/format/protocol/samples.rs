@@ -81,10 +81,14 @@ impl<'de> Deserializer<'de> for &mut Maker {
         deserialize_f64 visit_f64 f64 0.25;
     }
 
-    serde::forward_to_deserialize_any! { i8 i16 char str bytes unit unit_struct identifier ignored_any }
+    serde::forward_to_deserialize_any! { i8 i16 char str bytes unit_struct identifier ignored_any }
 
     fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
         Err(de::Error::custom("no message had such a value before; add it to the samples"))
+    }
+
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_unit()
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {

@@ -269,10 +269,7 @@ fn always_passes_over_a_missing_subject_but_needs_it_once() {
         (r#"tag="*" component="Wrapped" property="speed" max="2" each="true""#, "at most 2 | 3"),
         (r#"tag="Lamp" component="Body" property="mass" max="9" each="true""#, "Absent"),
         (r#"tag="Crate" property="mas" max="9""#, "NoProperty"),
-        (
-            r#"tag="Crate" component="Body" property="marks[2]" max="9""#,
-            "at most 9 | not there: the path ends at a list of 2",
-        ),
+        (r#"tag="Crate" component="Body" property="marks[2]" max="9""#, "NoProperty"),
         (r#"resource="Clok" max="9""#, "UnknownType"),
         (r#"resource="Clock" max="4""#, "at most 4 | 5"),
     ] {

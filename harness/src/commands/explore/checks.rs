@@ -83,7 +83,7 @@ impl Checks {
                 _ => return Err(refuse("a strip for --always or --until can hold only <Check>")),
             };
             let check = match purpose {
-                Purpose::Always if check.conditions.iter().all(Condition::asks_only_for_existence) => {
+                Purpose::Always if check.asks_only_for_existence() => {
                     return Err(refuse(
                         "--always passes over a missing subject, so this check could not fail",
                     ));
