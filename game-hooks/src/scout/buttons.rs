@@ -43,14 +43,18 @@ impl Buttons {
     }
 }
 
-/// A text tells a person most. But one with a number in it would make a new button of each value.
+/// A text tells a person most. But that of a field, or one with a number in it, would make a new button of each
+/// value.
 fn name(stage: &dyn Stage, object: ObjectId) -> String {
-    let texts = with_descendants(stage, &[object]).into_iter().filter_map(|part| stage.text(part));
-    let text =
-        texts.chain(stage.label(object)).map(|it| Locator::normalise_text(&it)).find(|it| !it.is_empty());
-    let is_tagged = stage.tag(object).is_some_and(|tag| !tag.is_empty());
+    let holds_value =
+        |role: &String| ["Input", "SpinButton", "Slider"].iter().any(|kind| role.ends_with(kind));
+    let (field, is_tagged) =
+        (stage.role(object).filter(holds_value), stage.tag(object).is_some_and(|it| !it.is_empty()));
+    let parts = if field.is_some() { Vec::new() } else { with_descendants(stage, &[object]) };
+    let texts = parts.into_iter().filter_map(|part| stage.text(part)).chain(stage.label(object));
+    let text = texts.map(|it| Locator::normalise_text(&it)).find(|it| !it.is_empty());
     match text.filter(|text| !is_tagged || !text.contains(|it: char| it.is_ascii_digit())) {
         Some(text) => text.chars().take(LONGEST_NAME).collect(),
-        None => find::path(stage, object),
+        None => field.filter(|_| !is_tagged).unwrap_or_else(|| find::path(stage, object)),
     }
 }
