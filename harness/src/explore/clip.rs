@@ -60,7 +60,8 @@ impl Clip {
         self.frames += later.frames;
     }
 
-    /// What happens on these frames. What is held at its end is let go, a stick on the last frame.
+    /// What happens on these frames. What is held at its end is let go, a stick on the last frame. A click
+    /// cannot be cut, but no start has one.
     pub(crate) fn excerpt(&self, frames: Range<u64>) -> Self {
         let begun = self.events.iter().take_while(|(start, _)| *start < frames.end);
         let parts = begun.filter_map(|(start, action)| {
@@ -85,15 +86,7 @@ fn part(action: &Action, ages: Range<u64>) -> Option<Action> {
             return (!samples.is_empty()).then_some(action);
         }
         Action::Deltas { nanos } => *nanos = nanos[ages.start as usize..][..kept as usize].to_vec(),
-        // A click cannot be cut, and its first frame only moves the pointer.
-        Action::Click { target, button, .. } => {
-            let retake_format::model::PointerTarget::Point(point) = *target else { return None };
-            return Some(match kept {
-                _ if ages.start > 0 => return None,
-                1 => Action::Move { target: target.clone(), duration: 1, within: 0 },
-                _ => Action::Mouse { button: *button, position: Some(point), duration: 1 },
-            });
-        }
+        Action::Click { .. } if ages.start == 0 => {}
         Action::Key(press) => {
             press.repeats.retain(|repeat| (ages.start + 1..ages.start + kept).contains(repeat));
             press.repeats.iter_mut().for_each(|repeat| *repeat -= ages.start);
@@ -146,7 +139,7 @@ mod tests {
     #[test]
     fn no_event_outlasts_its_excerpt() {
         let whole = clip(
-            r#"<Deltas frame="0">1 2 3 4 5 6 7 8</Deltas><Click frame="1" x="1" y="2"/><Mouse frame="3" duration="4"/>
+            r#"<Deltas frame="0">1 2 3 4 5 6 7 8</Deltas><Touch frame="1" x="1" y="2" duration="3"/><Mouse frame="3" duration="4"/>
                <MovePath frame="4">0:1,1 5:2,2</MovePath><Seed frame="6" value="1"/>"#,
         );
         for (from, to) in (0..12).flat_map(|from| (from + 1..12).map(move |to| (from, to))) {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use retake_format::model::Replay;
+
 use super::route::Route;
 use super::symptom::Symptom;
 
@@ -18,6 +20,14 @@ pub(crate) struct Witness {
     pub(crate) route: Route,
     /// The frame by which it has shown.
     pub(crate) frames: u64,
+}
+
+impl Witness {
+    /// Its input up to that frame, and for `spare` frames more. With one to spare, the cut changes nothing before.
+    pub(crate) fn to_replay(&self, spare: u64) -> Replay {
+        let frames = (self.frames + spare).clamp(1, self.route.frames());
+        self.route.to_clip().excerpt(0..frames).to_replay(&self.route.start().settings)
+    }
 }
 
 pub(crate) struct Finding {

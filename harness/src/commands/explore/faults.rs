@@ -148,7 +148,7 @@ fn ending(attempt: &Attempt) -> String {
 /// The route as a replay that fails on the symptom. `quits` for one whose last frame ends the game.
 fn replay_of(symptom: &Symptom, witness: &Witness, quits: bool) -> Replay {
     let settings = &witness.route.start().settings;
-    let mut replay = witness.route.to_clip().excerpt(0..witness.frames.max(1)).to_replay(settings);
+    let mut replay = witness.to_replay(u64::from(!quits));
     let events = &mut replay.strips[0];
     match symptom.check(witness.frames) {
         Some((frame, check)) if quits => {

@@ -21,7 +21,7 @@ pub(super) fn write(session: &Session, log: &Log) -> Result<Playthrough, Error> 
     };
     let (start, wanted) = (arrival.route.start(), session.checks.brief().until);
     let (game, limits) = (start.game.unwrap_or(0), session.shrink_limits());
-    let mut way = arrival.route.to_clip().excerpt(0..arrival.frames).to_replay(&start.settings);
+    let mut way = arrival.to_replay(1);
     search::number_events(&mut way);
 
     let seeking = |replay: &Replay| {
