@@ -1,23 +1,22 @@
 //! One start of the game: the way to a situation, and the outings from there.
 
+mod account;
+mod moves;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread;
 
 use fastrand::Rng;
-use retake_format::input::MouseButton;
-use retake_format::model::{Action, PointerTarget, Replay};
-use retake_format::protocol::{Brief, Exploring, Failure, Problem};
+use retake_format::model::Replay;
+use retake_format::protocol::{Brief, Exploring};
 
 use super::archive::Novelty;
 use super::clip::Clip;
-use super::controls::any_length;
-use super::coverage::Standing;
 use super::errands::{Errand, Purpose};
-use super::findings::Witness;
 use super::habits::Move;
-use super::route::{Route, Start};
-use super::rover::{Rover, Stretch};
+use super::route::Start;
+use super::rover::Rover;
 use super::symptom::Symptom;
 use super::view::View;
 use super::{Breakdown, Camp};
@@ -35,6 +34,7 @@ const PATIENCE_WITHOUT_COPIES: u32 = 80;
 /// Each is a process.
 const MOST_MARKS: usize = 12;
 const OUTINGS_FROM_A_MARK: u32 = 2;
+const NEW_PAIRS_TO_A_MARK: u8 = 3;
 const OUTINGS_TO_A_PROBE: u8 = 6;
 const CONTROLS_IN_A_PROBE: usize = 3;
 /// In minutes of game time, beyond the start. Without a limit a route could grow for as long as the run lasts.
@@ -51,6 +51,16 @@ struct Expedition<'c, 'a, 'scope, 'env> {
     moves: Vec<Move>,
     /// How many of the rover's frames the log has been told of.
     counted_frames: u64,
+}
+
+/// The outings from one situation, in the rover's frames.
+struct Stay {
+    /// No outing starts after this. Each find puts it off.
+    limit: u64,
+    /// No outing goes on after this.
+    utmost: u64,
+    /// How many more outings each of the rover's marks is to have.
+    marks: Vec<u32>,
 }
 
 pub(super) fn run(
@@ -176,63 +186,67 @@ impl Expedition<'_, '_, '_, '_> {
         Ok(!self.is_over() && self.rover.back()?)
     }
 
-    fn any_control(&mut self) -> Option<usize> {
-        let presses = Vec::from_iter(self.moves.iter().filter(|it| matches!(it, Move::Press(_))).cloned());
-        let chosen = self.camp.log().habits.choose(&self.rover.view, &presses, false, self.random);
-        if let Move::Press(control) = chosen { Some(control) } else { None }
-    }
-
     /// Makes outings from here, and from where they have found something new, the latest first.
     fn roam(&mut self) -> Result<(), Breakdown> {
         let allowance = LEAST_FRAMES + self.rover.route.frames() / 2;
-        let (mut limit, utmost) = (self.rover.frames + allowance, self.rover.frames + 4 * allowance);
-        let longest = self.start.tape.frames + LONGEST_ROUTE * 60 * self.fps();
-        // For each mark, how many more outings begin there.
-        let mut marks = vec![u32::MAX];
-        for outing in 0.. {
-            let probes = self.rover.forks && outing == 0 || self.random.u8(..OUTINGS_TO_A_PROBE) == 0;
-            if probes && !self.probe()? {
-                break;
+        let mut stay = Stay {
+            limit: self.rover.frames + allowance,
+            utmost: self.rover.frames + 4 * allowance,
+            marks: vec![u32::MAX],
+        };
+        let mut probes = self.rover.forks;
+        loop {
+            if (std::mem::take(&mut probes) || self.random.u8(..OUTINGS_TO_A_PROBE) == 0) && !self.probe()? {
+                return Ok(());
             }
-            self.rover.mark();
-            self.camp.log().findings.outings += 1;
-            let patience = if self.rover.forks { self.random.u32(PATIENCE) } else { PATIENCE_WITHOUT_COPIES };
-            let (mut left, mut last) = (patience, None);
-            while left > 0
-                && self.rover.frames < utmost
-                && self.rover.route.frames() < longest
-                && !self.is_over()
-            {
-                let screen = Arc::clone(&self.rover.view.screen);
-                let Some(novelty) = self.make_move(&mut last)? else { break };
-                let cost =
-                    if self.rover.view.screen == screen || !self.rover.forks { 1 } else { COST_OF_LEAVING };
-                left = if novelty >= Novelty::NewPair && (cost == 1 || novelty == Novelty::NewValue) {
-                    patience
-                } else {
-                    left.saturating_sub(cost)
-                };
-                let is_worth_a_mark = novelty == Novelty::NewValue
-                    || novelty == Novelty::NewPair && cost == 1 && self.random.u8(..3) == 0;
-                if is_worth_a_mark && self.rover.forks && marks.len() < MOST_MARKS {
-                    self.rover.mark();
-                    marks.push(OUTINGS_FROM_A_MARK);
-                    limit = limit.max(self.rover.frames + LEAST_FRAMES / 3).min(utmost);
-                }
+            self.make_outing(&mut stay)?;
+            if !self.return_to_a_mark(&mut stay)? {
+                return Ok(());
             }
-            loop {
-                let is_spent =
-                    self.rover.frames >= limit || self.rover.route.frames() >= longest && marks.len() == 1;
-                if is_spent || !self.rover.forks || !self.go_back()? {
-                    return Ok(());
-                }
-                if let Some(left @ 1..) = marks.pop() {
-                    marks.push(left - 1);
-                    break;
-                }
+        }
+    }
+
+    fn is_too_far(&self) -> bool {
+        self.rover.route.frames() >= self.start.tape.frames + LONGEST_ROUTE * 60 * self.fps()
+    }
+
+    fn make_outing(&mut self, stay: &mut Stay) -> Result<(), Breakdown> {
+        self.rover.mark();
+        self.camp.log().findings.outings += 1;
+        let patience = if self.rover.forks { self.random.u32(PATIENCE) } else { PATIENCE_WITHOUT_COPIES };
+        let (mut left, mut last) = (patience, None);
+        while left > 0 && self.rover.frames < stay.utmost && !self.is_too_far() && !self.is_over() {
+            let screen = Arc::clone(&self.rover.view.screen);
+            let Some(novelty) = self.make_move(&mut last)? else { break };
+            let has_left = self.rover.forks && self.rover.view.screen != screen;
+            let is_worth_a_mark;
+            (left, is_worth_a_mark) = match novelty {
+                Novelty::NewValue => (patience, true),
+                _ if has_left => (left.saturating_sub(COST_OF_LEAVING), false),
+                Novelty::NewPair => (patience, self.random.u8(..NEW_PAIRS_TO_A_MARK) == 0),
+                Novelty::Known | Novelty::Still => (left - 1, false),
+            };
+            if is_worth_a_mark && self.rover.forks && stay.marks.len() < MOST_MARKS {
+                self.rover.mark();
+                stay.marks.push(OUTINGS_FROM_A_MARK);
+                stay.limit = stay.limit.max(self.rover.frames + LEAST_FRAMES / 3).min(stay.utmost);
             }
         }
         Ok(())
+    }
+
+    /// Says whether there is to be another outing.
+    fn return_to_a_mark(&mut self, stay: &mut Stay) -> Result<bool, Breakdown> {
+        loop {
+            let is_spent = self.rover.frames >= stay.limit || self.is_too_far() && stay.marks.len() == 1;
+            if is_spent || !self.rover.forks || !self.go_back()? {
+                return Ok(false);
+            }
+            if let Some(left @ 1..) = stay.marks.pop() {
+                stay.marks.push(left - 1);
+                return Ok(true);
+            }
+        }
     }
 
     fn play_at_random(&mut self) -> Result<(), Breakdown> {
@@ -242,133 +256,11 @@ impl Expedition<'_, '_, '_, '_> {
         Ok(())
     }
 
-    /// `None` if the outing cannot go on. A move that has had an effect is often made again.
-    fn make_move(&mut self, last: &mut Option<Move>) -> Result<Option<Novelty>, Breakdown> {
-        let before = self.rover.view.setting();
-        let again = last.take().filter(|_| self.random.u8(..5) < 2);
-        let chosen = again.unwrap_or_else(|| {
-            self.camp.log().habits.choose(&self.rover.view, &self.moves, true, self.random)
-        });
-        let (novelty, has_hung) = match self.clip_of(&chosen) {
-            Some(clip) => self.play(clip)?,
-            None => (Some(Novelty::Still), false),
-        };
-        let effect = match novelty {
-            None | Some(Novelty::Still) => 0.0,
-            // Or it would do little else than pause and go back.
-            Some(_) if self.rover.view.screen != before.0 => 0.2,
-            Some(_) => 1.0,
-        };
-        self.camp.log().habits.learn(before, chosen.clone(), effect, has_hung);
-        *last = (effect == 1.0 || self.camp.plan.is_random).then_some(chosen);
-        Ok(novelty)
-    }
-
-    fn clip_of(&mut self, chosen: &Move) -> Option<Clip> {
-        let (controls, fps, mut clip) = (&self.camp.controls, self.fps(), Clip::default());
-        match chosen {
-            Move::Wait => {
-                let seconds = if self.random.u8(..16) == 0 { 10 } else { 1 };
-                clip.frames = any_length(self.random, fps * seconds);
-            }
-            Move::Phrase => clip = controls.phrase(&self.start, self.random)?,
-            Move::Press(control) => {
-                clip.add(0, controls.press(*control, None, &self.start, self.random));
-                let second = controls.overlaps(self.random).then(|| self.any_control()).flatten();
-                if let Some(second) = second.filter(|second| second != control) {
-                    let frame = self.random.u64(..clip.frames);
-                    clip.add(frame, controls.press(second, None, &self.start, self.random));
-                }
-            }
-            Move::Click(name) => {
-                let view = &self.rover.view;
-                let button = view
-                    .buttons
-                    .iter()
-                    .position(|it| it.name == *name && !it.is_hidden && !it.is_disabled)?;
-                // A slider takes its value from where it is pressed.
-                let at =
-                    if self.random.u8(..4) == 0 { [self.random.f32(), 0.5] } else { PointerTarget::CENTRE };
-                let point = self.rover.aim(button, at);
-                let standing = if point.is_some() { Standing::Pressed } else { Standing::Covered };
-                self.camp.log().archive.coverage.raise(&self.rover.view.screen, name, standing);
-                let target = PointerTarget::Point(point?);
-                clip.add(0, Action::Click { target, button: MouseButton::Left, count: 1, within: 0 });
-            }
-        }
-        clip.frames += controls.pause(fps, self.random);
-        Some(clip)
-    }
-
     /// Gives how new its end is, unless the outing cannot go on; and whether the game has hung.
     fn play(&mut self, clip: Clip) -> Result<(Option<Novelty>, bool), Breakdown> {
         let screen = Arc::clone(&self.rover.view.screen);
         let stretch = self.rover.play(clip)?;
         let has_hung = stretch.symptoms.iter().any(|(_, symptom)| matches!(symptom, Symptom::Hang { .. }));
         Ok((self.take(stretch, Some(&screen))?, has_hung))
-    }
-
-    /// Tells the log what has happened. `screen` is where a move began, and `None` for the way here.
-    fn take(&mut self, mut stretch: Stretch, screen: Option<&str>) -> Result<Option<Novelty>, Breakdown> {
-        if let Some(playback) = stretch.unplayable.take() {
-            return Err(Breakdown::Unplayable(self.start.game.unwrap_or(0), playback));
-        }
-        for failure in std::mem::take(&mut stretch.broken) {
-            stretch.symptoms.push((Some(failure.frame), self.symptom_of(failure)?));
-        }
-        stretch.symptoms.sort_by_key(|(frame, _)| frame.unwrap_or(u64::MAX));
-        let (route, plan, mut log) = (&self.rover.route, self.camp.plan, self.camp.log());
-        log.effort.frames +=
-            self.rover.frames - std::mem::replace(&mut self.counted_frames, self.rover.frames);
-        log.applied.extend(stretch.applied);
-        log.slowest_move = log.slowest_move.max(screen.map_or_else(Default::default, |_| stretch.time));
-
-        let (witness, seeks) =
-            (|frames: u64| Witness { route: route.clone(), frames }, !plan.brief.until.is_empty());
-        let mut turns_back_at = None;
-        for (frame, symptom) in stretch.symptoms {
-            // Any later one may only follow from it. An error in the log leaves the game as it was.
-            let (is_harmless, is_fatal) =
-                (matches!(symptom, Symptom::Error(_)) && !seeks, symptom.is_fatal());
-            let frame = frame.unwrap_or(route.frames());
-            let fault = log.add_fault(symptom, witness(frame));
-            if is_fatal
-                || screen.is_some() && !is_harmless && fault.is_some_and(|at| log.findings.turns_back(at))
-            {
-                turns_back_at = Some(frame);
-                break;
-            }
-        }
-        if let Some(frame) = stretch.arrival.filter(|frame| turns_back_at.is_none_or(|end| *frame < end)) {
-            log.arrival.get_or_insert(witness(frame));
-        }
-        stretch.entered.into_iter().for_each(|(state, variant)| log.archive.coverage.enter(state, variant));
-        let is_kept = |frame: u64| !plan.is_random && turns_back_at.is_none_or(|end| frame < end);
-        let (mut view, mut screen) = (View::default(), screen.map(Arc::from));
-        for (glance, now) in stretch.glances {
-            let route = Route::along(&self.start, glance.frame);
-            view.take(&glance);
-            view.screen = Arc::clone(&now);
-            log.see(
-                is_kept(glance.frame).then_some(&route),
-                &view,
-                &glance,
-                screen.replace(now).as_deref(),
-                self.random,
-            );
-        }
-        let novelty = stretch.sighting.map(|it| {
-            log.see(is_kept(it.frame).then_some(route), &self.rover.view, &it, screen.as_deref(), self.random)
-        });
-        Ok(novelty.filter(|_| turns_back_at.is_none()))
-    }
-
-    /// Anything but a wrong value is a mistake in the check.
-    fn symptom_of(&self, failure: Failure) -> Result<Symptom, Breakdown> {
-        let check = self.camp.plan.brief.always.iter().find(|(place, _)| *place == failure.site.place);
-        match (check, &failure.problem) {
-            (Some((_, check)), Problem::Mismatch { .. }) => Ok(Symptom::Broken(Box::new(check.clone()))),
-            _ => Err(Breakdown::Misfit(Box::new(failure))),
-        }
     }
 }

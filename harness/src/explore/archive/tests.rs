@@ -1,3 +1,4 @@
+use fastrand::Rng;
 use retake_format::model::Settings;
 use retake_format::protocol::{Fact, Reading};
 
