@@ -42,6 +42,9 @@ pub(crate) enum Error {
     Watch(#[from] notify::Error),
     #[error("{}", invalid_text(.0))]
     Invalid(Invalid),
+    /// A mistake in a file that is no test, but tells a command what to do.
+    #[error("{}", invalid_text(.0))]
+    InvalidArgument(Invalid),
     /// The game crashed, hung or never connected. The text is that of a failed test.
     #[error("{0}")]
     Game(String),
@@ -53,7 +56,8 @@ impl Error {
     /// Tells the user, and gives the status to end with.
     pub(crate) fn report(&self) -> Status {
         let status = self.status();
-        let label = if status == Status::Unusable { "error: " } else { "" };
+        let has_label = matches!(self, Self::InvalidArgument(_));
+        let label = if status == Status::Unusable && !has_label { "error: " } else { "" };
         say_aside!("{label}{self}");
         status
     }

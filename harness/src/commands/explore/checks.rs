@@ -7,7 +7,7 @@ use retake_format::model::{
     Action, Check, Condition, Event, Hold, Replay, Role, Settings, Start, StripId, Subject,
 };
 use retake_format::protocol::{Brief, Failure};
-use retake_format::source::{LoadedReplay, Place};
+use retake_format::source::{Invalid, LoadedReplay, Place};
 use retake_format::{parse_replay, to_xml};
 
 use crate::discover::DiscoverError;
@@ -34,6 +34,14 @@ fn number(index: usize) -> Place {
     Place { file: 0, line: 0, column: index as u32 }
 }
 
+/// The user has not written the replay that includes the strips.
+fn without_includer(mut invalid: Invalid) -> Error {
+    for diagnostic in &mut invalid.diagnostics {
+        diagnostic.included_from.pop();
+    }
+    Error::InvalidArgument(invalid)
+}
+
 impl Checks {
     pub(super) fn load(always: &[PathBuf], until: Option<&Path>) -> Result<Self, Error> {
         let always = always.iter().map(|path| (Purpose::Always, paths::absolute(path)));
@@ -55,10 +63,7 @@ impl Checks {
             });
         }
         let loaded = parse_replay(&to_xml(&includer), &paths::here().join("(the command line)"));
-        let mut checks = Self {
-            loaded: loaded.map_err(|invalid| Error::Command(Error::Invalid(invalid).to_string().into()))?,
-            all: Vec::new(),
-        };
+        let mut checks = Self { loaded: loaded.map_err(without_includer)?, all: Vec::new() };
         for (index, (purpose, path)) in strips.iter().enumerate() {
             let before = checks.all.len();
             let strip = checks.loaded.replay.strips[0][index].children;
