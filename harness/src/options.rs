@@ -29,6 +29,12 @@ pub(crate) struct RunOptions {
     /// Run only replays with one of these categories
     #[arg(long = "category", env = "RETAKE_CATEGORY", value_name = "NAME", value_delimiter = ',')]
     pub(crate) categories: Vec<String>,
+    /// Run only the tests that failed when they were last played, or all if none did
+    #[arg(long, env = "RETAKE_LAST_FAILED", value_parser = BoolishValueParser::new())]
+    pub(crate) last_failed: bool,
+    /// Start no more tests once one has failed
+    #[arg(long, env = "RETAKE_FAIL_FAST", value_parser = BoolishValueParser::new())]
+    pub(crate) fail_fast: bool,
     /// Play each replay this many times, and fail if any frame differs
     #[arg(long, env = "RETAKE_REPEAT", value_name = "N", default_value = "1")]
     pub(crate) repeat: NonZeroU32,

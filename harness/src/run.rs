@@ -2,13 +2,13 @@
 
 mod connections;
 mod error;
+mod history;
 mod large;
 mod progress;
 mod repeat;
 mod second_run;
 mod select;
 mod serial;
-mod times;
 mod trial;
 
 use std::fs::File;
@@ -18,12 +18,11 @@ use libtest_mimic::{Arguments, ColorSetting, FormatSetting, Trial};
 
 use self::connections::Connections;
 pub(crate) use self::error::RunError;
+use self::history::History;
 use self::progress::Progress;
 pub(crate) use self::select::Selection;
 pub(crate) use self::serial::lock_if_serial;
-use self::times::Times;
 use crate::discover::Test;
-use crate::interrupt;
 use crate::launch::Game;
 use crate::options::RunOptions;
 use crate::outcome::{Case, Outcome};
@@ -31,6 +30,7 @@ use crate::project::Folders;
 use crate::report::{self, Listed, Reporter};
 use crate::status::Status;
 use crate::text::path_argument;
+use crate::{interrupt, nextest};
 
 /// How the run was started, so that failures can suggest commands that work.
 #[derive(Clone, Debug)]
@@ -61,14 +61,17 @@ struct Run {
     reporter: Reporter,
     connections: Connections,
     progress: Progress,
-    times: Mutex<Times>,
+    history: Mutex<History>,
+    /// The test whose failure has ended a run with `--fail-fast`.
+    first_failure: OnceLock<String>,
     /// What has stopped the run: Ctrl-C, or the first error of the harness's own.
     error: OnceLock<RunError>,
 }
 
 impl RunConfig {
     /// Prints the names of the selected tests.
-    pub(crate) fn list(&self, selection: Selection) -> Status {
+    pub(crate) fn list(&self, mut selection: Selection) -> Status {
+        self.narrow_to_last_failed(&mut selection, &History::read(&self.folders.reports));
         let ignored = selection.chosen.iter().filter(|_| self.options.ignored).map(|test| {
             let mut outcome = Outcome::begin(&self.case(test));
             outcome.skipped = test.outline().ok().and_then(|loaded| loaded.replay.settings.ignore);
@@ -95,9 +98,13 @@ impl RunConfig {
         game: &Game,
     ) -> Result<Status, RunError> {
         interrupt::listen();
+        let history = History::read(&self.folders.reports);
+        self.narrow_to_last_failed(&mut selection, &history);
         reporter.list(listed(&selection))?;
-        let times = Times::read(&self.folders.reports);
-        times.put_longest_first(&mut selection.chosen);
+        history.put_longest_first(&mut selection.chosen);
+        if self.options.fail_fast {
+            selection.chosen.sort_by_key(|test| !history.has_failed(test));
+        }
         let is_pretty = self.options.format() == FormatSetting::Pretty;
         let run = Arc::new(Run {
             config: self.clone(),
@@ -105,7 +112,8 @@ impl RunConfig {
             reporter,
             connections: Connections::default(),
             progress: Progress::new(is_pretty && !self.options.shows_output()),
-            times: Mutex::new(times),
+            history: Mutex::new(history),
+            first_failure: OnceLock::new(),
             error: OnceLock::new(),
         });
         let trials = selection.chosen.into_iter().map(|test| {
@@ -114,8 +122,8 @@ impl RunConfig {
         });
         let has_failed = self.hand_to_libtest(trials.collect(), selection.left_out)?;
 
-        if let Ok(times) = run.times.lock() {
-            times.write(&self.folders.reports);
+        if let Ok(history) = run.history.lock() {
+            history.write(&self.folders.reports);
         }
         // A Ctrl-C that cut no test off changes nothing, or the exit status could belie the reports.
         let conclusion = run.reporter.finish(run.error.get().is_some())?;
@@ -130,6 +138,23 @@ impl RunConfig {
             // Under nextest, a test that is skipped as it runs fails its process.
             None if conclusion.success && !has_failed => Ok(Status::Success),
             None => Ok(Status::Failure),
+        }
+    }
+
+    /// With no failure to go by all stay in, since a run of nothing would pass.
+    fn narrow_to_last_failed(&self, selection: &mut Selection, history: &History) {
+        if !self.options.last_failed || nextest::is_running() {
+            return;
+        }
+        // One that has been given `ignore` since would be skipped in every such run.
+        let is_wanted = |test: &Test| {
+            let is_ignored = || test.outline().is_ok_and(|loaded| loaded.replay.settings.ignore.is_some());
+            history.has_failed(test) && (self.options.plays_ignored() || !is_ignored())
+        };
+        if selection.chosen.iter().any(is_wanted) {
+            selection.retain(is_wanted);
+        } else if !selection.chosen.is_empty() {
+            say_aside!("--last-failed takes all the selected tests, since none is known to have failed");
         }
     }
 

@@ -55,4 +55,10 @@ impl Selection {
             None => Ok(Self { left_out: found - tests.len(), chosen: tests }),
         }
     }
+
+    pub(crate) fn retain(&mut self, is_wanted: impl FnMut(&Test) -> bool) {
+        let before = self.chosen.len();
+        self.chosen.retain(is_wanted);
+        self.left_out += before - self.chosen.len();
+    }
 }

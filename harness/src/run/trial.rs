@@ -60,6 +60,8 @@ impl Run {
             self.interrupt(&mut outcome);
         } else if self.error.get().is_some() {
             outcome.skipped = Some("the run was stopped by an error".into());
+        } else if let Some(name) = self.first_failure.get() {
+            outcome.skipped = Some(format!("--fail-fast, after {name}"));
         } else {
             let turn = Turn::default();
             match test.load_lean(turn.waiter()) {
@@ -71,11 +73,13 @@ impl Run {
             }
         }
         self.reporter.record(&mut outcome)?;
-        if outcome.verdict() != Verdict::Skipped
-            && !interrupt::requested()
-            && let Ok(mut times) = self.times.lock()
+        if self.config.options.fail_fast && outcome.verdict().is_bad() {
+            let _ = self.first_failure.set(test.name.clone());
+        }
+        if !interrupt::requested()
+            && let Ok(mut history) = self.history.lock()
         {
-            times.note(&test.name, started.elapsed());
+            history.note(&test.name, outcome.verdict(), started.elapsed());
         }
         Ok(outcome)
     }

@@ -52,12 +52,10 @@ pub(super) fn run(args: &Args, config: &RunConfig) -> Result<Status, Error> {
         watch(&mut watcher, &roots, &sources)?;
         let round = found.map_err(Error::from).and_then(|(changed, found)| {
             let mut selection = Selection::of(found.tests, &args.filters, &args.options)?;
-            let selected = selection.chosen.len();
-            if selected == 0 {
+            if selection.chosen.is_empty() {
                 return Err(RunError::NothingSelected(selection.left_out).into());
             }
-            selection.chosen.retain(|test| changed.binary_search(&test.name).is_ok());
-            selection.left_out += selected - selection.chosen.len();
+            selection.retain(|test| changed.binary_search(&test.name).is_ok());
             if !selection.chosen.is_empty() {
                 config.run(config.begin()?, selection, &game)?;
                 say_aside!("watching for changes; Ctrl-C stops");
