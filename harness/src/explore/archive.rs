@@ -26,6 +26,7 @@ const MOST_VALUES: usize = 80;
 const VISITS_TO_A_CHANGE: u32 = 3;
 /// A new situation takes one part in so many off the staleness of its values.
 const REFRESH: u32 = 5;
+const RARITY_OF_A_KEY: f64 = 3.0;
 
 /// The lesser comes first. A value alone is there twice.
 pub(super) type Situation = [Trait; 2];
@@ -146,13 +147,23 @@ impl Archive {
             }
             for &other in paired.iter().filter(|other| other.0 != one.0) {
                 if self.has_room_for(other) && self.enter([one.min(other), one.max(other)], route) {
-                    novelty = novelty.max(Novelty::NewPair);
+                    novelty = novelty.max(self.novelty_of_pair(one, other));
                 }
             }
         }
         paired.into_iter().for_each(|it| self.note_look(it));
         self.keep_within_capacity();
         novelty
+    }
+
+    /// With a new key in hand, each old square is as good as a new one.
+    fn novelty_of_pair(&self, (changed, _): Trait, (kept, _): Trait) -> Novelty {
+        let has_moved = self.senses.facts[&changed].sort == Sort::Place;
+        if has_moved && self.senses.rarity(kept) >= RARITY_OF_A_KEY {
+            Novelty::NewValue
+        } else {
+            Novelty::NewPair
+        }
     }
 
     fn note_look(&mut self, (id, value): Trait) {

@@ -4,6 +4,7 @@
 //! between the two has *answered*, and what goes on changing after the first has *drifted*.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use fastrand::Rng;
 use retake_format::protocol::{Reading, Sighting};
@@ -22,8 +23,12 @@ const LEAST_DRIFTS: u32 = 7;
 const LEAST_DISTANCES: usize = 3;
 /// With so many, a grid is settled.
 const KEPT_DISTANCES: usize = 31;
-/// A grid gives way to another if it is off by this many doublings.
-const REGRID: f32 = 1.0;
+/// By how many doublings a step may exceed the side of a square, before the grid gives way to another. Squares that
+/// are too small only cost time, but those that are too large hide progress.
+const FITTING_STEPS: Range<f32> = -0.25..1.25;
+/// A fact that changes more often than once in so many looks is an ordinary one.
+const LOOKS_TO_A_CHANGE: f64 = 100.0;
+const MOST_RARITY: f64 = 8.0;
 const LOOKS_BETWEEN_REVIEWS: u64 = 400;
 /// Of each of a place's three coordinates.
 const AXIS_BITS: u32 = 21;
@@ -156,6 +161,13 @@ impl Senses {
         }
     }
 
+    /// From 1 up. What seldom changes is likely an achievement, such as a key, after which old places are worth a visit.
+    pub(super) fn rarity(&self, id: u64) -> f64 {
+        let changes = self.facts.get(&id).map(|sense| sense.changes).filter(|changes| *changes > 0);
+        let looks_to_a_change = changes.map_or(0.0, |changes| self.looks as f64 / f64::from(changes));
+        (looks_to_a_change / LOOKS_TO_A_CHANGE).sqrt().clamp(1.0, MOST_RARITY)
+    }
+
     pub(super) fn trait_of(&self, id: u64, view: &View) -> Option<Trait> {
         Some((id, self.value_of(id, view.readings.get(&id)?)?))
     }
@@ -224,12 +236,13 @@ impl Senses {
         let (most, mut dropped) = (places.first().map_or(0.0, |(sway, ..)| *sway), Vec::new());
         for (rank, (sway, id, sense)) in places.into_iter().enumerate() {
             let power = sense.usual_distance().map(f32::log2);
-            if sense.grid.zip(power).is_some_and(|(grid, power)| (grid as f32 - power).abs() > REGRID) {
+            let misfits = |(grid, power): (i32, f32)| !FITTING_STEPS.contains(&(power - grid as f32));
+            if sense.grid.zip(power).is_some_and(misfits) {
                 // The first few distances have misled.
                 dropped.push(id);
-                sense.grid = power.map(|power| power.round() as i32);
+                sense.grid = power.map(|power| power.floor() as i32);
             } else if sense.grid.is_none() && (sense.is_guided || rank < MOST_PLACES && sway > most * 0.3) {
-                sense.grid = power.map(|power| power.round() as i32);
+                sense.grid = power.map(|power| power.floor() as i32);
             } else if !sense.is_guided && (rank >= 2 * MOST_PLACES || sway < most * 0.1) {
                 dropped.extend(sense.grid.take().map(|_| id));
             }
@@ -252,6 +265,8 @@ impl Senses {
 
     /// Takes what another run has learnt of a fact, if it has learnt more. A grid that is in use stays.
     pub(super) fn merge(&mut self, id: u64, theirs: Sense) {
+        // Archives do not store their looks, but each change has taken one.
+        self.looks = self.looks.max(theirs.changes.into());
         if self.facts.len() < MOST_FACTS || self.facts.contains_key(&id) {
             let ours = self.facts.entry(id).or_default();
             let grid = ours.grid.or(theirs.grid);

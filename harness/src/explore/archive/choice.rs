@@ -17,17 +17,17 @@ impl Archive {
     pub(in crate::explore) fn choose(&mut self, random: &mut Rng) -> Option<(Situation, Route)> {
         let facts = self.senses.telling.iter().map(|&id| {
             let sense = &self.senses.facts[&id];
-            let favour = if sense.is_guided {
-                12.0
-            } else if sense.sort == Sort::Value {
-                1.0
-            } else {
-                2.0
+            let favour = match sense.sort {
+                _ if sense.is_guided => 12.0,
+                Sort::Value => self.senses.rarity(id),
+                Sort::State => 2.0,
+                Sort::Place => 4.0,
             };
             (favour * self.promises(id).fold(0.0, |most, (promise, _)| promise.max(most)).sqrt(), id)
         });
         let id = weighted(random, facts.collect())?;
-        let value = weighted(random, self.promises(id).collect())?;
+        // Squared, or a few squares at the frontier would be lost among all those behind it.
+        let value = weighted(random, self.promises(id).map(|(promise, it)| (promise.powi(2), it)).collect())?;
         let shelf = self.shelves.get_mut(&id)?.get_mut(&value)?;
         shelf.staleness = shelf.staleness.saturating_add(LOOKS_IN_A_CHOICE);
         // A square is chosen for its own sake, and not for that of whatever else has seldom been there.
@@ -36,15 +36,8 @@ impl Archive {
             let entry = &self.entries[at as usize];
             entry.route.as_ref()?.start().game?;
             let visits = f64::from(entry.visits) + 1.0;
-            Some((
-                visits.powi(-2)
-                    + if seeks_edges && self.is_at_an_edge(entry.situation) {
-                        visits.powf(-0.5)
-                    } else {
-                        0.0
-                    },
-                at,
-            ))
+            let is_at_an_edge = seeks_edges && self.is_at_an_edge(entry.situation);
+            Some((visits.powi(-2) + f64::from(is_at_an_edge) / visits, at))
         };
         let at = weighted(random, self.shelves[&id][&value].entries.iter().filter_map(rarity).collect())?;
         let entry = &mut self.entries[at as usize];

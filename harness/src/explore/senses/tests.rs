@@ -32,7 +32,7 @@ fn senses(guided: &[&str]) -> Senses {
         0,
     );
     for frame in (0..9000).step_by(15) {
-        senses.probe(&[view(frame, 0.0, 9), view(frame + 15, 0.0, 9)], &view(frame, 30.0, 8));
+        senses.probe(&[view(frame, 0.0, 9), view(frame + 15, 0.0, 9)], &view(frame, 40.0, 8));
     }
     senses
 }
@@ -47,6 +47,27 @@ fn what_input_moves_counts_and_what_moves_anyway_does_not() {
     assert_eq!(counted(&senses), ["hero", "ammo", "wave"]);
     let square = |x: f32| senses.trait_of(0, &view(0, x, 0)).map(|(_, square)| unpack(square)[0]);
     assert_eq!([-17.0, -0.1, 15.0, 17.0].map(square), [-1, 0, 0, 1].map(Some));
+}
+
+#[test]
+fn squares_end_up_no_wider_than_a_step_whatever_the_first_steps_were() {
+    for first in [3.0, 20.0, 53.0, 70.0, 500.0] {
+        let mut senses = Senses::default();
+        senses.facts.insert(0, Sense { sort: Sort::Place, ..Sense::default() });
+        for step in [first; 4].into_iter().chain([40.0; KEPT_DISTANCES]) {
+            senses.probe(&[view(0, 0.0, 9), view(0, 0.0, 9)], &view(0, step, 9));
+        }
+        assert_eq!(senses.facts[&0].grid, Some(5), "after steps of {first}");
+    }
+}
+
+#[test]
+fn a_fact_is_the_rarer_the_less_it_changes_in_a_stored_archive_too() {
+    let mut senses = Senses::default();
+    for (id, changes) in (0..).zip([90_000, 900, 100, 1, 0]) {
+        senses.merge(id, Sense { changes, ..Sense::default() });
+    }
+    assert_eq!([0, 1, 2, 3, 4].map(|id| senses.rarity(id)), [1.0, 1.0, 3.0, MOST_RARITY, 1.0]);
 }
 
 #[test]
