@@ -269,11 +269,15 @@ impl Senses {
         self.looks = self.looks.max(theirs.changes.into());
         if self.facts.len() < MOST_FACTS || self.facts.contains_key(&id) {
             let ours = self.facts.entry(id).or_default();
-            let grid = ours.grid.or(theirs.grid);
+            // Other distances might not fit the grid, and the next probe would drop all of its squares.
+            let measured = if ours.grid.is_some() { &*ours } else { &theirs };
+            let in_use = measured.grid.map(|grid| (Some(grid), measured.distances.clone()));
             if (theirs.probes, theirs.changes) >= (ours.probes, ours.changes) {
                 *ours = theirs;
             }
-            ours.grid = grid;
+            if let Some(in_use) = in_use {
+                (ours.grid, ours.distances) = in_use;
+            }
         }
     }
 }

@@ -62,6 +62,15 @@ fn squares_end_up_no_wider_than_a_step_whatever_the_first_steps_were() {
 }
 
 #[test]
+fn a_grid_in_use_outlasts_a_merge_with_a_longer_run_that_had_another() {
+    let mut senses = senses(&[]);
+    let distances = vec![20.0; KEPT_DISTANCES];
+    senses.merge(0, Sense { probes: 9999, distances, grid: Some(4), ..senses.facts[&0].clone() });
+    assert!(senses.probe(&[view(0, 0.0, 9), view(0, 0.0, 9)], &view(0, 40.0, 8)).is_empty());
+    assert_eq!((senses.facts[&0].probes, senses.facts[&0].grid), (10_000, Some(5)));
+}
+
+#[test]
 fn a_fact_is_the_rarer_the_less_it_changes_in_a_stored_archive_too() {
     let mut senses = Senses::default();
     for (id, changes) in (0..).zip([90_000, 900, 100, 1, 0]) {
