@@ -4,8 +4,10 @@ fn main() {
     let has = |feature: &str| std::env::var_os(format!("CARGO_FEATURE_{feature}")).is_some();
     let engine = has("BEVY_0_19") || has("BEVY_0_20");
     let is_linux = std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux");
+    let is_web = std::env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm");
     let aliases = [
-        ("pins_entropy", has("PIN_ENTROPY") && !has("INERT") && is_linux),
+        ("web", is_web),
+        ("pins_entropy", has("PIN_ENTROPY") && !has("INERT") && (is_linux || is_web)),
         ("egui", has("BEVY_EGUI_0_42")),
         ("reflect", has("REFLECT_0_19") != has("REFLECT_0_20")),
         ("engine", engine && has("REFLECT_0_19") != has("REFLECT_0_20")),

@@ -6,6 +6,8 @@
 //! The harness then sends one [`Request`], and the game a stream of [`Report`]s, all cut into [`pieces`].
 //! The game ends itself when the harness's sending end closes, so that it never outlives a run.
 //!
+//! In a browser the same pieces travel through the harness's page instead.
+//!
 //! postcard encodes them, so no type here may use serde's `untagged`, `tag`, `flatten` or
 //! `skip_serializing_if`.
 
@@ -28,7 +30,7 @@ pub use self::film::{Filming, Holdings, Outline, Paint, Shape, Still, TracePlan}
 pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture, Report, Samples, Summary};
 #[doc(hidden)]
 pub use self::request::Request as Order;
-pub use self::request::{Command, Mode, Probe, Remembered, Request, Sequel};
+pub use self::request::{Command, Mode, Probe, Remembered, Request, Screen, Sequel};
 pub use self::search::{SearchNews, Searching};
 pub use self::state::{Ambiguity, ComponentState, Field, ObjectState, WorldState};
 use crate::lean::EncodedReplay;
@@ -38,7 +40,7 @@ use crate::lean::EncodedReplay;
 /// The harness goes on serving games of earlier versions, so a change may only append: fields at the end
 /// of [`Request`], which such a game does not read, and variants at the end of an enum. See
 /// [`Request::least_version`].
-pub const VERSION: u32 = 6;
+pub const VERSION: u32 = 7;
 
 /// Holds the name of the harness's server. A game without it is being played in the ordinary way.
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::model::Level;
+use crate::protocol::Screen;
 use crate::source::Span;
 
 /// A `<Suite>` file. Its paths are already joined to the file's folder.
@@ -37,4 +38,55 @@ pub struct Suite {
     pub env: Vec<(String, String)>,
     /// Copied into each test's fresh user-data folder, each with the place that names it.
     pub user_data: Vec<(PathBuf, Span)>,
+    /// For replays that have no window of their own.
+    pub screen: Screen,
+    /// The replays that are not for some platforms.
+    pub skips: Vec<Skip>,
+}
+
+/// A `<Skip>`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Skip {
+    /// Where they are not played; one at least.
+    pub on: Vec<Platform>,
+    /// A replay or a folder, with the place that names it. `None` for the whole suite.
+    pub path: Option<(PathBuf, Span)>,
+    /// Why not.
+    pub reason: String,
+}
+
+/// What a game is built for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each is what it names")]
+pub enum Platform {
+    Linux,
+    MacOs,
+    Windows,
+    Web,
+}
+
+impl Platform {
+    /// Each one.
+    pub const ALL: [Self; 4] = [Self::Linux, Self::MacOs, Self::Windows, Self::Web];
+
+    /// As files and folders spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Linux => "linux",
+            Self::MacOs => "macos",
+            Self::Windows => "windows",
+            Self::Web => "web",
+        }
+    }
+}
+
+/// That of this program. Another Unix counts as Linux.
+impl Default for Platform {
+    fn default() -> Self {
+        match () {
+            () if cfg!(windows) => Self::Windows,
+            () if cfg!(target_os = "macos") => Self::MacOs,
+            () => Self::Linux,
+        }
+    }
 }

@@ -39,7 +39,7 @@ impl Default for ReplayContext {
     fn default() -> Self {
         let seed = RandomState::new().hash_one(());
         // On the web, the standard library has no random numbers to key its hashers with.
-        #[cfg(all(engine, target_family = "wasm"))]
+        #[cfg(all(engine, web))]
         let seed = RandomState::new().hash_one((seed, bevy::platform::time::Instant::now()));
         let settings = Settings { seed, ..Settings::default() };
         Self { replaying: false, ..Self::of(&settings) }

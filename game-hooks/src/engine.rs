@@ -15,6 +15,7 @@ mod plugin;
 mod render;
 mod world;
 
-pub use self::config::{External, RecentRuns};
+pub use self::config::{External, RecentRuns, RecordedRun};
+pub use self::modes::recent::CurrentRun;
 pub use self::plugin::{Replayable, ReplayablePlugins};
 pub use self::world::calls::CallInput;

@@ -1,19 +1,22 @@
 //! `pin-entropy`: under the harness, the system's randomness follows the seed.
 
 #[cfg(pins_entropy)]
+mod stream;
+#[cfg(pins_entropy)]
+#[cfg_attr(web, path = "entropy/browser.rs")]
 mod system;
 
 /// Whether this process's randomness follows the seed.
 pub(crate) fn is_pinned() -> bool {
     // With a static C library, `getrandom` 0.3 and later may find no function, and read /dev/urandom.
     #[cfg(pins_entropy)]
-    return system::seeds().is_some() && !cfg!(target_feature = "crt-static");
+    return system::seeds().is_some() && !cfg!(all(target_os = "linux", target_feature = "crt-static"));
     #[cfg(not(pins_entropy))]
     false
 }
 
 /// Seeds this thread's generator of `fastrand`, which takes its own seed from the clock.
-#[cfg(any(engine, pins_entropy))]
+#[cfg(any(engine, pins_entropy, all(web, not(feature = "inert"))))]
 pub(crate) fn pin_thread() {
     #[cfg(pins_entropy)]
     if let Some([seed, _]) = system::seeds() {

@@ -3,13 +3,13 @@
 mod budget;
 mod places;
 
-use std::time::Instant;
 
 use retake_format::input::{Input, TouchPhase};
 use retake_format::model::Settings;
 use retake_format::protocol::{Filming, Picture, Report, Still, TracePlan};
 
 use self::budget::Budget;
+use crate::host;
 use crate::link::Link;
 use crate::player::{Frame, Player};
 use crate::stage::Stage;
@@ -76,18 +76,18 @@ impl Filmer {
                     link.send(&Report::Played(Box::new(player.played_until(stage, number))));
                 }
                 if self.budget.allows(plan, number, is_click) {
-                    let began = Instant::now();
+                    let began = host::now();
                     let picture = match player.is_before_first_update(number) {
                         true => Err("the game has drawn nothing yet".to_owned()),
                         false => stage.picture((number != focus).then_some(STRIP_SIZE)),
                     };
                     link.send(&Report::Still(Box::new(annotated(bare(stage, picture), stage, plan))));
                     if !player.is_before_first_update(number) {
-                        self.budget.spend(began.elapsed());
+                        self.budget.spend(host::now() - began);
                     }
                 }
                 if plan.stops_short && number == focus {
-                    std::process::exit(0);
+                    host::exit(0);
                 }
             }
         }

@@ -23,7 +23,7 @@
 //! | `ui`, `render` | Defaults. A game without Bevy's UI or renderer turns them off |
 //! | `audio` | Under test, sounds are silent, end by the virtual clock and can be checked |
 //! | `bevy-egui-0-42` | Replays find the widgets of that version of bevy_egui |
-//! | `pin-entropy` | Under test, on Linux, the system's randomness follows the seed |
+//! | `pin-entropy` | Under test, on Linux and the web, the system's randomness follows the seed |
 //! | `inert` | Compiles the hooks out of a game that is shipped |
 
 #[cfg(all(feature = "reflect-0-19", feature = "reflect-0-20"))]
@@ -58,11 +58,15 @@ mod find;
 #[cfg(reflect)]
 mod fork;
 #[cfg(reflect)]
+mod host;
+#[cfg(reflect)]
 mod link;
 #[cfg(reflect)]
 mod log;
 #[cfg(reflect)]
 pub mod own_loop;
+#[cfg(all(reflect, web))]
+mod page;
 #[cfg(reflect)]
 mod player;
 #[cfg(reflect)]
@@ -88,4 +92,4 @@ pub use retake_format::source::Invalid as InvalidReplay;
 #[cfg(reflect)]
 pub use self::context::{RandomStream, ReplayContext};
 #[cfg(engine)]
-pub use self::engine::{CallInput, External, RecentRuns, Replayable, ReplayablePlugins};
+pub use self::engine::{CallInput, CurrentRun, External, RecentRuns, RecordedRun, Replayable, ReplayablePlugins};

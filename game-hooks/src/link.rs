@@ -1,8 +1,11 @@
 //! The game's end of its connection to the harness, over any [`Transport`].
 
+#[cfg(not(web))]
 mod ipc;
 #[cfg(test)]
 pub(crate) mod memory;
+#[cfg(web)]
+mod page;
 mod panics;
 mod transport;
 
@@ -13,6 +16,10 @@ use std::time::Duration;
 
 use retake_format::protocol::{CONNECT_VARIABLE, Command, Report, Request};
 
+#[cfg(not(web))]
+use self::ipc::Ipc as ToHarness;
+#[cfg(web)]
+use self::page::Page as ToHarness;
 use self::transport::{NO_HARNESS, Transport};
 
 /// Any thread may panic or log, so the link of a real game belongs to its process.
@@ -31,7 +38,8 @@ impl Link {
     }
 
     fn open(&self, mut transport: impl Transport + 'static) -> Result<Request, Box<dyn Error>> {
-        let request = transport.receive_request()?;
+        let mut request = transport.receive_request()?;
+        request.screen.apply_to(&mut request.replay.settings);
         self.transport.set(Box::new(transport)).map_err(|_| "the link is open already")?;
         self.frame.store(request.sequel.first_frame, Ordering::Relaxed);
         Ok(request)
@@ -62,11 +70,10 @@ pub(crate) fn connect() -> Option<Request> {
     if cfg!(feature = "inert") || OF_PROCESS.transport.get().is_some() {
         return None;
     }
-    let server = std::env::var(CONNECT_VARIABLE).ok()?;
     // Going on as an ordinary game would open a window that nobody is there to close.
-    let request = ipc::Ipc::connect(server).and_then(|ipc| OF_PROCESS.open(ipc)).unwrap_or_else(|error| {
+    let request = ToHarness::find()?.and_then(|way| OF_PROCESS.open(way)).unwrap_or_else(|error| {
         eprintln!("retake: {CONNECT_VARIABLE} is set, but the harness cannot be reached: {error}");
-        std::process::exit(NO_HARNESS);
+        crate::host::exit(NO_HARNESS);
     });
     panics::report(send, frame);
     Some(request)

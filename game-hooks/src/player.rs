@@ -90,6 +90,7 @@ impl Player {
             sequel,
             searching,
             exploring,
+            screen,
             ..
         } = request;
         let pauses = matches!(mode, Mode::Shell { .. });
@@ -108,6 +109,7 @@ impl Player {
             } else {
                 Rules::Present
             },
+            taps: screen.touch,
             is_followed: sequel.is_followed,
             dependencies: Dependencies::new(dependencies),
             recent_inputs: has(|action| matches!(action, Action::Baseline(_))).then(VecDeque::new),

@@ -1,13 +1,14 @@
 //! One run of one request: the player, joined to the harness, the log and the wall clock.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use retake_format::model::Settings;
 use retake_format::protocol::{Command, Mode, Report, Request};
 
 use crate::film::Filmer;
 use crate::fork::Threads;
+use crate::host;
 use crate::link::Link;
 use crate::log::Log;
 use crate::player::{Frame, LastUpdate, Player, Status};
@@ -24,7 +25,7 @@ pub(crate) struct Run {
     /// The reports of a replay that has ended. They wait, since a window or a recording may go on.
     closing: Option<Vec<Report>>,
     /// When the next frame is due, in a run that keeps to real time.
-    pace: Option<Instant>,
+    pace: Option<Duration>,
     frame_sleep: Option<Duration>,
     is_paused: bool,
     filmer: Option<Filmer>,
@@ -45,9 +46,9 @@ impl Run {
     pub(crate) fn over(link: Arc<Link>, log: Arc<Log>, request: Request) -> Self {
         request.fail_on_log.into_iter().for_each(|level| log.forbid(level));
         let (mode, pace, frame_sleep) =
-            (request.mode, request.real_pace.then(Instant::now), request.probe.frame_sleep);
+            (request.mode, request.real_pace.then(host::now), request.probe.frame_sleep);
         let filmer = request.filming.clone().map(|filming| Filmer::new(filming, &request.replay.settings));
-        let searcher = request.searching.map(Searcher::new);
+        let searcher = request.searching.map(|searching| Searcher::new(searching, request.screen));
         let scout = Scout::of(&request);
         let mut player = Player::new(request);
         player.entropy_pinned = crate::entropy::is_pinned();
@@ -95,11 +96,11 @@ impl Run {
             }
         };
         if let Some(due) = &mut self.pace {
-            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            host::sleep(due.saturating_sub(host::now()));
             // After a stall it goes on from there, and does not rush to catch up.
-            *due = (*due + frame.step).max(Instant::now());
+            *due = (*due + frame.step).max(host::now());
         }
-        self.frame_sleep.into_iter().for_each(std::thread::sleep);
+        self.frame_sleep.into_iter().for_each(host::sleep);
         frame
     }
 

@@ -3,7 +3,7 @@
 //! [`retake_format::protocol::Searching`] tells how the processes take turns.
 
 use retake_format::input::Input;
-use retake_format::protocol::{Command, Report, SearchNews, Searching};
+use retake_format::protocol::{Command, Report, Screen, SearchNews, Searching};
 
 use crate::fork::{self, Fork, Threads};
 use crate::link::Link;
@@ -13,11 +13,12 @@ use crate::stage::Stage;
 
 pub(crate) struct Searcher {
     searching: Searching,
+    screen: Screen,
 }
 
 impl Searcher {
-    pub(crate) fn new(searching: Searching) -> Self {
-        Self { searching }
+    pub(crate) fn new(searching: Searching, screen: Screen) -> Self {
+        Self { searching, screen }
     }
 
     /// Leaves a checkpoint here if one is due. It comes back in the process that is to play on.
@@ -31,7 +32,7 @@ impl Searcher {
                 obstacle
                     .into_iter()
                     .for_each(|name| link.send(&Report::Search(SearchNews::Unforkable(name))));
-                (forks || player.is_fresh()) && rest(player, link, forks)
+                (forks || player.is_fresh()) && rest(player, link, forks, self.screen)
             });
         }
         // Only a copy may end without a word, so the first process cannot become a checkpoint later.
@@ -50,7 +51,7 @@ impl Searcher {
 }
 
 /// Says whether it has come back in a copy.
-fn rest(player: &mut Player, link: &Link, forks: bool) -> bool {
+fn rest(player: &mut Player, link: &Link, forks: bool, screen: Screen) -> bool {
     let frame = player.frame();
     link.send(&Report::Search(SearchNews::Checkpoint(frame)));
     // A replay is under way at any checkpoint but the first.
@@ -66,7 +67,8 @@ fn rest(player: &mut Player, link: &Link, forks: bool) -> bool {
             }
         }
         link.send(&Report::Search(SearchNews::Resting { frame, status }));
-        let Some(Command::Try { replay, until }) = link.command(None) else { fork::leave(0) };
+        let Some(Command::Try { mut replay, until }) = link.command(None) else { fork::leave(0) };
+        screen.apply_to(&mut replay.settings);
         successor = Some(player.rehearse(*replay, until).unwrap_or_else(|| fork::leave(0)));
         goes_on = true;
     }

@@ -13,6 +13,7 @@ mod menu;
 mod play;
 mod screen;
 mod settings;
+mod storage;
 
 use bevy::prelude::*;
 use retake_hooks::ReplayContext;

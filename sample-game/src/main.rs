@@ -3,12 +3,15 @@
 #[cfg(feature = "bevy-0-20")]
 extern crate bevy_0_20 as bevy;
 
+#[cfg(target_family = "wasm")]
+mod download;
+
 use std::env;
 
 use arena::ArenaPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
-use retake_hooks::{RecentRuns, Replayable};
+use retake_hooks::Replayable;
 
 fn main() -> AppExit {
     let engine = DefaultPlugins.set(ImagePlugin::default_nearest()).set(WindowPlugin {
@@ -18,8 +21,11 @@ fn main() -> AppExit {
     // A task that still compiles when the player quits would unload the graphics driver in mid-exit.
     let engine = engine.set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
     let mut engine = engine.replayable().rules(arena::RULES).build_name(env!("CARGO_PKG_VERSION"));
-    if let Some(data) = dirs::data_local_dir() {
-        let runs = RecentRuns::in_folder(data.join("arena").join("runs"));
+    #[cfg(not(target_family = "wasm"))]
+    let runs = dirs::data_local_dir().map(|data| retake_hooks::RecentRuns::in_folder(data.join("arena").join("runs")));
+    #[cfg(target_family = "wasm")]
+    let runs = Some(download::after_a_crash());
+    if let Some(runs) = runs {
         engine = engine.keep_recent_runs(runs.option(arena::SETTINGS_OPTION, arena::saved_settings()));
     }
     let engine = match env::args_os().skip(1).collect::<Vec<_>>().as_slice() {
@@ -28,7 +34,13 @@ fn main() -> AppExit {
         _ => Err("usage: arena [--playback FILE]".to_owned()),
     };
     match engine {
-        Ok(engine) => App::new().add_plugins((engine, ArenaPlugin)).run(),
+        Ok(engine) => {
+            let mut app = App::new();
+            app.add_plugins((engine, ArenaPlugin));
+            #[cfg(target_family = "wasm")]
+            app.add_systems(Last, download::on_request);
+            app.run()
+        }
         Err(message) => {
             eprintln!("{message}");
             AppExit::from_code(2)

@@ -1,12 +1,13 @@
-//! What the menus set, kept in `arena/settings.ron` under the user's configuration folder.
+//! What the menus set, kept in `arena/settings.ron`.
 
-use std::{fs, io, ops::RangeInclusive, path::PathBuf};
+use std::{io, ops::RangeInclusive};
 
 use bevy::prelude::*;
 use retake_hooks::ReplayContext;
 use serde::{Deserialize, Serialize};
 
 use crate::screen::Screen;
+use crate::storage;
 
 pub(crate) const SEATS: usize = 4;
 pub(crate) const PLAYERS: RangeInclusive<usize> = 2..=SEATS;
@@ -100,15 +101,10 @@ fn save_changes(settings: Res<Settings>, mut saved: ResMut<Saved>) {
     }
 }
 
-const FILE_NAME: &str = "settings.ron";
-
-fn folder() -> io::Result<PathBuf> {
-    let config = dirs::config_dir().ok_or(io::ErrorKind::NotFound)?;
-    Ok(config.join("arena"))
-}
+const FILE_NAME: &str = "arena/settings.ron";
 
 fn read() -> io::Result<Settings> {
-    let text = match folder().and_then(|folder| fs::read_to_string(folder.join(FILE_NAME))) {
+    let text = match storage::read(FILE_NAME) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Settings::default()),
         text => text?,
     };
@@ -131,7 +127,5 @@ fn parse(text: &str) -> io::Result<Settings> {
 
 fn write(settings: &Settings) -> io::Result<()> {
     let text = ron::ser::to_string_pretty(settings, default()).map_err(io::Error::other)?;
-    let folder = folder()?;
-    fs::create_dir_all(&folder)?;
-    fs::write(folder.join(FILE_NAME), text)
+    storage::write(FILE_NAME, &text)
 }

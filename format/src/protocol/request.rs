@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Level, Replay};
+use crate::model::{Level, Replay, Settings};
 use crate::source::Place;
 
 /// The harness's first message.
@@ -49,6 +49,32 @@ pub struct Request {
     pub searching: Option<super::Searching>,
     /// The game's part in an exploration.
     pub exploring: Option<super::Exploring>,
+    /// The suite's screen.
+    pub screen: Screen,
+}
+
+/// The screen that a suite asks for, such as a phone's. The default asks for none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Screen {
+    /// The window's logical size.
+    pub window: Option<[f32; 2]>,
+    /// The window's scale factor.
+    pub scale: Option<f32>,
+    /// Whether a `Click` is a finger's tap.
+    pub touch: bool,
+}
+
+impl Screen {
+    /// Gives its window to a replay that has none of its own.
+    pub fn apply_to(self, settings: &mut Settings) {
+        if settings.window.is_some() {
+            return;
+        }
+        settings.window = self.window;
+        if settings.scale == Settings::default().scale {
+            settings.scale = self.scale.unwrap_or(settings.scale);
+        }
+    }
 }
 
 /// What joins one [part](Replay::parts) of a replay to the others. The default is for a replay of one part.
@@ -114,6 +140,7 @@ impl Request {
             filming: None,
             searching: None,
             exploring: None,
+            screen: Screen::default(),
         }
     }
 
@@ -127,6 +154,7 @@ impl Request {
     /// overlook a field, or fail to read an event.
     pub fn least_version(&self) -> u32 {
         let of_fields = match self.mode {
+            _ if self.screen != Screen::default() => 7,
             _ if self.exploring.is_some() => 6,
             _ if self.searching.is_some() => 5,
             _ if self.filming.is_some() => 4,

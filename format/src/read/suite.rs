@@ -3,9 +3,10 @@
 use super::builder::misplaced;
 use super::fields::Fields;
 use super::files::Files;
-use super::values::{self, ValueError};
+use super::values::{self, Read, ValueError};
 use super::{spec, time};
-use crate::suite::Suite;
+use crate::protocol::Screen;
+use crate::suite::{Platform, Skip, Suite};
 use crate::vocabulary::Content;
 use crate::xml::{Element, XmlError};
 
@@ -56,8 +57,18 @@ fn attributes(fields: &mut Fields, files: &Files) -> Suite {
         threads,
         real_pace,
         serial: fields.get("serial", values::flag).unwrap_or(false),
+        screen: Screen {
+            window: fields.get("window", values::size),
+            scale: fields.get("scale", values::scale),
+            touch: fields.get("touch", values::flag).unwrap_or(false),
+        },
         ..Suite::default()
     }
+}
+
+fn platforms(text: &str) -> Read<Vec<Platform>> {
+    let choices = Platform::ALL.map(|platform| (platform.name(), platform));
+    values::list(text)?.iter().map(|name| values::choice(name, &choices, "a list of platforms")).collect()
 }
 
 fn part(fields: &mut Fields, files: &Files, suite: &mut Suite) {
@@ -69,6 +80,11 @@ fn part(fields: &mut Fields, files: &Files, suite: &mut Suite) {
         "Replays" => suite.replays.extend(path(fields)),
         "UserData" => suite.user_data.extend(path(fields)),
         "Arg" => suite.args.extend(fields.string("value")),
+        "Skip" => {
+            let (on, path, reason) =
+                (fields.get("on", platforms), path(fields), fields.get("reason", values::name));
+            suite.skips.extend(on.zip(reason).map(|(on, reason)| Skip { on, path, reason }));
+        }
         _ => {
             let name = fields.get("name", |text| match values::name(text)? {
                 name if name.contains('=') => {

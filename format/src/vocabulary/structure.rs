@@ -83,8 +83,21 @@ pub(super) const OTHERS: &[Spec] = &[
                 "Whether background tasks run between frames (the default) or freely on threads."),
             optional("pace", Choice(&["fast", "real"]), "As fast as possible (the default), or in real time."),
             optional("serial", Flag, "Runs one test at a time."),
+            optional("window", Size, "The window's logical size in replays that set none, such as 390x844."),
+            optional("scale", Number, "The window's scale factor in those replays."),
+            optional("touch", Flag, "Plays each Click as a finger's tap."),
         ]],
-        content: Content::Only(&["Replays", "Arg", "Env", "UserData"]),
+        content: Content::Only(&["Replays", "Arg", "Env", "UserData", "Skip"]),
+    },
+    Spec {
+        name: "Skip",
+        about: "Replays that are not played on some platforms.",
+        groups: &[&[
+            required("on", Text, "Some of linux, macos, windows and web, with commas between."),
+            optional("path", Text, "A replay or a folder of them, relative to this file. The default is all."),
+            required("reason", Text, "Why. The reports show it."),
+        ]],
+        content: Content::Nothing,
     },
     Spec {
         name: "Replays",

@@ -5,7 +5,7 @@ mod samples;
 use std::fmt::Debug;
 use std::path::PathBuf;
 
-use retake_format::protocol::{self, Assembler, Report, Request, Sequel, VERSION};
+use retake_format::protocol::{self, Assembler, Report, Request, Screen, Sequel, VERSION};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -68,13 +68,14 @@ fn keys_keep_their_numbers() {
 #[test]
 fn a_request_without_new_features_starts_with_the_bytes_of_version_1() {
     for (bytes, meaning) in messages(1, "request") {
-        let request: Request = decode(&[&bytes[..], &[0; 10]].concat());
+        let request: Request = decode(&[&bytes[..], &[0; 13]].concat());
         let fields = meaning.strip_prefix("Order").and_then(|rest| rest.strip_suffix(" }")).unwrap();
         assert_eq!(
             format!("{request:?}"),
             format!(
-                "Request{fields}, display: false, render_world: false, dependencies: [], id_shift: 0, sequel: {:?}, filming: None, searching: None, exploring: None }}",
-                Sequel::default()
+                "Request{fields}, display: false, render_world: false, dependencies: [], id_shift: 0, sequel: {:?}, filming: None, searching: None, exploring: None, screen: {:?} }}",
+                Sequel::default(),
+                Screen::default()
             )
         );
         assert_eq!(request.least_version(), 1);

@@ -12,7 +12,8 @@ use retake_format::keys;
 use retake_format::model::{Replay, Settings};
 
 pub use self::external::External;
-pub use self::recent_runs::RecentRuns;
+pub(super) use self::recent_runs::Keeper;
+pub use self::recent_runs::{RecentRuns, RecordedRun};
 use super::world::calls::Calls;
 
 pub(super) type ReseedHook = Arc<dyn Fn(&mut World, u64) + Send + Sync>;

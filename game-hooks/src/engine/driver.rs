@@ -108,7 +108,7 @@ impl Driver {
     }
 
     /// Bevy runs start-up inside its first update, but frame 0 lies between the two.
-    fn start_up(&mut self, world: &mut World) {
+    pub(super) fn start_up(&mut self, world: &mut World) {
         self.updates = Some(0);
         link::renew_panic_hook();
         self.numbering.apply_with_shift(world);

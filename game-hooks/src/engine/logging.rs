@@ -4,6 +4,7 @@
 //! that the game asked for.
 
 use std::fmt::{Debug, Write};
+use std::io::Write as _;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -20,6 +21,7 @@ use retake_format::model::{Action, Level};
 use retake_format::protocol::{LogLine, Report, Request};
 
 use super::compat::names::{DRIVER_CRATES, NOISE, crate_of, is_engine};
+use crate::host;
 
 /// The game's own subscriber and the finest level that it takes.
 static GAME: OnceLock<(Dispatch, LevelFilter)> = OnceLock::new();
@@ -80,7 +82,7 @@ pub(super) fn adopt_settings(app: &mut App) {
         EnvFilter::builder().parse_lossy(format!("{},{},{from_environment}", plugin.level, plugin.filter));
     let custom_layer = plugin.custom_layer;
     let finest = filter.max_level_hint().unwrap_or(LevelFilter::TRACE);
-    let lines = fmt::Layer::default().with_writer(std::io::stderr).without_time();
+    let lines = fmt::Layer::default().with_writer(host::stderr).without_time();
     let subscriber = Registry::default().with(custom_layer(app)).with(filter).with(lines);
     GAME.get_or_init(|| (Dispatch::new(subscriber), finest));
     tracing::callsite::rebuild_interest_cache();
@@ -163,7 +165,7 @@ impl Subscriber for Relay {
                 game.event(event)
             }
             None if !self.awaits_game && level_of(metadata) >= Level::Info => {
-                eprintln!("{target}: {}", line.message)
+                _ = writeln!(host::stderr(), "{target}: {}", line.message)
             }
             _ => {}
         }

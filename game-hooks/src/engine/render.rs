@@ -8,6 +8,8 @@ mod needs;
 mod picture;
 mod render_world;
 mod renderer;
+#[cfg(web)]
+mod webgl;
 
 use retake_format::protocol::Problem;
 

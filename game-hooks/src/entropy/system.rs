@@ -8,7 +8,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use retake_format::protocol::{CONNECT_VARIABLE, ENTROPY_VARIABLE};
-use xxhash_rust::xxh64::xxh64;
+
+use super::stream;
 
 /// The standard library asks for its hash maps' keys with this flag, and nothing that matters does.
 const GRND_INSECURE: c_uint = 4;
@@ -41,9 +42,7 @@ pub(super) fn seeds() -> Option<[u64; 2]> {
     static SEEDS: OnceLock<Option<[u64; 2]>> = OnceLock::new();
     *SEEDS.get_or_init(|| {
         std::env::var_os(CONNECT_VARIABLE)?;
-        let text = std::env::var(ENTROPY_VARIABLE).ok()?;
-        let (general, hashing) = text.split_once(',').unwrap_or((&text, &text));
-        Some([general.parse().ok()?, hashing.parse().ok()?])
+        stream::parse_seeds(&std::env::var(ENTROPY_VARIABLE).ok()?)
     })
 }
 
@@ -57,9 +56,9 @@ unsafe fn fill(buffer: *mut u8, length: usize, asker: Asker, seeds: [u64; 2]) {
     let call = CALLS[asker as usize][thread][size].fetch_add(1, Ordering::Relaxed);
     let seed = seeds[usize::from(asker == Asker::HashMap)];
     for at in 0..length {
-        let key = [asker as u64, thread as u64, size as u64, call, at as u64].map(u64::to_le_bytes);
+        let key = [asker as u64, thread as u64, size as u64, call, at as u64];
         // SAFETY: `at` is below `length`, which the caller vouches for.
-        unsafe { buffer.add(at).write(xxh64(key.as_flattened(), seed) as u8) };
+        unsafe { buffer.add(at).write(stream::byte(key, seed)) };
     }
 }
 

@@ -25,7 +25,12 @@ pub(super) struct Ipc {
 }
 
 impl Ipc {
-    pub(super) fn connect(server: String) -> Result<Self, Box<dyn Error>> {
+    /// `None` in ordinary play.
+    pub(super) fn find() -> Option<Result<Self, Box<dyn Error>>> {
+        std::env::var(protocol::CONNECT_VARIABLE).ok().map(Self::connect)
+    }
+
+    fn connect(server: String) -> Result<Self, Box<dyn Error>> {
         let (request_sender, requests) = ipc::bytes_channel()?;
         let (reports, report_receiver) = ipc::bytes_channel()?;
         let hello = (protocol::VERSION, request_sender, report_receiver);

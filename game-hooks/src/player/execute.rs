@@ -41,6 +41,8 @@ pub(super) struct PlayerState {
     /// Its copies are only read. The public `Hooks` has promised to be safe across a panic.
     pub(super) heard: AssertUnwindSafe<Heard>,
     pub(super) rules: Rules,
+    /// Whether a `Click` is a finger's tap.
+    pub(super) taps: bool,
     /// Whether another start of the game follows this one.
     pub(super) is_followed: bool,
     pub(super) results: Results,

@@ -79,12 +79,17 @@ pub(super) struct Pressing {
 pub(super) struct Fingers(Vec<(u64, [f32; 2])>);
 
 impl Fingers {
-    fn report(&mut self, id: u64, phase: TouchPhase, position: [f32; 2]) -> Input {
+    pub(super) fn report(&mut self, id: u64, phase: TouchPhase, position: [f32; 2]) -> Input {
         self.0.retain(|(other, _)| *other != id);
         if matches!(phase, TouchPhase::Started | TouchPhase::Moved) {
             self.0.push((id, position));
         }
         Input::Touch { id, phase, position }
+    }
+
+    /// The lowest number that no finger on the screen has.
+    pub(super) fn free_id(&self) -> u64 {
+        (0..).find(|id| self.position(*id).is_none()).unwrap_or_default()
     }
 
     fn position(&self, id: u64) -> Option<[f32; 2]> {

@@ -1,6 +1,6 @@
 //! Playing `Move`, `Click` and a `Touch` of an object, which may have to wait for it.
 
-use retake_format::input::MouseButton;
+use retake_format::input::{MouseButton, TouchPhase};
 use retake_format::model::{Action, ObjectTouch, PointerTarget};
 
 use super::aim::{Aim, Approach, Readiness, still_moving};
@@ -22,6 +22,9 @@ pub(super) struct Pointing {
     approach: Approach,
     waits_for_rest: bool,
     press_id: Option<PressId>,
+    /// Where a click lands, and the finger that is down there if it is a tap.
+    spot: Option<Spot>,
+    finger: Option<u64>,
     /// The touch of a point that a touch of an object has become.
     touch: Option<(Action, Pressing)>,
     /// It has just pressed an object that never came to rest.
@@ -34,6 +37,8 @@ pub(super) struct Hand<'a> {
     pub(super) devices: &'a mut Devices,
     pub(super) fingers: &'a mut Fingers,
     pub(super) rules: Rules,
+    /// Whether a click of the left button is a finger's tap.
+    pub(super) taps: bool,
     pub(super) is_last_chance: bool,
 }
 
@@ -93,20 +98,26 @@ impl Pointing {
         if self.step > 2 * u64::from(count) {
             return Ok(Progress::Ended);
         }
+        let taps = hand.taps && button == MouseButton::Left;
         // It aims again as it presses: hovering may have moved the object, or something may now cover it.
         if self.step <= 1 {
             let (spot, readiness) = match hand.aim(target) {
-                Ok(aim) => self.approach.advance(hand.stage, aim, true).inspect_err(|_| self.step = 0)?,
+                Ok(aim) => self.approach.advance(hand.stage, aim, !taps).inspect_err(|_| self.step = 0)?,
                 Err(spot) => (spot, Readiness::Ready),
             };
-            hand.devices.point_at(spot);
+            self.spot = Some(spot);
+            if !taps {
+                hand.devices.point_at(spot);
+            }
             self.was_restless = readiness == Readiness::Restless;
             self.waits_for_rest = readiness == Readiness::Moving;
             if self.waits_for_rest {
                 return Err(still_moving());
             }
         }
-        if self.step % 2 == 1 {
+        if taps {
+            self.tap(hand);
+        } else if self.step % 2 == 1 {
             self.press_id = Some(hand.devices.press(Control::Mouse(button), 1.0, KeyMeaning::default()));
         } else if let Some(press_id) = self.press_id.take() {
             hand.devices.release(press_id);
@@ -115,8 +126,20 @@ impl Pointing {
         Ok(Progress::Running)
     }
 
+    /// The finger lands and lifts on the frames on which the button would go down and up.
+    fn tap(&mut self, Hand { devices, fingers, .. }: Hand<'_>) {
+        let Some(spot) = self.spot else { return };
+        if self.step % 2 == 1 {
+            let id = *self.finger.insert(fingers.free_id());
+            devices.touch_in(spot.window);
+            devices.report(fingers.report(id, TouchPhase::Started, spot.point));
+        } else if let Some(id) = self.finger.take() {
+            devices.report_first(fingers.report(id, TouchPhase::Ended, spot.point));
+        }
+    }
+
     pub(super) fn touch(&mut self, hand: Hand<'_>, touch: &ObjectTouch) -> Result<Progress, EventError> {
-        let Hand { stage, devices, fingers, rules, is_last_chance } = hand;
+        let Hand { stage, devices, fingers, rules, is_last_chance, .. } = hand;
         if self.touch.is_none() {
             let aim = Aim { locator: &touch.locator, at: touch.at, rules, is_last_chance };
             let (spot, readiness) = self.approach.advance(stage, aim, false)?;

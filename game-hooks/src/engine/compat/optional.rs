@@ -86,7 +86,7 @@ pub(crate) fn without_gamepad_driver(group: PluginGroupBuilder) -> PluginGroupBu
 
 /// Drawing on another thread would show a frame later than the one that was asked for.
 pub(crate) fn without_render_thread(group: PluginGroupBuilder) -> PluginGroupBuilder {
-    #[cfg(not(target_family = "wasm"))]
+    #[cfg(not(web))]
     let group = {
         use bevy::*;
         without::<render::pipelined_rendering::PipelinedRenderingPlugin>(group)

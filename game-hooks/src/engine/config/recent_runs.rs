@@ -6,7 +6,8 @@ use bevy::prelude::*;
 
 /// How [`keep_recent_runs`](crate::ReplayablePlugins::keep_recent_runs) records ordinary play.
 ///
-/// A run is written as `run-TIME.retake` when the game exits, or as `run-TIME-panic.retake` when it panics.
+/// A run is written as `run-TIME.retake` when the game exits, or as `run-TIME-panic.retake` when it panics. On the
+/// web, which has no folders, use [`Self::handed_to`]. [`CurrentRun`](crate::CurrentRun) has the run so far.
 ///
 /// ```no_run
 /// # #[cfg(feature = "bevy-0-19")] use bevy_0_19 as bevy;
@@ -19,17 +20,55 @@ use bevy::prelude::*;
 /// ```
 #[derive(Clone, Debug)]
 pub struct RecentRuns {
-    pub(in crate::engine) folder: PathBuf,
+    pub(in crate::engine) keeper: Keeper,
     pub(in crate::engine) keep: usize,
     pub(in crate::engine) most_bytes: usize,
     pub(in crate::engine) options: Vec<(String, String)>,
     pub(in crate::engine) is_typing: Option<fn(&World) -> bool>,
 }
 
+/// What becomes of a run that has ended.
+#[derive(Clone, Debug)]
+pub(in crate::engine) enum Keeper {
+    Folder(PathBuf),
+    Game(fn(&RecordedRun)),
+}
+
+/// A recording of ordinary play, as the content of a `.retake` file.
+#[derive(Clone, Debug)]
+pub struct RecordedRun {
+    pub(in crate::engine) bytes: Vec<u8>,
+    pub(in crate::engine) has_panicked: bool,
+}
+
+impl RecordedRun {
+    /// What to save, under a name that ends in `.retake`.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Whether it ends in a panic.
+    pub fn has_panicked(&self) -> bool {
+        self.has_panicked
+    }
+}
+
 impl RecentRuns {
-    /// Keeps 5 runs of up to 4 MiB each in `folder`, which is made when it is first needed.
+    /// Keeps 5 runs of up to 4 MiB each in `folder`, which is made when it is first needed. On the web it
+    /// records nothing.
     pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), keep: 5, most_bytes: 4 << 20, options: Vec::new(), is_typing: None }
+        Self::kept_by(Keeper::Folder(folder.into()))
+    }
+
+    /// Writes no file. `receive` gets the run, of up to 4 MiB, when the game exits or panics.
+    ///
+    /// After a panic it is called from the panic hook, where it must not panic itself.
+    pub fn handed_to(receive: fn(&RecordedRun)) -> Self {
+        Self::kept_by(Keeper::Game(receive))
+    }
+
+    fn kept_by(keeper: Keeper) -> Self {
+        Self { keeper, keep: 5, most_bytes: 4 << 20, options: Vec::new(), is_typing: None }
     }
 
     /// How many runs stay in the folder; one at least.

@@ -1,10 +1,15 @@
 //! The loop of a test: no window, and as fast as the processor allows.
 
-use bevy::app::PluginsState;
-use bevy::prelude::*;
+#[cfg(web)]
+mod browser;
 
+use bevy::prelude::*;
+#[cfg(not(web))]
+use retake_format::protocol::Request;
+
+#[cfg(web)]
+pub(crate) use self::browser::set_runner;
 use super::intercept_updates;
-use crate::engine::determinism::tasks;
 use crate::engine::driver::Driver;
 
 /// The driver, until a loop takes it.
@@ -20,20 +25,23 @@ pub(crate) fn install(app: &mut App, driver: Driver) {
     });
 }
 
-/// The app's runner.
-pub(crate) fn run(mut app: App) -> AppExit {
-    while app.plugins_state() == PluginsState::Adding {
-        #[cfg(not(target_family = "wasm"))]
-        bevy::tasks::tick_global_task_pools_on_main_thread();
-        tasks::settle();
-    }
-    app.finish();
-    app.cleanup();
-    play(app.world_mut()).unwrap_or(AppExit::error())
+#[cfg(not(web))]
+pub(crate) fn set_runner(app: &mut App, _: &Request) {
+    app.set_runner(|mut app| {
+        while app.plugins_state() == bevy::app::PluginsState::Adding {
+            bevy::tasks::tick_global_task_pools_on_main_thread();
+            crate::engine::determinism::tasks::settle();
+        }
+        app.finish();
+        app.cleanup();
+        play(app.world_mut()).unwrap_or(AppExit::error())
+    });
 }
 
 /// `None` if the replay has been played already.
 fn play(world: &mut World) -> Option<AppExit> {
+    #[cfg(web)]
+    browser::explain_own_runner();
     let Handover(mut driver) = world.remove_non_send()?;
     loop {
         if let Some(exit) = driver.step(world) {

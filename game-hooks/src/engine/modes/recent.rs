@@ -19,7 +19,7 @@ use retake_format::recording::{End, Frame, Recorder};
 
 use crate::ReplayContext;
 use crate::catalog::Version;
-use crate::engine::config::{Config, RecentRuns, external};
+use crate::engine::config::{Config, Keeper, RecentRuns, RecordedRun, external};
 use crate::engine::driver::exit_code;
 use crate::engine::platform::translate::{self, Pads};
 use crate::engine::world::{Lookup, send};
@@ -32,6 +32,7 @@ const INTERRUPTED: i32 = 130;
 /// The run so far. A panic on any thread must be able to reach it.
 struct Tape {
     runs: RecentRuns,
+    /// Only a folder needs it, and reading it panics on the web.
     began: SystemTime,
     /// `None` before the first frame, and after the run has been written.
     recorder: Option<Recorder>,
@@ -41,43 +42,75 @@ struct Tape {
     /// Where the game put the pointer during the last Update.
     warped_to: Option<[f32; 2]>,
     has_panicked: bool,
+    /// A run that has been cut short, for a game that asks later.
+    ended: Option<RecordedRun>,
     game_handles_close: bool,
 }
 
+/// The run that is being recorded, for a button such as "Report a bug".
+///
+/// The resource is there only in ordinary play, with [`keep_recent_runs`](crate::ReplayablePlugins::keep_recent_runs).
+///
+/// ```
+/// # #[cfg(feature = "bevy-0-19")] use bevy_0_19 as bevy;
+/// # #[cfg(feature = "bevy-0-20")] use bevy_0_20 as bevy;
+/// use bevy::prelude::*;
+/// use retake_hooks::CurrentRun;
+/// # fn offer_to_player(_: &[u8]) {}
+///
+/// fn report_bug(run: Option<Res<CurrentRun>>) {
+///     if let Some(recorded) = run.and_then(|run| run.so_far()) {
+///         offer_to_player(recorded.bytes());
+///     }
+/// }
+/// ```
 #[derive(Resource, Clone)]
-struct Shared(Arc<Mutex<Tape>>);
+pub struct CurrentRun(Arc<Mutex<Tape>>);
 
-impl Shared {
+impl CurrentRun {
+    /// The run from its start until now. The recording goes on. `None` before the first frame.
+    pub fn so_far(&self) -> Option<RecordedRun> {
+        let tape = self.tape();
+        tape.recorder.as_ref().map_or_else(|| tape.ended.clone(), |recorder| packed(recorder, &End::Cut))
+    }
+
     fn tape(&self) -> MutexGuard<'_, Tape> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
+fn packed(recorder: &Recorder, end: &End) -> Option<RecordedRun> {
+    let mut recording = recorder.finish(end)?;
+    recording.replace_checksums(Action::Checksums2);
+    Some(RecordedRun { bytes: retake_format::pack(&recording.replay), has_panicked: *end == End::Panic })
+}
+
 impl Tape {
-    fn write(&self, recorder: &Recorder, end: &End) {
-        let Some(mut recording) = recorder.finish(end) else { return };
-        recording.replace_checksums(Action::Checksums2);
-        let (runs, bytes) = (&self.runs, retake_format::pack(&recording.replay));
-        let suffix = if *end == End::Panic { store::PANIC_SUFFIX } else { "" };
-        match store::save(&runs.folder, self.began, suffix, &bytes, runs.keep) {
-            Ok(path) if *end == End::Panic => eprintln!("This run has been recorded in {}", path.display()),
+    fn write(&self, run: &RecordedRun) {
+        let folder = match &self.runs.keeper {
+            Keeper::Folder(folder) => folder,
+            Keeper::Game(receive) => return receive(run),
+        };
+        let suffix = if run.has_panicked { store::PANIC_SUFFIX } else { "" };
+        match store::save(folder, self.began, suffix, &run.bytes, self.runs.keep) {
+            Ok(path) if run.has_panicked => eprintln!("This run has been recorded in {}", path.display()),
             Ok(_) => {}
-            Err(error) => eprintln!("cannot keep a recording in {}: {error}", runs.folder.display()),
+            Err(error) => eprintln!("cannot keep a recording in {}: {error}", folder.display()),
         }
     }
 
     /// After a panic the file that tells of it is the one to keep.
     fn end(&mut self, end: &End) {
-        if let Some(recorder) = self.recorder.take().filter(|_| !self.has_panicked) {
-            self.write(&recorder, end);
-        }
+        let Some(recorder) = self.recorder.take() else { return };
+        self.ended = packed(&recorder, end);
+        self.ended.iter().filter(|_| !self.has_panicked).for_each(|run| self.write(run));
     }
 
     /// The game may catch the panic and go on, so this leaves the tape as it is.
     fn panic(&mut self) {
         let Some(mut recorder) = self.recorder.clone() else { return };
         self.begun.iter().for_each(|(frame, _)| drop(recorder.record(frame.clone())));
-        self.write(&recorder, &End::Panic);
+        packed(&recorder, &End::Panic).iter().for_each(|run| self.write(run));
         self.has_panicked = true;
     }
 }
@@ -111,8 +144,8 @@ fn before_each_update(app: &mut App, system: impl FnMut(&mut World) + Send + Syn
 
 /// Adds what the game has asked for in ordinary play.
 pub(crate) fn install(app: &mut App, config: &Config) {
-    // The web has no folder to keep them in, and reading the system's time panics there.
-    match config.recent_runs.clone().filter(|_| !cfg!(any(feature = "inert", target_family = "wasm"))) {
+    let can_be_kept = |runs: &RecentRuns| !cfg!(web) || matches!(runs.keeper, Keeper::Game(_));
+    match config.recent_runs.clone().filter(|runs| !cfg!(feature = "inert") && can_be_kept(runs)) {
         Some(runs) => record(app, runs, config.clone()),
         None if config.externals.is_empty() => {}
         None => {
@@ -128,15 +161,16 @@ pub(crate) fn install(app: &mut App, config: &Config) {
 fn record(app: &mut App, runs: RecentRuns, config: Config) {
     let tape = Tape {
         runs,
-        began: SystemTime::now(),
+        began: if cfg!(web) { SystemTime::UNIX_EPOCH } else { SystemTime::now() },
         recorder: None,
         begun: None,
         warps: default(),
         warped_to: None,
         has_panicked: false,
+        ended: None,
         game_handles_close: crate::engine::platform::handles_close(app),
     };
-    let shared = Shared(Arc::new(Mutex::new(tape)));
+    let shared = CurrentRun(Arc::new(Mutex::new(tape)));
     write_on_panic(&shared);
     let lookup = Arc::new(Mutex::new(Lookup::new(app.world_mut(), config.left_out.clone())));
     let checksum = move |world: &mut World| {
@@ -183,7 +217,7 @@ fn record(app: &mut App, runs: RecentRuns, config: Config) {
     app.insert_resource(shared).add_systems(PreUpdate, listen.after(InputSystems));
 }
 
-fn write_on_panic(shared: &Shared) {
+fn write_on_panic(shared: &CurrentRun) {
     let (tape, previous) = (Arc::downgrade(&shared.0), std::panic::take_hook());
     std::panic::set_hook(Box::new(move |panic| {
         previous(panic);
@@ -192,6 +226,7 @@ fn write_on_panic(shared: &Shared) {
         for _ in 0..100 {
             match tape.try_lock() {
                 Ok(mut tape) => return tape.panic(),
+                Err(TryLockError::WouldBlock) if cfg!(web) => return,
                 Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(1)),
                 Err(TryLockError::Poisoned(_)) => return,
             }
@@ -201,7 +236,7 @@ fn write_on_panic(shared: &Shared) {
 
 /// A game on `MinimalPlugins` may lack any of the queues.
 fn listen(
-    shared: Res<Shared>,
+    shared: Res<CurrentRun>,
     time: Option<Res<Time<Real>>>,
     windows: Query<(Entity, &Window), With<PrimaryWindow>>,
     mut from_window: Option<MessageReader<WindowEvent>>,

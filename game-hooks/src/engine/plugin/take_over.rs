@@ -43,7 +43,10 @@ pub(super) fn group(mut group: PluginGroupBuilder, config: Config, request: Requ
     let adapter = if is_watched { Adapter::Real } else { Adapter::for_test(&request) };
     if !request.threads {
         tasks::pin_pools();
-        group = assets::pin_reads(group, request.probe.slow_reads);
+        // In a browser nothing can block. There the page pins what the game's own reader fetches.
+        if !cfg!(web) {
+            group = assets::pin_reads(group, request.probe.slow_reads);
+        }
     }
     let backend = match optional::has_display(&group) {
         false => Backend::None,
@@ -106,7 +109,7 @@ impl Plugin for Prepare {
             compat::shader_stubs::register(app);
         }
         if plan.is_headless() {
-            app.set_runner(modes::headless::run);
+            modes::headless::set_runner(app, &plan.request);
         }
         entity_ids::Numbering::of(&plan.request).apply(app.world_mut());
     }

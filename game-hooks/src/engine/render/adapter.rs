@@ -5,14 +5,21 @@ use std::sync::Arc;
 use bevy::app::PluginGroupBuilder;
 use bevy::prelude::*;
 use bevy::render::renderer::RenderDevice;
-use bevy::render::settings::{Backends, WgpuSettings};
+use bevy::render::settings::Backends;
 use bevy::render::{RenderApp, RenderPlugin};
 use bevy::tasks::block_on;
 use retake_format::protocol::{Failure, Problem, Report, Request, Site};
 use retake_noop_gpu::wgpu::{self, Features};
 
+#[cfg(web)]
+use super::webgl::is_there as machine_has_one;
 use crate::engine::compat::{optional, version};
 use crate::link;
+
+const HOW_TO_GET_ONE: &str = match cfg!(web) {
+    true => "build the game with Bevy's `webgl2` feature and without `webgpu`, and use a browser that has WebGL 2",
+    false => "install a software one: `mesa-vulkan-drivers` on Debian, Ubuntu and Fedora, `vulkan-swrast` on Arch",
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Adapter {
@@ -31,16 +38,12 @@ impl Adapter {
         if request.renders_every_frame {
             let problem = Problem::Unplayable {
                 reason: "the suite has gpu=\"true\", and no graphics adapter was found".to_owned(),
-                remedy: Some(
-                    "install a software one: `mesa-vulkan-drivers` on Debian, Ubuntu and Fedora, \
-                     `vulkan-swrast` on Arch"
-                        .to_owned(),
-                ),
+                remedy: Some(HOW_TO_GET_ONE.to_owned()),
             };
             let site = Site { place: request.replay.settings.place, via: Vec::new() };
             link::send(&Report::Failure(Box::new(Failure::new(site, 0, problem))));
             link::send(&Report::Finished(default()));
-            std::process::exit(0);
+            crate::host::exit(0);
         }
         Self::Noop
     }
@@ -49,14 +52,19 @@ impl Adapter {
         let group = optional::without_render_thread(group);
         match self {
             _ if !group.enabled::<RenderPlugin>() => group,
+            #[cfg(web)]
+            Self::Real if crate::page::is_awake() => {
+                group.set(super::webgl::plugin().expect("the browser's adapter gives no device"))
+            }
             Self::Real => group.add_after::<RenderPlugin>(BlockingPipelines),
             Self::Noop => group.set(noop_plugin()),
         }
     }
 }
 
+#[cfg(not(web))]
 fn machine_has_one() -> bool {
-    let backends = WgpuSettings::default().backends.unwrap_or(Backends::all());
+    let backends = bevy::render::settings::WgpuSettings::default().backends.unwrap_or(Backends::all());
     !block_on(wgpu::Instance::default().enumerate_adapters(backends - Backends::NOOP)).is_empty()
 }
 

@@ -3,7 +3,7 @@
 //! Nothing here runs a task or one of the main world's systems, so a picture cannot move the game on.
 
 use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::component::ComponentId;
@@ -16,6 +16,7 @@ use super::canvas::Canvas;
 use super::render_world::RenderWorld;
 use super::unplayable;
 use crate::engine::compat::names::is_engine;
+use crate::host;
 
 /// A picture that is still changing after this many passes has an effect that never rests.
 const MOST_PASSES: u32 = 8;
@@ -43,7 +44,7 @@ pub(super) fn when_steady(
     mut first: Option<Drawn>,
     has_threads: bool,
 ) -> Result<Picture, Problem> {
-    let (started, mut passes, mut previous) = (Instant::now(), 0, None);
+    let (started, mut passes, mut previous) = (host::now(), 0, None);
     let draws_every_frame = first.is_some();
     loop {
         let drawn = match first.take() {
@@ -69,7 +70,7 @@ pub(super) fn when_steady(
         match unready_pipeline(pipelines) {
             None if is_steady || passes >= MOST_PASSES => return Ok(picture),
             None => previous = Some(picture),
-            Some(_) if has_threads && has_news && started.elapsed() < SHADER_PATIENCE => {
+            Some(_) if has_threads && has_news && host::now() - started < SHADER_PATIENCE => {
                 passes = 0;
                 receive_shaders(world);
             }

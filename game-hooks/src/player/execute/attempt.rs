@@ -209,11 +209,11 @@ impl Execution<'_> {
         due: &DueEvent<'_>,
         play: impl FnOnce(&mut Pointing, Hand<'_>) -> Result<Progress, EventError>,
     ) -> Result<Progress, EventError> {
-        let PlayerState { devices, fingers, rules, results, .. } = &mut *self.state;
+        let PlayerState { devices, fingers, rules, taps, results, .. } = &mut *self.state;
         let is_last_chance = active.waited >= due.event.action.within();
         let progress = play(
             &mut active.pointing,
-            Hand { stage: self.stage, devices, fingers, rules: *rules, is_last_chance },
+            Hand { stage: self.stage, devices, fingers, rules: *rules, taps: *taps, is_last_chance },
         );
         if std::mem::take(&mut active.pointing.was_restless) {
             let doubt = "the object never came to rest, so it was pressed as it moved; a shorter `within` does that sooner";

@@ -1,0 +1,44 @@
+//! The transport to a harness whose page the game runs in.
+
+use std::error::Error;
+use std::io::Write;
+
+use retake_format::protocol::{self, Assembler, Report, Request};
+
+use super::transport::Transport;
+use crate::{host, page};
+
+pub(super) struct Page;
+
+impl Page {
+    /// `None` in ordinary play.
+    pub(super) fn find() -> Option<Result<Self, Box<dyn Error>>> {
+        page::is_awake().then_some(Ok(Self))
+    }
+}
+
+impl Transport for Page {
+    fn receive_request(&mut self) -> Result<Request, Box<dyn Error>> {
+        page::call("greet", &protocol::VERSION.to_le_bytes());
+        let mut assembler = Assembler::default();
+        loop {
+            if let Some(request) = assembler.push(&page::ask("receive").ok_or("the request is cut short")?)? {
+                return Ok(request);
+            }
+        }
+    }
+
+    fn send(&self, report: &Report) {
+        protocol::pieces(report).unwrap_or_default().iter().for_each(|piece| _ = page::call("send", piece));
+        match report {
+            // A game on a callback of its own has no exit but this.
+            Report::Finished(_) => _ = page::call("finish", &[]),
+            Report::Panic { message, .. } => _ = writeln!(host::stderr(), "the game panicked: {message}"),
+            _ => {}
+        }
+    }
+
+    fn show_progress(&self, frame: u64) {
+        page::call("frame", &frame.to_le_bytes());
+    }
+}
