@@ -14,6 +14,7 @@
 mod explore;
 mod failure;
 mod film;
+pub mod known_folders;
 mod report;
 mod request;
 mod search;

@@ -57,6 +57,8 @@ mod film;
 mod find;
 #[cfg(reflect)]
 mod fork;
+#[cfg(all(reflect, windows, not(feature = "inert")))]
+mod known_folders;
 #[cfg(reflect)]
 mod host;
 #[cfg(reflect)]

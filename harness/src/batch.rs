@@ -91,6 +91,7 @@ fn conclude(demands: &Demands, playback: &Playback) -> Conclusion {
         ProcessFailure::CannotStart { .. }
         | ProcessFailure::NoDisplay { .. }
         | ProcessFailure::NeverConnected { .. }
+        | ProcessFailure::StrayFolders(_)
         | ProcessFailure::OtherProtocol { .. }
         | ProcessFailure::HooksTooOld { .. }
         | ProcessFailure::Garbled { .. } => Conclusion::NotPlayed,

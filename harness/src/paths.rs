@@ -15,7 +15,7 @@ pub(crate) fn typed_in() -> &'static Path {
 /// no shell started Cargo: outside the workspace, the workspace's root is taken instead.
 pub(crate) fn note_started_by_cargo(package: &Path) {
     let root = package.ancestors().find(|folder| folder.join("Cargo.lock").is_file()).unwrap_or(package);
-    let shell = env::var_os("PWD").and_then(|folder| Path::new(&folder).canonicalize().ok());
+    let shell = env::var_os("PWD").and_then(|folder| dunce::canonicalize(folder).ok());
     let _ = TYPED_IN.set(shell.filter(|folder| folder.starts_with(root)).unwrap_or_else(|| root.to_owned()));
 }
 
@@ -57,7 +57,7 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
             continue;
         }
         if plain.is_symlink() {
-            plain = plain.canonicalize().unwrap_or(plain);
+            plain = dunce::canonicalize(&plain).unwrap_or(plain);
         }
         plain.pop();
     }

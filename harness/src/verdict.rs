@@ -1,6 +1,6 @@
 //! What a game's reports and its exit amount to. A pass must be earned: whatever is missing is a fault.
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests;
 
 use std::borrow::Borrow;
@@ -144,6 +144,9 @@ pub(crate) fn process_failure(playback: &Playback) -> Option<ProcessFailure> {
         (Ending::Stalled(limit), None) => ProcessFailure::Stalled { limit, frame },
         (Ending::Exited(status), Some(summary)) => return wrong_exit(summary, status, error),
         (Ending::Exited(status), None) if playback.connected => ProcessFailure::Died { status, error, frame },
+        (Ending::Exited(_), None) if !playback.stray_folders.is_empty() => {
+            ProcessFailure::StrayFolders(playback.stray_folders.clone())
+        }
         (Ending::Exited(status), None) => {
             ProcessFailure::NeverConnected { game, status: Some(status), error, waited: playback.time }
         }

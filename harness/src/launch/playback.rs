@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use retake_format::baseline::Cells;
 use retake_format::model::Level;
+use retake_format::protocol::known_folders::StrayFolder;
 use retake_format::protocol::{
     Capture, Curve, ExploreNews, Failure, LogLine, Problem, Report, Samples, SearchNews, Site, Summary,
     WorldState,
@@ -84,6 +85,8 @@ pub(crate) struct Playback {
     pub(crate) panic: Option<Panic>,
     /// Why the game died, by its output, where it reported no panic.
     pub(crate) printed_error: Option<String>,
+    /// The known folders for which the hooks kept the game from starting.
+    pub(crate) stray_folders: Vec<StrayFolder>,
     /// Of each frame from 0, if they were asked for.
     pub(crate) checksums: Vec<u64>,
     pub(crate) state: Option<WorldState>,
@@ -114,6 +117,7 @@ impl Playback {
             sampled_values: 0,
             panic: None,
             printed_error: None,
+            stray_folders: Vec::new(),
             checksums: Vec::new(),
             state: None,
             followed: None,
@@ -158,7 +162,7 @@ impl Playback {
     }
 
     /// Of a game that has connected, and sent nothing.
-    #[cfg(all(test, unix))]
+    #[cfg(test)]
     pub(crate) fn example(ending: Ending) -> Self {
         Self { connected: true, ending, ..Self::new("game".into(), Scratch::new().unwrap()) }
     }
@@ -249,6 +253,7 @@ impl Playback {
             Some(PrintedError::Panic { message, .. } | PrintedError::Other(message)) => {
                 self.printed_error = Some(message)
             }
+            Some(PrintedError::StrayFolders(folders)) => self.stray_folders = folders,
             None => {}
         }
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use retake_format::protocol::known_folders::{StrayFolder, UNUSED_VARIABLE};
 use retake_format::protocol::{self, ExpectedExit};
 
 use super::system_error::SystemError;
@@ -43,6 +44,8 @@ pub(crate) enum ProcessFailure {
         error: Option<String>,
         waited: Duration,
     },
+    /// The hooks kept the game from starting, since it could have reached the developer's saves.
+    StrayFolders(Vec<StrayFolder>),
     OtherProtocol {
         version: u32,
     },
@@ -138,6 +141,7 @@ impl Fault {
             ProcessFailure::NeverConnected { game, status, error, waited } => {
                 never_connected(status, waited).because(error.as_deref()).fact("game", show_path(&game))
             }
+            ProcessFailure::StrayFolders(folders) => stray_folders(&folders),
             ProcessFailure::OtherProtocol { version } => {
                 Self::new(FaultKind::Setup, "the game speaks another version of the protocol")
                     .fact("game", format!("protocol {version}"))
@@ -244,6 +248,19 @@ fn never_connected(status: Option<ExitStatus>, waited: Duration) -> Fault {
     }
 }
 
+fn stray_folders(folders: &[StrayFolder]) -> Fault {
+    let names = Vec::from_iter(folders.iter().map(|folder| folder.name.as_str())).join(",");
+    Fault::new(FaultKind::Setup, "the game was stopped before it started, since it could reach your real saves")
+        .fact("reason", "Windows keeps these known folders outside the test's home")
+        .facts("folders", folders.iter().map(|folder| format!("{}: {}", folder.name, folder.path)))
+        .help(format!(
+            "if the game keeps files there, have it use the folder in RETAKE_USER_DATA when that is set.\n\
+             Once it keeps none there in a test, add them to this variable, in its suites or in your environment:\n    \
+             <Env name=\"{UNUSED_VARIABLE}\" value=\"{names}\"/>"
+        ))
+        .help("Wine's known folders follow the test's home only in a prefix that is set up as docs/systems.md says")
+}
+
 /// `73.2 s of game time: 4392 frames of at least 90000`.
 fn progress(context: TestContext<'_>, frame: u64) -> String {
     let least = context.loaded.replay.settings.frames;
@@ -273,9 +290,20 @@ fn ending(status: ExitStatus) -> String {
         return format!("was killed by signal {signal}{name}");
     }
     match status.code() {
-        // Windows reports a crash as a status such as 0xc0000005.
-        Some(code) if code < 0 => format!("exited with code {code:#x}"),
+        Some(code) if code < 0 => format!("exited with code {code:#x}{}", crash_on_windows(code)),
         Some(code) => format!("exited with code {code}"),
         None => format!("ended ({status})"),
+    }
+}
+
+/// Windows reports a crash as an exit code.
+fn crash_on_windows(code: i32) -> &'static str {
+    match code.cast_unsigned() {
+        0xc000_0005 => " (a bad memory access)",
+        0xc000_001d => " (an illegal instruction)",
+        0xc000_00fd => " (a stack overflow)",
+        0xc000_0135 => " (a DLL is missing)",
+        0xc000_0409 => " (an abort)",
+        _ => "",
     }
 }

@@ -1,11 +1,13 @@
 //! Windows.
 
-use std::os::windows::io::AsRawHandle;
+use std::os::windows::io::{AsRawHandle, RawHandle};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
-use std::{env, fs, io};
+use std::time::{Duration, Instant};
+use std::{env, fs, io, thread};
 
+use retake_format::protocol::known_folders::HOME_VARIABLE;
 use tempfile::TempDir;
 use win32job::{ExtendedLimitInfo, Job};
 
@@ -15,32 +17,72 @@ pub(crate) const LIBRARY_PATH_VARIABLE: &str = "PATH";
 /// Keeps Ctrl-C from the game, so that it is the harness that ends it.
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
-/// A game and the processes that it starts. They end when this is dropped, or when the harness dies:
-/// either closes the last handle of their job.
+/// The game waits until it is in its job. A process that it started before that would be outside.
+const CREATE_SUSPENDED: u32 = 0x4;
+
+/// What a shell on Unix reports for a process that was killed.
+const KILLED_CODE: u32 = 137;
+
+/// Only a process that is stuck in a driver takes this long to end.
+const ENDING_TIMEOUT: Duration = Duration::from_secs(5);
+
+#[link(name = "kernel32")]
+unsafe extern "system" {
+    fn TerminateJobObject(job: isize, exit_code: u32) -> i32;
+}
+
+// The documented way needs the handle of the game's thread, which the standard library keeps to itself.
+#[link(name = "ntdll")]
+unsafe extern "system" {
+    fn NtResumeProcess(process: RawHandle) -> i32;
+}
+
+/// A game and the processes that it starts. They end when this is dropped, or when the harness dies, which
+/// closes the last handle of their job.
 pub(crate) struct ProcessTree {
-    _job: Job,
+    job: Job,
 }
 
 impl ProcessTree {
-    /// Starts the game. Nothing outlives a killed harness here, so its folders would stay.
+    /// Starts the game. Nothing outlives a killed harness here, so its folders stay until the next run.
     pub(crate) fn spawn(command: &mut Command, _leftovers: &[PathBuf]) -> io::Result<(Self, Child)> {
         let mut limits = ExtendedLimitInfo::new();
         limits.limit_kill_on_job_close();
-        let job = Job::create_with_limit_info(&limits).map_err(io::Error::other)?;
-        let mut game = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
-        // A process that has already ended cannot join a job, and need not.
-        if let Err(error) = job.assign_process(game.as_raw_handle() as isize)
-            && game.try_wait()?.is_none()
-        {
+        let processes = Self { job: Job::create_with_limit_info(&limits).map_err(io::Error::other)? };
+        let mut game = command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_SUSPENDED).spawn()?;
+        if let Err(error) = processes.adopt(&game) {
             game.kill()?;
-            return Err(io::Error::other(error));
+            return Err(error);
         }
-        Ok((Self { _job: job }, game))
+        Ok((processes, game))
+    }
+
+    fn adopt(&self, game: &Child) -> io::Result<()> {
+        self.job.assign_process(game.as_raw_handle() as isize).map_err(io::Error::other)?;
+        // SAFETY: the call takes only a handle, which is open for as long as `game` lives.
+        match unsafe { NtResumeProcess(game.as_raw_handle()) } {
+            0.. => Ok(()),
+            status => Err(io::Error::other(format!("it could not be resumed: status {status:#x}"))),
+        }
     }
 
     /// Ends a game that is still running.
     pub(crate) fn kill(self) {
         drop(self);
+    }
+}
+
+/// Waits for them to have ended, since a folder cannot be removed while a process uses it.
+impl Drop for ProcessTree {
+    fn drop(&mut self) {
+        // Closing the job would end them too, but with the code 0, which is that of a clean exit.
+        // SAFETY: the call takes two integers, and the handle is open for as long as `job` lives.
+        unsafe { TerminateJobObject(self.job.handle(), KILLED_CODE) };
+        let deadline = Instant::now() + ENDING_TIMEOUT;
+        while self.job.query_process_id_list().is_ok_and(|left| !left.is_empty()) && Instant::now() < deadline
+        {
+            thread::sleep(Duration::from_millis(1));
+        }
     }
 }
 
@@ -63,14 +105,16 @@ pub(crate) fn temporary_folder() -> io::Result<TempDir> {
 
 /// Makes `home` and `temporary` the game's, and gives its user-data folder.
 ///
-/// The Known Folder API does not promise to follow these variables. A game that uses it should prefer
-/// `RETAKE_USER_DATA` where that is set.
+/// The known folders follow `USERPROFILE` unless they have been moved. The hooks check that they do.
 pub(crate) fn set_up_home(command: &mut Command, home: &Path, temporary: &Path) -> io::Result<PathBuf> {
     let (data, local) = (home.join(r"AppData\Roaming"), home.join(r"AppData\Local"));
-    fs::create_dir_all(&data)?;
-    fs::create_dir_all(&local)?;
-    command.env("USERPROFILE", home).env("HOME", home).env("APPDATA", &data).env("LOCALAPPDATA", local);
-    command.env("TEMP", temporary).env("TMP", temporary);
+    // Windows gives a game no path for a known folder that is missing.
+    let others = [r"AppData\LocalLow", "Saved Games", "Documents"].map(|folder| home.join(folder));
+    [&data, &local].into_iter().chain(&others).try_for_each(fs::create_dir_all)?;
+    let mut below_drive = home.components();
+    command.envs(below_drive.next().map(|drive| ("HOMEDRIVE", drive))).env("HOMEPATH", below_drive);
+    command.env("USERPROFILE", home).env("HOME", home).env(HOME_VARIABLE, home);
+    command.env("APPDATA", &data).env("LOCALAPPDATA", local).env("TEMP", temporary).env("TMP", temporary);
     Ok(data)
 }
 

@@ -1,7 +1,5 @@
 //! The verdict, on made-up playbacks. The plain fixture's table has real ones.
 
-use std::os::unix::process::ExitStatusExt;
-
 use retake_format::model::Level;
 use retake_format::protocol::ExpectedExit;
 
@@ -10,7 +8,7 @@ use crate::outcome::examples::{CHECK, Example, INCLUDE, failure, mismatch};
 use crate::report::fault_text;
 
 fn exited(code: i32) -> Playback {
-    Playback::example(Ending::Exited(ExitStatus::from_raw(code << 8)))
+    Playback::example(Ending::Exited(crate::platform::exit_status(if cfg!(unix) { code << 8 } else { code })))
 }
 
 /// Having made two checks.

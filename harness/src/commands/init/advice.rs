@@ -85,6 +85,13 @@ fn randomness_step(engine: &Engine) -> Option<String> {
             first.describe()
         )
     }));
+    if !pinned.is_empty() && !cfg!(target_os = "linux") {
+        lines.push(
+            "`pin-entropy` does not work on this system. For replays to be steady here, seed the game's \
+             generators from `ReplayContext::random`."
+                .into(),
+        );
+    }
     if pinned.iter().any(|it| it.source.name == "fastrand") {
         lines.push("It does not reach `fastrand` on threads that the game starts itself.".into());
     }

@@ -1,0 +1,75 @@
+# Windows and macOS, from Linux. It needs .ci/common.sh. See docs/systems.md.
+
+windows=x86_64-pc-windows-gnu
+macos=aarch64-apple-darwin
+windows_folder="$CARGO_TARGET_DIR/windows"
+
+# Makes the prefix that the tests run in, once.
+make_wine_prefix() (
+    export WINEPREFIX="$windows_folder/prefix" WINEDEBUG=-all
+    [ ! -f "$WINEPREFIX/ready" ] || exit 0
+    rm -rf "$WINEPREFIX"
+    mkdir -p "$WINEPREFIX"
+    env -u DISPLAY -u WAYLAND_DISPLAY WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' wine wineboot --init
+
+    # Rust's standard library takes its random numbers from a DLL that Wine 8 lacks.
+    local dll="$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll"
+    [ -f "$dll" ] || x86_64-w64-mingw32-gcc -shared -o "$dll" .ci/wine/random.c -ladvapi32
+
+    sh .ci/wine/follow-home.sh
+    # A crash must end the game, and not wait for somebody to close the debugger's window.
+    wine reg add 'HKLM\Software\Microsoft\Windows NT\CurrentVersion\AeDebug' /f /v Debugger /d ''
+    wineserver --wait
+    touch "$WINEPREFIX/ready"
+)
+
+install_wine() {
+    install_packages gcc-mingw-w64-x86-64 wine wine64
+    rustup target add "$windows"
+    make_wine_prefix
+}
+
+# Runs a command of Cargo for Windows, whose programs then run under Wine.
+cargo_for_windows() (
+    export WINEPREFIX="$windows_folder/prefix" WINEDEBUG=-all
+    export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER="$PWD/.ci/wine/run"
+    cargo "$1" --locked --target "$windows" "${@:2}"
+)
+
+# For .ci/run: the harness and the plain fixture.
+harness_on_windows() (
+    install_wine
+    # Some tests call Cargo, so they need the one for Windows. It stays out of the machine's own toolchains.
+    local toolchain
+    toolchain="$(rustc --version | cut -d ' ' -f 2)-$windows"
+    export RETAKE_WINE_TOOLCHAIN="$windows_folder/rustup/toolchains/$toolchain"
+    [ -d "$RETAKE_WINE_TOOLCHAIN" ] || RUSTUP_HOME="$windows_folder/rustup" \
+        rustup toolchain install "$toolchain" --force-non-host --profile minimal --no-self-update
+
+    export CARGO_TARGET_DIR="$windows_folder"
+    # The prefix has neither Chromium nor nextest, so the tests that need them are reported as ignored.
+    unset RETAKE_NO_SKIP
+    cargo_for_windows test -p retake -p plain-fixture "$@"
+)
+
+# For .ci/trials: the sample game's replays, from the same files as on Linux.
+sample_game_on_windows() (
+    install_wine
+    export CARGO_TARGET_DIR="$windows_folder/game"
+    cargo_for_windows test -p arena --test replays -- "$@"
+)
+
+lint_for() {
+    rustup target add "$1"
+    cargo clippy --locked --target-dir "$windows_folder/lint" --target "$@" -- --deny warnings
+}
+
+# For .ci/run or .ci/trials, with "$windows" or "$macos".
+lint_harness_for() {
+    lint_for "$1" -p retake -p plain-fixture --all-targets
+}
+
+# For .ci/trials, with "$windows" or "$macos".
+lint_adapter_for() {
+    lint_for "$1" -p retake-hooks --all-targets --features bevy-0-19,pin-entropy
+}
