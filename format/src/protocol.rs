@@ -82,6 +82,11 @@ pub fn request_pieces(
     }))
 }
 
+/// Whether this one of [`pieces`] ends its message.
+pub fn is_last_piece(piece: &[u8]) -> bool {
+    piece.first().is_some_and(|lead| *lead != 0)
+}
+
 /// Puts [`pieces`] together again.
 #[derive(Debug, Default)]
 pub struct Assembler(Vec<u8>);

@@ -3,7 +3,6 @@
 mod budget;
 mod places;
 
-
 use retake_format::input::{Input, TouchPhase};
 use retake_format::model::Settings;
 use retake_format::protocol::{Filming, Picture, Report, Still, TracePlan};

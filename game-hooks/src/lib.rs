@@ -57,10 +57,10 @@ mod film;
 mod find;
 #[cfg(reflect)]
 mod fork;
-#[cfg(all(reflect, windows, not(feature = "inert")))]
-mod known_folders;
 #[cfg(reflect)]
 mod host;
+#[cfg(all(reflect, windows, not(feature = "inert")))]
+mod known_folders;
 #[cfg(reflect)]
 mod link;
 #[cfg(reflect)]
@@ -94,4 +94,6 @@ pub use retake_format::source::Invalid as InvalidReplay;
 #[cfg(reflect)]
 pub use self::context::{RandomStream, ReplayContext};
 #[cfg(engine)]
-pub use self::engine::{CallInput, CurrentRun, External, RecentRuns, RecordedRun, Replayable, ReplayablePlugins};
+pub use self::engine::{
+    CallInput, CurrentRun, External, RecentRuns, RecordedRun, Replayable, ReplayablePlugins,
+};

@@ -28,6 +28,8 @@ thread_local! {
 unsafe extern "C" fn retake_wake(door: Door) {
     DOOR.get_or_init(|| door);
     crate::entropy::pin_thread();
+    // The standard library's own hook has nowhere to print.
+    std::panic::set_hook(Box::new(|panic| _ = call("print", format!("thread 'main' {panic}\n").as_bytes())));
 }
 
 #[cfg(not(feature = "inert"))]

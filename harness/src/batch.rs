@@ -81,7 +81,9 @@ fn conclude(demands: &Demands, playback: &Playback) -> Conclusion {
     let frame = playback.frame.unwrap_or(0);
     match failure {
         ProcessFailure::Panicked { frame, .. } => Conclusion::Panicked { frame: frame.unwrap_or(0) },
-        ProcessFailure::Died { .. } | ProcessFailure::BadExit { .. } => Conclusion::Crashed { frame },
+        ProcessFailure::Died { .. }
+        | ProcessFailure::CrashedInPage { .. }
+        | ProcessFailure::BadExit { .. } => Conclusion::Crashed { frame },
         ProcessFailure::TimedOut { .. }
         | ProcessFailure::Stalled { .. }
         | ProcessFailure::NeverExited { .. } => Conclusion::TimedOut { frame },

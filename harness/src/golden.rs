@@ -7,6 +7,7 @@ mod history;
 mod mismatch;
 mod pending;
 mod picture;
+mod platform;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -42,6 +43,8 @@ const IS_A_LINK: &str = "it is a link, which could lead anywhere";
 pub(crate) struct Policy {
     /// To bless: a folder that the run's tests share, where they note which goldens they have settled.
     pub(crate) bless: Option<PathBuf>,
+    /// What is blessed is for the test's platform alone.
+    pub(crate) for_platform: bool,
     /// A screenshot that could not be taken fails its test instead of skipping it.
     pub(crate) require_gpu: bool,
 }
@@ -74,7 +77,7 @@ pub(crate) fn judge(
     };
     match (&policy.bless, obstacle) {
         _ if comparable.is_empty() => {}
-        (Some(ledger), None) => bless::bless(context, &comparable, ledger, outcome),
+        (Some(ledger), None) => bless::bless(context, &comparable, ledger, policy.for_platform, outcome),
         _ => report_mismatches(context, &comparable, obstacle, outcome),
     }
 }
@@ -82,7 +85,12 @@ pub(crate) fn judge(
 /// All that is wrong with a test's run, with its goldens compared.
 pub(crate) fn all_faults(context: TestContext<'_>, playback: &Playback) -> Vec<Fault> {
     let mut outcome = Outcome { faults: verdict::faults(context, playback), ..Outcome::default() };
-    judge(context, playback.captures.clone(), &Policy { bless: None, require_gpu: true }, &mut outcome);
+    judge(
+        context,
+        playback.captures.clone(),
+        &Policy { require_gpu: true, ..Policy::default() },
+        &mut outcome,
+    );
     outcome.faults
 }
 
@@ -111,11 +119,12 @@ fn sort_out(
         } else if !matches!(taken.capture, Capture::Picture(_, None)) {
             comparable.push(taken);
         } else if !std::mem::replace(&mut lacks_adapter, true) {
+            let remedy = platform::way_to_an_adapter(context.case.platform);
             if require_gpu {
                 let fault = Fault::new(FaultKind::Golden, format!("{NO_ADAPTER}, and --require-gpu is set"));
-                outcome.faults.push(taken.locate(context, fault.help(INSTALL_ADAPTER)));
+                outcome.faults.push(taken.locate(context, fault.help(remedy)));
             } else {
-                outcome.skipped = Some(format!("{NO_ADAPTER}; {INSTALL_ADAPTER}"));
+                outcome.skipped = Some(format!("{NO_ADAPTER}; {remedy}"));
             }
         }
     }
@@ -156,9 +165,10 @@ pub(crate) fn baseline_faults(
     outcome.faults.into_iter().filter(|fault| fault.kind == FaultKind::Golden).collect()
 }
 
-/// The golden's file or its folder, if that is a link.
+/// The golden's file or one of its own folders, if that is a link.
 fn link_on_the_way(path: &Path) -> Option<&Path> {
-    path.ancestors().take(2).find(|path| path.is_symlink())
+    let depth = if path.parent().is_some_and(is_golden_folder) { 2 } else { 3 };
+    path.ancestors().take(depth).find(|path| path.is_symlink())
 }
 
 /// `obstacle` is what keeps them from being blessed.
@@ -185,7 +195,7 @@ fn report_mismatches(
         }
         fault = match obstacle {
             Some(obstacle) => fault.help(obstacle),
-            None => fault.step(context.bless_step()),
+            None => platform::offer_own(context, taken, fault.step(context.bless_step())),
         };
         // A baseline that differed before a check failed is nearer to the cause.
         let is_later = |other: &Fault| {
@@ -225,8 +235,10 @@ impl Taken {
         }
     }
 
+    /// The platform's own file if it has one, or else the one that all share.
     fn path(&self, context: TestContext<'_>) -> Option<PathBuf> {
-        Some(folder_of(&context.case.path).join(self.file_name()?))
+        let own = platform::own_path(context, self).filter(|path| path.symlink_metadata().is_ok());
+        own.or_else(|| Some(folder_of(&context.case.path).join(self.file_name()?)))
     }
 
     fn locate(&self, context: TestContext<'_>, fault: Fault) -> Fault {

@@ -1,9 +1,11 @@
 //! Playing one request in one game process, and leaving nothing behind.
 
+mod browser;
 mod dependencies;
 mod display;
 mod error;
 mod game;
+mod in_page;
 mod ipc;
 mod link;
 #[cfg(test)]
@@ -26,6 +28,7 @@ use retake_format::model::Replay;
 use retake_format::protocol::{ENTROPY_VARIABLE, Mode, Request};
 use retake_format::suite::Suite;
 
+pub(crate) use self::browser::{Browser, BrowserChoice, BrowserError};
 pub(crate) use self::error::LaunchError;
 pub(crate) use self::game::{CargoStart, Game};
 use self::ipc::IpcTransport;
@@ -33,6 +36,7 @@ pub(crate) use self::playback::{Ending, Playback};
 use self::scratch::Scratch;
 pub(crate) use self::supervisor::Listener;
 use self::supervisor::{Process, Supervisor};
+use self::transport::Transport;
 use self::watchdog::Watchdog;
 use crate::action::{self, Golden};
 use crate::interrupt;
@@ -69,6 +73,7 @@ pub(crate) fn request(replay: &Replay, suite: &Suite, mode: Mode) -> Request {
         threads: suite.threads,
         real_pace: suite.real_pace,
         fail_on_log: suite.fail_on_log,
+        screen: suite.screen,
         ..Request::test(replay.clone())
     }
 }
@@ -94,7 +99,12 @@ pub(crate) struct Launch<'a> {
     pub(crate) stall: Duration,
     /// Whether a panic may print one. That takes seconds in a large game.
     pub(crate) backtraces: bool,
+    /// The browser that has played its earlier starts.
+    lease: Option<browser::Lease>,
 }
+
+/// A game that runs, and the way to it.
+type Started = (Arc<dyn Transport>, Process);
 
 impl<'a> Launch<'a> {
     /// A launch with the settings of the request's replay and of `suite`.
@@ -120,6 +130,7 @@ impl<'a> Launch<'a> {
             backtraces: true,
             request,
             encoded: None,
+            lease: None,
         }
     }
 
@@ -158,17 +169,16 @@ impl<'a> Launch<'a> {
             Some(earlier) => earlier.for_next_start(),
             None => Playback::new(self.game.exe.clone(), Scratch::new()?),
         };
-        let transport = IpcTransport::open(&playback.scratch.folder())?;
-        let mut command = self.game.command();
-        playback.scratch.isolate(&mut command, self.suite)?;
-        command.args(&self.suite.args).envs(self.suite.env.iter().cloned()).stdin(Stdio::null());
-        command.envs((!self.backtraces).then_some(("RUST_BACKTRACE", "0")));
-        command.env(ENTROPY_VARIABLE, self.entropy.to_string());
-        transport.announce(&mut command, &mut self.request);
-
-        let leftovers = Vec::from_iter(transport.folder().into_iter().chain([playback.scratch.folder()]));
-        let process = match self.spawn(command, &leftovers) {
-            Ok(process) => process,
+        let mut visit = None;
+        let start = match &self.game.browser {
+            Some(browser) => self.start_in_page(browser, playback.scratch.open_output()?).map(|started| {
+                let started = visit.insert(started);
+                (started.clone() as Arc<dyn Transport>, started.process())
+            }),
+            None => self.start_process(&playback.scratch)?,
+        };
+        let (transport, process) = match start {
+            Ok(started) => started,
             Err(ending) => return Ok(Playback { ending, ..playback }),
         };
         let started = Instant::now();
@@ -181,18 +191,29 @@ impl<'a> Launch<'a> {
         let mut watchdog =
             Watchdog::new(started, self.timeout, self.connect_timeout, is_attended(self.request.mode));
         watchdog.stall = self.stall;
-        let supervisor = Supervisor {
-            transport: Arc::new(transport),
-            watchdog,
-            cancel: self.cancel,
-            on_report,
-            on_tick: &mut on_tick,
-        };
+        let supervisor =
+            Supervisor { transport, watchdog, cancel: self.cancel, on_report, on_tick: &mut on_tick };
         supervisor.supervise(process, &self.request, self.encoded.clone(), &mut playback)?;
         playback.time += started.elapsed();
+        playback.crash_in_page = visit.and_then(|visit| visit.crash());
         playback.scratch.finish_output(self.echo);
         playback.look_for_printed_error();
         Ok(playback)
+    }
+
+    fn start_process(&mut self, scratch: &Scratch) -> io::Result<Result<Started, Ending>> {
+        let transport = IpcTransport::open(&scratch.folder())?;
+        let mut command = self.game.command();
+        scratch.isolate(&mut command, self.suite)?;
+        command.args(&self.suite.args).envs(self.suite.env.iter().cloned()).stdin(Stdio::null());
+        command.envs((!self.backtraces).then_some(("RUST_BACKTRACE", "0")));
+        command.env(ENTROPY_VARIABLE, self.entropy.to_string());
+        transport.announce(&mut command, &mut self.request);
+
+        let leftovers = Vec::from_iter(transport.folder().into_iter().chain([scratch.folder()]));
+        Ok(self
+            .spawn(command, &leftovers)
+            .map(|process| (Arc::new(transport) as Arc<dyn Transport>, process)))
     }
 
     fn spawn(&self, mut command: Command, leftovers: &[PathBuf]) -> Result<Process, Ending> {

@@ -11,6 +11,9 @@ use std::{env, thread};
 use clap::builder::BoolishValueParser;
 use libtest_mimic::{ColorSetting, FormatSetting};
 use retake_format::parse_wall_time;
+use retake_format::suite::Platform;
+
+use crate::launch::BrowserChoice;
 
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct RunOptions {
@@ -40,7 +43,14 @@ pub(crate) struct RunOptions {
     pub(crate) repeat: NonZeroU32,
     /// Accept the baselines, snapshots, screenshots, hashes and checksums that differ
     #[arg(long, env = "RETAKE_BLESS", value_parser = BoolishValueParser::new())]
-    pub(crate) bless: bool,
+    bless: bool,
+    /// Accept the goldens that differ for this platform alone, and keep the others' as they are
+    #[arg(long, env = "RETAKE_BLESS_PLATFORM", value_parser = BoolishValueParser::new())]
+    pub(crate) bless_platform: bool,
+    /// Play the game's web build: in chromium, firefox or the program at =PATH. With `none`, print an address to open
+    #[arg(long, env = "RETAKE_BROWSER", value_name = "NAME")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "auto")]
+    browser: Option<BrowserChoice>,
     /// Fail a screenshot that finds no graphics adapter, instead of skipping the test
     #[arg(long, env = "RETAKE_REQUIRE_GPU", value_parser = BoolishValueParser::new())]
     pub(crate) require_gpu: bool,
@@ -88,7 +98,24 @@ pub(crate) enum Traced {
 }
 
 impl RunOptions {
+    pub(crate) fn blesses(&self) -> bool {
+        self.bless || self.bless_platform
+    }
+
+    /// `None` for a native game.
+    pub(crate) fn browser(&self) -> Option<&BrowserChoice> {
+        self.browser.as_ref().filter(|choice| **choice != BrowserChoice::Off)
+    }
+
+    pub(crate) fn platform(&self) -> Platform {
+        self.browser().map_or_else(Platform::default, |_| Platform::Web)
+    }
+
     pub(crate) fn jobs(&self) -> usize {
+        // A person has one page.
+        if self.browser == Some(BrowserChoice::None) {
+            return 1;
+        }
         let libtest = || env::var("RUST_TEST_THREADS").ok()?.parse().ok();
         jobs_or_cores(self.jobs.or_else(libtest)).get()
     }
@@ -124,7 +151,21 @@ pub(crate) fn parse<T: clap::Parser>(
             .mut_subcommands(without_empty_variables)
     }
     let command = without_empty_variables(T::command()).args_override_self(true);
-    T::from_arg_matches(&command.try_get_matches_from(arguments)?)
+    T::from_arg_matches(&command.try_get_matches_from(join_browser(arguments))?)
+}
+
+/// `--browser` may stand alone before a path or a filter, so only a browser's own name is taken for its value.
+fn join_browser(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let mut joined = Vec::<OsString>::new();
+    for argument in arguments {
+        match joined.last_mut().filter(|last| *last == "--browser") {
+            Some(last) if BrowserChoice::NAMED.iter().any(|name| argument == *name.to_string()) => {
+                last.extend(["=".into(), argument]);
+            }
+            _ => joined.push(argument),
+        }
+    }
+    joined
 }
 
 /// The value of an option in a command line that [`parse`] has refused.

@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::context::{Case, TestContext};
 pub(crate) use self::fault::{DiffLine, DiffSide, Excerpt, Fault, FaultKind, Pictures, Step};
-pub(crate) use self::output::Output;
+pub(crate) use self::output::{Output, last_lines};
 pub(crate) use self::printed_error::PrintedError;
 pub(crate) use self::process_failure::ProcessFailure;
 pub(crate) use self::trace::{Compared, Curve, Film, Trace};

@@ -74,6 +74,11 @@ pub(crate) fn nearest_package(start: &Path) -> Option<&Path> {
     start.ancestors().find(|folder| folder.join("Cargo.toml").is_file())
 }
 
+/// Under `build.build-dir` there is no `deps` beside it, but there is still Cargo's lock file.
+pub(crate) fn is_in_cargo_output(exe: &Path) -> bool {
+    ["deps", ".cargo-lock", ".cargo-artifact-lock"].iter().any(|name| exe.with_file_name(name).exists())
+}
+
 /// The program with this name on `PATH`.
 pub(crate) fn find_program(name: &str) -> Option<PathBuf> {
     let file = format!("{name}{}", env::consts::EXE_SUFFIX);

@@ -7,6 +7,7 @@ mod environment;
 mod error;
 mod locate;
 mod package;
+mod web;
 mod workspace;
 
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ pub(crate) use self::crate_graph::{Crate, CrateGraph};
 pub(crate) use self::error::ProjectError;
 pub(crate) use self::locate::GameChoice;
 pub(crate) use self::package::PackageExt;
+pub(crate) use self::web::web_build_of;
 pub(crate) use self::workspace::Workspace;
 use crate::paths;
 

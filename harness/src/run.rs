@@ -200,10 +200,17 @@ impl RunConfig {
             }
         };
         rerun.extend(self.options.plays_ignored().then(|| "--include-ignored".into()));
+        rerun.extend(self.options.browser().map(|browser| format!("--browser={browser}")));
         if let Some(suite) = suite.filter(|_| test.suite.changes_the_game()) {
             game_options.extend(owned(&["--suite", &path_argument(suite)]));
         }
-        Case { name: test.name.clone(), path: test.path.clone(), rerun, game_options }
+        Case {
+            name: test.name.clone(),
+            path: test.path.clone(),
+            rerun,
+            game_options,
+            platform: self.options.platform(),
+        }
     }
 
     fn uses_colour(&self) -> bool {

@@ -9,7 +9,7 @@ use crate::discover::Discovery;
 use crate::error::Error;
 use crate::launch::Game;
 use crate::options::{self, RunOptions};
-use crate::project::Folders;
+use crate::project::{Folders, web_build_of};
 use crate::run::{Caller, RunConfig, RunError, Selection};
 use crate::status::Status;
 use crate::{nextest, paths, report};
@@ -139,7 +139,12 @@ impl Harness {
         found.warnings.iter().for_each(|warning| say_aside!("warning: {warning}"));
         let game = Game { exe: self.executable(&package), folder: package, ..Game::default() };
         let is_needed = selection.chosen.iter().any(|test| test.needs_default_game());
-        Ok(config.run(reporter, selection, &if is_needed { game.require()? } else { game })?)
+        let game = match options.browser() {
+            Some(browser) => web_build_of(game, browser, is_needed)?,
+            None if is_needed => game.require()?,
+            None => game,
+        };
+        Ok(config.run(reporter, selection, &game)?)
     }
 
     fn folders(&self, package: &Path, chosen_reports: Option<&Path>) -> Folders {

@@ -127,6 +127,9 @@ pub(crate) fn process_failure(playback: &Playback) -> Option<ProcessFailure> {
     }
     let (frame, game) = (playback.frame, playback.exe.clone());
     let (summary, error) = (final_summary(playback), playback.printed_error.clone());
+    if let (Ending::Exited(_), Some(reason)) = (&playback.ending, playback.crash_in_page.clone()) {
+        return Some(ProcessFailure::CrashedInPage { reason, error, frame });
+    }
     Some(match (playback.ending.clone(), summary) {
         (Ending::Interrupted | Ending::OutlivedPanic, _) => return None,
         (Ending::CannotStart(error), _) => ProcessFailure::CannotStart { game, error },

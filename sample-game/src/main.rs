@@ -22,7 +22,8 @@ fn main() -> AppExit {
     let engine = engine.set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
     let mut engine = engine.replayable().rules(arena::RULES).build_name(env!("CARGO_PKG_VERSION"));
     #[cfg(not(target_family = "wasm"))]
-    let runs = dirs::data_local_dir().map(|data| retake_hooks::RecentRuns::in_folder(data.join("arena").join("runs")));
+    let runs = dirs::data_local_dir()
+        .map(|data| retake_hooks::RecentRuns::in_folder(data.join("arena").join("runs")));
     #[cfg(target_family = "wasm")]
     let runs = Some(download::after_a_crash());
     if let Some(runs) = runs {

@@ -26,7 +26,9 @@ mod place {
     use std::io;
 
     fn storage() -> io::Result<web_sys::Storage> {
-        Ok(web_sys::window().and_then(|window| window.local_storage().ok()?).ok_or(io::ErrorKind::NotFound)?)
+        Ok(web_sys::window()
+            .and_then(|window| window.local_storage().ok()?)
+            .ok_or(io::ErrorKind::NotFound)?)
     }
 
     pub(crate) fn read(name: &str) -> io::Result<String> {

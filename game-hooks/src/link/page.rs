@@ -1,12 +1,11 @@
 //! The transport to a harness whose page the game runs in.
 
 use std::error::Error;
-use std::io::Write;
 
 use retake_format::protocol::{self, Assembler, Report, Request};
 
 use super::transport::Transport;
-use crate::{host, page};
+use crate::page;
 
 pub(super) struct Page;
 
@@ -30,11 +29,9 @@ impl Transport for Page {
 
     fn send(&self, report: &Report) {
         protocol::pieces(report).unwrap_or_default().iter().for_each(|piece| _ = page::call("send", piece));
-        match report {
-            // A game on a callback of its own has no exit but this.
-            Report::Finished(_) => _ = page::call("finish", &[]),
-            Report::Panic { message, .. } => _ = writeln!(host::stderr(), "the game panicked: {message}"),
-            _ => {}
+        // A game on a callback of its own has no exit but this.
+        if matches!(report, Report::Finished(_)) {
+            page::call("finish", &[]);
         }
     }
 

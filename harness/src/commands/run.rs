@@ -69,6 +69,8 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     if selection.chosen.is_empty() {
         return Err(RunError::NothingSelected(selection.left_out).into());
     }
-    let game = args.choice.locate(selection.chosen.iter().any(Test::needs_default_game))?;
+    let game = args
+        .choice
+        .locate_for(args.options.browser(), selection.chosen.iter().any(Test::needs_default_game))?;
     Ok(config.run(reporter, selection, &game)?)
 }

@@ -105,7 +105,7 @@ impl SingleReplay {
         game_options
             .extend(args.suite.iter().flat_map(|suite| ["--suite".into(), suite.to_string_lossy().into()]));
         let rerun = [vec!["retake".into(), "run".into(), name.clone()], game_options.clone()].concat();
-        let case = Case { name, path, rerun, game_options };
+        let case = Case { name, path, rerun, game_options, platform: Default::default() };
         Ok(Self { loaded, case, suite, game, connect_timeout: args.connect_timeout, _serial_lock })
     }
 

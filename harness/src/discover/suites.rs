@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use retake_format::protocol::Screen;
 use retake_format::source::Invalid;
-use retake_format::suite::Suite;
+use retake_format::suite::{Platform, Suite};
 
 use super::{invalid_at, walk, whole_file};
 use crate::paths;
@@ -32,7 +33,8 @@ impl SuiteFile {
             Ok(settings) => (settings, None),
             Err(error) => (named(path.file_stem()), Some(error)),
         };
-        for (named_path, span) in settings.replays.iter_mut().chain(&mut settings.user_data) {
+        let skipped = settings.skips.iter_mut().filter_map(|skip| skip.path.as_mut());
+        for (named_path, span) in settings.replays.iter_mut().chain(&mut settings.user_data).chain(skipped) {
             *named_path = paths::absolute(named_path);
             if !named_path.exists() {
                 let message = format!("{} does not exist", show_path(named_path));
@@ -56,15 +58,24 @@ impl SuiteFile {
 
     /// Whether a replay may play otherwise with it than without.
     pub(crate) fn changes_the_game(&self) -> bool {
-        let Suite { game, gpu, display, render_world, threads, real_pace, args, env, user_data, .. } =
-            &self.settings;
+        let Suite {
+            game, gpu, display, render_world, threads, real_pace, args, env, user_data, screen, ..
+        } = &self.settings;
         game.is_some()
             || *gpu
             || *display
             || *render_world
             || *threads
             || *real_pace
+            || *screen != Screen::default()
             || !(args.is_empty() && env.is_empty() && user_data.is_empty())
+    }
+
+    /// What its `<Skip>` says, if it has one for `replay` on this platform.
+    pub(crate) fn reason_to_skip(&self, replay: &Path, platform: Platform) -> Option<String> {
+        let mut skips = self.settings.skips.iter().filter(|skip| skip.on.contains(&platform));
+        let skip = skips.find(|skip| skip.path.as_ref().is_none_or(|(path, _)| replay.starts_with(path)))?;
+        Some(format!("not on {}: {}", platform.name(), skip.reason))
     }
 
     /// The replays and folders that it takes.

@@ -16,7 +16,7 @@ use retake_format::{Edit, load_lean, rewrite};
 
 use super::compare::{compare, compare_checksums, compare_hash};
 use super::mismatch::Mismatch;
-use super::{IS_A_LINK, Taken, link_on_the_way, picture};
+use super::{IS_A_LINK, Taken, link_on_the_way, picture, platform};
 use crate::action::{self, Golden};
 use crate::outcome::{Excerpt, Fault, FaultKind, Outcome, TestContext};
 use crate::report::replace_file;
@@ -38,14 +38,23 @@ struct Group<'a> {
 /// What blessing will write.
 #[derive(Default)]
 struct Plan {
+    /// Whether its files are for the test's platform alone.
+    for_platform: bool,
     files: BTreeMap<PathBuf, Vec<u8>>,
     edits: BTreeMap<PathBuf, Vec<(Place, Edit)>>,
     changes: Vec<(PathBuf, String)>,
 }
 
 /// Writes the goldens that differ, or adds the fault that says why not.
-pub(super) fn bless(context: TestContext<'_>, captures: &[Taken], ledger: &Path, outcome: &mut Outcome) {
-    if let Err(fault) = try_bless(context, captures, ledger, &mut outcome.blessed) {
+pub(super) fn bless(
+    context: TestContext<'_>,
+    captures: &[Taken],
+    ledger: &Path,
+    for_platform: bool,
+    outcome: &mut Outcome,
+) {
+    let plan = Plan { for_platform, ..Plan::default() };
+    if let Err(fault) = try_bless(context, captures, ledger, plan, &mut outcome.blessed) {
         outcome.faults.push(if fault.excerpt.is_some() { *fault } else { context.locate_at_root(*fault) });
     }
 }
@@ -54,11 +63,11 @@ fn try_bless(
     context: TestContext<'_>,
     captures: &[Taken],
     ledger: &Path,
+    mut plan: Plan,
     blessed: &mut Vec<String>,
 ) -> Result<(), Box<Fault>> {
     let _serial_lock = lock_if_serial(ledger).map_err(|error| cannot_write(ledger, error))?;
     let groups = group(context, captures)?;
-    let mut plan = Plan::default();
     for (key, group) in &groups {
         let Some((taken, place, changes)) = &group.update else { continue };
         if let Some(other) = group.captures.iter().find(|other| !agree(taken, other)) {
@@ -201,7 +210,9 @@ impl Plan {
         place: Place,
         changes: &[String],
     ) -> Result<(), Box<Fault>> {
-        if let Some(path) = taken.path(context) {
+        if let Some(path) =
+            if self.for_platform { platform::own_path(context, taken) } else { taken.path(context) }
+        {
             if let Some(link) = link_on_the_way(&path) {
                 return Err(cannot_write(link, IS_A_LINK));
             }
@@ -218,6 +229,11 @@ impl Plan {
             self.note(&path, &show_path(&path), changes);
             self.files.insert(path, content);
             return Ok(());
+        }
+        if self.for_platform {
+            let fault = cannot_bless("a hash or checksum is in its replay, and so is the same for all platforms")
+                .help("put a <Snapshot> or a <Baseline> in its place, or leave the replay out with a <Skip> in its suite");
+            return Err(fault.into());
         }
         if place.line == 0 {
             let fault = cannot_bless("a packed replay cannot be blessed in place")

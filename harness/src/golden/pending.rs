@@ -45,6 +45,6 @@ pub(crate) fn pending(
 impl Pending {
     /// Blesses it, or adds the fault that says why not. `ledger` is a folder that one review keeps for this.
     pub(crate) fn accept(&self, context: TestContext<'_>, ledger: &Path, outcome: &mut Outcome) {
-        bless::bless(context, &self.captures, ledger, outcome);
+        bless::bless(context, &self.captures, ledger, false, outcome);
     }
 }

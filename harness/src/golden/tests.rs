@@ -62,7 +62,13 @@ impl Project {
 
     fn load(&self, name: &str) -> Loaded {
         let rerun = ["retake", "run", name].map(String::from).into();
-        let case = Case { name: name.into(), path: self.path(name), rerun, game_options: Vec::new() };
+        let case = Case {
+            name: name.into(),
+            path: self.path(name),
+            rerun,
+            game_options: Vec::new(),
+            platform: Default::default(),
+        };
         Loaded { loaded: retake_format::load_replay(&case.path).unwrap(), case }
     }
 

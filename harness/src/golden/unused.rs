@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use retake_format::baseline::BASELINE_EXTENSION;
 use retake_format::source::LoadedReplay;
+use retake_format::suite::Platform;
 use walkdir::WalkDir;
 
 use super::{folder_of, history_file, picture_file, text_file};
@@ -44,8 +45,13 @@ pub(crate) fn unused(roots: &[PathBuf], replays: &[(PathBuf, Option<&LoadedRepla
         path.extension()
             .is_some_and(|extension| ["txt", "png", BASELINE_EXTENSION].iter().any(|it| extension == *it))
     };
-    let files: BTreeSet<_> = candidates.iter().flat_map(|folder| files_in(folder)).collect();
-    files.into_iter().filter(|path| is_golden(path) && !used.contains(path)).collect()
+    let mut unused = BTreeSet::new();
+    for folder in &candidates {
+        let of_platforms = Platform::ALL.iter().flat_map(|platform| files_in(&folder.join(platform.name())));
+        let is_used = |path: &PathBuf| path.file_name().is_some_and(|name| used.contains(&folder.join(name)));
+        unused.extend(files_in(folder).chain(of_platforms).filter(|path| is_golden(path) && !is_used(path)));
+    }
+    unused.into_iter().collect()
 }
 
 /// Whether no replay lies beside the folder, not even one that this call was not told of.

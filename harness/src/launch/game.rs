@@ -8,8 +8,8 @@ use std::process::Command;
 
 use retake_format::suite::Suite;
 
-use super::LaunchError;
 use super::display::VirtualDisplay;
+use super::{Browser, LaunchError};
 use crate::paths;
 
 const ASSET_ROOT_VARIABLE: &str = "BEVY_ASSET_ROOT";
@@ -22,6 +22,8 @@ pub(crate) struct Game {
     pub(crate) folder: PathBuf,
     pub(crate) cargo: CargoStart,
     pub(crate) display: VirtualDisplay,
+    /// Where it is played, if it is a web build.
+    pub(crate) browser: Option<Browser>,
 }
 
 /// What Cargo adds when it starts a package's program. It is empty in a test target, whose games inherit it.
@@ -38,8 +40,12 @@ impl Game {
         let Some(exe) = &suite.game else { return self.clone() };
         let mut exe = paths::absolute(exe);
         if !exe.exists() {
-            // So that one suite file serves on Windows too.
-            exe.as_mut_os_string().push(env::consts::EXE_SUFFIX);
+            // So that one suite file serves on Windows and on the web too.
+            exe.as_mut_os_string().push(if self.browser.is_some() {
+                ".wasm"
+            } else {
+                env::consts::EXE_SUFFIX
+            });
         }
         let folder = Self::shipped_folder(&exe).unwrap_or(&self.folder).to_owned();
         Self { exe, folder, ..self.clone() }
@@ -70,7 +76,7 @@ impl Game {
         command
     }
 
-    fn asset_root(&self) -> PathBuf {
+    pub(super) fn asset_root(&self) -> PathBuf {
         let configured = self.cargo.variables.get(ASSET_ROOT_VARIABLE).map(|root| self.folder.join(root));
         let inherited =
             || env::var_os(ASSET_ROOT_VARIABLE).filter(|root| !root.is_empty()).map(PathBuf::from);

@@ -6,7 +6,7 @@ use std::sync::mpsc::SyncSender;
 use std::{io, thread};
 
 use retake_format::lean::EncodedReplay;
-use retake_format::protocol::{self, Assembler, Mode, Report, Request};
+use retake_format::protocol::{self, Assembler, Mode, Report, Request, Screen};
 
 use super::Ending;
 use super::transport::{Connection, Sender, Transport};
@@ -87,6 +87,7 @@ impl Needs {
 
     fn of_version(request: &Request, least_version: u32) -> Self {
         let feature = match (request.display, request.render_world) {
+            _ if request.screen != Screen::default() => "the suite's `window`, `scale` or `touch`",
             _ if request.exploring.is_some() => "`retake explore`",
             _ if request.searching.is_some() => "`retake shrink` or `retake repair`",
             _ if request.filming.is_some() => "`retake film`",

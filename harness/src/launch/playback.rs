@@ -87,6 +87,8 @@ pub(crate) struct Playback {
     pub(crate) printed_error: Option<String>,
     /// The known folders for which the hooks kept the game from starting.
     pub(crate) stray_folders: Vec<StrayFolder>,
+    /// What the browser says of a game that has crashed in it.
+    pub(crate) crash_in_page: Option<String>,
     /// Of each frame from 0, if they were asked for.
     pub(crate) checksums: Vec<u64>,
     pub(crate) state: Option<WorldState>,
@@ -118,6 +120,7 @@ impl Playback {
             panic: None,
             printed_error: None,
             stray_folders: Vec::new(),
+            crash_in_page: None,
             checksums: Vec::new(),
             state: None,
             followed: None,

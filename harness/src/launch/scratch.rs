@@ -53,6 +53,11 @@ impl Scratch {
         self.folder.path().join("output")
     }
 
+    /// A file and not a pipe: nothing has to drain it, and a helper process that keeps it open is harmless.
+    pub(super) fn open_output(&self) -> io::Result<File> {
+        File::options().create(true).append(true).open(self.output_file())
+    }
+
     /// Gives the game fresh folders, with the suite's user data in them, and takes its output. A later start
     /// finds them as the one before has left them.
     pub(super) fn isolate(&self, command: &mut Command, suite: &Suite) -> io::Result<()> {
@@ -64,8 +69,7 @@ impl Scratch {
             copy_into(source, &user_data)
                 .map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", source.display())))?;
         }
-        // A file and not a pipe: nothing has to drain it, and a helper process that keeps it open is harmless.
-        let output = File::options().create(true).append(true).open(self.output_file())?;
+        let output = self.open_output()?;
         command.env(USER_DATA_VARIABLE, user_data).stdout(output.try_clone()?).stderr(output);
         Ok(())
     }

@@ -7,6 +7,7 @@ use retake_format::lean::EncodedReplay;
 use retake_format::model::{Action, Event, Role};
 use retake_format::protocol::Site;
 use retake_format::source::{LoadedReplay, Place};
+use retake_format::suite::Platform;
 
 use super::{Excerpt, Fault, Step};
 use crate::paths;
@@ -25,6 +26,8 @@ pub(crate) struct Case {
     pub(crate) rerun: Vec<String>,
     /// What `retake play` and its like need after the file to find the same game.
     pub(crate) game_options: Vec<String>,
+    /// What its game is built for.
+    pub(crate) platform: Platform,
 }
 
 /// A test whose replay has been loaded.
@@ -120,8 +123,15 @@ impl<'a> TestContext<'a> {
     }
 
     pub(crate) fn bless_step(self) -> Step {
-        let arguments = self.case.rerun.iter().map(String::as_str).chain(["--bless"]);
-        Step { purpose: "accept it".into(), command: command(arguments) }
+        self.rerun_step("accept it".into(), "--bless")
+    }
+
+    pub(crate) fn bless_platform_step(self) -> Step {
+        self.rerun_step(format!("accept it for {} alone", self.case.platform.name()), "--bless-platform")
+    }
+
+    fn rerun_step(self, purpose: String, flag: &str) -> Step {
+        Step { purpose, command: command(self.case.rerun.iter().map(String::as_str).chain([flag])) }
     }
 
     pub(crate) fn step(self, purpose: &str, subcommand: &str, options: &[&str]) -> Step {

@@ -63,7 +63,7 @@ impl Output {
 }
 
 /// The lines in the last `most_bytes` of a file, as plain text.
-pub(super) fn last_lines(path: &Path, most_bytes: u64) -> io::Result<Vec<String>> {
+pub(crate) fn last_lines(path: &Path, most_bytes: u64) -> io::Result<Vec<String>> {
     let mut file = File::open(path)?;
     let start = file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(most_bytes)))?;
     let mut end = Vec::new();

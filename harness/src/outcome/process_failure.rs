@@ -27,6 +27,12 @@ pub(crate) enum ProcessFailure {
         error: Option<String>,
         frame: Option<u64>,
     },
+    /// A web build has trapped with no panic, or its browser has gone.
+    CrashedInPage {
+        reason: String,
+        error: Option<String>,
+        frame: Option<u64>,
+    },
     /// The replay ended, and then the process did not exit cleanly.
     BadExit {
         status: ExitStatus,
@@ -126,6 +132,11 @@ impl Fault {
                     _ => fault,
                 }
             }
+            ProcessFailure::CrashedInPage { reason, error, frame } => {
+                at(FaultKind::Crash, "the game crashed in the browser", frame)
+                    .because(error.as_deref())
+                    .facts("browser", reason.lines())
+            }
             ProcessFailure::BadExit { status, error, frame } => at(
                 FaultKind::Crash,
                 &format!("the game {} after the replay ended", ending(status)),
@@ -136,7 +147,7 @@ impl Fault {
             ProcessFailure::CannotStart { game, error } => {
                 Self::new(FaultKind::Setup, "the game could not be started")
                     .fact("game", show_path(&game))
-                    .fact("reason", error)
+                    .facts("reason", error.lines())
             }
             ProcessFailure::NeverConnected { game, status, error, waited } => {
                 never_connected(status, waited).because(error.as_deref()).fact("game", show_path(&game))

@@ -69,6 +69,20 @@ pub(crate) fn exit_status(raw: i32) -> ExitStatus {
     ExitStatus::from_raw(raw)
 }
 
+/// The status of a process that has exited with this code.
+pub(crate) fn exited_with(code: i32) -> ExitStatus {
+    exit_status((code & 0xff) << 8)
+}
+
+pub(crate) fn is_root() -> bool {
+    user() == 0
+}
+
+fn user() -> u32 {
+    // SAFETY: `geteuid` takes nothing and cannot fail.
+    unsafe { libc::geteuid() }
+}
+
 /// A folder for sockets and locks, which only this user can enter.
 pub(crate) fn private_folder() -> io::Result<PathBuf> {
     // A socket's path holds little more than 100 bytes, and ipc-channel needs it to be UTF-8.
@@ -76,8 +90,7 @@ pub(crate) fn private_folder() -> io::Result<PathBuf> {
     let usable =
         |base: &PathBuf| base.is_absolute() && base.to_str().is_some_and(|text| text.len() <= LONGEST_BASE);
     let base = Some(env::temp_dir()).filter(usable).unwrap_or_else(|| "/tmp".into());
-    // SAFETY: `geteuid` takes nothing and cannot fail.
-    let user = unsafe { libc::geteuid() };
+    let user = user();
     let folder = base.join(format!("retake-{user}"));
     claim(&folder, user)
         .map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", folder.display())))?;

@@ -122,3 +122,13 @@ pub(crate) fn set_up_home(command: &mut Command, home: &Path, temporary: &Path) 
 pub(crate) fn exit_status(raw: i32) -> std::process::ExitStatus {
     std::os::windows::process::ExitStatusExt::from_raw(raw.cast_unsigned())
 }
+
+/// The status of a process that has exited with this code.
+pub(crate) fn exited_with(code: i32) -> std::process::ExitStatus {
+    exit_status(code)
+}
+
+/// Windows has no such user.
+pub(crate) fn is_root() -> bool {
+    false
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use cargo_metadata::{BuildScript, Message, Package, Target};
 
@@ -36,7 +36,16 @@ pub(super) fn compile(
     if package_was_named || !workspace.is_default_member(package) {
         command.args(["--package", &package.id.repr]);
     }
-    command.args(options).arg("--message-format=json-render-diagnostics");
+    build(command.args(options), package, binary)
+}
+
+/// Runs a command of Cargo that builds `binary`.
+pub(super) fn build(
+    command: &mut Command,
+    package: &Package,
+    binary: &Target,
+) -> Result<(PathBuf, Built), ProjectError> {
+    command.arg("--message-format=json-render-diagnostics");
     let output = command.stderr(Stdio::inherit()).output()?;
     if !output.status.success() {
         return Err(ProjectError::Build);

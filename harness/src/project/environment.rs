@@ -127,6 +127,12 @@ fn search_path(folders: impl Iterator<Item = PathBuf>) -> Option<OsString> {
     env::join_paths(folders.chain(inherited)).ok()
 }
 
+/// Whether Rust is known to lack the standard library of this target.
+pub(super) fn lacks_target(triple: &str) -> bool {
+    let libraries = Config::load().ok().and_then(|config| rust_libraries(&config, triple));
+    libraries.is_some_and(|folder| !folder.is_dir())
+}
+
 /// The folder of Rust's own shared libraries.
 fn rust_libraries(config: &Config, triple: &str) -> Option<PathBuf> {
     let output =

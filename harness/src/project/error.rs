@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::launch::LaunchError;
+use crate::launch::{BrowserError, LaunchError};
 use crate::text::show_path;
 
 #[derive(Debug, thiserror::Error)]
@@ -24,6 +24,14 @@ pub(crate) enum ProjectError {
     Build,
     #[error("Cargo did not build `{0}`; if it has `required-features`, pass them with --features")]
     NotBuilt(String),
+    #[error(
+        "the game does not build for the web, since Rust lacks that target\nInstall it:\n    rustup target add {0}"
+    )]
+    NoTarget(&'static str),
+    #[error("cannot read [package.metadata.retake.web] in {}: {message}", show_path(.manifest))]
+    WebSettings { manifest: PathBuf, message: String },
+    #[error(transparent)]
+    Browser(#[from] BrowserError),
     #[error(transparent)]
     Launch(#[from] LaunchError),
 }

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::compile::{Built, compile};
 use super::environment::{cargo_start, libraries_alone};
+use super::web::{WebBuild, WebSettings};
 use super::{PackageExt, ProjectError, Workspace};
-use crate::launch::Game;
+use crate::launch::{BrowserChoice, Game};
 use crate::paths;
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -71,6 +72,23 @@ impl GameChoice {
         Ok(Game { exe, folder: package.folder().to_owned(), cargo, ..Game::default() })
     }
 
+    /// The same, for the web if a browser is chosen.
+    pub(crate) fn locate_for(
+        &self,
+        browser: Option<&BrowserChoice>,
+        needed: bool,
+    ) -> Result<Game, ProjectError> {
+        let Some(browser) = browser else { return self.locate(needed) };
+        if self.game.is_some() || !needed {
+            let game = self.locate(needed)?;
+            return WebSettings::around(&game.folder)?.serve(game, browser);
+        }
+        let workspace = Workspace::around(&paths::here())?;
+        let package = workspace.game(self.package.as_deref())?;
+        let (binary, options) = (package.binary(self.bin.as_deref())?, self.build_options());
+        WebBuild { package, binary, options, usual_profile: None }.game(&workspace, browser)
+    }
+
     /// What a suite's own game would inherit under `cargo test`, as far as that is known without a build.
     fn surroundings(&self) -> Result<Game, ProjectError> {
         let mut game = Game { folder: paths::here(), ..Game::default() };
@@ -87,7 +105,7 @@ impl GameChoice {
 /// A game that lies where Cargo built it is started as Cargo would. Any other is started as it is.
 fn named(exe: PathBuf) -> Result<Game, ProjectError> {
     let mut game = Game { exe, folder: paths::here(), ..Game::default() }.require()?;
-    if is_in_cargo_output(&game.exe) {
+    if paths::is_in_cargo_output(&game.exe) {
         let starts = [game.exe.with_file_name(""), paths::here()];
         let mut workspaces = starts.iter().filter_map(|start| Workspace::around(start).ok());
         let workspace = workspaces.find(|workspace| workspace.owner_of(&game.exe).is_some());
@@ -104,11 +122,6 @@ fn named(exe: PathBuf) -> Result<Game, ProjectError> {
         game.folder = folder.to_owned();
     }
     Ok(game)
-}
-
-/// Under `build.build-dir` there is no `deps` beside it, but there is still Cargo's lock file.
-fn is_in_cargo_output(exe: &Path) -> bool {
-    ["deps", ".cargo-lock", ".cargo-artifact-lock"].iter().any(|name| exe.with_file_name(name).exists())
 }
 
 /// Whether Cargo has built Bevy as a shared library beside `exe`.

@@ -37,6 +37,10 @@ impl Workspace {
         self.0.packages.iter().find(|package| package.binaries().any(|binary| *binary.name == *name))
     }
 
+    pub(super) fn package_in(&self, folder: &Path) -> Option<&Package> {
+        self.0.packages.iter().find(|package| package.folder() == folder)
+    }
+
     /// The folder with what `exe` was built from. `build.build-dir` moves it away from the executable.
     pub(super) fn deps_folder(&self, exe: &Path) -> PathBuf {
         let beside = exe.with_file_name("deps");

@@ -107,12 +107,12 @@ impl SecondRun<'_> {
     fn other_ending(&self, outcome: &Outcome, second: &mut Playback, has_stopped: bool) -> Option<String> {
         let options = &self.run.config.options;
         let mut again = Outcome { faults: verdict::faults(self.context, second), ..Outcome::default() };
-        let policy = golden::Policy { bless: None, require_gpu: options.require_gpu };
+        let policy = golden::Policy { bless: None, for_platform: false, require_gpu: options.require_gpu };
         golden::judge(self.context, std::mem::take(&mut second.captures), &policy, &mut again);
         let is_comparable = |fault: &&Fault| match fault.kind {
             FaultKind::Check => true,
             // Blessing has changed the goldens since.
-            FaultKind::Golden => !has_stopped && !options.bless,
+            FaultKind::Golden => !has_stopped && !options.blesses(),
             FaultKind::Crash | FaultKind::Setup | FaultKind::Timeout => !has_stopped,
             _ => false,
         };

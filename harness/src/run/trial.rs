@@ -98,12 +98,15 @@ impl Run {
     ) -> Result<Option<Playback>, RunError> {
         let (options, suite) = (&self.config.options, &test.suite.settings);
         let ignored = context.loaded.replay.settings.ignore.clone().filter(|_| !options.plays_ignored());
-        outcome.skipped = ignored.or_else(|| self.connections.reason_not_to_try(suite));
+        let elsewhere = || test.suite.reason_to_skip(&test.path, options.platform());
+        outcome.skipped = ignored.or_else(elsewhere).or_else(|| self.connections.reason_not_to_try(suite));
         if outcome.skipped.is_some() {
             return Ok(None);
         }
-        let request =
-            || Request { bless: options.bless, ..launch::request(&context.loaded.replay, suite, Mode::Test) };
+        let request = || Request {
+            bless: options.blesses(),
+            ..launch::request(&context.loaded.replay, suite, Mode::Test)
+        };
         let play = || {
             let mut request = request();
             request.probe.frame_checksums = options.repeat.get() > 1;
@@ -127,7 +130,8 @@ impl Run {
         outcome.take_log(std::mem::take(&mut playback.log));
         outcome.output = Output::of_file(&playback.output());
         let policy = golden::Policy {
-            bless: options.bless.then(|| self.reporter.shared_folder()),
+            bless: options.blesses().then(|| self.reporter.shared_folder()),
+            for_platform: options.bless_platform,
             require_gpu: options.require_gpu,
         };
         golden::judge(context, std::mem::take(&mut playback.captures), &policy, outcome);

@@ -8,7 +8,7 @@ use crate::outcome::examples::{CHECK, Example, INCLUDE, failure, mismatch};
 use crate::report::fault_text;
 
 fn exited(code: i32) -> Playback {
-    Playback::example(Ending::Exited(crate::platform::exit_status(if cfg!(unix) { code << 8 } else { code })))
+    Playback::example(Ending::Exited(crate::platform::exited_with(code)))
 }
 
 /// Having made two checks.

@@ -26,6 +26,14 @@ pub(crate) fn find_chromium() -> Option<PathBuf> {
         .find(|path| path.is_file())
 }
 
+/// Chromium with no window, off the network, and with its profile in this folder.
+pub(crate) fn chromium(profile: &Path) -> Command {
+    let mut command = Command::new(find_chromium().expect("Chromium is on PATH"));
+    command.args(OFFLINE).args(is_root().then_some("--no-sandbox"));
+    command.arg(format!("--user-data-dir={}", profile.display()));
+    command
+}
+
 fn is_root() -> bool {
     #[cfg(unix)]
     // SAFETY: `geteuid` takes nothing and cannot fail.
@@ -43,7 +51,6 @@ pub(crate) fn probe(folder: &Path, script: &str) -> Value {
 
 /// The same for an address such as `#overview`, on a screen of this width.
 pub(crate) fn probe_at(folder: &Path, address: &str, width: u32, script: &str) -> Value {
-    let chromium = find_chromium().expect("Chromium is on PATH");
     let helpers =
         format!("<body><script>{}probe(async () => {{ {script} }});</script>", include_str!("probe.js"));
     let report = fs::read_to_string(folder.join("index.html")).unwrap();
@@ -56,10 +63,7 @@ pub(crate) fn probe_at(folder: &Path, address: &str, width: u32, script: &str) -
     let listener = "<script>onmessage = ({ data }) => (answer.textContent = data);</script>";
     fs::write(&page, format!(r#"{listener}<pre id="answer"></pre>{frame}"#)).unwrap();
     let profile = tempfile::tempdir().unwrap();
-    let output = Command::new(chromium)
-        .args(OFFLINE)
-        .args(is_root().then_some("--no-sandbox"))
-        .arg(format!("--user-data-dir={}", profile.path().display()))
+    let output = chromium(profile.path())
         .args(["--window-size=1500,1000", "--virtual-time-budget=60000", "--dump-dom"])
         .arg(&page)
         .output()

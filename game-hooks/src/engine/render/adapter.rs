@@ -17,8 +17,12 @@ use crate::engine::compat::{optional, version};
 use crate::link;
 
 const HOW_TO_GET_ONE: &str = match cfg!(web) {
-    true => "build the game with Bevy's `webgl2` feature and without `webgpu`, and use a browser that has WebGL 2",
-    false => "install a software one: `mesa-vulkan-drivers` on Debian, Ubuntu and Fedora, `vulkan-swrast` on Arch",
+    true => {
+        "build the game with Bevy's `webgl2` feature and without `webgpu`, and use a browser that has WebGL 2"
+    }
+    false => {
+        "install a software one: `mesa-vulkan-drivers` on Debian, Ubuntu and Fedora, `vulkan-swrast` on Arch"
+    }
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]

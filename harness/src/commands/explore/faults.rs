@@ -60,7 +60,7 @@ impl Session {
             game_options.extend(["--suite".to_owned(), path_argument(suite)]);
         }
         let rerun = [vec!["retake".into(), "run".into(), name.clone()], game_options.clone()].concat();
-        Case { name, path: path.to_owned(), rerun, game_options }
+        Case { name, path: path.to_owned(), rerun, game_options, platform: Default::default() }
     }
 
     pub(super) fn written(

@@ -36,7 +36,8 @@ pub(super) fn run(args: &Args, config: &RunConfig) -> Result<Status, Error> {
     let search = || args.search(&config.folders);
     let first = search()?;
     first.warnings.iter().for_each(|warning| say_aside!("warning: {warning}"));
-    let game = args.choice.locate(first.tests.iter().any(Test::needs_default_game))?;
+    let game =
+        args.choice.locate_for(args.options.browser(), first.tests.iter().any(Test::needs_default_game))?;
     interrupt::listen();
 
     let (sender, events) = mpsc::channel();

@@ -1,0 +1,51 @@
+// What a game finds in its frame in place of the browser's own: the console, randomness and the screen.
+
+/** @param {unknown} value */
+function shown(value) {
+  if (typeof value !== "object" || value === null || value instanceof Error) return String(value);
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return String(value);
+  }
+}
+
+/** As a console fills in `%s`, with no styles. */
+function line(/** @type {unknown[]} */ [first, ...values]) {
+  const fill = (mark) => (values.length === 0 ? mark : mark === "%c" ? (values.shift(), "") : shown(values.shift()));
+  return [typeof first === "string" ? first.replace(/%[csdifoO]/g, fill) : shown(first), ...values.map(shown)].join(" ");
+}
+
+/** @param {(text: string) => void} print */
+export function captureConsole(print) {
+  for (const level of ["log", "debug", "info", "warn", "error"]) console[level] = (...values) => print(`${line(values)}\n`);
+}
+
+/** @param {(size: number, call: number, at: number) => number} byte */
+export function pinRandomness(byte) {
+  // Each size is counted apart, so that one more request for a key does not move a generator's seed.
+  const calls = new Map();
+  /** @type {(bytes: Uint8Array, size: number) => void} */
+  const fill = (bytes, size) => {
+    const call = calls.get(size) ?? 0;
+    calls.set(size, call + 1);
+    bytes.forEach((_, at) => (bytes[at] = byte(size, call, at)));
+  };
+  crypto.getRandomValues = (array) => {
+    fill(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), Math.min(array.byteLength, 64));
+    return array;
+  };
+  Math.random = () => {
+    const bytes = new Uint8Array(6);
+    fill(bytes, 0);
+    return bytes.reduce((fraction, next) => (fraction + next) / 256, 0);
+  };
+}
+
+/** For a game that asks the browser, and not its engine. The frame has the window's size already. */
+export function poseAs(/** @type {{scale: ?number, touch: boolean}} */ { scale, touch }) {
+  if (scale) self.devicePixelRatio = scale;
+  if (!touch || navigator.maxTouchPoints > 0) return;
+  Object.defineProperty(navigator, "maxTouchPoints", { value: 5 });
+  self.ontouchstart = null;
+}

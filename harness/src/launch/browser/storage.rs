@@ -1,0 +1,37 @@
+//! A suite's user data, as a browser keeps it.
+
+use std::path::Path;
+use std::{fs, io};
+
+use retake_format::suite::Suite;
+use walkdir::WalkDir;
+
+use crate::paths;
+use crate::text::show_path;
+
+/// The items of `localStorage`: each file's text, under the path that it has in a native game's folder.
+pub(in crate::launch) fn user_data(suite: &Suite) -> Result<Vec<(String, String)>, String> {
+    let mut items = Vec::new();
+    for (source, _) in &suite.user_data {
+        let base = if source.is_dir() { source } else { source.parent().unwrap_or(source) };
+        for entry in WalkDir::new(source).follow_links(true) {
+            let entry = entry.map_err(|error| error.to_string())?;
+            if entry.file_type().is_file() {
+                items.push((
+                    paths::with_forward_slashes(&paths::relative(base, entry.path())),
+                    text(entry.path())?,
+                ));
+            }
+        }
+    }
+    Ok(items)
+}
+
+fn text(file: &Path) -> Result<String, String> {
+    fs::read_to_string(file).map_err(|error| match error.kind() {
+        io::ErrorKind::InvalidData => {
+            format!("{} is no UTF-8, and `localStorage` holds only text", show_path(file))
+        }
+        _ => format!("{}: {error}", show_path(file)),
+    })
+}
