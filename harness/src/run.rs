@@ -201,6 +201,10 @@ impl RunConfig {
         };
         rerun.extend(self.options.plays_ignored().then(|| "--include-ignored".into()));
         rerun.extend(self.options.browser().map(|browser| format!("--browser={browser}")));
+        if self.options.browser().is_some() && game_options.first().is_some_and(|option| option == "--game") {
+            // The other commands cannot play a web build.
+            game_options.drain(..2);
+        }
         if let Some(suite) = suite.filter(|_| test.suite.changes_the_game()) {
             game_options.extend(owned(&["--suite", &path_argument(suite)]));
         }

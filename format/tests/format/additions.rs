@@ -3,6 +3,7 @@
 use retake_format::input::PadButton;
 use retake_format::model::Channel;
 use retake_format::protocol::Request;
+use retake_format::suite::Platform;
 use retake_format::{load_replay, load_suite, pack, to_xml, unpack};
 
 use crate::support::{Folder, additions, frozen, meaning, messages};
@@ -21,6 +22,42 @@ fn a_suite_may_ask_for_a_display_and_for_the_render_world() {
     for (name, value) in [("display", "x11"), ("render-world", "true")] {
         let invalid = read(&format!("{name}='{value}'")).unwrap_err();
         assert!(matches!(messages(&invalid)[..], [only] if only.contains(value)), "{invalid}");
+    }
+}
+
+#[test]
+fn a_suite_may_ask_for_a_screen_which_a_replays_own_window_overrides() {
+    let folder = Folder::new();
+    let suite = "<Suite window='390x844' scale='3' touch='true'><Replays path='.'/></Suite>";
+    let screen = load_suite(&folder.write("suite.xml", suite)).unwrap().screen;
+    assert!(screen.touch);
+    for (attributes, window, scale) in [
+        ("", [390.0, 844.0], 3.0),
+        ("scale='2'", [390.0, 844.0], 2.0),
+        ("window='800x600'", [800.0, 600.0], 1.0),
+    ] {
+        let path = folder.write("a.xml", format!("<Replay frames='1' {attributes}/>"));
+        let mut request = Request { screen, ..Request::test(load_replay(&path).unwrap().replay) };
+        screen.apply_to(&mut request.replay.settings);
+        assert_eq!((request.replay.settings.window, request.replay.settings.scale), (Some(window), scale));
+        assert_eq!(request.least_version(), 7);
+    }
+}
+
+#[test]
+fn a_skip_names_platforms_and_a_reason() {
+    let folder = Folder::new();
+    let read = |attributes: &str| {
+        load_suite(
+            &folder.write("suite.xml", format!("<Suite><Replays path='.'/><Skip {attributes}/></Suite>")),
+        )
+    };
+    let skip = read("on='web, macos' reason='no pads'").unwrap().skips.remove(0);
+    assert_eq!((skip.on, skip.path, &*skip.reason), (vec![Platform::Web, Platform::MacOs], None, "no pads"));
+    for wrong in
+        ["on='web'", "reason='a'", "on='' reason='a'", "on='web' reason=' '", "on='amiga' reason='a'"]
+    {
+        assert_eq!(messages(&read(wrong).unwrap_err()).len(), 1, "{wrong}");
     }
 }
 

@@ -109,14 +109,18 @@ struct Played {
     summary: Summary,
 }
 
-fn play_with(mut world: World, events: &str, bless: bool) -> Played {
+fn play_with(world: World, events: &str, bless: bool) -> Played {
+    play_request(world, events, |request| Request { bless, ..request })
+}
+
+fn play_request(mut world: World, events: &str, adjust: impl Fn(Request) -> Request) -> Played {
     let xml = format!("<Replay>{events}</Replay>");
     let replay = retake_format::parse_replay(&xml, Path::new("test.xml"))
         .unwrap_or_else(|error| panic!("{error}"))
         .replay;
     let checks = replay.check_count();
     let (mut player, mut types, mut played) =
-        (Player::new(Request { bless, ..Request::test(replay) }), Types::default(), Played::default());
+        (Player::new(adjust(Request::test(replay))), Types::default(), Played::default());
     let mut reports = Vec::new();
     loop {
         let number = player.frame();

@@ -53,7 +53,7 @@ pub(crate) enum BrowserError {
     ForeignImport(String),
     #[error(
         "the game needs wasm-bindgen {wanted}, but {found}\nInstall it:\n    \
-         cargo install --locked wasm-bindgen-cli --version {wanted}"
+         cargo install wasm-bindgen-cli --version {wanted}"
     )]
     NoBindgen { wanted: String, found: String },
     #[error("wasm-bindgen failed:\n{0}")]

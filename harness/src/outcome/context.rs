@@ -138,6 +138,8 @@ impl<'a> TestContext<'a> {
         let file = path_argument(&self.case.path);
         let game = self.case.game_options.iter().map(String::as_str);
         let arguments = ["retake", subcommand, &file].into_iter().chain(options.iter().copied()).chain(game);
-        Step { purpose: purpose.into(), command: command(arguments) }
+        // Only `run` has a browser, so a fault of the web build alone may not show.
+        let build = if self.case.platform == Platform::Web { " (native build)" } else { "" };
+        Step { purpose: format!("{purpose}{build}"), command: command(arguments) }
     }
 }

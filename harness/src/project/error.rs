@@ -28,6 +28,8 @@ pub(crate) enum ProjectError {
         "the game does not build for the web, since Rust lacks that target\nInstall it:\n    rustup target add {0}"
     )]
     NoTarget(&'static str),
+    #[error("{} is a web build, which only `retake run --browser` plays", show_path(.0))]
+    NeedsBrowser(PathBuf),
     #[error("cannot read [package.metadata.retake.web] in {}: {message}", show_path(.manifest))]
     WebSettings { manifest: PathBuf, message: String },
     #[error(transparent)]

@@ -58,7 +58,12 @@ impl GameChoice {
     /// then get only its surroundings.
     pub(crate) fn locate(&self, needed: bool) -> Result<Game, ProjectError> {
         if let Some(exe) = &self.game {
-            return named(paths::absolute(exe));
+            let is_for_web = exe.extension().is_some_and(|extension| extension == "wasm");
+            return if is_for_web {
+                Err(ProjectError::NeedsBrowser(exe.clone()))
+            } else {
+                named(paths::absolute(exe))
+            };
         }
         if !needed {
             return self.surroundings();
@@ -80,7 +85,10 @@ impl GameChoice {
     ) -> Result<Game, ProjectError> {
         let Some(browser) = browser else { return self.locate(needed) };
         if self.game.is_some() || !needed {
-            let game = self.locate(needed)?;
+            let game = self
+                .game
+                .as_deref()
+                .map_or_else(|| self.surroundings(), |exe| named(paths::absolute(exe)))?;
             return WebSettings::around(&game.folder)?.serve(game, browser);
         }
         let workspace = Workspace::around(&paths::here())?;

@@ -1,6 +1,7 @@
 //! What the devices report when the window loses focus, and when the game moves the pointer.
 
-use retake_format::protocol::Problem;
+use retake_format::input::TouchPhase;
+use retake_format::protocol::{Problem, Screen};
 use retake_format::recording::{self, News, Recorder};
 
 use super::*;
@@ -207,4 +208,26 @@ fn a_pads_controls_are_played_whatever_their_numbers() {
         (1, Input::PadAxisCode(1, 256, -0.5)),
     ];
     assert_eq!(played.inputs, expected);
+}
+
+#[test]
+fn on_a_touch_screen_a_click_is_a_tap_on_the_same_frames() {
+    let inputs = |touch, events| {
+        let screen = Screen { touch, ..Screen::default() };
+        play_request(World::default(), events, |request| Request { screen, ..request }).inputs
+    };
+    let double_click = r#"<Click x="4" y="5" count="2"/><Wait duration="2"/>"#;
+    let taps = inputs(false, double_click).into_iter().filter_map(|(frame, input)| {
+        let Input::Mouse(_, is_down) = input else { return None };
+        Some((frame, if is_down { TouchPhase::Started } else { TouchPhase::Ended }, [4.0, 5.0]))
+    });
+    let played = inputs(true, double_click).into_iter().map(|(frame, input)| match input {
+        Input::Touch { phase, position, .. } => (frame, phase, position),
+        other => panic!("{other:?} is no touch"),
+    });
+    let (played, taps) = (Vec::from_iter(played), Vec::from_iter(taps));
+    assert_eq!((played.len(), played), (4, taps));
+
+    let right_click = r#"<Click x="4" y="5" button="right"/>"#;
+    assert_eq!(inputs(true, right_click), inputs(false, right_click));
 }

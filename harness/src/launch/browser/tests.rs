@@ -27,7 +27,7 @@ fn refusal(import: (&str, &str), section: Option<&str>) -> String {
 fn a_module_names_the_version_of_wasm_bindgen_to_install() {
     let section = r#"{"schema_version":"0.2.1","version":"0.2.3 (a1b2c3)"}"#;
     let said = refusal(("__wbindgen_placeholder__", "describe"), Some(section));
-    assert!(said.ends_with("cargo install --locked wasm-bindgen-cli --version 0.2.3"), "{said}");
+    assert!(said.ends_with("cargo install wasm-bindgen-cli --version 0.2.3"), "{said}");
 }
 
 #[test]
