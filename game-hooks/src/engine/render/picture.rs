@@ -8,7 +8,7 @@ use std::time::Duration;
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::component::ComponentId;
 use bevy::prelude::*;
-use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
+use bevy::render::render_resource::{CachedPipelineState, PipelineCache, PipelineDescriptor};
 use bevy::shader::Shader;
 use retake_format::protocol::{Picture, Problem};
 
@@ -101,7 +101,12 @@ fn was_taken_from(world: &World, since: Tick) -> bool {
 }
 
 fn unready_pipeline(pipelines: &PipelineCache) -> Option<String> {
+    // On WebGL, which has no compute shaders, Bevy queues one with no shader and never uses it.
+    let is_placeholder = |descriptor: &PipelineDescriptor| {
+        matches!(descriptor, PipelineDescriptor::ComputePipelineDescriptor(it) if it.shader == default())
+    };
     pipelines.pipelines().find_map(|pipeline| match &pipeline.state {
+        _ if is_placeholder(&pipeline.descriptor) => None,
         CachedPipelineState::Ok(_) => None,
         CachedPipelineState::Err(error) => Some(error.to_string()),
         _ => Some("a shader has not loaded".to_owned()),
