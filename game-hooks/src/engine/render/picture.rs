@@ -102,9 +102,7 @@ fn was_taken_from(world: &World, since: Tick) -> bool {
 
 fn unready_pipeline(pipelines: &PipelineCache) -> Option<String> {
     // On WebGL, which has no compute shaders, Bevy queues one with no shader and never uses it.
-    let is_placeholder = |descriptor: &PipelineDescriptor| {
-        matches!(descriptor, PipelineDescriptor::ComputePipelineDescriptor(it) if it.shader == default())
-    };
+    let is_placeholder = |descriptor: &PipelineDescriptor| matches!(descriptor, PipelineDescriptor::ComputePipelineDescriptor(it) if it.shader == Handle::default());
     pipelines.pipelines().find_map(|pipeline| match &pipeline.state {
         _ if is_placeholder(&pipeline.descriptor) => None,
         CachedPipelineState::Ok(_) => None,

@@ -2,7 +2,7 @@
 
 import { OVER, doorFor } from "./door.js";
 import { finishLoads, pinLoads, settle } from "./loads.js";
-import { captureConsole, pinRandomness, poseAs } from "./surroundings.js";
+import { captureConsole, pinRandomness, poseAs, tidy } from "./surroundings.js";
 
 const { plan, tell, module } = frameElement.visit;
 
@@ -34,7 +34,7 @@ const game = {
   },
 };
 
-const print = (/** @type {string} */ text) => game.tell("p", text);
+const print = (/** @type {string} */ text) => game.tell("p", tidy(text));
 
 /** winit leaves `main` so, and goes on in callbacks. */
 const isControlFlow = (error) => String(error?.message).startsWith("Using exceptions for control flow");
@@ -42,10 +42,8 @@ const isControlFlow = (error) => String(error?.message).startsWith("Using except
 /** @param {unknown} error */
 function crash(error) {
   if (error === OVER) return;
-  // A trace holds the page's address, and so the token.
-  const withoutAddress = (text) => String(text).replaceAll(new URL("../..", location).href, "");
-  if (error?.stack) print(`${withoutAddress(error.stack)}\n`);
-  game.end("c", withoutAddress(error));
+  if (error?.stack) print(`${error.stack}\n`);
+  game.end("c", tidy(String(error)));
 }
 
 /** An error that has come through the game's code has left it broken. A browser's own, as from audio, has not. */
@@ -86,7 +84,7 @@ async function runMain() {
   return { exports: instance.exports, code: 0 };
 }
 
-Error.stackTraceLimit = 40;
+Error.stackTraceLimit = 24;
 captureConsole(print);
 poseAs(plan.screen);
 addEventListener("error", (event) => uncaught(event.error));

@@ -16,6 +16,17 @@ function line(/** @type {unknown[]} */ [first, ...values]) {
   return [typeof first === "string" ? first.replace(/%[csdifoO]/g, fill) : shown(first), ...values.map(shown)].join(" ");
 }
 
+/** Takes from a stack trace the page's address, which holds the token, and all that hides a function's name. */
+export function tidy(/** @type {string} */ text) {
+  return (
+    text
+      .replaceAll(new URL("../..", location).href, "")
+      // The trap that follows a panic has the same trace, without the frames of Bevy's hook.
+      .replace(/^(panicked at[^]*?\n)\nStack:\n[^]*/, "$1")
+      .replace(/^( +at )?[\w-]+\.wasm\.(.*?)(::h\w{16})?( \(|@)build\/.*wasm-function.*$/gm, "    at $2")
+  );
+}
+
 /** @param {(text: string) => void} print */
 export function captureConsole(print) {
   for (const level of ["log", "debug", "info", "warn", "error"]) console[level] = (...values) => print(`${line(values)}\n`);
