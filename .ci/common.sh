@@ -5,6 +5,8 @@ export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/ret
 export CARGO_INCREMENTAL=0
 export RETAKE_NO_SKIP=1 RETAKE_REQUIRE_GPU=1
 
+web=wasm32-unknown-unknown
+
 step() {
     printf '\n== %s (after %d s)\n' "$*" "$SECONDS"
     "$@"
@@ -27,4 +29,5 @@ install_packages() {
 
 install_components() {
     cargo fmt --version && cargo clippy --version || rustup component add rustfmt clippy
+    rustup target add "$web"
 }

@@ -1,7 +1,5 @@
 //! Ordinary play of the web build, on a page of the game's own. `.ci/trials` runs it, once `--browser` has built that.
 
-#![cfg(unix)]
-
 #[path = "../../harness/tests/page/browser.rs"]
 #[allow(dead_code, reason = "it is shared with the other tests")]
 mod browser;
@@ -10,10 +8,26 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitCode, Stdio};
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
-use std::{fs, thread};
+use std::{env, fs, thread};
+
+use libtest_mimic::{Arguments, Trial};
+
+/// A test cannot name another package's binary, so with this variable set, this one is the command.
+const AS_RETAKE: &str = "ARENA_TEST_AS_RETAKE";
+
+fn main() -> ExitCode {
+    if env::var_os(AS_RETAKE).is_some() {
+        return retake::command_line();
+    }
+    let trial = Trial::test("ordinary_play", || {
+        no_address_wakes_the_hooks_and_the_player_gets_a_recording_that_replays();
+        Ok(())
+    });
+    libtest_mimic::run(&Arguments::from_args(), vec![trial]).exit_code()
+}
 
 fn target_folder() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("")
@@ -42,7 +56,6 @@ fn serve(mut stream: TcpStream, posted: &Sender<Vec<u8>>) -> io::Result<()> {
     stream.write_all(&body)
 }
 
-#[test]
 fn no_address_wakes_the_hooks_and_the_player_gets_a_recording_that_replays() {
     let (listener, (posted, downloads)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
     let address = format!("http://{}/?RETAKE_CONNECT=1&retake=1#retake", listener.local_addr().unwrap());
@@ -65,7 +78,8 @@ fn no_address_wakes_the_hooks_and_the_player_gets_a_recording_that_replays() {
     assert!(!download.starts_with(b"error"), "{}", String::from_utf8_lossy(&download));
     fs::write(folder.path().join("run.retake"), download).unwrap();
     let retake = |arguments: &str| {
-        let mut command = Command::new(target_folder().join("debug/retake"));
+        let mut command = Command::new(env::current_exe().unwrap());
+        command.env(AS_RETAKE, "1");
         command
             .args(arguments.split(' '))
             .current_dir(&folder)
