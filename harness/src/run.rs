@@ -23,7 +23,7 @@ use self::progress::Progress;
 pub(crate) use self::select::Selection;
 pub(crate) use self::serial::lock_if_serial;
 use crate::discover::Test;
-use crate::launch::Game;
+use crate::launch::{BrowserChoice, Game};
 use crate::options::RunOptions;
 use crate::outcome::{Case, Outcome};
 use crate::project::Folders;
@@ -200,7 +200,7 @@ impl RunConfig {
             }
         };
         rerun.extend(self.options.plays_ignored().then(|| "--include-ignored".into()));
-        rerun.extend(self.options.browser().map(|browser| format!("--browser={browser}")));
+        rerun.extend(self.options.browser().into_iter().flat_map(BrowserChoice::arguments));
         if self.options.browser().is_some() && game_options.first().is_some_and(|option| option == "--game") {
             // The other commands cannot play a web build.
             game_options.drain(..2);

@@ -53,6 +53,15 @@ pub(crate) enum BrowserChoice {
 impl BrowserChoice {
     /// Those that need no `=` after `--browser`.
     pub(crate) const NAMED: [Self; 4] = [Self::Auto, Self::Chromium, Self::Firefox, Self::None];
+
+    /// The same choice as arguments of a command.
+    pub(crate) fn arguments(&self) -> Vec<String> {
+        match self {
+            Self::Auto => vec!["--browser".into()],
+            named if Self::NAMED.contains(named) => vec!["--browser".into(), named.to_string()],
+            other => vec![format!("--browser={other}")],
+        }
+    }
 }
 
 impl FromStr for BrowserChoice {
