@@ -28,7 +28,8 @@ pub(super) fn offer_own(context: TestContext<'_>, taken: &Taken, fault: Fault) -
 pub(super) fn way_to_an_adapter(platform: Platform) -> &'static str {
     match platform {
         Platform::Web => {
-            "build the game with Bevy's `webgl2` feature and without `webgpu`, and use a browser with WebGL 2"
+            "build the game with Bevy's `webgl2` feature and without `webgpu`, and use a browser with WebGL 2, for which \
+             Firefox on Linux needs a display or Xvfb"
         }
         _ => INSTALL_ADAPTER,
     }

@@ -27,6 +27,7 @@ use self::seat::Seat;
 use self::site::Site;
 pub(super) use self::storage::user_data;
 pub(super) use self::visit::{Plan, Visit};
+use super::display::VirtualDisplay;
 use crate::text::show_path;
 
 /// Why a web build cannot be played.
@@ -79,6 +80,7 @@ struct Shared {
     assets: PathBuf,
     free_seats: Mutex<Vec<Seat>>,
     sites: Mutex<HashMap<PathBuf, Arc<Site>>>,
+    display: VirtualDisplay,
 }
 
 impl fmt::Debug for Browser {
@@ -91,7 +93,13 @@ impl Browser {
     /// Starts none yet.
     pub(crate) fn find(choice: &BrowserChoice, assets: PathBuf) -> Result<Self, BrowserError> {
         let program = Program::find(choice)?;
-        Ok(Self(Arc::new(Shared { program, assets, free_seats: Mutex::default(), sites: Mutex::default() })))
+        Ok(Self(Arc::new(Shared {
+            program,
+            assets,
+            free_seats: Mutex::default(),
+            sites: Mutex::default(),
+            display: VirtualDisplay::default(),
+        })))
     }
 
     /// Makes a module ready to be served, so that what it lacks is told once and not by each test.
@@ -116,7 +124,7 @@ impl Browser {
     /// A seat that no other test uses.
     pub(super) fn lease(&self) -> io::Result<Lease> {
         let free = std::iter::from_fn(|| lock(&self.0.free_seats).pop()).find(Seat::is_usable);
-        let seat = free.map_or_else(|| Seat::open(self.0.program.as_ref()), Ok)?;
+        let seat = free.map_or_else(|| Seat::open(self.0.program.as_ref(), &self.0.display), Ok)?;
         Ok(Lease { seat: Some(seat), browser: self.clone() })
     }
 }

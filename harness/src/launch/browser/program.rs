@@ -123,11 +123,16 @@ impl Program {
         &self.0
     }
 
+    /// Any other is taken for one of Chromium's kin.
+    pub(super) fn is_firefox(&self) -> bool {
+        self.0.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("firefox"))
+    }
+
     /// Opens `address` with no window, in a new profile in `folder`.
     pub(super) fn command(&self, folder: &Path, address: &str) -> io::Result<Command> {
         let (mut command, profile) = (Command::new(&self.0), folder.join("profile"));
         fs::create_dir(&profile)?;
-        if self.0.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("firefox")) {
+        if self.is_firefox() {
             fs::write(profile.join("user.js"), include_str!("firefox.js"))?;
             // Without this variable it ignores the setting that keeps it from Mozilla's server.
             command.env("MOZ_REMOTE_SETTINGS_DEVTOOLS", "1").env("MOZ_CRASHREPORTER_DISABLE", "1");

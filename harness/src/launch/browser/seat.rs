@@ -1,5 +1,6 @@
 //! One page with its server, and the browser that shows it. It plays one game at a time.
 
+use std::process::Stdio;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -10,6 +11,7 @@ use super::program::Program;
 use super::server::Server;
 use super::visit::{End, Visit};
 use crate::launch::Ending;
+use crate::launch::display::VirtualDisplay;
 use crate::launch::scratch::Scratch;
 use crate::outcome::last_lines;
 use crate::platform::ProcessTree;
@@ -31,7 +33,7 @@ pub(in crate::launch) struct Seat {
 }
 
 impl Seat {
-    pub(super) fn open(program: Option<&Program>) -> io::Result<Self> {
+    pub(super) fn open(program: Option<&Program>, display: &VirtualDisplay) -> io::Result<Self> {
         let server = Server::open()?;
         let Some(program) = program else {
             let (address, port) = (server.address(), server.port());
@@ -44,9 +46,13 @@ impl Seat {
         let (scratch, name) = (Scratch::new()?, show_path(program.path()));
         let mut command = program.command(&scratch.folder(), &server.one_time_address()?)?;
         scratch.isolate(&mut command, &Suite::default())?;
-        let (processes, mut browser) =
-            ProcessTree::spawn(command.stdin(std::process::Stdio::null()), &[scratch.folder()])
-                .map_err(|error| io::Error::other(format!("{name}: {error}")))?;
+        command.stdin(Stdio::null());
+        if program.is_firefox() {
+            // It has WebGL only where there is a display, though it opens no window. Most tests need none.
+            let _ = display.provide(&mut command);
+        }
+        let (processes, mut browser) = ProcessTree::spawn(&mut command, &[scratch.folder()])
+            .map_err(|error| io::Error::other(format!("{name}: {error}")))?;
         let (desk, output) = (server.desk.clone(), scratch.output_file());
         thread::Builder::new().spawn(move || {
             let status = browser.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
