@@ -41,15 +41,16 @@ pub(crate) fn show_path(path: &Path) -> String {
     sanitize(&crate::paths::shown(path).to_string_lossy())
 }
 
-/// A path as a word of a command, which no program takes for an option.
+/// A path as a word of a command, which no program takes for an option. It has forward slashes on Windows too,
+/// which every shell there leaves alone.
 pub(crate) fn path_argument(path: &Path) -> String {
-    let shown = crate::paths::shown(path).to_string_lossy().into_owned();
+    let shown = crate::paths::with_forward_slashes(&crate::paths::shown(path));
     if shown.starts_with('-') { format!("./{shown}") } else { shown }
 }
 
 /// A command that this system's shell splits into exactly these words.
 pub(crate) fn command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    let quote = if cfg!(windows) { quote_for_powershell } else { quote_for_posix };
+    let quote = if cfg!(windows) { quote_for_windows } else { quote_for_posix };
     words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
 }
 
@@ -65,9 +66,14 @@ fn quote_for_posix(word: &str) -> String {
     }
 }
 
-fn quote_for_powershell(word: &str) -> String {
-    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "./\\-_:".contains(c)) {
+/// For both cmd and PowerShell where one spelling serves both, and else for PowerShell.
+fn quote_for_windows(word: &str) -> String {
+    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "./-_:".contains(c)) {
         return word.to_owned();
+    }
+    // A backslash at the end would take the closing quote into the word.
+    if !word.contains(|c| is_unsafe(c) || "\"“”„$`%".contains(c)) && !word.ends_with('\\') {
+        return format!("\"{word}\"");
     }
     // PowerShell ends a string at a typographic quote too.
     let double = |c: char| std::iter::repeat_n(c, if "'‘’‚‛".contains(c) { 2 } else { 1 });
@@ -125,9 +131,18 @@ mod tests {
     }
 
     #[test]
-    fn powershell_words_are_literal() {
-        assert_eq!(quote_for_powershell(r"replays\a.xml"), r"replays\a.xml");
-        assert_eq!(quote_for_powershell("it's $x"), "'it''s $x'");
+    fn a_word_on_windows_has_double_quotes_unless_a_shell_would_read_into_them() {
+        for (word, quoted) in [
+            ("replays/é.xml", "replays/é.xml"),
+            (r"C:\it's a & b.exe", r#""C:\it's a & b.exe""#),
+            ("it's $x", "'it''s $x'"),
+            ("%x%", "'%x%'"),
+            ("a`n", "'a`n'"),
+            ("“a’", "'“a’’'"),
+            (r"a\", r"'a\'"),
+        ] {
+            assert_eq!(quote_for_windows(word), quoted);
+        }
     }
 
     #[test]

@@ -91,7 +91,8 @@ impl Project {
     }
 
     fn text(&self, outcome: &Outcome) -> String {
-        failure_text(outcome, false).replace(&crate::text::show_path(self.0.path()), ".").replace('\\', "/")
+        let folder = crate::text::show_path(self.0.path()).replace('\\', "/");
+        failure_text(outcome, false).replace('\\', "/").replace(&folder, ".")
     }
 }
 

@@ -20,7 +20,7 @@ use crate::commands::{GameArgs, SingleReplay, lead_in};
 use crate::error::Error;
 use crate::launch::Ending;
 use crate::outcome::{Fault, TestContext};
-use crate::text::{count, path_argument, sanitize, show_path};
+use crate::text::{command, count, path_argument, sanitize, show_path};
 use crate::{action, batch, golden, paths, report, verdict};
 
 /// How many of the game's log lines an answer has.
@@ -265,7 +265,8 @@ impl Session {
             match (answer.has_failed(), replay.events().any(|it| action::golden(&it.action).is_some())) {
                 (true, _) => "it fails as a test".to_owned(),
                 (false, true) => {
-                    format!("its goldens need `retake run {} --bless`", path_argument(&file.path))
+                    let bless = command(["retake", "run", &path_argument(&file.path), "--bless"]);
+                    format!("its goldens need `{bless}`")
                 }
                 (false, false) => format!("it passes, with {}", count(replay.check_count(), "check")),
             };

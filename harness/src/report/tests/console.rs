@@ -48,7 +48,10 @@ fn a_late_check_in_a_strip_with_the_games_output() {
     let output = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&output, b"\x1b[32m INFO\x1b[0m ready\r\nbad \xff byte\n").unwrap();
     outcome.output = Output::of_file(output.path());
-    insta::assert_snapshot!(failure_text(&outcome, false));
+    let quoted = if cfg!(windows) { r#""my games/arena""# } else { "'my games/arena'" };
+    let text = failure_text(&outcome, false);
+    assert!(text.contains(quoted), "{text}");
+    insta::assert_snapshot!(text.replace(quoted, "'my games/arena'"));
 }
 
 #[test]
