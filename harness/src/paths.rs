@@ -51,6 +51,7 @@ pub(crate) fn with_forward_slashes(path: &Path) -> String {
 /// `path` made absolute, without `.` and `..`. Links stay, so that tests keep the names that users see.
 pub(crate) fn absolute(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
+    let path = dunce::simplified(path);
     for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
         if component != Component::ParentDir {
             plain.push(component);

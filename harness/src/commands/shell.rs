@@ -118,7 +118,23 @@ fn converse(session: &mut Session, json: bool, is_typed: bool) -> Result<Status,
     Ok(if has_failed && !is_typed { Status::Failure } else { Status::Success })
 }
 
+/// Escapes each backslash that splitting the line would take for an escape. On Windows they are parts of paths.
+fn with_literal_backslashes(line: &str) -> String {
+    let (mut escaped, mut quote) = (String::new(), None);
+    for character in line.chars() {
+        match (character, quote) {
+            ('\\', None | Some('"')) => escaped.push('\\'),
+            ('\'' | '"', None) => quote = Some(character),
+            _ if quote == Some(character) => quote = None,
+            _ => {}
+        }
+        escaped.push(character);
+    }
+    escaped
+}
+
 fn parse(line: &str) -> Result<Command, Box<Answer>> {
+    let line = if cfg!(windows) { &with_literal_backslashes(line) } else { line };
     let words = shlex::split(line).ok_or_else(|| Answer::refusal("a quote is not closed"))?;
     Command::try_parse_from(words).map_err(|error| {
         let text = error.to_string();
