@@ -137,6 +137,11 @@ fn real(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
+/// A golden keeps its line ends, so that a diff shows only what the game has changed.
+fn has_crlf(path: &Path) -> bool {
+    fs::read_to_string(path).is_ok_and(|text| text.contains("\r\n"))
+}
+
 fn holds_golden(event: &Event) -> bool {
     action::golden(&event.action) == Some(Golden::Inline)
 }
@@ -220,6 +225,7 @@ impl Plan {
                 Capture::Picture(_, Some(actual)) => {
                     picture::encode(actual).map_err(|error| cannot_write(&path, error))?
                 }
+                Capture::Text { text, .. } if has_crlf(&path) => text.replace('\n', "\r\n").into_bytes(),
                 Capture::Text { text, .. } => text.clone().into_bytes(),
                 Capture::Samples(samples) => {
                     samples.history.to_bytes().map_err(|error| cannot_write(&path, error))?
