@@ -161,7 +161,8 @@ mod tests {
         let base = tempfile::tempdir().unwrap();
         let folders = ["retake-dead", "retake-live", "retake-mine"].map(|name| base.path().join(name));
         folders.iter().for_each(|folder| fs::create_dir(folder).unwrap());
-        let [_dead, live] = [0, 1].map(|index| File::create(folders[index].join(IN_USE)).unwrap());
+        let [dead, live] = [0, 1].map(|index| File::create(folders[index].join(IN_USE)).unwrap());
+        drop(dead);
         live.lock().unwrap();
         clear_abandoned(base.path());
         assert_eq!(folders.map(|folder| folder.exists()), [false, true, true]);
