@@ -90,7 +90,11 @@ impl RunFolder {
                 && File::open(path.join(IN_USE))
                     .is_ok_and(|file| !matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)));
             if is_idle_run {
-                fs::remove_dir_all(&path).map_err(ReportError::writing(&path))?;
+                match fs::remove_dir_all(&path) {
+                    // Any program that has a file open keeps it there. Marked again, it is left to a later run.
+                    Err(_) if cfg!(windows) => drop(lock_file(&path.join(IN_USE))),
+                    removed => removed.map_err(ReportError::writing(&path))?,
+                }
             }
         }
         Ok(())

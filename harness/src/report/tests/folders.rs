@@ -83,6 +83,24 @@ fn of_two_runs_at_once_a_green_one_never_hides_the_other() {
     }
 }
 
+#[cfg(windows)]
+#[test]
+fn a_file_that_a_viewer_has_open_stops_no_run_and_is_removed_by_a_later_one() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    let folder = tempdir().unwrap();
+    report(folder.path(), [failing("s::old")]);
+    let data = folder.path().join("retake-data");
+    let old = data.join(std::fs::read_to_string(data.join("current.txt")).unwrap());
+    let viewed = std::fs::File::options().write(true).create_new(true).share_mode(0).open(old.join("a.png"));
+    report(folder.path(), [passing("s::new")]);
+    assert_eq!(verdicts(folder.path()), ["s::new passed"]);
+    assert!(old.exists());
+    drop(viewed.unwrap());
+    report(folder.path(), [passing("s::newer")]);
+    assert!(!old.exists());
+}
+
 #[test]
 fn outcomes_from_many_threads_come_out_sorted_and_namesakes_stay_apart() {
     let folder = tempdir().unwrap();
