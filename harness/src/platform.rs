@@ -15,3 +15,9 @@ pub(crate) use self::windows::{
     LIBRARY_PATH_VARIABLE, ProcessTree, endpoint_folder, exit_status, exited_with, is_root, private_folder,
     set_up_home, temporary_folder,
 };
+
+/// The code that a process chose to exit with. One that crashed has none, though Windows gives it the exception's.
+pub(crate) fn chosen_code(status: std::process::ExitStatus) -> Option<i32> {
+    let is_exception = |code: &i32| matches!(code.cast_unsigned() >> 16, 0x8000 | 0xc000);
+    status.code().filter(|code| !is_exception(code))
+}

@@ -11,6 +11,7 @@ use retake_format::protocol::{Failure, LogLine, Problem, Site, Summary};
 
 use crate::launch::{Ending, Playback};
 use crate::outcome::{Fault, ProcessFailure, TestContext};
+use crate::platform::chosen_code;
 
 /// What a replay asks of the game that plays it.
 pub(crate) struct Demands {
@@ -40,7 +41,7 @@ impl Demands {
         let (ProcessFailure::Died { status, .. } | ProcessFailure::BadExit { status, .. }) = failure else {
             return false;
         };
-        status.code().is_some_and(|code| self.exit_codes.contains(&code))
+        chosen_code(*status).is_some_and(|code| self.exit_codes.contains(&code))
     }
 }
 
@@ -112,7 +113,7 @@ pub(crate) fn failures(playback: &Playback) -> impl Iterator<Item = &Failure> {
 
 /// The game's last summary. One that was sent in case the game exits counts only if it then did.
 pub(crate) fn final_summary(playback: &Playback) -> Option<&Summary> {
-    let exited = matches!(playback.ending, Ending::Exited(status) if status.code().is_some());
+    let exited = matches!(playback.ending, Ending::Exited(status) if chosen_code(status).is_some());
     playback.summary.as_ref().filter(|summary| playback.finished || (exited && summary.exit.is_some()))
 }
 
@@ -159,7 +160,7 @@ pub(crate) fn process_failure(playback: &Playback) -> Option<ProcessFailure> {
 fn wrong_exit(summary: &Summary, status: ExitStatus, error: Option<String>) -> Option<ProcessFailure> {
     let frame = summary.frames;
     let unclean = ProcessFailure::BadExit { status, error, frame };
-    let (Some(expected), Some(code)) = (&summary.exit, status.code()) else {
+    let (Some(expected), Some(code)) = (&summary.exit, chosen_code(status)) else {
         return (!status.success()).then_some(unclean);
     };
     let actual = expected.seen.unwrap_or(code);

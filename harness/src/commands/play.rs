@@ -44,7 +44,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         _ => {}
     })?;
     let expects_exit = playback.summary.as_ref().is_some_and(|summary| summary.exit.is_some());
-    let has_quit = matches!(playback.ending, Ending::Exited(exit) if exit.success() || (expects_exit && exit.code().is_some()));
+    let has_quit = matches!(playback.ending, Ending::Exited(exit) if exit.success() || (expects_exit && crate::platform::chosen_code(exit).is_some()));
     if playback.connected && has_quit && playback.panic.is_none() {
         // Failures were printed as they came, and a hint may come later.
         for hint in playback.hints.iter().filter(|_| status == Status::Failure) {

@@ -124,7 +124,7 @@ fn ending(playback: &Playback, orderly: Option<End>) -> End {
     match (orderly, &playback.ending) {
         _ if playback.panic.is_some() => End::Panic,
         (Some(orderly), _) => orderly,
-        (None, Ending::Exited(status)) => status.code().map_or(End::Cut, End::Exit),
+        (None, Ending::Exited(status)) => crate::platform::chosen_code(*status).map_or(End::Cut, End::Exit),
         (None, _) => End::Cut,
     }
 }
