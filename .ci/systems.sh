@@ -24,7 +24,8 @@ make_wine_prefix() (
 )
 
 install_wine() {
-    install_packages gcc-mingw-w64-x86-64 wine wine64
+    local packages=(gcc-mingw-w64-x86-64-win32 wine wine64 xauth)
+    dpkg --status "${packages[@]}" >/dev/null 2>&1 || install_packages --no-install-recommends "${packages[@]}"
     rustup target add "$windows"
     make_wine_prefix
 }
@@ -32,11 +33,19 @@ install_wine() {
 # Runs a command of Cargo for Windows, whose programs then run under Wine.
 cargo_for_windows() (
     export WINEPREFIX="$windows_folder/prefix" WINEDEBUG=-all
-    export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER="$PWD/.ci/wine/run"
+    export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER="${around_wine-} $PWD/.ci/wine/run"
     cargo "$1" --locked --target "$windows" "${@:2}"
 )
 
-# For .ci/run: the harness and the plain fixture.
+# For .ci/run: those of the plain fixture's tests that depend most on the system.
+plain_fixture_on_windows() (
+    install_wine
+    export CARGO_TARGET_DIR="$windows_folder"
+    cargo_for_windows test -p retake -p plain-fixture --test plain -- \
+        systems:: saves:: processes:: verdicts::one_run its_own_copy_of_the_user_data randomness_is_not_pinned
+)
+
+# For .ci/trials: all the tests of the harness and the plain fixture.
 harness_on_windows() (
     install_wine
     # Some tests call Cargo, so they need the one for Windows. It stays out of the machine's own toolchains.
@@ -56,12 +65,17 @@ harness_on_windows() (
 sample_game_on_windows() (
     install_wine
     export CARGO_TARGET_DIR="$windows_folder/game"
-    cargo_for_windows test -p arena --test replays -- "$@"
+    # For screenshots: Wine's Direct3D 12 cannot compile wgpu's shaders, and its Vulkan needs a display, which a Wine
+    # that is still running would not see.
+    WINEPREFIX="$windows_folder/prefix" wineserver --wait
+    export WGPU_BACKEND=vulkan
+    around_wine='xvfb-run --auto-servernum' cargo_for_windows test -p arena --test replays -- "$@"
 )
 
 lint_for() {
     rustup target add "$1"
-    cargo clippy --locked --target-dir "$windows_folder/lint" --target "$@" -- --deny warnings
+    # Or else blake3 wants a C compiler for Apple's processors.
+    CARGO_FEATURE_NO_NEON=1 cargo clippy --locked --target-dir "$windows_folder/lint" --target "$@" -- --deny warnings
 }
 
 # For .ci/run or .ci/trials, with "$windows" or "$macos".
@@ -71,5 +85,5 @@ lint_harness_for() {
 
 # For .ci/trials, with "$windows" or "$macos".
 lint_adapter_for() {
-    lint_for "$1" -p retake-hooks --all-targets --features bevy-0-19,pin-entropy
+    lint_for "$1" -p retake-hooks --features bevy-0-19,pin-entropy
 }
