@@ -45,7 +45,7 @@ plain_fixture_on_windows() (
         systems:: saves:: processes:: verdicts::one_run its_own_copy_of_the_user_data randomness_is_not_pinned
 )
 
-# For .ci/trials: all the tests of the harness and the plain fixture.
+# For .ci/trials: the tests of the harness and the plain fixture.
 harness_on_windows() (
     install_wine
     # Some tests call Cargo, so they need the one for Windows. It stays out of the machine's own toolchains.
@@ -56,9 +56,11 @@ harness_on_windows() (
         rustup toolchain install "$toolchain" --force-non-host --profile minimal --no-self-update
 
     export CARGO_TARGET_DIR="$windows_folder"
-    # The prefix has neither Chromium nor nextest, so the tests that need them are reported as ignored.
-    unset RETAKE_NO_SKIP
-    cargo_for_windows test -p retake -p plain-fixture "$@"
+    # The other test targets need Chromium or nextest, which the prefix lacks.
+    cargo_for_windows test -p retake -p plain-fixture --lib -- "$@"
+    # With no copies of a paused game, a search starts a process for each try, and Wine is slow to start one.
+    cargo_for_windows test -p retake -p plain-fixture --test plain -- \
+        --skip explore:: --skip shrink:: --skip repair:: "$@"
 )
 
 # For .ci/trials: the sample game's replays, from the same files as on Linux.
