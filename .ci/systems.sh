@@ -71,7 +71,8 @@ sample_game_on_windows() (
     # that is still running would not see.
     WINEPREFIX="$windows_folder/prefix" wineserver --wait
     export WGPU_BACKEND=vulkan
-    around_wine='xvfb-run --auto-servernum' cargo_for_windows test -p arena --test replays -- "$@"
+    around_wine='xvfb-run --auto-servernum' cargo_for_windows test --config .ci/wine/profile.toml \
+        -p arena --test replays -- "$@"
 )
 
 lint_for() {
