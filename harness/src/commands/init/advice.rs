@@ -80,7 +80,7 @@ fn randomness_step(engine: &Engine) -> Option<String> {
     let mut lines = Vec::from_iter(pinned.first().map(|first| {
         format!(
             "{}, so the game needs the hooks' `pin-entropy` feature. It makes random numbers follow a replay's \
-             seed, but only on Linux, and not where the C library is linked statically (`crt-static`, musl). \
+             seed, but only on Linux and the web, and not where the C library is linked statically (`crt-static`, musl). \
              It does not reach a generator that is seeded with the time.",
             first.describe()
         )

@@ -2,14 +2,15 @@
 // b the game begins, f its frame, p what it prints, r a piece of a report, x its exit code, c why it has crashed.
 
 /** How long a frame's number may wait for other news, in milliseconds. */
-const FRAME_DELAY = 25;
+const FRAME_DELAY = 100;
 
 const encoder = new TextEncoder();
 
 /** By the address of their game. Only the newest frame counts. */
 const batches = new Map();
-let isSending = false;
-let timer = null;
+
+/** The addresses that have a batch to send, or one on its way. */
+const due = new Set();
 
 /** @type {(kind: string, bytes: Uint8Array) => Uint8Array[]} */
 function record(kind, bytes) {
@@ -26,30 +27,37 @@ function joined(parts) {
   return whole;
 }
 
-async function send() {
+/** In Firefox, to read the response would wait for the page's thread. */
+const post = (/** @type {string} */ address, /** @type {Uint8Array[]} */ parts) =>
+  fetch(`${address}news`, { method: "POST", body: joined(parts) });
+
+/** @param {string} address */
+async function send(address) {
+  const isSending = due.size > 0;
+  due.add(address);
   if (isSending) return;
-  isSending = true;
-  for (const [address, { frame, records }] of batches) {
-    batches.delete(address);
-    const body = joined([...frame, ...records]);
-    // A game with a gap in its news must not be judged.
-    await post(address, body).catch((error) => post(address, joined(record("c", encoder.encode(String(error)))))).catch(() => {});
+  for (const address of due) {
+    while (batches.get(address)?.isDue) {
+      const { frame, records } = batches.get(address);
+      batches.delete(address);
+      // A game with a gap in its news must not be judged.
+      const giveUp = (error) => post(address, record("c", encoder.encode(String(error)))).catch(() => {});
+      await post(address, [...frame, ...records]).catch(giveUp);
+    }
+    due.delete(address);
   }
-  isSending = false;
 }
 
-/** @type {(address: string, body: Uint8Array) => Promise<ArrayBuffer>} */
-const post = (address, body) => fetch(`${address}news`, { method: "POST", body }).then((it) => it.arrayBuffer());
-
 onmessage = ({ data: [address, kind, news] }) => {
-  if (!batches.has(address)) batches.set(address, { frame: [], records: [] });
+  if (!batches.has(address)) batches.set(address, { frame: [], records: [], isDue: false });
   const batch = batches.get(address);
+  const sendIt = () => ((batch.isDue = true), send(address));
   if (kind === "f") {
+    if (batch.frame.length === 0) setTimeout(sendIt, FRAME_DELAY);
     batch.frame = record(kind, new Uint8Array(BigUint64Array.of(news).buffer));
-    timer ??= setTimeout(() => ((timer = null), send()), FRAME_DELAY);
   } else {
     batch.records.push(...record(kind, typeof news === "string" ? encoder.encode(news) : news));
-    send();
+    sendIt();
   }
 };
 
