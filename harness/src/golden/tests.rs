@@ -74,7 +74,7 @@ impl Project {
 
     /// Blesses as a test of the run with this name.
     fn blessing(&self, run: &str) -> Policy {
-        Policy { bless: Some(self.path(run)), require_gpu: false }
+        Policy { bless: Some(self.path(run)), ..Policy::default() }
     }
 
     fn compare(&self, gives: &[Gives]) -> Outcome {
@@ -85,7 +85,7 @@ impl Project {
         let ledger = tempfile::tempdir().unwrap();
         self.load("a.xml").judge(
             gives,
-            &Policy { bless: Some(ledger.path().into()), require_gpu: false },
+            &Policy { bless: Some(ledger.path().into()), ..Policy::default() },
             Vec::new(),
         )
     }

@@ -154,7 +154,7 @@ fn with_no_adapter_a_test_never_passes() {
     assert_eq!(project.compare(&gives("1111111111111111")).verdict(), Verdict::Failed);
     let required = project.load("a.xml").judge(
         &gives("00ff00ff00ff00ff"),
-        &Policy { bless: None, require_gpu: true },
+        &Policy { require_gpu: true, ..Policy::default() },
         Vec::new(),
     );
     assert!(project.text(&required).contains("mesa-vulkan-drivers") && required.verdict() == Verdict::Failed);

@@ -69,12 +69,15 @@ pub(in crate::launch) struct Visit {
     changed: Condvar,
 }
 
+/// The game's version, and the harness's ends of the link.
+type Greeting = (u32, Sender<Vec<u8>>, Receiver<Vec<u8>>);
+
 #[derive(Default)]
 struct State {
     /// Whether the page has come as far as the game's `main`.
     has_begun: bool,
-    /// The game's version and the harness's ends of the link, from the greeting until they are accepted.
-    greeting: Option<(u32, Sender<Vec<u8>>, Receiver<Vec<u8>>)>,
+    /// Until it is accepted.
+    greeting: Option<Greeting>,
     reports: Option<SyncSender<Vec<u8>>>,
     frame: Option<u64>,
     end: Option<End>,
