@@ -17,12 +17,9 @@ pub(super) fn own_path(context: TestContext<'_>, taken: &Taken) -> Option<PathBu
 /// the test elsewhere.
 pub(super) fn offer_own(context: TestContext<'_>, taken: &Taken, fault: Fault) -> Fault {
     let is_likely = context.case.platform == Platform::Web || matches!(taken.capture, Capture::Picture(..));
-    let shared = taken.path(context).filter(|path| Some(path) != own_path(context, taken).as_ref());
-    if is_likely && shared.is_some_and(|path| path.is_file()) {
-        fault.step(context.bless_platform_step())
-    } else {
-        fault
-    }
+    // A golden that is missing or damaged is so for all, and only one that differs is excusable.
+    let is_shared = taken.path(context) != own_path(context, taken);
+    if is_likely && is_shared && fault.excusable { fault.step(context.bless_platform_step()) } else { fault }
 }
 
 pub(super) fn way_to_an_adapter(platform: Platform) -> &'static str {

@@ -67,7 +67,7 @@ impl Project {
             path: self.path(name),
             rerun,
             game_options: Vec::new(),
-            platform: Default::default(),
+            platform: retake_format::suite::Platform::Linux,
         };
         Loaded { loaded: retake_format::load_replay(&case.path).unwrap(), case }
     }
