@@ -195,7 +195,7 @@ fn report_mismatches(
         }
         fault = match obstacle {
             Some(obstacle) => fault.help(obstacle),
-            None => platform::offer_own(context, taken, fault.step(context.bless_step())),
+            None => platform::offer_own(context, taken, fault).step(context.bless_step()),
         };
         // A baseline that differed before a check failed is nearer to the cause.
         let is_later = |other: &Fault| {
