@@ -44,8 +44,10 @@ mod browser {
         std::process::exit(code)
     }
 
+    #[cfg_attr(not(engine), expect(dead_code, reason = "only an engine has a log to print"))]
     pub(crate) struct Output;
 
+    #[cfg(engine)]
     pub(crate) fn stderr() -> Output {
         Output
     }
