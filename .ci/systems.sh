@@ -24,7 +24,7 @@ make_wine_prefix() (
 )
 
 install_wine() {
-    local packages=(gcc-mingw-w64-x86-64-win32 wine wine64 xauth)
+    local packages=(gcc-mingw-w64-x86-64 wine wine64 xauth)
     dpkg --status "${packages[@]}" >/dev/null 2>&1 || install_packages --no-install-recommends "${packages[@]}"
     rustup target add "$windows"
     make_wine_prefix
