@@ -1,8 +1,9 @@
 //! Paths: one spelling to compare them by, and a short one to show.
 
-use std::env;
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::SystemTime;
+use std::{env, io};
 
 static TYPED_IN: OnceLock<PathBuf> = OnceLock::new();
 
@@ -78,6 +79,14 @@ pub(crate) fn nearest_package(start: &Path) -> Option<&Path> {
 /// Under `build.build-dir` there is no `deps` beside it, but there is still Cargo's lock file.
 pub(crate) fn is_in_cargo_output(exe: &Path) -> bool {
     ["deps", ".cargo-lock", ".cargo-artifact-lock"].iter().any(|name| exe.with_file_name(name).exists())
+}
+
+/// A file's time and size, by which a change is told.
+pub(crate) type Stamp = (SystemTime, u64);
+
+pub(crate) fn stamp(path: &Path) -> io::Result<Stamp> {
+    let metadata = path.metadata()?;
+    Ok((metadata.modified()?, metadata.len()))
 }
 
 /// The program with this name on `PATH`.

@@ -2,13 +2,11 @@
 
 use std::fs::File;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use retake_format::suite::Suite;
 
 use super::browser::{self, Plan, Visit};
 use super::{Browser, Ending, Launch};
-use crate::interrupt;
 
 const LEAVE_IT_OUT: &str = r#"to leave the suite out there, give it <Skip on="web" reason="…"/>"#;
 
@@ -27,9 +25,7 @@ impl Launch<'_> {
 
         let plan = Plan::new(&site, self.entropy.to_string(), storage, self.suite.screen);
         let visit = Visit::new(plan, site, (self.game.asset_root(), browser.assets().to_owned()), output);
-        let is_cancelled =
-            || interrupt::requested() || self.cancel.is_some_and(|it| it.load(Ordering::Relaxed));
-        lease.seat().begin(&visit, self.connect_timeout, is_cancelled)?;
+        lease.seat().begin(&visit, self.connect_timeout, self.cancel)?;
         Ok(visit)
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Once;
 
 use retake_format::suite::Suite;
 use tempfile::TempDir;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::{ci, platform};
 
@@ -136,12 +136,21 @@ fn clear_abandoned(base: &Path) {
     }
 }
 
-/// Copies a file, or what a folder holds. Links are followed, so that the game cannot write through one.
-fn copy_into(source: &Path, folder: &Path) -> io::Result<()> {
+/// What a `<UserData>` names: a file, or all that a folder holds, each with its path in the game's own folder.
+/// Links are followed, so that the game cannot write through one.
+pub(super) fn user_data_entries(source: &Path) -> impl Iterator<Item = io::Result<(DirEntry, PathBuf)>> {
     let base = if source.is_dir() { source } else { source.parent().unwrap_or(source) };
-    for entry in WalkDir::new(source).follow_links(true) {
+    WalkDir::new(source).follow_links(true).into_iter().map(move |entry| {
         let entry = entry.map_err(io::Error::other)?;
-        let copy = folder.join(entry.path().strip_prefix(base).map_err(io::Error::other)?);
+        let path = entry.path().strip_prefix(base).map_err(io::Error::other)?.to_owned();
+        Ok((entry, path))
+    })
+}
+
+fn copy_into(source: &Path, folder: &Path) -> io::Result<()> {
+    for entry in user_data_entries(source) {
+        let (entry, path) = entry?;
+        let copy = folder.join(path);
         if entry.file_type().is_dir() {
             fs::create_dir_all(copy)?;
         } else if entry.file_type().is_file() {

@@ -20,7 +20,7 @@ use super::{Ending, Playback};
 use crate::interrupt;
 
 /// How often the limits and Ctrl-C are looked at. Messages and the game's exit are seen at once.
-const TICK: Duration = Duration::from_millis(50);
+pub(super) const TICK: Duration = Duration::from_millis(50);
 
 /// How long to listen on after the game has gone, where a stray process keeps its channel open.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(5);
@@ -132,10 +132,15 @@ impl Supervisor<'_> {
     /// Why the game must be stopped now, if it must.
     fn tick(&mut self, now: Instant, playback: &mut Playback) -> Option<Ending> {
         self.look(playback);
-        if interrupt::requested() || self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
+        if is_cancelled(self.cancel) {
             Some(Ending::Interrupted)
         } else {
             self.watchdog.check(now, playback.status())
         }
     }
+}
+
+/// By Ctrl-C, or by whoever holds `cancel`.
+pub(super) fn is_cancelled(cancel: Option<&AtomicBool>) -> bool {
+    interrupt::requested() || cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed))
 }

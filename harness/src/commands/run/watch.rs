@@ -4,10 +4,9 @@
 //! copes with every way in which editors save.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
@@ -25,7 +24,7 @@ const QUIET: Duration = Duration::from_millis(50);
 const MOST_SPELLS: usize = 1000;
 
 /// A file's time and size, if it exists.
-type Stamp = Option<(SystemTime, u64)>;
+type Stamp = Option<paths::Stamp>;
 
 /// The files that each test was made of when it last ran.
 #[derive(Default)]
@@ -85,11 +84,12 @@ impl Sources {
         let mut before = std::mem::take(&mut self.0);
         let mut changed = Vec::new();
         for test in tests {
-            let is_current =
-                |files: &Vec<(PathBuf, Stamp)>| files.iter().all(|(path, old)| stamp(path) == *old);
+            let is_current = |files: &Vec<(PathBuf, Stamp)>| {
+                files.iter().all(|(path, old)| paths::stamp(path).ok() == *old)
+            };
             let files = before.remove(&test.name).filter(is_current).unwrap_or_else(|| {
                 changed.push(test.name.clone());
-                files_of(test, game).map(|path| (path.clone(), stamp(&path))).collect()
+                files_of(test, game).map(|path| (path.clone(), paths::stamp(&path).ok())).collect()
             });
             self.0.insert(test.name.clone(), files);
         }
@@ -104,11 +104,6 @@ fn files_of(test: &Test, game: &Game) -> impl Iterator<Item = PathBuf> {
     };
     let exe = Some(game.for_suite(&test.suite.settings).exe).filter(|exe| exe.is_absolute());
     read.into_iter().chain(test.suite.path.clone()).chain(exe).map(|path| paths::absolute(&path))
-}
-
-fn stamp(path: &Path) -> Stamp {
-    let metadata = fs::metadata(path).ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
 }
 
 /// Watches folders and never files, since a file that an editor replaces is no longer watched. Nor is a

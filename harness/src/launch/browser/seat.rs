@@ -2,6 +2,7 @@
 
 use std::process::Stdio;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
@@ -13,12 +14,10 @@ use super::visit::{End, Visit};
 use crate::launch::Ending;
 use crate::launch::display::VirtualDisplay;
 use crate::launch::scratch::Scratch;
+use crate::launch::supervisor::{TICK, is_cancelled};
 use crate::outcome::last_lines;
 use crate::platform::ProcessTree;
 use crate::text::show_path;
-
-/// How often Ctrl-C is looked for.
-const TICK: Duration = Duration::from_millis(50);
 
 /// A page that is free takes a game at once.
 const STUCK_PAGE: Duration = Duration::from_secs(5);
@@ -76,7 +75,7 @@ impl Seat {
         &self,
         visit: &Arc<Visit>,
         limit: Duration,
-        is_cancelled: impl Fn() -> bool,
+        cancel: Option<&AtomicBool>,
     ) -> Result<(), Ending> {
         let (started, mut may_be_stuck) = (Instant::now(), self.may_be_stuck());
         self.server.desk.post(visit);
@@ -88,7 +87,7 @@ impl Seat {
                     self.server.address()
                 );
             }
-            let ending = if is_cancelled() {
+            let ending = if is_cancelled(cancel) {
                 Ending::Interrupted
             } else if self.browser.is_some() && started.elapsed() > limit {
                 Ending::CannotStart(format!(

@@ -1,21 +1,22 @@
 //! A web build, ready to be served.
 
 use std::collections::HashMap;
+use std::fs;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::{fs, io};
 
 use walkdir::WalkDir;
 
 use super::module::{self, Outline};
 use super::{BrowserError, bindings};
-use crate::{paths, platform};
+use crate::paths::{self, Stamp, stamp};
+use crate::platform;
 
 /// The files are in memory, so a build that replaces them cannot mix with this one.
 pub(in crate::launch) struct Site {
     /// Tells it from the run's other builds, since a page keeps the one that it has compiled.
     pub(super) number: u64,
-    stamp: String,
+    stamp: Stamp,
     /// By their paths: `game.wasm`, and with bindings `game.js` and its `snippets/`.
     files: HashMap<String, Vec<u8>>,
 }
@@ -45,7 +46,7 @@ impl Site {
                     true => path.with_file_name("retake-web").join(&*name),
                     false => temporary.path().to_owned(),
                 };
-                let _turn = bindings::bind(path, &version, &stamp, &folder)?;
+                let _turn = bindings::bind(path, &version, &format!("{stamp:?}"), &folder)?;
                 bytes = read(&folder.join(bindings::MODULE))?;
                 scripts(&folder.join(bindings::SCRIPT))?
             }
@@ -68,11 +69,6 @@ impl Site {
     pub(super) fn is_bound(&self) -> bool {
         self.files.contains_key(bindings::SCRIPT)
     }
-}
-
-fn stamp(path: &Path) -> io::Result<String> {
-    let metadata = fs::metadata(path)?;
-    Ok(format!("{} {:?}", metadata.len(), metadata.modified()?))
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, BrowserError> {

@@ -4,24 +4,18 @@ use std::path::Path;
 use std::{fs, io};
 
 use retake_format::suite::Suite;
-use walkdir::WalkDir;
 
+use crate::launch::scratch::user_data_entries;
 use crate::paths;
 use crate::text::show_path;
 
 /// The items of `localStorage`: each file's text, under the path that it has in a native game's folder.
 pub(in crate::launch) fn user_data(suite: &Suite) -> Result<Vec<(String, String)>, String> {
     let mut items = Vec::new();
-    for (source, _) in &suite.user_data {
-        let base = if source.is_dir() { source } else { source.parent().unwrap_or(source) };
-        for entry in WalkDir::new(source).follow_links(true) {
-            let entry = entry.map_err(|error| error.to_string())?;
-            if entry.file_type().is_file() {
-                items.push((
-                    paths::with_forward_slashes(&paths::relative(base, entry.path())),
-                    text(entry.path())?,
-                ));
-            }
+    for entry in suite.user_data.iter().flat_map(|(source, _)| user_data_entries(source)) {
+        let (entry, path) = entry.map_err(|error| error.to_string())?;
+        if entry.file_type().is_file() {
+            items.push((paths::with_forward_slashes(&path), text(entry.path())?));
         }
     }
     Ok(items)
