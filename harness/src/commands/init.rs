@@ -6,16 +6,20 @@ mod features;
 mod installed;
 mod manifest;
 mod origin;
+mod profile;
 mod randomness;
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use cargo_metadata::Package;
+use toml_edit::DocumentMut;
 
 use self::engine::Engine;
 use self::features::BevyFeatures;
 use self::origin::Origin;
+use self::profile::FastProfile;
 use crate::error::Error;
 use crate::project::{CrateGraph, PackageExt, TEST_TARGET, Workspace};
 use crate::status::Status;
@@ -24,6 +28,8 @@ use crate::{paths, report};
 
 const TEST_FILE: &str = "tests/replays.rs";
 const IGNORE_RULE: &str = "/reports/";
+const PROFILE_OFFER: &str = "Replays run several times faster with a build profile that optimises the crates which a \
+    frame spends its time in.\nCargo then builds Bevy again, once.";
 
 const SMOKE_REPLAY: &str = include_str!("init/smoke.xml");
 const SUITE: &str = include_str!("init/suite.xml");
@@ -42,6 +48,9 @@ pub(crate) struct Args {
     /// The game's binary in its package
     #[arg(long, value_name = "NAME")]
     bin: Option<String>,
+    /// Also write a build profile that makes replays fast, without asking. Cargo then builds Bevy again
+    #[arg(long)]
+    fast: bool,
 }
 
 /// Why a package cannot be set up. Nothing has been written then.
@@ -104,19 +113,16 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     changes
         .extend(with_ignore_rule(&read(&ignore_file)?.unwrap_or_default()).map(|rules| (ignore_file, rules)));
 
-    let profile = advice::profile(&engine, &package.name);
-    let old_manifest = read(package.manifest_path.as_std_path())?.unwrap_or_default();
-    let is_root = folder == workspace.root();
-    let edited = manifest::edit(
-        &old_manifest,
-        package,
-        &origin,
-        &engine,
-        &features,
-        profile.as_deref().filter(|_| is_root),
-    )?;
-    if edited.text != old_manifest {
-        changes.push((package.manifest_path.clone().into(), edited.text));
+    let manifest_file = package.manifest_path.as_std_path();
+    change_manifest(&mut changes, manifest_file, |manifest| {
+        manifest::add_retake(manifest, package, &origin, &engine, &features)
+    })?;
+    let mut profile_advice = None;
+    if let Some(profile) = FastProfile::of(&graph, &engine) {
+        profile_advice = offer_profile(&mut changes, &profile, &workspace, args.fast)?;
+    } else if args.fast {
+        profile_advice =
+            Some("--fast knows only the crates of Bevy, so no profile was written for this game.");
     }
 
     for (path, content) in &changes {
@@ -127,18 +133,65 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     if changes.is_empty() {
         say!("{} is set up already", package.name);
     }
-    let root_manifest = show_path(&workspace.root().join("Cargo.toml"));
-    let profile_advice = profile.filter(|_| !changes.is_empty()).map(|tables| match edited.offers_profile {
-        true => format!("{}\nThey are at the end of {root_manifest}, as comments.", advice::PROFILE_REASON),
-        false => {
-            format!("{}\nThey belong in {root_manifest}:\n\n{}", advice::PROFILE_REASON, tables.trim_end())
-        }
-    });
-    for paragraph in profile_advice.into_iter().chain(advice::next_steps(package, binary, &engine, &features))
-    {
+    let next_steps = advice::next_steps(package, binary, &engine, &features);
+    for paragraph in profile_advice.map(str::to_owned).into_iter().chain(next_steps) {
         say!("\n{paragraph}");
     }
     Ok(Status::Success)
+}
+
+/// Files and what they are to hold.
+type Changes = Vec<(PathBuf, String)>;
+
+/// Edits a manifest as the changes so far leave it.
+fn change_manifest(
+    changes: &mut Changes,
+    path: &Path,
+    change: impl FnOnce(&mut DocumentMut) -> Result<(), InitError>,
+) -> Result<(), InitError> {
+    let on_disk = read(path)?.unwrap_or_default();
+    let earlier = changes.extract_if(.., |(changed, _)| changed == path).last();
+    let edited = manifest::edit(path, earlier.as_ref().map_or(&on_disk, |(_, text)| text), change)?;
+    changes.extend((edited != on_disk).then(|| (path.to_owned(), edited)));
+    Ok(())
+}
+
+/// Adds the profile if the user wants it, since Cargo then builds the engine again. Gives what to say of it.
+fn offer_profile(
+    changes: &mut Changes,
+    profile: &FastProfile,
+    workspace: &Workspace,
+    is_wanted: bool,
+) -> Result<Option<&'static str>, InitError> {
+    let (root, mut with_profile) = (workspace.root().join("Cargo.toml"), changes.clone());
+    change_manifest(&mut with_profile, &root, |manifest| {
+        let added = profile.add_to(manifest, |name| workspace.has_member(name));
+        added.ok_or_else(|| manifest::unfit(&root, "`profile.dev.package` is not made of tables".into()))
+    })?;
+    if with_profile == *changes {
+        return Ok(
+            is_wanted.then_some("The build profile optimises the engine already, and was left as it is.")
+        );
+    }
+    if !is_wanted && !agrees(&format!("{PROFILE_OFFER}\nAdd it to {}? [y/N]", show_path(&root))) {
+        return Ok(Some(
+            "For faster replays, `retake init --fast` adds a build profile. Cargo then builds Bevy again, once.",
+        ));
+    }
+    *changes = with_profile;
+    Ok(Some(
+        "The build profile now optimises the crates that a frame spends its time in. Cargo will build Bevy again, once.",
+    ))
+}
+
+/// With no terminal to ask on, the answer is no.
+fn agrees(question: &str) -> bool {
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        return false;
+    }
+    say!("{question}");
+    let answer = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+    ["y", "yes"].contains(&answer.trim().to_lowercase().as_str())
 }
 
 fn test_source(binary: &str) -> String {

@@ -26,6 +26,10 @@ impl Workspace {
         self.0.workspace_root.as_std_path()
     }
 
+    pub(crate) fn has_member(&self, name: &str) -> bool {
+        self.0.packages.iter().any(|package| package.name == name)
+    }
+
     /// Whether a Cargo command that is typed here without `--package` is about `package`.
     pub(super) fn is_default_member(&self, package: &Package) -> bool {
         self.0.workspace_default_members.contains(&package.id)

@@ -12,24 +12,7 @@ use super::origin::HOOKS;
 use crate::project::PackageExt;
 use crate::text::{sanitize, show_path};
 
-pub(super) const PROFILE_REASON: &str = "Optional: these tables optimise only the crates that a headless frame \
-    spends its time in.\nReplays run faster with them, but Cargo builds Bevy again once.";
-
-const PROFILE: &str = include_str!("profile.toml");
-
 const PLUGIN_GROUPS: [&str; 2] = ["DefaultPlugins", "MinimalPlugins"];
-
-/// The advised profile, without the crates that this game lacks: Cargo would warn of each.
-pub(super) fn profile(engine: &Engine, package: &str) -> Option<String> {
-    let applies = |line: &&str| {
-        line.split_once(".opt-level").is_none_or(|(name, _)| engine.has(name) || name.starts_with("retake-"))
-    };
-    // The game's systems are compiled in its own crate, whoever wrote the queries.
-    let game = format!("{package}.opt-level = 2");
-    engine.is_bevy.then(|| {
-        PROFILE.lines().filter(applies).chain([game.as_str()]).flat_map(|line| [line, "\n"]).collect()
-    })
-}
 
 /// Paragraphs to print.
 pub(super) fn next_steps(

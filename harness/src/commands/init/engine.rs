@@ -49,6 +49,10 @@ impl Engine {
         self.crates.iter().any(|found| found.name == wanted)
     }
 
+    pub(super) fn is_made_of(&self, part: &Crate) -> bool {
+        self.crates.contains(part)
+    }
+
     /// The parts of the engine that keep the `ui` feature off.
     pub(super) fn missing_for_ui(&self) -> Vec<&'static str> {
         UI_CRATES.into_iter().filter(|name| !self.has(name)).collect()

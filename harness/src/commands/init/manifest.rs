@@ -1,30 +1,44 @@
 //! Adding to a game's `Cargo.toml`, and keeping all that is in it.
 
+use std::path::Path;
+
 use cargo_metadata::DependencyKind::{self, Development, Normal};
 use cargo_metadata::Package;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, value};
 
 use super::origin::{HARNESS, HOOKS};
-use super::{BevyFeatures, Engine, InitError, Origin, advice};
+use super::{BevyFeatures, Engine, InitError, Origin};
 use crate::project::TEST_TARGET;
 
-pub(super) struct Edited {
-    pub(super) text: String,
-    /// Whether it holds the advised profile, as comments.
-    pub(super) offers_profile: bool,
+/// Has `change` edit the manifest at `path`, which holds `text`, and gives the new text.
+pub(super) fn edit(
+    path: &Path,
+    text: &str,
+    change: impl FnOnce(&mut DocumentMut) -> Result<(), InitError>,
+) -> Result<String, InitError> {
+    let mut manifest: DocumentMut = text.parse().map_err(|error| unfit(path, format!("{error}")))?;
+    let unchanged = manifest.to_string();
+    change(&mut manifest)?;
+    Ok(match manifest.to_string() {
+        edited if edited == unchanged => text.to_owned(),
+        edited if text.contains("\r\n") => edited.replace("\r\n", "\n").replace('\n', "\r\n"),
+        edited => edited,
+    })
 }
 
-/// `profile` is offered only as comments, since a new profile makes Cargo build the engine again.
-pub(super) fn edit(
-    text: &str,
+pub(super) fn unfit(path: &Path, reason: String) -> InitError {
+    InitError::Manifest { path: path.to_owned(), reason }
+}
+
+/// Adds the dependencies and the test target.
+pub(super) fn add_retake(
+    manifest: &mut DocumentMut,
     package: &Package,
     origin: &Origin,
     engine: &Engine,
     features: &BevyFeatures,
-    profile: Option<&str>,
-) -> Result<Edited, InitError> {
-    let unfit = |reason: String| InitError::Manifest { path: package.manifest_path.clone().into(), reason };
-    let mut manifest: DocumentMut = text.parse().map_err(|error| unfit(format!("{error}")))?;
+) -> Result<(), InitError> {
+    let unfit = |reason: String| unfit(package.manifest_path.as_std_path(), reason);
     let has = |name: &str, kinds: &[DependencyKind]| {
         package.dependencies.iter().any(|known| known.name == name && kinds.contains(&known.kind))
     };
@@ -39,7 +53,7 @@ pub(super) fn edit(
         // The hooks would otherwise bring Bevy into the builds that leave it out.
         if !features.enablers.is_empty() {
             hooks.insert("optional", true.into());
-            enable_hooks_with_bevy(&mut manifest, features)
+            enable_hooks_with_bevy(manifest, features)
                 .ok_or_else(|| unfit("`features` is not a table of lists".into()))?;
         }
         dependencies.push(("dependencies", HOOKS, hooks));
@@ -54,13 +68,12 @@ pub(super) fn edit(
     if !has(HARNESS, &[Normal, Development]) {
         dependencies.push(("dev-dependencies", HARNESS, origin.dependency(HARNESS)?));
     }
-    let is_first_time = !dependencies.is_empty();
     for (section, name, dependency) in dependencies {
         let platform = features
             .key
             .as_deref()
             .filter(|_| name == HOOKS)
-            .and_then(|key| only_platform_with(&manifest, key));
+            .and_then(|key| only_platform_with(manifest, key));
         let table = match platform {
             Some(platform) => &mut manifest["target"][platform][section],
             None => manifest.entry(section).or_insert_with(toml_edit::table),
@@ -70,22 +83,8 @@ pub(super) fn edit(
         let dependency = version_alone.unwrap_or(Value::InlineTable(dependency));
         table.ok_or_else(|| unfit(format!("`{section}` is not a table")))?.insert(name, value(dependency));
     }
-    add_test_target(&mut manifest, &features.to_build)
-        .ok_or_else(|| unfit("`test` is not written as [[test]] tables".into()))?;
-
-    let mut edited = manifest.to_string();
-    if let Some(tables) = profile.filter(|_| is_first_time && !manifest.contains_key("profile")) {
-        edited.push('\n');
-        for line in advice::PROFILE_REASON.lines().chain(tables.lines()) {
-            edited += format!("# {line}").trim_end();
-            edited.push('\n');
-        }
-    }
-    if text.contains("\r\n") {
-        edited = edited.replace("\r\n", "\n").replace('\n', "\r\n");
-    }
-    let offers_profile = advice::PROFILE_REASON.lines().all(|line| edited.contains(line));
-    Ok(Edited { text: edited, offers_profile })
+    add_test_target(manifest, &features.to_build)
+        .ok_or_else(|| unfit("`test` is not written as [[test]] tables".into()))
 }
 
 /// The `[target.…]` table that has the dependency `key`, if no other table has.
