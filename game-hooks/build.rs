@@ -1,4 +1,4 @@
-//! Gives short names to the combinations of features that the source tests for.
+//! Gives short names to the combinations of features and settings that the source tests for.
 
 fn main() {
     let has = |feature: &str| std::env::var_os(format!("CARGO_FEATURE_{feature}")).is_some();
@@ -8,6 +8,8 @@ fn main() {
     let aliases = [
         ("web", is_web),
         ("pins_entropy", has("PIN_ENTROPY") && !has("INERT") && (is_linux || is_web)),
+        // A profile that optimises the engine covers this crate too, whether with `"*"` or as `retake init` writes it.
+        ("unoptimised", std::env::var("OPT_LEVEL").is_ok_and(|level| level == "0")),
         ("egui", has("BEVY_EGUI_0_42")),
         ("reflect", has("REFLECT_0_19") != has("REFLECT_0_20")),
         ("engine", engine && has("REFLECT_0_19") != has("REFLECT_0_20")),

@@ -15,6 +15,7 @@ mod explore;
 mod failure;
 mod film;
 pub mod known_folders;
+mod profile;
 mod report;
 mod request;
 mod search;
@@ -28,6 +29,7 @@ use serde::de::DeserializeOwned;
 pub use self::explore::{Brief, Button, ExploreNews, Exploring, Fact, Instruction, Reading, Sighting};
 pub use self::failure::{Failure, Problem, Site, TypeRole};
 pub use self::film::{Filming, Holdings, Outline, Paint, Shape, Still, TracePlan};
+pub use self::profile::{FrameTime, Timings, Work};
 pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture, Report, Samples, Summary};
 #[doc(hidden)]
 pub use self::request::Request as Order;
@@ -41,7 +43,7 @@ use crate::lean::EncodedReplay;
 /// The harness goes on serving games of earlier versions, so a change may only append: fields at the end
 /// of [`Request`], which such a game does not read, and variants at the end of an enum. See
 /// [`Request::least_version`].
-pub const VERSION: u32 = 7;
+pub const VERSION: u32 = 8;
 
 /// Holds the name of the harness's server. A game without it is being played in the ordinary way.
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";

@@ -1,7 +1,7 @@
 //! The adapter for Bevy.
 //!
 //! Imports run down this list and never up: `plugin`, `modes`, `driver`, `config`, `world`, `render`,
-//! `platform`, `determinism`, `logging`, `compat`.
+//! `platform`, `determinism`, `timing`, `logging`, `compat`.
 
 mod compat;
 mod config;
@@ -13,6 +13,7 @@ mod platform;
 mod plugin;
 #[cfg(feature = "render")]
 mod render;
+mod timing;
 mod world;
 
 pub use self::config::{External, RecentRuns, RecordedRun};

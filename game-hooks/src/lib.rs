@@ -72,6 +72,8 @@ mod page;
 #[cfg(reflect)]
 mod player;
 #[cfg(reflect)]
+mod profile;
+#[cfg(reflect)]
 mod record;
 #[cfg(reflect)]
 mod run;
@@ -83,6 +85,8 @@ mod search;
 mod stage;
 #[cfg(reflect)]
 mod state;
+#[cfg(reflect)]
+mod stopwatch;
 #[cfg(reflect)]
 mod value;
 

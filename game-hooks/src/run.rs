@@ -12,10 +12,12 @@ use crate::host;
 use crate::link::Link;
 use crate::log::Log;
 use crate::player::{Frame, LastUpdate, Player, Status};
+use crate::profile::Profiler;
 use crate::scout::Scout;
 use crate::search::Searcher;
 use crate::stage::Stage;
 use crate::state::dump::{self, Detail};
+use crate::stopwatch::{self, Account};
 
 pub(crate) struct Run {
     pub(crate) player: Player,
@@ -31,6 +33,7 @@ pub(crate) struct Run {
     filmer: Option<Filmer>,
     searcher: Option<Searcher>,
     scout: Option<Scout>,
+    profiler: Option<Profiler>,
     /// The engine's, for when the game is copied.
     pub(crate) threads: Threads,
     /// How long [`Self::play`] may wait for a shell's command. `None` for as long as it takes.
@@ -50,6 +53,7 @@ impl Run {
         let filmer = request.filming.clone().map(|filming| Filmer::new(filming, &request.replay.settings));
         let searcher = request.searching.map(|searching| Searcher::new(searching, request.screen));
         let scout = Scout::of(&request);
+        let profiler = request.profiling.then(Profiler::start);
         let mut player = Player::new(request);
         player.entropy_pinned = crate::entropy::is_pinned();
         Self {
@@ -64,6 +68,7 @@ impl Run {
             filmer,
             searcher,
             scout,
+            profiler,
             threads: Threads::NONE,
             patience: None,
         }
@@ -80,6 +85,7 @@ impl Run {
 
     /// Plays what is due before the next Update. It gives a paused frame only when its patience has run out.
     pub(crate) fn play(&mut self, stage: &mut dyn Stage) -> Frame {
+        self.profiler.iter_mut().for_each(|profiler| profiler.begin_frame(self.player.frame(), &self.link));
         self.searcher
             .iter_mut()
             .for_each(|searcher| searcher.before_frame(&mut self.player, &self.link, self.threads));
@@ -89,14 +95,14 @@ impl Run {
             if self.is_paused && !self.obey(stage) {
                 return Frame { paused: true, ..Frame::default() };
             }
-            let frame = self.step(stage, None);
+            let frame = Account::REPLAY.charge(|| self.step(stage, None));
             self.is_paused = frame.paused;
             if !frame.paused {
                 break frame;
             }
         };
         if let Some(due) = &mut self.pace {
-            host::sleep(due.saturating_sub(host::now()));
+            stopwatch::leave_out(|| host::sleep(due.saturating_sub(host::now())));
             // After a stall it goes on from there, and does not rush to catch up.
             *due = (*due + frame.step).max(host::now());
         }
@@ -115,18 +121,22 @@ impl Run {
             Some(Command::Look) => {
                 self.link.send(&Report::State(dump::world(stage, self.player.frame(), Detail::Everything)));
             }
-            Some(Command::End | Command::Try { .. } | Command::Explore(_)) => self.player.stop_pausing(),
+            Some(Command::End | Command::Try { .. } | Command::Explore(_) | Command::Resume) => {
+                self.player.stop_pausing()
+            }
             None => return false,
         }
         true
     }
 
     pub(crate) fn game_quit(&mut self, stage: &mut dyn Stage, code: i32) {
+        self.profiler.iter_mut().for_each(Profiler::end_frame);
         self.step(stage, Some(code));
     }
 
     /// Sends the last message.
     pub(crate) fn finish(&mut self, stage: &dyn Stage) {
+        self.profiler.iter_mut().for_each(|profiler| profiler.finish(&self.link));
         let closing = self.closing.take().unwrap_or_else(|| self.player.closing_reports(stage));
         self.player.take_reports().iter().chain(&closing).for_each(|report| self.link.send(report));
         crate::fork::end_if_copy(0);

@@ -9,6 +9,7 @@ mod init;
 mod inspect;
 mod lead_in;
 mod play;
+mod profile;
 mod record;
 mod repair;
 mod report;
@@ -56,6 +57,8 @@ enum Command {
     Shell(Box<shell::Args>),
     /// Find out whether a replay is deterministic, and if not, why
     Doctor(doctor::Args),
+    /// Time a replay: each system's share, the slowest frames, and what is slower than in another build
+    Profile(Box<profile::Args>),
     /// Make a failing replay as short as it can be while it fails in the same way
     Shrink(Box<shrink::Args>),
     /// Change the timing of replays' input until their checks hold again
@@ -84,6 +87,7 @@ impl Command {
             Self::Film(args) => film::run(*args),
             Self::Shell(args) => shell::run(*args),
             Self::Doctor(args) => doctor::run(args),
+            Self::Profile(args) => profile::run(*args),
             Self::Shrink(args) => shrink::run(*args),
             Self::Repair(args) => repair::run(*args),
             Self::Explore(args) => explore::run(*args),

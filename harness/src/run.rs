@@ -9,6 +9,7 @@ mod repeat;
 mod second_run;
 mod select;
 mod serial;
+mod slowness;
 mod trial;
 
 use std::fs::File;
@@ -22,6 +23,8 @@ use self::history::History;
 use self::progress::Progress;
 pub(crate) use self::select::Selection;
 pub(crate) use self::serial::lock_if_serial;
+use self::slowness::Slowness;
+pub(crate) use self::slowness::UNOPTIMISED_ADVICE;
 use crate::discover::Test;
 use crate::launch::{BrowserChoice, Game};
 use crate::options::RunOptions;
@@ -61,6 +64,7 @@ struct Run {
     reporter: Reporter,
     connections: Connections,
     progress: Progress,
+    slowness: Slowness,
     history: Mutex<History>,
     /// The test whose failure has ended a run with `--fail-fast`.
     first_failure: OnceLock<String>,
@@ -112,6 +116,7 @@ impl RunConfig {
             reporter,
             connections: Connections::default(),
             progress: Progress::new(is_pretty && !self.options.shows_output()),
+            slowness: Slowness::default(),
             history: Mutex::new(history),
             first_failure: OnceLock::new(),
             error: OnceLock::new(),
@@ -132,6 +137,10 @@ impl RunConfig {
             _ if closing.is_empty() => {}
             FormatSetting::Json => say_aside!("{}", closing.trim_end()),
             FormatSetting::Pretty | FormatSetting::Terse => say!("{}", closing.trim_end()),
+        }
+        // Under nextest each test is a run, and would say it again.
+        if let Some(advice) = run.slowness.advice().filter(|_| !nextest::is_running()) {
+            say_aside!("{advice}");
         }
         match Arc::into_inner(run).and_then(|run| run.error.into_inner()) {
             Some(error) => Err(error),

@@ -55,6 +55,10 @@ pub enum Report {
     Search(super::SearchNews),
     /// What [`Request::exploring`](super::Request::exploring) asked for.
     Explore(super::ExploreNews),
+    /// What [`Request::profiling`](super::Request::profiling) asked for.
+    Timings(Box<super::Timings>),
+    /// The game's dependencies were built with no optimisation.
+    Unoptimised,
 }
 
 /// A line of the game's log.

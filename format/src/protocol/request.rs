@@ -51,6 +51,8 @@ pub struct Request {
     pub exploring: Option<super::Exploring>,
     /// The suite's screen.
     pub screen: Screen,
+    /// Time each frame and each system.
+    pub profiling: bool,
 }
 
 /// The screen that a suite asks for, such as a phone's. The default asks for none.
@@ -98,7 +100,7 @@ pub enum Remembered {
     F64(f64),
 }
 
-/// What the harness may send to a game that waits: under [`Mode::Shell`], in a search or in an exploration.
+/// What the harness may send to a game that waits: under [`Mode::Shell`], in a search, an exploration or a profile.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
     /// Play these events as if they stood below those so far.
@@ -116,6 +118,8 @@ pub enum Command {
     },
     /// In an exploration.
     Explore(super::Instruction),
+    /// In a profile: play the next frames.
+    Resume,
 }
 
 impl Request {
@@ -141,6 +145,7 @@ impl Request {
             searching: None,
             exploring: None,
             screen: Screen::default(),
+            profiling: false,
         }
     }
 
@@ -154,6 +159,7 @@ impl Request {
     /// overlook a field, or fail to read an event.
     pub fn least_version(&self) -> u32 {
         let of_fields = match self.mode {
+            _ if self.profiling => 8,
             _ if self.screen != Screen::default() => 7,
             _ if self.exploring.is_some() => 6,
             _ if self.searching.is_some() => 5,

@@ -68,12 +68,12 @@ fn keys_keep_their_numbers() {
 #[test]
 fn a_request_without_new_features_starts_with_the_bytes_of_version_1() {
     for (bytes, meaning) in messages(1, "request") {
-        let request: Request = decode(&[&bytes[..], &[0; 13]].concat());
+        let request: Request = decode(&[&bytes[..], &[0; 14]].concat());
         let fields = meaning.strip_prefix("Order").and_then(|rest| rest.strip_suffix(" }")).unwrap();
         assert_eq!(
             format!("{request:?}"),
             format!(
-                "Request{fields}, display: false, render_world: false, dependencies: [], id_shift: 0, sequel: {:?}, filming: None, searching: None, exploring: None, screen: {:?} }}",
+                "Request{fields}, display: false, render_world: false, dependencies: [], id_shift: 0, sequel: {:?}, filming: None, searching: None, exploring: None, screen: {:?}, profiling: false }}",
                 Sequel::default(),
                 Screen::default()
             )

@@ -8,7 +8,7 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use bevy::time::{TimeReceiver, TimeUpdateStrategy};
 use retake_format::input::Input;
-use retake_format::protocol::{Mode, Problem, Request};
+use retake_format::protocol::{Mode, Problem, Report, Request};
 
 use super::config::{Config, ReseedHook};
 use super::determinism::entity_ids::Numbering;
@@ -23,6 +23,7 @@ use super::world::{Effects, Evidence, Lookup, WorldStage, send};
 use crate::player::Frame;
 use crate::run::Run;
 use crate::stage::ObjectId;
+use crate::stopwatch::Account;
 use crate::{ReplayContext, link};
 
 pub(super) struct Driver {
@@ -71,6 +72,9 @@ impl Driver {
         let late_tasks = request.probe.late_tasks.into();
         let mut run = Run::new(request);
         run.threads = tasks::THREADS;
+        if cfg!(unoptimised) {
+            run.link.send(&Report::Unoptimised);
+        }
         Self {
             devices: Devices::new(app),
             backend,
@@ -165,9 +169,11 @@ impl Driver {
     /// asks for. The caller clears the world's trackers.
     pub(super) fn update(&mut self, world: &mut World, inputs: &[Input], step: Duration) -> Option<AppExit> {
         #[cfg(feature = "render")]
-        self.effects.renderer.iter_mut().for_each(|renderer| renderer.before_update(world));
-        self.deliver(world, inputs);
-        self.order.pin_schedules(world);
+        self.effects.renderer.iter_mut().for_each(|it| Account::RENDERER.charge(|| it.before_update(world)));
+        Account::REPLAY.charge(|| {
+            self.deliver(world, inputs);
+            self.order.pin_schedules(world);
+        });
         *world.get_resource_or_init() = TimeUpdateStrategy::ManualDuration(step);
         #[cfg(feature = "ui")]
         self.picking.advance(world, step);
@@ -177,7 +183,10 @@ impl Driver {
                 self.sub_apps.update(world, &self.order);
             });
             #[cfg(feature = "render")]
-            self.effects.renderer.iter_mut().for_each(|renderer| renderer.after_update(world));
+            self.effects
+                .renderer
+                .iter_mut()
+                .for_each(|it| Account::RENDERER.charge(|| it.after_update(world)));
         });
         self.updates = Some(self.frame() + 1);
         if self.frame().is_multiple_of(self.late_tasks + 1) {

@@ -128,7 +128,16 @@ impl SingleReplay {
     }
 
     pub(crate) fn launch(&self, request: Request) -> Launch<'_> {
-        let mut launch = Launch::new(&self.game, &self.suite.settings, request);
+        self.launch_in(&self.game, request)
+    }
+
+    pub(crate) fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// For another build of the game.
+    pub(crate) fn launch_in<'a>(&'a self, game: &'a Game, request: Request) -> Launch<'a> {
+        let mut launch = Launch::new(game, &self.suite.settings, request);
         launch.connect_timeout = self.connect_timeout.unwrap_or(launch.connect_timeout);
         launch
     }

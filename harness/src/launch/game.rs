@@ -37,7 +37,11 @@ pub(crate) struct CargoStart {
 impl Game {
     /// The game that plays the replays of `suite`.
     pub(crate) fn for_suite(&self, suite: &Suite) -> Self {
-        let Some(exe) = &suite.game else { return self.clone() };
+        suite.game.as_deref().map_or_else(|| self.clone(), |exe| self.other_build(exe))
+    }
+
+    /// Another executable, in this one's surroundings unless it has its assets beside it.
+    pub(crate) fn other_build(&self, exe: &Path) -> Self {
         let mut exe = paths::absolute(exe);
         if !exe.exists() {
             // So that one suite file serves on Windows and on the web too.

@@ -87,6 +87,7 @@ impl Needs {
 
     fn of_version(request: &Request, least_version: u32) -> Self {
         let feature = match (request.display, request.render_world) {
+            _ if request.profiling => "`retake profile`",
             _ if request.screen != Screen::default() => "the suite's `window`, `scale` or `touch`",
             _ if request.exploring.is_some() => "`retake explore`",
             _ if request.searching.is_some() => "`retake shrink` or `retake repair`",

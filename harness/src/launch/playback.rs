@@ -71,6 +71,8 @@ pub(crate) struct Playback {
     pub(crate) connected: bool,
     /// Of the protocol, once it has connected.
     pub(crate) version: u32,
+    /// Whether it has said that its engine was built with no optimisation.
+    pub(crate) is_unoptimised: bool,
     /// Those that came before any panic.
     pub(crate) failures: Vec<Failure>,
     pub(crate) held_later: Vec<(Place, u64)>,
@@ -110,6 +112,7 @@ impl Playback {
             exe,
             connected: false,
             version: 0,
+            is_unoptimised: false,
             failures: Vec::new(),
             held_later: Vec::new(),
             log: VecDeque::new(),
@@ -233,7 +236,9 @@ impl Playback {
             | Report::Remembered(..)
             | Report::PartEnded
             | Report::Paused(_)
-            | Report::Still(_) => {}
+            | Report::Still(_)
+            | Report::Timings(_) => {}
+            Report::Unoptimised => self.is_unoptimised = true,
             Report::Played(_) if self.summary.as_ref().is_some_and(|summary| summary.exit.is_some()) => {}
             Report::Played(summary) => self.summary = Some(*summary),
             Report::IfExits(_) if self.finished => {}

@@ -114,6 +114,7 @@ impl Run {
         };
 
         let mut playback = play()?;
+        self.slowness.note(suite, &playback);
         outcome.skipped = self.connections.note(suite, &test.name, &playback);
         if outcome.skipped.is_some() {
             return Ok(None);

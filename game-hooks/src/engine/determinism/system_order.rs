@@ -12,8 +12,7 @@ use bevy::ecs::component::ComponentId;
 use bevy::ecs::schedule::graph::{DiGraph, Direction};
 use bevy::ecs::schedule::{
     AmbiguousSystemConflictsWarning, ConflictingSystems, FlattenedDependencies, LogLevel, NodeId,
-    ScheduleBuildError, ScheduleBuildPass, ScheduleBuildWarning, ScheduleGraph, SingleThreadedExecutor,
-    SystemKey, SystemSetKey,
+    ScheduleBuildError, ScheduleBuildPass, ScheduleBuildWarning, ScheduleGraph, SystemKey, SystemSetKey,
 };
 use bevy::platform::hash::FixedHasher;
 use bevy::prelude::*;
@@ -22,6 +21,7 @@ use xxhash_rust::xxh64::xxh64;
 
 use crate::engine::compat::names::is_engine;
 use crate::engine::compat::version;
+use crate::engine::timing;
 
 /// Two systems with no order of their own, and what they contend for.
 #[derive(Debug)]
@@ -58,8 +58,9 @@ impl SystemOrder {
             }
             let is_new = schedule.graph().system_sets.get_key(pinned).is_none();
             if is_new {
-                schedule.configure_sets(Pinned).set_executor(SingleThreadedExecutor::new());
+                timing::set_executor(schedule.configure_sets(Pinned));
             }
+            timing::time_new_systems(schedule);
             // The game may turn detection on after the schedule was pinned. A second pass replaces the first.
             let detection = schedule.get_build_settings().ambiguity_detection;
             if is_new || detection != LogLevel::Ignore {

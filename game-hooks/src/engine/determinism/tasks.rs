@@ -23,6 +23,7 @@ use self::threads::Thread;
 use self::wait::{LOOK_EVERY, Stuck, Wait};
 use crate::engine::logging::hint;
 use crate::fork::Threads;
+use crate::stopwatch::Account;
 
 static RUNNER: Mutex<Option<Runner>> = Mutex::new(None);
 /// Odd while a frame of the game runs. It changes at each step of Retake's loop.
@@ -99,7 +100,7 @@ pub(crate) fn while_game_runs<R>(game: impl FnOnce() -> R) -> R {
 /// Returns when every task that was ready has had its turn, and every load has finished.
 pub(crate) fn settle() {
     let mut runner = RUNNER.lock().unwrap_or_else(PoisonError::into_inner);
-    warn_of(runner.as_mut().map_or(0, Runner::poll_pools));
+    warn_of(Account::TASKS.charge(|| runner.as_mut().map_or(0, Runner::poll_pools)));
     // What the monitor has seen of this wait is out of date.
     PHASE.fetch_add(2, Ordering::Relaxed);
 }
