@@ -29,7 +29,7 @@ mod xml;
 pub use self::escape::attribute_value;
 pub use self::packed::{PACKED_EXTENSION, is_packed_path, pack};
 pub use self::read::{
-    Document, is_strip, load, load_lean, load_replay, load_suite, parse_frames, parse_replay,
+    Document, is_strip, is_suite, load, load_lean, load_replay, load_suite, parse_frames, parse_replay,
     parse_wall_time, unpack,
 };
 pub use self::rewrite::{Edit, changed_include, retime, rewrite};

@@ -113,13 +113,22 @@ pub fn load_suite(path: &Path) -> Result<Suite, Invalid> {
 
 /// Whether the file's root is `<EventStrip>`. It reads only as far as it must, and validates nothing.
 pub fn is_strip(path: &Path) -> bool {
+    has_root(path, "EventStrip")
+}
+
+/// As [`is_strip`], for `<Suite>`.
+pub fn is_suite(path: &Path) -> bool {
+    has_root(path, "Suite")
+}
+
+fn has_root(path: &Path, wanted: &str) -> bool {
     // The second try is for a root below a very long comment.
     for most in [4096, limits::FILE_BYTES] {
         let bytes =
             files::read_start(path, most, false).ok().filter(|bytes| !crate::packed::is_packed(bytes));
         let Some(bytes) = bytes else { break };
         match xml::root_name(&xml::decode(&bytes).text) {
-            Some(name) => return name.eq_ignore_ascii_case("EventStrip"),
+            Some(name) => return name.eq_ignore_ascii_case(wanted),
             None if bytes.len() < most => break,
             None => {}
         }

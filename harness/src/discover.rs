@@ -196,7 +196,7 @@ impl Discovery {
             self.add_suite_folder(path, &suites::in_folder(path), folders);
         } else if let Some(suite) = suites.iter().find(|suite| suite.path.as_ref() == Some(path)) {
             self.add_suite(suite, folders);
-        } else if path.is_file()
+        } else if retake_format::is_suite(path)
             && let Ok(settings) = retake_format::load_suite(path)
         {
             self.add_suite(&SuiteFile::new(path, Ok(settings)), folders);

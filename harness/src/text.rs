@@ -30,7 +30,7 @@ pub(crate) fn output_line(line: &str) -> String {
 
 /// At most `most` characters, and an ellipsis if there were more.
 pub(crate) fn cut(text: &str, most: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(most) {
+    match (text.len() > most).then(|| text.char_indices().nth(most)).flatten() {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
         None => text.into(),
     }

@@ -3,10 +3,9 @@
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Borrow;
 use std::process::ExitStatus;
 
-use retake_format::model::{Action, Event, Replay, Settings};
+use retake_format::model::{Action, Replay};
 use retake_format::protocol::{Failure, LogLine, Problem, Site, Summary};
 
 use crate::launch::{Ending, Playback};
@@ -25,15 +24,19 @@ pub(crate) struct Demands {
 impl Demands {
     pub(crate) fn of(replay: &Replay, is_played_in_full: bool) -> Self {
         let checks = is_played_in_full.then(|| replay.check_count());
-        Self::new(&replay.settings, checks, replay.events())
+        Self::new(replay, checks)
     }
 
-    fn new(settings: &Settings, checks: Option<u64>, events: impl Iterator<Item: Borrow<Event>>) -> Self {
-        let exit_codes = events.filter_map(|event| {
-            let Action::CheckExit { code, .. } = event.borrow().action else { return None };
+    fn new(replay: &Replay, checks: Option<u64>) -> Self {
+        let exit_codes = replay.events().filter_map(|event| {
+            let Action::CheckExit { code, .. } = event.action else { return None };
             Some(code)
         });
-        Self { checks, is_known_failure: settings.known_failure.is_some(), exit_codes: exit_codes.collect() }
+        Self {
+            checks,
+            is_known_failure: replay.settings.known_failure.is_some(),
+            exit_codes: exit_codes.collect(),
+        }
     }
 
     /// A game that has failed no longer announces its exit, so the exit is held against the replay itself.
@@ -74,8 +77,8 @@ pub(crate) fn objections<'a>(demands: &Demands, playback: &'a Playback) -> Vec<O
 
 /// The [`objections`] to a test, in words.
 pub(crate) fn faults(context: TestContext<'_>, playback: &Playback) -> Vec<Fault> {
-    let demands =
-        Demands::new(&context.loaded.replay.settings, Some(context.check_count()), context.events());
+    // An outline has the exits too.
+    let demands = Demands::new(&context.loaded.replay, Some(context.check_count()));
     let objections = objections(&demands, playback);
     let mut faults = Vec::from_iter(objections.into_iter().map(|it| fault(context, playback, it)));
     faults.iter_mut().for_each(|fault| fault.add_hints(&playback.hints));

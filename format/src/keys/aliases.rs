@@ -1,5 +1,8 @@
 //! What people call keys.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use super::KeyCode;
 
 #[rustfmt::skip]
@@ -14,6 +17,12 @@ const ALIASES: &[(&str, &str)] = &[
     ("PgUp", "PageUp"), ("PgDn", "PageDown"),
 ];
 
+static BY_LOWERCASE_WORD: LazyLock<BTreeMap<String, KeyCode>> = LazyLock::new(|| {
+    let aliases = ALIASES.iter().filter_map(|(alias, name)| Some((*alias, KeyCode::named(name)?)));
+    let words = KeyCode::all().map(|key| (key.name(), key)).chain(aliases);
+    words.map(|(word, key)| (word.to_ascii_lowercase(), key)).collect()
+});
+
 impl KeyCode {
     /// The key that a file means by `word`, in any letter case: a [name](Self::name), what the key
     /// types without Shift on a US layout (`A`, `1`, `/`), or a common word (`Up`, `Esc`, `Ctrl`).
@@ -23,11 +32,7 @@ impl KeyCode {
             let (key, shift) = Self::typing(char::from(character.to_ascii_lowercase()))?;
             return (!shift && character.is_ascii_graphic()).then_some(key);
         }
-        let word = word.replace(' ', "");
-        match ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(&word)) {
-            Some((_, name)) => Self::named(name),
-            None => Self::all().find(|key| key.name().eq_ignore_ascii_case(&word)),
-        }
+        BY_LOWERCASE_WORD.get(&word.replace(' ', "").to_ascii_lowercase()).copied()
     }
 
     /// What a person would call it, and [`parse`](Self::parse) reads back: `A`, `1`, `Up`, `Space`.
