@@ -54,6 +54,30 @@ pub(crate) const WINIT_CURSORS: Patch = Patch::new(Correctness, "bevy_winit::sys
 pub(crate) const WINIT_FOCUS: Patch =
     Patch::new(Correctness, "bevy_winit::system::check_keyboard_focus_lost");
 
+/// A plugin's system that spawns tasks, and another that blocks on them later in the frame.
+pub(crate) struct Handoff {
+    pub(crate) spawner: Patch,
+    /// The resource that holds the tasks. The spawner changes it only to add one.
+    pub(crate) list: Pattern,
+    pub(crate) waiter: Patch,
+}
+
+macro_rules! collider_trees_of {
+    ($avian:literal) => {
+        Handoff {
+            spawner: Patch::new(Speed, concat!($avian, "::collider_tree::optimization::optimize_trees")),
+            list: Pattern(concat!($avian, "::collider_tree::optimization::OptimizationTasks")),
+            waiter: Patch::new(
+                Speed,
+                concat!($avian, "::collider_tree::optimization::block_on_optimize_trees"),
+            ),
+        }
+    };
+}
+
+/// Those of avian 0.7, which the trials check.
+pub(crate) const HANDOFFS: [Handoff; 2] = [collider_trees_of!("avian2d"), collider_trees_of!("avian3d")];
+
 table!(TYPES: Pattern {
     STATE = Pattern("bevy_state::state::resources::State<*>");
     MESSAGE_QUEUE = Pattern("bevy_ecs::message::messages::Messages<*>");

@@ -22,7 +22,7 @@ pub(crate) enum Purpose {
     Correctness,
 }
 
-/// Some of the engine's systems, in whichever schedules they are.
+/// Some systems of the engine, or one of a plugin, in whichever schedules they are.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Patch {
     purpose: Purpose,
@@ -30,12 +30,13 @@ pub(crate) struct Patch {
 }
 
 impl Patch {
-    pub(super) const fn new(purpose: Purpose, systems: &'static str) -> Self {
+    pub(crate) const fn new(purpose: Purpose, systems: &'static str) -> Self {
         Self { purpose, systems: Pattern(systems) }
     }
 
     pub(super) fn matches(self, name: &str) -> bool {
-        self.systems.matches(name) && is_engine(name)
+        // A pattern with a star could fit a plugin's system too.
+        self.systems.0 == name || self.systems.matches(name) && is_engine(name)
     }
 
     fn for_each(self, world: &mut World, mut change: impl FnMut(&mut Systems, SystemKey)) {
@@ -70,7 +71,6 @@ impl Patch {
     }
 
     /// Gives each system one more run condition.
-    #[cfg(feature = "render")]
     pub(crate) fn run_only_if<Marker>(
         self,
         world: &mut World,

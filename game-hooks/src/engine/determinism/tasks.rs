@@ -6,6 +6,7 @@
 
 #[cfg(target_os = "linux")]
 mod file_pool;
+mod foreseen;
 mod runner;
 mod threads;
 mod wait;
@@ -17,6 +18,7 @@ use std::time::Duration;
 use bevy::log::warn;
 use bevy::tasks::{AsyncComputeTaskPool, ComputeTaskPool, IoTaskPool, TaskPool, TaskPoolBuilder};
 
+pub(crate) use self::foreseen::settle_before_known_waits;
 pub(crate) use self::runner::Loading;
 use self::runner::Runner;
 use self::threads::Thread;

@@ -143,6 +143,7 @@ impl Plugin for TakeOver {
         }
         if tasks::are_pinned() {
             compat::dirty_trees::mark_on_one_thread(app.world_mut());
+            tasks::settle_before_known_waits(app.world_mut());
         }
         let effects = Effects {
             calls: plan.config.calls.clone(),

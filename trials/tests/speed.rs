@@ -1,0 +1,59 @@
+//! What Retake does and says for the sake of speed, in games that are not optimised.
+
+use std::process::{Command, ExitCode};
+use std::{env, fs};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use tempfile::TempDir;
+
+/// A test cannot name another package's binary, so with this variable set, this one is the command.
+const AS_RETAKE: &str = "TRIALS_AS_RETAKE";
+const ROLL: &str = r#"<Replay><Checksums every="1"/><Key frame="40" key="D" duration="40"/></Replay>"#;
+
+fn main() -> ExitCode {
+    if env::var_os(AS_RETAKE).is_some() {
+        return retake::command_line();
+    }
+    let trials = vec![
+        Trial::test("the_speed_patches_change_no_state_of_avian", the_speed_patches_change_no_state_of_avian),
+        Trial::test("a_profile_names_avians_systems", a_profile_names_avians_systems),
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+/// Runs the command on `roll.xml` in avian's suite. It must succeed.
+fn retake(folder: &TempDir, arguments: &[&str], patches: &str) -> String {
+    let mut retake = Command::new(env::current_exe().unwrap());
+    retake.args(arguments).args([
+        "roll.xml",
+        "--suite",
+        concat!(env!("CARGO_MANIFEST_DIR"), "/suites/avian.xml"),
+    ]);
+    retake.env(AS_RETAKE, "1").env("RETAKE_GAME", env!("CARGO_BIN_EXE_trials")).env_remove("RETAKE_BLESS");
+    let output = retake.env("RETAKE_SPEED_PATCHES", patches).current_dir(folder).output().unwrap();
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{printed}");
+    printed
+}
+
+fn blessed() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("roll.xml"), ROLL).unwrap();
+    retake(&folder, &["run", "--bless"], "on");
+    folder
+}
+
+fn the_speed_patches_change_no_state_of_avian() -> Result<(), Failed> {
+    retake(&blessed(), &["run"], "off");
+    Ok(())
+}
+
+fn a_profile_names_avians_systems() -> Result<(), Failed> {
+    let printed = retake(&blessed(), &["profile", "--all", "--rounds", "1"], "on");
+    // A patch goes by these two names.
+    for system in ["optimize_trees", "block_on_optimize_trees"] {
+        assert!(printed.contains(&format!("avian2d::collider_tree::optimization::{system} (")), "{printed}");
+    }
+    assert!(printed.contains("is not optimised. `retake init --fast`"), "{printed}");
+    Ok(())
+}
