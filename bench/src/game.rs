@@ -1,4 +1,4 @@
-//! One scene in one of three loops.
+//! One scene in one of three loops. `full-game` is built of this file too.
 
 use std::time::Duration;
 
@@ -14,8 +14,8 @@ use bevy::time::TimeUpdateStrategy;
 use bevy::winit::WinitPlugin;
 use retake_hooks::{ReplayContext, Replayable};
 
+use crate::runner::{FRAMES_IN_A_TURN, Runner};
 use crate::scenes;
-use crate::turns::{FRAMES_IN_A_TURN, Runner};
 
 /// Frames that are not timed: assets load in them, and caches fill.
 pub(crate) const WARM_UP: u32 = 120;

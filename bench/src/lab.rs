@@ -1,7 +1,7 @@
 //! Starting the processes that are measured, each in a folder of its own.
 
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 use std::{env, fs, io};
@@ -11,8 +11,9 @@ use tempfile::TempDir;
 use crate::game::{FRAMES, RACE, RESULT};
 use crate::scenes::ARENA;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone)]
 pub(crate) struct Lab {
+    game: PathBuf,
     /// The seed that the bare loops get, so that replays play the same match.
     seed: u64,
     race: Option<SocketAddr>,
@@ -44,17 +45,19 @@ impl<'a> Suite<'a> {
 }
 
 impl Lab {
-    pub(crate) fn new() -> io::Result<Self> {
-        Ok(Self { seed: Self::default().without_retake("bare", "arena", 1)?.seed, race: None })
+    /// For an executable that has this scene.
+    pub(crate) fn new(game: PathBuf, scene: &str) -> io::Result<Self> {
+        let lab = Self { game, seed: 0, race: None };
+        Ok(Self { seed: lab.without_retake("bare", scene, 1)?.seed, ..lab })
     }
 
     /// Has its games ask for their turns at this address.
-    pub(crate) fn racing(self, address: SocketAddr) -> Self {
-        Self { race: Some(address), ..self }
+    pub(crate) fn racing(&self, address: SocketAddr) -> Self {
+        Self { race: Some(address), ..self.clone() }
     }
 
     pub(crate) fn without_retake(&self, the_loop: &str, scene: &str, frames: u32) -> io::Result<Reading> {
-        let (home, mut command) = (TempDir::new()?, Command::new(env::current_exe()?));
+        let (home, mut command) = (TempDir::new()?, Command::new(&self.game));
         // These make `pin-entropy` give every such run one seed. Nothing else of Retake is active in them.
         command.args(["game", the_loop, scene]).env("RETAKE_CONNECT", "").env("RETAKE_ENTROPY", "0");
         self.time(command.env("HOME", home.path()).env("XDG_CONFIG_HOME", home.path()), home.path(), frames)
@@ -76,7 +79,7 @@ impl Lab {
         let mut command = Command::new(env::current_exe()?);
         // Blessing takes checksums and pictures as a test does, and needs no earlier run.
         command.args(["run", "--bless", "--require-gpu", "--jobs", &jobs.to_string()]);
-        command.env(crate::AS_HARNESS, "1").env("RETAKE_GAME", env::current_exe()?);
+        command.env(crate::AS_HARNESS, "1").env("RETAKE_GAME", &self.game);
         self.time(&mut command, folder.path(), *frames)
     }
 

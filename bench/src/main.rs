@@ -1,17 +1,20 @@
 //! The benchmark: `cargo run -p retake-bench -- [--rounds N] [MEASURE…]`. docs/performance.md explains it.
 //!
 //! This one executable is also the game under test and the `retake` command, so that every loop that is
-//! compared runs the very same build of the engine.
+//! compared runs the very same build of the engine. Two more games need other builds: see [`outside`].
 
 mod cold;
 mod exploring;
 mod game;
 mod lab;
 mod measures;
+mod outside;
 mod project;
 mod recording;
+mod runner;
 mod scenes;
 mod searches;
+mod small_game;
 mod turns;
 
 use std::process::ExitCode;

@@ -5,17 +5,23 @@ use std::process::ExitCode;
 
 use crate::game::WARM_UP;
 use crate::lab::{Lab, Suite};
-use crate::turns::{self, Contestant, FRAMES_IN_A_TURN};
+use crate::outside::{Build, FULL_GAME, FULL_GAME_AT_LEVEL_3};
+use crate::runner::FRAMES_IN_A_TURN;
+use crate::small_game::{self, SHORT_TEST, SmallGame};
+use crate::turns::{self, Contestant};
 use crate::{exploring, searches};
 
 type Measure = fn(&Bench) -> io::Result<()>;
 /// A name, and how to get its seconds.
 type Subject<'a> = (&'a str, &'a dyn Fn() -> io::Result<f64>);
 
-const MEASURES: [(&str, Measure); 15] = [
+const MEASURES: [(&str, Measure); 19] = [
     ("arena", |bench| bench.frames("arena", 50)),
     ("crowd", |bench| bench.frames("crowd", 20)),
-    ("start", Bench::start),
+    ("start", |bench| bench.start("arena")),
+    ("full", Bench::full),
+    ("short", Bench::short),
+    ("long", Bench::long),
     ("screenshot", Bench::screenshot),
     ("cores", Bench::cores),
     ("scale", Bench::scale),
@@ -28,6 +34,7 @@ const MEASURES: [(&str, Measure); 15] = [
     ("explore", |_| exploring::planted()),
     ("clean", |_| exploring::clean()),
     ("cold", |_| crate::cold::measure()),
+    ("profiles", Bench::profiles),
 ];
 
 pub(crate) fn run(rounds: usize, chosen: &[&str]) -> ExitCode {
@@ -36,7 +43,7 @@ pub(crate) fn run(rounds: usize, chosen: &[&str]) -> ExitCode {
         eprintln!("usage: retake-bench [--rounds N] [{}]…", names.join("|"));
         return 2.into();
     }
-    let outcome = Lab::new().and_then(|lab| {
+    let outcome = std::env::current_exe().and_then(|exe| Lab::new(exe, "arena")).and_then(|lab| {
         let bench = Bench { lab, rounds };
         let mut measures = MEASURES.iter().filter(|(name, _)| chosen.is_empty() || chosen.contains(name));
         measures.try_for_each(|(_, measure)| measure(&bench))
@@ -53,6 +60,17 @@ pub(crate) fn run(rounds: usize, chosen: &[&str]) -> ExitCode {
 struct Bench {
     lab: Lab,
     rounds: usize,
+}
+
+const FULL_SCENE: &str = "the full game";
+
+fn full_game(build: Build) -> io::Result<Lab> {
+    Lab::new(build.binary("full-game")?, FULL_SCENE)
+}
+
+/// The last turn ends as the next frame begins.
+fn frames_of(turns: u32) -> u32 {
+    WARM_UP + turns * FRAMES_IN_A_TURN + 1
 }
 
 /// A key and a tagged check on each of so many frames.
@@ -90,9 +108,7 @@ impl Bench {
     }
 
     fn frames(&self, scene: &str, turns: u32) -> io::Result<()> {
-        let timed = turns * FRAMES_IN_A_TURN;
-        // The last turn ends as the next frame begins.
-        let frames = WARM_UP + timed + 1;
+        let frames = frames_of(turns);
         let without =
             |the_loop, race| self.lab.racing(race).without_retake(the_loop, scene, frames).map(drop);
         let with =
@@ -106,22 +122,72 @@ impl Bench {
             ("with a checksum a second", &|race| with(r#"<Checksums every="60"/>"#, race)),
             ("with a checksum a frame", &|race| with(r#"<Checksums every="1"/>"#, race)),
         ];
-        self.tabulate(&format!("A frame of {scene}"), &subjects.map(|(name, _)| name), || {
-            let seconds = turns::race(&subjects.map(|(_, contestant)| contestant), turns)?;
-            Ok(seconds.into_iter().map(|seconds| seconds / f64::from(timed)).collect())
+        self.race(&format!("A frame of {scene}"), &subjects, turns)
+    }
+
+    fn race(&self, title: &str, subjects: &[(&str, Contestant<'_>)], turns: u32) -> io::Result<()> {
+        let (names, contestants): (Vec<&str>, Vec<Contestant<'_>>) = subjects.iter().copied().unzip();
+        self.tabulate(title, &names, || {
+            let seconds = turns::race(&contestants, turns)?;
+            Ok(seconds.into_iter().map(|seconds| seconds / f64::from(turns * FRAMES_IN_A_TURN)).collect())
         })
+    }
+
+    fn full(&self) -> io::Result<()> {
+        let bench = Self { lab: full_game(FULL_GAME)?, rounds: self.rounds };
+        bench.frames(FULL_SCENE, 10)?;
+        bench.start(FULL_SCENE)
+    }
+
+    fn profiles(&self) -> io::Result<()> {
+        const TURNS: u32 = 10;
+        let [level_3, ours] = [full_game(FULL_GAME_AT_LEVEL_3)?, full_game(FULL_GAME)?];
+        let replay =
+            |lab: &Lab, race| lab.racing(race).replay(&Suite::of(FULL_SCENE, frames_of(TURNS), "")).map(drop);
+        let subjects: [(&str, Contestant<'_>); 2] = [
+            ("all dependencies at level 3", &|race| replay(&level_3, race)),
+            ("with `retake init --fast`", &|race| replay(&ours, race)),
+        ];
+        self.race("A replayed frame of the full game", &subjects, TURNS)
+    }
+
+    fn short(&self) -> io::Result<()> {
+        const FURTHER: u32 = 100;
+        let game = SmallGame::build()?;
+        let each =
+            |run: &dyn Fn(u32) -> io::Result<f64>| Ok((run(1 + FURTHER)? - run(1)?) / f64::from(FURTHER));
+        self.compare(
+            "Each further short test of the small game",
+            &[
+                ("bevy_playtest, in one process", &|| each(&|count| game.playtests(count))),
+                ("a process each, with 1 job", &|| each(&|count| game.replays(SHORT_TEST, count, 1))),
+                ("a process each, with 2 jobs", &|| each(&|count| game.replays(SHORT_TEST, count, 2))),
+            ],
+        )
+    }
+
+    fn long(&self) -> io::Result<()> {
+        const FRAMES: u32 = 10_000;
+        let (game, idle) = (SmallGame::build()?, format!(r#"<Replay frames="{FRAMES}"/>"#));
+        self.compare(
+            "A whole run of 10,000 frames of the small game",
+            &[
+                ("with no event", &|| game.replays(&idle, 1, 1)),
+                ("with a key and a check a frame", &|| game.replays(&small_game::busy_replay(FRAMES), 1, 1)),
+            ],
+        )
     }
 
     fn seconds(&self, suite: &Suite<'_>) -> io::Result<f64> {
         Ok(self.lab.replay(suite)?.seconds)
     }
 
-    fn start(&self) -> io::Result<()> {
+    fn start(&self, scene: &str) -> io::Result<()> {
         self.compare(
-            "One frame of arena, from start to exit",
+            &format!("One frame of {scene}, from start to exit"),
             &[
-                ("bare game", &|| Ok(self.lab.without_retake("bare", "arena", 1)?.seconds)),
-                ("a whole `retake run`, with reports", &|| self.seconds(&Suite::of("arena", 1, ""))),
+                ("bare game", &|| Ok(self.lab.without_retake("bare", scene, 1)?.seconds)),
+                ("a whole `retake run`, with reports", &|| self.seconds(&Suite::of(scene, 1, ""))),
             ],
         )
     }

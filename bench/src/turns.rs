@@ -4,10 +4,6 @@
 
 use std::io::{self, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::time::Instant;
-
-/// A turn holds one checksum of those taken each second.
-pub(crate) const FRAMES_IN_A_TURN: u32 = 60;
 
 /// Plays a game to its end, telling it where to ask for its turns.
 pub(crate) type Contestant<'a> = &'a (dyn Fn(SocketAddr) -> io::Result<()> + Sync);
@@ -42,25 +38,4 @@ fn give_turns(mut lines: Vec<TcpStream>, turns: u32) -> io::Result<Vec<f64>> {
         }
     }
     Ok(seconds)
-}
-
-/// The game's end of a race.
-pub(crate) struct Runner {
-    line: TcpStream,
-    began: Option<Instant>,
-}
-
-impl Runner {
-    pub(crate) fn join(address: &str) -> io::Result<Self> {
-        Ok(Self { line: TcpStream::connect(address)?, began: None })
-    }
-
-    /// Ends a turn, and waits for the next one or for the end of the race.
-    pub(crate) fn wait(&mut self) -> io::Result<()> {
-        if let Some(began) = self.began {
-            self.line.write_all(&began.elapsed().as_secs_f64().to_le_bytes())?;
-        }
-        self.began = (self.line.read(&mut [0])? > 0).then(Instant::now);
-        Ok(())
-    }
 }
