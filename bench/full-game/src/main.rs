@@ -1,4 +1,4 @@
-//! The full game in one of the benchmark's loops: `full-game game LOOP SCENE`. With no argument, in a window.
+//! The full game in one of the benchmark's loops: `full-game game LOOP SCENE`.
 
 #[path = "../../src/game.rs"]
 mod game;

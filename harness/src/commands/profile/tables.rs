@@ -45,8 +45,9 @@ pub(super) fn profile(profile: &Profile, context: TestContext<'_>, lists_all: bo
 
 fn shares(heading: &str, mut rows: Vec<(String, f64)>, whole: f64, least: f64) -> String {
     rows.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-    let rest = rows.split_off(rows.partition_point(|(_, share)| *share >= least));
-    if !rest.is_empty() {
+    let listed = rows.partition_point(|(_, share)| *share >= least);
+    if rows.len() > listed + 1 {
+        let rest = rows.split_off(listed);
         rows.push((format!("{} more, which --all lists", rest.len()), rest.iter().map(|(_, it)| it).sum()));
     }
     let row = |(name, share): (String, f64)| {
