@@ -63,13 +63,14 @@ fn trap_results(names: Query<&Name, Added<Name>>) {
 fn keep_a_match_going(world: &mut World) -> Result {
     let shared = world.resource::<AppTypeRegistry>().clone();
     let registry = shared.read();
-    let find = |name: &str| registry.get_with_short_type_path(name).ok_or("Arena has renamed a type");
-    let mut settings = world
-        .get_reflect_mut(resource_entity(world, find("Settings")?.type_id())?, find("Settings")?.type_id())?;
+    // The other games in this executable have types of the same short names.
+    let find = |path: &str| registry.get_with_type_path(path).ok_or("Arena has renamed a type");
+    let settings = find("arena::settings::Settings")?.type_id();
+    let mut settings = world.get_reflect_mut(resource_entity(world, settings)?, settings)?;
     for (field, value) in [("players", 4), ("bots", 3)] {
         *settings.path_mut::<usize>(field).map_err(|error| error.to_string())? = value;
     }
-    let screen = find("Screen")?;
+    let screen = find("arena::screen::Screen")?;
     let (convert, state) = screen
         .data::<ReflectFromReflect>()
         .zip(screen.data::<ReflectFreelyMutableState>())
