@@ -53,8 +53,8 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let games = [single.game().clone()].into_iter().chain(earlier);
     let mut builds =
         Vec::from_iter(games.map(|game| Build { game, rounds: Vec::new(), is_unoptimised: false }));
-    for _ in 0..args.rounds.get() {
-        play_round(&single, &mut builds)?;
+    for round in 0..args.rounds.get() {
+        play_round(&single, &mut builds, round)?;
     }
     let profiles = builds.iter().map(Build::profile).collect::<Result<Vec<Profile>, Error>>()?;
 
@@ -70,9 +70,9 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     Ok(Status::Success)
 }
 
-fn play_round(single: &SingleReplay, builds: &mut [Build]) -> Result<(), Error> {
+fn play_round(single: &SingleReplay, builds: &mut [Build], round: usize) -> Result<(), Error> {
     let launches = builds.iter().map(|build| launch(single, &build.game));
-    let played = turns::play(launches.collect())?;
+    let played = turns::play(launches.collect(), round)?;
     for (number, (build, (round, playback))) in builds.iter_mut().zip(played).enumerate() {
         if !has_passed(single, &playback) {
             if number > 0 && playback.ending != Ending::Interrupted {

@@ -11,7 +11,10 @@ use crate::launch::{Launch, LaunchError, Playback};
 type Played = Result<(Round, Playback), LaunchError>;
 
 /// Plays each to its end, with never two at work at once.
-pub(super) fn play(launches: Vec<Launch<'_>>) -> Result<Vec<(Round, Playback)>, LaunchError> {
+///
+/// A frame that follows another game's turn finds the caches cold. So a turn goes past every other pause, and the
+/// `round` decides which: each frame is then warm in some round.
+pub(super) fn play(launches: Vec<Launch<'_>>, round: usize) -> Result<Vec<(Round, Playback)>, LaunchError> {
     if launches.iter().any(Launch::must_run_alone) {
         return launches.into_iter().map(|launch| play_one(launch, || {})).collect();
     }
@@ -22,8 +25,11 @@ pub(super) fn play(launches: Vec<Launch<'_>>) -> Result<Vec<(Round, Playback)>, 
             players.push((go, pauses));
             threads.push(scope.spawn(move || take_turns(launch, &turns, &done)));
         }
+        let mut stretches = 1 + round % 2;
         while !players.is_empty() {
-            players.retain(|(go, pauses)| go.send(()).is_ok() && pauses.recv().is_ok());
+            let stretches = std::mem::replace(&mut stretches, 2);
+            players
+                .retain(|(go, pauses)| (0..stretches).all(|_| go.send(()).is_ok() && pauses.recv().is_ok()));
         }
         threads.into_iter().map(|it| it.join().unwrap_or_else(|panic| panic::resume_unwind(panic))).collect()
     })
