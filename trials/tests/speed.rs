@@ -8,7 +8,9 @@ use tempfile::TempDir;
 
 /// A test cannot name another package's binary, so with this variable set, this one is the command.
 const AS_RETAKE: &str = "TRIALS_AS_RETAKE";
-const ROLL: &str = r#"<Replay><Checksums every="1"/><Key frame="40" key="D" duration="40"/></Replay>"#;
+/// These checksums cover avian's insides, which hold entities' ids. The baseline makes those the same without the patches.
+const ROLL: &str =
+    r#"<Replay><Baseline/><Checksums every="1"/><Key frame="40" key="D" duration="40"/></Replay>"#;
 
 fn main() -> ExitCode {
     if env::var_os(AS_RETAKE).is_some() {
