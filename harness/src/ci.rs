@@ -1,6 +1,7 @@
 //! Printing on a CI server, which obeys commands that it finds in the log. No user's text may be one.
 
 use std::env;
+use std::io::Write;
 
 /// Prints a line to standard output, with no CI command in it.
 macro_rules! say {
@@ -10,6 +11,11 @@ macro_rules! say {
 /// The same, to standard error.
 macro_rules! say_aside {
     ($($format:tt)*) => { anstream::eprintln!("{}", $crate::ci::without_commands(&format!($($format)*))) };
+}
+
+/// As `say!`, for a long text. Its reader may be `head`, which closes the pipe when it has enough.
+pub(crate) fn print_listing(text: &str) {
+    let _ = anstream::stdout().write_all(without_commands(text).as_bytes());
 }
 
 pub(crate) fn is_on_github() -> bool {

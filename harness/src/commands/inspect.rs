@@ -7,7 +7,6 @@ mod history;
 mod tests;
 pub(super) mod tree;
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use retake_format::baseline::BASELINE_EXTENSION;
@@ -71,7 +70,6 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
 }
 
 fn print(text: &str) -> Status {
-    // The reader may be `head`, which closes the pipe when it has enough.
-    let _ = anstream::stdout().write_all(crate::ci::without_commands(text).as_bytes());
+    crate::ci::print_listing(text);
     Status::Success
 }

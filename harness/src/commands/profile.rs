@@ -7,7 +7,6 @@ mod tests;
 mod times;
 mod turns;
 
-use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -62,8 +61,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     if let Some((earlier, exe)) = profiles.get(1).zip(args.against) {
         text += &tables::comparison(&Comparison::of(&profiles[0], earlier), &show_path(&exe));
     }
-    // The reader may be `head`, which closes the pipe when it has enough.
-    let _ = anstream::stdout().write_all(crate::ci::without_commands(&text).as_bytes());
+    crate::ci::print_listing(&text);
     for build in builds.iter().filter(|build| build.is_unoptimised) {
         say_aside!("\nnote: {} is not optimised. {UNOPTIMISED_ADVICE}", show_path(&build.game.exe));
     }
@@ -73,14 +71,14 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
 fn play_round(single: &SingleReplay, builds: &mut [Build], round: usize) -> Result<(), Error> {
     let launches = builds.iter().map(|build| launch(single, &build.game));
     let played = turns::play(launches.collect(), round)?;
-    for (number, (build, (round, playback))) in builds.iter_mut().zip(played).enumerate() {
+    for (number, (build, (times, playback))) in builds.iter_mut().zip(played).enumerate() {
         if !has_passed(single, &playback) {
             if number > 0 && playback.ending != Ending::Interrupted {
                 say_aside!("with {}:", show_path(&build.game.exe));
             }
             return Err(single.error(&playback));
         }
-        build.rounds.push(round);
+        build.rounds.push(times);
         build.is_unoptimised = playback.is_unoptimised;
     }
     Ok(())

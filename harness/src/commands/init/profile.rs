@@ -27,6 +27,9 @@ pub(super) struct FastProfile {
 impl FastProfile {
     /// `None` for a game with its own loop, of whose crates nothing is known.
     pub(super) fn of(graph: &CrateGraph, engine: &Engine) -> Option<Self> {
+        if !engine.is_bevy {
+            return None;
+        }
         let measured: DocumentMut = MEASURED.parse().expect("the profile is valid");
         let packages = measured["profile"]["dev"]["package"].as_table()?;
         // Cargo would warn of each crate that the game lacks.
@@ -35,7 +38,7 @@ impl FastProfile {
         let known = known.filter_map(|(name, settings)| Some((name.to_owned(), level_in(settings)?)));
         let others = beside_the_engine(graph, engine).into_iter().map(|it| (it.name.clone(), OPTIMISED));
         let for_dependencies = packages[DEPENDENCIES].as_table()?.clone();
-        engine.is_bevy.then(|| Self { for_dependencies, levels: others.chain(known).collect() })
+        Some(Self { for_dependencies, levels: others.chain(known).collect() })
     }
 
     /// Adds what the manifest does not say otherwise, and lowers no level. `None` if a part of `profile` is no table.
