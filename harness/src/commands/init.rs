@@ -5,11 +5,11 @@ mod engine;
 mod features;
 mod installed;
 mod manifest;
+mod offer;
 mod origin;
 mod profile;
 mod randomness;
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -18,18 +18,16 @@ use toml_edit::DocumentMut;
 
 use self::engine::Engine;
 use self::features::BevyFeatures;
+use self::offer::Offer;
 use self::origin::Origin;
-use self::profile::FastProfile;
 use crate::error::Error;
-use crate::project::{CrateGraph, PackageExt, TEST_TARGET, Workspace};
+use crate::project::{CrateGraph, PackageExt, ProjectError, TEST_TARGET, Workspace};
 use crate::status::Status;
 use crate::text::show_path;
 use crate::{paths, report};
 
 const TEST_FILE: &str = "tests/replays.rs";
 const IGNORE_RULE: &str = "/reports/";
-const PROFILE_OFFER: &str = "Replays run several times faster with a build profile that optimises the crates which a \
-    frame spends its time in.\nCargo then builds Bevy again, once.";
 
 const SMOKE_REPLAY: &str = include_str!("init/smoke.xml");
 const SUITE: &str = include_str!("init/suite.xml");
@@ -71,6 +69,13 @@ enum InitError {
     Unsupported { name: String, version: String },
     #[error("{} is another test already; rename it, and run this again", show_path(.0))]
     TestTaken(PathBuf),
+    #[error("there is no Cargo.toml in {} or above it\nRun this in the game's package.", .0.display())]
+    NoManifest(PathBuf),
+    #[error(
+        "no package here has a binary, which the test target needs\n\
+         If the game is an example, make its `[[example]]` table in Cargo.toml a `[[bin]]` table with a `path`."
+    )]
+    NoBinary,
 }
 
 impl From<InitError> for Error {
@@ -79,19 +84,26 @@ impl From<InitError> for Error {
     }
 }
 
+/// Other commands advise `--game` for these, which this one does not have.
+fn without_game_advice(error: ProjectError) -> Error {
+    match error {
+        ProjectError::NoManifest(folder) => InitError::NoManifest(folder).into(),
+        ProjectError::NoBinary => InitError::NoBinary.into(),
+        other => other.into(),
+    }
+}
+
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
-    let workspace = Workspace::around(&paths::here())?;
+    let workspace = Workspace::around(&paths::here()).map_err(without_game_advice)?;
     let uses_bevy = |package: &Package| package.depends_on("bevy");
-    let package = workspace.choose(args.package.as_deref(), &[&Package::is_here, &uses_bevy])?;
+    let package = workspace
+        .choose(args.package.as_deref(), &[&Package::is_here, &uses_bevy])
+        .map_err(without_game_advice)?;
     let binary = package.binary(args.bin.as_deref())?;
     let folder = package.folder();
     let origin = Origin::of(args.path.as_deref(), args.git, folder, workspace.root())?;
     let features = BevyFeatures::of(package, binary);
-    let mut graph = CrateGraph::of(package, &features.to_build, false)?;
-    if features.key.is_some() && graph.find("bevy").is_none() {
-        // The game has Bevy only on other platforms than this one.
-        graph = CrateGraph::of(package, &features.to_build, true)?;
-    }
+    let graph = graph_of(package, &features)?;
     let engine = Engine::of(&graph)?;
 
     // Everything is worked out before anything is written, so that an error leaves the package as it was.
@@ -117,27 +129,36 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     change_manifest(&mut changes, manifest_file, |manifest| {
         manifest::add_retake(manifest, package, &origin, &engine, &features)
     })?;
-    let mut profile_advice = None;
-    if let Some(profile) = FastProfile::of(&graph, &engine) {
-        profile_advice = offer_profile(&mut changes, &profile, &workspace, args.fast)?;
-    } else if args.fast {
-        profile_advice =
-            Some("--fast knows only the crates of Bevy, so no profile was written for this game.");
-    }
+    let offer = Offer::make(&mut changes, &graph, &engine, &workspace, args.fast)?;
 
     for (path, content) in &changes {
         let verb = if path.exists() { "changed" } else { "created" };
-        write(path, content).map_err(|source| Error::Write { path: path.clone(), source })?;
+        write(path, content)?;
         say!("{verb} {}", show_path(path));
+    }
+    if offer == Offer::Taken {
+        // The hooks bring crates of their own. If Cargo cannot fetch them now, the next `init --fast` adds those.
+        if let Ok(graph) = graph_of(package, &features) {
+            offer::complete(&graph, &engine, &workspace)?;
+        }
     }
     if changes.is_empty() {
         say!("{} is set up already", package.name);
     }
     let next_steps = advice::next_steps(package, binary, &engine, &features);
-    for paragraph in profile_advice.map(str::to_owned).into_iter().chain(next_steps) {
+    for paragraph in offer.advice(args.fast).map(str::to_owned).into_iter().chain(next_steps) {
         say!("\n{paragraph}");
     }
     Ok(Status::Success)
+}
+
+fn graph_of(package: &Package, features: &BevyFeatures) -> Result<CrateGraph, ProjectError> {
+    let graph = CrateGraph::of(package, &features.to_build, false)?;
+    if features.key.is_some() && graph.find("bevy").is_none() {
+        // The game has Bevy only on other platforms than this one.
+        return CrateGraph::of(package, &features.to_build, true);
+    }
+    Ok(graph)
 }
 
 /// Files and what they are to hold.
@@ -154,44 +175,6 @@ fn change_manifest(
     let edited = manifest::edit(path, earlier.as_ref().map_or(&on_disk, |(_, text)| text), change)?;
     changes.extend((edited != on_disk).then(|| (path.to_owned(), edited)));
     Ok(())
-}
-
-/// Adds the profile if the user wants it, since Cargo then builds the engine again. Gives what to say of it.
-fn offer_profile(
-    changes: &mut Changes,
-    profile: &FastProfile,
-    workspace: &Workspace,
-    is_wanted: bool,
-) -> Result<Option<&'static str>, InitError> {
-    let (root, mut with_profile) = (workspace.root().join("Cargo.toml"), changes.clone());
-    change_manifest(&mut with_profile, &root, |manifest| {
-        let added = profile.add_to(manifest, |name| workspace.has_member(name));
-        added.ok_or_else(|| manifest::unfit(&root, "`profile.dev.package` is not made of tables".into()))
-    })?;
-    if with_profile == *changes {
-        return Ok(
-            is_wanted.then_some("The build profile optimises the engine already, and was left as it is.")
-        );
-    }
-    if !is_wanted && !agrees(&format!("{PROFILE_OFFER}\nAdd it to {}? [y/N]", show_path(&root))) {
-        return Ok(Some(
-            "For faster replays, `retake init --fast` adds a build profile. Cargo then builds Bevy again, once.",
-        ));
-    }
-    *changes = with_profile;
-    Ok(Some(
-        "The build profile now optimises the crates that a frame spends its time in. Cargo will build Bevy again, once.",
-    ))
-}
-
-/// With no terminal to ask on, the answer is no.
-fn agrees(question: &str) -> bool {
-    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        return false;
-    }
-    say!("{question}");
-    let answer = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
-    ["y", "yes"].contains(&answer.trim().to_lowercase().as_str())
 }
 
 fn test_source(binary: &str) -> String {
@@ -224,7 +207,8 @@ fn read(path: &Path) -> Result<Option<String>, InitError> {
     }
 }
 
-fn write(path: &Path, content: &str) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    report::replace_file(path, content.as_bytes())
+fn write(path: &Path, content: &str) -> Result<(), Error> {
+    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+    let written = folder.and_then(|()| report::replace_file(path, content.as_bytes()));
+    written.map_err(|source| Error::Write { path: path.to_owned(), source })
 }
