@@ -19,12 +19,16 @@ fn main() -> ExitCode {
     let trials = vec![
         Trial::test("the_speed_patches_change_no_state_of_avian", the_speed_patches_change_no_state_of_avian),
         Trial::test("a_profile_names_avians_systems", a_profile_names_avians_systems),
+        Trial::test(
+            "avian_has_the_task_list_that_a_patch_watches",
+            avian_has_the_task_list_that_a_patch_watches,
+        ),
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
-/// Runs the command on `roll.xml` in avian's suite. It must succeed.
-fn retake(folder: &TempDir, arguments: &[&str], patches: &str) -> String {
+/// Runs the command on `roll.xml` in avian's suite. It must end with `status`.
+fn retake(folder: &TempDir, arguments: &[&str], patches: &str, status: i32) -> String {
     let mut retake = Command::new(env::current_exe().unwrap());
     retake.args(arguments).args([
         "roll.xml",
@@ -34,28 +38,44 @@ fn retake(folder: &TempDir, arguments: &[&str], patches: &str) -> String {
     retake.env(AS_RETAKE, "1").env("RETAKE_GAME", env!("CARGO_BIN_EXE_trials")).env_remove("RETAKE_BLESS");
     let output = retake.env("RETAKE_SPEED_PATCHES", patches).current_dir(folder).output().unwrap();
     let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(output.status.success(), "{printed}");
+    assert_eq!(output.status.code(), Some(status), "{printed}");
     printed
 }
 
-fn blessed() -> TempDir {
+fn folder_with(replay: &str) -> TempDir {
     let folder = TempDir::new().unwrap();
-    fs::write(folder.path().join("roll.xml"), ROLL).unwrap();
-    retake(&folder, &["run", "--bless"], "on");
+    fs::write(folder.path().join("roll.xml"), replay).unwrap();
+    folder
+}
+
+fn blessed() -> TempDir {
+    let folder = folder_with(ROLL);
+    retake(&folder, &["run", "--bless"], "on", 0);
     folder
 }
 
 fn the_speed_patches_change_no_state_of_avian() -> Result<(), Failed> {
-    retake(&blessed(), &["run"], "off");
+    retake(&blessed(), &["run"], "off", 0);
     Ok(())
 }
 
 fn a_profile_names_avians_systems() -> Result<(), Failed> {
-    let printed = retake(&blessed(), &["profile", "--all", "--rounds", "1"], "on");
+    let printed = retake(&blessed(), &["profile", "--all", "--rounds", "1"], "on", 0);
     // A patch goes by these two names.
     for system in ["optimize_trees", "block_on_optimize_trees"] {
         assert!(printed.contains(&format!("avian2d::collider_tree::optimization::{system} (")), "{printed}");
     }
     assert!(printed.contains("is not optimised. `retake init --fast`"), "{printed}");
+    Ok(())
+}
+
+/// Under another name the patch would do nothing, and the comparison above would pass all the same.
+fn avian_has_the_task_list_that_a_patch_watches() -> Result<(), Failed> {
+    let list = "avian2d::collider_tree::optimization::OptimizationTasks";
+    let folder =
+        folder_with(&format!(r#"<Replay><Check resource="{list}" property="0" equals="0"/></Replay>"#));
+    let printed = retake(&folder, &["run", "--trace", "off"], "on", 1);
+    // Retake says this only of a type that the world holds.
+    assert!(printed.contains("OptimizationTasks` is not reflected"), "{printed}");
     Ok(())
 }
