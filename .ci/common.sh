@@ -5,6 +5,13 @@ export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/ret
 export CARGO_INCREMENTAL=0
 export RETAKE_NO_SKIP=1 RETAKE_REQUIRE_GPU=1
 
+# Tests hold the path of the checkout that they were built in, and Cargo would reuse another checkout's if they are newer.
+if [ "$(cat "$CARGO_TARGET_DIR/checkout" 2>/dev/null)" != "$PWD" ]; then
+    find . -name target -prune -o -name '*.rs' -exec touch {} +
+    mkdir -p "$CARGO_TARGET_DIR"
+    printf '%s\n' "$PWD" >"$CARGO_TARGET_DIR/checkout"
+fi
+
 web=wasm32-unknown-unknown
 
 step() {
