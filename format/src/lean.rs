@@ -45,6 +45,26 @@ impl EncodedReplay {
         take(&mut self.bytes.as_slice())
     }
 
+    /// Its settings, and where each of its strips begins.
+    pub(crate) fn contents(&self) -> (Settings, Vec<usize>) {
+        let mut rest = self.bytes.as_slice();
+        let (settings, strips): (Settings, usize) = take(&mut rest);
+        let mut starts = Vec::with_capacity(strips);
+        for _ in 0..strips {
+            starts.push(self.bytes.len() - rest.len());
+            for _ in 0..take::<usize>(&mut rest) {
+                take::<Event>(&mut rest);
+            }
+        }
+        (settings, starts)
+    }
+
+    /// The events of the strip that begins there.
+    pub(crate) fn strip_at(&self, start: usize) -> impl ExactSizeIterator<Item = Event> {
+        let mut rest = &self.bytes[start..];
+        (0..take::<usize>(&mut rest)).map(move |_| take(&mut rest))
+    }
+
     /// As [`Replay::events`]. Each is decoded as it is asked for.
     pub fn events(&self) -> impl Iterator<Item = Event> {
         let mut rest = self.bytes.as_slice();

@@ -27,11 +27,11 @@ mod write;
 mod xml;
 
 pub use self::escape::attribute_value;
-pub use self::packed::{PACKED_EXTENSION, is_packed_path, pack};
+pub use self::packed::{PACKED_EXTENSION, is_packed_path, pack, pack_encoded};
 pub use self::read::{
-    Document, is_strip, is_suite, load, load_lean, load_replay, load_suite, parse_frames, parse_replay,
-    parse_wall_time, unpack,
+    Document, Drafts, is_strip, is_suite, load, load_drafted, load_lean, load_replay, load_suite,
+    parse_frames, parse_replay, parse_wall_time, unpack,
 };
 pub use self::rewrite::{Edit, changed_include, retime, rewrite};
 pub use self::schema::schema;
-pub use self::write::{event_to_xml, to_xml};
+pub use self::write::{event_to_xml, to_xml, write_encoded};

@@ -4,6 +4,7 @@ mod action;
 mod channel;
 mod check;
 mod golden;
+mod layout;
 mod locator;
 mod parts;
 mod properties;
@@ -18,6 +19,7 @@ pub use self::action::{Action, Call, KeyPress, ObjectTouch, PointerTarget, Sampl
 pub use self::channel::Channel;
 pub use self::check::{Check, CheckLog, Condition, Hold, Level, LogPattern, Subject};
 pub use self::golden::{Baseline, Checksums, Comparison, Region, Screenshot, SnapshotKind, StateSelection};
+pub use self::layout::Layout;
 pub use self::locator::{Locator, TagPart, TagPattern};
 pub use self::parts::Part;
 pub use self::properties::Role;

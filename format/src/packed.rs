@@ -11,9 +11,11 @@ mod lists;
 
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use self::columns::{Column, Columns};
 use self::decode::Measured;
+use crate::lean::EncodedReplay;
 use crate::model::Replay;
 use crate::xml::Element;
 
@@ -82,6 +84,11 @@ pub(crate) enum UnpackError {
 /// The replay as one small file that stands alone: what it includes is inside it.
 pub fn pack(replay: &Replay) -> Vec<u8> {
     pack_tree(&crate::write::tree(replay, false))
+}
+
+/// As [`pack`], in a fraction of the memory.
+pub fn pack_encoded(replay: &Arc<EncodedReplay>) -> Vec<u8> {
+    pack_tree(&crate::write::folded_tree(replay))
 }
 
 /// Whether the path ends in `.retake`, in any letter case.

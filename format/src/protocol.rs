@@ -43,7 +43,7 @@ use crate::lean::EncodedReplay;
 /// The harness goes on serving games of earlier versions, so a change may only append: fields at the end
 /// of [`Request`], which such a game does not read, and variants at the end of an enum. See
 /// [`Request::least_version`].
-pub const VERSION: u32 = 8;
+pub const VERSION: u32 = 9;
 
 /// Holds the name of the harness's server. A game without it is being played in the ordinary way.
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";
@@ -51,6 +51,19 @@ pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";
 /// Holds, in decimal, the seed that `pin-entropy` follows. It is needed before `main`, long before the
 /// request arrives, and counts only beside [`CONNECT_VARIABLE`].
 pub const ENTROPY_VARIABLE: &str = "RETAKE_ENTROPY";
+
+/// Holds the test's home folder.
+pub const TEST_HOME_VARIABLE: &str = "RETAKE_TEST_HOME";
+
+/// Holds the test's temporary folder.
+pub const TEST_TEMP_VARIABLE: &str = "RETAKE_TEST_TEMP";
+
+/// Holds the folder below which the test's copies of the game's files have their real, absolute paths.
+pub const SANDBOX_VARIABLE: &str = "RETAKE_SANDBOX";
+
+/// The variables of those three folders, each with what stands for its folder in the game's log and values.
+pub const TEST_FOLDERS: [(&str, &str); 3] =
+    [(TEST_HOME_VARIABLE, "~"), (TEST_TEMP_VARIABLE, "$TMPDIR"), (SANDBOX_VARIABLE, "")];
 
 /// Sending much more than this at once can block for ever if the peer dies.
 const PIECE_BYTES: usize = 64 * 1024;

@@ -25,6 +25,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use self::builder::{Builder, Scope};
+pub use self::files::Drafts;
 use self::files::Files;
 use self::meter::Meter;
 use self::params::Params;
@@ -71,10 +72,15 @@ pub fn load_replay(path: &Path) -> Result<LoadedReplay, Invalid> {
     only_replay(Files::open(path))
 }
 
+/// As [`load_replay`] would once these files had been written over.
+pub fn load_drafted(path: &Path, drafts: Drafts) -> Result<LoadedReplay, Invalid> {
+    only_replay(Files::open_with(path, Meter::default(), drafts))
+}
+
 /// As [`load_replay`], in a fraction of the memory. `on_large` is called once if the replay turns out to need
 /// many megabytes, before it takes them.
 pub fn load_lean(path: &Path, on_large: impl FnOnce() + 'static) -> Result<LeanReplay, Invalid> {
-    let mut files = Files::open_metered(path, Meter::new(on_large));
+    let mut files = Files::open_with(path, Meter::new(on_large), Drafts::new());
     let Some((_, root)) = root(&mut files, Some(Root::Replay)) else { return Err(files.into_invalid()) };
     let mut builder = Builder::new(&mut files);
     builder.encoder = Some(Encoder::new());

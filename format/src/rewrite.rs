@@ -109,12 +109,23 @@ fn edit_packed(element: &mut Element, edit: &Edit) {
     element.attributes.retain(|attribute| !attribute.name.eq_ignore_ascii_case(name));
     match edit {
         Edit::Hash(hash) => element.attributes.push(Attribute::new(name, hash.clone())),
-        Edit::Checksums(list) => element.text = lists::checksums(&list.values, list.bytes),
+        Edit::Checksums(list) => {
+            if let Some(version) = new_version(element) {
+                element.attributes.retain(|attribute| !attribute.name.eq_ignore_ascii_case("version"));
+                element.attributes.push(Attribute::new("version", version));
+            }
+            element.text = lists::checksums(&list.values, list.bytes);
+        }
         Edit::Baseline => {
             element.attributes.retain(|attribute| !is_of_checksums(attribute));
             (element.name, element.text) = ("Baseline".to_owned(), String::new());
         }
     }
+}
+
+/// That of the first values of an empty list.
+fn new_version(checksums: &Element) -> Option<String> {
+    checksums.text.trim().is_empty().then(|| Checksums::NEWEST_VERSION.to_string())
 }
 
 fn is_of_checksums(attribute: &Attribute) -> bool {
@@ -131,7 +142,13 @@ fn make_baseline(text: &str, element: &Element) -> Vec<Splice> {
         return splices;
     }
     splices.push((element.tag.end - 1..element.tag.end, "/>".to_owned()));
-    let mut from = element.tag.end;
+    splices.extend(remove_all_but_comments(text, element));
+    splices
+}
+
+/// Removes what follows the start tag of an element with no children, up to the end of its end tag.
+fn remove_all_but_comments(text: &str, element: &Element) -> Vec<Splice> {
+    let (mut splices, mut from) = (Vec::new(), element.tag.end);
     loop {
         let markup = from + text[from..].find('<').unwrap_or_default();
         let is_comment = text[markup..].starts_with("<!--");
@@ -171,6 +188,7 @@ fn set_checksums(text: &str, element: &Element, list: &Checksums) -> Vec<Splice>
     let other_width =
         element.attribute("bytes").is_some_and(|old| old.value.trim() != width && !old.value.contains('$'));
     let mut splices = Vec::from_iter(other_width.then(|| set_attribute(text, element, "bytes", &width)));
+    splices.extend(new_version(element).map(|version| set_attribute(text, element, "version", &version)));
 
     let words = element.text_pieces.iter().flat_map(|piece| text[piece.clone()].split_whitespace());
     let words: Vec<&str> = words.collect();

@@ -3,8 +3,11 @@
 mod actions;
 mod checks;
 pub(crate) mod lists;
+mod streamed;
 mod tag;
 
+pub(crate) use self::streamed::folded_tree;
+pub use self::streamed::write_encoded;
 use self::tag::{Tag, joined, seconds};
 use crate::model::{Action, Event, Replay, Settings, Start, StripId, VERSION};
 use crate::xml::{self, Element};
@@ -14,9 +17,12 @@ use crate::xml::{self, Element};
 /// An `include` stays one, with its path as it was written. To get a file that stands alone, call
 /// [`Replay::inline_includes`] first.
 pub fn to_xml(replay: &Replay) -> String {
-    let mut root = tree(replay, true);
+    xml::print(&with_version(tree(replay, true)))
+}
+
+fn with_version(mut root: Element) -> Element {
     root.attributes.insert(0, xml::Attribute::new("version", VERSION.to_string()));
-    xml::print(&root)
+    root
 }
 
 /// One event as a line of XML, without the events inside it.

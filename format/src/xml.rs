@@ -10,7 +10,7 @@ use std::ops::Range;
 pub(crate) use self::decode::{Decoded, decode};
 pub(crate) use self::fold::{Folded, Sieve, Visit};
 pub(crate) use self::parse::{parse, parse_folded, root_name};
-pub(crate) use self::print::{print, print_with_declaration};
+pub(crate) use self::print::{print, print_to, print_with_declaration};
 
 /// An element. Its ranges are bytes of the decoded text, and empty where there never was any text.
 #[derive(Clone, Debug, Default)]

@@ -90,9 +90,26 @@ impl TypeEntry {
         if version == Version::Two && self.own { self.essential } else { self.notable }
     }
 
+    /// Whether the game's author can add a `derive` to it, as far as the hooks can tell.
+    pub(crate) fn is_games_own(&self) -> bool {
+        self.own && !self.of_known_plugin
+    }
+
     /// The failure to read it, with the Rust that would mend that.
     pub(crate) fn not_reflected(&self) -> Problem {
         let name = self.short.clone();
+        if !self.is_games_own() {
+            return Problem::Unplayable {
+                reason: format!(
+                    "`{name}` is a type of {}, and is not registered for reflection",
+                    crate_of(&self.path)
+                ),
+                remedy: Some(format!(
+                    "if it implements `Reflect`, add `app.register_type::<{name}>();` to the game.\n\
+                     If not, read it in a <Call>. `with` finds the objects that have it all the same"
+                )),
+            };
+        }
         let remedy = match self.role {
             TypeRole::State => format!(
                 "#[derive(Reflect)] // on {name}\napp.register_type_mutable_state::<{name}>(); \

@@ -1,13 +1,15 @@
 //! Finding the objects that a locator names, and naming objects in messages.
 
+mod lookalike;
 mod near;
 mod wording;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use retake_format::model::{Locator, TagPart};
 use retake_format::protocol::{Problem, TypeRole};
 
+pub(crate) use self::lookalike::{has_words_like, lookalike};
 pub(crate) use self::near::near_misses;
 use self::wording::Wording;
 use crate::catalog::TypeKey;
@@ -133,20 +135,35 @@ pub(crate) struct Ranks(HashMap<ObjectId, u64>);
 impl Ranks {
     /// As [`sort`].
     pub(crate) fn sort(&mut self, stage: &dyn Stage, objects: &mut [ObjectId]) {
-        let mut rank = |object: ObjectId| {
-            let Some(parent) = stage.parent(object) else { return stage.birth(object) };
-            // Siblings are numbered all at once, or a parent of many would make this quadratic.
-            if !self.0.contains_key(&object) {
-                self.0.extend(stage.children(parent).into_iter().zip(0..));
+        if objects.len() < 2 {
+            return;
+        }
+        // The tree of just these objects and their ancestors, so that each is looked at once however deep it lies.
+        let (mut met, mut below) = (HashSet::new(), HashMap::<Option<ObjectId>, Vec<(u64, ObjectId)>>::new());
+        for &object in objects.iter() {
+            let mut next = Some(object);
+            while let Some(link) = next.filter(|link| met.insert(*link)) {
+                next = stage.parent(link);
+                below.entry(next).or_default().push((self.rank(stage, link, next), link));
             }
-            self.0.get(&object).copied().unwrap_or(u64::MAX)
-        };
-        objects.sort_by_cached_key(|&object| {
-            let mut key: Vec<u64> =
-                std::iter::once(object).chain(ancestors(stage, object)).map(&mut rank).collect();
-            key.reverse();
-            key
-        });
+        }
+        let (mut order, mut pending) = (HashMap::new(), vec![None]);
+        while let Some(parent) = pending.pop() {
+            order.insert(parent, order.len());
+            let mut children = below.remove(&parent).unwrap_or_default();
+            children.sort_by_key(|(rank, _)| *rank);
+            pending.extend(children.into_iter().rev().map(|(_, child)| Some(child)));
+        }
+        objects.sort_by_cached_key(|&object| order.get(&Some(object)).copied());
+    }
+
+    fn rank(&mut self, stage: &dyn Stage, object: ObjectId, parent: Option<ObjectId>) -> u64 {
+        let Some(parent) = parent else { return stage.birth(object) };
+        // Siblings are numbered all at once, or a parent of many would make this quadratic.
+        if !self.0.contains_key(&object) {
+            self.0.extend(stage.children(parent).into_iter().zip(0..));
+        }
+        self.0.get(&object).copied().unwrap_or(u64::MAX)
     }
 }
 

@@ -1,5 +1,8 @@
 //! Copies of the paused game, which only Linux makes.
 
+#[cfg(target_os = "linux")]
+mod sharing;
+
 use std::sync::atomic::{AtomicBool, Ordering};
 
 static IS_COPY: AtomicBool = AtomicBool::new(false);
@@ -7,8 +10,12 @@ static IS_COPY: AtomicBool = AtomicBool::new(false);
 #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux forks"))]
 pub(crate) enum Fork {
     InCopy,
-    /// With its status, as `waitpid` gives it.
-    CopyHasEnded(i32),
+    CopyHasEnded {
+        /// As `waitpid` gives it.
+        status: i32,
+        /// Whether it has changed the test's files. This process can then not go on.
+        has_changed_files: bool,
+    },
 }
 
 /// An engine's threads, which a copy of the game does not have.
@@ -38,23 +45,35 @@ pub(crate) fn end_if_copy(code: i32) {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(crate) use self::elsewhere::{fork_and_wait, leave, obstacle};
+pub(crate) use self::elsewhere::*;
 #[cfg(target_os = "linux")]
-pub(crate) use self::linux::{fork_and_wait, leave, obstacle};
+pub(crate) use self::{linux::*, sharing::open_link};
 
 #[cfg(target_os = "linux")]
 mod linux {
     use std::time::{Duration, Instant};
     use std::{fs, io};
 
+    use super::sharing::Shared;
     use super::{Fork, IS_COPY, Ordering};
 
     /// How long a thread may take to finish what it was last asked for.
     const PATIENCE: Duration = Duration::from_millis(200);
 
+    /// A process that can be copied as it is now.
+    pub(crate) struct Original(Shared);
+
+    /// The error says what is in the way, in words that follow "while".
+    pub(crate) fn original(dispensable: &[&str]) -> Result<Original, String> {
+        match needed_thread(dispensable) {
+            Some(name) => Err(format!("its thread `{name}` runs")),
+            None => Shared::now().map(Original),
+        }
+    }
+
     /// A copy has only the thread that made it. So any other must have a name that begins with one of `dispensable`,
     /// and be asleep. Gives the name of one that is not.
-    pub(crate) fn obstacle(dispensable: &[&str]) -> Option<String> {
+    fn needed_thread(dispensable: &[&str]) -> Option<String> {
         let (Ok(threads), Ok(own)) = (fs::read_dir("/proc/self/task"), fs::read_link("/proc/thread-self"))
         else {
             return Some("unknown".to_owned());
@@ -76,8 +95,8 @@ mod linux {
         })
     }
 
-    /// `None` if the system refuses. Call it only where there is no [`obstacle`].
-    pub(crate) fn fork_and_wait() -> Option<Fork> {
+    /// `None` if the system refuses.
+    pub(crate) fn fork_and_wait(Original(shared): &Original) -> Option<Fork> {
         // SAFETY: the other threads are idle and hold no lock that the copy takes, apart from the allocator's, which
         // the C library hands over itself.
         let copy = unsafe { libc::fork() };
@@ -92,7 +111,7 @@ mod linux {
                 break;
             }
         }
-        (copy > 0).then_some(Fork::CopyHasEnded(status))
+        (copy > 0).then(|| Fork::CopyHasEnded { status, has_changed_files: !shared.restore() })
     }
 
     /// Ends the process without running anything of the game's.
@@ -104,12 +123,19 @@ mod linux {
 
 #[cfg(not(target_os = "linux"))]
 mod elsewhere {
-    pub(crate) fn obstacle(_: &[&str]) -> Option<String> {
-        Some("unknown".to_owned())
+    pub(crate) enum Original {}
+
+    pub(crate) fn original(_: &[&str]) -> Result<Original, String> {
+        Err("it runs on this system".to_owned())
     }
 
-    pub(crate) fn fork_and_wait() -> Option<super::Fork> {
-        None
+    pub(crate) fn fork_and_wait(original: &Original) -> Option<super::Fork> {
+        match *original {}
+    }
+
+    #[cfg(not(web))]
+    pub(crate) fn open_link<T>(open: impl FnOnce() -> T) -> T {
+        open()
     }
 
     pub(crate) fn leave(code: i32) -> ! {

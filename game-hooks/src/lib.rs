@@ -88,6 +88,8 @@ mod state;
 #[cfg(reflect)]
 mod stopwatch;
 #[cfg(reflect)]
+mod test_paths;
+#[cfg(reflect)]
 mod value;
 
 pub use retake_format::input::{Input, MouseButton, PadAxis, PadButton, ScrollUnit, TouchPhase};

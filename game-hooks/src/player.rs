@@ -1,6 +1,7 @@
 //! The player: plays a replay against any [`Stage`], one frame at a time. It knows no engine, and it
 //! touches no file, clock, socket or global. [`Player::step`] never blocks, so anything can drive it.
 
+mod absences;
 mod aim;
 mod checker;
 mod curve;
@@ -12,12 +13,15 @@ mod game_log;
 mod history;
 mod input;
 mod journal;
+mod last_words;
 mod monitor;
+mod pads;
 mod pointer;
 mod results;
 mod signals;
 mod step;
 mod subject;
+mod summary;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -27,27 +31,30 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use retake_format::model::{Action, Level, MAX_FRAMES, Replay};
-use retake_format::protocol::{Exploring, LogLine, Mode, Problem, Report, Request, Site, Summary};
+use retake_format::protocol::{Exploring, LogLine, Mode, Problem, Report, Request, Site};
 
 use self::devices::Devices;
 use self::error::EventError;
 use self::execute::{Active, Asked, Execution, Overdue, PlayerState};
-use self::exit::Announced;
-use self::input::pads_from_the_start;
+use self::exit::Departure;
 use self::journal::Journal;
+pub(crate) use self::last_words::LastWords;
 use self::monitor::Followed;
+use self::pads::pads_from_the_start;
 use self::results::Results;
 pub(crate) use self::step::{Frame, LastUpdate, Status, Step};
-use self::timeline::Timeline;
+use self::timeline::{EventId, Timeline};
 pub(crate) use self::vigil::Vigil;
 use crate::catalog::{Dependencies, Version};
 use crate::stage::{Rules, Stage};
-use crate::state::dump::{self, Detail};
 
 /// How long a game plays on after a failed check, to see whether the check was merely early.
 const GRACE_FRAMES: u64 = 30;
+/// The harness is told of an event that lasts this long, so that a timeout can name it.
+const LONG_EVENT: u64 = 30;
 const CHECKSUMS_IN_A_REPORT: usize = 1024;
 
+#[derive(Clone)]
 pub(crate) struct Player {
     replay: Arc<Replay>,
     mode: Mode,
@@ -69,7 +76,10 @@ pub(crate) struct Player {
     frame_checksums: Option<Vec<u64>>,
     /// Of those, and of the gameplay state that `doctor` asks for: that of the replay's own checksums.
     checksum_version: Version,
-    announced_exit: Option<Announced>,
+    /// Whether the harness holds one.
+    has_epilogue: bool,
+    /// The one that the harness was last told of.
+    long_event: Option<EventId>,
     /// Only in a search.
     journal: Option<Journal>,
     /// The last frame that a search cares for.
@@ -95,7 +105,7 @@ impl Player {
         } = request;
         let pauses = matches!(mode, Mode::Shell { .. });
         let roams = matches!(exploring, Some(Exploring::Roam { .. }));
-        let replay = Arc::new(replay);
+        let replay = Arc::new(with_newest_checksums(replay));
         let has = |is_wanted: fn(&Action) -> bool| replay.events().any(|event| is_wanted(&event.action));
         let mut state = PlayerState {
             results: Results::new(&replay),
@@ -136,7 +146,8 @@ impl Player {
             pauses: pauses && !sequel.is_followed || roams,
             paused: None,
             frame_checksums: probe.frame_checksums.then(Vec::new),
-            announced_exit: None,
+            has_epilogue: false,
+            long_event: None,
             journal: searching.map(|_| Journal::default()),
             until: None,
             entropy_pinned: false,
@@ -170,11 +181,6 @@ impl Player {
     pub(crate) fn pointer(&self) -> Option<[f32; 2]> {
         let devices = &self.state.devices;
         devices.pointer().filter(|_| devices.window().is_none())
-    }
-
-    /// The summary of a run that is cut short on this frame.
-    pub(crate) fn played_until(&self, stage: &dyn Stage, frame: u64) -> Summary {
-        Summary { exit: None, ..self.summary_until(stage, Some(frame)).0 }
     }
 
     /// After a pause, goes on with these events as if they stood below the others.
@@ -226,7 +232,9 @@ impl Player {
             self.state.results.outbox.push(Report::PartEnded);
         }
         let status = if frame.over { Status::Ended(self.closing_reports(stage)) } else { Status::Running };
-        Step { status, frame, reports: self.take_reports() }
+        let last_words =
+            if frame.over || frame.paused { LastWords::default() } else { self.foresee_exit(stage) };
+        Step { status, frame, reports: self.take_reports(), last_words }
     }
 
     /// What no step has given out yet.
@@ -279,10 +287,29 @@ impl Player {
             _ => has_ended,
         };
         if !frame.over {
-            self.announce_exit(stage);
+            self.tell_of_long_event();
             self.frame += 1;
         }
         frame
+    }
+
+    fn tell_of_long_event(&mut self) {
+        if self.journal.is_some() || self.pauses || self.has_failed() {
+            return;
+        }
+        let mut long = None;
+        self.timeline.visit_running(&mut |due| {
+            let (age, is_told) = (self.frame - due.started, self.long_event == Some(due.id));
+            let is_long =
+                is_told || age >= LONG_EVENT || age == 0 && due.event.action.least_length() >= LONG_EVENT;
+            if is_long && due.event.children.is_none() {
+                long = Some((due.id, (!is_told).then(|| due.site())));
+            }
+        });
+        let (event, site) = long.unzip();
+        if std::mem::replace(&mut self.long_event, event) != event {
+            self.state.results.outbox.push(Report::Running(site.flatten()));
+        }
     }
 
     /// The game has quit during the last Update. What it left can still be checked.
@@ -308,31 +335,16 @@ impl Player {
         }
     }
 
-    /// The reports that close the run as it stands now. The last is [`Report::Finished`].
-    pub(crate) fn closing_reports(&self, stage: &dyn Stage) -> Vec<Report> {
-        let mut reports = Vec::new();
-        if let Mode::Inspect { frame, gameplay_only } = self.mode
-            && frame == self.frame
-        {
-            let detail =
-                if gameplay_only { Detail::Gameplay(self.checksum_version) } else { Detail::Everything };
-            reports.push(Report::State(dump::world(stage, frame, detail)));
-        }
-        let (summary, captures) = self.summary(stage);
-        reports.extend(self.frame_checksums.clone().map(Report::FrameChecksums));
-        reports.extend(captures);
-        reports.push(Report::Finished(Box::new(summary)));
-        reports
-    }
-
     /// Gives the frame, and whether an Update has yet to see something of it.
     fn execute(&mut self, stage: &mut dyn Stage, quit: Option<i32>) -> (Frame, bool) {
         let (replay, frame) = (&*self.replay, self.frame);
         let asked = self.paused.take().unwrap_or_else(|| {
-            self.state.results.look_for_unseen(stage);
+            self.state.results.absences.look_for_unseen(stage);
             self.state.followed.sample(stage, frame);
             self.state.devices.see_pointer(stage.pointer());
-            self.state.heard.listen(stage, frame);
+            if self.state.departure != Departure::Foreseen {
+                self.state.heard.listen(stage, frame);
+            }
             Asked::default()
         });
         let is_first = frame == self.first_frame;
@@ -369,45 +381,6 @@ impl Player {
             needs_update,
         )
     }
-
-    fn summary(&self, stage: &dyn Stage) -> (Summary, Vec<Report>) {
-        self.summary_until(stage, self.state.results.first_failure.filter(|_| !self.state.keep_going))
-    }
-
-    fn summary_until(&self, stage: &dyn Stage, cut_short: Option<u64>) -> (Summary, Vec<Report>) {
-        let PlayerState { results, monitors, bless, .. } = &self.state;
-        let frames = cut_short.unwrap_or(self.frame);
-        let is_partial = cut_short.is_some() || matches!(self.mode, Mode::Inspect { .. });
-        let mut history = self.state.history.clone();
-        // A check that was cut short has neither held nor failed, and a bar would say that it had held.
-        self.timeline.visit_running(&mut |due| {
-            if !is_partial || !due.event.action.is_check() {
-                history.add(due, frames);
-            }
-        });
-        let mut bars = history.labelled(&self.replay);
-        bars.retain(|bar| bar.start <= frames);
-        bars.iter_mut().for_each(|bar| bar.end = bar.end.min(frames));
-        let mut summary = Summary {
-            frames,
-            checks: results.checks,
-            failures: results.late_failures(stage, frames),
-            warnings: results.warnings(stage),
-            exit: self.state.exit.clone(),
-            watches: Vec::new(),
-            bars,
-            entropy_pinned: self.entropy_pinned,
-        };
-        let mut captures: Vec<Report> =
-            monitors.iter().filter_map(|monitor| monitor.close(stage, *bless, &mut summary)).collect();
-        // What needs the whole run says nothing about a part of it.
-        if is_partial || !self.timeline.has_ended() && self.announced_exit.is_none() {
-            summary.failures.clear();
-            summary.warnings.clear();
-            captures.clear();
-        }
-        (summary, captures)
-    }
 }
 
 /// Tells the harness of each failed check that holds now.
@@ -425,4 +398,14 @@ fn recheck_overdue(execution: &mut Execution<'_>) {
         results.outbox.extend(holds.then_some(Report::HeldLater(*place, *frame)));
         !holds
     });
+}
+
+/// An empty list of version 1 would bring that version's rules of clicking to a new replay.
+fn with_newest_checksums(mut replay: Replay) -> Replay {
+    for event in replay.strips.iter_mut().flatten() {
+        if let Some(list) = event.action.checksums().filter(|_| event.action.is_unblessed_checksums()) {
+            event.action = Action::Checksums2(list.clone());
+        }
+    }
+    replay
 }

@@ -134,18 +134,33 @@ impl Run {
         self.step(stage, Some(code));
     }
 
+    /// Closes the run of a game that is ending its process, if it is due to quit.
+    #[cfg(all(engine, unix))]
+    pub(crate) fn game_exits(&mut self, stage: &mut dyn Stage) {
+        if let Some(code) = self.player.due_exit_code() {
+            self.player.expect_abrupt_exit();
+            self.game_quit(stage, code);
+            self.close(stage);
+        }
+    }
+
     /// Sends the last message.
     pub(crate) fn finish(&mut self, stage: &dyn Stage) {
+        self.close(stage);
+        crate::fork::end_if_copy(0);
+    }
+
+    fn close(&mut self, stage: &dyn Stage) {
         self.profiler.iter_mut().for_each(|profiler| profiler.finish(&self.link));
         let closing = self.closing.take().unwrap_or_else(|| self.player.closing_reports(stage));
         self.player.take_reports().iter().chain(&closing).for_each(|report| self.link.send(report));
-        crate::fork::end_if_copy(0);
     }
 
     fn step(&mut self, stage: &mut dyn Stage, exit: Option<i32>) -> Frame {
         let number = self.player.frame();
         let step = self.player.step(stage, LastUpdate { log: self.log.take(), exit });
         step.reports.iter().for_each(|report| self.link.send(report));
+        self.log.await_last_words(step.last_words);
         if let Some(filmer) = &mut self.filmer {
             filmer.see(stage, &self.player, number, &step.frame, &self.link);
         }

@@ -103,21 +103,30 @@ impl Scout {
                 Some(Command::Explore(Instruction::Aim(button, at))) => {
                     ExploreNews::Aimed(roamer.buttons.aim(stage, button as usize, at))
                 }
-                Some(Command::Explore(Instruction::Branch)) => branch(threads),
+                Some(Command::Explore(Instruction::LookForLinks(points))) => {
+                    let points = Vec::from_iter(points.into_iter().filter_map(|it| it.or(player.pointer())));
+                    ExploreNews::OverLink(buttons::has_link_at(stage, &points))
+                }
+                Some(Command::Explore(Instruction::Branch)) => branch(threads, link),
                 _ => fork::leave(0),
             };
         }
     }
 }
 
-fn branch(threads: Threads) -> ExploreNews {
-    let mut news = ExploreNews::Branched(Err("unknown".to_owned()));
+fn branch(threads: Threads, link: &Link) -> ExploreNews {
+    let mut news = ExploreNews::Branched(Err("the system refuses a new process".to_owned()));
     (threads.keep)(&mut || {
-        match fork::obstacle(threads.dispensable).map_or_else(|| Ok(fork::fork_and_wait()), Err) {
+        match fork::original(threads.dispensable).map(|original| fork::fork_and_wait(&original)) {
             Ok(Some(Fork::InCopy)) => news = ExploreNews::Branched(Ok(())),
-            Ok(Some(Fork::CopyHasEnded(status))) => news = ExploreNews::Returned(status),
+            Ok(Some(Fork::CopyHasEnded { status, has_changed_files })) => {
+                if has_changed_files {
+                    link.send(&Report::Explore(ExploreNews::FilesChanged));
+                }
+                news = ExploreNews::Returned(status);
+            }
             Ok(None) => {}
-            Err(thread) => news = ExploreNews::Branched(Err(thread)),
+            Err(obstacle) => news = ExploreNews::Branched(Err(obstacle)),
         }
         news == ExploreNews::Branched(Ok(()))
     });

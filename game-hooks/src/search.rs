@@ -5,7 +5,7 @@
 use retake_format::input::Input;
 use retake_format::protocol::{Command, Report, Screen, SearchNews, Searching};
 
-use crate::fork::{self, Fork, Threads};
+use crate::fork::{self, Fork, Original, Threads};
 use crate::link::Link;
 use crate::player::{Frame, Player};
 use crate::record::buttons;
@@ -27,12 +27,15 @@ impl Searcher {
         let is_due = every.is_some_and(|every| player.frame().is_multiple_of(every)) && !player.has_failed();
         if is_due || player.is_fresh() {
             (threads.keep)(&mut || {
-                let obstacle = is_due.then(|| fork::obstacle(threads.dispensable)).flatten();
-                let forks = is_due && obstacle.is_none();
-                obstacle
-                    .into_iter()
-                    .for_each(|name| link.send(&Report::Search(SearchNews::Unforkable(name))));
-                (forks || player.is_fresh()) && rest(player, link, forks, self.screen)
+                let original = match is_due.then(|| fork::original(threads.dispensable)) {
+                    Some(Err(obstacle)) => {
+                        link.send(&Report::Search(SearchNews::Unforkable(obstacle)));
+                        None
+                    }
+                    original => original.and_then(Result::ok),
+                };
+                (original.is_some() || player.is_fresh())
+                    && rest(player, link, original.as_ref(), self.screen)
             });
         }
         // Only a copy may end without a word, so the first process cannot become a checkpoint later.
@@ -51,15 +54,18 @@ impl Searcher {
 }
 
 /// Says whether it has come back in a copy.
-fn rest(player: &mut Player, link: &Link, forks: bool, screen: Screen) -> bool {
+fn rest(player: &mut Player, link: &Link, original: Option<&Original>, screen: Screen) -> bool {
     let frame = player.frame();
     link.send(&Report::Search(SearchNews::Checkpoint(frame)));
     // A replay is under way at any checkpoint but the first.
     let (mut goes_on, mut successor, mut status) = (!player.is_fresh(), None, 0);
     loop {
+        let mut is_stale = false;
         if goes_on {
-            match forks.then(fork::fork_and_wait).flatten() {
-                Some(Fork::CopyHasEnded(ended)) => status = ended,
+            match original.and_then(fork::fork_and_wait) {
+                Some(Fork::CopyHasEnded { status: ended, has_changed_files }) => {
+                    (status, is_stale) = (ended, has_changed_files);
+                }
                 here => {
                     successor.into_iter().for_each(|successor| player.hand_over(successor));
                     return here.is_some();
@@ -67,7 +73,9 @@ fn rest(player: &mut Player, link: &Link, forks: bool, screen: Screen) -> bool {
             }
         }
         link.send(&Report::Search(SearchNews::Resting { frame, status }));
-        let Some(Command::Try { mut replay, until }) = link.command(None) else { fork::leave(0) };
+        let Some(Command::Try { mut replay, until }) = link.command(None).filter(|_| !is_stale) else {
+            fork::leave(0)
+        };
         screen.apply_to(&mut replay.settings);
         successor = Some(player.rehearse(*replay, until).unwrap_or_else(|| fork::leave(0)));
         goes_on = true;

@@ -8,7 +8,37 @@ pub(crate) mod snapshot;
 
 use std::collections::HashMap;
 
+use retake_format::protocol::Problem;
+
 use crate::stage::{ObjectId, Stage};
+
+/// Each path repeats those above it, so those of a long chain of objects grow with the square of its length.
+const MOST_PATH_BYTES: usize = 32 << 20;
+/// Of the objects that are shown to a person, for the same reason.
+const MOST_LEVELS: usize = 500;
+
+/// What the paths of one frame's objects have taken so far.
+#[derive(Default)]
+pub(crate) struct PathBudget(usize);
+
+impl PathBudget {
+    pub(crate) fn spend(&mut self, path: &str) -> Result<(), Problem> {
+        self.0 += path.len();
+        if self.0 <= MOST_PATH_BYTES {
+            return Ok(());
+        }
+        Err(Problem::Unplayable {
+            reason: format!(
+                "the objects are nested so deeply that their paths take more than {} MiB",
+                MOST_PATH_BYTES >> 20
+            ),
+            remedy: Some(
+                "leave the chain out: name an object in a snapshot, or give a baseline exclude=\"[Type]\""
+                    .to_owned(),
+            ),
+        })
+    }
+}
 
 /// Makes paths unique: the second of two alike gets ` #2`.
 #[derive(Default)]
@@ -32,13 +62,23 @@ pub(crate) fn roots(stage: &dyn Stage) -> Vec<ObjectId> {
 
 /// These objects, each followed by its descendants, and none twice.
 pub(crate) fn with_descendants(stage: &dyn Stage, roots: &[ObjectId]) -> Vec<ObjectId> {
+    with_descendants_to(stage, roots, usize::MAX)
+}
+
+/// All objects in hierarchy order, but for those that lie too deep to show.
+pub(crate) fn upper_objects(stage: &dyn Stage) -> Vec<ObjectId> {
+    with_descendants_to(stage, &roots(stage), MOST_LEVELS)
+}
+
+fn with_descendants_to(stage: &dyn Stage, roots: &[ObjectId], levels: usize) -> Vec<ObjectId> {
     let mut seen = std::collections::HashSet::new();
     let mut ordered = Vec::new();
-    let mut pending: Vec<ObjectId> = roots.iter().rev().copied().collect();
-    while let Some(object) = pending.pop() {
+    let mut pending = Vec::from_iter(roots.iter().rev().map(|&root| (root, 0)));
+    while let Some((object, level)) = pending.pop() {
         if seen.insert(object) {
             ordered.push(object);
-            pending.extend(stage.children(object).into_iter().rev());
+            let children = if level < levels { stage.children(object) } else { Vec::new() };
+            pending.extend(children.into_iter().rev().map(|child| (child, level + 1)));
         }
     }
     ordered

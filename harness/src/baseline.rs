@@ -5,6 +5,7 @@
 
 mod align;
 mod causes;
+mod course;
 mod curves;
 mod differences;
 mod kinds;
@@ -12,10 +13,12 @@ mod renames;
 mod words;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-use retake_format::baseline::History;
+use retake_format::baseline::{History, KindHistory};
 use retake_format::model::Baseline;
 
+pub(crate) use self::course::{Detour, detour};
 use self::differences::Difference;
 pub(crate) use self::words::unreadable;
 
@@ -41,6 +44,14 @@ pub(crate) struct Departure {
 
 impl Comparison {
     pub(crate) fn new(recorded: History, present: History, settings: &Baseline) -> Self {
+        let mut comparison = Self::with_what_is_new(recorded, present, settings);
+        if comparison.recorded.kinds != comparison.present.kinds {
+            comparison.drop_what_is_new();
+        }
+        comparison
+    }
+
+    fn with_what_is_new(recorded: History, present: History, settings: &Baseline) -> Self {
         let is_shared = |frame: &u64| present.frames.binary_search(frame).is_ok();
         let frames = recorded.frames.iter().copied().filter(is_shared).collect();
         let (notes, new_kinds) = Default::default();
@@ -59,7 +70,10 @@ impl Comparison {
     }
 
     pub(crate) fn departure(&self) -> Option<Departure> {
-        let (index, mut differences) = self.differing_samples().next()?;
+        let firsts = Vec::from_iter(self.differing_stretches().filter_map(|mut of_kind| of_kind.next()));
+        let index = firsts.iter().map(|(samples, _)| samples.start).min()?;
+        let earliest = firsts.into_iter().filter(|(samples, _)| samples.start == index);
+        let mut differences = Vec::from_iter(earliest.flat_map(|(_, differences)| differences));
         let frame = self.frames[index];
         causes::sort(&mut differences, &self.recorded);
         Some(Departure {
@@ -69,15 +83,19 @@ impl Comparison {
         })
     }
 
-    /// Each with its index in `frames`.
-    fn differing_samples(&self) -> impl Iterator<Item = (usize, Vec<Difference>)> {
-        let pairs = self.recorded.kinds.iter().map(|(kind, old)| (kind, old, self.present.kinds.get(kind)));
-        let unlike = Vec::from_iter(pairs.filter(|(_, old, new)| Some(*old) != *new));
-        self.frames.iter().enumerate().filter_map(move |(index, &frame)| {
-            let of_kinds = unlike.iter().flat_map(|&(kind, old, new)| {
-                differences::of_kind(kind, [Some(old), new], frame, self.allows_more_of(kind))
-            });
-            Some((index, Vec::from_iter(of_kinds))).filter(|(_, found)| !found.is_empty())
+    /// For each kind, the runs of samples in which it differs in one way, by their indexes in `frames`.
+    fn differing_stretches(
+        &self,
+    ) -> impl Iterator<Item = impl Iterator<Item = (Range<usize>, Vec<Difference>)>> {
+        let pairs =
+            self.recorded.kinds.iter().map(|(kind, old)| (kind, [Some(old), self.present.kinds.get(kind)]));
+        pairs.filter(|(_, [old, new])| old != new).map(move |(kind, both)| {
+            let changes = both.into_iter().flatten().flat_map(changes_of);
+            steady_stretches(&self.frames, changes).into_iter().filter_map(move |samples| {
+                let found =
+                    differences::of_kind(kind, both, self.frames[samples.start], self.allows_more_of(kind));
+                (!found.is_empty()).then_some((samples, found))
+            })
         })
     }
 
@@ -91,4 +109,17 @@ impl Comparison {
             _ => old.frames == new.frames,
         }
     }
+}
+
+/// The frames on which anything about a kind has changed.
+fn changes_of(kind: &KindHistory) -> impl Iterator<Item = u64> {
+    let of_numbers = kind.count.0.iter().chain(&kind.anchor.0).map(|(frame, _)| *frame);
+    of_numbers.chain(kind.fields.values().flat_map(|track| &track.0).map(|(frame, _)| *frame))
+}
+
+/// The indexes of `frames`, cut wherever something changes. Most objects live for a small part of a long run, and
+/// looking at each in every sample would take time with the square of its length.
+fn steady_stretches(frames: &[u64], changes: impl Iterator<Item = u64>) -> Vec<Range<usize>> {
+    let cuts = changes.map(|change| frames.partition_point(|frame| *frame < change)).chain([0, frames.len()]);
+    Vec::from_iter(BTreeSet::from_iter(cuts)).windows(2).map(|ends| ends[0]..ends[1]).collect()
 }

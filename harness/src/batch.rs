@@ -45,6 +45,8 @@ pub(crate) enum BatchError {
     Launch(#[from] LaunchError),
     #[error("interrupted")]
     Interrupted,
+    #[error("the time of --for was up before the replay had been played to its end")]
+    OutOfTime,
 }
 
 /// Plays each launch, at most `jobs` at once, and gives the results in the same order.

@@ -22,6 +22,13 @@ pub(crate) fn is_on_github() -> bool {
     env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
 }
 
+/// Whether this is a CI server. Nearly all set `CI`.
+pub(crate) fn is_set() -> bool {
+    let is_off =
+        |value: &str| ["", "0", "false", "no", "off"].iter().any(|off| value.eq_ignore_ascii_case(off));
+    env::var("CI").is_ok_and(|value| !is_off(&value)) || obeys_commands()
+}
+
 /// Whether this is GitHub Actions, Azure Pipelines or TeamCity.
 pub(crate) fn obeys_commands() -> bool {
     is_on_github() || ["TF_BUILD", "TEAMCITY_VERSION"].into_iter().any(|name| env::var_os(name).is_some())

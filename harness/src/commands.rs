@@ -12,6 +12,7 @@ mod play;
 mod profile;
 mod record;
 mod repair;
+mod replay_file;
 mod report;
 mod review;
 mod run;
@@ -22,7 +23,7 @@ mod upgrade;
 
 use std::process::ExitCode;
 
-use self::single_replay::{GameArgs, SingleReplay};
+use self::single_replay::{GameArgs, Purpose, SingleReplay};
 use crate::error::Error;
 use crate::options;
 use crate::status::Status;

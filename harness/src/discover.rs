@@ -1,5 +1,6 @@
 //! Finding the tests, and naming them. Replays are only glanced at here, never parsed.
 
+mod dependants;
 mod suites;
 mod walk;
 
@@ -7,10 +8,11 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use retake_format::is_strip;
 use retake_format::lean::LeanReplay;
 use retake_format::source::{Diagnostic, Invalid, LoadedReplay, Span};
+use retake_format::{Drafts, is_strip, is_suite};
 
+pub(crate) use self::dependants::Dependants;
 pub(crate) use self::suites::SuiteFile;
 use self::walk::Entry;
 use crate::project::Folders;
@@ -40,10 +42,19 @@ pub(crate) struct Test {
 }
 
 impl Test {
+    pub(crate) fn new(name: String, path: PathBuf, suite: Arc<SuiteFile>) -> Self {
+        Self { name, path, suite, invalid: None }
+    }
+
     pub(crate) fn load(&self) -> Result<LoadedReplay, Invalid> {
+        self.load_drafted(Drafts::new())
+    }
+
+    /// As it will be once these files have been written.
+    pub(crate) fn load_drafted(&self, drafts: Drafts) -> Result<LoadedReplay, Invalid> {
         match &self.invalid {
             Some(invalid) => Err(Invalid::clone(invalid)),
-            None => retake_format::load_replay(&self.path),
+            None => retake_format::load_drafted(&self.path, drafts),
         }
     }
 
@@ -75,6 +86,20 @@ impl Test {
         Self { name, path: entry.path.clone(), suite: suite.clone(), invalid }
     }
 
+    /// The test that fails for a replay which no suite takes.
+    fn of_orphan(folders: &Folders, entry: &Entry) -> Self {
+        let test = Self::of(&SuiteFile::implied_by(&folders.replays), &folders.replays, entry);
+        let help = format!(
+            "add it, or its folder, to a suite in {} with <Replays>. If other replays only include it, make its root \
+             an <EventStrip>",
+            show_path(&folders.suites)
+        );
+        let untaken =
+            invalid_at(whole_file(&entry.path), "no suite runs this replay, or skips it".into(), Some(&help));
+        // Reading a suite as a replay says best what is wrong there.
+        Self { invalid: test.invalid.or_else(|| (!is_suite(&entry.path)).then(|| Box::new(untaken))), ..test }
+    }
+
     /// The test that fails in the name of a suite file.
     fn of_suite(suite: &Arc<SuiteFile>, invalid: Invalid) -> Self {
         let path = suite.path.clone().unwrap_or_default();
@@ -91,11 +116,10 @@ pub(crate) struct Discovery {
     pub(crate) tests: Vec<Test>,
     /// Files that are only for including.
     pub(crate) strips: Vec<PathBuf>,
-    /// Replays in the project's folder that no suite takes.
-    pub(crate) orphans: Vec<PathBuf>,
+    /// Replays in the project's folder that no suite runs or skips. Each fails.
+    pub(crate) orphans: Vec<Test>,
     /// The files and folders that were searched.
     pub(crate) roots: Vec<PathBuf>,
-    pub(crate) warnings: Vec<String>,
     /// Suites' mistakes of naming a folder with no replay in it.
     empty_folders: Vec<Test>,
 }
@@ -155,6 +179,13 @@ impl Discovery {
         (!found.tests.is_empty()).then_some(found)
     }
 
+    /// What a run plays or fails: the orphans too, or they would pass unseen.
+    pub(crate) fn for_run(mut self) -> Result<Self, DiscoverError> {
+        self.tests.append(&mut self.orphans);
+        self.settle();
+        self.require_tests()
+    }
+
     /// Fails unless there is a test.
     pub(crate) fn require_tests(self) -> Result<Self, DiscoverError> {
         if self.tests.is_empty() { Err(DiscoverError::NoReplays(self.roots)) } else { Ok(self) }
@@ -167,18 +198,15 @@ impl Discovery {
         }
         self.add_suite_folder(&folders.suites, suites, folders);
         self.roots.push(folders.replays.clone());
-        let untaken = |entry: &Entry| !suites.iter().any(|suite| suite.root_of(&entry.path).is_some());
-        for entry in walk::files(&folders.replays, folders).into_iter().filter(untaken) {
+        let is_untaken = |entry: &Entry| !suites.iter().any(|suite| suite.accounts_for(&entry.path));
+        // A broken suite may well be the one that takes them.
+        let is_certain = suites.iter().all(|suite| suite.invalid.is_none());
+        for entry in walk::files(&folders.replays, folders).into_iter().filter(is_untaken) {
             if entry.unreadable.is_none() && is_strip(&entry.path) {
                 self.strips.push(entry.path);
-            } else if suites.iter().all(|suite| suite.path.as_ref() != Some(&entry.path)) {
-                self.orphans.push(entry.path);
+            } else if is_certain {
+                self.orphans.push(Test::of_orphan(folders, &entry));
             }
-        }
-        // A broken suite may well be the one that takes them.
-        if suites.iter().all(|suite| suite.invalid.is_none()) {
-            let warning = |path: &PathBuf| format!("no suite takes {}, so it does not run", show_path(path));
-            self.warnings.extend(self.orphans.iter().map(warning));
         }
     }
 
@@ -196,10 +224,8 @@ impl Discovery {
             self.add_suite_folder(path, &suites::in_folder(path), folders);
         } else if let Some(suite) = suites.iter().find(|suite| suite.path.as_ref() == Some(path)) {
             self.add_suite(suite, folders);
-        } else if retake_format::is_suite(path)
-            && let Ok(settings) = retake_format::load_suite(path)
-        {
-            self.add_suite(&SuiteFile::new(path, Ok(settings)), folders);
+        } else if is_suite(path) {
+            self.add_suite(&SuiteFile::load(path), folders);
         } else {
             self.add_loose(path, folders, suites);
         }
@@ -288,7 +314,6 @@ impl Discovery {
             let mut seen = HashSet::new();
             paths.retain(|path| seen.insert(path.clone()));
         }
-        self.warnings.dedup();
     }
 }
 

@@ -1,12 +1,12 @@
 //! Why a command or the test target cannot do its work. It gathers the errors of the stages below them.
 
-use std::io;
 use std::path::PathBuf;
 
 use retake_format::source::Invalid;
 
 use crate::batch::BatchError;
 use crate::discover::DiscoverError;
+use crate::files::WriteError;
 use crate::launch::LaunchError;
 use crate::outcome::Fault;
 use crate::project::ProjectError;
@@ -34,10 +34,10 @@ pub(crate) enum Error {
     Command(Box<dyn std::error::Error>),
     #[error("{} exists; add --force to replace it", show_path(.0))]
     Exists(PathBuf),
-    #[error("{} appeared during the recording, and was left as it is; the recording is in {}", show_path(.taken), show_path(.instead))]
-    Taken { taken: PathBuf, instead: PathBuf },
-    #[error("cannot write {}: {source}", show_path(.path))]
-    Write { path: PathBuf, source: io::Error },
+    #[error("{reason}; the recording is in {}", show_path(.instead))]
+    WrittenElsewhere { reason: String, instead: PathBuf },
+    #[error(transparent)]
+    Write(#[from] WriteError),
     #[error("cannot watch for changes: {0}")]
     Watch(#[from] notify::Error),
     #[error("{}", invalid_text(.0))]
@@ -64,7 +64,7 @@ impl Error {
 
     pub(crate) fn status(&self) -> Status {
         match self {
-            Self::Invalid(_) | Self::Game(_) => Status::Failure,
+            Self::Invalid(_) | Self::Game(_) | Self::Batch(BatchError::OutOfTime) => Status::Failure,
             Self::Interrupted | Self::Batch(BatchError::Interrupted) | Self::Run(RunError::Interrupted) => {
                 Status::Interrupted
             }

@@ -19,6 +19,7 @@ mod symptom;
 mod view;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ScopedJoinHandle};
@@ -38,6 +39,7 @@ use self::habits::Habits;
 pub(crate) use self::log::Log;
 pub(crate) use self::route::Start;
 pub(crate) use self::symptom::{Symptom, as_xml};
+use crate::files::Autosave;
 use crate::launch::{Launch, LaunchError, Playback};
 use crate::{batch, interrupt};
 
@@ -50,7 +52,11 @@ pub(crate) type Games<'a> = &'a (dyn Fn(usize, &Replay) -> Launch<'a> + Sync);
 pub(crate) struct Plan<'a> {
     pub(crate) games: Games<'a>,
     pub(crate) brief: Brief,
+    /// Where the archive is saved as it grows.
+    pub(crate) archive_file: &'a Path,
     pub(crate) time: Option<Duration>,
+    /// How much of the time is left unused for each fault, so that it can be shrunk. That is a quarter at most.
+    pub(crate) time_for_a_fault: Duration,
     pub(crate) frames: Option<u64>,
     pub(crate) seed: u64,
     pub(crate) jobs: usize,
@@ -131,11 +137,16 @@ impl Camp<'_> {
         thread::scope(|scope| {
             let generators = (0..self.plan.jobs).map(|_| random.fork());
             let workers = Vec::from_iter(generators.map(|it| scope.spawn(move || work(it))));
+            let mut autosave = Autosave::new();
             while !workers.iter().all(ScopedJoinHandle::is_finished) {
                 thread::sleep(TICK);
                 let mut log = self.log();
                 log.tick(false);
-                let is_late = self.plan.time.is_some_and(|time| log.effort.time >= time);
+                // The last save reports an error.
+                autosave.if_due(|| _ = log.save(self.plan.archive_file));
+                let for_faults = self.plan.time_for_a_fault * log.findings.all.len() as u32;
+                let is_late =
+                    self.plan.time.is_some_and(|time| log.effort.time + for_faults.min(time / 4) >= time);
                 if is_late || interrupt::requested() || workers.iter().any(ScopedJoinHandle::is_finished) {
                     self.end();
                 }

@@ -8,26 +8,31 @@ mod mismatch;
 mod pending;
 mod picture;
 mod platform;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod text;
 mod unused;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io};
 
-use retake_format::baseline::{BASELINE_EXTENSION, History};
-use retake_format::protocol::{Capture, Samples, Site};
+use retake_format::baseline::BASELINE_EXTENSION;
+use retake_format::protocol::{Capture, Site};
 
 use self::compare::compare;
 use self::mismatch::Mismatch;
-pub(crate) use self::pending::{Pending, pending};
+pub(crate) use self::pending::{Pending, accept, pending};
 pub(crate) use self::picture::{decode as decode_picture, encode as encode_picture};
+pub(crate) use self::stored::{add_baseline, add_copies, baseline_path, is_in_golden_folder, read_baseline};
 pub(crate) use self::unused::{is_golden_folder, unused};
+use crate::batch::BatchError;
+use crate::files::Changes;
 use crate::launch::Playback;
 use crate::outcome::{Fault, FaultKind, Outcome, TestContext};
 use crate::text::is_unsafe;
-use crate::{baseline, report, verdict};
+use crate::{baseline, verdict};
 
 /// The most differing goldens that one test shows. A repeated strip can make thousands.
 const MOST_MISMATCHES: usize = 50;
@@ -39,14 +44,29 @@ pub(crate) const INSTALL_ADAPTER: &str =
 const IS_A_LINK: &str = "it is a link, which could lead anywhere";
 
 /// What to do with captures.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Policy {
+#[derive(Clone, Default)]
+pub(crate) struct Policy<'a> {
     /// To bless: a folder that the run's tests share, where they note which goldens they have settled.
     pub(crate) bless: Option<PathBuf>,
     /// What is blessed is for the test's platform alone.
     pub(crate) for_platform: bool,
     /// A screenshot that could not be taken fails its test instead of skipping it.
     pub(crate) require_gpu: bool,
+    /// Goldens that are about to be written, and count in place of those on the disk.
+    pub(crate) drafts: Option<&'a Changes>,
+    /// Is asked before blessing writes anything.
+    pub(crate) prover: Option<Prove<'a>>,
+}
+
+/// Plays the tests that changes bear on, as if those had been made.
+pub(crate) type Prove<'a> = &'a dyn Fn(&Changes) -> Result<Option<Objection>, BatchError>;
+
+/// A test that would fail after a change.
+#[derive(Debug)]
+pub(crate) struct Objection {
+    pub(crate) test: String,
+    /// One at least.
+    pub(crate) faults: Vec<Fault>,
 }
 
 /// A capture, and the event and frame that took it.
@@ -57,6 +77,8 @@ struct Taken {
     capture: Capture,
     /// Whether the run has other faults, and so may have stopped early.
     went_wrong: bool,
+    /// The file that its golden is about to be, with its content.
+    draft: Option<(PathBuf, Arc<[u8]>)>,
 }
 
 /// Adds to the outcome what its captures come to. It must hold the run's other faults already, since a
@@ -64,10 +86,10 @@ struct Taken {
 pub(crate) fn judge(
     context: TestContext<'_>,
     captures: Vec<(Site, u64, Capture)>,
-    policy: &Policy,
+    policy: &Policy<'_>,
     outcome: &mut Outcome,
 ) {
-    let comparable = sort_out(context, captures, policy.require_gpu, outcome);
+    let comparable = sort_out(context, captures, policy, outcome);
     let obstacle = if !outcome.faults.is_empty() {
         Some("a run that went wrong in another way is never blessed: mend that first")
     } else if context.loaded.replay.settings.known_failure.is_some() {
@@ -77,7 +99,7 @@ pub(crate) fn judge(
     };
     match (&policy.bless, obstacle) {
         _ if comparable.is_empty() => {}
-        (Some(ledger), None) => bless::bless(context, &comparable, ledger, policy.for_platform, outcome),
+        (Some(ledger), None) => bless::bless(context, &comparable, ledger, policy, outcome),
         _ => report_mismatches(context, &comparable, obstacle, outcome),
     }
 }
@@ -98,13 +120,14 @@ pub(crate) fn all_faults(context: TestContext<'_>, playback: &Playback) -> Vec<F
 fn sort_out(
     context: TestContext<'_>,
     captures: Vec<(Site, u64, Capture)>,
-    require_gpu: bool,
+    policy: &Policy<'_>,
     outcome: &mut Outcome,
 ) -> Vec<Taken> {
     let (mut comparable, went_wrong) = (Vec::new(), !outcome.faults.is_empty());
     let (mut lacks_adapter, sent) = (false, captures.len());
     for (site, frame, capture) in captures {
-        let taken = Taken { site, frame, capture, went_wrong }.in_stored_version(context, outcome);
+        let taken = Taken { site, frame, capture, went_wrong, draft: None };
+        let taken = taken.with_draft(context, policy.drafts).in_stored_version(context, outcome);
         if let Capture::Samples(samples) = &taken.capture {
             outcome.warnings.extend(baseline::unreadable(&samples.history));
             if let Some(fault) = history::emptiness(samples) {
@@ -116,12 +139,15 @@ fn sort_out(
             let fault = Fault::new(FaultKind::Golden, format!("a golden cannot be named `{name}`"))
                 .help("a name is a plain file name, with no folder in it");
             outcome.faults.push(taken.locate(context, fault));
+        } else if let Some(fault) = picture::toothlessness(&taken.capture) {
+            outcome.faults.push(taken.locate(context, fault));
         } else if !matches!(taken.capture, Capture::Picture(_, None)) {
             comparable.push(taken);
         } else if !std::mem::replace(&mut lacks_adapter, true) {
             let remedy = platform::way_to_an_adapter(context.case.platform);
-            if require_gpu {
-                let fault = Fault::new(FaultKind::Golden, format!("{NO_ADAPTER}, and --require-gpu is set"));
+            if policy.require_gpu {
+                let fault = Fault::new(FaultKind::Golden, NO_ADAPTER)
+                    .fact("note", "that fails a test in CI and under --require-gpu, and skips it otherwise");
                 outcome.faults.push(taken.locate(context, fault.help(remedy)));
             } else {
                 outcome.skipped = Some(format!("{NO_ADAPTER}; {remedy}"));
@@ -133,24 +159,6 @@ fn sort_out(
     outcome.checks = outcome.checks.saturating_sub((sent - comparable.len()) as u64);
 
     comparable
-}
-
-/// Writes the baseline of a replay that has just been made. An error comes with its path.
-pub(crate) fn write_baseline(replay: &Path, samples: &Samples) -> Result<(), (PathBuf, io::Error)> {
-    let path = folder_of(replay).join(history_file(&samples.baseline.name));
-    let write = || {
-        if link_on_the_way(&path).is_some() {
-            return Err(io::Error::other(IS_A_LINK));
-        }
-        fs::create_dir_all(folder_of(replay))?;
-        report::replace_file(&path, &samples.history.to_bytes().map_err(io::Error::other)?)
-    };
-    write().map_err(|error| (path.clone(), error))
-}
-
-/// The stored baseline of this name, if there is one that can be read.
-pub(crate) fn read_baseline(replay: &Path, name: &str) -> Option<History> {
-    History::from_bytes(&fs::read(folder_of(replay).join(history_file(name))).ok()?).ok()
 }
 
 /// How a run's baselines differ from their files. `others` are the run's other faults.
@@ -207,11 +215,26 @@ fn report_mismatches(
 }
 
 impl Taken {
+    fn with_draft(self, context: TestContext<'_>, drafts: Option<&Changes>) -> Self {
+        let mut paths = platform::own_path(context, &self).into_iter().chain(self.path(context));
+        let draft =
+            drafts.and_then(|drafts| paths.find_map(|path| Some((path.clone(), drafts.draft_of(&path)?))));
+        Self { draft, ..self }
+    }
+
+    /// The content of its golden's file.
+    fn stored(&self, context: TestContext<'_>) -> io::Result<Vec<u8>> {
+        match &self.draft {
+            Some((_, content)) => Ok(content.to_vec()),
+            None => fs::read(self.path(context).unwrap_or_default()),
+        }
+    }
+
     /// Of a snapshot's versions, keeps that of its golden. A new golden gets the newest.
     fn in_stored_version(mut self, context: TestContext<'_>, outcome: &mut Outcome) -> Self {
-        let path = self.path(context);
-        if let Capture::Texts { name, versions } = &mut self.capture {
-            let stored = path.and_then(|path| fs::read(path).ok()).unwrap_or_default();
+        let stored =
+            matches!(self.capture, Capture::Texts { .. }).then(|| self.stored(context).unwrap_or_default());
+        if let (Capture::Texts { name, versions }, Some(stored)) = (&mut self.capture, stored) {
             let newest = versions.pop().unwrap_or_default();
             let older = versions.drain(..).find(|text| text::decode(&stored, text).is_ok());
             let missed = older.as_ref().and_then(|_| text::unlisted(&newest)).map(|what| {
@@ -235,10 +258,11 @@ impl Taken {
         }
     }
 
-    /// The platform's own file if it has one, or else the one that all share.
+    /// The file that it is compared with.
     fn path(&self, context: TestContext<'_>) -> Option<PathBuf> {
-        let own = platform::own_path(context, self).filter(|path| path.symlink_metadata().is_ok());
-        own.or_else(|| Some(folder_of(&context.case.path).join(self.file_name()?)))
+        let drafted = self.draft.as_ref().map(|(path, _)| path.clone());
+        drafted
+            .or_else(|| Some(stored::path_of(&context.case.path, context.case.platform, &self.file_name()?)))
     }
 
     fn locate(&self, context: TestContext<'_>, fault: Fault) -> Fault {

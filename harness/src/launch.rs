@@ -11,7 +11,9 @@ mod link;
 #[cfg(test)]
 mod memory;
 mod playback;
+mod sandbox;
 mod scratch;
+mod serial;
 mod supervisor;
 mod transport;
 mod watchdog;
@@ -33,7 +35,9 @@ pub(crate) use self::error::LaunchError;
 pub(crate) use self::game::{CargoStart, Game};
 use self::ipc::IpcTransport;
 pub(crate) use self::playback::{Ending, Playback};
+use self::sandbox::Sandbox;
 use self::scratch::Scratch;
+pub(crate) use self::serial::lock_if_serial;
 pub(crate) use self::supervisor::Listener;
 use self::supervisor::{Process, Supervisor};
 use self::transport::Transport;
@@ -85,7 +89,7 @@ pub(crate) struct Launch<'a> {
     request: Request,
     /// Is sent in place of the request's replay, which is then only an outline.
     pub(crate) encoded: Option<Arc<EncodedReplay>>,
-    /// The wall-clock limit.
+    /// The wall-clock limit, of all its starts together.
     pub(crate) timeout: Option<Duration>,
     pub(crate) connect_timeout: Duration,
     pub(crate) entropy: Entropy,
@@ -101,6 +105,8 @@ pub(crate) struct Launch<'a> {
     pub(crate) backtraces: bool,
     /// The browser that has played its earlier starts.
     lease: Option<browser::Lease>,
+    /// The copy of the game's files, as its earlier starts have left it.
+    sandbox: Option<Sandbox>,
 }
 
 /// A game that runs, and the way to it.
@@ -131,6 +137,7 @@ impl<'a> Launch<'a> {
             request,
             encoded: None,
             lease: None,
+            sandbox: None,
         }
     }
 
@@ -157,6 +164,12 @@ impl<'a> Launch<'a> {
 
     pub(crate) fn request(&self) -> &Request {
         &self.request
+    }
+
+    /// Shortens its time limit so that it ends by then.
+    pub(crate) fn end_by(&mut self, deadline: Option<Instant>) {
+        let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        self.timeout = self.timeout.into_iter().chain(left).min();
     }
 
     /// Whether the game talks to the world, so that two of it at once could disturb each other.
@@ -190,27 +203,45 @@ impl<'a> Launch<'a> {
         };
         let mut watchdog =
             Watchdog::new(started, self.timeout, self.connect_timeout, is_attended(self.request.mode));
-        watchdog.stall = self.stall;
-        let supervisor =
-            Supervisor { transport, watchdog, cancel: self.cancel, on_report, on_tick: &mut on_tick };
+        (watchdog.stall, watchdog.spent) = (self.stall, playback.time);
+        let supervisor = Supervisor {
+            transport,
+            watchdog,
+            cancel: self.cancel,
+            on_report: &mut *on_report,
+            on_tick: &mut on_tick,
+        };
         supervisor.supervise(process, &self.request, self.encoded.clone(), &mut playback)?;
         playback.time += started.elapsed();
         playback.crash_in_page = visit.and_then(|visit| visit.crash());
         playback.scratch.finish_output(self.echo);
         playback.look_for_printed_error();
+        for report in playback.take_epilogue() {
+            on_report(&report);
+            playback.take(report, self.request.fail_on_log);
+        }
+        if let Some(hint) = self.sandbox.as_ref().and_then(Sandbox::hint) {
+            playback.take_hint(hint);
+        }
         Ok(playback)
     }
 
     fn start_process(&mut self, scratch: &Scratch) -> io::Result<Result<Started, Ending>> {
+        let sandbox = match self.sandbox.take().map_or_else(|| self.game.sandbox(), Ok) {
+            Ok(sandbox) => self.sandbox.insert(sandbox),
+            Err(error) => return Ok(Err(Ending::CannotStart(error.to_string()))),
+        };
         let transport = IpcTransport::open(&scratch.folder())?;
-        let mut command = self.game.command();
+        let mut command = self.game.command(sandbox);
         scratch.isolate(&mut command, self.suite)?;
         command.args(&self.suite.args).envs(self.suite.env.iter().cloned()).stdin(Stdio::null());
         command.envs((!self.backtraces).then_some(("RUST_BACKTRACE", "0")));
         command.env(ENTROPY_VARIABLE, self.entropy.to_string());
         transport.announce(&mut command, &mut self.request);
 
-        let leftovers = Vec::from_iter(transport.folder().into_iter().chain([scratch.folder()]));
+        let leftovers = Vec::from_iter(
+            transport.folder().into_iter().chain(sandbox.leftover()).chain([scratch.folder()]),
+        );
         Ok(self
             .spawn(command, &leftovers)
             .map(|process| (Arc::new(transport) as Arc<dyn Transport>, process)))
@@ -221,7 +252,16 @@ impl<'a> Launch<'a> {
         if self.request.display && !self.request.mode.is_watched() {
             self.game.display.provide(&mut command).map_err(Ending::NoDisplay)?;
         }
-        let (processes, mut game) = ProcessTree::spawn(&mut command, leftovers).map_err(|error| {
+        let mut spawned = ProcessTree::spawn(&mut command, leftovers);
+        // An executable that has just been copied is open in any process that another thread was starting meanwhile.
+        for _ in 0..100 {
+            if !spawned.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::ExecutableFileBusy) {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(10));
+            spawned = ProcessTree::spawn(&mut command, leftovers);
+        }
+        let (processes, mut game) = spawned.map_err(|error| {
             Ending::CannotStart(match self.game.cargo.runner.first() {
                 Some(runner) => format!("Cargo's runner {}: {error}", runner.display()),
                 None => error.to_string(),

@@ -51,9 +51,10 @@ pub(crate) struct RunOptions {
     #[arg(long, env = "RETAKE_BROWSER", value_name = "NAME")]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "auto")]
     browser: Option<BrowserChoice>,
-    /// Fail a screenshot that finds no graphics adapter, instead of skipping the test
-    #[arg(long, env = "RETAKE_REQUIRE_GPU", value_parser = BoolishValueParser::new())]
-    pub(crate) require_gpu: bool,
+    /// Fail a screenshot that finds no graphics adapter, instead of skipping the test [default: in CI]
+    #[arg(long, env = "RETAKE_REQUIRE_GPU", value_parser = BoolishValueParser::new(), value_name = "BOOL")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    require_gpu: Option<bool>,
     /// Which tests are played a second time, for the report's pictures and state
     #[arg(long, env = "RETAKE_TRACE", value_enum, value_name = "TESTS", default_value = "failures")]
     pub(crate) trace: Traced,
@@ -100,6 +101,11 @@ pub(crate) enum Traced {
 impl RunOptions {
     pub(crate) fn blesses(&self) -> bool {
         self.bless || self.bless_platform
+    }
+
+    /// In CI nobody reads that a test was skipped.
+    pub(crate) fn requires_gpu(&self) -> bool {
+        self.require_gpu.unwrap_or_else(crate::ci::is_set)
     }
 
     /// `None` for a native game.

@@ -66,6 +66,13 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
     plain
 }
 
+/// `path` with no link in it, as far as it exists.
+pub(crate) fn real(path: &Path) -> PathBuf {
+    let path = absolute(path);
+    let resolve = |above: &Path| Some(dunce::canonicalize(above).ok()?.join(path.strip_prefix(above).ok()?));
+    path.ancestors().find_map(resolve).map_or_else(|| path.clone(), |real| real.components().collect())
+}
+
 /// The folder that the process works in.
 pub(crate) fn here() -> PathBuf {
     absolute(Path::new("."))
@@ -79,6 +86,13 @@ pub(crate) fn nearest_package(start: &Path) -> Option<&Path> {
 /// Under `build.build-dir` there is no `deps` beside it, but there is still Cargo's lock file.
 pub(crate) fn is_in_cargo_output(exe: &Path) -> bool {
     ["deps", ".cargo-lock", ".cargo-artifact-lock"].iter().any(|name| exe.with_file_name(name).exists())
+}
+
+/// The folder of the Cargo profile, such as `target/debug`, that has `exe` or its folder in it.
+pub(crate) fn cargo_output_of(exe: &Path) -> Option<&Path> {
+    let is_locked =
+        |folder: &&Path| [".cargo-lock", ".cargo-artifact-lock"].iter().any(|it| folder.join(it).exists());
+    exe.ancestors().skip(1).take(2).find(is_locked)
 }
 
 /// A file's time and size, by which a change is told.

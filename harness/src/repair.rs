@@ -2,9 +2,10 @@
 //!
 //! The search first tries other paces for the whole. Then it climbs: it changes the gaps just before the place where
 //! the best variant goes wrong, and keeps what gets further. Once a variant passes, it takes back every change that
-//! is not needed.
+//! is not needed. That variant counts only if it still does what the original did.
 
 mod climb;
+mod examiner;
 mod gaps;
 mod ghost;
 mod moves;
@@ -14,6 +15,7 @@ use retake_format::baseline::History;
 use retake_format::model::{Action, Baseline, Event, Replay, Role};
 
 use self::climb::Climb;
+pub(crate) use self::examiner::{Examiner, Flaw};
 use self::gaps::{Gaps, Timing};
 use self::ghost::{Ghost, Mover};
 use self::standing::Referee;
@@ -25,6 +27,9 @@ use crate::text::count;
 const SAMPLE_EVERY: u64 = 3;
 /// An input that is held longer steers, and is no tap in a menu.
 const LONGEST_TAP: u64 = 8;
+
+/// After so many variants that pass with a flaw, the next is not looked for.
+const MOST_FLAWED: usize = 5;
 
 /// A replay to repair.
 pub(crate) struct Patient<'a> {
@@ -38,9 +43,16 @@ pub(crate) struct Patient<'a> {
 
 /// What a search has found.
 pub(crate) enum Finding {
-    Repaired(Replay),
+    /// Its checks hold. It may have a flaw.
+    Passing(Replay),
     /// The variant that got furthest.
     Furthest(Replay),
+}
+
+/// Whether it is input that is held.
+fn steers(event: &Event) -> bool {
+    let is_held = event.children.is_some() || event.action.least_length() > LONGEST_TAP;
+    event.action.role() == Role::Input && is_held && !matches!(event.action, Action::Type { .. })
 }
 
 impl<'a> Patient<'a> {
@@ -89,12 +101,9 @@ impl<'a> Patient<'a> {
             return Ok(None);
         };
         let mut let_go = self.for_search(original.clone());
-        let steers = |event: &&mut Event| {
-            event.action.role() == Role::Input
-                && event.children.is_none()
-                && event.action.least_length() > LONGEST_TAP
-        };
-        for event in let_go.strips.iter_mut().flatten().filter(steers) {
+        for event in
+            let_go.strips.iter_mut().flatten().filter(|event| event.children.is_none() && steers(event))
+        {
             event.action = Action::Wait { duration: event.action.least_length() };
         }
         let other = search.play(let_go)?;
@@ -111,17 +120,28 @@ impl<'a> Patient<'a> {
         original: &Replay,
         played: Attempt,
         seed: u64,
+        examiner: &Examiner<'_, '_>,
     ) -> Result<Finding, LaunchError> {
         let referee = Referee::new(original, self.ghost(search, original, &played)?);
         let mut climb = Climb::new(self, referee, seed, original.settings.fps);
-        let passing = climb.run(search, played)?;
         let replay_with = |timing: &Timing| self.gaps.apply(timing).unwrap_or_else(|| original.clone());
-        Ok(match passing {
-            Some(timing) => Finding::Repaired(replay_with(&self.take_back(search, timing)?)),
-            None => Finding::Furthest(
-                climb.furthest.map_or_else(|| original.clone(), |(timing, _)| replay_with(&timing)),
-            ),
-        })
+        let mut flawed = Vec::new();
+        while flawed.len() < MOST_FLAWED
+            && let Some(found) = climb.run(search, &played)?
+        {
+            let mut timings = vec![self.take_back(search, found.clone())?, found];
+            timings.dedup();
+            // A change that the checks do not need may be what keeps the run on its course.
+            for variant in timings.iter().map(replay_with) {
+                match examiner.flaw_of(&variant) {
+                    Ok(Some(Flaw::Detour(_) | Flaw::Lapses { .. })) => flawed.push(variant),
+                    // The caller asks again, and deals with it.
+                    Ok(None | Some(_)) | Err(_) => return Ok(Finding::Passing(variant)),
+                }
+            }
+        }
+        let furthest = || climb.furthest.map_or_else(|| original.clone(), |(timing, _)| replay_with(&timing));
+        Ok(flawed.into_iter().next().map_or_else(|| Finding::Furthest(furthest()), Finding::Passing))
     }
 
     /// Undoes runs of changes, then single ones, and then parts of those that are left.

@@ -13,7 +13,6 @@ mod overview;
 mod page;
 mod part;
 mod publish;
-mod replace;
 mod results;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -32,7 +31,6 @@ pub(crate) use self::github::annotate;
 pub(crate) use self::listed::Listed;
 pub(crate) use self::merge::merge;
 use self::part::{Index, PartKind, PartWriter};
-pub(crate) use self::replace::{Replacement, replace_file};
 use crate::nextest::Nextest;
 use crate::outcome::{Case, Fault, FaultKind, Outcome, Verdict};
 use crate::text::{sanitize, show_path};

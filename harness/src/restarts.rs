@@ -49,8 +49,10 @@ impl Launch<'_> {
                 }
                 on_report(report)
             })?;
-            // A game that ends its own process cannot say so.
-            has_ended |= verdict::final_summary(&playback).is_some_and(|summary| summary.exit.is_some());
+            // Before version 9 of the protocol, a game that ends its own process does not say so.
+            let is_abrupt = verdict::final_summary(&playback)
+                .is_some_and(|summary| summary.exit.as_ref().is_some_and(|exit| exit.seen.is_none()));
+            has_ended |= is_abrupt;
             let is_sound = match must_pass {
                 true => verdict::objections(&demands, &playback).is_empty(),
                 false => verdict::process_failure(&playback).is_none(),
@@ -64,7 +66,8 @@ impl Launch<'_> {
             let (Some(place), Some(summary), true) = (restart, &mut playback.summary, goes_on) else {
                 return Ok(playback);
             };
-            let last = summary.frames.max(playback.frame.unwrap_or(0));
+            // An Update that has not come to its end is no frame.
+            let last = summary.frames.saturating_sub(is_abrupt.into()).max(playback.frame.unwrap_or(0));
             sequel.first_frame = last + 1;
             // It counts as a check, so that a run which stops short of it can never pass.
             summary.checks += 1;

@@ -8,7 +8,6 @@ mod progress;
 mod repeat;
 mod second_run;
 mod select;
-mod serial;
 mod slowness;
 mod trial;
 
@@ -22,13 +21,12 @@ pub(crate) use self::error::RunError;
 use self::history::History;
 use self::progress::Progress;
 pub(crate) use self::select::Selection;
-pub(crate) use self::serial::lock_if_serial;
 use self::slowness::Slowness;
 pub(crate) use self::slowness::UNOPTIMISED_ADVICE;
-use crate::discover::Test;
+use crate::discover::{Dependants, Test};
 use crate::launch::{BrowserChoice, Game};
 use crate::options::RunOptions;
-use crate::outcome::{Case, Outcome};
+use crate::outcome::{Case, Fault, FaultKind, Outcome};
 use crate::project::Folders;
 use crate::report::{self, Listed, Reporter};
 use crate::status::Status;
@@ -61,6 +59,7 @@ pub(crate) struct RunConfig {
 struct Run {
     config: RunConfig,
     game: Game,
+    dependants: Dependants,
     reporter: Reporter,
     connections: Connections,
     progress: Progress,
@@ -94,6 +93,25 @@ impl RunConfig {
         Ok(Reporter::begin(&self.folders.reports)?)
     }
 
+    /// Whether the game that the command line names may be played. Blessing proves a replay in its other suites too.
+    pub(crate) fn needs_default_game(&self, tests: &[Test]) -> bool {
+        let dependants = Dependants::new(self.folders.clone());
+        let in_other_suite =
+            |test: &Test| dependants.tests_of(&test.path).iter().any(Test::needs_default_game);
+        tests.iter().any(|test| test.needs_default_game() || self.options.blesses() && in_other_suite(test))
+    }
+
+    /// Gives each test this error for its fault, so that no merge of reports can take the run for a pass.
+    pub(crate) fn refuse(&self, reporter: &Reporter, selection: &Selection, error: &impl ToString) {
+        for test in &selection.chosen {
+            let mut outcome = Outcome::begin(&self.case(test));
+            let fault = Fault::new(FaultKind::Setup, "the run had no game to play this test in");
+            outcome.faults.push(fault.facts("reason", error.to_string().lines()));
+            // The user is about to be told of the first error.
+            let _ = reporter.record(&mut outcome);
+        }
+    }
+
     /// Plays the selected tests, and writes the reports.
     pub(crate) fn run(
         &self,
@@ -113,6 +131,7 @@ impl RunConfig {
         let run = Arc::new(Run {
             config: self.clone(),
             game: game.clone(),
+            dependants: Dependants::new(self.folders.clone()),
             reporter,
             connections: Connections::default(),
             progress: Progress::new(is_pretty && !self.options.shows_output()),

@@ -11,7 +11,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Mutex, Once};
+use std::sync::{Mutex, Once, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -21,12 +21,16 @@ use retake_format::protocol::{self, Searching};
 pub(crate) use self::attempt::{Attempt, Cause, Miss};
 use self::worker::{Job, Worker};
 use crate::batch::{self, BatchError};
-use crate::launch::{Launch, LaunchError};
+use crate::launch::{Ending, Launch, LaunchError};
 use crate::text::count;
 use crate::timing::Layout;
 use crate::{interrupt, options};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// How long past `--for` a result may take to be proved.
+pub(crate) const GRACE: Duration = Duration::from_secs(10);
+/// About how often a result is played in a new process before it is written.
+const PLAYS_IN_A_PROOF: u32 = 8;
 const PROGRESS_EVERY: Duration = Duration::from_secs(3);
 const TICK: Duration = Duration::from_millis(50);
 /// Each is a process. Making one costs about as much as ten frames.
@@ -36,7 +40,7 @@ const LEAST_CHECKPOINT_DISTANCE: u64 = 60;
 /// How long and how widely to search.
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct Limits {
-    /// Search for this long [default: 60s, or no limit with --tries]
+    /// Take this long for a replay [default: search for 60s, or with no limit under --tries]
     #[arg(long = "for", value_name = "TIME", value_parser = retake_format::parse_wall_time)]
     time: Option<Duration>,
     /// Stop after this many variants. With the same seed, the result is then the same on any machine
@@ -44,18 +48,21 @@ pub(crate) struct Limits {
     tries: Option<u64>,
     /// Seeds the search's random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
-    pub(crate) seed: u64,
+    seed: u64,
     /// How many games to run at once [default: the number of cores]
     #[arg(long, short, env = "RETAKE_JOBS", value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Play each variant from its start in a new process, and never in a copy of the paused game
     #[arg(long)]
     no_fork: bool,
+    /// The time is that of the search alone, and not of the plays before and after it.
+    #[arg(skip)]
+    is_for_search_alone: bool,
 }
 
 impl Limits {
     pub(crate) fn new(time: Duration, seed: u64, jobs: Option<NonZeroUsize>, no_fork: bool) -> Self {
-        Self { time: Some(time), tries: None, seed, jobs, no_fork }
+        Self { time: Some(time), tries: None, seed, jobs, no_fork, is_for_search_alone: true }
     }
 }
 
@@ -91,6 +98,9 @@ pub(crate) struct Searcher<'a> {
     /// Whether a hang is what is sought, so that the launches' own limit on a frame holds.
     pub(crate) seeks_hang: bool,
     excuse: Once,
+    /// When the time of `--for` is up.
+    due: Option<Instant>,
+    longest_play: Mutex<Duration>,
 }
 
 impl<'a> Searcher<'a> {
@@ -101,6 +111,11 @@ impl<'a> Searcher<'a> {
             forks: !limits.no_fork && cfg!(target_os = "linux"),
             seeks_hang: false,
             excuse: Once::new(),
+            due: limits
+                .time
+                .filter(|_| !limits.is_for_search_alone)
+                .and_then(|time| Instant::now().checked_add(time)),
+            longest_play: Mutex::default(),
         }
     }
 
@@ -116,10 +131,43 @@ impl<'a> Searcher<'a> {
         }
     }
 
+    /// By when every game must have ended.
+    pub(crate) fn deadline(&self) -> Option<Instant> {
+        self.due.map(|due| due + GRACE)
+    }
+
+    /// How long a search that begins now may take, so that its result can still be proved in time.
+    fn search_time(&self) -> Option<Duration> {
+        let Some(due) = self.due else {
+            return self.limits.time.or(self.limits.tries.is_none().then_some(DEFAULT_TIME));
+        };
+        let proof = *self.longest_play.lock().unwrap_or_else(PoisonError::into_inner) * PLAYS_IN_A_PROOF;
+        Some(due.saturating_duration_since(Instant::now()).saturating_sub(proof.saturating_sub(GRACE)))
+    }
+
     /// Plays it as its test would, in a new process.
     pub(crate) fn play_fresh(&self, replay: &Replay) -> Result<Attempt, BatchError> {
-        let attempt = worker::play_whole((self.launch)(replay))?;
-        if interrupt::requested() { Err(BatchError::Interrupted) } else { Ok(attempt) }
+        self.play_launch((self.launch)(replay))
+    }
+
+    /// The same, but on past any check that fails.
+    pub(crate) fn play_through(&self, replay: &Replay) -> Result<Attempt, BatchError> {
+        let mut launch = (self.launch)(replay);
+        launch.request_mut().probe.keep_going = true;
+        self.play_launch(launch)
+    }
+
+    fn play_launch(&self, mut launch: Launch<'_>) -> Result<Attempt, BatchError> {
+        launch.end_by(self.deadline());
+        let attempt = worker::play_whole(launch)?;
+        let mut longest = self.longest_play.lock().unwrap_or_else(PoisonError::into_inner);
+        *longest = attempt.playback.time.max(*longest);
+        let is_late = self.deadline().is_some_and(|deadline| Instant::now() >= deadline);
+        match attempt.playback.ending {
+            _ if interrupt::requested() => Err(BatchError::Interrupted),
+            Ending::TimedOut(_) | Ending::NeverConnected(_) if is_late => Err(BatchError::OutOfTime),
+            _ => Ok(attempt),
+        }
     }
 
     /// The same for each of these, side by side.
@@ -171,7 +219,8 @@ impl<'a> Searcher<'a> {
                 scope.spawn(move || worker.run());
             }
             let mut search = Search {
-                limits: self.limits,
+                most_time: self.search_time(),
+                most_tries: self.limits.tries,
                 jobs,
                 results,
                 cancel: &cancel,
@@ -213,7 +262,8 @@ impl std::fmt::Display for Effort {
 
 /// A search that is under way.
 pub(crate) struct Search<'a> {
-    limits: &'a Limits,
+    most_time: Option<Duration>,
+    most_tries: Option<u64>,
     jobs: Sender<Job>,
     results: Receiver<(u64, Result<Attempt, LaunchError>)>,
     cancel: &'a AtomicBool,
@@ -234,10 +284,8 @@ impl Search<'_> {
     }
 
     pub(crate) fn stop(&self) -> Option<Stop> {
-        let Limits { time, tries, .. } = *self.limits;
-        let time = time.or(tries.is_none().then_some(DEFAULT_TIME));
-        let is_spent = tries.is_some_and(|most| self.tries() >= most)
-            || time.is_some_and(|time| self.started.elapsed() >= time);
+        let is_spent = self.most_tries.is_some_and(|most| self.tries() >= most)
+            || self.most_time.is_some_and(|time| self.started.elapsed() >= time);
         if interrupt::requested() { Some(Stop::Interrupted) } else { is_spent.then_some(Stop::Limit) }
     }
 

@@ -129,21 +129,21 @@ impl Harness {
             [name] if options.exact => Discovery::look_up(folders, name),
             _ => None,
         };
-        let found = looked_up.map_or_else(|| Discovery::search(folders, &[])?.require_tests(), Ok)?;
+        let found = looked_up.map_or_else(|| Discovery::search(folders, &[])?.for_run(), Ok)?;
         let selection = Selection::of(found.tests, &filters, options)?;
         let Some(reporter) = reporter else { return Ok(config.list(selection)) };
         // nextest would take an empty run for a pass of the test that it asked for.
         if selection.chosen.is_empty() && nextest::is_running() {
             return Err(RunError::NothingSelected(selection.left_out).into());
         }
-        found.warnings.iter().for_each(|warning| say_aside!("warning: {warning}"));
         let game = Game { exe: self.executable(&package), folder: package, ..Game::default() };
-        let is_needed = selection.chosen.iter().any(|test| test.needs_default_game());
+        let is_needed = config.needs_default_game(&selection.chosen);
         let game = match options.browser() {
-            Some(browser) => web_build_of(game, browser, is_needed)?,
-            None if is_needed => game.require()?,
-            None => game,
+            Some(browser) => web_build_of(game, browser, is_needed).map_err(Error::from),
+            None if is_needed => game.require().map_err(Error::from),
+            None => Ok(game),
         };
+        let game = game.inspect_err(|error| config.refuse(&reporter, &selection, error))?;
         Ok(config.run(reporter, selection, &game)?)
     }
 

@@ -1,62 +1,7 @@
-//! When events start and end on the clocks of their strips, and changing that.
-//!
-//! A strip's clock stands still while one of its events waits, so the times are exact but for an event that holds
-//! others which wait.
+//! Changing when events start and end on the clocks of their strips.
 
-use std::ops::Range;
-
+pub(crate) use retake_format::model::Layout;
 use retake_format::model::{Action, Channel, Event, Replay, Sample, Start, StripId};
-
-/// The times of the events that a replay plays.
-pub(crate) struct Layout(Vec<StripLayout>);
-
-#[derive(Clone, Default)]
-struct StripLayout {
-    spans: Vec<Range<u64>>,
-    length: u64,
-    is_parallel: bool,
-    is_reached: bool,
-}
-
-impl Layout {
-    pub(crate) fn of(replay: &Replay) -> Self {
-        let mut layout = Self(vec![StripLayout::default(); replay.strips.len()]);
-        layout.measure(replay, StripId::ROOT, false);
-        layout
-    }
-
-    fn measure(&mut self, replay: &Replay, id: StripId, is_parallel: bool) -> u64 {
-        if !self.0[id.0 as usize].is_reached {
-            let mut spans: Vec<Range<u64>> = Vec::new();
-            for event in replay.strip(id) {
-                let start = match event.start {
-                    Start::After(delay) if !is_parallel => spans.last().map_or(0, |it| it.end) + delay,
-                    Start::After(time) | Start::At(time) => time,
-                };
-                let length = event.children.map_or(event.action.least_length(), |children| {
-                    self.measure(replay, children, event.action == Action::Parallel) * event.action.repeats()
-                });
-                spans.push(start..start + length);
-            }
-            let length = spans.iter().map(|span| span.end).max().unwrap_or(0);
-            self.0[id.0 as usize] = StripLayout { spans, length, is_parallel, is_reached: true };
-        }
-        self.length(id)
-    }
-
-    /// One for each event of the strip.
-    pub(crate) fn spans(&self, id: StripId) -> &[Range<u64>] {
-        &self.0[id.0 as usize].spans
-    }
-
-    pub(crate) fn length(&self, id: StripId) -> u64 {
-        self.0[id.0 as usize].length
-    }
-
-    pub(crate) fn is_parallel(&self, id: StripId) -> bool {
-        self.0[id.0 as usize].is_parallel
-    }
-}
 
 /// The strips that are played, each after those inside it.
 pub(crate) fn strips(replay: &Replay) -> Vec<StripId> {
@@ -78,7 +23,12 @@ pub(crate) fn events_mut(replay: &mut Replay, id: StripId) -> &mut Vec<Event> {
 
 /// Has the events of a strip start at these times. One that follows another cannot start before that has ended.
 pub(crate) fn arrange(replay: &mut Replay, id: StripId, starts: &[u64]) {
-    let (layout, mut last_end) = (Layout::of(replay), 0);
+    arrange_by(&Layout::of(replay), replay, id, starts);
+}
+
+/// As [`arrange`], where the layout is known.
+pub(crate) fn arrange_by(layout: &Layout, replay: &mut Replay, id: StripId, starts: &[u64]) {
+    let mut last_end = 0;
     for ((event, span), &wanted) in events_mut(replay, id).iter_mut().zip(layout.spans(id)).zip(starts) {
         let from = if layout.is_parallel(id) || matches!(event.start, Start::At(_)) { 0 } else { last_end };
         let (Start::At(time) | Start::After(time)) = &mut event.start;

@@ -114,10 +114,9 @@ pub(crate) fn failures(playback: &Playback) -> impl Iterator<Item = &Failure> {
     playback.failures.iter().chain(at_end.into_iter().flat_map(|summary| &summary.failures))
 }
 
-/// The game's last summary. One that was sent in case the game exits counts only if it then did.
+/// The summary with which the game has closed its run.
 pub(crate) fn final_summary(playback: &Playback) -> Option<&Summary> {
-    let exited = matches!(playback.ending, Ending::Exited(status) if chosen_code(status).is_some());
-    playback.summary.as_ref().filter(|summary| playback.finished || (exited && summary.exit.is_some()))
+    playback.summary.as_ref().filter(|_| playback.finished)
 }
 
 /// What went wrong with the game's process, whatever its checks gave.
@@ -147,7 +146,9 @@ pub(crate) fn process_failure(playback: &Playback) -> Option<ProcessFailure> {
         (Ending::TimedOut(limit) | Ending::Stalled(limit), Some(summary)) => {
             ProcessFailure::NeverExited { limit, frame: summary.frames }
         }
-        (Ending::TimedOut(limit), None) => ProcessFailure::TimedOut { limit, frame },
+        (Ending::TimedOut(limit), None) => {
+            ProcessFailure::TimedOut { limit, frame, running: playback.running.clone() }
+        }
         (Ending::Stalled(limit), None) => ProcessFailure::Stalled { limit, frame },
         (Ending::Exited(status), Some(summary)) => return wrong_exit(summary, status, error),
         (Ending::Exited(status), None) if playback.connected => ProcessFailure::Died { status, error, frame },

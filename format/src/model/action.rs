@@ -115,6 +115,11 @@ impl Action {
         if let Self::Checksums(list) | Self::Checksums2(list) = self { Some(list) } else { None }
     }
 
+    /// Whether it is a list of version 1 with no values. Such a one is played, and blessed, in the newest version.
+    pub fn is_unblessed_checksums(&self) -> bool {
+        matches!(self, Self::Checksums(list) if list.values.is_empty())
+    }
+
     /// The event that holds a pad's button or axis at a value. Other channels cannot be held.
     pub(crate) fn pad_hold(channel: Channel, value: f32, duration: u64) -> Option<Self> {
         Some(match channel {

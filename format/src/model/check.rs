@@ -37,6 +37,17 @@ impl Check {
         })
     }
 
+    /// Whether it holds in every game, since any number of objects that it could find meets it.
+    pub fn cannot_fail(&self) -> bool {
+        let Subject::Object(locator) = &self.subject else { return false };
+        let holds_anyway = |condition: &Condition| match condition {
+            Condition::CountMin(least) => *least == 0,
+            Condition::CountMax(most) => *most > 0 && locator.index.is_some(),
+            _ => false,
+        };
+        self.minus.is_none() && self.conditions.iter().all(holds_anyway)
+    }
+
     /// One exact condition, on one frame.
     pub fn new(subject: Subject, condition: Condition) -> Self {
         let (conditions, hold) = (vec![condition], Hold::Frames(0));

@@ -123,6 +123,9 @@ impl Checksums {
     /// The width that blessing gives an empty list.
     pub const DEFAULT_BYTES: u8 = 4;
 
+    /// The version that blessing gives an empty list.
+    pub const NEWEST_VERSION: u8 = 2;
+
     /// Cuts a full checksum to this list's width.
     pub fn narrow(&self, checksum: u64) -> u64 {
         checksum & (u64::MAX >> (64 - 8 * u32::from(self.bytes.clamp(1, 8))))

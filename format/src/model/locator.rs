@@ -127,6 +127,12 @@ impl TagPart {
         }
     }
 
+    /// The same wildcards, with other text between them.
+    #[must_use]
+    pub fn respelt(&self, respell: impl Fn(&str) -> String) -> Self {
+        Self(self.0.iter().map(|piece| respell(piece)).collect())
+    }
+
     /// Whether it matches the whole of `tag`.
     pub fn matches(&self, tag: &str) -> bool {
         let [first, middle @ .., last] = self.0.as_slice() else {

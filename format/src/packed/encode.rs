@@ -1,6 +1,7 @@
 //! From a tree of elements to columns.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, Hash, RandomState};
 
 use super::columns::{Column, Columns};
 use super::lists::List;
@@ -8,25 +9,46 @@ use super::{SLOTS, WORDS, content, value};
 use crate::xml::Element;
 
 /// What the elements of one kind have in common. A value is `None` where it is in a slot.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Hash)]
 struct Shape<'a> {
     name: &'a str,
     attributes: Vec<(&'a str, Option<&'a str>)>,
     content: u8,
 }
 
-struct Encoder<'a> {
+/// Numbers things in the order in which they first come. It keeps only 96 bits of each one's hash, since a long replay
+/// can have a million shapes.
+#[derive(Default)]
+struct Numbering {
+    hashers: [RandomState; 2],
+    numbers: HashMap<[u32; 3], u32>,
+}
+
+#[derive(Default)]
+struct Encoder {
     columns: Columns,
-    words: HashMap<&'a str, usize>,
-    shapes: HashMap<Shape<'a>, usize>,
+    words: Numbering,
+    shapes: Numbering,
     frame: u64,
 }
 
 pub(super) fn encode(root: &Element) -> Columns {
-    let words = WORDS.iter().copied().zip(0..).collect();
-    let mut encoder = Encoder { columns: Columns::default(), words, shapes: HashMap::new(), frame: 0 };
+    let mut encoder = Encoder::default();
+    for word in WORDS {
+        encoder.words.number_of(word);
+    }
     encoder.element(root);
     encoder.columns
+}
+
+impl Numbering {
+    /// `None` for one that is new, and gets the next number.
+    fn number_of(&mut self, item: impl Hash) -> Option<u32> {
+        let [one, other] = self.hashers.each_ref().map(|hasher| hasher.hash_one(&item));
+        let next = self.numbers.len() as u32;
+        let number = *self.numbers.entry([one as u32, (one >> 32) as u32, other as u32]).or_insert(next);
+        (number != next).then_some(number)
+    }
 }
 
 /// The number that `text` is the one plain spelling of.
@@ -34,12 +56,12 @@ fn plain_number(text: &str) -> Option<u64> {
     text.parse().ok().filter(|number: &u64| number.to_string() == text)
 }
 
-impl<'a> Encoder<'a> {
-    fn element(&mut self, element: &'a Element) {
+impl Encoder {
+    fn element(&mut self, element: &Element) {
         let list = List::of(element);
         let content = match &list {
             Some(list) => list.content(),
-            None if !element.children.is_empty() => content::CHILDREN,
+            None if element.has_children() => content::CHILDREN,
             None if !element.text.is_empty() => content::TEXT,
             None => content::NOTHING,
         };
@@ -60,17 +82,19 @@ impl<'a> Encoder<'a> {
         match list {
             Some(list) => list.encode(&mut self.columns),
             None if content == content::CHILDREN => {
-                self.columns.put(Column::Outline, element.children.len() as u64);
-                element.children.iter().for_each(|child| self.element(child));
+                let mut count = 0_u64;
+                element.for_each_child(|_| count += 1);
+                self.columns.put(Column::Outline, count);
+                element.for_each_child(|child| self.element(child));
             }
             None if content == content::TEXT => self.value(&element.text),
             None => {}
         }
     }
 
-    fn shape(&mut self, shape: Shape<'a>) {
-        if let Some(known) = self.shapes.get(&shape) {
-            return self.columns.put(Column::Shapes, *known as u64 + 1);
+    fn shape(&mut self, shape: Shape<'_>) {
+        if let Some(known) = self.shapes.number_of(&shape) {
+            return self.columns.put(Column::Shapes, u64::from(known) + 1);
         }
         self.columns.put(Column::Shapes, 0_u8);
         self.value(shape.name);
@@ -82,18 +106,16 @@ impl<'a> Encoder<'a> {
                 None => self.columns.put(Column::Outline, value::SLOT),
             }
         }
-        self.shapes.insert(shape, self.shapes.len());
     }
 
-    fn value(&mut self, text: &'a str) {
+    fn value(&mut self, text: &str) {
         if let Some(number) = plain_number(text) {
             self.columns.put(Column::Outline, u128::from(number) << 2 | value::NUMBER);
-        } else if let Some(known) = self.words.get(text) {
-            self.columns.put(Column::Outline, (*known as u128) << 2 | value::KNOWN_WORD);
+        } else if let Some(known) = self.words.number_of(text) {
+            self.columns.put(Column::Outline, u128::from(known) << 2 | value::KNOWN_WORD);
         } else {
             self.columns.put(Column::Outline, (text.len() as u128) << 2 | value::NEW_WORD);
             self.columns.put_bytes(Column::Outline, text.as_bytes());
-            self.words.insert(text, self.words.len());
         }
     }
 }

@@ -52,6 +52,8 @@ pub enum Instruction {
     Branch,
     /// End this process, so that the one which it is a copy of goes on.
     Leave,
+    /// Say whether a link shows at one of these points. `None` is where the pointer is.
+    LookForLinks(Vec<Option<[f32; 2]>>),
 }
 
 /// What a game tells an exploration.
@@ -74,7 +76,7 @@ pub enum ExploreNews {
     Glance(Box<Sighting>),
     /// The answer to [`Instruction::Aim`]. `None` if a click cannot get there.
     Aimed(Option<[f32; 2]>),
-    /// The answer to [`Instruction::Branch`]: from the copy, or else with the name of a thread that is in the way.
+    /// The answer to [`Instruction::Branch`]: from the copy, or else with what is in the way, in words that follow "while".
     Branched(Result<(), String>),
     /// The copy has ended with this status, as `waitpid` tells it. Its original waits for an instruction.
     Returned(i32),
@@ -86,6 +88,10 @@ pub enum ExploreNews {
     NotFinite(u64, Box<Check>),
     /// All of [`Brief::until`] hold on this frame.
     Arrived(u64),
+    /// A copy has changed the test's files, so its original cannot go on. [`Self::Returned`] follows.
+    FilesChanged,
+    /// The answer to [`Instruction::LookForLinks`].
+    OverLink(bool),
 }
 
 /// How the game stands, as far as that differs from the sighting before.

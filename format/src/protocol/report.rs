@@ -33,8 +33,7 @@ pub enum Report {
     State(WorldState),
     /// The curve that [`Probe::follow`](super::Probe::follow) asked for.
     Followed(Curve),
-    /// A `CheckExit` is due (or, with `None`, no longer is), and the game may end its process without
-    /// another word. If it does, the last of these stands for [`Self::Finished`].
+    /// What games before version 9 send for an [`Self::Epilogue`]: only its summary.
     IfExits(Option<Box<Summary>>),
     /// The replay is over, passed or failed. The last message.
     Finished(Box<Summary>),
@@ -59,6 +58,13 @@ pub enum Report {
     Timings(Box<super::Timings>),
     /// The game's dependencies were built with no optimisation.
     Unoptimised,
+    /// The game is due to quit, and may end its process without another word. If it does so in the next Update, these
+    /// are the reports that close its run. Each takes the place of the one before, and an empty one takes that back.
+    Epilogue(Vec<Report>),
+    /// The `CheckLog`s of the last [`Self::Epilogue`] that fail, by the lines that the game has logged since.
+    EpilogueFailures(Vec<Failure>),
+    /// The long event that is being played now, if there is one.
+    Running(Option<Site>),
 }
 
 /// A line of the game's log.

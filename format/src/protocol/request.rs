@@ -159,6 +159,8 @@ impl Request {
     /// overlook a field, or fail to read an event.
     pub fn least_version(&self) -> u32 {
         let of_fields = match self.mode {
+            _ if self.may_fork() => 9,
+            _ if self.bless && self.replay.events().any(|it| it.action.is_unblessed_checksums()) => 9,
             _ if self.profiling => 8,
             _ if self.screen != Screen::default() => 7,
             _ if self.exploring.is_some() => 6,

@@ -3,7 +3,7 @@
 //! The game rests before frame 0 and takes a [`Command::Try`](super::Command::Try). Where it can, it forks a copy
 //! to play that, and the copy leaves a *checkpoint* behind now and then: a process that waits on its frame. So the
 //! processes form a chain, and only the last of them ever speaks. When it ends, the one before rests. If the
-//! next replay does not begin as the one that brought it there, it ends too.
+//! next replay does not begin as the one that brought it there, or a copy has changed the test's files, it ends too.
 
 use serde::{Deserialize, Serialize};
 
@@ -40,6 +40,6 @@ pub enum SearchNews {
     Began(u64, Vec<Place>),
     /// A mouse button goes down on this frame, over the object that this finds.
     Pressed(u64, Locator),
-    /// It has left no checkpoint, because of the thread with this name.
+    /// It has left no checkpoint, because of this, in words that follow "while".
     Unforkable(String),
 }

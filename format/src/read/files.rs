@@ -24,11 +24,15 @@ pub(super) type Tree = Result<Rc<Element>, XmlError>;
 /// A file's text and its root element.
 type Content = (Arc<str>, Result<Element, XmlError>);
 
+/// What files are about to hold, by their paths with no link in them.
+pub type Drafts = HashMap<PathBuf, Arc<[u8]>>;
+
 #[derive(Default)]
 pub(super) struct Files {
     pub(super) sources: Vec<SourceFile>,
     trees: Vec<Tree>,
     pub(super) meter: Meter,
+    drafts: Drafts,
     by_identity: HashMap<PathBuf, u32>,
     /// What a path, as written in a file, led to.
     resolved: HashMap<(u32, String), Result<u32, XmlError>>,
@@ -43,15 +47,16 @@ pub(super) struct Files {
 impl Files {
     /// Begins with the document itself, as file 0.
     pub(super) fn open(path: &Path) -> Self {
-        Self::open_metered(path, Meter::default())
+        Self::open_with(path, Meter::default(), Drafts::new())
     }
 
-    pub(super) fn open_metered(path: &Path, mut meter: Meter) -> Self {
-        let content = read(path, &mut meter).map(|bytes| interpret(bytes, path)).unwrap_or_else(|error| {
-            let error = XmlError::of_file(format!("cannot read the file: {}", reason(&error)));
-            (Arc::default(), Err(error.help(similar_file(path))))
-        });
-        Self { meter, ..Self::of(path, content) }
+    pub(super) fn open_with(path: &Path, mut meter: Meter, drafts: Drafts) -> Self {
+        let content =
+            read(path, &mut meter, &drafts).map(|bytes| interpret(bytes, path)).unwrap_or_else(|error| {
+                let error = XmlError::of_file(format!("cannot read the file: {}", reason(&error)));
+                (Arc::default(), Err(error.help(similar_file(path))))
+            });
+        Self { meter, drafts, ..Self::of(path, content) }
     }
 
     pub(super) fn of_text(text: &str, path: &Path) -> Self {
@@ -102,7 +107,7 @@ impl Files {
         let path = self.beside(from, written);
         let found = match self.by_identity.get(&identity(&path)) {
             Some(file) => Ok(*file),
-            None => match read(&path, &mut self.meter) {
+            None => match read(&path, &mut self.meter, &self.drafts) {
                 Ok(bytes) => Ok(self.add(path.clone(), interpret(bytes, &path))),
                 Err(error) => {
                     let message = format!("cannot include {}: {}", path.display(), reason(&error));
@@ -192,7 +197,10 @@ fn is_packed(bytes: &[u8], path: &Path) -> bool {
     packed::is_packed(bytes) || packed::is_packed_path(path)
 }
 
-fn read(path: &Path, meter: &mut Meter) -> io::Result<Vec<u8>> {
+fn read(path: &Path, meter: &mut Meter, drafts: &Drafts) -> io::Result<Vec<u8>> {
+    if let Some(draft) = fs::canonicalize(path).ok().and_then(|real| drafts.get(&real)) {
+        return Ok(draft.to_vec());
+    }
     meter.add(fs::metadata(path)?.len().try_into().unwrap_or(usize::MAX));
     let bytes = read_start(path, limits::FILE_BYTES + 1, true)?;
     if bytes.len() > limits::FILE_BYTES { Err(io::Error::other(limits::too_large())) } else { Ok(bytes) }

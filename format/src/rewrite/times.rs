@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Splice, apply, end_of_attributes, indent_before, line_end, remove_attribute, set_attribute, set_text,
+    Splice, apply, end_of_attributes, indent_before, line_end, remove_all_but_comments, remove_attribute,
+    set_attribute, set_text,
 };
 use crate::model::{Action, Event, Replay, StripId};
 use crate::source::Place;
@@ -87,10 +88,11 @@ fn write_out(text: &str, include: &Element, events: &[Element]) -> Vec<Splice> {
         }
         false => (end..end, body),
     });
-    for Element { tag, .. } in &include.children {
-        let closing = if text[tag.clone()].ends_with("/>") { None } else { text[tag.end..].find('>') };
-        let whole = text[..tag.start].trim_end().len()..tag.end + closing.map_or(0, |at| at + 1);
-        splices.push((whole, String::new()));
+    for param in &include.children {
+        splices.push((text[..param.tag.start].trim_end().len()..param.tag.end, String::new()));
+        if !text[param.tag.clone()].ends_with("/>") {
+            splices.extend(remove_all_but_comments(text, param));
+        }
     }
     splices
 }

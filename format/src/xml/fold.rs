@@ -43,6 +43,10 @@ impl Sieve {
 }
 
 impl Element {
+    pub(crate) fn has_children(&self) -> bool {
+        self.folded.is_some() || !self.children.is_empty()
+    }
+
     /// Visits every child, also of a folded element.
     pub(crate) fn for_each_child(&self, mut visit: impl FnMut(&Element)) {
         match &self.folded {

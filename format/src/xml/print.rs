@@ -1,6 +1,6 @@
 //! From a tree of elements to tidy text. All the XML that this crate writes goes through here.
 
-use std::io;
+use std::io::{self, Write};
 
 use quick_xml::Writer;
 use quick_xml::escape::partial_escape;
@@ -14,6 +14,10 @@ const INDENT: &str = "  ";
 
 pub(crate) fn print(root: &Element) -> String {
     printed(|out| print_element(root, 0, out))
+}
+
+pub(crate) fn print_to(root: &Element, out: impl Write) -> io::Result<()> {
+    print_element(root, 0, &mut Writer::new(out))
 }
 
 /// The same, led by `<?xml …?>`.
@@ -32,7 +36,7 @@ fn printed(print: impl FnOnce(&mut Writer<Vec<u8>>) -> io::Result<()>) -> String
     String::from_utf8(out.into_inner()).expect("only text was written")
 }
 
-fn print_element(element: &Element, depth: usize, out: &mut Writer<Vec<u8>>) -> io::Result<()> {
+fn print_element(element: &Element, depth: usize, out: &mut Writer<impl Write>) -> io::Result<()> {
     let indent = INDENT.repeat(depth);
     let attributes = element.attributes.iter().map(|attribute| Attribute {
         key: QName(&attribute.name),
@@ -40,26 +44,32 @@ fn print_element(element: &Element, depth: usize, out: &mut Writer<Vec<u8>>) -> 
     });
     let tag = BytesStart::new(&element.name).with_attributes(attributes);
     print_text(&indent, out)?;
-    if element.text.is_empty() && element.children.is_empty() {
+    if element.text.is_empty() && !element.has_children() {
         out.write_event(Event::Empty(tag))?;
         return print_text("\n", out);
     }
     out.write_event(Event::Start(tag.borrow()))?;
     // Indenting RON would change the strings in it.
     let is_ron = element.is("Send") || element.is("Call");
-    if element.children.is_empty() && (is_ron || !element.text.contains('\n')) {
+    if !element.has_children() && (is_ron || !element.text.contains('\n')) {
         print_text(&element.text, out)?;
     } else {
         print_text("\n", out)?;
         element.text.lines().try_for_each(|line| print_text(&format!("{indent}{INDENT}{line}\n"), out))?;
-        element.children.iter().try_for_each(|child| print_element(child, depth + 1, out))?;
+        let mut printed = Ok(());
+        element.for_each_child(|child| {
+            if printed.is_ok() {
+                printed = print_element(child, depth + 1, out);
+            }
+        });
+        printed?;
         print_text(&indent, out)?;
     }
     out.write_event(Event::End(tag.to_end()))?;
     print_text("\n", out)
 }
 
-fn print_text(text: &str, out: &mut Writer<Vec<u8>>) -> io::Result<()> {
+fn print_text(text: &str, out: &mut Writer<impl Write>) -> io::Result<()> {
     out.write_event(Event::Text(BytesText::from_escaped(escape(text, &['\n', '\t']))))
 }
 

@@ -34,15 +34,16 @@ fn only_the_values_change() {
         ("<CheckHash equals=\"\"/>", 0, "<CheckHash equals=\"beef\"/>"),
         ("<CheckHash tag='a>' />", 0, "<CheckHash tag='a>' equals=\"beef\" />"),
         ("<CheckHash></CheckHash>", 0, "<CheckHash equals=\"beef\"></CheckHash>"),
-        ("<checksums bytes='1' />", 1, "<checksums bytes='8'>#1</checksums>"),
-        ("<Checksums><!--a--></Checksums>", 2, "<Checksums>#1 #2<!--a--></Checksums>"),
+        ("<checksums bytes='1' />", 1, "<checksums bytes='8' version=\"2\">#1</checksums>"),
+        ("<Checksums version='1'/>", 1, "<Checksums version='2'>#1</Checksums>"),
+        ("<Checksums><!--a--></Checksums>", 2, "<Checksums version=\"2\">#1 #2<!--a--></Checksums>"),
         ("<Checksums> 0a <!--a-->\r\n0b </Checksums>", 2, "<Checksums> #1 <!--a-->\r\n#2 </Checksums>"),
         (
             "<Checksums>0a<!--a--> <![CDATA[0b]]></Checksums>",
             1,
             "<Checksums>#1<!--a--> <![CDATA[]]></Checksums>",
         ),
-        ("<Checksums/>", 6, "<Checksums>\r\n\t  #1 #2 #3 #4 #5\r\n\t  #6\r\n\t</Checksums>"),
+        ("<Checksums/>", 6, "<Checksums version=\"2\">\r\n\t  #1 #2 #3 #4 #5\r\n\t  #6\r\n\t</Checksums>"),
         ("<Checksums>\r\n 0a\r\n</Checksums>", 6, "<Checksums>\r\n #1 #2 #3 #4 #5\r\n #6\r\n</Checksums>"),
     ] {
         let file = |event: &str| format!("<Replay>\r\n\t{event}\r\n</Replay>").replace('#', &"0".repeat(15));

@@ -17,8 +17,8 @@ fn assert_same(path: &Path) {
     assert!(lean.encoded.events().eq(whole.events().cloned()));
     assert_eq!(lean.encoded.check_count(), whole.check_count());
     let request = |replay| Request { bless: true, ..Request::test(replay) };
+    assert_eq!(lean.encoded.least_version(), Request::test(whole.clone()).least_version());
     let whole = request(whole);
-    assert_eq!(lean.encoded.least_version(), whole.least_version());
     let sent = request_pieces(&request(lean.outline.replay), lean.encoded).unwrap();
     assert!(sent.eq(pieces(&whole).unwrap()));
 }

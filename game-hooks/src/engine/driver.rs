@@ -1,5 +1,8 @@
 //! Runs a Bevy app under the player: start-up, and then one frame at a time.
 
+#[cfg(unix)]
+mod abrupt_exit;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -168,6 +171,14 @@ impl Driver {
     /// Runs one Update with this input, and the background work that it starts. Gives the exit that the game
     /// asks for. The caller clears the world's trackers.
     pub(super) fn update(&mut self, world: &mut World, inputs: &[Input], step: Duration) -> Option<AppExit> {
+        #[cfg(unix)]
+        if self.run.mode != Mode::Record && self.run.player.due_exit_code().is_some() {
+            return abrupt_exit::watch(self, world, |driver, world| driver.run_update(world, inputs, step));
+        }
+        self.run_update(world, inputs, step)
+    }
+
+    fn run_update(&mut self, world: &mut World, inputs: &[Input], step: Duration) -> Option<AppExit> {
         #[cfg(feature = "render")]
         self.effects.renderer.iter_mut().for_each(|it| Account::RENDERER.charge(|| it.before_update(world)));
         Account::REPLAY.charge(|| {

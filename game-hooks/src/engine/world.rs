@@ -13,10 +13,13 @@ pub(super) mod spawn_order;
 mod stage;
 mod tags;
 mod types;
+pub(super) mod typing;
 #[cfg(feature = "ui")]
 mod ui;
 
 pub(super) use self::evidence::Evidence;
 pub(super) use self::stage::{Effects, Lookup, WorldStage};
+#[cfg(feature = "ui")]
+pub(super) use self::ui::roles::note_declared_roles;
 #[cfg(egui)]
-pub(super) use self::ui::widgets::egui::ask_for_trees;
+pub(super) use self::ui::widgets::egui::prepare_egui;

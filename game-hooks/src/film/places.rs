@@ -8,7 +8,7 @@ use retake_format::protocol::{Holdings, Outline, Paint, Shape};
 use crate::find::{self, HiddenText};
 use crate::stage::{ObjectId, Rules, Stage};
 use crate::state::dump::{self, Detail};
-use crate::state::{roots, with_descendants};
+use crate::state::upper_objects;
 
 const MOST_MARKED: usize = 20;
 const MOST_OBJECTS: usize = 500;
@@ -29,7 +29,7 @@ pub(super) struct Places<'s> {
 
 impl<'s> Places<'s> {
     pub(super) fn new(stage: &'s dyn Stage) -> Self {
-        let objects = [with_descendants(stage, &roots(stage)), stage.widgets()].concat();
+        let objects = [upper_objects(stage), stage.widgets()].concat();
         Self { stage, objects, outlines: HashMap::new() }
     }
 

@@ -27,7 +27,9 @@ pub(super) struct Ipc {
 impl Ipc {
     /// `None` in ordinary play.
     pub(super) fn find() -> Option<Result<Self, Box<dyn Error>>> {
-        std::env::var(protocol::CONNECT_VARIABLE).ok().map(Self::connect)
+        std::env::var(protocol::CONNECT_VARIABLE)
+            .ok()
+            .map(|server| crate::fork::open_link(|| Self::connect(server)))
     }
 
     fn connect(server: String) -> Result<Self, Box<dyn Error>> {

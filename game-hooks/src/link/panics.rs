@@ -8,6 +8,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use retake_format::protocol::Report;
 
+use crate::test_paths::masked;
+
 /// The number of the hook that was set last. Earlier ones may still be called.
 static LATEST: AtomicUsize = AtomicUsize::new(0);
 
@@ -29,7 +31,7 @@ impl Reporter {
     }
 
     fn tell(&self, panic: &PanicHookInfo<'_>) {
-        let message = panic.payload_as_str().unwrap_or("a panic with no message").to_owned();
+        let message = masked(panic.payload_as_str().unwrap_or("a panic with no message")).into_owned();
         let location = panic.location().map(ToString::to_string);
         (self.send)(&Report::Panic { message, location, frame: (self.frame)() });
         crate::fork::end_if_copy(101);

@@ -63,8 +63,7 @@ fn a_passing_run_reports_its_log_and_then_its_end() {
 fn a_forbidden_line_fails_the_run_on_the_next_frame() {
     let request = Request { fail_on_log: Some(Level::Warn), ..request(r#"<Wait duration="9"/>"#) };
     let (reports, _) = run(&request, |hooks, _| hooks.log(Level::Error, "no assets"));
-    let [Report::Log(_), Report::IfExits(None), Report::Failure(failure), Report::Finished(_)] = &reports[..]
-    else {
+    let [Report::Log(_), Report::Failure(failure), Report::Finished(_)] = &reports[..] else {
         panic!("{reports:?}")
     };
     assert!(matches!(failure.problem, Problem::LogForbidden { by_suite: true, .. }) && failure.frame == 1);
@@ -78,7 +77,7 @@ fn quitting_fails_a_run_unless_the_replay_expects_it() {
     assert_eq!(failure.problem, Problem::QuitEarly { code: 3 });
 
     let (reports, _) = run(&request(r#"<Key key="Q"/><CheckExit code="3"/>"#), quit);
-    let [Report::IfExits(Some(_)), Report::Finished(summary)] = &reports[..] else { panic!("{reports:?}") };
+    let [Report::Epilogue(_), Report::Finished(summary)] = &reports[..] else { panic!("{reports:?}") };
     assert_eq!((summary.checks, summary.exit.as_ref().unwrap().seen), (1, Some(3)));
 }
 

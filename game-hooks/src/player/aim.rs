@@ -105,7 +105,7 @@ fn grid() -> impl Iterator<Item = [f32; 2]> {
 }
 
 /// A pointer or a finger on its way to pressing an object.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Approach {
     /// Where it was aimed on the last frame, if the object was within reach then.
     aimed: Option<Mark>,

@@ -16,7 +16,7 @@ use crate::value::leaf::Number;
 use crate::value::parse::bad_value;
 use crate::value::show::Writer;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Checker {
     pub(super) patterns: Patterns,
     pub(super) remembered: HashMap<String, Number>,
@@ -38,6 +38,14 @@ pub(super) fn allows_none(check: &Check) -> bool {
         && check.conditions.iter().all(|condition| counts(condition, 0) == Some(true))
 }
 
+/// The failure of a check that would hold in any game.
+pub(super) fn toothless() -> Problem {
+    Problem::Unplayable {
+        reason: "it could not fail, since any number of matches meets it".to_owned(),
+        remedy: Some("give it a count that the game could miss, or remove it".to_owned()),
+    }
+}
+
 /// Whether a number of objects meets a condition on their number.
 pub(super) fn counts(condition: &Condition, count: i128) -> Option<bool> {
     match *condition {
@@ -54,6 +62,9 @@ impl Checker {
         if !stage.sees() && needs_layout(check) {
             return Err(crate::stage::needs_engine("see text or visibility", "ui").into());
         }
+        if check.cannot_fail() {
+            return Err(toothless().into());
+        }
         let reader = Reader::new(&check.subject)?;
         match &check.subject {
             Subject::Object(locator) => self.objects(stage, check, locator),
@@ -65,19 +76,22 @@ impl Checker {
         }
     }
 
-    /// As [`Self::check`], but it passes over a subject that is not there, and then says what is missing.
+    /// As [`Self::check`], but it passes over a subject that is not there, and then says what is missing. Once it
+    /// `has_applied`, a count of none is a count like any other.
     pub(super) fn check_if_present(
         &mut self,
         stage: &dyn Stage,
         check: &Check,
+        has_applied: bool,
     ) -> Result<Option<Problem>, EventError> {
         let is_absence =
             |error: &EventError| error.is_transient && !matches!(*error.problem, Problem::Mismatch { .. });
         let reader = Reader::new(&check.subject)?;
         let holders = match &check.subject {
-            Subject::Object(_) => {
+            Subject::Object(locator) => {
                 return match self.check(stage, check) {
-                    Err(error) if is_absence(&error) => Ok(Some(*error.problem)),
+                    Err(error) if is_absence(&error) => unmet_by_none(stage, check, locator, has_applied)
+                        .map_or(Ok(Some(*error.problem)), Err),
                     outcome => outcome.map(|()| None),
                 };
             }
@@ -91,16 +105,16 @@ impl Checker {
             },
             Subject::Resource { .. } | Subject::State(_) => vec![None],
         };
-        let (mut missing, mut has_applied) = (None, false);
+        let (mut missing, mut applies) = (None, false);
         for holder in holders {
             let is_dead_end = || reader.read(stage, holder).is_ok_and(|reading| reading.value.is_err());
             match self.value(stage, check, &reader, holder) {
-                Ok(()) => has_applied = true,
+                Ok(()) => applies = true,
                 Err(error) if is_absence(&error) || is_dead_end() => missing = Some(*error.problem),
                 Err(error) => return Err(error),
             }
         }
-        Ok(missing.filter(|_| !has_applied))
+        Ok(missing.filter(|_| !applies))
     }
 
     fn objects(&mut self, stage: &dyn Stage, check: &Check, locator: &Locator) -> Result<(), EventError> {
@@ -248,6 +262,25 @@ impl Checker {
         let missing = || bad_value(name, "remembered number", "its <Remember> has not been played yet");
         Ok(number.minus(*self.remembered.get(name).ok_or_else(missing)?))
     }
+}
+
+/// The failure of a check that has found no object, where that is the very thing which it watches for.
+fn unmet_by_none(
+    stage: &dyn Stage,
+    check: &Check,
+    locator: &Locator,
+    has_applied: bool,
+) -> Option<EventError> {
+    check.conditions.iter().find_map(|condition| match condition {
+        Condition::Visible(true) | Condition::InView(true) => {
+            let hidden = *find::all(stage, locator, HiddenText::Find).ok()?.first()?;
+            Some(EventError::mismatch(describe(condition), "it is hidden".to_owned()).about(hidden))
+        }
+        Condition::Count(1..) | Condition::CountMin(1..) if has_applied => {
+            Some(EventError::mismatch(describe(condition), "count 0".to_owned()))
+        }
+        _ => None,
+    })
 }
 
 /// The condition of the same kind that the object meets, perhaps with the cause.

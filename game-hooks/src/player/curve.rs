@@ -23,7 +23,7 @@ impl Bucket {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Plotter {
     buckets: Vec<Bucket>,
     /// A bucket spans 2 to this power frames.

@@ -30,6 +30,7 @@ pub(super) struct KeyMeaning {
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) struct PressId(u64);
 
+#[derive(Clone)]
 struct Hold {
     press_id: PressId,
     control: Control,
@@ -37,6 +38,7 @@ struct Hold {
     meaning: KeyMeaning,
 }
 
+#[derive(Clone)]
 enum Change {
     Press(Hold),
     Repeat(PressId),
@@ -44,7 +46,7 @@ enum Change {
     Plain(Input),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Devices {
     held: Vec<Hold>,
     /// The ends of what began on earlier frames, which come before everything else.
@@ -63,6 +65,8 @@ pub(super) struct Devices {
     window: Option<ObjectId>,
     /// The window on which fingers land on this frame.
     touched_window: Option<ObjectId>,
+    /// Whether a click or a touch has its object within reach on this frame.
+    pub(super) has_target: bool,
 }
 
 impl Devices {
@@ -144,7 +148,7 @@ impl Devices {
 
     /// What the devices report on this frame.
     pub(super) fn take_frame(&mut self) -> Vec<Input> {
-        self.presses_before_this_frame = self.presses;
+        (self.presses_before_this_frame, self.has_target) = (self.presses, false);
         let (ends, changes) = (std::mem::take(&mut self.ends), std::mem::take(&mut self.changes));
         let lost = std::mem::take(&mut self.lost_keys).into_iter().rev().map(Change::Release);
         let inputs: Vec<Input> =

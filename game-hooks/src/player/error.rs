@@ -87,8 +87,9 @@ impl EventError {
                 has.sort();
             }
             (Problem::NoProperty { .. }, _) if self.is_transient => {
-                let unread =
-                    own_types().filter(|&key| !catalog[key].reflected).map(|key| &catalog[key].short);
+                let unread = own_types()
+                    .filter(|&key| !catalog[key].reflected && catalog[key].is_games_own())
+                    .map(|key| &catalog[key].short);
                 notes.extend(unread.map(|name| {
                     format!("its component {name} cannot be read: add #[derive(Reflect)] to it")
                 }));

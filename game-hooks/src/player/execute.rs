@@ -5,7 +5,6 @@
 mod attempt;
 
 use std::collections::VecDeque;
-use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
 use retake_format::model::{Action, Check, CheckLog, CheckSignal, Locator, Role, SnapshotKind};
@@ -15,14 +14,16 @@ use retake_format::source::Place;
 use super::checker::{self, Checker};
 use super::devices::Devices;
 use super::error::EventError;
+use super::exit::Departure;
 use super::game_log::GameLog;
 use super::history::{self, History};
 use super::input::{Fingers, Pressing, device_input};
 use super::journal::Bookmark;
+use super::last_words::LastWords;
 use super::monitor::{Followed, Monitor};
 use super::pointer::Pointing;
 use super::results::Results;
-use super::signals::{Heard, Search};
+use super::signals::Heard;
 use super::timeline::{DueEvent, Executor, Progress};
 use crate::catalog::{Dependencies, Version};
 use crate::stage::{Rules, Stage};
@@ -32,14 +33,13 @@ use crate::state::checksum;
 const RECENT_INPUTS: usize = 6;
 
 /// What the player keeps from frame to frame, apart from the timeline.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct PlayerState {
     pub(super) devices: Devices,
     pub(super) fingers: Fingers,
     pub(super) checker: Checker,
     pub(super) game_log: GameLog,
-    /// Its copies are only read. The public `Hooks` has promised to be safe across a panic.
-    pub(super) heard: AssertUnwindSafe<Heard>,
+    pub(super) heard: Heard,
     pub(super) rules: Rules,
     /// Whether a `Click` is a finger's tap.
     pub(super) taps: bool,
@@ -52,6 +52,9 @@ pub(super) struct PlayerState {
     /// Checks that have failed, but may yet turn out to have been early.
     pub(super) overdue: Vec<(Place, Overdue)>,
     pub(super) exit: Option<ExpectedExit>,
+    pub(super) departure: Departure,
+    /// Only in an epilogue.
+    pub(super) last_words: LastWords,
     pub(super) bless: bool,
     pub(super) keep_going: bool,
     /// Whether anybody will compare goldens.
@@ -63,10 +66,12 @@ pub(super) struct PlayerState {
     pub(super) edits: Option<Vec<Action>>,
 }
 
+#[derive(Clone)]
 pub(super) enum Overdue {
     Check(Box<Check>),
     CheckLog(Box<CheckLog>),
-    CheckSignal(Box<CheckSignal>, Search),
+    /// With how many signals it has read.
+    CheckSignal(Box<CheckSignal>, usize),
 }
 
 /// The playing of one frame.
@@ -83,7 +88,7 @@ pub(super) struct Execution<'a> {
 }
 
 /// What the events of one frame have asked of its Update, apart from input.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Asked {
     pub(super) step: Option<Duration>,
     pub(super) seeds: Vec<(u64, Option<String>)>,
@@ -93,7 +98,7 @@ pub(super) struct Asked {
 }
 
 /// An event that has begun. Each kind uses the fields that it needs.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Active {
     /// It comes after the failure that ends the replay.
     is_skipped: bool,
@@ -104,20 +109,10 @@ pub(super) struct Active {
     pointing: Pointing,
     /// The frame since which a `Check` has held.
     held_since: Option<u64>,
-    /// How many lines a `CheckLog` has read.
-    lines_read: usize,
-    search: Search,
+    /// How many lines or signals a check of those has read.
+    searched: usize,
     has_composed: bool,
     pub(super) bookmark: Bookmark,
-}
-
-impl Active {
-    /// Whether it is input that still waits for the game.
-    pub(super) fn is_undelivered(&self, action: &Action) -> bool {
-        matches!(action, Action::Move { .. } | Action::Click { .. } | Action::TouchObject(_))
-            && self.pointing.is_searching()
-            || matches!(action, Action::Compose { .. }) && !self.has_composed
-    }
 }
 
 fn is_edit(action: &Action) -> bool {
@@ -201,9 +196,13 @@ impl Executor for Execution<'_> {
         }
         let mut error = match self.attempt(active, due) {
             Ok(progress) => {
-                let edits =
-                    self.state.edits.as_mut().filter(|_| progress == Progress::Ended && is_edit(action));
-                edits.into_iter().for_each(|edits| edits.push(action.clone()));
+                if progress == Progress::Ended && is_edit(action) {
+                    self.state.edits.iter_mut().for_each(|edits| edits.push(action.clone()));
+                    // A failed check that holds from now on may do so only because of this.
+                    if !self.state.keep_going {
+                        self.state.overdue.clear();
+                    }
+                }
                 return progress;
             }
             Err(error) => error,
@@ -219,7 +218,8 @@ impl Executor for Execution<'_> {
         } else if let Action::Check(check) = action {
             self.state.overdue.extend(is_early.then(|| (due.event.place, Overdue::Check(check.clone()))));
         } else if let Action::CheckSignal(check) = action {
-            let overdue = || Overdue::CheckSignal(check.clone(), std::mem::take(&mut active.search));
+            self.state.heard.explain(self.stage, check, &mut error, &mut self.state.checker.patterns);
+            let overdue = || Overdue::CheckSignal(check.clone(), active.searched);
             self.state.overdue.extend(is_early.then(overdue).map(|overdue| (due.event.place, overdue)));
         }
         self.fail(error, action, due.site(), active.waited);
@@ -266,9 +266,10 @@ impl Execution<'_> {
     pub(super) fn check_if_present(
         &mut self,
         check: &Check,
+        has_applied: bool,
         site: impl Fn() -> Site,
     ) -> Result<Option<Problem>, EventError> {
-        let outcome = self.state.checker.check_if_present(self.stage, check);
+        let outcome = self.state.checker.check_if_present(self.stage, check, has_applied);
         self.note_assumptions(check, matches!(outcome, Ok(None)), site);
         outcome
     }
@@ -277,8 +278,8 @@ impl Execution<'_> {
         for (role, name) in self.state.checker.assumed_absent.drain(..) {
             self.state.results.assume(&site(), role, name);
         }
-        if has_held && checker::allows_none(check) {
-            self.state.results.note_absence(site, &check.subject);
+        if let Some(locator) = check.subject.locator().filter(|_| has_held && checker::allows_none(check)) {
+            self.state.results.absences.note(self.stage, locator, self.frame, site);
         }
     }
 

@@ -1,67 +1,64 @@
-//! Keeping the harness told what stands if the game ends its own process, when no hook will run.
+//! A game that ends its own process, after which no frame is played.
+//!
+//! While the game is due to quit, a double of the player closes the run before each Update, as if that were the last.
+//! The harness takes this *epilogue* only if the process then ends without another word.
 
 use retake_format::model::Action;
-use retake_format::protocol::{ExpectedExit, Failure, Problem, Report, Site, Summary};
+use retake_format::protocol::Report;
 
-use super::Player;
-use super::execute::Active;
-use super::timeline::EventId;
+use super::{LastUpdate, LastWords, Player, Status};
 use crate::stage::Stage;
 
-/// What the last [`Report::IfExits`] rested on. It is sent again when any of this changes.
-#[derive(Clone, PartialEq)]
-pub(super) struct Announced {
-    exit: EventId,
-    site: Site,
-    checks: u64,
-    /// How many stored checksums the run needs so far.
-    checksums: u64,
-    unplayed: Option<Site>,
+/// How the player learns that the game has quit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Departure {
+    /// The game says so, with its code, after a whole Update.
+    #[default]
+    Orderly,
+    /// The process is ending in the middle of an Update. Only the harness will see the code.
+    Abrupt,
+    /// Not at all, since this is an epilogue. The game must be left as it is.
+    Foreseen,
 }
 
 impl Player {
-    pub(super) fn announce_exit(&mut self, stage: &dyn Stage) {
-        let now = self.standing_exit();
-        if self.announced_exit == now {
-            return;
-        }
-        self.announced_exit.clone_from(&now);
-        let summary = now.and_then(|now| self.summary_if_exits(stage, now)).map(Box::new);
-        self.state.results.outbox.push(Report::IfExits(summary));
-    }
-
-    fn standing_exit(&self) -> Option<Announced> {
-        if !self.expects_exit || self.state.results.first_failure.is_some() {
+    /// The code that the game should quit with, if it may quit in the next Update.
+    pub(crate) fn due_exit_code(&self) -> Option<i32> {
+        if self.has_failed() || !(self.expects_exit || self.is_leaving) {
             return None;
         }
-        let (exit, site) = self.timeline.due_exit()?;
-        let monitors = &self.state.monitors;
-        Some(Announced {
-            exit,
-            site,
-            checks: self.state.results.checks + monitors.len() as u64,
-            checksums: monitors.iter().map(|monitor| monitor.checksums_needed(self.frame)).sum(),
-            unplayed: self.timeline.unplayed(exit, Active::is_undelivered),
-        })
+        match self.timeline.due_exit().map(|exit| &exit.of(&self.replay).action) {
+            Some(Action::CheckExit { code, .. }) => Some(*code),
+            _ => self.is_leaving.then_some(0),
+        }
     }
 
-    fn summary_if_exits(&mut self, stage: &dyn Stage, announced: Announced) -> Option<Summary> {
-        let Action::CheckExit { code, message, .. } = &announced.exit.of(&self.replay).action else {
-            return None;
+    /// Has the step that takes the game's exit leave its code to the harness.
+    #[cfg_attr(
+        not(all(engine, unix)),
+        expect(dead_code, reason = "only there can the hooks run as a process ends")
+    )]
+    pub(crate) fn expect_abrupt_exit(&mut self) {
+        self.state.departure = Departure::Abrupt;
+    }
+
+    /// Sends an epilogue, or takes the last one back. Gives the checks that the next Update's log must decide.
+    pub(super) fn foresee_exit(&mut self, stage: &mut dyn Stage) -> LastWords {
+        let Some(code) = self.due_exit_code() else {
+            self.state
+                .results
+                .outbox
+                .extend(std::mem::take(&mut self.has_epilogue).then(|| Report::Epilogue(Vec::new())));
+            return LastWords::default();
         };
-        let (mut summary, captures) = self.summary(stage);
-        summary.checks += 1;
-        summary.exit =
-            Some(ExpectedExit { site: announced.site, code: *code, seen: None, message: message.clone() });
-        if let Some(site) = announced.unplayed {
-            let problem = Problem::Unplayable {
-                reason: "the game ended its process before this event was played".to_owned(),
-                remedy: Some("have the event played before the game quits, or remove it".to_owned()),
-            };
-            summary.failures.push(Failure::new(site, self.frame, problem));
-        }
-        // The harness keeps only the checksums of the latest frame.
-        self.state.results.outbox.extend(captures);
-        Some(summary)
+        let (journal, unsent) = (self.journal.take(), self.take_reports());
+        let mut double = self.clone();
+        (self.journal, self.state.results.outbox, self.has_epilogue) = (journal, unsent, true);
+
+        double.state.departure = Departure::Foreseen;
+        let step = double.step(stage, LastUpdate { log: Vec::new(), exit: Some(code) });
+        let closing = if let Status::Ended(closing) = step.status { closing } else { Vec::new() };
+        self.state.results.outbox.push(Report::Epilogue([step.reports, closing].concat()));
+        double.state.last_words
     }
 }

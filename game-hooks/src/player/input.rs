@@ -2,11 +2,9 @@
 
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
-use std::collections::BTreeMap;
-
 use retake_format::input::{Input, TouchPhase};
 use retake_format::keys::KeyCode;
-use retake_format::model::{Action, Channel, KeyPress, Replay};
+use retake_format::model::{Action, Channel, KeyPress};
 
 use super::devices::{Control, Devices, KeyMeaning, PressId};
 use super::timeline::Progress;
@@ -67,7 +65,7 @@ macro_rules! other_event {
 }
 
 /// An input that has begun.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Pressing {
     presses: Vec<PressId>,
     /// How far it has come in its text, its samples or its repeats.
@@ -75,7 +73,7 @@ pub(super) struct Pressing {
 }
 
 /// Where each finger was last reported, since a recorded path moves a finger that a `Touch` lifts.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Fingers(Vec<(u64, [f32; 2])>);
 
 impl Fingers {
@@ -169,6 +167,8 @@ impl Pressing {
                 }
                 next.is_some()
             }
+            // A player stops turning the wheel when what they look for has come into view.
+            Action::Scroll { .. } if holds_events && devices.has_target => true,
             Action::Scroll { delta, unit, duration } if lasts(duration) && age > 0 => {
                 devices.report(Input::Scroll(delta, unit));
                 true
@@ -266,17 +266,4 @@ fn sample_input(channel: Channel, value: [f32; 2], fingers: &mut Fingers) -> Inp
     } else {
         channel.input(value)
     }
-}
-
-/// The pads that a replay uses, but for those that it connects itself before all else.
-pub(super) fn pads_from_the_start(replay: &Replay) -> impl Iterator<Item = u8> + use<> {
-    let mut comes_later: BTreeMap<u8, Option<bool>> = BTreeMap::new();
-    for event in replay.events() {
-        if let Action::PadConnection { pad, connected } = event.action {
-            comes_later.entry(pad).or_default().get_or_insert(connected);
-        } else if let Some(pad) = event.action.channel().and_then(Channel::pad) {
-            comes_later.entry(pad).or_default();
-        }
-    }
-    comes_later.into_iter().filter(|(_, later)| *later != Some(true)).map(|(pad, _)| pad)
 }

@@ -10,14 +10,15 @@ use retake_format::protocol::{Report, SearchNews};
 use retake_format::source::Place;
 
 use super::execute::{Active, Execution};
-use super::input::pads_from_the_start;
+use super::pads::pads_from_the_start;
 use super::timeline::{DueEvent, Executor, Progress, Timeline};
 use super::{Devices, Player};
 
 /// Every step of the events that the game could notice, in order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Journal(Vec<Entry>);
 
+#[derive(Clone)]
 struct Entry {
     frame: u64,
     /// The index of the entry with which its event began.
@@ -25,6 +26,7 @@ struct Entry {
     step: Step,
 }
 
+#[derive(Clone)]
 enum Step {
     Began(Box<Event>),
     /// Only of events whose length the game decides.
@@ -33,7 +35,7 @@ enum Step {
 }
 
 /// Ties a running event to its entries.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Bookmark {
     /// `None` for an event that the game cannot notice.
     serial: Option<usize>,

@@ -9,12 +9,14 @@ use retake_format::protocol::{Capture, Curve, Problem, Report, Site, Summary};
 use super::curve::Plotter;
 use super::error::EventError;
 use super::execute::{Execution, PlayerState};
+use super::exit::Departure;
 use super::subject::Reader;
 use super::timeline::DueEvent;
 use crate::catalog::Version;
 use crate::stage::Stage;
 use crate::state::history::Sampler;
 
+#[derive(Clone)]
 pub(super) struct Monitor {
     /// The event, for its failure.
     action: Action,
@@ -23,6 +25,7 @@ pub(super) struct Monitor {
     task: Task,
 }
 
+#[derive(Clone)]
 pub(super) enum Task {
     Check(Box<Check>),
     /// `missing` is why it has not met its subject, until it has.
@@ -107,23 +110,23 @@ impl Monitor {
         self.started
     }
 
-    /// How many checksums it takes up to this frame.
-    pub(super) fn checksums_needed(&self, frame: u64) -> u64 {
-        let Task::Checksums { list, .. } = &self.task else { return 0 };
-        (frame - self.started) / list.every + 1
-    }
-
     /// Plays one frame, and says whether it goes on.
     pub(super) fn play(&mut self, execution: &mut Execution<'_>) -> bool {
         let outcome = match &mut self.task {
             Task::Check(check) => execution.check(check, || self.site.clone()),
             Task::Always { check, has_applied, missing } => {
-                execution.check_if_present(check, || self.site.clone()).map(|now| {
+                execution.check_if_present(check, *has_applied, || self.site.clone()).map(|now| {
                     *has_applied |= now.is_none();
                     *missing = now.filter(|_| !*has_applied);
                 })
             }
             Task::Watch { subject, plotter, .. } => plot(plotter, execution.stage, subject, execution.frame),
+            // Stored checksums end with the last whole frame.
+            Task::Checksums { .. }
+                if execution.state.departure != Departure::Orderly && execution.frame > self.started =>
+            {
+                Ok(())
+            }
             Task::Checksums { list, version, blessed } => {
                 compare(list, *version, blessed, execution.frame - self.started, execution)
             }
@@ -158,7 +161,12 @@ impl Monitor {
     }
 
     /// Adds its result to a summary of the run up to `summary.frames`, and gives what it has to report.
-    pub(super) fn close(&self, stage: &dyn Stage, bless: bool, summary: &mut Summary) -> Option<Report> {
+    pub(super) fn close(
+        &self,
+        stage: &dyn Stage,
+        state: &PlayerState,
+        summary: &mut Summary,
+    ) -> Option<Report> {
         summary.checks += u64::from(self.action.is_check());
         match &self.task {
             Task::Check(_) | Task::Always { missing: None, .. } | Task::Baseline(_) => {}
@@ -176,12 +184,15 @@ impl Monitor {
                 }
                 summary.watches.push(plotter.curve(self.site.place, name.clone()));
             }
-            Task::Checksums { list, blessed, .. } if bless => {
+            Task::Checksums { list, blessed, .. } if state.bless => {
                 let capture = Capture::Checksums(Checksums { values: blessed.clone(), ..*list });
                 return Some(Report::Capture(self.site.clone(), summary.frames, capture));
             }
             Task::Checksums { list, .. } => {
-                let (stored, needed) = (list.values.len() as u64, self.checksums_needed(summary.frames));
+                let last_whole =
+                    summary.frames.saturating_sub((state.departure != Departure::Orderly).into());
+                let (stored, needed) =
+                    (list.values.len() as u64, last_whole.saturating_sub(self.started) / list.every + 1);
                 if stored != needed {
                     let error = EventError::from(Problem::ChecksumCount { stored, needed });
                     summary.failures.push(error.into_failure(stage, None, self.site.clone(), summary.frames));
@@ -193,7 +204,7 @@ impl Monitor {
 }
 
 /// The subjects of the checks at one place, followed from frame 0 for the report of their failure.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Followed(Vec<(Subject, Plotter)>);
 
 impl Followed {

@@ -11,7 +11,7 @@ use super::timeline::Progress;
 use crate::stage::{Rules, Spot, Stage};
 
 /// One of those events that has begun.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Pointing {
     /// The frames played since the target was found.
     step: u64,
@@ -99,6 +99,7 @@ impl Pointing {
             return Ok(Progress::Ended);
         }
         let taps = hand.taps && button == MouseButton::Left;
+        let stops_wheel = hand.rules == Rules::Present && matches!(target, PointerTarget::Object { .. });
         // It aims again as it presses: hovering may have moved the object, or something may now cover it.
         if self.step <= 1 {
             let (spot, readiness) = match hand.aim(target) {
@@ -106,6 +107,7 @@ impl Pointing {
                 Err(spot) => (spot, Readiness::Ready),
             };
             self.spot = Some(spot);
+            hand.devices.has_target |= stops_wheel;
             if !taps {
                 hand.devices.point_at(spot);
             }
@@ -115,6 +117,7 @@ impl Pointing {
                 return Err(still_moving());
             }
         }
+        hand.devices.has_target |= stops_wheel;
         if taps {
             self.tap(hand);
         } else if self.step % 2 == 1 {
@@ -143,6 +146,7 @@ impl Pointing {
         if self.touch.is_none() {
             let aim = Aim { locator: &touch.locator, at: touch.at, rules, is_last_chance };
             let (spot, readiness) = self.approach.advance(stage, aim, false)?;
+            devices.has_target |= rules == Rules::Present;
             if matches!(readiness, Readiness::Sighted | Readiness::Moving) && !is_last_chance {
                 return Err(still_moving());
             }

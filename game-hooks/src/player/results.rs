@@ -2,70 +2,37 @@
 
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 
-use retake_format::model::{Action, Condition, Locator, Replay, Subject};
+use retake_format::model::{Action, Condition, Replay};
 use retake_format::protocol::{Failure, Problem, Report, Site, TypeRole};
+use retake_format::source::Place;
 
-use super::checker;
+use super::absences::Absences;
 use super::error::EventError;
-use crate::find::{self, HiddenText};
 use crate::stage::Stage;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Results {
     pub(super) outbox: Vec<Report>,
     pub(super) checks: u64,
     pub(super) first_failure: Option<u64>,
     pub(super) last_failure: Option<u64>,
-    /// Locators that matter if they never match, and have not so far.
-    unseen: Vec<Locator>,
-    seen: HashSet<Locator>,
-    /// Checks that passed by finding nothing.
-    absences: Vec<(Site, Locator)>,
+    pub(super) absences: Absences,
     /// Types that must be known by the end.
     assumed: Vec<(Site, TypeRole, String)>,
     /// Warnings that no later frame can take back.
-    doubts: Vec<(Site, String)>,
-}
-
-/// The part of a locator that can be misspelt without anybody noticing.
-fn spelling(locator: &Locator) -> Option<Locator> {
-    let words = Locator { with: Vec::new(), index: None, ..locator.clone() };
-    (words != Locator::default()).then_some(words)
+    doubts: BTreeMap<Place, (Site, String)>,
 }
 
 impl Results {
     pub(super) fn new(replay: &Replay) -> Self {
-        let excused = replay.settings.known_failure.is_some();
-        let looked_for = replay.events().filter_map(|event| {
-            let Action::Check(check) = &event.action else { return None };
-            spelling(check.subject.locator().filter(|_| excused || checker::allows_none(check))?)
-        });
-        Self { unseen: looked_for.collect::<HashSet<_>>().into_iter().collect(), ..Self::default() }
-    }
-
-    pub(super) fn look_for_unseen(&mut self, stage: &dyn Stage) {
-        let matches = |locator: &mut Locator| {
-            find::count(stage, locator, HiddenText::Find).is_ok_and(|count| count > 0)
-        };
-        self.seen.extend(self.unseen.extract_if(.., matches));
-    }
-
-    /// Notes that a check held without finding its object.
-    pub(super) fn note_absence(&mut self, site: impl FnOnce() -> Site, subject: &Subject) {
-        if let Some(words) = subject.locator().and_then(spelling).filter(|words| !self.seen.contains(words))
-            && self.absences.iter().all(|(_, known)| *known != words)
-        {
-            self.absences.push((site(), words));
-        }
+        Self { absences: Absences::of(replay), ..Self::default() }
     }
 
     /// Gives a warning, once for each element.
     pub(super) fn doubt(&mut self, site: Site, warning: String) {
-        if self.doubts.iter().all(|(known, _)| known.place != site.place) {
-            self.doubts.push((site, warning));
-        }
+        self.doubts.entry(site.place).or_insert((site, warning));
     }
 
     pub(super) fn assume(&mut self, site: &Site, role: TypeRole, name: String) {
@@ -87,7 +54,7 @@ impl Results {
         let locator = action.locator();
         let mut failure = Failure { waited, ..error.into_failure(stage, locator, site, frame) };
         if let Problem::NotFound { existed, near, .. } = &mut failure.problem {
-            *existed = locator.and_then(spelling).is_some_and(|words| self.seen.contains(&words));
+            *existed = locator.is_some_and(|locator| self.absences.has_seen(locator));
             // A count of none is a wrong count, unless a name looks misspelt.
             if let Action::Check(check) = action
                 && let Some(count) = check
@@ -110,31 +77,16 @@ impl Results {
         self.outbox.push(Report::Failure(Box::new(failure)));
     }
 
-    /// The types that are still unknown.
+    /// The names that have turned out to be misspelt.
     pub(super) fn late_failures(&self, stage: &dyn Stage, frame: u64) -> Vec<Failure> {
         let unknown = |(site, role, name): &(Site, TypeRole, String)| {
             let problem = stage.catalog().resolve(*role, name).err()?;
             Some(EventError::from(problem).into_failure(stage, None, site.clone(), frame))
         };
-        self.assumed.iter().filter_map(unknown).collect()
+        self.assumed.iter().filter_map(unknown).chain(self.absences.failures()).collect()
     }
 
     pub(super) fn warnings(&self, stage: &dyn Stage) -> Vec<(Site, String)> {
-        let warn = |(site, words): &(Site, Locator)| {
-            let near = find::near_misses(stage, words);
-            let hint = near.first().map(|near| format!("; did you mean {near}?")).unwrap_or_default();
-            (
-                site.clone(),
-                format!(
-                    "nothing matched {words} in the whole run, so this check could not have failed{hint}"
-                ),
-            )
-        };
-        self.absences
-            .iter()
-            .filter(|(_, words)| !self.seen.contains(words))
-            .map(warn)
-            .chain(self.doubts.clone())
-            .collect()
+        self.absences.warnings(stage).chain(self.doubts.values().cloned()).collect()
     }
 }

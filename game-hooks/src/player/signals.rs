@@ -1,14 +1,16 @@
 //! The game's messages and sounds, as `CheckMessage` and `CheckSound` read them.
 
 use std::any::TypeId;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
 use bevy_reflect::{PartialReflect, TypeInfo};
 use retake_format::model::{CheckSignal, Condition, Signal};
-use retake_format::protocol::Problem;
+use retake_format::protocol::{Failure, Problem, Site, Summary};
 use retake_format::suggest::nearest;
 
-use super::checker::counts;
+use super::checker::{counts, toothless};
 use super::error::EventError;
 use crate::stage::{Sent, Stage};
 use crate::value::compare::{self, Patterns, describe};
@@ -19,107 +21,183 @@ use crate::value::show::{Line, Writer};
 /// How many a failure shows.
 const RECENT: usize = 6;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Heard {
     /// Those of each type of message, and under `None` the sounds.
     kinds: HashMap<Option<TypeId>, Kind>,
     /// The frame of the message that the last check matched. The order of two types within a frame is unknown.
     last_match: u64,
+    /// For each signal that has been counted, so that each is read once however many checks count it.
+    tallies: HashMap<String, Tally>,
+    /// The paths of the sounds that a check has held without, each with the first such check.
+    silent: BTreeMap<String, Site>,
 }
 
-#[derive(Default)]
+// The public `Hooks` has promised to be safe across a panic, and the copies of messages are only read.
+impl UnwindSafe for Heard {}
+impl RefUnwindSafe for Heard {}
+
+/// The first frame on which a check can see it, and its value. A sound is its path.
+type Signalled = (u64, Option<Arc<dyn PartialReflect>>);
+
+#[derive(Clone, Default)]
 struct Kind {
-    /// Each with the first frame on which a check can see it. A sound is its path.
-    all: Vec<(u64, Option<Box<dyn PartialReflect>>)>,
+    /// Shared with the player's double.
+    all: Arc<Vec<Signalled>>,
     /// The one after that which the last check matched.
     unread: usize,
 }
 
-/// How far one check has got, so that a wait reads each signal once.
-#[derive(Default)]
-pub(super) struct Search {
+#[derive(Clone, Default)]
+struct Tally {
     read: usize,
-    matches: Vec<usize>,
+    count: usize,
+    /// The last few matches.
+    recent: Vec<usize>,
 }
 
 impl Heard {
     /// Takes what the game has given off since the last call.
     pub(super) fn listen(&mut self, stage: &mut dyn Stage, frame: u64) {
+        let mut add = |kind: Option<TypeId>, value: Option<Arc<dyn PartialReflect>>| {
+            Arc::make_mut(&mut self.kinds.entry(kind).or_default().all).push((frame, value));
+        };
         for Sent { info, value } in stage.take_messages() {
-            self.kinds.entry(Some(info.type_id())).or_default().all.push((frame, value));
+            add(Some(info.type_id()), value.map(Arc::from));
         }
         for path in stage.take_sounds() {
-            self.kinds.entry(None).or_default().all.push((frame, Some(Box::new(path))));
+            add(None, Some(Arc::new(path)));
         }
     }
 
+    /// `searched` is how far this check has got on earlier frames, so that a wait reads each signal once.
     pub(super) fn check(
         &mut self,
         stage: &dyn Stage,
         check: &CheckSignal,
-        search: &mut Search,
+        searched: &mut usize,
         patterns: &mut Patterns,
     ) -> Result<(), EventError> {
-        let info = match &check.signal {
-            Signal::Message { type_name, .. } => Some(stage.message_type(type_name)?),
-            Signal::Sound { .. } => stage.hears_sounds().map(|()| None)?,
-        };
+        if check.counts == [Condition::CountMin(0)] {
+            return Err(toothless().into());
+        }
+        let info = type_of(stage, &check.signal)?;
         let kind = self.kinds.entry(info.map(TypeInfo::type_id)).or_default();
         if let Some(info) = info.filter(|_| kind.all.is_empty()) {
             validate(stage, &check.signal, info)?;
         }
-        for (index, (_, value)) in kind.all.iter().enumerate().skip(search.read) {
-            search
-                .matches
-                .extend(matches(stage, &check.signal, value.as_deref(), patterns)?.then_some(index));
-        }
-        search.read = kind.all.len();
-
-        let (wanted, count) = (wanted(&check.signal), search.matches.len());
-        let line = |&index: &usize| {
-            let (frame, value) = &kind.all[index];
-            format!("frame {frame}: {}", value.as_deref().map_or("?".to_owned(), |it| by_property(stage, it)))
-        };
         if !check.counts.is_empty() {
+            let count = self.tally(stage, &check.signal, patterns)?.count;
             let Some(unmet) = check.counts.iter().find(|it| counts(it, count as i128) == Some(false)) else {
                 return Ok(());
             };
             let expected = match unmet {
-                Condition::Exists(_) => format!("no {wanted}"),
-                _ => format!("{wanted}: {}", describe(unmet)),
+                Condition::Exists(_) => format!("no {}", wanted(&check.signal)),
+                _ => format!("{}: {}", wanted(&check.signal), describe(unmet)),
             };
-            let mut error = EventError::mismatch(expected, format!("count {count}"));
-            error.notes.extend(search.matches[count.saturating_sub(RECENT)..].iter().map(line));
-            return Err(error);
+            return Err(EventError::mismatch(expected, format!("count {count}")));
         }
         let earliest = if info.is_some() { self.last_match } else { 0 };
-        if let Some(&next) =
-            search.matches.iter().find(|&&it| it >= kind.unread && kind.all[it].0 >= earliest)
-        {
-            kind.unread = next + 1;
-            self.last_match = if info.is_some() { kind.all[next].0 } else { self.last_match };
-            return Ok(());
+        let from = std::mem::replace(searched, kind.all.len()).max(kind.unread);
+        for (index, (frame, value)) in kind.all.iter().enumerate().skip(from) {
+            if *frame >= earliest && matches(stage, &check.signal, value.as_deref(), patterns)? {
+                kind.unread = index + 1;
+                self.last_match = if info.is_some() { *frame } else { self.last_match };
+                return Ok(());
+            }
         }
-        let actual = match (count, kind.all.len()) {
-            (0, 0) => "there was none",
-            (0, _) => "there were only others",
-            _ => "none came after the one that the last such check found, and a row of them asserts an order",
-        };
-        let mut error = EventError::mismatch(format!("a {wanted}"), actual.to_owned());
-        error.notes.extend((kind.all.len().saturating_sub(RECENT)..kind.all.len()).map(|index| line(&index)));
-        Err(error)
+        Err(EventError::mismatch(format!("a {}", wanted(&check.signal)), "there was none".to_owned()))
+    }
+
+    /// Adds what was heard instead.
+    pub(super) fn explain(
+        &mut self,
+        stage: &dyn Stage,
+        check: &CheckSignal,
+        error: &mut EventError,
+        patterns: &mut Patterns,
+    ) -> Option<()> {
+        let Problem::Mismatch { actual, .. } = &mut *error.problem else { return None };
+        let Tally { read, count, mut recent } = self.tally(stage, &check.signal, patterns).ok()?.clone();
+        if check.counts.is_empty() && read > 0 {
+            recent = Vec::from_iter(read.saturating_sub(RECENT)..read);
+            actual.replace_range(.., match count {
+                0 => "there were only others",
+                _ => "none came after the one that the last such check found, and a row of them asserts an order",
+            });
+        }
+        let kind = self.kinds.get(&type_of(stage, &check.signal).ok()?.map(TypeInfo::type_id))?;
+        for (frame, value) in recent.into_iter().map(|index| &kind.all[index]) {
+            let shown = value.as_deref().map_or("?".to_owned(), |it| by_property(stage, it));
+            error.notes.push(format!("frame {frame}: {shown}"));
+        }
+        Some(())
+    }
+
+    fn tally(
+        &mut self,
+        stage: &dyn Stage,
+        signal: &Signal,
+        patterns: &mut Patterns,
+    ) -> Result<&Tally, Problem> {
+        let kind = self.kinds.entry(type_of(stage, signal)?.map(TypeInfo::type_id)).or_default();
+        let tally = self.tallies.entry(format!("{signal:?}")).or_default();
+        for (_, value) in &kind.all[tally.read..] {
+            if matches(stage, signal, value.as_deref(), patterns)? {
+                tally.count += 1;
+                tally.recent.drain(..tally.recent.len().saturating_sub(RECENT - 1));
+                tally.recent.push(tally.read);
+            }
+            tally.read += 1;
+        }
+        Ok(tally)
+    }
+
+    /// Notes a check that has held. If it only counts a sound, that path must name something by the replay's end.
+    pub(super) fn note_held(&mut self, check: &CheckSignal, site: impl FnOnce() -> Site) {
+        if let (Signal::Sound { path: Some(path) }, [_, ..]) = (&check.signal, &check.counts[..]) {
+            self.silent.entry(path.clone()).or_insert_with(site);
+        }
+    }
+
+    /// Adds the checks of sounds that the game does not have.
+    pub(super) fn close(&self, stage: &dyn Stage, summary: &mut Summary) {
+        if self.silent.is_empty() {
+            return;
+        }
+        let played = self.kinds.get(&None).into_iter().flat_map(|sounds| sounds.all.iter());
+        let mut known = stage.known_sounds();
+        known.extend(played.filter_map(|(_, path)| path.as_ref()?.try_downcast_ref::<String>().cloned()));
+        for (path, site) in self.silent.iter().filter(|(path, _)| !known.iter().any(|it| ends_in(it, path))) {
+            let files = stage.asset_files().filter(|_| !path.contains("://"));
+            if files.is_some_and(|files| files.iter().any(|file| ends_in(file, path))) {
+                continue;
+            }
+            let names = known.iter().chain(files.unwrap_or_default());
+            let near =
+                nearest(path, names.flat_map(|name| [name, name.rsplit('/').next().unwrap_or(name)]), 1);
+            let hint = near.first().map(|near| format!("did you mean {near}?"));
+            if files.is_some() {
+                let reason = format!("no asset has the path {path}, so it could not have failed");
+                let problem = Problem::Unplayable { reason, remedy: hint };
+                summary.failures.push(Failure::new(site.clone(), summary.frames, problem));
+            } else {
+                let doubt =
+                    format!("no sound {path} has been played or is loaded, so this check may be misspelt");
+                summary
+                    .warnings
+                    .push((site.clone(), Vec::from_iter([doubt].into_iter().chain(hint)).join("; ")));
+            }
+        }
     }
 }
 
-/// A warning for a check that has held although no sound has that path, which may be misspelt.
-pub(super) fn unknown_sound(stage: &dyn Stage, check: &CheckSignal, search: &Search) -> Option<String> {
-    let Signal::Sound { path: Some(path) } = &check.signal else { return None };
-    let known = search.matches.is_empty().then(|| stage.known_sounds())?;
-    let near =
-        nearest(path, known.iter().flat_map(|known| [known, known.rsplit('/').next().unwrap_or(known)]), 1);
-    let hint = near.first().map(|near| format!("; did you mean {near}?")).unwrap_or_default();
-    (!known.iter().any(|known| ends_in(known, path)))
-        .then(|| format!("no sound {path} has been played or is loaded, so this check may be misspelt{hint}"))
+/// `None` for sounds.
+fn type_of(stage: &dyn Stage, signal: &Signal) -> Result<Option<&'static TypeInfo>, Problem> {
+    match signal {
+        Signal::Message { type_name, .. } => stage.message_type(type_name).map(Some),
+        Signal::Sound { .. } => stage.hears_sounds().map(|()| None),
+    }
 }
 
 /// Each value after the `property` that checks it.

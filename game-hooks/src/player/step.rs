@@ -5,6 +5,7 @@ use std::time::Duration;
 use retake_format::input::Input;
 use retake_format::protocol::{LogLine, Report};
 
+use super::LastWords;
 use crate::stage::ObjectId;
 
 /// What the game has done since the last step, beyond what its stage shows.
@@ -20,6 +21,8 @@ pub(crate) struct Step {
     pub(crate) frame: Frame,
     /// For the harness, now.
     pub(crate) reports: Vec<Report>,
+    /// For the log to hear, during the Update.
+    pub(crate) last_words: LastWords,
 }
 
 pub(crate) enum Status {

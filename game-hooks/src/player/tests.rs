@@ -7,6 +7,7 @@ mod frozen;
 mod journal;
 mod logs;
 mod paths;
+mod vacuity;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
@@ -14,7 +15,7 @@ use std::time::Duration;
 
 use bevy_reflect::Reflect;
 use retake_format::input::Input;
-use retake_format::protocol::{Capture, Failure};
+use retake_format::protocol::{Capture, Failure, Summary};
 
 use super::*;
 use crate::own_loop::{Game, Scene, Types};
@@ -263,6 +264,14 @@ fn a_failure_ends_the_replay_after_the_other_checks_of_its_frame() {
 }
 
 #[test]
+fn a_check_that_holds_later_only_through_a_set_gets_no_hint() {
+    let played = play(
+        r#"<Check tag="Hero" property="lives" equals="9"/><Set delay="1" tag="Hero" property="lives" value="9"/>"#,
+    );
+    assert_eq!((played.failures.len(), played.held_later), (1, vec![]));
+}
+
+#[test]
 fn after_a_failure_no_check_is_made_before_its_frame() {
     let wrong = r#"<Check resource="Clock" equals="99"/>"#;
     for (input, failures) in [
@@ -294,7 +303,7 @@ fn a_replay_ends_when_an_update_has_seen_all_its_input() {
 }
 
 #[test]
-fn an_absence_that_could_not_have_failed_gets_a_warning() {
+fn an_absence_of_a_name_that_never_appears_gets_a_warning() {
     let warnings =
         |tag| play(&format!(r#"<Check tag="{tag}" exists="false"/><Wait duration="9"/>"#)).summary.warnings;
     assert_eq!(warnings("Latecomer"), []);
@@ -334,9 +343,26 @@ fn stored_checksums_must_cover_the_replay_exactly() {
         (String::new(), "ChecksumCount"),
     ] {
         assert_eq!(
-            verdict(&format!(r#"<Checksums every="2">{values}</Checksums><Wait duration="5"/>"#)),
+            verdict(&format!(r#"<Checksums every="2" version="2">{values}</Checksums><Wait duration="5"/>"#)),
             problem
         );
+    }
+}
+
+#[test]
+fn a_pad_is_there_from_the_start_unless_its_earliest_connection_in_time_connects_it() {
+    let connection = |connected: bool| format!(r#"<PadConnection delay="2" connected="{connected}"/>"#);
+    let strip = |inside: String| format!("<EventStrip>{inside}</EventStrip>");
+    for (events, is_there) in [
+        (strip(connection(false)) + &connection(true), true),
+        (strip(connection(true)) + &connection(false), false),
+        (
+            r#"<PadConnection frame="9" connected="true"/><PadConnection frame="2" connected="false"/>"#
+                .into(),
+            true,
+        ),
+    ] {
+        assert_eq!(play(&events).inputs[0].0 == 0, is_there, "{events}");
     }
 }
 

@@ -68,18 +68,21 @@ pub(crate) trait Executor {
     fn end(&mut self, active: Self::Active, due: &DueEvent<'_>);
 }
 
+#[derive(Clone)]
 pub(crate) struct Timeline<Active> {
     schedule: Schedule,
     root: StripRun<Active>,
 }
 
 /// The replay, and for each strip its events with a fixed start, by time and then by index.
+#[derive(Clone)]
 struct Schedule {
     replay: Arc<Replay>,
-    fixed: Vec<Vec<(u64, usize)>>,
+    fixed: Arc<[Vec<(u64, usize)>]>,
 }
 
 /// One playing of one strip.
+#[derive(Clone)]
 struct StripRun<Active> {
     id: StripId,
     parallel: bool,
@@ -96,6 +99,7 @@ struct StripRun<Active> {
     fresh: bool,
 }
 
+#[derive(Clone)]
 struct Running<Active> {
     index: usize,
     started: u64,
@@ -153,13 +157,8 @@ impl<Active> Timeline<Active> {
     }
 
     /// The `CheckExit` that is waiting, or that comes next after input which has all begun.
-    pub(crate) fn due_exit(&self) -> Option<(EventId, Site)> {
-        self.root.due_exit(&self.schedule.replay, &mut Vec::new())
-    }
-
-    /// An event other than `exit` that has yet to begin or to be repeated, or that has begun and `is_idle`.
-    pub(crate) fn unplayed(&self, exit: EventId, is_idle: fn(&Active, &Action) -> bool) -> Option<Site> {
-        self.root.unplayed(&self.schedule, exit, is_idle, &mut Vec::new())
+    pub(crate) fn due_exit(&self) -> Option<EventId> {
+        self.root.due_exit(&self.schedule.replay)
     }
 }
 
@@ -276,58 +275,17 @@ impl<Active> StripRun<Active> {
         }
     }
 
-    fn due_exit(&self, replay: &Replay, around: &mut Vec<Place>) -> Option<(EventId, Site)> {
+    fn due_exit(&self, replay: &Replay) -> Option<EventId> {
         let events = replay.strip(self.id);
-        let exit_at = |index: usize, around: &[Place]| {
-            let exit = events.get(index).filter(|event| matches!(event.action, Action::CheckExit { .. }))?;
-            Some((EventId(self.id, index), site(exit.place, around)))
+        let exit_at = |index: usize| {
+            matches!(events.get(index)?.action, Action::CheckExit { .. }).then_some(EventId(self.id, index))
         };
         self.running.iter().find_map(|running| {
             let follows = events.get(running.index + 1).is_some_and(|next| next.start == Start::After(0));
-            let next = || {
-                exit_at(running.index + 1, around)
-                    .filter(|_| follows && running.is_last_input(self.id, replay))
-            };
-            exit_at(running.index, around).or_else(next).or_else(|| {
-                around.push(events[running.index].place);
-                let inside = running.children.as_ref().and_then(|children| children.due_exit(replay, around));
-                around.pop();
-                inside
-            })
+            let next =
+                || exit_at(running.index + 1).filter(|_| follows && running.is_last_input(self.id, replay));
+            exit_at(running.index).or_else(next).or_else(|| running.children.as_ref()?.due_exit(replay))
         })
-    }
-
-    fn unplayed(
-        &self,
-        schedule: &Schedule,
-        exit: EventId,
-        is_idle: fn(&Active, &Action) -> bool,
-        around: &mut Vec<Place>,
-    ) -> Option<Site> {
-        let events = schedule.replay.strip(self.id);
-        let in_running = self.running.iter().find_map(|running| {
-            let event = &events[running.index];
-            if running.repeats_left > 0 || is_idle(&running.active, &event.action) {
-                return Some(site(event.place, around));
-            }
-            let children = running.children.as_ref()?;
-            around.push(event.place);
-            let inside = children.unplayed(schedule, exit, is_idle, around);
-            around.pop();
-            inside
-        });
-        let follower = |index: usize| {
-            let next = events.get(index + 1).filter(|_| !self.parallel)?;
-            matches!(next.start, Start::After(_)).then_some(index + 1)
-        };
-        // Whatever has not begun is one of these, or follows one. Two fixed starts will do: only one is the exit.
-        let fixed = schedule.fixed[self.id.0 as usize][self.next_fixed..].iter().take(2);
-        let next = fixed
-            .chain(self.due.iter().map(|due| &due.0))
-            .map(|&(_, index)| index)
-            .chain(self.running.iter().filter_map(|running| follower(running.index)))
-            .filter_map(|index| if EventId(self.id, index) == exit { follower(index) } else { Some(index) });
-        in_running.or_else(|| Some(site(events[next.min()?].place, around)))
     }
 }
 

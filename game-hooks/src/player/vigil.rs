@@ -1,11 +1,13 @@
 //! What an exploration has checked on every frame, beside the replay.
 
-use retake_format::model::Check;
+use retake_format::model::{Check, Condition};
 use retake_format::protocol::{ExploreNews, Site};
 use retake_format::source::Place;
 
-use super::checker::Checker;
+use super::absences::misspelt;
+use super::checker::{Checker, allows_none};
 use super::error::EventError;
+use crate::find::{self, HiddenText};
 use crate::stage::Stage;
 
 #[derive(Default)]
@@ -37,8 +39,13 @@ impl Vigil {
             ExploreNews::Broken(Box::new(error.into_failure(stage, check.subject.locator(), site, frame)))
         };
         always.retain_mut(|(place, check, has_applied)| {
-            let outcome = checker.check_if_present(stage, check);
-            if !matches!(outcome, Ok(Some(_))) && !std::mem::replace(has_applied, true) {
+            let outcome = checker.check_if_present(stage, check, *has_applied);
+            let outcome = outcome.and_then(|missing| refuse_lookalike(stage, check).map(|()| missing));
+            // A limit on a number holds where there is nothing to count, as under a misspelt name.
+            let is_missing = matches!(outcome, Ok(Some(_)))
+                || !*has_applied && outcome.is_ok() && !has_subject(stage, check, checker);
+            checker.assumed_absent.clear();
+            if !is_missing && !std::mem::replace(has_applied, true) {
                 news.push(ExploreNews::Applied(*place));
             }
             outcome.map_err(|error| news.push(broken(error, *place, check))).is_ok()
@@ -55,4 +62,25 @@ impl Vigil {
         news.extend((*held == until.len() && held_before < *held).then_some(ExploreNews::Arrived(frame)));
         news
     }
+}
+
+/// Whether the check says that its objects must never be there.
+fn forbids_any(check: &Check) -> bool {
+    let wants_none = |it: &Condition| {
+        matches!(it, Condition::Exists(false) | Condition::Count(0) | Condition::CountMax(0))
+    };
+    allows_none(check) && check.conditions.iter().any(wants_none)
+}
+
+/// Whether a check that has just held was about something that the game has.
+fn has_subject(stage: &dyn Stage, check: &Check, checker: &Checker) -> bool {
+    match check.subject.locator().filter(|_| allows_none(check) && !forbids_any(check)) {
+        Some(locator) => find::count(stage, locator, HiddenText::Find).is_ok_and(|count| count > 0),
+        None => checker.assumed_absent.is_empty(),
+    }
+}
+
+fn refuse_lookalike(stage: &dyn Stage, check: &Check) -> Result<(), EventError> {
+    let Some(locator) = check.subject.locator().filter(|_| forbids_any(check)) else { return Ok(()) };
+    find::lookalike(stage, locator).map_or(Ok(()), |lookalike| Err(misspelt(locator, &lookalike).into()))
 }

@@ -130,6 +130,7 @@ fn playing_a_recording_gives_exactly_what_the_game_was_fed() {
             assert_eq!(format!("{:?}", step().inputs), format!("{fed:?}"), "seed {seed}, frame {frame}");
         }
         assert!(step().over || step().over, "seed {seed}");
+        reports.retain(|report| !matches!(report, Report::Running(_)));
         match &*reports {
             [Report::Finished(summary)] => {
                 assert_eq!((summary.checks, &*summary.failures), (1, &[][..]), "seed {seed}")

@@ -21,6 +21,7 @@ impl Buttons {
     /// `None` if they are as they were.
     pub(super) fn list(&mut self, stage: &dyn Stage) -> Option<Vec<Button>> {
         self.objects = stage.clickables();
+        self.objects.retain(|&object| !is_link(stage, object));
         find::sort(stage, &mut self.objects);
         self.objects.truncate(MOST);
         let mut numbering = Numbering::default();
@@ -41,6 +42,30 @@ impl Buttons {
         let spot = target.spot(at).ok().filter(|spot| spot.window.is_none())?;
         target.reach(at).is_ok().then_some(spot.point)
     }
+}
+
+/// A link leads out of the game, to the developer's browser.
+fn is_link(stage: &dyn Stage, object: ObjectId) -> bool {
+    stage.role(object).is_some_and(|role| role == "Link")
+}
+
+/// Whether a link shows at one of these points of the primary window.
+pub(super) fn has_link_at(stage: &dyn Stage, points: &[[f32; 2]]) -> bool {
+    /// Within what shows, since its very edge may count as clipped.
+    const INSET: f32 = 0.001;
+    let covers_one = |link: ObjectId| {
+        let target = stage.target(link, Rules::Present).ok()?;
+        let [least, most] = target.shown().unwrap_or([[0.0; 2], [1.0; 2]]);
+        let [from, to] =
+            [least.map(|it| it + INSET), most.map(|it| it - INSET)].map(|at| target.spot(at).ok());
+        let (from, to) = (from?.point, to?.point);
+        let is_inside =
+            |point: &[f32; 2]| (0..2).all(|axis| (from[axis] - 1.0..=to[axis] + 1.0).contains(&point[axis]));
+        Some(points.iter().any(is_inside))
+    };
+    let links =
+        stage.clickables().into_iter().filter(|&it| is_link(stage, it) && stage.hidden_by(it).is_none());
+    links.filter_map(covers_one).any(|is_covered| is_covered)
 }
 
 /// A text tells a person most. But that of a field, or one with a number in it, would make a new button of each

@@ -35,6 +35,11 @@ pub(crate) trait Signals {
     fn known_sounds(&self) -> Vec<String> {
         Vec::new()
     }
+
+    /// The paths of all the game's assets, loaded or not. `None` where they cannot be listed, as on the web.
+    fn asset_files(&self) -> Option<&[String]> {
+        None
+    }
 }
 
 fn unheard(what: &str) -> Problem {

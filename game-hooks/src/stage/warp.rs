@@ -7,7 +7,7 @@ const ROUNDING: f32 = 1.0 / 64.0;
 
 /// Holds [`Layout::pointer`](super::Layout::pointer) against the input that the game was given. The player
 /// and the recorder both use it, so that they agree on what a warp is.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct WarpDetector {
     expected: Option<[f32; 2]>,
     /// A new scale factor gives the pointer another logical position, although nothing has moved it.

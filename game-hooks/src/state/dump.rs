@@ -4,7 +4,7 @@ use retake_format::model::{Condition, Locator};
 use retake_format::protocol::{ComponentState, Field, ObjectState, TypeRole, WorldState};
 
 use super::locators::Locators;
-use super::{Numbering, roots, with_descendants};
+use super::{Numbering, upper_objects};
 use crate::catalog::{TypeEntry, TypeKey, Version};
 use crate::find;
 use crate::stage::{ObjectId, Stage};
@@ -32,7 +32,7 @@ pub(crate) fn is_telling(entry: &TypeEntry) -> bool {
 
 pub(crate) fn world(stage: &dyn Stage, frame: u64, detail: Detail) -> WorldState {
     let widgets = if detail == Detail::Everything { stage.widgets() } else { Vec::new() };
-    part(stage, frame, detail, &[with_descendants(stage, &roots(stage)), widgets].concat())
+    part(stage, frame, detail, &[upper_objects(stage), widgets].concat())
 }
 
 /// The state with these objects alone.

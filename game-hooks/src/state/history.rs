@@ -30,16 +30,19 @@ const FEW_ANONYMOUS: usize = 32;
 const FEW_UNPLACED: usize = 512;
 
 /// Takes samples, and gives what has changed from each to the next.
+#[derive(Clone)]
 pub(crate) struct Sampler {
     baseline: Baseline,
     choice: Choice,
     fields: Fields,
     last: BTreeMap<Kind, Table>,
+    /// The kinds that have died out. They are apart, so that no sample has to go through them.
+    extinct: BTreeMap<Kind, Table>,
     last_frame: Option<u64>,
 }
 
 /// The objects of one kind on one frame.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Table {
     count: u32,
     anchor: u32,
@@ -60,6 +63,7 @@ impl Sampler {
             fields: Fields::new(&baseline),
             baseline,
             last: BTreeMap::new(),
+            extinct: BTreeMap::new(),
             last_frame: None,
         }
     }
@@ -80,14 +84,15 @@ impl Sampler {
         if self.last_frame.replace(frame) != Some(frame) {
             history.frames.push(frame);
             history.types = self.choice.refresh(stage.catalog())?;
-            let tables = self.tables(stage);
+            let tables = self.tables(stage)?;
             history.kinds = self.changes(tables, frame);
         }
         Ok(Capture::Samples(Box::new(Samples { baseline: self.baseline.clone(), history, inputs })))
     }
 
-    fn tables(&mut self, stage: &dyn Stage) -> BTreeMap<Kind, Table> {
-        let census = Census::take(stage, &self.choice);
+    fn tables(&mut self, stage: &dyn Stage) -> Result<BTreeMap<Kind, Table>, Problem> {
+        let mut census = Census::take(stage, &self.choice);
+        census.excess.take().map_or(Ok(()), Err)?;
         let mut reader = Reader { stage, census: &census, fields: &mut self.fields, found: Vec::new() };
         let mut tables = BTreeMap::new();
         for (kind, role) in [(Kind::States, TypeRole::State), (Kind::Resources, TypeRole::Resource)] {
@@ -115,12 +120,12 @@ impl Sampler {
             tables.insert(group.kind.clone(), rows.into_table(few, reader.fields));
         }
         tables.retain(|_, table| table.count > 0);
-        tables
+        Ok(tables)
     }
 
     fn changes(&mut self, mut tables: BTreeMap<Kind, Table>, frame: u64) -> BTreeMap<Kind, KindHistory> {
         // A kind that has died out keeps its columns, as its tracks do.
-        for (kind, last) in self.last.iter().filter(|(_, last)| last.count > 0) {
+        for (kind, last) in &self.last {
             if !tables.contains_key(kind) {
                 tables.insert(
                     kind.clone(),
@@ -130,7 +135,7 @@ impl Sampler {
         }
         let mut changes = BTreeMap::new();
         for (kind, table) in tables {
-            let last = self.last.remove(&kind).unwrap_or_default();
+            let last = self.last.remove(&kind).or_else(|| self.extinct.remove(&kind)).unwrap_or_default();
             let number = |old: u32, new: u32| Track(Vec::from_iter((old != new).then_some((frame, new))));
             let changed = table.columns.iter().filter(|(id, cells)| last.columns.get(id) != Some(cells));
             let gone = last.columns.keys().filter(|id| !table.columns.contains_key(id));
@@ -145,7 +150,7 @@ impl Sampler {
             if change != KindHistory::default() {
                 changes.insert(kind.clone(), change);
             }
-            self.last.insert(kind, table);
+            if table.count > 0 { &mut self.last } else { &mut self.extinct }.insert(kind, table);
         }
         changes
     }

@@ -9,7 +9,7 @@ use retake_format::model::{SnapshotKind, StateSelection};
 use retake_format::protocol::{Problem, TypeRole};
 use xxhash_rust::xxh64::xxh64;
 
-use super::{Numbering, roots, with_descendants};
+use super::{Numbering, PathBudget, roots, with_descendants};
 use crate::catalog::{Catalog, TypeKey, Version};
 use crate::find;
 use crate::stage::{ObjectId, Stage};
@@ -49,7 +49,7 @@ pub(crate) fn text(
         }
     }
     let objects = with_descendants(stage, &chosen.map_or_else(|| roots(stage), <[ObjectId]>::to_vec));
-    let mut sections = Vec::new();
+    let (mut sections, mut budget) = (Vec::new(), PathBudget::default());
     for object in objects {
         let mut body = snapshot.body(Some(object), stage.components(object))?;
         if !body.is_empty() || snapshot.only.is_empty() && stage.tag(object).is_some() {
@@ -58,7 +58,9 @@ pub(crate) fn text(
             if let Some(parent) = parent.filter(|_| version == Version::Two && snapshot.only.is_empty()) {
                 let _ = writeln!(body, "  {} = -> {}", Field::PARENT, escape(&find::label(stage, parent)));
             }
-            sections.push((escape(&find::path(stage, object)), body));
+            let path = escape(&find::path(stage, object));
+            budget.spend(&path)?;
+            sections.push((path, body));
         }
     }
     // A stable sort, so that objects alike keep their hierarchy order and their numbers.

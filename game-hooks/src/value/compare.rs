@@ -15,7 +15,7 @@ use super::{innermost, is_option, parts};
 use crate::stage::Stage;
 
 /// Regular expressions, compiled once however many frames they are tried on.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Patterns(HashMap<String, Regex>);
 
 impl Patterns {

@@ -10,6 +10,8 @@ use std::time::Duration;
 use bevy_reflect::{PartialReflect, TypeInfo, Typed};
 use retake_format::protocol::Remembered;
 
+use crate::test_paths::masked;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Leaf<'a> {
     Bool(bool),
@@ -64,9 +66,9 @@ impl<'a> Leaf<'a> {
         each!(usize, isize, u128 => |int| Self::Number(Number::Int(*int as i128)));
         each!(f64 => |number| Self::Number(Number::F64(*number)));
         each!(Duration => |time| Self::Number(Number::F64(time.as_secs_f64())));
-        each!(String, &'static str, Cow<'static, str> => |text| Self::Text(Cow::Borrowed(&text[..])));
+        each!(String, &'static str, Cow<'static, str> => |text| Self::Text(masked(&text[..])));
         each!(char => |character| Self::Text(Cow::Owned(character.to_string())));
-        each!(PathBuf => |path| Self::Text(path.to_string_lossy()));
+        each!(PathBuf => |path| Self::Text(masked(path.to_string_lossy())));
         each!(NonZeroU8, NonZeroU16, NonZeroU32, NonZeroU64, NonZeroUsize
             => |int| Self::Number(Number::Int(int.get() as i128)));
         None

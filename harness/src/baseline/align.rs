@@ -6,7 +6,7 @@ use retake_format::baseline::{Cells, Coverage, Field, History, Kind, Owner, Valu
 use retake_format::model::Baseline;
 
 use super::renames::{Renames, without_indexes};
-use super::{Comparison, kinds};
+use super::{Comparison, kinds, steady_stretches};
 
 impl Comparison {
     pub(super) fn align(&mut self, settings: &Baseline) {
@@ -25,7 +25,6 @@ impl Comparison {
         }
         let mut homes = kinds::with_new_components(&self.recorded, &self.present, &self.frames);
         kinds::regroup(&mut self.present, |kind| homes.remove(&kind).unwrap_or(kind));
-        self.drop_what_is_new();
     }
 
     /// What the replay or the game now leaves out is not gone.
@@ -57,7 +56,7 @@ impl Comparison {
         }
     }
 
-    fn drop_what_is_new(&mut self) {
+    pub(super) fn drop_what_is_new(&mut self) {
         // `Enemy 7` is one more enemy, where the recording has `Enemy 6`.
         let family = |kind: &Kind| unnumbered(kind.tags()).filter(|_| matches!(kind, Kind::Tagged(_)));
         let families = BTreeSet::from_iter(self.recorded.kinds.keys().filter_map(family));
@@ -85,7 +84,12 @@ impl Comparison {
                     _ => format!("the component {name} is new"),
                 });
             }
-            let has_more = self.frames.iter().any(|&frame| new.count.at(frame) > old.count.at(frame));
+            let has_more =
+                steady_stretches(&self.frames, new.count.0.iter().chain(&old.count.0).map(|it| it.0))
+                    .into_iter()
+                    .any(|samples| {
+                        new.count.at(self.frames[samples.start]) > old.count.at(self.frames[samples.start])
+                    });
             if has_more && self.allows_more_of(&kind) {
                 self.notes.insert(format!("some objects {kind} are new"));
             }

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use retake_format::baseline::{Cells, Digest, History, Kind, KindHistory, Owner, Value};
 
+use super::{changes_of, steady_stretches};
+
 /// The most objects whose values are compared one by one. No game lists more.
 pub(super) const MOST_ROWS: u32 = 2048;
 
@@ -18,25 +20,26 @@ pub(super) fn with_new_components(
     present: &History,
     frames: &[u64],
 ) -> BTreeMap<Kind, Kind> {
-    let counts = |kind: Option<&KindHistory>| {
-        Vec::from_iter(frames.iter().map(|&frame| kind.map_or(0, |kind| i64::from(kind.count.at(frame)))))
-    };
-    let minus =
-        |one: &[i64], other: &[i64]| Vec::from_iter(one.iter().zip(other).map(|(one, other)| one - other));
-    let error = |missing: &[i64]| missing.iter().map(|count| count.abs()).sum::<i64>();
-    let mut missing: BTreeMap<&Kind, Vec<i64>> = BTreeMap::new();
+    let mut by_ancestors: BTreeMap<&str, Vec<&Kind>> = BTreeMap::new();
+    for kind in recorded.kinds.keys().filter(|kind| matches!(kind, Kind::Untagged { .. })) {
+        by_ancestors.entry(kind.tags()).or_default().push(kind);
+    }
+    let usual = BTreeSet::from_iter(recorded.kinds.keys().map(types));
+    // For each recorded kind, the present ones that stand for it.
+    let mut heirs: BTreeMap<&Kind, Vec<&KindHistory>> = BTreeMap::new();
     let mut homes = BTreeMap::new();
-    for (kind, history) in present.kinds.iter().filter(|(kind, _)| !recorded.kinds.contains_key(kind)) {
-        let mut candidates =
-            Vec::from_iter(recorded.kinds.keys().filter(|old| may_become(recorded, old, kind)));
+    let is_new = |kind: &Kind| matches!(kind, Kind::Untagged { .. }) && !recorded.kinds.contains_key(kind);
+    for (kind, history) in present.kinds.iter().filter(|(kind, _)| is_new(kind)) {
+        let mut candidates = by_ancestors.get(kind.tags()).cloned().unwrap_or_default();
+        candidates.retain(|old| may_become(recorded, &usual, types(old), types(kind)));
         candidates.sort_by_key(|old| std::cmp::Reverse(types(old).len()));
         for old in candidates {
-            let before = missing
-                .entry(old)
-                .or_insert_with(|| minus(&counts(recorded.kinds.get(old)), &counts(present.kinds.get(old))));
-            let after = minus(before, &counts(Some(history)));
-            if error(&after) < error(before) {
-                *before = after;
+            let heirs = heirs.entry(old).or_insert_with(|| Vec::from_iter(present.kinds.get(old)));
+            let with_it = [heirs.as_slice(), &[history]].concat();
+            if miscount(&recorded.kinds[old], &with_it, frames)
+                < miscount(&recorded.kinds[old], heirs, frames)
+            {
+                *heirs = with_it;
                 homes.insert(kind.clone(), old.clone());
                 break;
             }
@@ -45,18 +48,29 @@ pub(super) fn with_new_components(
     homes
 }
 
-/// Whether `new` is `old` with components that objects like it never had in the recording.
-fn may_become(recorded: &History, old: &Kind, new: &Kind) -> bool {
-    let (Kind::Untagged { types: had, .. }, Kind::Untagged { types: has, .. }) = (old, new) else {
-        return false;
+/// By how many objects these kinds together are off the recorded one, over all samples.
+fn miscount(recorded: &KindHistory, heirs: &[&KindHistory], frames: &[u64]) -> u64 {
+    let changes = heirs.iter().chain([&recorded]).flat_map(|kind| &kind.count.0).map(|(frame, _)| *frame);
+    let off = |frame: u64| {
+        heirs
+            .iter()
+            .map(|kind| u64::from(kind.count.at(frame)))
+            .sum::<u64>()
+            .abs_diff(recorded.count.at(frame).into())
     };
+    steady_stretches(frames, changes)
+        .into_iter()
+        .map(|samples| off(frames[samples.start]) * samples.len() as u64)
+        .sum()
+}
+
+/// Whether an object that `has` these components is one that `had` those, with more that objects like it never had in
+/// the recording. `usual` are the components of each recorded kind.
+fn may_become(recorded: &History, usual: &BTreeSet<&[String]>, had: &[String], has: &[String]) -> bool {
     let is_relative =
-        |other: &&[String]| had.iter().any(|it| recorded.owner(it) != Owner::Engine && other.contains(it));
-    let was_usual =
-        |name: &String| recorded.kinds.keys().map(types).filter(is_relative).any(|it| it.contains(name));
-    old.tags() == new.tags()
-        && had.iter().all(|name| has.contains(name))
-        && !has.iter().filter(|name| !had.contains(name)).any(was_usual)
+        |other: &&&[String]| had.iter().any(|it| recorded.owner(it) != Owner::Engine && other.contains(it));
+    let was_usual = |name: &String| usual.iter().filter(is_relative).any(|it| it.contains(name));
+    had.iter().all(|name| has.contains(name)) && !has.iter().filter(|name| !had.contains(name)).any(was_usual)
 }
 
 /// Gives each kind another name, and joins those that get the same.
@@ -74,7 +88,8 @@ pub(super) fn regroup(history: &mut History, mut rename: impl FnMut(Kind) -> Kin
 fn join(parts: [&KindHistory; 2], frames: &[u64]) -> KindHistory {
     let mut joined = KindHistory::default();
     let fields = BTreeSet::from_iter(parts.iter().flat_map(|part| part.fields.keys()));
-    for &frame in frames {
+    for samples in steady_stretches(frames, parts.into_iter().flat_map(changes_of)) {
+        let frame = frames[samples.start];
         let counts = parts.map(|part| part.count.at(frame));
         let total = counts[0].saturating_add(counts[1]);
         let alone = counts.iter().position(|&count| count == total);

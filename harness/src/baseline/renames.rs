@@ -8,6 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use retake_format::baseline::{Aspect, Field, History, mix};
 
+use super::steady_stretches;
+
 /// For each field, a hash of its values in all objects on each frame. It is 0 where none has the field.
 type Series<'h> = BTreeMap<&'h Field, Vec<u32>>;
 
@@ -89,9 +91,16 @@ fn series<'h>(history: &'h History, others: &BTreeSet<&Field>, frames: &[u64]) -
         let weight = name.tags().bytes().fold(0, |hash, byte| mix(hash, byte.into())) | 1;
         for (field, track) in kind.fields.iter().filter(|(field, _)| !others.contains(field)) {
             let sums = series.entry(field).or_insert_with(|| vec![0; frames.len()]);
-            for (sum, &frame) in sums.iter_mut().zip(frames) {
+            let changes =
+                track.0.iter().map(|(frame, _)| *frame).chain(kind.count.0.iter().map(|(frame, _)| *frame));
+            for samples in steady_stretches(frames, changes) {
+                let frame = frames[samples.start];
                 let own = track.get(frame).map_or(0, |cells| cells.digest(kind.count.at(frame)).sum);
-                *sum = sum.wrapping_add(own.wrapping_mul(weight));
+                if own != 0 {
+                    sums[samples]
+                        .iter_mut()
+                        .for_each(|sum| *sum = sum.wrapping_add(own.wrapping_mul(weight)));
+                }
             }
         }
     }

@@ -1,8 +1,9 @@
 //! A comparison in words.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
-use retake_format::baseline::{Cells, Coverage, Field, History, Kind, Owner, Value};
+use retake_format::baseline::{Cells, Coverage, Field, History, Kind, KindHistory, Owner, Track, Value};
+use retake_format::model::Baseline;
 
 use super::differences::{Difference, Scope};
 use super::renames::without_indexes;
@@ -15,7 +16,6 @@ const OTHER_CAUSES: usize = 2;
 const MOST_FOLDED: usize = 6;
 /// A new component or resource may be the cause of a difference.
 const MOST_NOTES: usize = 3;
-const MOST_ACCEPTED: usize = 20;
 const LONGEST_VALUE: usize = 120;
 
 impl Comparison {
@@ -27,13 +27,13 @@ impl Comparison {
         context: TestContext<'_>,
     ) -> Fault {
         let Departure { frame, last_match, differences } = departure;
-        let mut by_field: Vec<(String, &Difference, u64)> = Vec::new();
+        let (mut by_field, mut indexes) = (Vec::<(String, &Difference, u64)>::new(), HashMap::new());
         for difference in differences {
-            let name = difference.field_name();
-            match by_field.iter_mut().find(|(known, ..)| *known == name) {
-                Some((.., count)) => *count += 1,
-                None => by_field.push((name, difference, 1)),
-            }
+            let index = *indexes.entry(difference.field_name()).or_insert_with_key(|name| {
+                by_field.push((name.clone(), difference, 0));
+                by_field.len() - 1
+            });
+            by_field[index].2 += 1;
         }
         let (causes, folded) = by_field.split_at(by_field.len().min(1 + OTHER_CAUSES));
         let (first, elsewhere) = (causes[0].1, causes[0].2 - 1);
@@ -62,34 +62,54 @@ impl Comparison {
             .facts("note", self.notes.iter().filter(|_| first.field.is_some()).take(MOST_NOTES))
     }
 
-    /// A line for each field that differs in any sample, the earliest first.
-    pub(crate) fn changes(&self) -> Vec<String> {
-        let mut fields: BTreeMap<String, (usize, String, BTreeSet<usize>)> = BTreeMap::new();
-        for (index, mut differences) in self.differing_samples() {
-            if fields.is_empty() {
-                super::causes::sort(&mut differences, &self.recorded);
-            }
+    /// A line for each field that differs in any sample, the earliest first, up to `most`.
+    pub(crate) fn changes(&self, most: usize) -> Vec<String> {
+        let mut stretches = Vec::from_iter(self.differing_stretches().flatten());
+        stretches.sort_by_key(|(samples, _)| samples.start);
+        // Each field's first difference, in how many samples it differs, and where the last of those ends.
+        let (mut fields, mut indexes) = (Vec::<(String, usize, usize)>::new(), HashMap::new());
+        let mut index_of = |difference: &Difference, frame: u64, fields: &mut Vec<_>| {
+            *indexes.entry(difference.field_name()).or_insert_with(|| {
+                fields.push((
+                    format!("{}: {} at frame {frame}", difference.subject(), difference.change()),
+                    0,
+                    0,
+                ));
+                fields.len() - 1
+            })
+        };
+        if let Some(first) = self.departure() {
+            first.differences.iter().for_each(|it| _ = index_of(it, first.frame, &mut fields));
+        }
+        for (samples, differences) in &stretches {
             for difference in differences {
-                let rank = fields.len();
-                let describe = || {
-                    let frame = self.frames[index];
-                    (
-                        rank,
-                        format!("{}: {} at frame {frame}", difference.subject(), difference.change()),
-                        BTreeSet::new(),
-                    )
-                };
-                fields.entry(difference.field_name()).or_insert_with(describe).2.insert(index);
+                let index = index_of(difference, self.frames[samples.start], &mut fields);
+                let (_, number, end) = &mut fields[index];
+                *number += samples.end.saturating_sub(samples.start.max(*end));
+                *end = samples.end.max(*end);
             }
         }
-        let mut fields = Vec::from_iter(fields.into_values());
-        fields.sort();
-        let more = fields.len().checked_sub(MOST_ACCEPTED).filter(|more| *more > 0);
-        let line = |(_, first, samples): (usize, String, BTreeSet<usize>)| {
-            sanitize(&format!("{first} ({} of {})", samples.len(), count(self.frames.len() as u64, "sample")))
+        let more = fields.len().checked_sub(most).filter(|more| *more > 0);
+        let line = |(first, number, _): (String, usize, usize)| {
+            sanitize(&format!("{first} ({number} of {})", count(self.frames.len() as u64, "sample")))
         };
-        let lines = fields.into_iter().take(MOST_ACCEPTED).map(line);
+        let lines = fields.into_iter().take(most).map(line);
         lines.chain(more.map(|more| format!("and {}", count(more as u64, "more field")))).collect()
+    }
+
+    /// A line for each field in which the last samples of two histories differ, if those are of different frames.
+    pub(crate) fn of_ends(recorded: &History, present: &History, settings: &Baseline) -> Vec<String> {
+        let Some((&old_end, &new_end)) =
+            recorded.frames.last().zip(present.frames.last()).filter(|(old, new)| old != new)
+        else {
+            return Vec::new();
+        };
+        let ends = Self::new(as_first_sample(recorded, old_end), as_first_sample(present, new_end), settings);
+        let differences = ends.departure().map(|it| it.differences).unwrap_or_default();
+        differences
+            .iter()
+            .map(|it| sanitize(&format!("{}: {} at the end", it.subject(), it.change())))
+            .collect()
     }
 
     /// How the frames of the two differ, for [`Self::has_recorded_frames`].
@@ -101,6 +121,20 @@ impl Comparison {
         };
         format!("the baseline has {}, and this run {}", span(&self.recorded), span(&self.present))
     }
+}
+
+/// A history of this one sample, on frame 0.
+fn as_first_sample(history: &History, frame: u64) -> History {
+    fn at<T: Clone + Default + PartialEq>(track: &Track<T>, frame: u64) -> Track<T> {
+        Track(vec![(0, track.at(frame))])
+    }
+    let of_kind = |kind: &KindHistory| KindHistory {
+        count: at(&kind.count, frame),
+        anchor: at(&kind.anchor, frame),
+        fields: kind.fields.iter().map(|(field, track)| (field.clone(), at(track, frame))).collect(),
+    };
+    let kinds = history.kinds.iter().map(|(name, kind)| (name.clone(), of_kind(kind))).collect();
+    History { frames: vec![0], has_ended: true, types: history.types.clone(), kinds }
 }
 
 /// Those since the last match, or else the last one before it.

@@ -26,16 +26,12 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let mut found = Discovery::search(&Folders::around_here(&args.choice), &args.paths)?;
     if found.strips.is_empty() || args.paths.iter().all(|path| path.is_dir()) {
-        found = found.require_tests()?;
+        found = found.for_run()?;
     }
     let tests = found.tests.iter().map(|test| (test.path.clone(), test.outline()));
-    let orphans = found
-        .orphans
-        .iter()
-        .map(|path| (path.clone(), retake_format::load_lean(path, || {}).map(|lean| lean.outline)));
     // Only their goldens matter from here on, and their text may be long.
     let slim = |loaded| LoadedReplay { files: Vec::new(), ..loaded };
-    let replays = Vec::from_iter(tests.chain(orphans).map(|(path, loaded)| (path, loaded.map(slim))));
+    let replays = Vec::from_iter(tests.map(|(path, loaded)| (path, loaded.map(slim))));
     let broken_strips =
         Vec::from_iter(found.strips.iter().filter_map(|path| retake_format::load(path).err()));
 
@@ -44,7 +40,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let users = Vec::from_iter(replays.iter().map(|(path, loaded)| (path.clone(), loaded.as_ref().ok())));
     let unused = golden::unused(&found.roots, &users);
     let unused = unused.iter().map(|path| format!("no replay uses the golden {}", show_path(path)));
-    let warnings = Vec::from_iter(found.warnings.iter().cloned().chain(unused).map(Fault::warning));
+    let warnings = Vec::from_iter(unused.map(Fault::warning));
 
     for fault in errors.iter().chain(&warnings) {
         say!("{}\n", report::fault_text(fault, report::colour_wanted()));

@@ -1,15 +1,21 @@
-//! `retake convert`.
+//! `retake convert`. It never holds a replay as a tree, which would take ten times the memory.
 
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hasher};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use retake_format::model::Replay;
-use retake_format::{is_packed_path, load_replay, pack, to_xml};
+use retake_format::lean::EncodedReplay;
+use retake_format::{is_packed_path, load_lean, pack_encoded, write_encoded};
 
+use super::replay_file::{ReplayFile, replay_path};
 use crate::discover::DiscoverError;
 use crate::error::Error;
+use crate::files::{Changes, WriteError};
 use crate::status::Status;
 use crate::text::{count, show_path};
-use crate::{paths, report};
+use crate::{golden, paths};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -19,7 +25,7 @@ pub(crate) struct Args {
     /// The file to write: packed if it ends in .retake, XML if in .xml
     #[arg(value_name = "OUT", value_parser = replay_path)]
     output: PathBuf,
-    /// Replace OUT if it exists
+    /// Replace OUT and its goldens if they exist
     #[arg(long)]
     force: bool,
 }
@@ -29,100 +35,57 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     if !input.exists() {
         return Err(DiscoverError::NoSuchPath(input).into());
     }
-    let mut replay = load_replay(&input).map_err(Error::Invalid)?.replay;
-    replay.inline_includes();
+    let replay = load_lean(&input, || {}).map_err(Error::Invalid)?.encoded;
     let mut output = ReplayFile::claim(&args.output, args.force)?;
-    let size = output.write(&replay)?;
-    say!("wrote {} ({})", show_path(&output.path), count(size as u64, "byte"));
+    let content = converted(replay, &output.path).map_err(WriteError::at(&output.path))?;
+
+    // Without its goldens, it would not be the same test.
+    let mut goldens = Changes::default();
+    golden::add_copies(&mut goldens, &input, &output.path, args.force)?;
+    let (size, copies) = (content.len() as u64, Vec::from_iter(goldens.paths().map(show_path)));
+    output.write_with(content, goldens)?;
+    say!("wrote {} ({})", show_path(&output.path), count(size, "byte"));
+    copies.iter().for_each(|copy| say!("wrote {copy}"));
     Ok(Status::Success)
 }
 
-/// A name that discovery will take for a replay.
-pub(super) fn replay_path(text: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(text);
-    let is_xml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("xml"));
-    if is_xml || is_packed_path(&path) { Ok(path) } else { Err("the name must end in .xml or .retake") }
+/// The content for `output`, once it has been read back as the same settings and events.
+fn converted(replay: Arc<EncodedReplay>, output: &Path) -> io::Result<Vec<u8>> {
+    let folder = tempfile::tempdir()?;
+    let draft = folder.path().join(output.file_name().unwrap_or_default());
+    if is_packed_path(output) {
+        fs::write(&draft, pack_encoded(&replay))?;
+    } else {
+        let mut file = BufWriter::new(File::create(&draft)?);
+        write_encoded(&replay, &mut file)?;
+        file.flush()?;
+    }
+    let wanted = fingerprint(replay)?;
+    let read_back = load_lean(&draft, || {}).map(|lean| lean.encoded).map_err(|invalid| {
+        let mistakes = Vec::from_iter(invalid.diagnostics.iter().take(1).map(|it| it.message.as_str()));
+        io::Error::other(format!("it would not be a valid replay: {}", mistakes.concat()))
+    })?;
+    if fingerprint(read_back)? != wanted {
+        return Err(io::Error::other("it would not read as the same replay"));
+    }
+    fs::read(draft)
 }
 
-/// A file that a command may write a replay to.
-pub(super) struct ReplayFile {
-    pub(super) path: PathBuf,
-    /// Whether a file that is there may be replaced.
-    may_replace: bool,
-}
-
-impl ReplayFile {
-    /// Makes its folder, and finds out now whether it can be written, before anybody has played for it.
-    pub(super) fn claim(path: &Path, force: bool) -> Result<Self, Error> {
-        let file = Self { path: paths::absolute(path), may_replace: force };
-        if file.path.is_dir() {
-            return Err(file.error(std::io::ErrorKind::IsADirectory.into()));
+/// It takes the replay, so that two are never held at once.
+fn fingerprint(replay: Arc<EncodedReplay>) -> io::Result<u64> {
+    struct Hashing(DefaultHasher);
+    impl Write for Hashing {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0.write(bytes);
+            Ok(bytes.len())
         }
-        if !force && file.path.symlink_metadata().is_ok() {
-            return Err(Error::Exists(file.path));
-        }
-        let probe =
-            std::fs::create_dir_all(file.folder()).and_then(|()| tempfile::tempfile_in(file.folder()));
-        probe.map_err(|source| file.error(source))?;
-        Ok(file)
-    }
 
-    pub(super) fn folder(&self) -> &Path {
-        self.path.parent().unwrap_or(&self.path)
-    }
-
-    /// Writes it in the form that its name asks for, and gives its size.
-    pub(super) fn write(&mut self, replay: &Replay) -> Result<usize, Error> {
-        // Another file may have taken the name since it was claimed.
-        if !self.may_replace {
-            std::fs::File::create_new(&self.path).map_err(|source| match source.kind() {
-                std::io::ErrorKind::AlreadyExists => Error::Exists(self.path.clone()),
-                _ => self.error(source),
-            })?;
-            self.may_replace = true;
-        }
-        let bytes = if is_packed_path(&self.path) { pack(replay) } else { to_xml(replay).into_bytes() };
-        report::replace_file(&self.path, &bytes).map_err(|source| self.error(source))?;
-        Ok(bytes.len())
-    }
-
-    /// Writes it beside the file, under the first name that is free, and gives that.
-    pub(super) fn write_beside(&self, replay: &Replay) -> Result<PathBuf, Error> {
-        let mut number = 2;
-        loop {
-            let mut name = self.path.file_stem().unwrap_or_default().to_owned();
-            name.push(format!("-{number}."));
-            name.push(self.path.extension().unwrap_or_default());
-            let mut other = Self { path: self.path.with_file_name(name), may_replace: false };
-            match other.write(replay) {
-                Err(Error::Exists(_)) => number += 1,
-                written => return written.map(|_| other.path),
-            }
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
         }
     }
-
-    fn error(&self, source: std::io::Error) -> Error {
-        Error::Write { path: self.path.clone(), source }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::fs;
-
-    use retake_format::model::Settings;
-
-    use super::*;
-
-    #[test]
-    fn a_file_that_appears_after_the_claim_is_not_replaced() {
-        let folder = tempfile::tempdir().unwrap();
-        let [path, second, third] = ["a.xml", "a-2.xml", "a-3.xml"].map(|name| folder.path().join(name));
-        let (mut file, replay) = (ReplayFile::claim(&path, false).unwrap(), Replay::new(Settings::default()));
-        [&path, &second].iter().for_each(|path| fs::write(path, "theirs").unwrap());
-        assert!(matches!(file.write(&replay), Err(Error::Exists(_))));
-        assert_eq!(file.write_beside(&replay).unwrap(), third);
-        let texts = [path, second, third].map(|path| fs::read_to_string(path).unwrap());
-        assert_eq!(texts, ["theirs", "theirs", &to_xml(&replay)]);
-    }
+    let mut hashing = BufWriter::new(Hashing(DefaultHasher::new()));
+    write_encoded(&replay, &mut hashing)?;
+    hashing.flush()?;
+    Ok(hashing.get_ref().0.finish())
 }

@@ -9,7 +9,7 @@ mod playthrough;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use retake_format::model::{Action, Replay, Settings};
 use retake_format::protocol::Brief;
@@ -19,18 +19,20 @@ use self::checks::Checks;
 use self::faults::Verdict;
 use self::folder::Folder;
 use super::single_replay::warn_on_the_way;
-use super::{GameArgs, SingleReplay};
+use super::{GameArgs, Purpose, SingleReplay};
 use crate::batch::{self, BatchError};
 use crate::error::Error;
 use crate::explore::{self, Archive, Breakdown, Log, Plan, Start};
 use crate::launch::{Ending, Launch, Playback};
 use crate::outcome::{Fault, ProcessFailure};
-use crate::search::Limits;
+use crate::search::{GRACE, Limits};
 use crate::status::Status;
 use crate::text::{count, sanitize, show_path};
 use crate::{action, options, shrink, verdict};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(600);
+/// What exploring and shrinking each get however long the steps before have taken, unless `--for` is less.
+const LEAST_TIME: Duration = Duration::from_secs(3);
 const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(30);
 
 #[derive(Debug, clap::Args)]
@@ -38,7 +40,7 @@ pub(crate) struct Args {
     /// Replays, folders or suites to start from and to learn the controls from [default: start from nothing]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Explore for this long [default: 10min, or no limit with --frames]
+    /// Take this long in all [default: 10min, or no limit with --frames]
     #[arg(long = "for", value_name = "TIME", value_parser = retake_format::parse_wall_time)]
     time: Option<Duration>,
     /// Stop after about this many frames. 0 only merges archives
@@ -62,7 +64,7 @@ pub(crate) struct Args {
     /// Also go on from this archive, or from all in this folder; may be repeated
     #[arg(long, value_name = "PATH")]
     archive: Vec<PathBuf>,
-    /// Shrink each replay for this long [default: 30s, or as --for if that is less]
+    /// Shrink each replay for this long [default: 30s, or its share of what is left of --for]
     #[arg(long, value_name = "TIME", value_parser = retake_format::parse_wall_time)]
     shrink_for: Option<Duration>,
     /// A frame that takes this long is a hang
@@ -88,13 +90,15 @@ struct Session {
     singles: Vec<SingleReplay>,
     checks: Checks,
     folder: Folder,
+    /// When the game had been built.
+    began: Instant,
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let checks = Checks::load(&args.always, args.until.as_deref())?;
     let archives = folder::find_archives(&args.archive)?;
     let singles = open(&args)?;
-    let session = Session { folder: Folder::claim(&args.out)?, args, singles, checks };
+    let session = Session { folder: Folder::claim(&args.out)?, args, singles, checks, began: Instant::now() };
 
     let mut archive = Archive::default();
     let game_of = |suite: &str| session.singles.iter().position(|single| suite_name(single) == suite);
@@ -104,7 +108,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         say_aside!("going on from {}, with {}", show_path(path), count(archive.len() as u64, "situation"));
     }
     let (log, breakdown) = session.explore(archive, &starts);
-    log.archive.save(&kept).map_err(|source| Error::Write { path: kept, source })?;
+    log.save(&kept)?;
     match breakdown {
         None if !log.has_looked() && log.findings.all.is_empty() && log.effort.frames > 0 => {
             Err(Error::Command(
@@ -124,9 +128,10 @@ fn open(args: &Args) -> Result<Vec<SingleReplay>, Error> {
         let (replay, path) =
             (Replay::new(Settings { frames: 1, ..Settings::default() }), args.out.join("nothing.xml"));
         let files = vec![SourceFile { path: path.clone(), text: retake_format::to_xml(&replay).into() }];
-        return Ok(vec![SingleReplay::of(LoadedReplay { replay, files }, &path, &args.game)?]);
+        return Ok(vec![SingleReplay::of(LoadedReplay { replay, files }, &path, &args.game, Purpose::Play)?]);
     }
-    let singles = args.game.open_all(&args.paths, |replay| replay.settings.ignore.is_none())?;
+    let singles =
+        args.game.open_all(&args.paths, Purpose::Play, |replay| replay.settings.ignore.is_none())?;
     if singles.is_empty() {
         Err(Error::Command("all these replays have `ignore`, so there is none to start from".into()))
     } else {
@@ -154,9 +159,19 @@ impl Session {
         if self.must_run_alone() { 1 } else { options::jobs_or_cores(self.args.jobs).get() }
     }
 
-    fn shrink_limits(&self) -> Limits {
-        let time =
-            self.args.shrink_for.unwrap_or(self.args.time.unwrap_or(DEFAULT_TIME).min(DEFAULT_SHRINK_TIME));
+    /// That of the whole command, if it has a limit.
+    fn time(&self) -> Option<Duration> {
+        self.args.time.or(self.args.frames.is_none().then_some(DEFAULT_TIME))
+    }
+
+    fn time_left(&self) -> Option<Duration> {
+        self.time().map(|time| time.saturating_sub(self.began.elapsed()).max(time.min(LEAST_TIME)))
+    }
+
+    /// For each of so many replays.
+    fn shrink_limits(&self, replays: usize) -> Limits {
+        let share = self.time_left().map_or(DEFAULT_SHRINK_TIME, |left| left / replays.max(1) as u32);
+        let time = self.args.shrink_for.unwrap_or(share.min(DEFAULT_SHRINK_TIME));
         Limits::new(time, self.args.seed, self.args.jobs, self.args.no_fork)
     }
 
@@ -173,11 +188,13 @@ impl Session {
             });
             let game =
                 self.singles.iter().position(|it| it.suite_file() == single.suite_file()).unwrap_or(index);
-            let (start, playback) = Start::tape(suite_name(single), game, self.launch(game, &replay))?;
-            if playback.ending == Ending::Interrupted {
-                Err(BatchError::Interrupted)
-            } else {
-                Ok((start, playback))
+            let mut launch = self.launch(game, &replay);
+            launch.end_by(self.time().and_then(|time| self.began.checked_add(time + GRACE)));
+            let (start, playback) = Start::tape(suite_name(single), game, launch)?;
+            match playback.ending {
+                Ending::Interrupted => Err(BatchError::Interrupted),
+                Ending::TimedOut(_) => Err(BatchError::OutOfTime),
+                _ => Ok((start, playback)),
             }
         };
         let taped = batch::map_in_parallel(self.singles.iter().enumerate().collect(), self.jobs(), tape)?;
@@ -197,13 +214,15 @@ impl Session {
     }
 
     fn explore(&self, archive: Archive, starts: &[Arc<Start>]) -> (Log, Option<Breakdown>) {
-        let Args { time, frames, seed, random, hang_after, no_fork, .. } = self.args;
+        let Args { frames, seed, random, hang_after, no_fork, .. } = self.args;
         let guides =
             self.args.guide.iter().map(|guide| guide.trim().to_owned()).chain(self.checks.guides()).collect();
         let plan = Plan {
             games: &|game, replay| self.launch(game, replay),
             brief: Brief { guides, ..self.checks.brief() },
-            time: time.or(frames.is_none().then_some(DEFAULT_TIME)),
+            archive_file: &self.folder.archive(),
+            time: self.time_left(),
+            time_for_a_fault: self.args.shrink_for.unwrap_or(DEFAULT_SHRINK_TIME),
             frames,
             seed,
             jobs: self.jobs(),
@@ -219,6 +238,7 @@ impl Session {
         let effort =
             format!("{} in {:.1} s", count(log.effort.frames, "frame"), log.effort.time.as_secs_f64());
         say!("explored {effort}: {}", log.summary());
+        let unapplied = Vec::from_iter(self.checks.unapplied(&log.applied).filter(|_| log.effort.frames > 0));
         let warnings = self.warnings(log);
         let (verdicts, playthrough) = match self.args.until {
             Some(_) => (
@@ -232,13 +252,18 @@ impl Session {
             effort: &effort,
             verdicts: &verdicts,
             playthrough: playthrough.as_ref(),
-            warnings: &warnings,
+            warnings: &[unapplied.as_slice(), &warnings].concat(),
         };
         let path = self.folder.write_page(&page.to_html())?;
         warnings.iter().for_each(|warning| say_aside!("warning: {warning}"));
         let is_well = playthrough.as_ref().map_or(verdicts.is_empty(), Result::is_ok);
         say!("\n{}; the page is {}", page.outcome(), show_path(&path));
-        Ok(if is_well { Status::Success } else { Status::Failure })
+        unapplied.iter().for_each(|error| say_aside!("error: {error}"));
+        Ok(match is_well {
+            true if unapplied.is_empty() => Status::Success,
+            true => Status::Unusable,
+            false => Status::Failure,
+        })
     }
 
     fn warnings(&self, log: &Log) -> Vec<String> {
@@ -261,12 +286,6 @@ impl Session {
             .findings
             .has_overflowed
             .then(|| "there are more faults than these; mend them, and explore again".to_owned());
-        self.checks
-            .unapplied(&log.applied)
-            .chain(guides)
-            .chain(idle)
-            .chain(unsurveyed)
-            .chain(overflow)
-            .collect()
+        guides.chain(idle).chain(unsurveyed).chain(overflow).collect()
     }
 }

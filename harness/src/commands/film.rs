@@ -15,6 +15,7 @@ use self::mp4::Mp4;
 use super::single_replay::warn_on_the_way;
 use super::{GameArgs, SingleReplay};
 use crate::error::Error;
+use crate::files::WriteError;
 use crate::launch::{Ending, Playback};
 use crate::outcome::Fault;
 use crate::status::Status;
@@ -111,7 +112,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         return Err(FilmError::Backwards { from, to }.into());
     }
     let pace = Pace { fps, every: fps.div_ceil(if ffmpeg.is_some() { mp4::RATE } else { gif::RATE }).into() };
-    let cannot_write = |source: io::Error| Error::Write { path: args.out.clone(), source };
+    let cannot_write = |source: io::Error| Error::from(WriteError::at(&args.out)(source));
     let encoder: Box<dyn Encoder> = match ffmpeg {
         Some(ffmpeg) => Box::new(Mp4::new(ffmpeg, &args.out, pace).map_err(cannot_write)?),
         None => Box::new(Gif::new(&args.out, pace).map_err(cannot_write)?),

@@ -21,10 +21,11 @@ use self::features::BevyFeatures;
 use self::offer::Offer;
 use self::origin::Origin;
 use crate::error::Error;
+use crate::files;
+use crate::paths;
 use crate::project::{CrateGraph, PackageExt, ProjectError, TEST_TARGET, Workspace};
 use crate::status::Status;
 use crate::text::show_path;
-use crate::{paths, report};
 
 const TEST_FILE: &str = "tests/replays.rs";
 const IGNORE_RULE: &str = "/reports/";
@@ -67,6 +68,12 @@ enum InitError {
     NoOrigin,
     #[error("the game uses {name} {version}, and Retake works with {}", engine::SUPPORTED.join(" and "))]
     Unsupported { name: String, version: String },
+    #[error(
+        "the game's dependency `{key}` is the package `{package}`; give it another name, and run this again"
+    )]
+    NameTaken { key: String, package: String },
+    #[error("nothing was changed, since {0}")]
+    Spoilt(String),
     #[error("{} is another test already; rename it, and run this again", show_path(.0))]
     TestTaken(PathBuf),
     #[error("there is no Cargo.toml in {} or above it\nRun this in the game's package.", .0.display())]
@@ -111,9 +118,9 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let test_file = test.map_or_else(|| folder.join(TEST_FILE), |test| test.src_path.clone().into());
     let mut changes = Vec::new();
     match read(&test_file)? {
-        Some(source) if source.contains("retake") => {}
+        Some(source) if source.contains("retake") || source.contains("Harness::new") => {}
         Some(_) => return Err(InitError::TestTaken(test_file).into()),
-        None => changes.push((test_file, test_source(&binary.name))),
+        None => changes.push((test_file, test_source(&manifest::harness_crate(package), &binary.name))),
     }
     if is_empty(&folder.join("replays")) {
         changes.push((folder.join("replays/smoke.xml"), SMOKE_REPLAY.into()));
@@ -131,11 +138,10 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     })?;
     let offer = Offer::make(&mut changes, &graph, &engine, &workspace, args.fast)?;
 
-    for (path, content) in &changes {
-        let verb = if path.exists() { "changed" } else { "created" };
-        write(path, content)?;
-        say!("{verb} {}", show_path(path));
-    }
+    let verbs =
+        Vec::from_iter(changes.iter().map(|(path, _)| if path.exists() { "changed" } else { "created" }));
+    write(&changes, &workspace)?;
+    verbs.iter().zip(&changes).for_each(|(verb, (path, _))| say!("{verb} {}", show_path(path)));
     if offer == Offer::Taken {
         // The hooks bring crates of their own. If Cargo cannot fetch them now, the next `init --fast` adds those.
         if let Ok(graph) = graph_of(package, &features) {
@@ -177,10 +183,10 @@ fn change_manifest(
     Ok(())
 }
 
-fn test_source(binary: &str) -> String {
+fn test_source(harness: &str, binary: &str) -> String {
     format!(
         "//! Runs each replay as a test of the game.\n\n\
-         fn main() -> std::process::ExitCode {{\n    retake::Harness::new(env!(\"CARGO_BIN_EXE_{binary}\")).run()\n}}\n"
+         fn main() -> std::process::ExitCode {{\n    {harness}::Harness::new(env!(\"CARGO_BIN_EXE_{binary}\")).run()\n}}\n"
     )
 }
 
@@ -207,8 +213,16 @@ fn read(path: &Path) -> Result<Option<String>, InitError> {
     }
 }
 
-fn write(path: &Path, content: &str) -> Result<(), Error> {
-    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-    let written = folder.and_then(|()| report::replace_file(path, content.as_bytes()));
-    written.map_err(|source| Error::Write { path: path.to_owned(), source })
+/// Writes all, and takes all back unless Cargo still reads the workspace and finds each dependency that it had.
+fn write(changes: &Changes, workspace: &Workspace) -> Result<(), Error> {
+    let mut files = files::Changes::default();
+    changes.iter().for_each(|(path, content)| files.replace(path, content.clone().into_bytes()));
+    files.commit_if(|| {
+        let now = Workspace::around(&paths::here())
+            .map_err(|error| InitError::Spoilt(format!("Cargo would refuse the result: {error}")))?;
+        match workspace.dependency_lost_in(&now) {
+            Some(name) => Err(InitError::Spoilt(format!("the dependency `{name}` would be lost")).into()),
+            None => Ok(()),
+        }
+    })
 }

@@ -2,16 +2,19 @@
 //! survives whatever ends the game.
 
 mod proof;
+mod take;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use retake_format::model::{Action, Baseline, Checksums, Replay};
-use retake_format::protocol::{Mode, Report, Samples};
-use retake_format::recording::{End, News, Recorder};
+use retake_format::model::Baseline;
+use retake_format::protocol::Mode;
+use retake_format::recording::End;
 
-use super::convert::{ReplayFile, replay_path};
-use super::{GameArgs, SingleReplay, lead_in};
+use self::take::{Take, write};
+use super::replay_file::{ReplayFile, replay_path};
+use super::{GameArgs, Purpose, SingleReplay, lead_in};
 use crate::error::Error;
+use crate::files::Changes;
 use crate::launch::{Ending, Playback};
 use crate::status::Status;
 use crate::text::{count, show_path};
@@ -36,6 +39,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let mut file = ReplayFile::claim(&args.file, args.force)?;
+    golden::baseline_path(&file.path, Baseline::DEFAULT_NAME)?;
     let lead_in = args.start.lead_in(&file.path)?;
     if lead_in.replay.restarts() {
         let remedy =
@@ -44,57 +48,39 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
             format!("a recording cannot follow a replay with <Restart>; {remedy}").into(),
         ));
     }
-    let mut single = SingleReplay::of(lead_in, &file.path, &args.game)?;
+    let mut single = SingleReplay::of(lead_in, &file.path, &args.game, Purpose::Change)?;
     say_aside!("Recording. To finish, close the window, quit the game or press Ctrl-C here.");
 
-    let (mut recorder, mut first_frame, mut end) = (None, 0, None);
+    let mut take = Take::after(&single.loaded.replay);
     let playback = single.launch(single.request(Mode::Record)).play_with(|report| {
-        let Report::Recorded(news) = report else { return };
-        match (News::clone(news), &mut recorder) {
-            (News::Begin(start, settings), _) => {
-                let lead_in = Replay { settings, ..single.loaded.replay.clone() };
-                first_frame = start;
-                recorder = Some(Recorder::new(lead_in, start, Checksums::DEFAULT_BYTES));
-            }
-            (News::Frame(frame), Some(recorder)) => drop(recorder.record(frame)),
-            (News::End(orderly), _) => end = Some(orderly),
-            (News::Frame(_), None) => {}
-        }
+        take.hear(report);
+        take.save_now_and_then(&mut file);
     })?;
-    let Some(mut recording) = recorder.and_then(|recorder| recorder.finish(&ending(&playback, end))) else {
+    let Some((recording, window)) = take.until(&ending(&playback, take.end.clone())) else {
         say_aside!("Nothing was recorded.");
         return Err(single.error(&playback));
     };
-    // A game with older hooks sends checksums instead.
-    let mut window = playback.samples().cloned();
-    if let Some(samples) = &mut window {
-        samples.history.truncate(first_frame + recording.frames);
-        let has_state = !samples.history.kinds.is_empty();
-        recording.replace_checksums(|list| match has_state {
-            true => Action::Baseline(Box::new(Baseline::every(list.every))),
-            false => Action::Wait { duration: 0 },
-        });
-        if !has_state {
-            say_aside!("warning: the game has no reflected state, so the recording has no baseline");
-            window = None;
-        }
+    if window.is_none() && playback.samples().is_some() {
+        say_aside!("warning: the game has no reflected state, so the recording has no baseline");
     }
-    let written = match file.write(&recording.replay) {
-        Err(Error::Exists(taken)) => {
-            let instead = file.write_beside(&recording.replay)?;
-            write_baseline(&instead, window.as_ref())?;
-            return Err(Error::Taken { taken, instead });
-        }
-        written => written,
-    };
-    written.and_then(|_| write_baseline(&file.path, window.as_ref()))?;
+    if let Err(error) = write(&mut file, &recording.replay, window.as_ref()) {
+        let mut other = file.neighbour();
+        write(&mut other, &recording.replay, window.as_ref())?;
+        let reason = match error {
+            Error::Exists(taken) => {
+                format!("{} appeared during the recording, and was left as it is", show_path(&taken))
+            }
+            other => other.to_string(),
+        };
+        return Err(Error::WrittenElsewhere { reason, instead: other.path });
+    }
     let seconds = recording.frames / u64::from(recording.replay.settings.fps);
     let length = count(recording.frames, "frame");
     say!("wrote {}: {length} ({}:{:02})", show_path(&file.path), seconds / 60, seconds % 60);
 
     // That Ctrl-C ended the recording. Another one ends the rest.
     interrupt::forget();
-    single.loaded = retake_format::load_replay(&file.path).map_err(Error::Invalid)?;
+    let written = single.reload()?;
     if let Some(warning) = window.as_ref().and_then(|samples| baseline::unreadable(&samples.history)) {
         say!("\n{}\n", report::fault_text(&warning, report::colour_wanted()));
     }
@@ -103,21 +89,36 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     if !proof.reproduces()? {
         return Ok(Status::Failure);
     }
+    let mut changes = Changes::default();
     // The headless run has the sample of the last frame too.
-    write_baseline(&file.path, proof.samples.as_ref())?;
-    if !args.raw {
-        let polished = recording.polished(|replay| proof.fails_on(replay));
-        if polished != recording.replay {
-            file.write(&polished)?;
-            say!("tidied it, as far as it still plays the same");
-        }
+    proof.samples.iter().try_for_each(|samples| golden::add_baseline(&mut changes, &file.path, samples))?;
+    let polished = (!args.raw).then(|| recording.polished(|replay| proof.fails_on(replay)));
+    let mut tidy = changes.clone();
+    if let Some(polished) = polished.filter(|polished| *polished != recording.replay) {
+        tidy.edit(&file.path, written, file.content_of(&polished));
     }
-    Ok(if playback.panic.is_some() { Status::Failure } else { Status::Success })
-}
-
-fn write_baseline(replay: &Path, samples: Option<&Samples>) -> Result<(), Error> {
-    let written = samples.map_or(Ok(()), |samples| golden::write_baseline(replay, samples));
-    written.map_err(|(path, source)| Error::Write { path, source })
+    // A replay of a panic fails in every suite, as it is meant to. After Ctrl-C, tidying has stopped where it was.
+    let objection_to = |changes: &Changes| match playback.panic {
+        Some(_) => Ok(None),
+        None => single.prover(None).objection(changes),
+    };
+    interrupt::forget();
+    let mut objection = objection_to(&tidy)?;
+    if tidy != changes && objection.is_none() {
+        tidy.commit()?;
+        say!("tidied it, as far as it still plays the same");
+    } else {
+        objection = if tidy == changes { objection } else { objection_to(&changes)? };
+        changes.commit()?;
+    }
+    if let Some(objection) = &objection {
+        say!("\nthe recording is kept, but its test {} fails:", objection.test);
+        objection
+            .faults
+            .iter()
+            .for_each(|fault| say!("\n{}", report::fault_text(fault, report::colour_wanted())));
+    }
+    Ok(if playback.panic.is_some() || objection.is_some() { Status::Failure } else { Status::Success })
 }
 
 fn ending(playback: &Playback, orderly: Option<End>) -> End {

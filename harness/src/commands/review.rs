@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 
 use retake_format::protocol::{Mode, Request};
 
-use super::{GameArgs, SingleReplay};
+use super::{GameArgs, Purpose, SingleReplay};
 use crate::error::Error;
+use crate::files::{Changes, WriteError};
 use crate::golden::{self, Pending};
 use crate::launch::Playback;
 use crate::outcome::{Fault, Outcome};
+use crate::proof::Prover;
 use crate::status::Status;
 use crate::text::{count, sanitize, show_path};
 use crate::{action, batch, interrupt, options, report, verdict};
@@ -45,9 +47,9 @@ struct Review {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
-    let folder = tempfile::tempdir().map_err(|source| Error::Write { path: std::env::temp_dir(), source })?;
+    let folder = tempfile::tempdir().map_err(WriteError::at(&std::env::temp_dir()))?;
     let mut review = Review { folder, standing: None, accepted: 0, left: 0 };
-    let singles = args.game.open_all(&args.paths, |replay| {
+    let singles = args.game.open_all(&args.paths, Purpose::Change, |replay| {
         let is_played = replay.settings.ignore.is_none() && replay.settings.known_failure.is_none();
         is_played && replay.events().any(|event| action::golden(&event.action).is_some())
     })?;
@@ -76,24 +78,35 @@ impl Review {
             self.left += 1;
             return Ok(());
         }
+        let (mut accepted, mut left, mut interruption) = (Vec::new(), Vec::new(), Ok(()));
         for pending in pending {
-            if self.standing == Some(Answer::Quit) {
-                self.left += 1;
-                continue;
+            if self.standing != Some(Answer::Quit) {
+                say!("\n{name}\n");
+                self.describe(&pending, &outcome)?;
             }
-            say!("\n{name}\n");
-            self.describe(&pending, &outcome)?;
-            let answer = self.standing.map_or_else(ask, Ok)?;
+            let answer = self.standing.map_or_else(ask, Ok).unwrap_or_else(|error| {
+                // What has been accepted so far is still written.
+                interrupt::forget();
+                interruption = Err(error);
+                Answer::Quit
+            });
             self.standing = Some(answer).filter(|answer| matches!(answer, Answer::AcceptAll | Answer::Quit));
-            let mut result = Outcome::default();
-            let is_accepted = matches!(answer, Answer::Accept | Answer::AcceptAll);
-            if is_accepted {
-                pending.accept(context, self.folder.path(), &mut result);
-                result.faults.iter().for_each(show);
+            match answer {
+                Answer::Accept | Answer::AcceptAll => accepted.push(pending),
+                Answer::Reject | Answer::Quit => left.push(pending.fault),
             }
-            *(if is_accepted && result.faults.is_empty() { &mut self.accepted } else { &mut self.left }) += 1;
         }
-        Ok(())
+        self.left += left.len() as u64;
+        self.bless(single, accepted, &left);
+        interruption
+    }
+
+    fn bless(&mut self, single: &SingleReplay, accepted: Vec<Pending>, left: &[Fault]) {
+        let (number, mut result) = (accepted.len() as u64, Outcome::default());
+        let prove = |changes: &Changes| Prover { tolerated: left, ..single.prover(None) }.objection(changes);
+        golden::accept(single.context(), accepted, self.folder.path(), &prove, &mut result);
+        result.faults.iter().for_each(show);
+        *(if result.faults.is_empty() { &mut self.accepted } else { &mut self.left }) += number;
     }
 
     fn describe(&self, pending: &Pending, outcome: &Outcome) -> Result<(), Error> {
@@ -112,8 +125,7 @@ impl Review {
 fn save(folder: &Path, name: &str, outcome: &Outcome) -> Result<PathBuf, Error> {
     let content = outcome.attachments.iter().find(|it| it.name == name).and_then(|it| it.unsaved.as_deref());
     let path = folder.join(name);
-    std::fs::write(&path, content.unwrap_or_default())
-        .map_err(|source| Error::Write { path: path.clone(), source })?;
+    std::fs::write(&path, content.unwrap_or_default()).map_err(WriteError::at(&path))?;
     Ok(path)
 }
 

@@ -4,7 +4,7 @@ mod watch;
 
 use std::path::PathBuf;
 
-use crate::discover::{DiscoverError, Discovery, Test};
+use crate::discover::{DiscoverError, Discovery};
 use crate::error::Error;
 use crate::options::{self, RunOptions};
 use crate::project::{Folders, GameChoice};
@@ -36,7 +36,7 @@ impl Args {
     fn search(&self, folders: &Folders) -> Result<Discovery, DiscoverError> {
         match &self.suite {
             Some(suite) => Discovery::under_suite(folders, &self.paths, suite)?.require_tests(),
-            None => Discovery::search(folders, &self.paths)?.require_tests(),
+            None => Discovery::search(folders, &self.paths)?.for_run(),
         }
     }
 }
@@ -65,12 +65,10 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let found = args.search(&config.folders)?;
     let selection = Selection::of(found.tests, &args.filters, &args.options)?;
     let Some(reporter) = reporter else { return Ok(config.list(selection)) };
-    found.warnings.iter().for_each(|warning| say_aside!("warning: {warning}"));
     if selection.chosen.is_empty() {
         return Err(RunError::NothingSelected(selection.left_out).into());
     }
-    let game = args
-        .choice
-        .locate_for(args.options.browser(), selection.chosen.iter().any(Test::needs_default_game))?;
+    let game = args.choice.locate_for(args.options.browser(), config.needs_default_game(&selection.chosen));
+    let game = game.inspect_err(|error| config.refuse(&reporter, &selection, error))?;
     Ok(config.run(reporter, selection, &game)?)
 }

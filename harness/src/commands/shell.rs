@@ -2,17 +2,18 @@
 
 mod answer;
 mod game;
+mod script;
 mod session;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::Parser;
 
 use self::answer::Answer;
 use self::session::Session;
-use super::convert::replay_path;
 use super::inspect::filter::Filter;
+use super::replay_file::replay_path;
 use super::{GameArgs, lead_in};
 use crate::error::Error;
 use crate::interrupt;
@@ -93,12 +94,17 @@ fn converse(session: &mut Session, json: bool, is_typed: bool) -> Result<Status,
         if is_typed && !json {
             let _ = write!(io::stderr(), "frame {}> ", session.frame());
         }
-        let line = interrupt::unless_requested(|| io::stdin().lines().next()).ok_or(Error::Interrupted)?;
+        let line = interrupt::unless_requested(|| io::stdin().lock().split(b'\n').next())
+            .ok_or(Error::Interrupted)?;
         let Some(line) = line.transpose().map_err(|error| Error::Command(error.into()))? else { break };
-        let outcome = match line.trim_start_matches('\u{feff}').trim() {
-            "" => continue,
-            elements if elements.starts_with('<') => session.play(elements),
-            command => match parse(command) {
+        let outcome = match str::from_utf8(&line).map(|line| line.trim_start_matches('\u{feff}').trim()) {
+            Err(_) => Ok(Answer::refusal("the line is not text in UTF-8")),
+            Ok("") => continue,
+            Ok(line) if line.contains('\r') => {
+                Ok(Answer::refusal("the line has a carriage return inside it; end lines with LF or CR LF"))
+            }
+            Ok(elements) if elements.starts_with('<') => session.play(elements),
+            Ok(command) => match parse(command) {
                 Ok(Command::Look { filter, checks }) => session.look(&filter, checks),
                 Ok(Command::Picture { file, force }) => session.picture(&file, force),
                 Ok(Command::Undo) => session.undo(),
@@ -114,6 +120,11 @@ fn converse(session: &mut Session, json: bool, is_typed: bool) -> Result<Status,
         };
         answer.print(session.frame(), json);
         has_failed |= answer.has_failed();
+    }
+    if let Some(answer) = (!is_typed).then(|| session.judge_unsaved()).transpose()?.filter(Answer::has_failed)
+    {
+        answer.print(session.frame(), json);
+        has_failed = true;
     }
     Ok(if has_failed && !is_typed { Status::Failure } else { Status::Success })
 }

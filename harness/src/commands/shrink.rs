@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use retake_format::model::{Action, Replay};
 use retake_format::source::LoadedReplay;
 
-use super::convert::{ReplayFile, replay_path};
+use super::replay_file::{ReplayFile, replay_path};
 use super::{GameArgs, SingleReplay};
 use crate::error::Error;
 use crate::outcome::{Case, Fault, TestContext};

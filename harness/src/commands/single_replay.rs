@@ -3,19 +3,20 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use retake_format::model::Replay;
 use retake_format::protocol::{Mode, Request};
 use retake_format::source::LoadedReplay;
 
-use crate::discover::{self, DiscoverError, Discovery, SuiteFile};
+use crate::discover::{self, Dependants, DiscoverError, Discovery, SuiteFile, Test};
 use crate::error::Error;
-use crate::launch::{self, Ending, Game, Launch, Playback};
+use crate::launch::{self, Ending, Game, Launch, Playback, lock_if_serial};
 use crate::outcome::{Case, Fault, FaultKind, Outcome, Output, TestContext};
 use crate::project::{Folders, GameChoice};
+use crate::proof::Prover;
 use crate::text::path_argument;
-use crate::{paths, report, run, verdict};
+use crate::{paths, report, verdict};
 
 /// How to start the game for one replay.
 #[derive(Clone, Debug, clap::Args)]
@@ -35,6 +36,7 @@ impl GameArgs {
     pub(crate) fn open_all(
         &self,
         paths: &[PathBuf],
+        purpose: Purpose,
         is_wanted: impl Fn(&Replay) -> bool,
     ) -> Result<Vec<SingleReplay>, Error> {
         let folders = Folders::around_here(&self.choice);
@@ -47,17 +49,38 @@ impl GameArgs {
             let loaded = test.load().map_err(Error::Invalid)?;
             wanted.extend(is_wanted(&loaded.replay).then_some((test, loaded)));
         }
-        let default_game = self.choice.locate(wanted.iter().any(|(test, _)| test.needs_default_game()))?;
-        let serial = wanted.iter().find(|(test, _)| test.suite.settings.serial);
-        let mut lock = serial
-            .map(|(test, _)| run::lock_if_serial(&default_game, &test.suite.settings))
-            .transpose()?
-            .flatten();
-        let open = |(test, loaded): (discover::Test, _)| {
-            SingleReplay::new(loaded, test.path, test.suite, &default_game, self, lock.take())
-        };
-        wanted.into_iter().map(open).collect()
+        let setting = self.setting(folders, &Vec::from_iter(wanted.iter().map(|(test, _)| test)), purpose)?;
+        wanted.into_iter().map(|(test, loaded)| SingleReplay::new(loaded, test, &setting, self)).collect()
     }
+
+    fn setting(&self, folders: Folders, tests: &[&Test], purpose: Purpose) -> Result<Arc<Setting>, Error> {
+        let dependants = Dependants::new(folders);
+        let in_other_suite =
+            |test: &Test| dependants.tests_of(&test.path).iter().any(Test::needs_default_game);
+        let is_needed =
+            |test: &&Test| test.needs_default_game() || purpose == Purpose::Change && in_other_suite(test);
+        let default_game = self.choice.locate(tests.iter().any(is_needed))?;
+        let serial = tests.iter().find(|test| test.suite.settings.serial);
+        let serial_lock =
+            serial.map(|test| lock_if_serial(&default_game, &test.suite.settings)).transpose()?.flatten();
+        Ok(Arc::new(Setting { default_game, dependants, serial_lock, connect_timeout: self.connect_timeout }))
+    }
+}
+
+/// What a command opens replays for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Play,
+    /// They are proved in their other suites too, which may need another game.
+    Change,
+}
+
+/// What the replays of one command share.
+struct Setting {
+    default_game: Game,
+    dependants: Dependants,
+    serial_lock: Option<File>,
+    connect_timeout: Option<Duration>,
 }
 
 /// A replay, with the game and the settings that its test would have.
@@ -67,8 +90,7 @@ pub(crate) struct SingleReplay {
     pub(crate) case: Case,
     suite: Arc<SuiteFile>,
     game: Game,
-    connect_timeout: Option<Duration>,
-    _serial_lock: Option<File>,
+    setting: Arc<Setting>,
 }
 
 impl SingleReplay {
@@ -78,35 +100,57 @@ impl SingleReplay {
         if !path.exists() {
             return Err(DiscoverError::NoSuchPath(path).into());
         }
-        Self::of(retake_format::load_replay(&path).map_err(Error::Invalid)?, &path, args)
+        Self::of(retake_format::load_replay(&path).map_err(Error::Invalid)?, &path, args, Purpose::Play)
     }
 
     /// For a replay that is, or will be, kept in `file`.
-    pub(crate) fn of(loaded: LoadedReplay, file: &Path, args: &GameArgs) -> Result<Self, Error> {
-        let path = paths::absolute(file);
-        let suite = discover::suite_for(&path, args.suite.as_deref(), &Folders::around_here(&args.choice))
-            .map_err(Error::Invalid)?;
-        let default_game = args.choice.locate(suite.settings.game.is_none())?;
-        let lock = run::lock_if_serial(&default_game, &suite.settings)?;
-        Self::new(loaded, path, suite, &default_game, args, lock)
+    pub(crate) fn of(
+        loaded: LoadedReplay,
+        file: &Path,
+        args: &GameArgs,
+        purpose: Purpose,
+    ) -> Result<Self, Error> {
+        let (path, folders) = (paths::absolute(file), Folders::around_here(&args.choice));
+        let suite = discover::suite_for(&path, args.suite.as_deref(), &folders).map_err(Error::Invalid)?;
+        let test = Test::new(String::new(), path, suite);
+        let setting = args.setting(folders, &[&test], purpose)?;
+        Self::new(loaded, test, &setting, args)
     }
 
-    fn new(
-        loaded: LoadedReplay,
-        path: PathBuf,
-        suite: Arc<SuiteFile>,
-        default_game: &Game,
-        args: &GameArgs,
-        _serial_lock: Option<File>,
-    ) -> Result<Self, Error> {
-        let game = default_game.for_suite(&suite.settings).require()?;
+    fn new(loaded: LoadedReplay, test: Test, setting: &Arc<Setting>, args: &GameArgs) -> Result<Self, Error> {
+        let Test { path, suite, .. } = test;
+        let game = setting.default_game.for_suite(&suite.settings).require()?;
         let name = path_argument(&path);
         let mut game_options = args.choice.arguments();
         game_options
             .extend(args.suite.iter().flat_map(|suite| ["--suite".into(), suite.to_string_lossy().into()]));
         let rerun = [vec!["retake".into(), "run".into(), name.clone()], game_options.clone()].concat();
         let case = Case { name, path, rerun, game_options, platform: Default::default() };
-        Ok(Self { loaded, case, suite, game, connect_timeout: args.connect_timeout, _serial_lock })
+        Ok(Self { loaded, case, suite, game, setting: Arc::clone(setting) })
+    }
+
+    /// For changes to its files. Its plays end by the `deadline`.
+    pub(crate) fn prover(&self, deadline: Option<Instant>) -> Prover<'_> {
+        Prover {
+            case: &self.case,
+            suite: &self.suite,
+            dependants: &self.setting.dependants,
+            game: &self.setting.default_game,
+            timeout: None,
+            connect_timeout: self.setting.connect_timeout,
+            deadline,
+            require_gpu: false,
+            holds_serial_lock: self.setting.serial_lock.is_some(),
+            tolerated: &[],
+        }
+    }
+
+    /// Reads the replay again, which the command may have changed, or one that it includes. Gives its file's bytes.
+    pub(crate) fn reload(&mut self) -> Result<Vec<u8>, Error> {
+        // First, so that a save between the two is noticed before anything is written over it.
+        let bytes = std::fs::read(&self.case.path).unwrap_or_default();
+        self.loaded = retake_format::load_replay(&self.case.path).map_err(Error::Invalid)?;
+        Ok(bytes)
     }
 
     pub(crate) fn context(&self) -> TestContext<'_> {
@@ -138,7 +182,7 @@ impl SingleReplay {
     /// For another build of the game.
     pub(crate) fn launch_in<'a>(&'a self, game: &'a Game, request: Request) -> Launch<'a> {
         let mut launch = Launch::new(game, &self.suite.settings, request);
-        launch.connect_timeout = self.connect_timeout.unwrap_or(launch.connect_timeout);
+        launch.connect_timeout = self.setting.connect_timeout.unwrap_or(launch.connect_timeout);
         launch
     }
 

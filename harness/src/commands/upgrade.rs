@@ -1,20 +1,20 @@
 //! `retake upgrade`: a baseline in place of a recording's checksums.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use retake_format::model::{Action, Baseline, Event, Replay, Start};
 use retake_format::protocol::{Mode, Request};
 use retake_format::source::LoadedReplay;
 use retake_format::{Edit, is_packed_path, pack, rewrite};
 
-use super::{GameArgs, SingleReplay};
+use super::{GameArgs, Purpose, SingleReplay};
 use crate::error::Error;
+use crate::files::{Changes, WriteError};
 use crate::outcome::{Fault, FaultKind};
 use crate::status::Status;
 use crate::text::{count, show_path};
-use crate::{batch, golden, report, verdict};
+use crate::{batch, golden, paths, report, verdict};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -27,13 +27,18 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let (mut upgraded, mut status) = (0, Status::Success);
-    let singles = args
-        .game
-        .open_all(&args.paths, |replay| replay.events().any(|it| it.action.checksums().is_some()))?;
+    let singles = args.game.open_all(&args.paths, Purpose::Change, |replay| {
+        replay.events().any(|it| it.action.checksums().is_some())
+    })?;
     // A replay may be in several suites.
     let mut seen = BTreeSet::new();
-    for single in singles.iter().filter(|single| seen.insert(single.case.path.clone())) {
-        let (faults, path) = (upgrade(single)?, &single.case.path);
+    for mut single in singles.into_iter().filter(|single| seen.insert(paths::real(&single.case.path))) {
+        let bytes = single.reload()?;
+        let faults = match upgrade(&single, bytes) {
+            Err(Error::Write(error)) => vec![Fault::new(FaultKind::Golden, error.to_string())],
+            faults => faults?,
+        };
+        let path = &single.case.path;
         if faults.is_empty() {
             say!("upgraded {}", show_path(path));
             upgraded += 1;
@@ -47,8 +52,8 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     Ok(status)
 }
 
-/// Gives the faults that keep it from being done.
-fn upgrade(single: &SingleReplay) -> Result<Vec<Fault>, Error> {
+/// Gives the faults that keep it from being done. `bytes` are those of its file.
+fn upgrade(single: &SingleReplay, bytes: Vec<u8>) -> Result<Vec<Fault>, Error> {
     let (context, path) = (single.context(), &single.case.path);
     let refuse = |reason: &str| {
         let fault = Fault::new(FaultKind::Golden, reason)
@@ -85,10 +90,27 @@ fn upgrade(single: &SingleReplay) -> Result<Vec<Fault>, Error> {
             None => refuse("the game has nothing that a baseline could compare"),
         };
     };
-    let content = if is_packed_path(path) { Ok(pack(&replay)) } else { edited(path, &old) };
-    let content = content.map_err(|source| Error::Write { path: path.clone(), source })?;
-    golden::write_baseline(path, samples).map_err(|(path, source)| Error::Write { path, source })?;
-    report::replace_file(path, &content).map_err(|source| Error::Write { path: path.clone(), source })?;
+    let content = if is_packed_path(path) {
+        Ok(pack(&replay))
+    } else {
+        rewrite(&bytes, &[(old.place, Edit::Baseline)])
+    };
+    let mut changes = Changes::default();
+    changes.edit(path, bytes, content.map_err(|reason| WriteError::new(path, reason))?);
+    golden::add_baseline(&mut changes, path, samples)?;
+    changes.check()?;
+    if let Some(objection) = single.prover(None).objection(&changes)? {
+        let mut fault =
+            Fault::new(FaultKind::Golden, format!("with a <Baseline>, {} would fail", objection.test));
+        if matches!(old.action, Action::Checksums(_)) && replay.events().any(|it| it.action.within() > 0) {
+            fault = fault
+                .fact("note", "beside checksums of version 1, a click does not wait for its object to rest");
+        }
+        let fault = fault
+            .help("if the difference is harmless, write <Baseline/> in their place, and bless the replay");
+        return Ok([context.locate_at_root(fault)].into_iter().chain(objection.faults).collect());
+    }
+    changes.commit()?;
     Ok(Vec::new())
 }
 
@@ -105,11 +127,4 @@ fn own_checksums(loaded: &LoadedReplay) -> Option<(usize, usize)> {
         }
         _ => None,
     }
-}
-
-fn edited(path: &Path, checksums: &Event) -> std::io::Result<Vec<u8>> {
-    if path.metadata()?.permissions().readonly() {
-        return Err(std::io::ErrorKind::PermissionDenied.into());
-    }
-    rewrite(&fs::read(path)?, &[(checksums.place, Edit::Baseline)]).map_err(std::io::Error::other)
 }

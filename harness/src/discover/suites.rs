@@ -28,7 +28,7 @@ impl SuiteFile {
         Self::new(path, retake_format::load_suite(path))
     }
 
-    pub(super) fn new(path: &Path, loaded: Result<Suite, Invalid>) -> Arc<Self> {
+    fn new(path: &Path, loaded: Result<Suite, Invalid>) -> Arc<Self> {
         let (mut settings, mut invalid) = match loaded {
             Ok(settings) => (settings, None),
             Err(error) => (named(path.file_stem()), Some(error)),
@@ -101,6 +101,15 @@ impl SuiteFile {
                 Some((root, root.iter().chain(upper).chain(lower).collect()))
             })
         })
+    }
+
+    /// Whether it runs the file, skips it by name, has it as user data, or is that file.
+    pub(super) fn accounts_for(&self, file: &Path) -> bool {
+        let mut skipped = self.settings.skips.iter().filter_map(|skip| skip.path.as_ref());
+        self.holds(file)
+            || self.path.as_deref() == Some(file)
+            || skipped.any(|(path, _)| file.starts_with(path))
+            || self.find(file).is_some()
     }
 
     /// Whether it is too broken to tell which replays it takes.

@@ -101,13 +101,10 @@ pub(super) fn run(
         let rover = Rover::new(scope, &launch, route, forks, plan.hang_after);
         let mut expedition = Expedition { camp, rover, start, random, moves, counted_frames: 0 };
         expedition.run(purpose)?;
-        if let Some(thread) = expedition.rover.obstacle.take()
-            && camp.log().obstacle.replace(thread.clone()).is_none()
+        if let Some(obstacle) = expedition.rover.obstacle.take()
+            && camp.log().obstacle.replace(obstacle.clone()).is_none()
         {
-            say_aside!(
-                "the game cannot be copied while its thread `{}` runs, so exploring is slower",
-                sanitize(&thread)
-            );
+            say_aside!("the game cannot be copied while {}, so exploring is slower", sanitize(&obstacle));
         }
         Ok(())
     })
@@ -147,6 +144,12 @@ impl Expedition<'_, '_, '_, '_> {
         self.camp.is_over() || interrupt::requested() || self.camp.log().is_spent(self.camp.plan)
     }
 
+    /// Whether to make many short outings. A run that counts frames does, so that copies change only its speed. One
+    /// that counts time gets further on long ones, where each way back takes a new process.
+    fn returns_often(&self) -> bool {
+        self.rover.forks || self.camp.plan.frames.is_some()
+    }
+
     fn fps(&self) -> u64 {
         self.start.settings.fps.into()
     }
@@ -183,7 +186,7 @@ impl Expedition<'_, '_, '_, '_> {
     }
 
     fn go_back(&mut self) -> Result<bool, Breakdown> {
-        Ok(!self.is_over() && self.rover.back()?)
+        Ok(!self.is_over() && self.rover.back() && self.rover.resume()?)
     }
 
     /// Makes outings from here, and from where they have found something new, the latest first.
@@ -194,7 +197,7 @@ impl Expedition<'_, '_, '_, '_> {
             utmost: self.rover.frames + 4 * allowance,
             marks: vec![u32::MAX],
         };
-        let mut probes = self.rover.forks;
+        let mut probes = self.returns_often();
         loop {
             if (std::mem::take(&mut probes) || self.random.u8(..OUTINGS_TO_A_PROBE) == 0) && !self.probe()? {
                 return Ok(());
@@ -213,12 +216,12 @@ impl Expedition<'_, '_, '_, '_> {
     fn make_outing(&mut self, stay: &mut Stay) -> Result<(), Breakdown> {
         self.rover.mark();
         self.camp.log().findings.outings += 1;
-        let patience = if self.rover.forks { self.random.u32(PATIENCE) } else { PATIENCE_WITHOUT_COPIES };
+        let patience = if self.returns_often() { self.random.u32(PATIENCE) } else { PATIENCE_WITHOUT_COPIES };
         let (mut left, mut last) = (patience, None);
         while left > 0 && self.rover.frames < stay.utmost && !self.is_too_far() && !self.is_over() {
             let screen = Arc::clone(&self.rover.view.screen);
             let Some(novelty) = self.make_move(&mut last)? else { break };
-            let has_left = self.rover.forks && self.rover.view.screen != screen;
+            let has_left = self.returns_often() && self.rover.view.screen != screen;
             let is_worth_a_mark;
             (left, is_worth_a_mark) = match novelty {
                 Novelty::NewValue => (patience, true),
@@ -226,7 +229,7 @@ impl Expedition<'_, '_, '_, '_> {
                 Novelty::NewPair => (patience, self.random.u8(..NEW_PAIRS_TO_A_MARK) == 0),
                 Novelty::Known | Novelty::Still => (left - 1, false),
             };
-            if is_worth_a_mark && self.rover.forks && stay.marks.len() < MOST_MARKS {
+            if is_worth_a_mark && self.returns_often() && stay.marks.len() < MOST_MARKS {
                 self.rover.mark();
                 stay.marks.push(OUTINGS_FROM_A_MARK);
                 stay.limit = stay.limit.max(self.rover.frames + LEAST_FRAMES / 3).min(stay.utmost);
@@ -239,12 +242,12 @@ impl Expedition<'_, '_, '_, '_> {
     fn return_to_a_mark(&mut self, stay: &mut Stay) -> Result<bool, Breakdown> {
         loop {
             let is_spent = self.rover.frames >= stay.limit || self.is_too_far() && stay.marks.len() == 1;
-            if is_spent || !self.rover.forks || !self.go_back()? {
+            if is_spent || !self.returns_often() || self.is_over() || !self.rover.back() {
                 return Ok(false);
             }
             if let Some(left @ 1..) = stay.marks.pop() {
                 stay.marks.push(left - 1);
-                return Ok(true);
+                return Ok(self.rover.resume()?);
             }
         }
     }

@@ -1,6 +1,7 @@
 //! All that an exploration has learnt and met so far.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
@@ -15,6 +16,8 @@ use super::route::Route;
 use super::symptom::Symptom;
 use super::view::View;
 use super::{Effort, Plan};
+use crate::files::{WriteError, replace_file};
+use crate::paths;
 use crate::text::count;
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(5);
@@ -37,7 +40,7 @@ pub(crate) struct Log {
     pub(crate) effort: Effort,
     /// How many situations the archive has held over time.
     pub(crate) growth: Vec<(Duration, usize)>,
-    /// The thread that keeps the game from being copied.
+    /// What keeps the game from being copied.
     pub(super) obstacle: Option<String>,
     /// The longest that a move has taken.
     pub(super) slowest_move: Duration,
@@ -178,12 +181,16 @@ impl Log {
         Vec::from_iter(parts.into_iter().flatten()).join(", ")
     }
 
-    /// The archive keeps the way to each fault, and only the starts that some route begins with.
+    /// Writes the archive, with the way to each fault.
+    pub(crate) fn save(&self, path: &Path) -> Result<(), WriteError> {
+        let faults = self.findings.all.iter().map(|finding| &finding.witnesses[0].route);
+        let saved = self.archive.to_bytes(faults).and_then(|bytes| replace_file(&paths::real(path), &bytes));
+        saved.map_err(WriteError::at(path))
+    }
+
+    /// The archive keeps only the starts that some route begins with.
     pub(super) fn close(&mut self) {
         self.tick(true);
-        self.archive
-            .suspects
-            .extend(self.findings.all.iter().map(|finding| finding.witnesses[0].route.clone()));
         self.archive.starts.retain(|start| start.kept_moves() > 0);
     }
 }

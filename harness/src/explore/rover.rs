@@ -35,6 +35,7 @@ pub(super) struct Stretch {
     pub(super) arrival: Option<u64>,
     /// Of a game that could not be started or talked to.
     pub(super) unplayable: Option<Box<Playback>>,
+    has_quit: bool,
     pub(super) time: Duration,
 }
 
@@ -63,11 +64,15 @@ pub(super) struct Rover<'scope, 'env> {
     marks: Vec<(Route, View, bool)>,
     /// Whether the process at the last mark has woken, since its copy has died.
     has_returned: bool,
+    /// Whether a copy has changed the test's files, so that no process that waits can go on.
+    are_marks_stale: bool,
+    /// Whether it has come back to a mark at which no process has waited.
+    needs_process: bool,
     /// Whether it still tries to leave a process at each mark.
     pub(super) forks: bool,
-    /// The thread that has kept the game from forking.
+    /// What has kept the game from forking.
     pub(super) obstacle: Option<String>,
-    /// How many frames have been played.
+    /// How many frames have been played, not counting those that only lead back to a mark.
     pub(super) frames: u64,
 }
 
@@ -90,6 +95,8 @@ impl<'scope, 'env> Rover<'scope, 'env> {
             view,
             marks,
             has_returned: false,
+            are_marks_stale: false,
+            needs_process: false,
             forks,
             obstacle: None,
             frames: 0,
@@ -98,6 +105,12 @@ impl<'scope, 'env> Rover<'scope, 'env> {
 
     /// Plays its route in a new process.
     pub(super) fn travel(&mut self) -> Result<Stretch, LaunchError> {
+        self.frames += self.route.frames();
+        self.start_process()
+    }
+
+    fn start_process(&mut self) -> Result<Stretch, LaunchError> {
+        self.end_process();
         let ((instructions, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
         let replay = Replay::new(self.route.start().settings.clone());
         let mut launch = (self.launch)(&Replay { strips: vec![self.route.to_clip().to_events()], ..replay });
@@ -109,15 +122,55 @@ impl<'scope, 'env> Rover<'scope, 'env> {
             })
         });
         (self.process, self.view) = (Some(Process { instructions, reports, thread }), View::default());
-        self.frames += self.route.frames();
         self.follow()
+    }
+
+    /// Waits for it, so that its sandbox is free for the next.
+    fn end_process(&mut self) {
+        if let Some(Process { instructions, thread, .. }) = self.process.take() {
+            drop(instructions);
+            let _ = thread.join();
+        }
+        self.forget_processes();
+    }
+
+    fn forget_processes(&mut self) {
+        (self.has_returned, self.are_marks_stale) = (false, false);
+        for (.., is_process) in &mut self.marks {
+            *is_process = false;
+        }
+    }
+
+    /// Gives it a process where it stands, if it has none. Says whether the game has got there.
+    pub(super) fn resume(&mut self) -> Result<bool, LaunchError> {
+        Ok(!std::mem::take(&mut self.needs_process) || self.start_process()?.sighting.is_some())
     }
 
     pub(super) fn play(&mut self, clip: Clip) -> Result<Stretch, LaunchError> {
         self.instruct(Instruction::Play(clip.to_events()));
         self.frames += clip.frames;
+        let began = self.route.frames();
         self.route = self.route.then(clip);
-        self.follow()
+        let mut stretch = self.follow()?;
+        if stretch.has_quit && self.has_returned {
+            self.add_shutdown(&mut stretch, began)?;
+        }
+        Ok(stretch)
+    }
+
+    /// A copy lacks the threads to shut down with, so a new process shows what happens after the game has quit.
+    fn add_shutdown(&self, stretch: &mut Stretch, began: u64) -> Result<(), LaunchError> {
+        let mut whole = Self::new(self.scope, self.launch, self.route.clone(), false, self.hang_after);
+        for (frame, symptom) in whole.travel()?.symptoms {
+            if symptom.is_fatal() {
+                stretch.add_fatal(symptom);
+            } else if frame > Some(began)
+                && stretch.symptoms.iter().all(|it| it.1.identity() != symptom.identity())
+            {
+                stretch.symptoms.push((frame, symptom));
+            }
+        }
+        Ok(())
     }
 
     /// Where to click for this place in a button's box.
@@ -129,11 +182,18 @@ impl<'scope, 'env> Rover<'scope, 'env> {
         }
     }
 
+    /// Whether the clip would press a link, as the game stands now.
+    pub(super) fn would_press_link(&mut self, clip: &Clip) -> bool {
+        let points = clip.pressed_points();
+        !points.is_empty()
+            && matches!(self.ask(Instruction::LookForLinks(points)), Some(ExploreNews::OverLink(true)))
+    }
+
     /// Makes this a place to come [back](Self::back) to.
     pub(super) fn mark(&mut self) {
         let answer = if self.forks { self.ask(Instruction::Branch) } else { None };
-        if let Some(ExploreNews::Branched(Err(thread))) = &answer {
-            (self.forks, self.obstacle) = (false, Some(thread.clone()));
+        if let Some(ExploreNews::Branched(Err(obstacle))) = &answer {
+            (self.forks, self.obstacle) = (false, Some(obstacle.clone()));
         }
         self.marks.push((
             self.route.clone(),
@@ -142,16 +202,16 @@ impl<'scope, 'env> Rover<'scope, 'env> {
         ));
     }
 
-    /// Goes back to the last mark, which is then none any more. Says whether it has got there.
-    pub(super) fn back(&mut self) -> Result<bool, LaunchError> {
-        let Some((route, view, is_process)) = self.marks.pop() else { return Ok(false) };
-        self.route = route;
-        if !is_process {
-            self.marks.clear();
-            return Ok(self.travel()?.sighting.is_some());
-        }
-        self.view = view;
-        Ok(std::mem::take(&mut self.has_returned) || self.ask(Instruction::Leave).is_some())
+    /// Goes back to the last mark, which is then none any more, and says whether there was one. Call [`Self::resume`]
+    /// before playing on.
+    pub(super) fn back(&mut self) -> bool {
+        let Some((route, view, is_process)) = self.marks.pop() else { return false };
+        (self.route, self.view) = (route, view);
+        let has_woken = is_process
+            && !self.are_marks_stale
+            && (std::mem::take(&mut self.has_returned) || self.ask(Instruction::Leave).is_some());
+        self.needs_process = !has_woken || self.are_marks_stale;
+        true
     }
 
     fn instruct(&self, instruction: Instruction) {
@@ -160,7 +220,10 @@ impl<'scope, 'env> Rover<'scope, 'env> {
 
     fn ask(&mut self, instruction: Instruction) -> Option<ExploreNews> {
         self.instruct(instruction);
-        match self.process.as_ref()?.reports.iter().find(waits)? {
+        let mut reports = self.process.as_ref()?.reports.iter().inspect(|report| {
+            self.are_marks_stale |= matches!(report, Report::Explore(ExploreNews::FilesChanged));
+        });
+        match reports.find(waits)? {
             Report::Explore(news) => Some(news),
             _ => None,
         }
@@ -183,7 +246,7 @@ impl<'scope, 'env> Rover<'scope, 'env> {
                 report => self.note(&mut stretch, report),
             }
         }
-        self.marks.retain(|(.., is_process)| !is_process);
+        self.forget_processes();
         let Some(Process { thread, .. }) = self.process.take() else { return Ok(stretch) };
         let playback = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         match (verdict::process_failure(&playback), &playback.ending) {
@@ -214,6 +277,7 @@ impl<'scope, 'env> Rover<'scope, 'env> {
             Report::Explore(ExploreNews::NotFinite(frame, check)) => {
                 stretch.symptoms.push((Some(frame), Symptom::NotFinite(check)))
             }
+            Report::Explore(ExploreNews::FilesChanged) => self.are_marks_stale = true,
             Report::Explore(ExploreNews::Broken(failure)) => stretch.broken.push(*failure),
             Report::Explore(ExploreNews::Applied(place)) => stretch.applied.push(place),
             Report::Explore(ExploreNews::Arrived(frame)) => _ = stretch.arrival.get_or_insert(frame),
@@ -228,9 +292,9 @@ impl<'scope, 'env> Rover<'scope, 'env> {
                 stretch.add_fatal(Symptom::Panic { message, location })
             }
             Report::Failure(failure) => {
-                if let Problem::QuitEarly { code } = failure.problem
-                    && code != 0
-                {
+                let Problem::QuitEarly { code } = failure.problem else { return };
+                stretch.has_quit = true;
+                if code != 0 {
                     self.note_crash(stretch, format!("it quits with {code}"));
                 }
             }
@@ -263,6 +327,6 @@ impl Stretch {
 
 /// Whether the game waits for an instruction after this.
 fn waits(report: &Report) -> bool {
-    use ExploreNews::{Aimed, Branched, Returned, Sighting};
-    matches!(report, Report::Explore(Sighting(_) | Aimed(_) | Branched(_) | Returned(_)))
+    use ExploreNews::{Aimed, Branched, OverLink, Returned, Sighting};
+    matches!(report, Report::Explore(Sighting(_) | Aimed(_) | OverLink(_) | Branched(_) | Returned(_)))
 }

@@ -2,6 +2,7 @@
 //!
 //! Tests that bless take turns, also across processes, and each compares with the files as they are
 //! on its turn. A ledger notes which goldens the run has settled, so that no test undoes another's.
+//! What a test is to write is proved between two of its turns, so that the others need not wait for that.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -16,10 +17,11 @@ use retake_format::{Edit, load_lean, rewrite};
 
 use super::compare::{compare, compare_checksums, compare_hash};
 use super::mismatch::Mismatch;
-use super::{IS_A_LINK, Taken, link_on_the_way, picture, platform};
+use super::{IS_A_LINK, Objection, Policy, Taken, folder_of, link_on_the_way, picture, platform};
 use crate::action::{self, Golden};
+use crate::files::{Changes, WriteError};
 use crate::outcome::{Excerpt, Fault, FaultKind, Outcome, TestContext};
-use crate::report::replace_file;
+use crate::paths::real;
 use crate::text::show_path;
 
 const NOTHING_WRITTEN: &str = "nothing of this replay was blessed";
@@ -40,9 +42,10 @@ struct Group<'a> {
 struct Plan {
     /// Whether its files are for the test's platform alone.
     for_platform: bool,
-    files: BTreeMap<PathBuf, Vec<u8>>,
+    files: Changes,
     edits: BTreeMap<PathBuf, Vec<(Place, Edit)>>,
-    changes: Vec<(PathBuf, String)>,
+    /// What the user is told of each file.
+    notes: BTreeMap<PathBuf, Vec<String>>,
 }
 
 /// Writes the goldens that differ, or adds the fault that says why not.
@@ -50,12 +53,13 @@ pub(super) fn bless(
     context: TestContext<'_>,
     captures: &[Taken],
     ledger: &Path,
-    for_platform: bool,
+    policy: &Policy<'_>,
     outcome: &mut Outcome,
 ) {
-    let plan = Plan { for_platform, ..Plan::default() };
-    if let Err(fault) = try_bless(context, captures, ledger, plan, &mut outcome.blessed) {
-        outcome.faults.push(if fault.excerpt.is_some() { *fault } else { context.locate_at_root(*fault) });
+    match try_bless(context, captures, ledger, policy) {
+        Ok(notes) => outcome.blessed.extend(notes),
+        Err(fault) if fault.excerpt.is_some() => outcome.faults.push(*fault),
+        Err(fault) => outcome.faults.push(context.locate_at_root(*fault)),
     }
 }
 
@@ -63,34 +67,33 @@ fn try_bless(
     context: TestContext<'_>,
     captures: &[Taken],
     ledger: &Path,
-    mut plan: Plan,
-    blessed: &mut Vec<String>,
-) -> Result<(), Box<Fault>> {
-    let _serial_lock = lock_if_serial(ledger).map_err(|error| cannot_write(ledger, error))?;
-    let groups = group(context, captures)?;
-    for (key, group) in &groups {
-        let Some((taken, place, changes)) = &group.update else { continue };
-        if let Some(other) = group.captures.iter().find(|other| !agree(taken, other)) {
-            let fault = two_values().fact(
-                "frames",
-                format!("{} and {}", taken.frame.min(other.frame), taken.frame.max(other.frame)),
-            );
-            return Err(other.locate(context, fault).into());
+    policy: &Policy<'_>,
+) -> Result<Vec<String>, Box<Fault>> {
+    let mut proved = Changes::default();
+    loop {
+        let turn = take_turn(ledger).map_err(|error| cannot_write(ledger, error))?;
+        let groups = group(context, captures)?;
+        let Plan { files, notes, .. } = Plan::of(context, &groups, ledger, policy.for_platform)?;
+        if let Some(prove) = policy.prover.filter(|_| !files.is_empty() && files != proved) {
+            drop(turn);
+            let objection =
+                prove(&files).map_err(|error| cannot_bless(&format!("its proof has stopped ({error})")))?;
+            if let Some(objection) = objection {
+                return Err(unproved(context, &objection).into());
+            }
+            proved = files;
+            continue;
         }
-        if let Ok(test) = fs::read_to_string(ledger_entry(ledger, key)) {
-            return Err(taken.locate(context, two_values().fact("other test", test)).into());
+        files.commit()?;
+        for key in groups.keys() {
+            fs::write(ledger_entry(ledger, key), &context.case.name)
+                .map_err(|error| cannot_write(ledger, error))?;
         }
-        plan.add(context, taken, *place, changes).map_err(|fault| taken.locate(context, *fault))?;
+        return Ok(notes.into_values().flatten().collect());
     }
-    plan.carry_out(blessed)?;
-    for key in groups.keys() {
-        fs::write(ledger_entry(ledger, key), &context.case.name)
-            .map_err(|error| cannot_write(ledger, error))?;
-    }
-    Ok(())
 }
 
-fn lock_if_serial(ledger: &Path) -> io::Result<File> {
+fn take_turn(ledger: &Path) -> io::Result<File> {
     fs::create_dir_all(ledger)?;
     let file = File::create(ledger.join("bless.lock"))?;
     file.lock()?;
@@ -117,7 +120,7 @@ fn group<'a>(
         let (key, (place, mismatch)) = match (taken.file_name(), &now) {
             // Names that differ only in case are one file on Windows and macOS.
             (Some(name), _) => (
-                (real(&context.case.path).with_extension("").join(name.to_lowercase()), None),
+                (real(&folder_of(&context.case.path)).join(name.to_lowercase()), None),
                 (place, compare(context, taken)),
             ),
             (None, Some(now)) if is_in_text(taken) => {
@@ -131,10 +134,6 @@ fn group<'a>(
         group.update = group.update.take().or(mismatch.map(|mismatch| (taken, place, mismatch.changes)));
     }
     Ok(groups)
-}
-
-fn real(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// A golden keeps its line ends, so that a diff shows only what the game has changed.
@@ -151,8 +150,9 @@ fn unblessed(action: &Action) -> Action {
     let mut action = action.clone();
     if let Action::CheckHash { equals, .. } = &mut action {
         equals.clear();
-    } else if let Action::Checksums(stored) | Action::Checksums2(stored) = &mut action {
-        *stored = Checksums { values: Vec::new(), bytes: Checksums::DEFAULT_BYTES, ..stored.clone() };
+    } else if let Action::Checksums(stored) | Action::Checksums2(stored) = &action {
+        action =
+            Action::Checksums2(Checksums { values: Vec::new(), bytes: Checksums::DEFAULT_BYTES, ..*stored });
     }
     action
 }
@@ -208,6 +208,34 @@ fn agree(taken: &Taken, other: &Taken) -> bool {
 }
 
 impl Plan {
+    /// Whatever can fail for a reason other than the disk does so here.
+    fn of(
+        context: TestContext<'_>,
+        groups: &BTreeMap<Key, Group<'_>>,
+        ledger: &Path,
+        for_platform: bool,
+    ) -> Result<Self, Box<Fault>> {
+        let mut plan = Self { for_platform, ..Self::default() };
+        for (key, group) in groups {
+            let Some((taken, place, changes)) = &group.update else { continue };
+            if let Some(other) = group.captures.iter().find(|other| !agree(taken, other)) {
+                let frames = format!("{} and {}", taken.frame.min(other.frame), taken.frame.max(other.frame));
+                return Err(other.locate(context, two_values().fact("frames", frames)).into());
+            }
+            if let Ok(test) = fs::read_to_string(ledger_entry(ledger, key)) {
+                return Err(taken.locate(context, two_values().fact("other test", test)).into());
+            }
+            plan.add(context, taken, *place, changes).map_err(|fault| taken.locate(context, *fault))?;
+        }
+        for (path, edits) in std::mem::take(&mut plan.edits) {
+            let original = fs::read(&path).map_err(|error| cannot_write(&path, error))?;
+            let content = rewrite(&original, &edits).map_err(|error| cannot_write(&path, error))?;
+            plan.files.edit(&path, original, content);
+        }
+        plan.files.check()?;
+        Ok(plan)
+    }
+
     fn add(
         &mut self,
         context: TestContext<'_>,
@@ -233,7 +261,7 @@ impl Plan {
                 _ => return Ok(()),
             };
             self.note(&path, &show_path(&path), changes);
-            self.files.insert(path, content);
+            self.files.replace(&path, content);
             return Ok(());
         }
         if self.for_platform {
@@ -258,32 +286,28 @@ impl Plan {
     }
 
     fn note(&mut self, file: &Path, location: &str, changes: &[String]) {
-        self.changes.extend(changes.iter().map(|change| (file.to_owned(), format!("{location}: {change}"))));
+        let notes = self.notes.entry(file.to_owned()).or_default();
+        notes.extend(changes.iter().map(|change| format!("{location}: {change}")));
     }
+}
 
-    /// Whatever can fail for a reason other than the disk does so before the first write.
-    fn carry_out(mut self, blessed: &mut Vec<String>) -> Result<(), Box<Fault>> {
-        for (path, edits) in self.edits {
-            let original = fs::read(&path).map_err(|error| cannot_write(&path, error))?;
-            let content = rewrite(&original, &edits).map_err(|error| cannot_write(&path, error))?;
-            self.files.insert(path, content);
-        }
-        // Renaming would get past that, and past a version control that means "not checked out" by it.
-        if let Some(path) =
-            self.files.keys().find(|path| path.metadata().is_ok_and(|file| file.permissions().readonly()))
-        {
-            return Err(cannot_write(path, "it is read-only"));
-        }
-        for (path, content) in &self.files {
-            let write =
-                path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| replace_file(path, content));
-            write.map_err(|error| cannot_write(path, error))?;
-            blessed.extend(
-                self.changes.iter().filter(|(changed, _)| changed == path).map(|(_, change)| change.clone()),
-            );
-        }
-        Ok(())
+impl From<WriteError> for Box<Fault> {
+    fn from(error: WriteError) -> Self {
+        cannot_write(&error.path, error.source)
     }
+}
+
+fn unproved(context: TestContext<'_>, Objection { test, faults }: &Objection) -> Fault {
+    let fault = if *test == context.case.name {
+        cannot_bless("the new goldens do not hold in a second run")
+            .help("the test is flaky")
+            .step(context.doctor_step())
+    } else if faults[0].kind == FaultKind::Golden {
+        two_values().fact("other test", test)
+    } else {
+        cannot_bless("another test that plays it would fail").fact("other test", test)
+    };
+    fault.fact("its fault", faults[0].brief())
 }
 
 fn cannot_bless(reason: &str) -> Fault {

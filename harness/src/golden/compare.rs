@@ -1,6 +1,6 @@
 //! Compares one capture with its golden.
 
-use std::path::Path;
+use std::io;
 
 use retake_format::model::Checksums;
 use retake_format::protocol::Capture;
@@ -18,11 +18,12 @@ pub(super) fn compare(context: TestContext<'_>, taken: &Taken) -> Option<Mismatc
     let golden = |fault: Fault| fault.fact("golden", show_path(&path));
     match &taken.capture {
         Capture::Text { name, text } => {
-            compare_text(&format!("snapshot `{name}`"), &moment, &path, text).map(|found| found.with(golden))
+            compare_text(&format!("snapshot `{name}`"), &moment, taken.stored(context), text)
+                .map(|found| found.with(golden))
         }
         Capture::Picture(screenshot, picture) => {
             let (what, actual) = (format!("screenshot `{}`", screenshot.name), picture.as_ref()?);
-            let (mismatch, expected, difference) = match read(&what, &path, "new") {
+            let (mismatch, expected, difference) = match read(&what, taken.stored(context), "new") {
                 Err(mismatch) => (*mismatch, None, None),
                 Ok(file) => match picture::compare(&file, actual, screenshot.compare) {
                     Ok(None) => return None,
@@ -44,8 +45,10 @@ pub(super) fn compare(context: TestContext<'_>, taken: &Taken) -> Option<Mismatc
             Some(Mismatch { pictures: Some(evidence), ..mismatch.with(golden) })
         }
         Capture::Texts { .. } => unreachable!("`sort_out` has chosen a version"),
-        Capture::Samples(samples) => history::compare(context, &path, samples, taken.went_wrong)
-            .map(|found| if found.fault.kind == FaultKind::Warning { found } else { found.with(golden) }),
+        Capture::Samples(samples) => {
+            history::compare(context, taken.stored(context), samples, taken.went_wrong)
+                .map(|found| if found.fault.kind == FaultKind::Warning { found } else { found.with(golden) })
+        }
         Capture::Hash { expected, actual } => compare_hash(&moment, expected, actual),
         Capture::Checksums(actual) => {
             let here = context.loaded.replay.events().filter(|event| event.place == taken.site.place);
@@ -55,8 +58,8 @@ pub(super) fn compare(context: TestContext<'_>, taken: &Taken) -> Option<Mismatc
     }
 }
 
-fn compare_text(what: &str, moment: &str, path: &Path, actual: &str) -> Option<Mismatch> {
-    let file = match read(what, path, "new") {
+fn compare_text(what: &str, moment: &str, stored: io::Result<Vec<u8>>, actual: &str) -> Option<Mismatch> {
+    let file = match read(what, stored, "new") {
         Ok(file) => file,
         Err(mismatch) => return Some(*mismatch),
     };

@@ -1,6 +1,6 @@
 //! A baseline as a golden.
 
-use std::path::Path;
+use std::io;
 
 use retake_format::baseline::History;
 use retake_format::protocol::Samples;
@@ -11,16 +11,18 @@ use crate::outcome::{Fault, FaultKind, TestContext};
 use crate::text::{count, sanitize};
 
 const WHAT: &str = "the baseline";
+/// Of the fields that blessing accepts.
+const MOST_LISTED: usize = 20;
 
 /// What is only new or renamed gives a mismatch too, whose fault is a warning.
 pub(super) fn compare(
     context: TestContext<'_>,
-    path: &Path,
+    stored: io::Result<Vec<u8>>,
     samples: &Samples,
     went_wrong: bool,
 ) -> Option<Mismatch> {
     let new = format!("new, with {}", count(samples.history.frames.len() as u64, "sample"));
-    let recorded = match read(WHAT, path, &new) {
+    let recorded = match read(WHAT, stored, &new) {
         Ok(file) => History::from_bytes(&file).map_err(|error| corrupt(WHAT, &error.to_string(), &file)),
         Err(mismatch) => Err(*mismatch),
     };
@@ -53,7 +55,10 @@ pub(super) fn compare(
             .help("bless them again to have what is new compared too");
         return Some(Mismatch { fault, pictures: None, changes: notes });
     };
-    Some(Mismatch { changes: [mismatch.changes, comparison.changes(), notes].concat(), ..mismatch })
+    Some(Mismatch {
+        changes: [mismatch.changes, comparison.changes(MOST_LISTED), notes].concat(),
+        ..mismatch
+    })
 }
 
 /// The fault of a run in which there was nothing to sample.

@@ -1,8 +1,6 @@
 //! What a comparison with a golden finds, a golden that cannot be read included.
 
-use std::fs;
-use std::io::ErrorKind;
-use std::path::Path;
+use std::io::{self, ErrorKind};
 
 use super::picture::Evidence;
 use crate::outcome::{Fault, FaultKind};
@@ -35,8 +33,8 @@ impl Mismatch {
 }
 
 /// `new` is the change to list if there is no such file yet.
-pub(super) fn read(what: &str, path: &Path, new: &str) -> Result<Vec<u8>, Box<Mismatch>> {
-    fs::read(path).map_err(|error| match error.kind() {
+pub(super) fn read(what: &str, stored: io::Result<Vec<u8>>, new: &str) -> Result<Vec<u8>, Box<Mismatch>> {
+    stored.map_err(|error| match error.kind() {
         ErrorKind::NotFound => Mismatch::unusable(format!("{what} has no golden yet"), new).into(),
         _ => corrupt(what, &error.to_string(), &[]).into(),
     })

@@ -1,11 +1,12 @@
 //! The differences of one run, to be accepted one by one.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use retake_format::protocol::{Capture, Site};
 
 use super::compare::compare;
-use super::{Taken, bless, sort_out};
+use super::{Policy, Prove, Taken, bless, sort_out};
 use crate::outcome::{Fault, Outcome, TestContext};
 
 /// A golden that differs, or lacks something.
@@ -23,14 +24,11 @@ pub(crate) fn pending(
     captures: Vec<(Site, u64, Capture)>,
     outcome: &mut Outcome,
 ) -> Vec<Pending> {
-    let mut groups: Vec<Vec<Taken>> = Vec::new();
-    for taken in sort_out(context, captures, false, outcome) {
-        let is_same =
-            |other: &Taken| (other.file_name(), other.site.place) == (taken.file_name(), taken.site.place);
-        match groups.iter_mut().find(|group| is_same(&group[0])) {
-            Some(group) => group.push(taken),
-            None => groups.push(vec![taken]),
-        }
+    let (mut groups, mut indexes) = (Vec::<Vec<Taken>>::new(), HashMap::new());
+    for taken in sort_out(context, captures, &Policy::default(), outcome) {
+        let index = *indexes.entry((taken.file_name(), taken.site.place)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(index + 1), Vec::new);
+        groups[index].push(taken);
     }
     let differing = groups.into_iter().filter_map(|captures| {
         let (taken, mut mismatch) =
@@ -42,9 +40,14 @@ pub(crate) fn pending(
     differing.collect()
 }
 
-impl Pending {
-    /// Blesses it, or adds the fault that says why not. `ledger` is a folder that one review keeps for this.
-    pub(crate) fn accept(&self, context: TestContext<'_>, ledger: &Path, outcome: &mut Outcome) {
-        bless::bless(context, &self.captures, ledger, false, outcome);
-    }
+/// Blesses all of these, or adds the fault that says why not. `ledger` is a folder that one review keeps for this.
+pub(crate) fn accept(
+    context: TestContext<'_>,
+    accepted: Vec<Pending>,
+    ledger: &Path,
+    prover: Prove<'_>,
+    outcome: &mut Outcome,
+) {
+    let captures = Vec::from_iter(accepted.into_iter().flat_map(|pending| pending.captures));
+    bless::bless(context, &captures, ledger, &Policy { prover: Some(prover), ..Policy::default() }, outcome);
 }

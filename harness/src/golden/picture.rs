@@ -4,10 +4,10 @@ use std::io::Cursor;
 
 use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
 use retake_format::model::Comparison;
-use retake_format::protocol::Picture;
+use retake_format::protocol::{Capture, Picture};
 
 use super::histogram;
-use crate::outcome::{Outcome, Pictures};
+use crate::outcome::{Fault, FaultKind, Outcome, Pictures};
 use crate::text::count;
 
 /// In the difference picture: a pixel that differs by more than the tolerance, and one that does by less.
@@ -46,6 +46,17 @@ impl Evidence {
                 .map(|file| attach("difference", file)),
         })
     }
+}
+
+/// The fault of a screenshot that would match any picture of its size.
+pub(super) fn toothlessness(capture: &Capture) -> Option<Fault> {
+    let Capture::Picture(screenshot, Some(picture)) = capture else { return None };
+    let pixels = u64::from(picture.width) * u64::from(picture.height);
+    matches!(screenshot.compare, Comparison::Pixels { outliers, .. } if outliers >= pixels).then(|| {
+        let headline =
+            format!("screenshot `{}` could not fail: it has only {pixels} pixels", screenshot.name);
+        Fault::new(FaultKind::Golden, headline).help("give it fewer `outliers` than that")
+    })
 }
 
 /// A picture as a PNG file, which holds nothing but its pixels.

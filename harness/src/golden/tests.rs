@@ -73,7 +73,7 @@ impl Project {
     }
 
     /// Blesses as a test of the run with this name.
-    fn blessing(&self, run: &str) -> Policy {
+    fn blessing(&self, run: &str) -> Policy<'static> {
         Policy { bless: Some(self.path(run)), ..Policy::default() }
     }
 
@@ -98,7 +98,7 @@ impl Project {
 
 impl Loaded {
     /// The golden checks give these in document order, starting over if there are more, on frames 0, 60, …
-    fn judge(&self, gives: &[Gives], policy: &Policy, faults: Vec<Fault>) -> Outcome {
+    fn judge(&self, gives: &[Gives], policy: &Policy<'_>, faults: Vec<Fault>) -> Outcome {
         let mut checks: Vec<_> =
             self.loaded.replay.events().filter(|event| event.action.is_check()).collect();
         checks.sort_by_key(|event| event.place);
@@ -112,7 +112,7 @@ impl Loaded {
                     (Action::Screenshot(screenshot), Gives::Picture(picture)) => {
                         Capture::Picture(screenshot, picture)
                     }
-                    (Action::Checksums(stored), Gives::Checksums(values)) => {
+                    (Action::Checksums(stored) | Action::Checksums2(stored), Gives::Checksums(values)) => {
                         Capture::Checksums(retake_format::model::Checksums { values, ..stored })
                     }
                     (action, _) => panic!("nothing fits {action:?}"),

@@ -1,18 +1,22 @@
 //! A game's executable, and what it needs in order to find its files.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, io};
 
+use retake_format::protocol::SANDBOX_VARIABLE;
 use retake_format::suite::Suite;
 
 use super::display::VirtualDisplay;
+use super::sandbox::{Originals, Sandbox, Sandboxes};
 use super::{Browser, LaunchError};
 use crate::paths;
 
 const ASSET_ROOT_VARIABLE: &str = "BEVY_ASSET_ROOT";
+/// Those of Mesa, and of Nvidia's driver.
+const SHADER_CACHE_VARIABLES: [&str; 2] = ["MESA_SHADER_CACHE_DIR", "__GL_SHADER_DISK_CACHE_PATH"];
 
 /// A program to play replays in. Its paths are absolute.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +26,7 @@ pub(crate) struct Game {
     pub(crate) folder: PathBuf,
     pub(crate) cargo: CargoStart,
     pub(crate) display: VirtualDisplay,
+    pub(crate) sandboxes: Sandboxes,
     /// Where it is played, if it is a web build.
     pub(crate) browser: Option<Browser>,
 }
@@ -65,18 +70,38 @@ impl Game {
         if self.exe.is_file() { Ok(self) } else { Err(LaunchError::NoGame(self.exe)) }
     }
 
+    /// A copy of its files, for one test.
+    pub(super) fn sandbox(&self) -> io::Result<Sandbox> {
+        let asset_root = self.asset_root();
+        self.sandboxes.take(&Originals {
+            exe: &self.exe,
+            working_folder: &self.folder,
+            asset_root: &asset_root,
+        })
+    }
+
     /// The environment is inherited, since dynamic linking and graphics drivers depend on it.
-    pub(super) fn command(&self) -> Command {
+    pub(super) fn command(&self, sandbox: &Sandbox) -> Command {
+        let (exe, folder) = (sandbox.path_of(&self.exe), sandbox.path_of(&self.folder));
         let mut command = match self.cargo.runner.split_first() {
             Some((runner, arguments)) => {
                 let mut command = Command::new(runner);
-                command.args(arguments).arg(&self.exe);
+                command.args(arguments).arg(exe);
                 command
             }
-            None => Command::new(&self.exe),
+            None => Command::new(exe),
         };
-        command.current_dir(&self.folder).envs(&self.cargo.variables);
-        command.env(ASSET_ROOT_VARIABLE, self.asset_root());
+        command.current_dir(&folder).envs(&self.cargo.variables).env("PWD", folder);
+        command.env(SANDBOX_VARIABLE, sandbox.root());
+        command.env(ASSET_ROOT_VARIABLE, sandbox.path_of(&self.asset_root()));
+        // Games build the paths of their files from these too.
+        for name in ["CARGO_MANIFEST_DIR", "CARGO_MANIFEST_PATH"] {
+            let original = self.cargo.variables.get(name).cloned().or_else(|| env::var_os(name));
+            let copy = original.map(|original| sandbox.path_of(original.as_ref()));
+            command.envs(copy.filter(|copy| copy.exists()).map(|copy| (name, copy)));
+        }
+        let unset = SHADER_CACHE_VARIABLES.into_iter().filter(|name| env::var_os(name).is_none());
+        command.envs(unset.map(|name| (name, sandbox.shader_cache())));
         command
     }
 

@@ -18,6 +18,7 @@ use retake_format::source::Place;
 use super::scratch::Scratch;
 use super::watchdog::GameStatus;
 use crate::outcome::PrintedError;
+use crate::platform::chosen_code;
 
 /// Reports show only the end of a log. The whole of it is in the game's output.
 const KEPT_LOG_LINES: usize = 1000;
@@ -95,7 +96,12 @@ pub(crate) struct Playback {
     pub(crate) checksums: Vec<u64>,
     pub(crate) state: Option<WorldState>,
     pub(crate) followed: Option<Curve>,
-    /// Of `Finished`, or else of the last `IfExits` or `Played`.
+    /// The long event that it was last playing.
+    pub(crate) running: Option<Site>,
+    /// What closes the run if the game ends its own process now.
+    pub(super) epilogue: Vec<Report>,
+    pub(super) epilogue_failures: Vec<Failure>,
+    /// Of `Finished`, or else of the last `Played`.
     pub(crate) summary: Option<Summary>,
     /// Whether `Finished` came.
     pub(crate) finished: bool,
@@ -127,6 +133,9 @@ impl Playback {
             checksums: Vec::new(),
             state: None,
             followed: None,
+            running: None,
+            epilogue: Vec::new(),
+            epilogue_failures: Vec::new(),
             summary: None,
             finished: false,
             ending: Ending::Interrupted,
@@ -140,6 +149,7 @@ impl Playback {
     pub(super) fn for_next_start(self) -> Self {
         Self {
             connected: false,
+            running: None,
             summary: None,
             finished: false,
             ending: Ending::Interrupted,
@@ -158,6 +168,7 @@ impl Playback {
         let blank = Self::new(PathBuf::new(), Scratch::new()?);
         let mut playback = Self { connected: true, ending: Ending::Exited(status), frame, ..blank };
         reports.for_each(|report| playback.take(report, fail_on_log));
+        playback.take_epilogue().into_iter().for_each(|report| playback.take(report, fail_on_log));
         Ok(playback)
     }
 
@@ -165,6 +176,15 @@ impl Playback {
     fn rest(&mut self) {
         (self.panic, self.forbidden_line, self.summary, self.finished) = (None, None, None, false);
         (self.failures, self.held_later, self.captures, self.sampled_values) = Default::default();
+        (self.epilogue, self.epilogue_failures) = Default::default();
+    }
+
+    /// The reports that are still to be taken, if the game has ended its own process with no last word.
+    pub(super) fn take_epilogue(&mut self) -> Vec<Report> {
+        let failures = self.epilogue_failures.drain(..).map(|failure| Report::Failure(Box::new(failure)));
+        let reports = failures.chain(self.epilogue.drain(..)).collect();
+        let has_chosen = matches!(self.ending, Ending::Exited(status) if chosen_code(status).is_some());
+        if has_chosen && !self.finished && self.panic.is_none() { reports } else { Vec::new() }
     }
 
     /// Of a game that has connected, and sent nothing.
@@ -212,7 +232,7 @@ impl Playback {
                 }
                 self.take_log_line(line)
             }
-            // A game that may end its own process sends its checksums again as they grow.
+            // Before version 9, a game that may end its own process sends its checksums again as they grow.
             Report::Capture(site, frame, capture @ Capture::Checksums(_)) => {
                 self.captures.retain(|(_, at, old)| *at == frame || !matches!(old, Capture::Checksums(_)));
                 self.captures.push((site, frame, capture));
@@ -239,10 +259,13 @@ impl Playback {
             | Report::Still(_)
             | Report::Timings(_) => {}
             Report::Unoptimised => self.is_unoptimised = true,
-            Report::Played(_) if self.summary.as_ref().is_some_and(|summary| summary.exit.is_some()) => {}
             Report::Played(summary) => self.summary = Some(*summary),
-            Report::IfExits(_) if self.finished => {}
-            Report::IfExits(summary) => self.summary = summary.map(|summary| *summary),
+            Report::IfExits(summary) => {
+                self.epilogue = Vec::from_iter(summary.filter(|it| it.exit.is_some()).map(Report::Finished));
+            }
+            Report::Epilogue(reports) => (self.epilogue, self.epilogue_failures) = (reports, Vec::new()),
+            Report::EpilogueFailures(failures) => self.epilogue_failures = failures,
+            Report::Running(site) => self.running = site,
             Report::Finished(summary) => (self.summary, self.finished) = (Some(*summary), true),
         }
     }
@@ -296,7 +319,7 @@ impl Playback {
         self.captures.push((site, frame, Capture::Samples(samples)));
     }
 
-    fn take_hint(&mut self, hint: String) {
+    pub(super) fn take_hint(&mut self, hint: String) {
         if self.hints.len() < KEPT_HINTS && !self.hints.contains(&hint) {
             self.hints.push(hint);
         }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Once;
 
+use retake_format::protocol::{TEST_HOME_VARIABLE, TEST_TEMP_VARIABLE};
 use retake_format::suite::Suite;
 use tempfile::TempDir;
 use walkdir::{DirEntry, WalkDir};
@@ -22,6 +23,7 @@ const USER_DATA_VARIABLE: &str = "RETAKE_USER_DATA";
 const MOST_OUTPUT: u64 = 1 << 30;
 const OUTPUT_AFTER_CUT: u64 = 16 << 20;
 
+#[derive(Debug)]
 pub(super) struct Scratch {
     _in_use: File,
     folder: TempDir,
@@ -61,10 +63,11 @@ impl Scratch {
     /// Gives the game fresh folders, with the suite's user data in them, and takes its output. A later start
     /// finds them as the one before has left them.
     pub(super) fn isolate(&self, command: &mut Command, suite: &Suite) -> io::Result<()> {
-        let temporary = self.folder.path().join("tmp");
+        let [home, temporary] = ["home", "tmp"].map(|name| self.folder.path().join(name));
         let is_first = !self.output_file().exists();
         fs::create_dir_all(&temporary)?;
-        let user_data = platform::set_up_home(command, &self.folder.path().join("home"), &temporary)?;
+        let user_data = platform::set_up_home(command, &home, &temporary)?;
+        command.env(TEST_HOME_VARIABLE, home).env(TEST_TEMP_VARIABLE, temporary);
         for (source, _) in suite.user_data.iter().filter(|_| is_first) {
             copy_into(source, &user_data)
                 .map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", source.display())))?;

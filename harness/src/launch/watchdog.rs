@@ -29,6 +29,8 @@ pub(super) struct Watchdog {
     timeout: Option<Duration>,
     connect_timeout: Duration,
     pub(super) stall: Duration,
+    /// What earlier starts of the same test have taken of the timeout.
+    pub(super) spent: Duration,
     /// A person may pause the game.
     attended: bool,
     last_status: GameStatus,
@@ -49,6 +51,7 @@ impl Watchdog {
             timeout,
             connect_timeout,
             stall: STALL,
+            spent: Duration::ZERO,
             attended,
             last_status,
             last_change: started,
@@ -67,10 +70,12 @@ impl Watchdog {
             (self.last_status, self.last_change) = (status, now);
         }
         let age = now - self.started;
-        let passed_limit = self.timeout.filter(|limit| age >= *limit);
+        let passed_limit = self.timeout.filter(|limit| self.spent + age >= *limit);
         if !status.connected {
             return match passed_limit {
-                Some(limit) if limit < LEAST_CONNECT_TIME => Some(Ending::TimedOut(limit)),
+                Some(limit) if limit < LEAST_CONNECT_TIME || !self.spent.is_zero() => {
+                    Some(Ending::TimedOut(limit))
+                }
                 Some(limit) => Some(Ending::NeverConnected(limit)),
                 None => (age >= self.connect_timeout).then_some(Ending::NeverConnected(self.connect_timeout)),
             };

@@ -5,7 +5,7 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use retake_format::protocol::known_folders::{StrayFolder, UNUSED_VARIABLE};
-use retake_format::protocol::{self, ExpectedExit};
+use retake_format::protocol::{self, ExpectedExit, Site};
 
 use super::system_error::SystemError;
 use super::{Fault, FaultKind, TestContext};
@@ -69,6 +69,8 @@ pub(crate) enum ProcessFailure {
     TimedOut {
         limit: Duration,
         frame: Option<u64>,
+        /// The long event that had not ended.
+        running: Option<Site>,
     },
     /// No frame was finished for this long.
     Stalled {
@@ -177,14 +179,20 @@ impl Fault {
                     .fact("reason", error)
                     .help(SAME_VERSION)
             }
-            ProcessFailure::TimedOut { limit, frame } => watched(
-                FaultKind::Timeout,
-                "the replay timed out",
-                frame,
-            )
-            .fact("limit", format!("{} of real time", seconds(limit)))
-            .facts("played", frame.map(|frame| progress(context, frame)))
-            .help("if the game is only slow, raise `timeout` on the replay or its suite, or pass --timeout"),
+            ProcessFailure::TimedOut { limit, frame, running } => {
+                let fault = watched(FaultKind::Timeout, "the replay timed out", frame)
+                    .fact("limit", format!("{} of real time", seconds(limit)))
+                    .facts("played", frame.map(|frame| progress(context, frame)));
+                let raise =
+                    "if the game is only slow, raise `timeout` on the replay or its suite, or pass --timeout";
+                match running {
+                    Some(site) => {
+                        return context
+                            .locate(fault.fact("note", "this line was still running").help(raise), &site);
+                    }
+                    None => fault.help(raise),
+                }
+            }
             ProcessFailure::Stalled { limit, frame } => watched(FaultKind::Timeout, "the game hung", frame)
                 .fact("reason", format!("it finished no frame for {}", seconds(limit))),
             ProcessFailure::NeverExited { limit, frame } => {

@@ -1,6 +1,6 @@
 //! Linux, macOS and their kin.
 
-use std::fs::{self, DirBuilder, Permissions};
+use std::fs::{self, DirBuilder, Metadata, Permissions};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, symlink};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
@@ -131,22 +131,21 @@ pub(crate) fn set_up_home(command: &mut Command, home: &Path, temporary: &Path) 
     link_once(&data, &home.join(".config"))?;
     command.env("HOME", home).env("TMPDIR", temporary);
     command.env("XDG_CONFIG_HOME", &data).env("XDG_DATA_HOME", &data).env("XDG_STATE_HOME", &data);
+    let cache = home.join(if MACOS { "Library/Caches" } else { ".cache" });
+    fs::create_dir_all(&cache)?;
+    command.env("XDG_CACHE_HOME", cache);
+
+    disarm_openers(command, &home.with_file_name("bin"))?;
 
     let Some(real_home) = env::home_dir() else { return Ok(data) };
     // These default to places in the home folder, and hold no state of the game.
-    for (variable, place) in [
-        ("XDG_CACHE_HOME", ".cache"),
-        ("XAUTHORITY", ".Xauthority"),
-        ("CARGO_HOME", ".cargo"),
-        ("RUSTUP_HOME", ".rustup"),
-    ] {
+    for (variable, place) in
+        [("XAUTHORITY", ".Xauthority"), ("CARGO_HOME", ".cargo"), ("RUSTUP_HOME", ".rustup")]
+    {
         let is_given = command.get_envs().any(|(name, _)| name == variable);
         if !is_given && env::var_os(variable).is_none_or(|value| value.is_empty()) {
             command.env(variable, real_home.join(place));
         }
-    }
-    if MACOS {
-        link_once(&real_home.join("Library/Caches"), &home.join("Library/Caches"))?;
     }
     Ok(data)
 }
@@ -154,6 +153,37 @@ pub(crate) fn set_up_home(command: &mut Command, home: &Path, temporary: &Path) 
 /// After a `<Restart/>` the link is there already.
 fn link_once(target: &Path, link: &Path) -> io::Result<()> {
     if link.is_symlink() { Ok(()) } else { symlink(target, link) }
+}
+
+/// Puts programs that do nothing in the place of those by which a game opens a link in the developer's browser.
+fn disarm_openers(command: &mut Command, folder: &Path) -> io::Result<()> {
+    let Some(nothing) = ["/usr/bin/true", "/bin/true"].into_iter().map(Path::new).find(|it| it.exists())
+    else {
+        return Ok(());
+    };
+    fs::create_dir_all(folder)?;
+    link_once(nothing, &folder.join(if MACOS { "open" } else { "xdg-open" }))?;
+    let path = env::var_os("PATH").unwrap_or_default();
+    let folders = [folder.to_owned()].into_iter().chain(env::split_paths(&path));
+    command.env("PATH", env::join_paths(folders).unwrap_or(path)).env("BROWSER", nothing);
+    Ok(())
+}
+
+pub(crate) fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
+    symlink(target, link)
+}
+
+/// When anything about the file last changed. Unlike the time of its content, no program can set it.
+pub(crate) fn change_time(file: &Metadata) -> Option<(i64, i64)> {
+    Some((file.ctime(), file.ctime_nsec()))
+}
+
+pub(crate) fn may_execute(file: &Metadata) -> bool {
+    file.mode() & 0o111 != 0
+}
+
+pub(crate) fn allow_changes_in(folder: &Path) -> io::Result<()> {
+    fs::set_permissions(folder, Permissions::from_mode(0o700))
 }
 
 #[cfg(test)]

@@ -132,3 +132,25 @@ pub(crate) fn exited_with(code: i32) -> std::process::ExitStatus {
 pub(crate) fn is_root() -> bool {
     false
 }
+
+/// It needs Developer Mode, or an administrator.
+pub(crate) fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::windows::fs::symlink_dir(target, link)
+}
+
+/// The standard library does not give it here.
+pub(crate) fn change_time(_file: &fs::Metadata) -> Option<(i64, i64)> {
+    None
+}
+
+/// Only its extension tells a program here.
+pub(crate) fn may_execute(_file: &fs::Metadata) -> bool {
+    false
+}
+
+#[expect(clippy::permissions_set_readonly_false, reason = "it only clears an attribute here")]
+pub(crate) fn allow_changes_in(folder: &Path) -> io::Result<()> {
+    let mut permissions = folder.metadata()?.permissions();
+    permissions.set_readonly(false);
+    fs::set_permissions(folder, permissions)
+}

@@ -30,6 +30,21 @@ impl Workspace {
         self.0.packages.iter().any(|package| package.name == name)
     }
 
+    /// One that a package has here, and no longer in the workspace as it is `later`.
+    pub(crate) fn dependency_lost_in(&self, later: &Self) -> Option<&str> {
+        let mut all = self
+            .0
+            .packages
+            .iter()
+            .flat_map(|package| package.dependencies.iter().map(move |it| (package, it)));
+        let (_, lost) = all.find(|(package, dependency)| {
+            later
+                .package_in(package.folder())
+                .is_none_or(|package| !package.dependencies.contains(dependency))
+        })?;
+        Some(&lost.name)
+    }
+
     /// Whether a Cargo command that is typed here without `--package` is about `package`.
     pub(super) fn is_default_member(&self, package: &Package) -> bool {
         self.0.workspace_default_members.contains(&package.id)

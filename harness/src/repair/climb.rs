@@ -51,11 +51,11 @@ impl<'p, 'a> Climb<'p, 'a> {
         Self { patient, referee, steps: Vec::new(), furthest: None, random, fps: fps.into() }
     }
 
-    /// Gives a timing that passes. `played` is how the original has played.
+    /// Gives a timing that passes, and on each further call another. `played` is how the original has played.
     pub(super) fn run(
         &mut self,
         search: &mut Search<'_>,
-        played: Attempt,
+        played: &Attempt,
     ) -> Result<Option<Timing>, LaunchError> {
         let measured = self
             .referee
@@ -79,7 +79,7 @@ impl<'p, 'a> Climb<'p, 'a> {
         let passing = search.first(
             variants.filter_map(|timing| patient.candidate(timing, None)),
             |timing, attempt| {
-                let step = self.step(timing.clone(), attempt);
+                let step = self.step(timing.clone(), &attempt);
                 let passes = step.is_none();
                 starts.extend(step);
                 passes.then_some(timing)
@@ -176,7 +176,7 @@ impl<'p, 'a> Climb<'p, 'a> {
 
     /// Judges a variant that was played to its end or its first miss, and keeps it if it is the best.
     fn consider(&mut self, timing: Timing, attempt: Attempt) -> Verdict {
-        let Some(step) = self.step(timing.clone(), attempt) else { return Verdict::Passes(timing) };
+        let Some(step) = self.step(timing.clone(), &attempt) else { return Verdict::Passes(timing) };
         if self.steps.last().is_some_and(|best| step.standing.compare(&best.standing).is_le()) {
             return Verdict::Loses;
         }
@@ -188,10 +188,10 @@ impl<'p, 'a> Climb<'p, 'a> {
     }
 
     /// `None` if the variant passes.
-    fn step(&mut self, timing: Timing, attempt: Attempt) -> Option<Step> {
+    fn step(&mut self, timing: Timing, attempt: &Attempt) -> Option<Step> {
         let (miss, gaps) = (attempt.miss.as_ref()?, &self.patient.gaps);
-        let trail = self.referee.trail(&attempt, gaps.clock(&timing, &attempt.began));
-        let standing = self.referee.standing(&attempt, miss, trail);
+        let trail = self.referee.trail(attempt, gaps.clock(&timing, &attempt.began));
+        let standing = self.referee.standing(attempt, miss, trail);
         if self.furthest.as_ref().is_none_or(|(_, furthest)| standing.compare(furthest).is_gt()) {
             self.furthest = Some((timing.clone(), standing));
         }

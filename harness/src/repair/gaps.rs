@@ -78,21 +78,29 @@ impl<'a> Gaps<'a> {
 
     /// The replay with these gaps. `None` if something would leave the time that a check watches over.
     pub(super) fn apply(&self, timing: &[u64]) -> Option<Replay> {
-        let mut replay = self.original.clone();
+        let (mut replay, mut layout) = (self.original.clone(), self.layout.clone());
         let mut lengths = timing.iter().copied();
         for gaps in self.all.chunk_by(|one, other| one.strip == other.strip) {
             let lengths = Vec::from_iter(lengths.by_ref().take(gaps.len()));
-            self.apply_to_strip(&mut replay, gaps, &lengths)?;
+            self.apply_to_strip(&mut replay, &mut layout, gaps, &lengths)?;
         }
-        let (old, new) = (self.layout.length(StripId::ROOT), Layout::of(&replay).length(StripId::ROOT));
+        let (old, new) = (self.layout.length(StripId::ROOT), layout.length(StripId::ROOT));
         if replay.settings.frames >= old.max(1) {
             replay.settings.frames = replay.settings.frames - old + new;
         }
         Some(replay)
     }
 
-    fn apply_to_strip(&self, replay: &mut Replay, gaps: &[Gap], lengths: &[u64]) -> Option<()> {
-        let (strip, layout) = (gaps[0].strip, Layout::of(replay));
+    /// Keeps `layout` up to date, for the strips around this one.
+    fn apply_to_strip(
+        &self,
+        replay: &mut Replay,
+        layout: &mut Layout,
+        gaps: &[Gap],
+        lengths: &[u64],
+    ) -> Option<()> {
+        let strip = gaps[0].strip;
+        layout.measure_again(replay, strip);
         let old_spans = self.layout.spans(strip);
         let (mut spans, mut now) = (vec![0..0; old_spans.len()], 0);
         // Old times and new ones, for what happens inside an event.
@@ -120,7 +128,9 @@ impl<'a> Gaps<'a> {
                 time => between(&anchors, time).saturating_sub(new.start),
             });
         }
-        timing::arrange(replay, strip, &Vec::from_iter(spans.iter().map(|span| span.start)));
+        layout.measure_again(replay, strip);
+        timing::arrange_by(layout, replay, strip, &Vec::from_iter(spans.iter().map(|span| span.start)));
+        layout.measure_again(replay, strip);
         Some(())
     }
 
@@ -216,6 +226,7 @@ fn gaps_of(replay: &Replay, strip: StripId, spans: &[Range<u64>]) -> Vec<Gap> {
         } else if edge == Edge::Start && begins_with_check(replay, event) && held == 0 {
             // A check that came sooner after the input could pass only because the harm is not yet done.
             gaps[idle_since..].iter_mut().for_each(|gap| gap.range = gap.original..=*gap.range.end());
+            idle_since = gaps.len();
         }
     }
     gaps

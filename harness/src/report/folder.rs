@@ -13,7 +13,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{ReportError, junit, page, replace_file, results};
+use super::{ReportError, junit, page, results};
+use crate::files::replace_file;
 use crate::outcome::{Attachment, Film, Outcome, Output};
 use crate::text::file_name;
 

@@ -10,10 +10,10 @@ use junit_report::{Report, TestCase, TestResult, TestSuite};
 use quick_xml::events::{BytesCData, BytesStart, Event};
 use quick_xml::{Reader, Writer};
 
-use super::console::faults_text;
+use super::console::{fault_text, faults_text};
 use super::overview::{INCOMPLETE, Overview, date_time};
 use super::part::Test;
-use super::replace::Replacement;
+use crate::files::Replacement;
 use crate::outcome::{Fault, Outcome, Verdict};
 use crate::text::{cut, sanitize, show_path};
 
@@ -115,7 +115,14 @@ impl Junit {
 
     fn output(&self, outcome: &Outcome) -> Option<String> {
         let mut room = self.most_text;
-        let fits = |line: &String| room.checked_sub(line.len() + 1).inspect(|left| room = *left).is_some();
+        let mut fits =
+            |line: &String| room.checked_sub(line.len() + 1).inspect(|left| room = *left).is_some();
+        let mut warnings = Vec::from_iter(
+            outcome.warnings.iter().map(|warning| fault_text(warning, false)).take_while(&mut fits),
+        );
+        if warnings.len() < outcome.warnings.len() {
+            warnings.push("warning: there are more in index.html".to_owned());
+        }
         let mut lines: Vec<_> =
             outcome.output.tail.iter().rev().map(|line| sanitize(line)).take_while(fits).collect();
         if lines.len() < outcome.output.tail.len() || outcome.output.is_cut() {
@@ -128,6 +135,7 @@ impl Junit {
             outcome.known_failure.iter().map(|known| format!("known failure: {}", sanitize(&known.reason))),
         );
         lines.reverse();
+        lines.splice(..0, warnings);
         // The game's output may not attach files of its own choosing.
         lines.iter_mut().for_each(|line| *line = line.replace("[[ATTACHMENT|", "[[ATTACHMENT |"));
         let files = outcome

@@ -17,8 +17,8 @@ use super::console::{fault_text, faults_text};
 use super::folder::RunFolder;
 use super::overview::{Overview, seconds};
 use super::part::Test;
-use super::replace::Replacement;
 use super::results::{self, verdict_name};
+use crate::files::Replacement;
 use crate::outcome::{Fault, Outcome};
 use crate::text::{cut, sanitize};
 

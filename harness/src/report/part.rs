@@ -167,8 +167,9 @@ impl Index {
             position += reader.read_until(b'\n', line).map_err(ReportError::reading(path))? as u64;
             Ok(line.ends_with(b"\n").then_some(start))
         };
-        let mut is_cut = false;
+        let (mut is_cut, mut lines) = (false, 0);
         while next(&mut line)?.is_some() {
+            lines += 1;
             match (serde_json::from_slice(&line), part_kind) {
                 (Ok(Line::Begin { version, kind }), None) if READABLE.contains(&version.as_str()) => {
                     part_kind = Some(kind)
@@ -184,8 +185,9 @@ impl Index {
                 _ => return Err(ReportError::Damaged { path: path.to_owned() }),
             }
         }
-        self.unfinished |=
-            is_cut || !line.is_empty() || !(is_complete || part_kind == Some(PartKind::OneProcess));
+        // A process under nextest says nothing of its end, but one that has not even named its test has gone wrong.
+        let has_ended = is_complete || part_kind == Some(PartKind::OneProcess) && lines > 1;
+        self.unfinished |= is_cut || !line.is_empty() || !has_ended;
         Ok(())
     }
 

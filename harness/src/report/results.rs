@@ -13,7 +13,7 @@ use super::fault_text;
 use super::folder::RunFolder;
 use super::overview::{Overview, Peak, seconds};
 use super::part::Test;
-use super::replace::Replacement;
+use crate::files::Replacement;
 use crate::outcome::{Fault, FaultKind, Verdict};
 use crate::text::cut;
 

@@ -10,8 +10,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::discover::Test;
-use crate::nextest;
 use crate::outcome::Verdict;
+use crate::{files, nextest};
 
 const TIMES: &str = ".times.json";
 const FAILED: &str = ".failed.json";
@@ -71,6 +71,6 @@ fn read_json<T: DeserializeOwned + Default>(path: &Path) -> T {
 
 fn write_json(path: &Path, value: &impl Serialize) {
     if let Ok(bytes) = serde_json::to_vec(value) {
-        let _ = fs::write(path, bytes);
+        let _ = files::replace_file(path, &bytes);
     }
 }

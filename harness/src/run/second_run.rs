@@ -19,6 +19,8 @@ const MOST_FULL_TRACES: usize = 20;
 const ALLOWANCE: Duration = Duration::from_secs(2);
 /// What the run may take beyond twice the first, for a slow renderer to start and compile its shaders.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// The same beyond the test's own timeout.
+const GRACE: Duration = Duration::from_secs(5);
 /// The first version of the protocol that has stills.
 const FILMING_VERSION: u32 = 4;
 
@@ -66,6 +68,12 @@ impl SecondRun<'_> {
             subject: fault.and_then(|fault| fault.subject.as_deref().cloned()),
             stops_short: !matches!(self.first.ending, Ending::Exited(_)),
         };
+        let settings = &self.context.loaded.replay.settings;
+        let timeout =
+            self.run.config.options.timeout.or(settings.timeout).or(self.test.suite.settings.timeout);
+        let patience = self.first.time * 2 + PATIENCE;
+        let is_hurried = timeout.is_some_and(|timeout| timeout + GRACE < patience);
+        let limit = timeout.map_or(patience, |timeout| patience.min(timeout + GRACE));
         let play = |renderer: bool| {
             let mut strip = Filmstrip::new(&plan.frames);
             let request =
@@ -75,11 +83,16 @@ impl SecondRun<'_> {
                     strip.add(still);
                 }
             };
-            let limit = Some(self.first.time * 2 + PATIENCE);
-            let playback = self.run.play(self.test, self.context, request, |it| it.timeout = limit, take)?;
+            let playback =
+                self.run.play(self.test, self.context, request, |it| it.timeout = Some(limit), take)?;
             Ok::<_, LaunchError>((playback, strip))
         };
-        let (mut second, mut strip) = play(true)?;
+        // A test that has used up its time would only do so again if it were drawn.
+        let has_time = !matches!(self.first.ending, Ending::TimedOut(_)) || request.renderer;
+        let (mut second, mut strip) = play(has_time)?;
+        if !has_time {
+            strip.explain_sketches("the test had timed out");
+        }
         // A game that must be drawn on every frame can be far too slow for a software adapter.
         if matches!(second.ending, Ending::TimedOut(_)) && strip.has_pictures() && !request.renderer {
             (second, strip) = play(false)?;
@@ -87,7 +100,7 @@ impl SecondRun<'_> {
         }
         let has_stopped = plan.stops_short && second.frame == Some(focus);
         let is_cut_off = second.ending == Ending::Interrupted
-            || plan.stops_short && matches!(second.ending, Ending::TimedOut(_));
+            || (plan.stops_short || is_hurried) && matches!(second.ending, Ending::TimedOut(_));
         if !is_cut_off && let Some(ending) = self.other_ending(outcome, &mut second, has_stopped) {
             outcome.note_other_ending(self.context, &ending, strip.has_pictures() && !request.renderer);
         }
@@ -107,7 +120,7 @@ impl SecondRun<'_> {
     fn other_ending(&self, outcome: &Outcome, second: &mut Playback, has_stopped: bool) -> Option<String> {
         let options = &self.run.config.options;
         let mut again = Outcome { faults: verdict::faults(self.context, second), ..Outcome::default() };
-        let policy = golden::Policy { bless: None, for_platform: false, require_gpu: options.require_gpu };
+        let policy = golden::Policy { require_gpu: options.requires_gpu(), ..golden::Policy::default() };
         golden::judge(self.context, std::mem::take(&mut second.captures), &policy, &mut again);
         let is_comparable = |fault: &&Fault| match fault.kind {
             FaultKind::Check => true,

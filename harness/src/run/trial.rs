@@ -7,10 +7,12 @@ use retake_format::protocol::{Mode, Report, Request};
 
 use super::large::Turn;
 use super::second_run::SecondRun;
-use super::{Run, RunError, lock_if_serial, repeat};
+use super::{Run, RunError, repeat};
 use crate::discover::Test;
-use crate::launch::{self, Launch, LaunchError, Playback};
+use crate::files::Changes;
+use crate::launch::{self, Launch, LaunchError, Playback, lock_if_serial};
 use crate::outcome::{Case, Fault, FaultKind, Outcome, Output, TestContext, Verdict};
+use crate::proof::Prover;
 use crate::text::sanitize;
 use crate::{ci, golden, interrupt, nextest, report, verdict};
 
@@ -130,10 +132,13 @@ impl Run {
         }
         outcome.take_log(std::mem::take(&mut playback.log));
         outcome.output = Output::of_file(&playback.output());
+        let prove = |changes: &Changes| self.prover(test, context.case).objection(changes);
         let policy = golden::Policy {
             bless: options.blesses().then(|| self.reporter.shared_folder()),
             for_platform: options.bless_platform,
-            require_gpu: options.require_gpu,
+            require_gpu: options.requires_gpu(),
+            drafts: None,
+            prover: Some(&prove),
         };
         golden::judge(context, std::mem::take(&mut playback.captures), &policy, outcome);
         outcome.faults.iter_mut().for_each(|fault| fault.add_hints(&playback.hints));
@@ -141,6 +146,22 @@ impl Run {
 
         SecondRun { run: self, test, context, first: &playback }.add_to(outcome, request())?;
         Ok(Some(playback))
+    }
+
+    fn prover<'a>(&'a self, test: &'a Test, case: &'a Case) -> Prover<'a> {
+        let options = &self.config.options;
+        Prover {
+            case,
+            suite: &test.suite,
+            dependants: &self.dependants,
+            game: &self.game,
+            timeout: options.timeout,
+            connect_timeout: options.connect_timeout,
+            deadline: None,
+            require_gpu: options.requires_gpu(),
+            holds_serial_lock: test.suite.settings.serial,
+            tolerated: &[],
+        }
     }
 
     /// Plays the request, with the launch as `adjust` leaves it.

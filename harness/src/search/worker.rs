@@ -87,15 +87,19 @@ pub(super) fn play_whole(mut launch: Launch<'_>) -> Result<Attempt, LaunchError>
 
 impl Worker<'_, '_> {
     pub(super) fn run(self) {
+        let mut untried = None;
         while !self.cancel.load(Ordering::Relaxed) && !interrupt::requested() {
             let result = match self.searching {
                 Searching::AtOnce => {
                     self.next_job().map(|job| (job.id, play_whole(self.start(&job.candidate.replay))))
                 }
-                Searching::WhenAsked { .. } => self.serve(),
+                Searching::WhenAsked { .. } => self.serve(&mut untried),
             };
-            let Some(result) = result else { return };
-            let _ = self.results.send(result);
+            match result {
+                Some(result) => _ = self.results.send(result),
+                None if untried.is_some() => {}
+                None => return,
+            }
         }
     }
 
@@ -112,7 +116,8 @@ impl Worker<'_, '_> {
     }
 
     /// Starts a game, and serves it jobs for as long as it lives. Gives the result of the one that it ended on.
-    fn serve(&self) -> Option<(u64, Result<Attempt, LaunchError>)> {
+    /// If it ends before it has begun that, since a copy has changed the test's files, the job is left `untried`.
+    fn serve(&self, untried: &mut Option<Job>) -> Option<(u64, Result<Attempt, LaunchError>)> {
         let last_frame = Mutex::new(None);
         let on_frame = |frame| *last_frame.lock().unwrap_or_else(PoisonError::into_inner) = Some(frame);
         let mut launch = self.start(self.base);
@@ -120,14 +125,12 @@ impl Worker<'_, '_> {
         launch.on_frame = Some(&on_frame);
         let fail_on_log: Option<Level> = launch.request().fail_on_log;
 
-        let (mut transcript, mut job) = (Transcript::default(), None::<Job>);
+        let (mut transcript, mut job, mut has_served) = (Transcript::default(), untried.take(), false);
         let ended = launch.start(None, &mut |report| {
-            if let Report::Search(SearchNews::Unforkable(thread)) = report {
-                let thread = sanitize(thread);
+            if let Report::Search(SearchNews::Unforkable(obstacle)) = report {
+                let obstacle = sanitize(obstacle);
                 self.excuse.call_once(|| {
-                    say_aside!(
-                        "the game cannot be copied while its thread `{thread}` runs, so variants take longer"
-                    )
+                    say_aside!("the game cannot be copied while {obstacle}, so variants take longer")
                 });
             }
             let &Report::Search(SearchNews::Resting { frame, status }) = report else {
@@ -142,12 +145,19 @@ impl Worker<'_, '_> {
                 let attempt =
                     playback.map(|playback| transcript.attempt(&candidate.replay, candidate.until, playback));
                 let _ = self.results.send((id, attempt.map_err(LaunchError::Prepare)));
+                has_served = true;
             }
             transcript.go_back_to(frame);
             job = job.take().or_else(|| self.next_job());
             let Candidate { replay, until } = &job.as_ref()?.candidate;
             Some(Command::Try { replay: Box::new(replay.clone()), until: *until })
         });
+        // Its sandbox is free for the next start.
+        drop(launch);
+        if has_served && transcript.began.is_none() {
+            *untried = job;
+            return None;
+        }
         // A game that never came to rest answers for the next job, so that it is not started again and again.
         let Job { id, candidate } = job.or_else(|| self.next_job())?;
         // A copy may hang on a lock that one of the threads which it lacks has held.

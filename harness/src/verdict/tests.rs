@@ -73,8 +73,7 @@ fn the_exit_code_is_the_one_that_the_game_quit_with() {
         (3, Some(3), 4, "BadExit"),
         (259, Some(259), 3, ""),
     ] {
-        let mut playback = changed(finished(code), |it| expect_exit(it, expected, seen));
-        playback.finished = seen.is_some();
+        let playback = changed(finished(code), |it| expect_exit(it, expected, seen));
         assert_eq!(kinds(false, &playback), objection, "{expected} {seen:?} {code}");
     }
 }

@@ -12,6 +12,7 @@ mod cases;
 mod harness {
     pub(crate) mod action;
     pub(crate) mod ci;
+    pub(crate) mod files;
     pub(crate) mod nextest;
     pub(crate) mod outcome;
     pub(crate) mod paths;
@@ -24,7 +25,7 @@ use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Trial};
 
-use self::harness::{action, ci, nextest, outcome, paths, report, text};
+use self::harness::{action, ci, files, nextest, outcome, paths, report, text};
 
 macro_rules! named {
     ($($test:ident),* $(,)?) => { [$((stringify!($test), cases::$test as fn())),*] };

@@ -40,6 +40,10 @@ fn spawn(mut commands: Commands) {
             .id(),
         commands.spawn((row(), EditableText::default(), TabIndex(0))).id(),
     ];
+    let icon = Node { left: px(340), width: px(48), height: px(48), ..default() };
+    commands
+        .spawn((icon, Button, ImageNode::solid_color(Color::WHITE), AccessibleLabel("Bell".to_owned())))
+        .observe(self::ring);
     commands
         .spawn((Node { flex_direction: FlexDirection::Column, ..default() }, TabGroup::default()))
         .add_children(&rows);

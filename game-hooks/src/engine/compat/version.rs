@@ -15,6 +15,12 @@ pub(crate) type OnAdd<'w, 't, C> = On<'w, 't, Add, C>;
 #[cfg(feature = "bevy-0-20")]
 pub(crate) type OnAdd<'w, 't, C> = On<'w, 't, Add<C>>;
 
+/// What an observer of a component that is about to be replaced or removed takes.
+#[cfg(feature = "bevy-0-19")]
+pub(crate) type OnDiscard<'w, 't> = On<'w, 't, bevy::ecs::lifecycle::Discard>;
+#[cfg(feature = "bevy-0-20")]
+pub(crate) type OnDiscard<'w, 't> = On<'w, 't, bevy::ecs::lifecycle::Discard<()>>;
+
 /// Every component and resource type that the world knows.
 pub(crate) fn components(world: &World) -> impl Iterator<Item = (ComponentId, &ComponentInfo)> {
     let all = world.components().iter_registered();

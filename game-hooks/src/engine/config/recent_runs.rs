@@ -25,6 +25,7 @@ pub struct RecentRuns {
     pub(in crate::engine) most_bytes: usize,
     pub(in crate::engine) options: Vec<(String, String)>,
     pub(in crate::engine) is_typing: Option<fn(&World) -> bool>,
+    pub(in crate::engine) keeps_typing: bool,
 }
 
 /// What becomes of a run that has ended.
@@ -68,7 +69,14 @@ impl RecentRuns {
     }
 
     fn kept_by(keeper: Keeper) -> Self {
-        Self { keeper, keep: 5, most_bytes: 4 << 20, options: Vec::new(), is_typing: None }
+        Self {
+            keeper,
+            keep: 5,
+            most_bytes: 4 << 20,
+            options: Vec::new(),
+            is_typing: None,
+            keeps_typing: false,
+        }
     }
 
     /// How many runs stay in the folder; one at least.
@@ -93,10 +101,18 @@ impl RecentRuns {
         self
     }
 
-    /// Leaves typed text out: while `is_typing` holds, each key that stands for a character is recorded as
-    /// a tap of X. Such a run has no checksums, which would not match and could give the text away.
+    /// Hides typing also while `is_typing` holds, for a text field of the game's own making.
+    ///
+    /// Typing is always hidden while a field of Bevy's or of egui's has the focus. Each key that stands for a character
+    /// is then recorded as a tap of X. Such a run has no checksums, which would not match and could give the text away.
     #[must_use]
     pub fn hide_typing(self, is_typing: fn(&World) -> bool) -> Self {
         Self { is_typing: Some(is_typing), ..self }
+    }
+
+    /// Records what is typed into text fields, passwords too, except while [`Self::hide_typing`] says otherwise.
+    #[must_use]
+    pub fn keep_typing(self) -> Self {
+        Self { keeps_typing: true, ..self }
     }
 }

@@ -22,7 +22,7 @@ use crate::catalog::Version;
 use crate::engine::config::{Config, Keeper, RecentRuns, RecordedRun, external};
 use crate::engine::driver::exit_code;
 use crate::engine::platform::translate::{self, Pads};
-use crate::engine::world::{Lookup, send};
+use crate::engine::world::{Lookup, send, typing};
 use crate::stage::WarpDetector;
 use crate::state::checksum;
 
@@ -173,6 +173,11 @@ fn record(app: &mut App, runs: RecentRuns, config: Config) {
     let shared = CurrentRun(Arc::new(Mutex::new(tape)));
     write_on_panic(&shared);
     let lookup = Arc::new(Mutex::new(Lookup::new(app.world_mut(), config.left_out.clone())));
+    let (for_focus, keeps_typing) = (Arc::clone(&lookup), shared.tape().runs.keeps_typing);
+    let is_in_field = move |world: &mut World| {
+        let mut lookup = for_focus.lock().unwrap_or_else(PoisonError::into_inner);
+        !keeps_typing && typing::is_typing(&lookup.stage(world, &mut default(), &default()))
+    };
     let checksum = move |world: &mut World| {
         let mut lookup = lookup.lock().unwrap_or_else(PoisonError::into_inner);
         checksum::of(&lookup.stage(world, &mut default(), &default()), Version::Two)
@@ -193,7 +198,9 @@ fn record(app: &mut App, runs: RecentRuns, config: Config) {
         if let Some(recorder) = &tape.recorder {
             let checksum = recorder.wants_checksum().then(|| checksum(world));
             let frame = Frame { checksum, messages: external::written(&messages, world), ..Frame::default() };
-            tape.begun = Some((frame, tape.runs.is_typing.is_some_and(|is_typing| is_typing(world))));
+            let is_typing =
+                is_in_field(world) || tape.runs.is_typing.is_some_and(|is_typing| is_typing(world));
+            tape.begun = Some((frame, is_typing));
         }
         send::deliver(world, &mut messages);
     });

@@ -102,8 +102,10 @@ impl Plugin for Prepare {
         app.insert_resource(ReplayContext::of(&settings));
         platform::install(app, &settings, plan.backend);
         spawn_order::watch(app.world_mut());
+        #[cfg(feature = "ui")]
+        crate::engine::world::note_declared_roles(app.world_mut());
         #[cfg(egui)]
-        crate::engine::world::ask_for_trees(app.world_mut());
+        crate::engine::world::prepare_egui(app.world_mut());
         #[cfg(feature = "render")]
         if plan.adapter == Adapter::Noop {
             compat::shader_stubs::register(app);

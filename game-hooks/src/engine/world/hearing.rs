@@ -1,11 +1,13 @@
 //! Hearing the messages and events that a replay checks.
 
 use std::any::TypeId;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::reflect::{ReflectEvent, ReflectMessage};
+use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use bevy::reflect::{TypeInfo, TypeRegistration, TypeRegistry};
+use bevy::reflect::{ReflectFromPtr, TypeInfo, TypeRegistration, TypeRegistry};
 use retake_format::model::{Action, Replay, Signal};
 use retake_format::protocol::{Problem, TypeRole};
 
@@ -15,11 +17,45 @@ use crate::stage::{Sent, Values};
 
 #[derive(Default)]
 pub(crate) struct Ears {
-    /// What the observers have caught.
-    events: Arc<Mutex<Vec<Sent>>>,
-    observed: Vec<TypeId>,
-    /// Each type of message, with how many of it have been read.
+    /// Shared with the observers.
+    caught: Arc<Mutex<Caught>>,
+    /// Each type of event, with its observer.
+    observed: Vec<(TypeId, Entity)>,
+}
+
+#[derive(Default)]
+struct Caught {
+    sent: Vec<Sent>,
+    /// Each type of message, with how many of it have been read from its queue.
     queues: Vec<(&'static TypeInfo, usize)>,
+}
+
+fn lock(caught: &Mutex<Caught>) -> MutexGuard<'_, Caught> {
+    caught.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The game's queries do not find it, so a game that despawns all that it finds leaves it.
+pub(super) fn spawn_hidden(world: &mut World, observer: Observer) -> Entity {
+    let entity = world.spawn((observer, Disabled)).id();
+    world.flush();
+    entity
+}
+
+impl Caught {
+    /// Takes what is new in the queue with this index.
+    fn read(&mut self, index: usize, queue: &dyn PartialReflect) {
+        let ((info, read), Some((count, waiting))) = (&mut self.queues[index], contents(queue)) else {
+            return;
+        };
+        // The game has written an empty queue over the old one.
+        if count < *read {
+            *read = 0;
+        }
+        let first_waiting = count.saturating_sub(waiting.len());
+        let value = |number: usize| copy(waiting[number.checked_sub(first_waiting)?]);
+        let new = std::mem::replace(read, count)..count;
+        self.sent.extend(new.map(|number| Sent { info, value: value(number) }));
+    }
 }
 
 fn copy(value: &dyn PartialReflect) -> Option<Box<dyn PartialReflect>> {
@@ -44,22 +80,50 @@ impl Ears {
         let mut named = Vec::from_iter(registry.iter().filter(is_named));
         named.sort_by_key(|known| known.type_info().type_path());
         for known in named {
-            let (info, events) = (known.type_info(), Arc::clone(&ears.events));
-            ears.queues.extend(known.contains::<ReflectMessage>().then_some((info, 0)));
+            let info = known.type_info();
+            if known.contains::<ReflectMessage>() {
+                ears.watch_queue(world, &registry, info);
+            }
             if let Some(event) = known.data::<ReflectEvent>() {
-                ears.observed.push(info.type_id());
-                world.spawn(event.create_observer(Box::new(move |event, _| {
-                    let sent = Sent { info, value: copy(event.as_partial_reflect()) };
-                    events.lock().unwrap_or_else(PoisonError::into_inner).push(sent);
-                })));
+                let caught = Arc::clone(&ears.caught);
+                let observer = event.create_observer(Box::new(move |event, _| {
+                    lock(&caught).sent.push(Sent { info, value: copy(event.as_partial_reflect()) });
+                }));
+                ears.observed.push((info.type_id(), spawn_hidden(world, observer)));
             }
         }
         Some(ears)
     }
 
+    /// A queue is read on each frame, and also just before the game replaces it.
+    fn watch_queue(
+        &self,
+        world: &mut World,
+        registry: &TypeRegistry,
+        info: &'static TypeInfo,
+    ) -> Option<Entity> {
+        let (caught, index) = (Arc::clone(&self.caught), lock(&self.caught).queues.len());
+        lock(&caught).queues.push((info, 0));
+        let queue = registry.get_with_type_path(&names::MESSAGE_QUEUE.0.replace('*', info.type_path()))?;
+        let (component, reflect) =
+            (world.components().get_id(queue.type_id())?, queue.data::<ReflectFromPtr>()?.clone());
+        let read_out = move |discard: version::OnDiscard, world: DeferredWorld| {
+            let Some(old) = world.get_entity(discard.entity).ok().and_then(|it| it.get_by_id(component).ok())
+            else {
+                return;
+            };
+            let mut caught = lock(&caught);
+            // SAFETY: `reflect` and `component` are both those of the queue's type.
+            caught.read(index, unsafe { version::as_reflect(&reflect, old) }.as_partial_reflect());
+            caught.queues[index].1 = 0;
+        };
+        Some(spawn_hidden(world, Observer::new(read_out).with_component(component)))
+    }
+
     /// The type of this name, if all of it is heard.
     pub(super) fn hears(
         &self,
+        world: &World,
         registry: &TypeRegistry,
         catalog: &Catalog,
         name: &str,
@@ -68,14 +132,20 @@ impl Ears {
         let info = known.type_info();
         let unplayable =
             |reason: String, remedy: String| Err(Problem::Unplayable { reason, remedy: Some(remedy) });
+        let has_queue = lock(&self.caught).queues.iter().any(|(heard, _)| heard.type_id() == info.type_id());
+        let observer = self.observed.iter().find(|(heard, _)| *heard == info.type_id()).map(|(_, it)| *it);
         match queue_of(catalog, info).filter(|_| known.contains::<ReflectMessage>()) {
             // Bevy's reflection can write to a queue whose own type is not registered, but not read it.
             Some(key) if !catalog[key].reflected => unplayable(
                 format!("the queue of the message {name} is not reflected, so it cannot be read"),
                 format!("add this to the game:\n    app.register_type::<Messages<{name}>>();"),
             ),
-            Some(_) if self.queues.iter().any(|(heard, _)| heard.type_id() == info.type_id()) => Ok(info),
-            None if self.observed.contains(&info.type_id()) => Ok(info),
+            Some(_) if has_queue => Ok(info),
+            None if observer.is_some_and(|it| world.get_entity(it).is_ok()) => Ok(info),
+            None if observer.is_some() => unplayable(
+                format!("the game has despawned the observer by which Retake hears {name}"),
+                "leave entities that have `Disabled` and `Observer` as they are".to_owned(),
+            ),
             None if known.contains::<ReflectMessage>() => unplayable(
                 format!("the game has not added the message {name}"),
                 format!("app.add_message::<{name}>();"),
@@ -88,18 +158,14 @@ impl Ears {
     }
 
     /// All since the last call.
-    pub(super) fn take(&mut self, stage: &dyn Values) -> Vec<Sent> {
-        let mut sent = std::mem::take(&mut *self.events.lock().unwrap_or_else(PoisonError::into_inner));
-        for (info, read) in &mut self.queues {
-            let queue = queue_of(stage.catalog(), info).and_then(|key| stage.value(None, key));
-            let Some((count, waiting)) = queue.and_then(contents) else { continue };
-            let first_waiting = count.saturating_sub(waiting.len());
-            let value = |number: usize| copy(waiting[number.checked_sub(first_waiting)?]);
-            sent.extend(
-                (std::mem::replace(read, count)..count).map(|number| Sent { info, value: value(number) }),
-            );
+    pub(super) fn take(&self, stage: &dyn Values) -> Vec<Sent> {
+        let mut caught = lock(&self.caught);
+        for index in 0..caught.queues.len() {
+            let queue =
+                queue_of(stage.catalog(), caught.queues[index].0).and_then(|key| stage.value(None, key));
+            queue.into_iter().for_each(|queue| caught.read(index, queue));
         }
-        sent
+        std::mem::take(&mut caught.sent)
     }
 }
 

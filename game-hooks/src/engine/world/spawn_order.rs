@@ -12,16 +12,19 @@ struct SpawnOrder {
 
 pub(crate) fn watch(world: &mut World) {
     fn watch_for<C: Component>(world: &mut World) {
-        world.add_observer(|add: crate::engine::compat::version::OnAdd<C>, mut order: ResMut<SpawnOrder>| {
-            let (index, count) = (add.entity.index_u32() as usize, order.count);
-            if order.by_index.len() <= index {
-                order.by_index.resize(index + 1, (Entity::PLACEHOLDER, 0));
-            }
-            if order.by_index[index].0 != add.entity {
-                order.by_index[index] = (add.entity, count);
-                order.count += 1;
-            }
-        });
+        super::hearing::spawn_hidden(
+            world,
+            Observer::new(|add: crate::engine::compat::version::OnAdd<C>, mut order: ResMut<SpawnOrder>| {
+                let (index, count) = (add.entity.index_u32() as usize, order.count);
+                if order.by_index.len() <= index {
+                    order.by_index.resize(index + 1, (Entity::PLACEHOLDER, 0));
+                }
+                if order.by_index[index].0 != add.entity {
+                    order.by_index[index] = (add.entity, count);
+                    order.count += 1;
+                }
+            }),
+        );
     }
     world.init_resource::<SpawnOrder>();
     watch_for::<Name>(world);

@@ -38,6 +38,9 @@ pub(crate) struct Effects {
     /// Only for a replay that checks messages.
     pub(crate) ears: Option<Ears>,
     pub(crate) generator: ThreadGenerator,
+    /// Listed once, if a check of a sound needs them.
+    #[cfg(all(feature = "audio", not(web)))]
+    pub(crate) asset_files: std::cell::OnceCell<Option<Vec<String>>>,
     #[cfg(feature = "render")]
     pub(crate) renderer: Option<crate::engine::render::Renderer>,
 }

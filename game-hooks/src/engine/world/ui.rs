@@ -3,19 +3,20 @@
 mod canvases;
 mod hits;
 mod listeners;
+pub(in crate::engine) mod roles;
 mod route;
 mod sight;
 mod target;
 mod views;
 pub(in crate::engine) mod widgets;
 
-use bevy::a11y::AccessibilityNode;
 use bevy::ecs::component::ComponentId;
 use bevy::prelude::*;
 use bevy::text::EditableText;
 
 pub(super) use self::canvases::material;
 pub(super) use self::listeners::{Listeners, disabled_by};
+pub(super) use self::roles::{is_control, label, role};
 pub(super) use self::sight::out_of_view;
 pub(super) use self::target::EntityTarget;
 #[cfg(feature = "render")]
@@ -68,34 +69,14 @@ pub(super) fn sprite_size(world: &World, sprite: &Sprite) -> Option<Vec2> {
     })
 }
 
-/// By AccessKit's name.
-pub(super) fn role(world: &World, entity: Entity) -> Option<String> {
-    match world.get::<AccessibilityNode>(entity).map(|node| format!("{:?}", node.role())) {
-        Some(role) if role != "Unknown" => Some(role),
-        // Bevy gives no role to its text fields, nor to a node that is made a button by `Interaction` alone.
-        _ if world.get::<EditableText>(entity).is_some() => Some("TextInput".to_owned()),
-        _ => crate::engine::compat::version::has_interaction(world, entity).then(|| "Button".to_owned()),
-    }
-}
-
-/// Whether a widget with this role is there to be clicked.
-pub(super) fn is_control(role: &str) -> bool {
-    let kinds =
-        ["Button", "CheckBox", "ComboBox", "Input", "Link", "MenuItem", "Option", "Slider", "Switch", "Tab"];
-    kinds.iter().any(|kind| role.ends_with(kind)) || role.starts_with("MenuItem")
-}
-
-/// Bevy copies a button's text to its label only once, so the label counts only where no such text is.
-pub(super) fn label(world: &World, entity: Entity) -> Option<String> {
-    let label = world.get::<AccessibilityNode>(entity)?.label()?;
-    let has_text = |part: Entity| world.get::<Text>(part).is_some();
-    (!family(world, entity).into_iter().any(has_text)).then(|| label.to_owned())
-}
-
 /// The entity and all its descendants.
 fn family(world: &World, entity: Entity) -> Vec<Entity> {
-    let children = world.get::<Children>(entity).into_iter().flatten();
-    std::iter::once(entity).chain(children.flat_map(|&child| family(world, child))).collect()
+    let (mut family, mut pending) = (Vec::new(), vec![entity]);
+    while let Some(member) = pending.pop() {
+        family.push(member);
+        pending.extend(world.get::<Children>(member).into_iter().flatten().rev());
+    }
+    family
 }
 
 fn is_within(world: &World, entity: Entity, ancestor: Entity) -> bool {

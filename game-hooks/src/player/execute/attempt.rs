@@ -10,15 +10,16 @@ use super::{Active, Execution, PlayerState, lasting};
 use crate::catalog::Version;
 use crate::find::{self, HiddenText};
 use crate::player::error::EventError;
+use crate::player::exit::Departure;
 use crate::player::input::device_input;
 use crate::player::monitor::{Monitor, Task};
 use crate::player::pointer::{Hand, Pointing};
-use crate::player::signals;
 use crate::player::subject::{Measure, Reader};
 use crate::player::timeline::{DueEvent, Progress};
 use crate::stage::ObjectId;
 use crate::state::history::Sampler;
 use crate::state::snapshot;
+use crate::value::leaf::Number;
 use crate::value::parse::bad_value;
 
 impl Execution<'_> {
@@ -30,7 +31,17 @@ impl Execution<'_> {
     ) -> Result<Progress, EventError> {
         let age = self.frame - due.started;
         let state = &mut *self.state;
+        let is_foreseen = state.departure == Departure::Foreseen;
         match &due.event.action {
+            Action::Set { .. } | Action::Send { .. } | Action::Call(_) | Action::Screenshot(_)
+                if is_foreseen =>
+            {
+                return Err(Problem::Unplayable {
+                    reason: "the game ended its process before this event was played".to_owned(),
+                    remedy: Some("put it above the input that makes the game quit".to_owned()),
+                }
+                .into());
+            }
             device_input!() => {
                 let pressing =
                     active.pressing.as_mut().expect("`Pressing::begin` takes every device's input");
@@ -67,9 +78,8 @@ impl Execution<'_> {
                 return Ok(Progress::Running);
             }
             Action::CheckSignal(check) => {
-                state.heard.check(self.stage, check, &mut active.search, &mut state.checker.patterns)?;
-                let doubt = signals::unknown_sound(self.stage, check, &active.search);
-                doubt.into_iter().for_each(|doubt| state.results.doubt(due.site(), doubt));
+                state.heard.check(self.stage, check, &mut active.searched, &mut state.checker.patterns)?;
+                state.heard.note_held(check, || due.site());
             }
             Action::Call(call) => {
                 let outcome = self.stage.call(&call.name, &call.ron);
@@ -129,8 +139,17 @@ impl Execution<'_> {
             Action::Watch { name, subject } => {
                 return Ok(self.start_monitor(due, Task::watch(name.as_deref(), subject)));
             }
+            Action::CheckLog(check) if is_foreseen && check.exists && state.last_words.awaits_a_line() => {
+                state.last_words.add(due.site(), check, self.frame);
+            }
             Action::CheckLog(check) => {
-                state.game_log.check(check, &mut active.lines_read, &mut state.checker.patterns)?;
+                let outcome = state.game_log.check(check, &mut active.searched, &mut state.checker.patterns);
+                // The Update that ends the process may yet log the line.
+                if is_foreseen && outcome.is_ok() != check.exists {
+                    state.last_words.add(due.site(), check, self.frame);
+                } else {
+                    outcome?;
+                }
             }
             Action::CheckExit { code, message, .. } => {
                 let running = || {
@@ -139,25 +158,21 @@ impl Execution<'_> {
                         "it is still running".to_owned(),
                     )
                 };
-                let seen = Some(self.quit.ok_or_else(running)?);
+                let quit = self.quit.ok_or_else(running)?;
                 // The harness compares only one, so a wrong one must not give way to a right one.
-                if self.state.exit.as_ref().is_none_or(|earlier| Some(earlier.code) == seen) {
-                    self.state.exit =
+                if state.exit.as_ref().is_none_or(|earlier| earlier.code == quit) {
+                    let seen = (state.departure == Departure::Orderly || *code != quit).then_some(quit);
+                    state.exit =
                         Some(ExpectedExit { site: due.site(), code: *code, seen, message: message.clone() });
                 }
             }
-            Action::Remember { name, subject } => match Reader::new(subject)?.measure(self.stage)? {
-                Measure::Number(number) => {
-                    state.checker.remembered.insert(name.clone(), number);
-                    state
-                        .results
-                        .outbox
-                        .extend(state.is_followed.then(|| Report::Remembered(name.clone(), number.into())));
-                }
-                Measure::Other(text) => {
-                    return Err(bad_value(&text, "number", "only a number can be remembered").into());
-                }
-            },
+            Action::Remember { name, subject } => {
+                let number = self.number_of(subject, due)?;
+                self.state.checker.remembered.insert(name.clone(), number);
+                let handed_on =
+                    self.state.is_followed.then(|| Report::Remembered(name.clone(), number.into()));
+                self.state.results.outbox.extend(handed_on);
+            }
             Action::Set { subject, value } => {
                 match Reader::new(subject)?.set(self.stage, value) {
                     // A sub-state exists only once the state above it, set just before, has been entered.
@@ -201,6 +216,25 @@ impl Execution<'_> {
         }
         self.state.results.checks += u64::from(due.event.action.is_check());
         Ok(Progress::Ended)
+    }
+
+    fn number_of(&mut self, subject: &Subject, due: &DueEvent<'_>) -> Result<Number, EventError> {
+        match (Reader::new(subject)?.measure(self.stage), subject) {
+            (Ok(Measure::Number(number)), _) => Ok(number),
+            (Ok(Measure::Other(text)), _) => {
+                Err(bad_value(&text, "number", "only a number can be remembered").into())
+            }
+            // No object has a type that the game has yet to use.
+            (Err(error), Subject::Object(locator))
+                if matches!(*error.problem, Problem::UnknownType { .. }) =>
+            {
+                for name in &locator.with {
+                    self.state.results.assume(&due.site(), TypeRole::Component, name.clone());
+                }
+                Ok(Number::Int(0))
+            }
+            (Err(error), _) => Err(error),
+        }
     }
 
     fn point(

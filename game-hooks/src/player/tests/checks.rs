@@ -261,7 +261,8 @@ fn always_passes_over_a_missing_subject_but_needs_it_once() {
     let always =
         |attributes: &str| said(&format!(r#"<Check {attributes} duration="always"/><Wait duration="5"/>"#));
     for (attributes, expected) in [
-        (r#"tag="Ghost" count="1""#, "pass"),
+        (r#"tag="Ghost" count="1""#, "count 1 | count 0"),
+        (r#"tag="Ghost" count-max="1""#, "pass"),
         (r#"tag="Ghost" count="2""#, "count 2 | count 1"),
         (r#"tag="Lamp" count-max="3""#, "count at most 3 | count 4"),
         (r#"tag="Ghots" count="1""#, "NotFound"),

@@ -72,3 +72,11 @@ fn a_missing_line_is_told_with_what_came_instead() {
     assert_eq!(Vec::from_iter(recent.iter().map(|line| line.frame)), [2, 3]);
     assert_eq!(earlier.map(|line| line.frame), Some(0));
 }
+
+#[test]
+fn a_line_that_must_be_absent_counts_in_any_spelling() {
+    let absent =
+        |words: &str| outcome(&format!(r#"<CheckLog frame="4" contains="{words}" exists="false"/>"#));
+    assert!(matches!(absent("Three!"), Err(Problem::LogForbidden { .. })));
+    assert_eq!(absent("Thre"), Ok(4));
+}

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use retake_format::model::{Check, Condition, Event, Start, Subject};
 
 use super::*;
-use crate::state::dump;
+use crate::state::dump::{self, Detail};
 
 #[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Good {

@@ -6,10 +6,11 @@ use std::rc::Rc;
 
 use retake_format::baseline::{Kind, Target, unnumbered};
 use retake_format::model::TagPart;
+use retake_format::protocol::Problem;
 
 use super::choice::Choice;
 use crate::stage::{ObjectId, Stage};
-use crate::state::roots;
+use crate::state::{PathBudget, roots};
 
 /// The most objects whose tags differ only in their numbers, before they count as one kind.
 const FEW_NUMBERED: usize = 32;
@@ -19,6 +20,8 @@ pub(super) struct Census {
     groups: Vec<Group>,
     /// Each object's group, and its index in that.
     members: HashMap<ObjectId, (usize, usize)>,
+    /// Why it has stopped before the last object.
+    pub(super) excess: Option<Problem>,
 }
 
 /// The objects of one kind.
@@ -38,9 +41,10 @@ impl Census {
     pub(super) fn take(stage: &dyn Stage, choice: &Choice) -> Self {
         let (mut census, families) = (Self::default(), families(stage));
         let mut by_kind: HashMap<(Rc<str>, Option<Vec<&str>>), usize> = HashMap::new();
+        let mut budget = PathBudget::default();
         let mut pending =
             Vec::from_iter(roots(stage).into_iter().rev().map(|root| (root, Rc::<str>::from(""))));
-        while let Some((object, within)) = pending.pop() {
+        while let Some((object, within)) = pending.pop().filter(|_| census.excess.is_none()) {
             let keys = stage.components(object);
             if keys.iter().any(|&key| choice.excludes_object(key)) || census.members.contains_key(&object) {
                 continue;
@@ -68,6 +72,9 @@ impl Census {
                 });
                 census.groups.len() - 1
             });
+            if census.groups[group].objects.is_empty() {
+                census.excess = budget.spend(census.groups[group].kind.tags()).err();
+            }
             census.members.insert(object, (group, census.groups[group].objects.len()));
             census.groups[group].objects.push(object);
         }

@@ -10,6 +10,7 @@ use crate::catalog::{Catalog, Dependencies, TypeKey};
 use crate::find::TELLING;
 use crate::state::snapshot;
 
+#[derive(Clone)]
 pub(super) struct Choice {
     baseline: Baseline,
     dependencies: Dependencies,
@@ -17,6 +18,7 @@ pub(super) struct Choice {
     known: Vec<Option<Treatment>>,
 }
 
+#[derive(Clone)]
 struct Treatment {
     /// As it was when the type was first met, so that one history has one name for it.
     name: String,

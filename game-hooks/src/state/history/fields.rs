@@ -11,12 +11,14 @@ pub(super) struct NodeId(u32);
 
 pub(super) type FieldId = (NodeId, Aspect);
 
+#[derive(Clone)]
 pub(super) struct Fields {
     nodes: Vec<Node>,
     types: BTreeMap<Box<str>, NodeId>,
     excluded: Vec<String>,
 }
 
+#[derive(Clone)]
 struct Node {
     field: Field,
     is_excluded: bool,

@@ -88,6 +88,7 @@ impl Checks {
                 _ => return Err(refuse("a strip for --always or --until can hold only <Check>")),
             };
             let check = match purpose {
+                _ if check.cannot_fail() => return Err(refuse("any number of matches meets this check")),
                 Purpose::Always if check.asks_only_for_existence() => {
                     return Err(refuse(
                         "--always passes over a missing subject, so this check could not fail",
@@ -135,7 +136,7 @@ impl Checks {
         })
     }
 
-    /// A warning for each check of `--always` that is not among these.
+    /// An error for each check of `--always` that is not among these.
     pub(super) fn unapplied(&self, applied: &BTreeSet<Place>) -> impl Iterator<Item = String> {
         self.of(Purpose::Always).filter(|(number, _)| !applied.contains(number)).map(|(number, check)| {
             let location = self.location(self.all[number.column as usize].1);

@@ -13,7 +13,7 @@ use super::Session;
 use crate::error::Error;
 use crate::explore::{Finding, Log, Symptom, Witness, event_at};
 use crate::outcome::{Case, Fault, TestContext};
-use crate::search::{self, Attempt, Cause, Searcher, Stop};
+use crate::search::{self, Attempt, Cause, Limits, Searcher, Stop};
 use crate::shrink::{self, Shrunk};
 use crate::text::{self, path_argument, show_path};
 use crate::{report, verdict};
@@ -82,6 +82,7 @@ pub(super) fn prove_all<'l>(session: &Session, log: &'l Log) -> Result<Vec<Verdi
     let mut prover = Prover {
         session,
         short_stall: log.stall(session.args.hang_after),
+        limits: session.shrink_limits(log.findings.all.len()),
         shrinks: true,
         ending: Cell::default(),
     };
@@ -119,6 +120,7 @@ struct Prover<'s> {
     session: &'s Session,
     /// The time that a frame gets while a hang is shrunk.
     short_stall: Duration,
+    limits: Limits,
     /// False after Ctrl-C.
     shrinks: bool,
     /// That of the last replay that was played whole.
@@ -169,13 +171,13 @@ fn replay_of(symptom: &Symptom, witness: &Witness, quits: bool) -> Replay {
 impl Prover<'_> {
     /// The suite's `fail-on-log` is left out, so that the replay's own check is what fails.
     fn play(&self, game: usize, replay: &Replay) -> Result<Attempt, Error> {
-        let limits = self.session.shrink_limits();
+        let limits = &self.limits;
         let launch = |replay: &Replay| {
             let mut launch = self.session.launch(game, replay);
             launch.request_mut().fail_on_log = None;
             launch
         };
-        let attempt = Searcher::new(&launch, &limits).play_fresh(replay)?;
+        let attempt = Searcher::new(&launch, limits).play_fresh(replay)?;
         self.ending.set(ending(&attempt));
         Ok(attempt)
     }
@@ -278,14 +280,14 @@ impl Prover<'_> {
         replay: &Replay,
         first: &Attempt,
     ) -> Result<Option<Replay>, Error> {
-        let (limits, seeks_hang) = (self.session.shrink_limits(), matches!(symptom, Symptom::Hang { .. }));
+        let (limits, seeks_hang) = (&self.limits, matches!(symptom, Symptom::Hang { .. }));
         let launch = |replay: &Replay| {
             let mut launch = self.session.launch(game, replay);
             launch.request_mut().fail_on_log = None;
             launch.stall = if seeks_hang { self.short_stall } else { launch.stall };
             launch
         };
-        let mut searcher = Searcher::new(&launch, &limits);
+        let mut searcher = Searcher::new(&launch, limits);
         searcher.seeks_hang = seeks_hang;
         let Some(Shrunk { smallest, effort, .. }) = shrink::shrink_and_prove(&mut searcher, replay, first)?
         else {

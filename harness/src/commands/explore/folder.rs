@@ -6,12 +6,13 @@ use std::{fs, io};
 use retake_format::model::Replay;
 use walkdir::WalkDir;
 
-use crate::commands::convert::ReplayFile;
+use crate::commands::replay_file::ReplayFile;
 use crate::discover::DiscoverError;
 use crate::error::Error;
 use crate::explore::ARCHIVE_FILE;
+use crate::files::{WriteError, replace_file};
+use crate::paths;
 use crate::text::show_path;
-use crate::{paths, report};
 
 const PAGE: &str = "index.html";
 /// Is in every page that this command writes.
@@ -25,7 +26,7 @@ impl Folder {
     pub(super) fn claim(path: &Path) -> Result<Self, Error> {
         let folder = Self(paths::absolute(path));
         let probe = fs::create_dir_all(&folder.0).and_then(|()| tempfile::tempfile_in(&folder.0));
-        probe.map_err(|source| Error::Write { path: folder.0.clone(), source })?;
+        probe.map_err(WriteError::at(&folder.0))?;
         let page = folder.0.join(PAGE);
         match fs::read_to_string(&page) {
             Ok(text) if text.contains(PAGE_MARK) => Ok(folder),
@@ -43,8 +44,7 @@ impl Folder {
 
     pub(super) fn write_page(&self, html: &str) -> Result<PathBuf, Error> {
         let path = self.0.join(PAGE);
-        report::replace_file(&path, html.as_bytes())
-            .map_err(|source| Error::Write { path: path.clone(), source })?;
+        replace_file(&path, html.as_bytes()).map_err(WriteError::at(&path))?;
         Ok(path)
     }
 
@@ -72,7 +72,7 @@ impl Folder {
                     return Ok(path);
                 }
                 Err(Error::Exists(_)) => {}
-                written => return written.map(|_| path),
+                written => return written.map(|()| path),
             }
         }
         unreachable!("the names never run out")

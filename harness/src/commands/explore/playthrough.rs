@@ -20,7 +20,7 @@ pub(super) fn write(session: &Session, log: &Log) -> Result<Playthrough, Error> 
         return Ok(Err("no way was found to make the checks hold".to_owned()));
     };
     let (start, wanted) = (arrival.route.start(), session.checks.brief().until);
-    let (game, limits) = (start.game.unwrap_or(0), session.shrink_limits());
+    let (game, limits) = (start.game.unwrap_or(0), session.shrink_limits(1));
     let mut way = arrival.to_replay(1);
     search::number_events(&mut way);
 

@@ -7,7 +7,8 @@ use gif::{Frame, Repeat};
 use retake_format::protocol::Picture;
 
 use super::{Encoder, Pace};
-use crate::report::Replacement;
+use crate::files::Replacement;
+use crate::paths;
 
 /// The most pictures in a second. A GIF counts in hundredths.
 pub(super) const RATE: u32 = 20;
@@ -34,7 +35,7 @@ impl Gif {
     pub(super) fn new(path: &Path, pace: Pace) -> io::Result<Self> {
         Ok(Self {
             pace,
-            file: Some(Replacement::of(path)?),
+            file: Some(Replacement::of(&paths::real(path))?),
             encoder: None,
             previous: None,
             pending: None,

@@ -9,7 +9,8 @@ use retake_format::protocol::Picture;
 use tempfile::TempDir;
 
 use super::{Encoder, Pace};
-use crate::report::Replacement;
+use crate::files::Replacement;
+use crate::paths;
 use crate::text::sanitize;
 
 /// The most pictures in a second.
@@ -29,7 +30,8 @@ pub(super) struct Mp4 {
 
 impl Mp4 {
     pub(super) fn new(ffmpeg: PathBuf, path: &Path, pace: Pace) -> io::Result<Self> {
-        let (file, folder, complaints) = (Replacement::of(path)?, TempDir::new()?, tempfile::tempfile()?);
+        let (file, folder, complaints) =
+            (Replacement::of(&paths::real(path))?, TempDir::new()?, tempfile::tempfile()?);
         Ok(Self { ffmpeg, pace, file, folder, complaints, process: None })
     }
 

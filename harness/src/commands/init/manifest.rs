@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use cargo_metadata::DependencyKind::{self, Development, Normal};
-use cargo_metadata::Package;
+use cargo_metadata::{Dependency, Package};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, value};
 
 use super::origin::{HARNESS, HOOKS};
@@ -66,9 +66,20 @@ pub(super) fn add_retake(
         ));
     }
     if !has(HARNESS, &[Normal, Development]) {
-        dependencies.push(("dev-dependencies", HARNESS, origin.dependency(HARNESS)?));
+        // Cargo still reads the old spelling, but only where the new one is missing.
+        let is_old = manifest.contains_key("dev_dependencies") && !manifest.contains_key("dev-dependencies");
+        dependencies.push((
+            if is_old { "dev_dependencies" } else { "dev-dependencies" },
+            HARNESS,
+            origin.dependency(HARNESS)?,
+        ));
     }
     for (section, name, dependency) in dependencies {
+        let is_namesake =
+            |known: &&Dependency| known.name != name && crate_name(known) == name.replace('-', "_");
+        if let Some(known) = package.dependencies.iter().find(is_namesake) {
+            return Err(InitError::NameTaken { key: name.to_owned(), package: known.name.clone() });
+        }
         let platform = features
             .key
             .as_deref()
@@ -85,6 +96,19 @@ pub(super) fn add_retake(
     }
     add_test_target(manifest, &features.to_build)
         .ok_or_else(|| unfit("`test` is not written as [[test]] tables".into()))
+}
+
+fn crate_name(dependency: &Dependency) -> String {
+    dependency.rename.as_ref().unwrap_or(&dependency.name).replace('-', "_")
+}
+
+/// What the package's code calls the harness.
+pub(super) fn harness_crate(package: &Package) -> String {
+    package
+        .dependencies
+        .iter()
+        .find(|known| known.name == HARNESS)
+        .map_or_else(|| HARNESS.to_owned(), crate_name)
 }
 
 /// The `[target.…]` table that has the dependency `key`, if no other table has.

@@ -65,7 +65,7 @@ impl Offer {
 /// Writes what the profile on disk lacks for this graph.
 pub(super) fn complete(graph: &CrateGraph, engine: &Engine, workspace: &Workspace) -> Result<(), Error> {
     let Some(profile) = FastProfile::of(graph, engine) else { return Ok(()) };
-    adding(&profile, Changes::new(), workspace)?.iter().try_for_each(|(path, text)| super::write(path, text))
+    super::write(&adding(&profile, Changes::new(), workspace)?, workspace)
 }
 
 fn adding(profile: &FastProfile, mut changes: Changes, workspace: &Workspace) -> Result<Changes, InitError> {

@@ -58,9 +58,12 @@ impl FastProfile {
                 table_in(packages, DEPENDENCIES, false)?.insert(key, setting.clone());
             }
         }
+        let specs = Vec::from_iter(packages.iter().map(|(spec, _)| spec.to_owned()));
         for (name, &level) in &self.levels {
-            if !is_set(name, LEVEL) && level > if is_member(name) { of_members } else { of_dependencies } {
-                table_in(packages, name, true)?.insert(LEVEL, value(level));
+            // Cargo refuses two tables for one package.
+            let spec = specs.iter().find(|spec| package_named_by(spec) == name).unwrap_or(name);
+            if !is_set(spec, LEVEL) && level > if is_member(name) { of_members } else { of_dependencies } {
+                table_in(packages, spec, true)?.insert(LEVEL, value(level));
             }
         }
         Some(())
@@ -79,6 +82,14 @@ fn beside_the_engine<'a>(graph: &'a CrateGraph, engine: &Engine) -> BTreeSet<&'a
         found.extend(Vec::from_iter(used.filter(|it| is_outside(it))));
     }
     found
+}
+
+/// The name in `game`, `game@0.1.0`, `game:0.1.0`, `URL#game@0.1.0`, `URL/game#0.1.0` or `URL/game`.
+fn package_named_by(spec: &str) -> &str {
+    let last = spec.rsplit('/').next().unwrap_or(spec);
+    let (folder, fragment) = last.split_once('#').unwrap_or((last, ""));
+    let named = if fragment.starts_with(|it: char| !it.is_ascii_digit()) { fragment } else { folder };
+    named.split(['@', ':', '?']).next().unwrap_or(named)
 }
 
 /// The levels for size, `"s"` and `"z"`, optimise too.

@@ -13,23 +13,27 @@ use crate::{golden, verdict};
 const WRITTEN_OUT: &str = "written out with other times, since the strip fails and others may include it";
 const MOST_LINES: usize = 12;
 
-/// `game` is what [`in_game`] has found.
-pub(super) fn tell(single: &SingleReplay, game: &[Fault], repaired: &Replay, effort: Option<Effort>) {
+/// `game` is what [`in_game`] has found, and `accepted` what changes in its baselines.
+pub(super) fn tell(
+    single: &SingleReplay,
+    game: &[Fault],
+    repaired: &Replay,
+    accepted: &[String],
+    effort: Option<Effort>,
+) {
     let effort = effort.map(|effort| format!(", after {effort}")).unwrap_or_default();
     say!("repaired {}{effort}", single.case.name);
     game.iter().for_each(|fault| say!("  in the game: {}", fault.brief()));
     let lines = in_file(&single.loaded.replay, repaired);
     lines.iter().take(MOST_LINES).for_each(|line| say!("  in the file: {line}"));
     match lines.len() {
-        0 => say!("  in the file: nothing, since its checks still hold"),
+        0 => say!("  in the file: nothing, since it follows a file that was retimed"),
         many if many > MOST_LINES => {
             say!("  in the file: {}", count((many - MOST_LINES) as u64, "more change"))
         }
         _ => {}
     }
-    if repaired.events().any(|event| matches!(event.action, Action::Baseline(_))) {
-        say!("  its baseline is blessed");
-    }
+    accepted.iter().for_each(|change| say!("  in the baseline: {}", sanitize(change)));
     say!("");
 }
 

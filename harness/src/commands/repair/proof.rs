@@ -1,98 +1,57 @@
 //! Proving a repair in new processes, from the very bytes that are then written.
 
-use std::fs;
-use std::io::{self, Write};
+use retake_format::baseline::History;
+use retake_format::model::{Baseline, Replay};
+use retake_format::protocol::Capture;
 
-use retake_format::model::Replay;
-use retake_format::protocol::{Capture, Samples};
-use retake_format::source::LoadedReplay;
-
+use crate::baseline::Comparison;
 use crate::commands::SingleReplay;
 use crate::error::Error;
-use crate::launch::Playback;
-use crate::outcome::{Fault, TestContext};
+use crate::files::{Changes, WriteError};
+use crate::golden::{self, Objection};
+use crate::proof::Prover;
 use crate::search::Searcher;
-use crate::{golden, report};
 
 pub(super) enum Proved {
-    Holds(Proof),
-    GoldensDiffer(Vec<Fault>),
+    /// With a line for each field of its baselines that is to change.
+    Holds(Changes, Vec<String>),
+    Fails(Objection),
+    /// It does not even pass by itself.
     Not,
 }
 
-pub(super) struct Proof {
-    /// `None` if the file stays as it is.
-    content: Option<Vec<u8>>,
-    baselines: Vec<Samples>,
-}
-
+/// `bytes` are those that the original was read from, and `recorded` its baselines.
 pub(super) fn prove(
     single: &SingleReplay,
+    bytes: &[u8],
+    recorded: &[(Baseline, History)],
     searcher: &Searcher<'_>,
-    replay: &Replay,
+    repaired: &Replay,
 ) -> Result<Proved, Error> {
-    let cannot_write = |source| Error::Write { path: single.case.path.clone(), source };
-    let content = (*replay != single.loaded.replay)
-        .then(|| rewritten(single, replay))
-        .transpose()
-        .map_err(cannot_write)?;
-    let loaded = match &content {
-        Some(content) => read_back(single, content).map_err(cannot_write)?,
-        None => single.loaded.clone(),
-    };
-    let [mut one, mut other] = searcher.play_all_fresh([&loaded.replay; 2])?;
-    let baselines = take_baselines(&mut one.playback);
-    if one.miss.is_some() || other.miss.is_some() || baselines != take_baselines(&mut other.playback) {
+    let (path, original) = (&single.case.path, &single.loaded.replay);
+    let (mut changes, mut accepted) = (Changes::default(), Vec::new());
+    if repaired != original {
+        let content =
+            retake_format::retime(bytes, original, repaired).map_err(|it| WriteError::new(path, it))?;
+        changes.edit(path, bytes.to_vec(), content);
+    }
+    let loaded = retake_format::load_drafted(path, changes.drafts()).map_err(Error::Invalid)?;
+    let attempt = searcher.play_fresh(&loaded.replay)?;
+    if attempt.miss.is_some() {
         return Ok(Proved::Not);
     }
-    let faults = golden::all_faults(TestContext { loaded: &loaded, ..single.context() }, &one.playback);
-    Ok(if faults.is_empty() {
-        Proved::Holds(Proof { content, baselines })
-    } else {
-        Proved::GoldensDiffer(faults)
-    })
-}
-
-fn take_baselines(playback: &mut Playback) -> Vec<Samples> {
-    let taken = playback.captures.extract_if(.., |(.., capture)| matches!(capture, Capture::Samples(_)));
-    taken
-        .filter_map(|(.., it)| if let Capture::Samples(samples) = it { Some(*samples) } else { None })
-        .collect()
-}
-
-fn rewritten(single: &SingleReplay, replay: &Replay) -> io::Result<Vec<u8>> {
-    let path = &single.case.path;
-    if path.metadata()?.permissions().readonly() {
-        return Err(io::ErrorKind::PermissionDenied.into());
+    for (.., capture) in &attempt.playback.captures {
+        let Capture::Samples(samples) = capture else { continue };
+        let old = recorded.iter().find(|(baseline, _)| baseline.name == samples.baseline.name);
+        let Some((settings, old)) = old.filter(|(_, old)| *old != samples.history) else { continue };
+        golden::add_baseline(&mut changes, path, samples)?;
+        let comparison = Comparison::new(old.clone(), samples.history.clone(), settings);
+        accepted.extend((!comparison.has_recorded_frames(false)).then(|| comparison.frames_text()));
+        accepted.extend(comparison.changes(usize::MAX).into_iter().chain(comparison.notes().iter().cloned()));
+        // The samples after the end of the shorter run are compared with nothing above.
+        accepted.extend(Comparison::of_ends(old, &samples.history, settings));
     }
-    // A search takes long enough for somebody to edit the file meanwhile.
-    let mut now = retake_format::load_replay(path).ok();
-    now.iter_mut().for_each(|now| crate::search::number_events(&mut now.replay));
-    if now.as_ref() != Some(&single.loaded) {
-        return Err(io::Error::other("it has changed since it was read"));
-    }
-    retake_format::retime(&fs::read(path)?, &single.loaded.replay, replay).map_err(io::Error::other)
-}
-
-/// From a file beside the replay, where its includes are found.
-fn read_back(single: &SingleReplay, content: &[u8]) -> io::Result<LoadedReplay> {
-    let path = &single.case.path;
-    let mut file = tempfile::Builder::new().prefix(".retake-").tempfile_in(path.parent().unwrap_or(path))?;
-    file.write_all(content)?;
-    let mut loaded = retake_format::load_replay(file.path())
-        .map_err(|invalid| io::Error::other(Error::Invalid(invalid).to_string()))?;
-    loaded.files[0].path.clone_from(path);
-    Ok(loaded)
-}
-
-impl Proof {
-    pub(super) fn write(&self, single: &SingleReplay) -> Result<(), Error> {
-        let path = &single.case.path;
-        if let Some(content) = &self.content {
-            report::replace_file(path, content)
-                .map_err(|source| Error::Write { path: path.clone(), source })?;
-        }
-        let written = self.baselines.iter().try_for_each(|samples| golden::write_baseline(path, samples));
-        written.map_err(|(path, source)| Error::Write { path, source })
-    }
+    changes.check()?;
+    let prover = Prover { require_gpu: true, ..single.prover(searcher.deadline()) };
+    Ok(prover.objection(&changes)?.map_or(Proved::Holds(changes, accepted), Proved::Fails))
 }

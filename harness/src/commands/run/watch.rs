@@ -34,9 +34,7 @@ pub(super) fn run(args: &Args, config: &RunConfig) -> Result<Status, Error> {
     report::discard(&config.folders.reports);
     let search = || args.search(&config.folders);
     let first = search()?;
-    first.warnings.iter().for_each(|warning| say_aside!("warning: {warning}"));
-    let game =
-        args.choice.locate_for(args.options.browser(), first.tests.iter().any(Test::needs_default_game))?;
+    let game = args.choice.locate_for(args.options.browser(), config.needs_default_game(&first.tests))?;
     interrupt::listen();
 
     let (sender, events) = mpsc::channel();

@@ -48,7 +48,7 @@ impl PausedGame {
             .wait(heard)
     }
 
-    /// Whether the game has started as it would for this replay.
+    /// Whether the game has started as it would with these events too.
     pub(super) fn is_prepared_for(&self, replay: &Replay) -> bool {
         needs(replay).is_subset(&self.prepared_for)
     }

@@ -3,25 +3,27 @@
 //! Whenever the game has played anything else, it is ended. It plays them again before the next line, so that a
 //! saved replay does what the shell did.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use retake_format::model::{Action, Event, Hold, Replay, Start, StripId};
+use retake_format::load_replay;
+use retake_format::model::{Action, Event, Hold, Start, StripId};
 use retake_format::protocol::{Capture, Command, Failure, Mode, Report};
 use retake_format::source::LoadedReplay;
-use retake_format::{load_replay, parse_replay, to_xml};
 
 use super::answer::{self, Answer};
 use super::game::{PausedGame, Standing};
-use crate::commands::convert::ReplayFile;
+use super::script::{Addition, Script};
 use crate::commands::inspect::filter::Filter;
 use crate::commands::inspect::{checks, tree};
-use crate::commands::{GameArgs, SingleReplay, lead_in};
+use crate::commands::replay_file::ReplayFile;
+use crate::commands::{GameArgs, Purpose, SingleReplay, lead_in};
 use crate::error::Error;
+use crate::files::{Changes, WriteError};
 use crate::launch::Ending;
 use crate::outcome::{Fault, TestContext};
 use crate::text::{command, count, path_argument, sanitize, show_path};
-use crate::{action, batch, golden, paths, report, verdict};
+use crate::{action, batch, golden, paths, verdict};
 
 /// How many of the game's log lines an answer has.
 const LOG_LINES: usize = 20;
@@ -29,12 +31,7 @@ const LOG_LINES: usize = 20;
 pub(super) struct Session {
     single: Arc<SingleReplay>,
     headed: bool,
-    /// What messages call the lines. Their includes start from its folder.
-    path: PathBuf,
-    /// The XML above the lines. It ends in an event that does nothing, since a replay must have one.
-    head: String,
-    /// Each with the frame on which it ended.
-    lines: Vec<(String, u64)>,
+    script: Script,
     first_frame: u64,
     /// How many of the lines are in a file.
     saved: usize,
@@ -52,46 +49,35 @@ impl Session {
     pub(super) fn open(start: &lead_in::Args, game: &GameArgs, headed: bool) -> Result<Self, Error> {
         let path = paths::here().join("shell");
         let loaded = start.lead_in(&path)?;
-        let mut head = loaded.replay.clone();
-        let action = Action::Wait { duration: 0 };
-        head.strips[0].push(Event {
-            place: Default::default(),
-            start: Start::After(0),
-            action,
-            children: None,
-        });
-        let head = to_xml(&head).trim_end().trim_end_matches("</Replay>").to_owned();
-        let single = Arc::new(SingleReplay::of(loaded, start.after.as_ref().unwrap_or(&path), game)?);
-        Ok(Self { single, headed, path, head, lines: Vec::new(), first_frame: 0, saved: 0, game: None })
+        let script = Script::new(path.clone(), &loaded.replay)?;
+        let single =
+            Arc::new(SingleReplay::of(loaded, start.after.as_ref().unwrap_or(&path), game, Purpose::Play)?);
+        Ok(Self { single, headed, script, first_frame: 0, saved: 0, game: None })
     }
 
     pub(super) fn frame(&self) -> u64 {
-        self.lines.last().map_or(self.first_frame, |(_, frame)| *frame)
+        self.script.lines.last().map_or(self.first_frame, |line| line.frame)
     }
 
     pub(super) fn unsaved(&self) -> Vec<&str> {
-        self.lines[self.saved..].iter().map(|(line, _)| line.as_str()).collect()
+        self.script.lines[self.saved..].iter().map(|line| line.text.as_str()).collect()
     }
 
-    /// The lines so far with `more` below them, and how many events of its root come before those of `more`.
-    fn load(&self, more: &str) -> Result<(LoadedReplay, usize), Error> {
-        let so_far = self.lines.iter().fold(self.head.clone(), |text, (line, _)| text + line + "\n");
-        let loaded =
-            parse_replay(&format!("{so_far}{more}\n</Replay>"), &self.path).map_err(Error::Invalid)?;
-        let last_line = so_far.lines().count() as u32;
-        let known = loaded.replay.strip(StripId::ROOT).partition_point(|event| event.place.line <= last_line);
-        Ok((loaded, known))
-    }
-
-    /// Gives the paused game a command, or else starts it on all of `loaded`.
-    fn round(&mut self, loaded: &LoadedReplay, command: Option<Command>) -> Result<Round, Error> {
+    /// Gives the paused game a command, or else starts it on the lines so far with `more` below them.
+    fn round(&mut self, more: &str, command: Option<Command>) -> Result<Round, Error> {
         let mut reports = Vec::new();
-        let game = self.game.take().filter(|game| game.is_prepared_for(&loaded.replay));
-        let standing = match game.zip(command) {
+        let standing = match self.game.take().zip(command) {
             Some((game, command)) => game.order(command, &mut reports)?,
-            None => PausedGame::start(&self.single, &loaded.replay, self.headed, &mut reports)?,
+            None => {
+                PausedGame::start(&self.single, &self.script.whole(more)?.replay, self.headed, &mut reports)?
+            }
         };
-        let context = TestContext { loaded, ..self.single.context() };
+        // Only a fault needs the whole text.
+        let has_fault = matches!(standing, Standing::Ended(_))
+            || reports.iter().any(|it| matches!(it, Report::Failure(_)));
+        let whole = has_fault.then(|| self.script.whole(more)).transpose()?;
+        let context =
+            TestContext { loaded: whole.as_ref().unwrap_or(&self.single.loaded), ..self.single.context() };
         let fault = |failure: &Failure| Fault::of_failure(context, failure, None);
         let mut answer = Answer::default();
         for report in &reports {
@@ -133,24 +119,25 @@ impl Session {
 
     /// Starts the game anew, and has it play the lines so far.
     pub(super) fn resume(&mut self) -> Result<Answer, Error> {
-        let Round { answer, frame, .. } = self.round(&self.load("")?.0, None)?;
-        if self.lines.is_empty() {
+        let Round { answer, frame, .. } = self.round("", None)?;
+        if self.script.lines.is_empty() {
             self.first_frame = frame;
         }
         Ok(answer)
     }
 
-    /// Plays elements below the lines so far. Gives them too, as a replay of their own.
-    fn attempt(&mut self, elements: &str) -> Result<(Round, Replay), Error> {
-        let (loaded, known) = self.load(elements)?;
-        let new = loaded.replay.excerpt(&loaded.replay.strip(StripId::ROOT)[known..]);
+    /// Plays elements below the lines so far.
+    fn attempt(&mut self, elements: &str) -> Result<(Round, Addition), Error> {
+        let addition = self.script.read(elements)?;
+        let new = &addition.replay;
         if new.strip(StripId::ROOT).iter().any(|event| matches!(event.start, Start::At(_))) {
             return Err(Error::Command(
                 "a line is played now, so it cannot have `frame`; use `delay`".into(),
             ));
         }
-        let command = (!new.restarts()).then(|| Command::Play(Box::new(new.clone())));
-        Ok((self.round(&loaded, command)?, new))
+        let goes_on = !new.restarts() && self.game.as_ref().is_some_and(|game| game.is_prepared_for(new));
+        let command = goes_on.then(|| Command::Play(Box::new(new.clone())));
+        Ok((self.round(elements, command)?, addition))
     }
 
     /// Undoes what the game has played beyond the lines. Without a window, that can wait until it is needed.
@@ -160,14 +147,15 @@ impl Session {
     }
 
     pub(super) fn play(&mut self, elements: &str) -> Result<Answer, Error> {
-        let (Round { mut answer, frame, .. }, new) = self.attempt(elements)?;
+        let (Round { mut answer, frame, .. }, addition) = self.attempt(elements)?;
+        let new = &addition.replay;
         if !answer.has_failed() {
             let has_golden = new.events().any(|event| action::golden(&event.action).is_some());
             answer.faults.extend(
                 has_golden
                     .then(|| Fault::warning("a golden is not compared here; save the replay, and bless it")),
             );
-            self.lines.push((elements.to_owned(), frame));
+            self.script.push(elements, addition, frame);
             return Ok(answer);
         }
         let only_looks = matches!(new.strip(StripId::ROOT), [Event { action: Action::Check(check), .. }] if check.hold == Hold::Frames(0));
@@ -179,12 +167,12 @@ impl Session {
     }
 
     pub(super) fn undo(&mut self) -> Result<Answer, Error> {
-        let Some((line, _)) = self.lines.pop() else {
+        let Some(line) = self.script.pop()? else {
             return Ok(Answer::refusal("there is no line to take back"));
         };
-        self.saved = self.saved.min(self.lines.len());
+        self.saved = self.saved.min(self.script.lines.len());
         self.rewind()?;
-        Ok(Answer::of_text(format!("took back {}; back at frame {}", sanitize(&line), self.frame())))
+        Ok(Answer::of_text(format!("took back {}; back at frame {}", sanitize(&line.text), self.frame())))
     }
 
     pub(super) fn look(&mut self, filter: &Filter, only_checks: bool) -> Result<Answer, Error> {
@@ -198,8 +186,7 @@ impl Session {
                 });
             }
         }
-        let (loaded, _) = self.load("")?;
-        let Round { answer, reports, frame } = self.round(&loaded, Some(Command::Look))?;
+        let Round { answer, reports, frame } = self.round("", Some(Command::Look))?;
         let Some(Report::State(state)) = reports.iter().find(|report| matches!(report, Report::State(_)))
         else {
             return Ok(answer);
@@ -213,7 +200,7 @@ impl Session {
     }
 
     pub(super) fn picture(&mut self, file: &Path, force: bool) -> Result<Answer, Error> {
-        let file = ReplayFile::claim(file, force)?;
+        let mut file = ReplayFile::claim(file, force)?;
         let (Round { answer, reports, frame }, _) =
             self.attempt(r#"<Screenshot name="picture of the shell"/>"#)?;
         // Nothing is drawn before the first Update, so on frame 0 that has been played.
@@ -231,14 +218,13 @@ impl Session {
                 Answer::refusal("no graphics adapter was found")
             });
         };
-        let png = golden::encode_picture(&picture).map_err(std::io::Error::other);
-        let written = png.and_then(|png| report::replace_file(&file.path, &png));
-        written.map_err(|source| Error::Write { path: file.path.clone(), source })?;
+        let png = golden::encode_picture(&picture).map_err(|error| WriteError::new(&file.path, error))?;
+        file.write_with(png, Changes::default())?;
         Ok(Answer::of_text(format!("wrote {}", show_path(&file.path))))
     }
 
     pub(super) fn save(&mut self, file: &Path, force: bool) -> Result<Answer, Error> {
-        let (LoadedReplay { mut replay, files }, _) = self.load("")?;
+        let LoadedReplay { mut replay, files } = self.script.whole("")?;
         replay.strips[0].remove(self.single.loaded.replay.strip(StripId::ROOT).len());
         if replay.strips[0].is_empty() {
             return Ok(Answer::refusal("no line has been played yet"));
@@ -253,14 +239,14 @@ impl Session {
         }
         for event in replay.strips.iter_mut().flatten().filter(|event| event.place.file == 0) {
             if let Action::Strip { include: Some(include), .. } = &mut event.action {
-                let included = self.path.with_file_name("").join(&include);
+                let included = self.script.path.with_file_name("").join(&include);
                 *include =
                     lead_in::include_path(file.folder(), &included.canonicalize().unwrap_or(included))?;
             }
         }
         file.write(&replay)?;
-        self.saved = self.lines.len();
-        let mut answer = self.prove(&file.path)?;
+        self.saved = self.script.lines.len();
+        let mut answer = self.prove(&load_replay(&file.path).map_err(Error::Invalid)?)?;
         let verdict =
             match (answer.has_failed(), replay.events().any(|it| action::golden(&it.action).is_some())) {
                 (true, _) => "it fails as a test".to_owned(),
@@ -274,14 +260,19 @@ impl Session {
         Ok(answer)
     }
 
+    /// Plays the lines as the test that they would be, unless saving them has done so.
+    pub(super) fn judge_unsaved(&mut self) -> Result<Answer, Error> {
+        self.game = None;
+        if self.unsaved().is_empty() { Ok(Answer::default()) } else { self.prove(&self.script.whole("")?) }
+    }
+
     /// Some mistakes show only at a replay's end, such as a type that never becomes known.
-    fn prove(&self, file: &Path) -> Result<Answer, Error> {
-        let loaded = load_replay(file).map_err(Error::Invalid)?;
+    fn prove(&self, loaded: &LoadedReplay) -> Result<Answer, Error> {
         let mut request = self.single.request_for(&loaded.replay, Mode::Test);
         // Nothing is written: this only keeps checksums that have no values yet from failing.
         request.bless = true;
         let playback = batch::play(self.single.launch(request))?.playback;
-        let context = TestContext { loaded: &loaded, ..self.single.context() };
+        let context = TestContext { loaded, ..self.single.context() };
         let mut faults = verdict::faults(context, &playback);
         let warnings = playback.summary.iter().flat_map(|summary| &summary.warnings);
         faults.extend(warnings.map(|(site, text)| context.locate(Fault::warning(text), site)));

@@ -108,7 +108,11 @@ impl Writer<'_> {
 }
 
 impl Archive {
-    pub(crate) fn save(&self, path: &Path) -> io::Result<()> {
+    /// `more_suspects` are routes to faults that it does not hold yet.
+    pub(in crate::explore) fn to_bytes<'r>(
+        &'r self,
+        more_suspects: impl Iterator<Item = &'r Route>,
+    ) -> io::Result<Vec<u8>> {
         let mut writer = Writer {
             starts: &self.starts,
             routes: Vec::new(),
@@ -131,7 +135,7 @@ impl Archive {
                     *visits,
                 )
             }));
-        let faults = self.suspects.iter().map(|route| writer.route(route)).collect();
+        let faults = self.suspects.iter().chain(more_suspects).map(|route| writer.route(route)).collect();
         let start = |start: &Arc<Start>| StoredStart {
             suite: start.suite.clone(),
             replay: to_xml(&start.tape.to_replay(&start.settings)),
@@ -147,7 +151,7 @@ impl Archive {
             faults,
             coverage: self.coverage.clone(),
         };
-        crate::report::replace_file(path, &serde_json::to_vec(&stored)?)
+        Ok(serde_json::to_vec(&stored)?)
     }
 
     /// Adds what a file holds. `game_of` gives the game that plays the starts of a suite.

@@ -99,7 +99,7 @@ fn tests_that_share_a_strip_bless_it_once_between_them() {
     assert!(
         replay
             .events()
-            .any(|event| matches!(&event.action, Action::Checksums(stored) if stored.values == values))
+            .any(|event| matches!(&event.action, Action::Checksums2(stored) if stored.values == values))
     );
     assert!(
         replay

@@ -155,7 +155,7 @@ fn every_process_failure_has_its_message() {
         ProcessFailure::NeverConnected { game: game(), status: Some(code(101)), error: None, waited: limit },
         ProcessFailure::OtherProtocol { version: 99 },
         ProcessFailure::Garbled { error: "unexpected end".into() },
-        ProcessFailure::TimedOut { limit, frame: Some(90) },
+        ProcessFailure::TimedOut { limit, frame: Some(90), running: None },
         ProcessFailure::Stalled { limit, frame: None },
         ProcessFailure::NeverExited { limit, frame: 90 },
         ProcessFailure::Unaccounted { counted: 1, expected: 2, frame: 90 },

@@ -67,8 +67,8 @@ fn is_in_view(world: &World, entity: Entity, placement: &Placement, viewport: Ve
 
 /// Whether a node itself draws something that shows. `None` for what is no node.
 pub(super) fn draws(scene: &Scene<'_>, entity: Entity) -> Option<bool> {
-    let mut line = scene.line(entity);
-    paint(scene, entity, scene.world.get(entity)?, &mut line);
+    let (node, mut line) = (scene.world.get(entity)?, scene.line(entity));
+    paint(scene, entity, node, &mut line);
     Some(!line.is_empty())
 }
 

@@ -39,6 +39,12 @@ impl WorldStage<'_> {
         disabling.filter(|&id| Some(id) != named).any(|id| archetype.contains(id))
     }
 
+    /// They are the only observers that are disabled.
+    pub(super) fn is_retakes_observer(&self, archetype: &Archetype) -> bool {
+        let marks = [self.world.component_id::<Observer>(), self.world.component_id::<Disabled>()];
+        marks.into_iter().all(|mark| mark.is_some_and(|mark| archetype.contains(mark)))
+    }
+
     fn is_enabled(&self, entity: Entity) -> bool {
         self.world.get_entity(entity).is_ok_and(|it| !self.is_disabled(it.archetype(), None))
     }
@@ -47,12 +53,8 @@ impl WorldStage<'_> {
         &self,
         wanted: impl Fn(&Archetype) -> bool,
     ) -> Vec<ObjectId> {
-        self.objects_where(|archetype| wanted(archetype) && !self.is_disabled(archetype, None))
-    }
-
-    pub(super) fn objects_where(&self, wanted: impl Fn(&Archetype) -> bool) -> Vec<ObjectId> {
-        let entities =
-            self.object_archetypes().filter(|archetype| wanted(archetype)).flat_map(Archetype::entities);
+        let is_wanted = |archetype: &&Archetype| wanted(archetype) && !self.is_disabled(archetype, None);
+        let entities = self.object_archetypes().filter(is_wanted).flat_map(Archetype::entities);
         entities.map(|entry| object(entry.id())).collect()
     }
 }

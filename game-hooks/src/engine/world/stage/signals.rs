@@ -13,14 +13,16 @@ use crate::stage::{Sent, Signals, Values};
 impl Signals for WorldStage<'_> {
     fn message_type(&self, name: &str) -> Result<&'static TypeInfo, Problem> {
         let shared = self.world.get_resource::<AppTypeRegistry>().cloned().unwrap_or_default();
-        self.effects.ears.as_ref().unwrap_or(&default()).hears(&shared.read(), self.catalog(), name)
+        self.effects.ears.as_ref().unwrap_or(&default()).hears(
+            self.world,
+            &shared.read(),
+            self.catalog(),
+            name,
+        )
     }
 
     fn take_messages(&mut self) -> Vec<Sent> {
-        let Some(mut ears) = self.effects.ears.take() else { return Vec::new() };
-        let sent = ears.take(self);
-        self.effects.ears = Some(ears);
-        sent
+        self.effects.ears.as_ref().map_or_else(Vec::new, |ears| ears.take(self))
     }
 
     fn hears_sounds(&self) -> Result<(), Problem> {
@@ -54,4 +56,34 @@ impl Signals for WorldStage<'_> {
         };
         sounds.ids().filter_map(|id| Some(audio::name(&server.get_path(id)?))).collect()
     }
+
+    #[cfg(all(feature = "audio", not(web)))]
+    fn asset_files(&self) -> Option<&[String]> {
+        self.effects.asset_files.get_or_init(|| list_assets(self.world.get_resource()?)).as_deref()
+    }
+}
+
+/// Those of the default source, with `/` between their folders.
+#[cfg(all(feature = "audio", not(web)))]
+fn list_assets(server: &AssetServer) -> Option<Vec<String>> {
+    use bevy::asset::io::{AssetReaderError, AssetSourceId};
+    use bevy::tasks::futures_lite::{StreamExt, future};
+
+    let reader = server.get_source(AssetSourceId::Default).ok()?.reader();
+    let (mut files, mut folders) = (Vec::new(), vec![std::path::PathBuf::new()]);
+    future::block_on(async {
+        while let Some(folder) = folders.pop() {
+            let mut paths = match reader.read_directory(&folder).await {
+                Err(AssetReaderError::NotFound(_)) => continue,
+                listing => listing.ok()?,
+            };
+            while let Some(path) = paths.next().await {
+                match reader.is_directory(&path).await {
+                    Ok(true) => folders.push(path),
+                    _ => files.push(path.to_string_lossy().replace('\\', "/")),
+                }
+            }
+        }
+        Some(files)
+    })
 }

@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::sync::Arc;
 
 use bevy::asset::StrongHandle;
+use bevy::ecs::archetype::Archetype;
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::component::ComponentId;
 use bevy::prelude::*;
@@ -56,9 +57,14 @@ impl Values for WorldStage<'_> {
             return self.immediate().ids();
         }
         let component = self.types.binding(key).component;
-        self.objects_where(|it| {
-            component.is_some_and(|id| it.contains(id)) && !self.is_disabled(it, component)
-        })
+        // As a query of the game's would, it also finds observers and the like, which are no objects otherwise.
+        let is_wanted = |it: &&Archetype| {
+            component.is_some_and(|id| it.contains(id))
+                && !self.is_disabled(it, component)
+                && !self.is_retakes_observer(it)
+        };
+        let entities = self.world.archetypes().iter().filter(is_wanted).flat_map(Archetype::entities);
+        entities.map(|entry| object(entry.id())).collect()
     }
 
     fn components(&self, id: ObjectId) -> Vec<TypeKey> {

@@ -15,7 +15,7 @@ const BLANK: &str = "it is transparent, has no size or draws nothing";
 pub(in crate::engine::world) fn out_of_view(stage: &WorldStage<'_>, entity: Entity) -> Option<String> {
     let (views, mut reason) = (View::all(stage.world), None);
     for part in family(stage.world, boxed(stage.world, entity)) {
-        if hidden_by(stage.world, part).is_none() && draws(stage, part) {
+        if draws(stage, part) && hidden_by(stage.world, part).is_none() {
             match sight(stage, &views, part) {
                 Ok(()) => return None,
                 Err(cause) => _ = reason.get_or_insert(cause),

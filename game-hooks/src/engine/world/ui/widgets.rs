@@ -3,6 +3,8 @@
 
 #[cfg(egui)]
 pub(in crate::engine) mod egui;
+#[cfg(egui)]
+mod egui_desktop;
 
 use bevy::prelude::*;
 use bevy::reflect as bevy_reflect;

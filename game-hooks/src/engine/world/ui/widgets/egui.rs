@@ -11,11 +11,12 @@ use super::super::views::{Surface, View};
 use super::{EguiWidget, Layer, Pane, Widget, Widgets};
 use crate::stage::ObjectId;
 
-/// egui makes the tree only when it is asked to, which bevy_egui does only for a real window.
-pub(in crate::engine) fn ask_for_trees(world: &mut World) {
+pub(in crate::engine) fn prepare_egui(world: &mut World) {
     world.register_component_hooks::<EguiContext>().try_on_add(|mut world, added| {
         if let Some(mut context) = world.get_mut::<EguiContext>(added.entity) {
+            // egui makes the tree only when it is asked to, which bevy_egui does only for a real window.
             context.get_mut().enable_accesskit();
+            context.get_mut().add_plugin(super::egui_desktop::PrivateDesktop::default());
         }
     });
 }

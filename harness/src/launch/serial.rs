@@ -6,7 +6,7 @@ use std::io;
 
 use retake_format::suite::Suite;
 
-use crate::launch::{Game, LaunchError};
+use super::{Game, LaunchError};
 use crate::platform;
 
 /// If `suite` is serial, waits until no serial test of this game's package runs. The lock is held while the

@@ -1,0 +1,72 @@
+//! The reports that close a run.
+
+use retake_format::protocol::{Mode, Report, Summary};
+
+use super::Player;
+use super::execute::PlayerState;
+use crate::stage::Stage;
+use crate::state::dump::{self, Detail};
+
+impl Player {
+    /// The reports that close the run as it stands now. The last is [`Report::Finished`].
+    pub(crate) fn closing_reports(&self, stage: &dyn Stage) -> Vec<Report> {
+        let mut reports = Vec::new();
+        if let Mode::Inspect { frame, gameplay_only } = self.mode
+            && frame == self.frame
+        {
+            let detail =
+                if gameplay_only { Detail::Gameplay(self.checksum_version) } else { Detail::Everything };
+            reports.push(Report::State(dump::world(stage, frame, detail)));
+        }
+        let (summary, captures) = self.summary(stage);
+        reports.extend(self.frame_checksums.clone().map(Report::FrameChecksums));
+        reports.extend(captures);
+        reports.push(Report::Finished(Box::new(summary)));
+        reports
+    }
+
+    /// The summary of a run that is cut short on this frame.
+    pub(crate) fn played_until(&self, stage: &dyn Stage, frame: u64) -> Summary {
+        Summary { exit: None, ..self.summary_until(stage, Some(frame)).0 }
+    }
+
+    fn summary(&self, stage: &dyn Stage) -> (Summary, Vec<Report>) {
+        self.summary_until(stage, self.state.results.first_failure.filter(|_| !self.state.keep_going))
+    }
+
+    fn summary_until(&self, stage: &dyn Stage, cut_short: Option<u64>) -> (Summary, Vec<Report>) {
+        let PlayerState { results, monitors, heard, .. } = &self.state;
+        let frames = cut_short.unwrap_or(self.frame);
+        let is_partial = cut_short.is_some() || matches!(self.mode, Mode::Inspect { .. });
+        let mut history = self.state.history.clone();
+        // A check that was cut short has neither held nor failed, and a bar would say that it had held.
+        self.timeline.visit_running(&mut |due| {
+            if !is_partial || !due.event.action.is_check() {
+                history.add(due, frames);
+            }
+        });
+        let mut bars = history.labelled(&self.replay);
+        bars.retain(|bar| bar.start <= frames);
+        bars.iter_mut().for_each(|bar| bar.end = bar.end.min(frames));
+        let mut summary = Summary {
+            frames,
+            checks: results.checks,
+            failures: results.late_failures(stage, frames),
+            warnings: results.warnings(stage),
+            exit: self.state.exit.clone(),
+            watches: Vec::new(),
+            bars,
+            entropy_pinned: self.entropy_pinned,
+        };
+        let mut captures: Vec<Report> =
+            monitors.iter().filter_map(|monitor| monitor.close(stage, &self.state, &mut summary)).collect();
+        heard.close(stage, &mut summary);
+        // What needs the whole run says nothing about a part of it.
+        if is_partial || !self.timeline.has_ended() {
+            summary.failures.clear();
+            summary.warnings.clear();
+            captures.clear();
+        }
+        (summary, captures)
+    }
+}

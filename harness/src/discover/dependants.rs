@@ -1,0 +1,70 @@
+//! The tests of a project that a change to a file bears on.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::walk::Entry;
+use super::{Discovery, SuiteFile, Test, suites};
+use crate::paths;
+use crate::project::Folders;
+
+/// Each part is looked up once, when it is first needed.
+#[derive(Debug)]
+pub(crate) struct Dependants {
+    folders: Folders,
+    suites: OnceLock<Vec<Arc<SuiteFile>>>,
+    readers: OnceLock<Readers>,
+}
+
+#[derive(Debug, Default)]
+struct Readers {
+    tests: Vec<Test>,
+    /// For the real path of each replay and strip, the tests that play it.
+    by_file: HashMap<PathBuf, Vec<usize>>,
+}
+
+impl Dependants {
+    pub(crate) fn new(folders: Folders) -> Self {
+        Self { folders, suites: OnceLock::new(), readers: OnceLock::new() }
+    }
+
+    /// Its test in each of the project's suites that has it.
+    pub(crate) fn tests_of(&self, replay: &Path) -> Vec<Test> {
+        let test_in = |suite: &Arc<SuiteFile>| {
+            let (root, path) = suite.find(replay)?;
+            Some(Test::of(suite, root, &Entry { path, unreadable: None }))
+        };
+        self.suites
+            .get_or_init(|| suites::in_folder(&self.folders.suites))
+            .iter()
+            .filter_map(test_in)
+            .collect()
+    }
+
+    /// The tests that play any of these files, whose paths have no link in them.
+    pub(crate) fn readers_of(&self, files: &[&Path]) -> Vec<&Test> {
+        if files.is_empty() {
+            return Vec::new();
+        }
+        let Readers { tests, by_file } = self.readers.get_or_init(|| Readers::of(&self.folders));
+        let indexes = BTreeSet::from_iter(files.iter().filter_map(|file| by_file.get(*file)).flatten());
+        indexes.into_iter().map(|index| &tests[*index]).collect()
+    }
+}
+
+impl Readers {
+    fn of(folders: &Folders) -> Self {
+        let mut readers = Self::default();
+        for test in Discovery::search(folders, &[]).map(|found| found.tests).unwrap_or_default() {
+            let Some(loaded) = test.outline().ok().filter(|it| it.replay.settings.ignore.is_none()) else {
+                continue;
+            };
+            for file in &loaded.files {
+                readers.by_file.entry(paths::real(&file.path)).or_default().push(readers.tests.len());
+            }
+            readers.tests.push(test);
+        }
+        readers
+    }
+}

@@ -1,0 +1,5 @@
+<Replay>
+  <CheckSound path="ring.wav" exists="false"/>
+  <Click frame="5" role="Button" text="Bell"/>
+  <Check resource="Chimes" equals="1"/>
+</Replay>
