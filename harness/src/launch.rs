@@ -220,6 +220,7 @@ impl<'a> Launch<'a> {
             on_report(&report);
             playback.take(report, self.request.fail_on_log);
         }
+        playback.sandbox = self.sandbox.as_ref().map(|sandbox| sandbox.root().to_owned());
         if let Some(hint) = self.sandbox.as_ref().and_then(Sandbox::hint) {
             playback.take_hint(hint);
         }

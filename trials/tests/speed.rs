@@ -76,6 +76,6 @@ fn avian_has_the_task_list_that_a_patch_watches() -> Result<(), Failed> {
         folder_with(&format!(r#"<Replay><Check resource="{list}" property="0" equals="0"/></Replay>"#));
     let printed = retake(&folder, &["run", "--trace", "off"], "on", 1);
     // Retake says this only of a type that the world holds.
-    assert!(printed.contains("OptimizationTasks` is not reflected"), "{printed}");
+    assert!(printed.contains("OptimizationTasks` is a type of avian2d"), "{printed}");
     Ok(())
 }

@@ -12,7 +12,7 @@ use retake_format::source::LoadedReplay;
 use crate::discover::{self, Dependants, DiscoverError, Discovery, SuiteFile, Test};
 use crate::error::Error;
 use crate::launch::{self, Ending, Game, Launch, Playback, lock_if_serial};
-use crate::outcome::{Case, Fault, FaultKind, Outcome, Output, TestContext};
+use crate::outcome::{Case, Fault, FaultKind, Outcome, TestContext};
 use crate::project::{Folders, GameChoice};
 use crate::proof::Prover;
 use crate::text::path_argument;
@@ -209,7 +209,7 @@ impl SingleReplay {
                 .push(Fault::new(FaultKind::Crash, "the game ended without giving what it was asked for"));
         }
         outcome.faults.iter_mut().for_each(|fault| fault.add_hints(&playback.hints));
-        outcome.output = Output::of_file(&playback.output());
+        outcome.output = playback.read_output();
         Error::Game(report::failure_text(&outcome, report::colour_wanted()))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ use retake_format::source::Place;
 
 use super::scratch::Scratch;
 use super::watchdog::GameStatus;
-use crate::outcome::PrintedError;
+use crate::outcome::{Output, PrintedError};
 use crate::platform::chosen_code;
 
 /// Reports show only the end of a log. The whole of it is in the game's output.
@@ -98,6 +98,8 @@ pub(crate) struct Playback {
     pub(crate) followed: Option<Curve>,
     /// The long event that it was last playing.
     pub(crate) running: Option<Site>,
+    /// The folder below which the game has found the copies of its files.
+    pub(super) sandbox: Option<PathBuf>,
     /// What closes the run if the game ends its own process now.
     pub(super) epilogue: Vec<Report>,
     pub(super) epilogue_failures: Vec<Failure>,
@@ -134,6 +136,7 @@ impl Playback {
             state: None,
             followed: None,
             running: None,
+            sandbox: None,
             epilogue: Vec::new(),
             epilogue_failures: Vec::new(),
             summary: None,
@@ -196,6 +199,15 @@ impl Playback {
     /// The file that holds the game's standard output and error. It lives as long as this value.
     pub(crate) fn output(&self) -> PathBuf {
         self.scratch.output_file()
+    }
+
+    /// The end of its output, with the paths that the user knows in place of those of their copies.
+    pub(crate) fn read_output(&self) -> Output {
+        let mut output = Output::of_file(&self.output());
+        if let Some(sandbox) = self.sandbox.as_deref().and_then(Path::to_str) {
+            output.tail.iter_mut().for_each(|line| *line = line.replace(sandbox, ""));
+        }
+        output
     }
 
     /// Whether the game has started and been understood, so that any bad end is its own fault.

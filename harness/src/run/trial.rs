@@ -11,7 +11,7 @@ use super::{Run, RunError, repeat};
 use crate::discover::Test;
 use crate::files::Changes;
 use crate::launch::{self, Launch, LaunchError, Playback, lock_if_serial};
-use crate::outcome::{Case, Fault, FaultKind, Outcome, Output, TestContext, Verdict};
+use crate::outcome::{Case, Fault, FaultKind, Outcome, TestContext, Verdict};
 use crate::proof::Prover;
 use crate::text::sanitize;
 use crate::{ci, golden, interrupt, nextest, report, verdict};
@@ -131,7 +131,7 @@ impl Run {
             outcome.take_summary(context, summary);
         }
         outcome.take_log(std::mem::take(&mut playback.log));
-        outcome.output = Output::of_file(&playback.output());
+        outcome.output = playback.read_output();
         let prove = |changes: &Changes| self.prover(test, context.case).objection(changes);
         let policy = golden::Policy {
             bless: options.blesses().then(|| self.reporter.shared_folder()),

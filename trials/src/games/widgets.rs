@@ -8,6 +8,7 @@ use bevy::ui_widgets::{
     Activate, Button, Checkbox, Slider, SliderRange, SliderValue, TrackClick, ValueChange,
     checkbox_self_update, slider_self_update,
 };
+use retake_hooks::ReplayContext;
 
 #[derive(Resource, Reflect, Default)]
 #[reflect(Resource)]
@@ -15,6 +16,9 @@ struct Chimes(u32);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(TabNavigationPlugin).init_resource::<Chimes>().add_systems(Startup, spawn);
+    if app.world().resource::<ReplayContext>().option("icon").is_some() {
+        app.add_systems(Startup, spawn_icon);
+    }
 }
 
 fn spawn(mut commands: Commands) {
@@ -40,13 +44,16 @@ fn spawn(mut commands: Commands) {
             .id(),
         commands.spawn((row(), EditableText::default(), TabIndex(0))).id(),
     ];
-    let icon = Node { left: px(340), width: px(48), height: px(48), ..default() };
-    commands
-        .spawn((icon, Button, ImageNode::solid_color(Color::WHITE), AccessibleLabel("Bell".to_owned())))
-        .observe(self::ring);
     commands
         .spawn((Node { flex_direction: FlexDirection::Column, ..default() }, TabGroup::default()))
         .add_children(&rows);
+}
+
+/// Bevy makes it an `Image` for screen readers.
+fn spawn_icon(mut commands: Commands) {
+    let corner = Node { top: px(200), width: px(40), height: px(40), ..default() };
+    let look = (ImageNode::solid_color(Color::WHITE), AccessibleLabel("Bell".to_owned()));
+    commands.spawn((corner, Button, look)).observe(ring);
 }
 
 fn ring(_: On<Activate>, mut commands: Commands, assets: Res<AssetServer>, mut chimes: ResMut<Chimes>) {

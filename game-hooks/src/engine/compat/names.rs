@@ -120,6 +120,7 @@ pub(crate) const NOISE: &[(&str, Pattern)] = &[
     ("bevy_render", Pattern("*on this device*")),
     ("bevy_pbr", Pattern("*on this device*")),
     ("bevy_egui", Pattern("*on this device*")),
+    ("bevy_egui", Pattern("Failed to *clipboard*")),
     ("bevy_pbr", Pattern("*GPU lacks support*")),
     ("bevy_core_pipeline", Pattern("*GPU lacks support*")),
     ("bevy_audio", Pattern("No audio device*")),
