@@ -168,7 +168,7 @@ impl Run {
             searcher.see(stage, &self.player, number, &step.frame, &self.link);
         }
         if let Some(scout) = &self.scout {
-            scout.see(&mut self.player, &step.frame, &self.link);
+            scout.see(stage, &mut self.player, &step.frame, &self.link);
         }
         self.closing = match step.status {
             // A new seed may yet change the state that they describe.

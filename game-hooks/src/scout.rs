@@ -80,11 +80,19 @@ impl Scout {
         }
     }
 
-    /// Takes what the player has given the game.
-    pub(crate) fn see(&self, player: &mut Player, frame: &Frame, link: &Link) {
-        if matches!(self, Self::Taping) && !frame.over {
-            let (edits, inputs) = (player.take_edits(), frame.inputs.clone());
-            link.send(&Report::Explore(ExploreNews::Taped { edits, inputs, step: frame.step }));
+    /// Takes what the player is about to give the game.
+    pub(crate) fn see(&self, stage: &dyn Stage, player: &mut Player, frame: &Frame, link: &Link) {
+        match self {
+            Self::Taping if !frame.over => {
+                let (edits, inputs) = (player.take_edits(), frame.inputs.clone());
+                link.send(&Report::Explore(ExploreNews::Taped { edits, inputs, step: frame.step }));
+            }
+            // Holding the press back would give a route that its replay does not take. So the outing ends, as if the
+            // game had quit.
+            Self::Roaming(_) if buttons::presses_link(stage, &frame.inputs, player.pointer()) => {
+                fork::leave(0)
+            }
+            Self::Taping | Self::Roaming(_) | Self::FailingOn(_) => {}
         }
     }
 
@@ -102,10 +110,6 @@ impl Scout {
                 }
                 Some(Command::Explore(Instruction::Aim(button, at))) => {
                     ExploreNews::Aimed(roamer.buttons.aim(stage, button as usize, at))
-                }
-                Some(Command::Explore(Instruction::LookForLinks(points))) => {
-                    let points = Vec::from_iter(points.into_iter().filter_map(|it| it.or(player.pointer())));
-                    ExploreNews::OverLink(buttons::has_link_at(stage, &points))
                 }
                 Some(Command::Explore(Instruction::Branch)) => branch(threads, link),
                 _ => fork::leave(0),

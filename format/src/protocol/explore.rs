@@ -52,8 +52,6 @@ pub enum Instruction {
     Branch,
     /// End this process, so that the one which it is a copy of goes on.
     Leave,
-    /// Say whether a link shows at one of these points. `None` is where the pointer is.
-    LookForLinks(Vec<Option<[f32; 2]>>),
 }
 
 /// What a game tells an exploration.
@@ -90,8 +88,6 @@ pub enum ExploreNews {
     Arrived(u64),
     /// A copy has changed the test's files, so its original cannot go on. [`Self::Returned`] follows.
     FilesChanged,
-    /// The answer to [`Instruction::LookForLinks`].
-    OverLink(bool),
 }
 
 /// How the game stands, as far as that differs from the sighting before.

@@ -1,5 +1,6 @@
 //! What an exploration can click.
 
+use retake_format::input::{Input, TouchPhase};
 use retake_format::model::Locator;
 use retake_format::protocol::Button;
 
@@ -49,8 +50,18 @@ fn is_link(stage: &dyn Stage, object: ObjectId) -> bool {
     stage.role(object).is_some_and(|role| role == "Link")
 }
 
+/// Whether a mouse button or a finger goes down on a link. `pointer` is where that is after these inputs.
+pub(super) fn presses_link(stage: &dyn Stage, inputs: &[Input], pointer: Option<[f32; 2]>) -> bool {
+    let points = Vec::from_iter(inputs.iter().filter_map(|input| match *input {
+        Input::Mouse(_, true) => pointer,
+        Input::Touch { phase: TouchPhase::Started, position, .. } => Some(position),
+        _ => None,
+    }));
+    !points.is_empty() && has_link_at(stage, &points)
+}
+
 /// Whether a link shows at one of these points of the primary window.
-pub(super) fn has_link_at(stage: &dyn Stage, points: &[[f32; 2]]) -> bool {
+fn has_link_at(stage: &dyn Stage, points: &[[f32; 2]]) -> bool {
     /// Within what shows, since its very edge may count as clipped.
     const INSET: f32 = 0.001;
     let covers_one = |link: ObjectId| {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use retake_format::model::{Action, Channel, Event, PointerTarget, Replay, Sample, Settings, Start};
+use retake_format::model::{Action, Channel, Event, Replay, Sample, Settings, Start};
 use retake_format::source::Place;
 
 /// Events that never wait for the game, each with its frame. All have ended by the clip's end.
@@ -33,28 +33,6 @@ impl Clip {
             );
         }
         Some(clip)
-    }
-
-    /// Where a mouse button or a finger may go down in it. `None` is where the pointer is before it.
-    pub(super) fn pressed_points(&self) -> Vec<Option<[f32; 2]>> {
-        let (mut pressed, mut visited, mut presses_at_pointer) = (Vec::new(), Vec::new(), false);
-        for (_, action) in &self.events {
-            match action {
-                Action::Mouse { position: None, .. } => presses_at_pointer = true,
-                Action::Mouse { position: Some(point), .. }
-                | Action::Touch { from: point, .. }
-                | Action::Click { target: PointerTarget::Point(point), .. } => pressed.push(Some(*point)),
-                Action::Move { target: PointerTarget::Point(point), .. } => visited.push(Some(*point)),
-                Action::Path { channel: Channel::Pointer, samples } => {
-                    visited.extend(samples.iter().map(|sample| Some(sample.value)));
-                }
-                _ => {}
-            }
-        }
-        if presses_at_pointer {
-            pressed.extend(visited.into_iter().chain([None]));
-        }
-        pressed
     }
 
     /// They last just as long as the clip.

@@ -182,13 +182,6 @@ impl<'scope, 'env> Rover<'scope, 'env> {
         }
     }
 
-    /// Whether the clip would press a link, as the game stands now.
-    pub(super) fn would_press_link(&mut self, clip: &Clip) -> bool {
-        let points = clip.pressed_points();
-        !points.is_empty()
-            && matches!(self.ask(Instruction::LookForLinks(points)), Some(ExploreNews::OverLink(true)))
-    }
-
     /// Makes this a place to come [back](Self::back) to.
     pub(super) fn mark(&mut self) {
         let answer = if self.forks { self.ask(Instruction::Branch) } else { None };
@@ -327,6 +320,6 @@ impl Stretch {
 
 /// Whether the game waits for an instruction after this.
 fn waits(report: &Report) -> bool {
-    use ExploreNews::{Aimed, Branched, OverLink, Returned, Sighting};
-    matches!(report, Report::Explore(Sighting(_) | Aimed(_) | OverLink(_) | Branched(_) | Returned(_)))
+    use ExploreNews::{Aimed, Branched, Returned, Sighting};
+    matches!(report, Report::Explore(Sighting(_) | Aimed(_) | Branched(_) | Returned(_)))
 }

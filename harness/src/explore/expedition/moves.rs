@@ -19,11 +19,10 @@ impl Expedition<'_, '_, '_, '_> {
         let chosen = again.unwrap_or_else(|| {
             self.camp.log().habits.choose(&self.rover.view, &self.moves, true, self.random)
         });
-        let (novelty, has_hung) =
-            match self.clip_of(&chosen).filter(|clip| !self.rover.would_press_link(clip)) {
-                Some(clip) => self.play(clip)?,
-                None => (Some(Novelty::Still), false),
-            };
+        let (novelty, has_hung) = match self.clip_of(&chosen) {
+            Some(clip) => self.play(clip)?,
+            None => (Some(Novelty::Still), false),
+        };
         let effect = match novelty {
             None | Some(Novelty::Still) => 0.0,
             // Or it would do little else than pause and go back.
