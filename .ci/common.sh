@@ -4,6 +4,8 @@
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/retake/target}"
 export CARGO_INCREMENTAL=0
 export RETAKE_NO_SKIP=1 RETAKE_REQUIRE_GPU=1
+# Retake behaves differently on a CI server. With this, a contributor's run sees what the server's does.
+export CI=true
 
 # Tests hold the path of the checkout that they were built in, and Cargo would reuse another checkout's if they are newer.
 if [ "$(cat "$CARGO_TARGET_DIR/checkout" 2>/dev/null)" != "$PWD" ]; then
