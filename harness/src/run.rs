@@ -96,9 +96,9 @@ impl RunConfig {
     /// Whether the game that the command line names may be played. Blessing proves a replay in its other suites too.
     pub(crate) fn needs_default_game(&self, tests: &[Test]) -> bool {
         let dependants = Dependants::new(self.folders.clone());
-        let in_other_suite =
-            |test: &Test| dependants.tests_of(&test.path).iter().any(Test::needs_default_game);
-        tests.iter().any(|test| test.needs_default_game() || self.options.blesses() && in_other_suite(test))
+        tests.iter().any(|test| {
+            test.needs_default_game() || self.options.blesses() && dependants.need_default_game(&test.path)
+        })
     }
 
     /// Gives each test this error for its fault, so that no merge of reports can take the run for a pass.

@@ -36,7 +36,7 @@ pub(crate) trait Signals {
         Vec::new()
     }
 
-    /// The paths of all the game's assets, loaded or not. `None` where they cannot be listed, as on the web.
+    /// The paths of all the game's assets, loaded or not. `None` if their source cannot list them.
     fn asset_files(&self) -> Option<&[String]> {
         None
     }

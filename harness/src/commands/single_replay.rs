@@ -55,10 +55,10 @@ impl GameArgs {
 
     fn setting(&self, folders: Folders, tests: &[&Test], purpose: Purpose) -> Result<Arc<Setting>, Error> {
         let dependants = Dependants::new(folders);
-        let in_other_suite =
-            |test: &Test| dependants.tests_of(&test.path).iter().any(Test::needs_default_game);
-        let is_needed =
-            |test: &&Test| test.needs_default_game() || purpose == Purpose::Change && in_other_suite(test);
+        let is_needed = |test: &&Test| {
+            test.needs_default_game()
+                || purpose == Purpose::Change && dependants.need_default_game(&test.path)
+        };
         let default_game = self.choice.locate(tests.iter().any(is_needed))?;
         let serial = tests.iter().find(|test| test.suite.settings.serial);
         let serial_lock =

@@ -42,6 +42,11 @@ impl Dependants {
             .collect()
     }
 
+    /// Whether some suite that has this replay names no game of its own.
+    pub(crate) fn need_default_game(&self, replay: &Path) -> bool {
+        self.tests_of(replay).iter().any(Test::needs_default_game)
+    }
+
     /// The tests that play any of these files, whose paths have no link in them.
     pub(crate) fn readers_of(&self, files: &[&Path]) -> Vec<&Test> {
         if files.is_empty() {

@@ -5,11 +5,13 @@ use std::io::{self, Write};
 use std::path::{Component, Path};
 
 use percent_encoding::percent_decode_str;
+use walkdir::WalkDir;
 
 use super::http::Response;
 use super::module;
 use super::server::Desk;
 use super::visit::Visit;
+use crate::paths;
 use crate::text::{sanitize, show_path};
 
 const SCRIPTS: [(&str, &str); 7] = [
@@ -66,6 +68,9 @@ fn of_game(visit: &Visit, name: &str, posted: Option<&[u8]>) -> Response<'static
     match (name, posted) {
         ("", None) => Response::file("frame.html", include_bytes!("page/frame.html")),
         ("greet", Some(version)) => Response::file("request", visit.greet(version)),
+        ("list-assets", Some(_)) => {
+            Response::file("assets", list_assets(&visit.asset_root.join(&visit.assets)))
+        }
         ("news", Some(records)) if visit.take_news(records) => Response::file("", &[]),
         (_, Some(_)) => Response::gone(),
         (_, None) => match asset(&visit.asset_root, &visit.assets, Path::new(name)) {
@@ -89,4 +94,16 @@ fn asset(root: &Path, assets: &Path, path: &Path) -> io::Result<Vec<u8>> {
     }
     let file = root.join(path).canonicalize()?;
     if file.starts_with(folder.canonicalize()?) { fs::read(file) } else { Err(outside()) }
+}
+
+/// The files in `folder`, each followed by a zero byte. A game on the web cannot list them by itself.
+fn list_assets(folder: &Path) -> Vec<u8> {
+    let mut listing = Vec::new();
+    for file in WalkDir::new(folder).follow_links(true).into_iter().flatten() {
+        if file.file_type().is_file() {
+            listing.extend(paths::with_forward_slashes(&paths::relative(folder, file.path())).bytes());
+            listing.push(0);
+        }
+    }
+    listing
 }

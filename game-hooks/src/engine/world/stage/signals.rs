@@ -57,10 +57,17 @@ impl Signals for WorldStage<'_> {
         sounds.ids().filter_map(|id| Some(audio::name(&server.get_path(id)?))).collect()
     }
 
-    #[cfg(all(feature = "audio", not(web)))]
+    #[cfg(feature = "audio")]
     fn asset_files(&self) -> Option<&[String]> {
         self.effects.asset_files.get_or_init(|| list_assets(self.world.get_resource()?)).as_deref()
     }
+}
+
+/// A page cannot list a folder, so the harness does, which serves them.
+#[cfg(all(feature = "audio", web))]
+fn list_assets(_server: &AssetServer) -> Option<Vec<String>> {
+    let listing = String::from_utf8(crate::page::ask("assets").unwrap_or_default()).ok()?;
+    Some(listing.split_terminator('\0').map(str::to_owned).collect())
 }
 
 /// Those of the default source, with `/` between their folders.

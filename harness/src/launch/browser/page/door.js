@@ -3,14 +3,18 @@
 /** Is thrown through the game, since nothing else stops it. */
 export const OVER = Symbol("the game is over");
 
-/** The hooks wait for their request, so this one blocks. Only text can be read that way. */
-function fetchRequest(/** @type {Uint8Array} */ version) {
+/** The hooks wait for the answer, so this blocks. Only text can be read that way. */
+function postAndWait(/** @type {string} */ address, /** @type {Uint8Array} */ body) {
   const request = new XMLHttpRequest();
-  request.open("POST", "greet", false);
+  request.open("POST", address, false);
   request.overrideMimeType("text/plain; charset=x-user-defined");
-  request.send(version);
+  request.send(body);
   const text = request.responseText;
-  const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+  return new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+}
+
+function fetchRequest(/** @type {Uint8Array} */ version) {
+  const bytes = postAndWait("greet", version);
   const pieces = [];
   for (let at = 0; at < bytes.length; at += 4 + pieces.at(-1).length) {
     pieces.push(bytes.subarray(at + 4, at + 4 + new DataView(bytes.buffer).getUint32(at, true)));
@@ -40,6 +44,7 @@ export function doorFor(memory, game) {
     greet: (version) => void (pieces = fetchRequest(version.slice())),
     receive: () => offer(pieces.shift()),
     entropy: () => offer(new TextEncoder().encode(game.seeds)),
+    assets: () => offer(postAndWait("list-assets", new Uint8Array())),
     take: (bytes) => bytes.set(answer),
     send: (piece) => game.tell("r", piece.slice()),
     frame: (frame) => game.tell("f", view(frame).getBigUint64(0, true)),
