@@ -93,7 +93,6 @@ impl KeyCode {
     }
 
     /// Whether a meaning is a name such as `Enter`, rather than characters.
-    #[doc(hidden)]
     pub fn is_name(meaning: &str) -> bool {
         meaning.starts_with("Dead")
             || meaning.len() > 1
@@ -102,7 +101,6 @@ impl KeyCode {
     }
 
     /// The key that types `character` on a US layout, and whether it needs Shift.
-    #[doc(hidden)]
     pub fn typing(character: char) -> Option<(Self, bool)> {
         if character.is_ascii_alphabetic() {
             let key = Self::named(&format!("Key{}", character.to_ascii_uppercase()))?;

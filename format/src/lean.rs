@@ -24,9 +24,8 @@ pub struct LeanReplay {
 /// A [`Replay`] as the protocol sends it.
 #[derive(Debug)]
 pub struct EncodedReplay {
-    pub(crate) bytes: Vec<u8>,
+    bytes: Vec<u8>,
     check_count: u64,
-    least_version: u32,
 }
 
 impl EncodedReplay {
@@ -35,9 +34,9 @@ impl EncodedReplay {
         self.check_count
     }
 
-    /// The earliest version of the protocol that has all its events.
-    pub fn least_version(&self) -> u32 {
-        self.least_version
+    /// The [`Replay`], encoded by postcard.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
     }
 
     /// The whole of it, in its ordinary size.
@@ -105,12 +104,11 @@ pub(crate) struct Encoder {
     strips: Vec<u8>,
     /// Of each strip.
     checks: Vec<u64>,
-    least_version: u32,
 }
 
 impl Encoder {
     pub(crate) fn new() -> Self {
-        Self { strips: Vec::new(), checks: vec![0], least_version: 1 }
+        Self { strips: Vec::new(), checks: vec![0] }
     }
 
     /// Gives the number of bytes that the event takes.
@@ -124,7 +122,6 @@ impl Encoder {
             inside.saturating_mul(event.action.repeats()).saturating_add(event.action.is_check().into());
         strip.checks = strip.checks.saturating_add(checks);
         strip.events += 1;
-        self.least_version = self.least_version.max(event.action.protocol_version());
         let bytes = encode(event);
         strip.bytes.try_reserve(bytes.len())?;
         strip.bytes.extend_from_slice(&bytes);
@@ -148,7 +145,7 @@ impl Encoder {
         for part in [root.bytes, self.strips, encode(arguments)] {
             append(&mut bytes, part)?;
         }
-        Ok(EncodedReplay { bytes, check_count: root.checks, least_version: self.least_version })
+        Ok(EncodedReplay { bytes, check_count: root.checks })
     }
 }
 

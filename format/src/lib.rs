@@ -1,5 +1,4 @@
-//! The replay files of Retake, and the messages between its
-//! harness and a game.
+//! The files that users of Retake store: replays, strips, suites, packed recordings and baselines.
 //!
 //! This crate is shared by `retake` and `retake-hooks`, which pin its exact version. Games and tests
 //! use those two. The files are stable; the Rust types here follow the needs of those crates.
@@ -14,7 +13,6 @@ mod limits;
 pub mod model;
 mod packed;
 mod place;
-pub mod protocol;
 mod read;
 pub mod recording;
 mod rewrite;

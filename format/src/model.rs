@@ -6,6 +6,7 @@ mod check;
 mod golden;
 mod layout;
 mod locator;
+mod migration;
 mod parts;
 mod properties;
 mod signal;

@@ -108,14 +108,6 @@ impl Recorder {
         Self { track: Track::new(&lead_in, start), lead_in, start, checksums, steps: Vec::new() }
     }
 
-    /// Records as the hooks do that speak this version of the protocol, so that the harness writes just
-    /// what such a game was fed. Those of version 1 release keys on the very frame on which focus is lost.
-    #[must_use]
-    pub fn for_protocol(mut self, version: u32) -> Self {
-        self.track.releases_keys_with_focus = version < 2;
-        self
-    }
-
     /// Says that the game has put the pointer at `warped` by itself, before a frame with these inputs. A
     /// move back to the last recorded position is then a real one, and must not be left out.
     pub fn note_warp(&self, warped: [f32; 2], inputs: &mut Vec<Input>) {

@@ -72,6 +72,5 @@ pub struct Invalid {
     /// Every mistake that was found; at least one.
     pub diagnostics: Vec<Diagnostic>,
     /// Every file that was read or looked for, so that a watcher knows what could mend it.
-    #[doc(hidden)]
     pub files: Vec<PathBuf>,
 }

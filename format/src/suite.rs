@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::model::Level;
-use crate::protocol::Screen;
+use crate::model::Settings;
 use crate::source::Span;
+use serde::{Deserialize, Serialize};
 
 /// A `<Suite>` file. Its paths are already joined to the file's folder.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -87,6 +88,30 @@ impl Default for Platform {
             () if cfg!(windows) => Self::Windows,
             () if cfg!(target_os = "macos") => Self::MacOs,
             () => Self::Linux,
+        }
+    }
+}
+
+/// The screen that a suite asks for, such as a phone's. The default asks for none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Screen {
+    /// The window's logical size.
+    pub window: Option<[f32; 2]>,
+    /// The window's scale factor.
+    pub scale: Option<f32>,
+    /// Whether a `Click` is a finger's tap.
+    pub touch: bool,
+}
+
+impl Screen {
+    /// Gives its window to a replay that has none of its own.
+    pub fn apply_to(self, settings: &mut Settings) {
+        if settings.window.is_some() {
+            return;
+        }
+        settings.window = self.window;
+        if settings.scale == Settings::default().scale {
+            settings.scale = self.scale.unwrap_or(settings.scale);
         }
     }
 }

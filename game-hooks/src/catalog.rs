@@ -5,8 +5,8 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use retake_format::baseline::Owner;
-use retake_format::protocol::{Problem, TypeRole};
 use retake_format::suggest::nearest;
+use retake_protocol::{Problem, TypeRole};
 
 /// An index into a [`Catalog`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -5,7 +5,7 @@ mod places;
 
 use retake_format::input::{Input, TouchPhase};
 use retake_format::model::Settings;
-use retake_format::protocol::{Filming, Picture, Report, Still, TracePlan};
+use retake_protocol::{Filming, Picture, Report, Still, TracePlan};
 
 use self::budget::Budget;
 use crate::host;

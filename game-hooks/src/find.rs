@@ -7,7 +7,7 @@ mod wording;
 use std::collections::{HashMap, HashSet};
 
 use retake_format::model::{Locator, TagPart};
-use retake_format::protocol::{Problem, TypeRole};
+use retake_protocol::{Problem, TypeRole};
 
 pub(crate) use self::lookalike::{has_words_like, lookalike};
 pub(crate) use self::near::near_misses;

@@ -8,8 +8,8 @@ use std::os::windows::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::{env, process, ptr, slice};
 
-use retake_format::protocol::CONNECT_VARIABLE;
-use retake_format::protocol::known_folders::{EXIT_CODE, HOME_VARIABLE, StrayFolder, UNUSED_VARIABLE};
+use retake_protocol::CONNECT_VARIABLE;
+use retake_protocol::known_folders::{EXIT_CODE, HOME_VARIABLE, StrayFolder, UNUSED_VARIABLE};
 use windows_sys::Win32::Globalization::lstrlenW;
 use windows_sys::Win32::System::Com::CoTaskMemFree;
 use windows_sys::Win32::UI::Shell::{

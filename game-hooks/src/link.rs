@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::Duration;
 
-use retake_format::protocol::{CONNECT_VARIABLE, Command, Report, Request};
+use retake_protocol::{CONNECT_VARIABLE, Command, Report, Request};
 
 #[cfg(not(web))]
 use self::ipc::Ipc as ToHarness;

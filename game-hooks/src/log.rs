@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use retake_format::model::Level;
-use retake_format::protocol::{LogLine, Report};
+use retake_protocol::{LogLine, Report};
 
 use crate::link::Link;
 use crate::player::LastWords;

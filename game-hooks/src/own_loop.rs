@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use retake_format::input::Input;
 use retake_format::model::Level;
-use retake_format::protocol::Mode;
+use retake_protocol::Job;
 
 pub use self::calls::Calls;
 pub(crate) use self::scene::Types;
@@ -97,13 +97,13 @@ impl Hooks {
     fn of(run: Option<Run>) -> Self {
         let context =
             run.as_ref().map_or_else(ReplayContext::default, |run| ReplayContext::of(run.settings()));
-        let recorder = run.as_ref().filter(|run| run.mode == Mode::Record).map(|_| LoopRecorder::default());
+        let recorder = run.as_ref().filter(|run| run.job == Job::Record).map(|_| LoopRecorder::default());
         Self { run, recorder, live: Vec::new(), stopped: false, types: Types::default(), context }
     }
 
     /// Whether the game should open no window, draw nothing and never wait for the clock.
     pub fn is_headless(&self) -> bool {
-        self.run.as_ref().is_some_and(|run| !run.mode.is_watched())
+        self.run.as_ref().is_some_and(|run| !run.job.is_watched())
     }
 
     /// Whether a person is playing under `retake record`.
@@ -151,7 +151,7 @@ impl Hooks {
             link::renew_panic_hook();
             game.reseed(self.context.seed());
         }
-        if let Mode::Play { skip_to, .. } = run.mode {
+        if let Job::Play { skip_to, .. } = run.job {
             self.context.fast_forwarding = run.player.frame() < skip_to;
         }
         let frame = self.types.with_scene(game, |scene| {

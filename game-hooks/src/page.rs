@@ -3,8 +3,6 @@
 //! The hooks import nothing, so they read no address and no global, and a game's own page has nothing to add. The
 //! harness serves a copy of the module whose function table is open. Its page puts a function there, and passes that
 //! to `retake_wake` before `main`. Without it there is no harness.
-//!
-//! A later harness must go on answering these calls, by these names.
 
 use std::cell::RefCell;
 use std::sync::OnceLock;

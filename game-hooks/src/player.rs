@@ -14,7 +14,6 @@ mod history;
 mod input;
 mod journal;
 mod last_words;
-mod monitor;
 mod pads;
 mod pointer;
 mod results;
@@ -31,22 +30,21 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use retake_format::model::{Action, Level, MAX_FRAMES, Replay};
-use retake_format::protocol::{Exploring, LogLine, Mode, Problem, Report, Request, Site};
+use retake_protocol::{Job, LogLine, Problem, Report, Request, Site};
 
 use self::devices::Devices;
 use self::error::EventError;
-use self::execute::{Active, Asked, Execution, Overdue, PlayerState};
+use self::execute::{Active, Asked, Execution, Followed, Overdue, PlayerState};
 use self::exit::Departure;
 use self::journal::Journal;
 pub(crate) use self::last_words::LastWords;
-use self::monitor::Followed;
 use self::pads::pads_from_the_start;
 use self::results::Results;
 pub(crate) use self::step::{Frame, LastUpdate, Status, Step};
 use self::timeline::{EventId, Timeline};
 pub(crate) use self::vigil::Vigil;
 use crate::catalog::{Dependencies, Version};
-use crate::stage::{Rules, Stage};
+use crate::stage::Stage;
 
 /// How long a game plays on after a failed check, to see whether the check was merely early.
 const GRACE_FRAMES: u64 = 30;
@@ -57,7 +55,7 @@ const CHECKSUMS_IN_A_REPORT: usize = 1024;
 #[derive(Clone)]
 pub(crate) struct Player {
     replay: Arc<Replay>,
-    mode: Mode,
+    job: Job,
     fail_on_log: Option<Level>,
     timeline: Timeline<Active>,
     state: PlayerState,
@@ -90,40 +88,26 @@ pub(crate) struct Player {
 
 impl Player {
     pub(crate) fn new(request: Request) -> Self {
-        let Request {
-            replay,
-            mode,
-            probe,
-            fail_on_log,
-            bless,
-            dependencies,
-            sequel,
-            searching,
-            exploring,
-            screen,
-            ..
-        } = request;
-        let pauses = matches!(mode, Mode::Shell { .. });
-        let roams = matches!(exploring, Some(Exploring::Roam { .. }));
-        let replay = Arc::new(with_newest_checksums(replay));
+        let Request { mut replay, job, probe, fail_on_log, bless, dependencies, sequel, screen, .. } =
+            request;
+        let (pauses, roams) = (matches!(job, Job::Shell { .. }), matches!(job, Job::Explore { .. }));
+        replay.renew_empty_checksums();
+        let replay = Arc::new(replay);
         let has = |is_wanted: fn(&Action) -> bool| replay.events().any(|event| is_wanted(&event.action));
         let mut state = PlayerState {
             results: Results::new(&replay),
             followed: probe.follow.map(|place| Followed::at(place, &replay)).unwrap_or_default(),
             devices: Devices::with_pads(pads_from_the_start(&replay)),
             bless,
-            keep_going: probe.keep_going || mode != Mode::Test,
-            captures: mode == Mode::Test || pauses,
-            rules: if has(|action| matches!(action, Action::Checksums(_))) {
-                Rules::FirstRelease
-            } else {
-                Rules::Present
-            },
+            keep_going: probe.keep_going || !job.plays_as_test(),
+            captures: job.plays_as_test() || pauses,
+            presses_at_once: replay.presses_at_once(),
+            first_version_snapshots: request.first_version_snapshots,
             taps: screen.touch,
             is_followed: sequel.is_followed,
             dependencies: Dependencies::new(dependencies),
             recent_inputs: has(|action| matches!(action, Action::Baseline(_))).then(VecDeque::new),
-            edits: (exploring == Some(Exploring::Tape)).then(Vec::new),
+            edits: (job == Job::Tape).then(Vec::new),
             ..PlayerState::default()
         };
         state
@@ -133,10 +117,13 @@ impl Player {
         Self {
             keeps_log: pauses || has(|action| matches!(action, Action::CheckLog(_))),
             expects_exit: has(|action| matches!(action, Action::CheckExit { .. })),
-            checksum_version: if state.rules == Rules::FirstRelease { Version::One } else { Version::Two },
+            checksum_version: if has(|action| matches!(action, Action::Checksums(_))) {
+                Version::One
+            } else {
+                Version::Two
+            },
             timeline: Timeline::new(Arc::clone(&replay)),
             replay,
-            mode,
             // An exploration judges the log itself, and plays on.
             fail_on_log: fail_on_log.filter(|_| !roams),
             state,
@@ -148,7 +135,8 @@ impl Player {
             frame_checksums: probe.frame_checksums.then(Vec::new),
             has_epilogue: false,
             long_event: None,
-            journal: searching.map(|_| Journal::default()),
+            journal: matches!(job, Job::Search(_)).then(Journal::default),
+            job,
             until: None,
             entropy_pinned: false,
         }
@@ -278,9 +266,9 @@ impl Player {
             self.fail_whole(stage, Problem::Unplayable { reason, remedy: None });
         }
         frame.failed = self.state.results.last_failure == Some(self.frame);
-        frame.over = match (self.mode, self.state.results.first_failure) {
+        frame.over = match (&self.job, self.state.results.first_failure) {
             _ if self.frame >= self.until.unwrap_or(MAX_FRAMES) => true,
-            (Mode::Inspect { frame, .. }, _) => self.frame == frame || has_ended && self.state.is_followed,
+            (&Job::Inspect { frame, .. }, _) => self.frame == frame || has_ended && self.state.is_followed,
             (_, Some(failed)) if !self.state.keep_going => {
                 self.state.overdue.is_empty() || self.frame >= failed + GRACE_FRAMES
             }
@@ -398,14 +386,4 @@ fn recheck_overdue(execution: &mut Execution<'_>) {
         results.outbox.extend(holds.then_some(Report::HeldLater(*place, *frame)));
         !holds
     });
-}
-
-/// An empty list of version 1 would bring that version's rules of clicking to a new replay.
-fn with_newest_checksums(mut replay: Replay) -> Replay {
-    for event in replay.strips.iter_mut().flatten() {
-        if let Some(list) = event.action.checksums().filter(|_| event.action.is_unblessed_checksums()) {
-            event.action = Action::Checksums2(list.clone());
-        }
-    }
-    replay
 }

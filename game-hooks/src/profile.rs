@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use retake_format::protocol::{FrameTime, Report, Timings};
+use retake_protocol::{FrameTime, Report, Timings};
 
 use crate::link::Link;
 use crate::stopwatch;

@@ -11,8 +11,8 @@ use std::sync::Arc;
 use retake_format::input::{Input, TouchPhase};
 use retake_format::keys::KeyCode;
 use retake_format::model::{Baseline, Checksums, Replay, Settings};
-use retake_format::protocol::{Report, Site};
 use retake_format::recording::{End, Frame, News, Recorder, rounded};
+use retake_protocol::{Report, Site};
 
 use self::marks::Marks;
 use crate::link::Link;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use retake_format::model::Settings;
-use retake_format::protocol::{Command, Mode, Report, Request};
+use retake_protocol::{Command, Job, Report, Request};
 
 use crate::film::Filmer;
 use crate::fork::Threads;
@@ -21,7 +21,7 @@ use crate::stopwatch::{self, Account};
 
 pub(crate) struct Run {
     pub(crate) player: Player,
-    pub(crate) mode: Mode,
+    pub(crate) job: Job,
     pub(crate) link: Arc<Link>,
     pub(crate) log: Arc<Log>,
     /// The reports of a replay that has ended. They wait, since a window or a recording may go on.
@@ -34,7 +34,7 @@ pub(crate) struct Run {
     searcher: Option<Searcher>,
     scout: Option<Scout>,
     profiler: Option<Profiler>,
-    /// The engine's, for when the game is copied.
+    /// How to stop the engine's threads before a fork, and start them again after it.
     pub(crate) threads: Threads,
     /// How long [`Self::play`] may wait for a shell's command. `None` for as long as it takes.
     pub(crate) patience: Option<Duration>,
@@ -48,17 +48,22 @@ impl Run {
 
     pub(crate) fn over(link: Arc<Link>, log: Arc<Log>, request: Request) -> Self {
         request.fail_on_log.into_iter().for_each(|level| log.forbid(level));
-        let (mode, pace, frame_sleep) =
-            (request.mode, request.real_pace.then(host::now), request.probe.frame_sleep);
-        let filmer = request.filming.clone().map(|filming| Filmer::new(filming, &request.replay.settings));
-        let searcher = request.searching.map(|searching| Searcher::new(searching, request.screen));
+        let (job, pace, frame_sleep) =
+            (request.job.clone(), request.real_pace.then(host::now), request.probe.frame_sleep);
+        let filmer =
+            request.probe.filming.clone().map(|filming| Filmer::new(filming, &request.replay.settings));
+        let searcher = if let Job::Search(searching) = job {
+            Some(Searcher::new(searching, request.screen))
+        } else {
+            None
+        };
         let scout = Scout::of(&request);
-        let profiler = request.profiling.then(Profiler::start);
+        let profiler = (job == Job::Profile).then(Profiler::start);
         let mut player = Player::new(request);
         player.entropy_pinned = crate::entropy::is_pinned();
         Self {
             player,
-            mode,
+            job,
             link,
             log,
             closing: None,

@@ -1,15 +1,13 @@
 //! The game's part in an exploration: playing what the harness chooses, and saying what that has led to.
 //!
-//! [`retake_format::protocol::Exploring`] tells how they take turns.
+//! [`retake_protocol::Exploring`] tells how they take turns.
 
 mod buttons;
 mod finite;
 
 use bevy_reflect::{ReflectRef, TypeInfo};
 use retake_format::model::{Replay, Settings};
-use retake_format::protocol::{
-    Command, ExploreNews, Exploring, Instruction, Problem, Report, Request, Sighting, TypeRole,
-};
+use retake_protocol::{Command, ExploreNews, Instruction, Job, Problem, Report, Request, Sighting, TypeRole};
 
 use self::buttons::Buttons;
 use self::finite::FiniteWatch;
@@ -41,10 +39,9 @@ pub(crate) struct Roamer {
 
 impl Scout {
     pub(crate) fn of(request: &Request) -> Option<Self> {
-        Some(match request.exploring.clone()? {
-            Exploring::Tape => Self::Taping,
-            Exploring::FailOn(checks) => Self::FailingOn(Box::new(Vigil::new(Vec::new(), checks))),
-            Exploring::Roam { brief, .. } => Self::Roaming(Box::new(Roamer {
+        Some(match request.job.clone() {
+            Job::Tape => Self::Taping,
+            Job::Explore { brief, .. } => Self::Roaming(Box::new(Roamer {
                 settings: request.replay.settings.clone(),
                 vigil: Vigil::new(brief.always, brief.until),
                 finite: FiniteWatch::default(),
@@ -54,6 +51,8 @@ impl Scout {
                 told_states: 0,
                 screen: Vec::new(),
             })),
+            _ if request.probe.goal.is_empty() => return None,
+            _ => Self::FailingOn(Box::new(Vigil::new(Vec::new(), request.probe.goal.clone()))),
         })
     }
 

@@ -1,9 +1,10 @@
 //! The game's part in a search: resting at checkpoints, and playing what the harness wants tried.
 //!
-//! [`retake_format::protocol::Searching`] tells how the processes take turns.
+//! [`retake_protocol::Searching`] tells how the processes take turns.
 
 use retake_format::input::Input;
-use retake_format::protocol::{Command, Report, Screen, SearchNews, Searching};
+use retake_format::suite::Screen;
+use retake_protocol::{Command, Report, SearchNews, Searching};
 
 use crate::fork::{self, Fork, Original, Threads};
 use crate::link::Link;

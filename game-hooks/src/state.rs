@@ -8,7 +8,7 @@ pub(crate) mod snapshot;
 
 use std::collections::HashMap;
 
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use crate::stage::{ObjectId, Stage};
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use retake_format::protocol::Work;
+use retake_protocol::Work;
 
 use crate::host;
 

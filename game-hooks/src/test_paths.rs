@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use retake_format::protocol::TEST_FOLDERS;
+use retake_protocol::TEST_FOLDERS;
 
 /// Each folder, and what stands for it in text. There are none in ordinary play.
 static FOLDERS: LazyLock<Vec<(String, &str)>> = LazyLock::new(|| {

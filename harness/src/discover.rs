@@ -15,8 +15,8 @@ use retake_format::{Drafts, is_strip, is_suite};
 pub(crate) use self::dependants::Dependants;
 pub(crate) use self::suites::SuiteFile;
 use self::walk::Entry;
+use crate::base::text::show_path;
 use crate::project::Folders;
-use crate::text::show_path;
 
 /// Why there is nothing to test.
 #[derive(Debug, thiserror::Error)]
@@ -145,8 +145,8 @@ impl Discovery {
         paths: &[PathBuf],
         suite: &Path,
     ) -> Result<Self, DiscoverError> {
-        let (mut found, suite) = (Self::default(), SuiteFile::load(&crate::paths::absolute(suite)));
-        for path in paths.iter().map(|path| crate::paths::absolute(path)) {
+        let (mut found, suite) = (Self::default(), SuiteFile::load(&crate::base::paths::absolute(suite)));
+        for path in paths.iter().map(|path| crate::base::paths::absolute(path)) {
             if !path.exists() {
                 return Err(DiscoverError::NoSuchPath(path));
             }
@@ -216,7 +216,7 @@ impl Discovery {
         folders: &Folders,
         suites: &[Arc<SuiteFile>],
     ) -> Result<(), DiscoverError> {
-        let path = &crate::paths::absolute(path);
+        let path = &crate::base::paths::absolute(path);
         if !path.exists() {
             return Err(DiscoverError::NoSuchPath(path.clone()));
         }
@@ -324,7 +324,7 @@ pub(crate) fn suite_for(
     folders: &Folders,
 ) -> Result<Arc<SuiteFile>, Invalid> {
     let suite = match chosen {
-        Some(path) => SuiteFile::load(&crate::paths::absolute(path)),
+        Some(path) => SuiteFile::load(&crate::base::paths::absolute(path)),
         None => {
             let suites = suites::in_folder(&folders.suites);
             let taker = suites.iter().find(|suite| suite.find(replay).is_some());
@@ -347,7 +347,7 @@ fn name(suite: &str, root: &Path, path: &Path) -> String {
 
 /// A name is a line of a list that other programs read, so it holds no control character and no CI command.
 fn printable(name: &str) -> String {
-    crate::ci::without_commands(name).chars().fold(String::new(), |mut printable, c| {
+    crate::base::ci::without_commands(name).chars().fold(String::new(), |mut printable, c| {
         if c.is_control() {
             printable.extend(c.escape_default())
         } else {

@@ -6,48 +6,37 @@
 //!
 //! ```toml
 //! [dev-dependencies]
-//! retake = { path = "../retake/harness" }
+//! retake = { path = "../retake/harness", default-features = false }
 //!
 //! [[test]]
 //! name = "replays"
 //! harness = false
 //! ```
+//!
+//! The default feature, `cli`, is the command. A test target does not need it.
 
-#[macro_use]
-mod ci;
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "the command's tools use the rest")
+)]
 
-mod action;
-mod baseline;
-mod batch;
-mod commands;
-mod difference;
-mod discover;
-mod error;
-mod explore;
-mod files;
-mod filmstrip;
-mod golden;
-mod interrupt;
-mod launch;
-mod nextest;
-mod options;
-mod outcome;
-mod paths;
-mod platform;
+// Each imports only from those above it here. tests/architecture.rs checks that.
+mod base;
+
+mod game;
+
 mod project;
-mod proof;
-mod repair;
-mod report;
-mod restarts;
-mod run;
-mod search;
-mod shrink;
-mod status;
-mod test_target;
-mod text;
-mod timing;
-mod verdict;
 
-#[doc(hidden)]
-pub use self::commands::command_line;
-pub use self::test_target::Harness;
+mod judge;
+
+mod report;
+
+mod discover;
+
+mod tools;
+
+mod cli;
+
+pub use self::cli::Harness;
+#[cfg(feature = "cli")]
+pub use self::cli::command_line;

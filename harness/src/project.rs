@@ -2,23 +2,29 @@
 
 mod cargo;
 mod compile;
+#[cfg(feature = "cli")]
 mod crate_graph;
+#[cfg(feature = "cli")]
 mod environment;
 mod error;
+#[cfg(feature = "cli")]
 mod locate;
+mod metadata;
 mod package;
 mod web;
 mod workspace;
 
 use std::path::{Path, PathBuf};
 
+#[cfg(feature = "cli")]
 pub(crate) use self::crate_graph::{Crate, CrateGraph};
 pub(crate) use self::error::ProjectError;
+#[cfg(feature = "cli")]
 pub(crate) use self::locate::GameChoice;
-pub(crate) use self::package::PackageExt;
+pub(crate) use self::metadata::{Dependency, DependencyKind, Package, Target};
 pub(crate) use self::web::web_build_of;
 pub(crate) use self::workspace::Workspace;
-use crate::paths;
+use crate::base::paths;
 
 /// The usual name of the test target.
 pub(crate) const TEST_TARGET: &str = "replays";
@@ -39,19 +45,14 @@ impl Folders {
 
     /// The folders that a command means: those here, else the game's package's, else those further up the
     /// Cargo workspace.
-    pub(crate) fn around_here(choice: &GameChoice) -> Self {
-        Self::around_here_for(choice.package.as_deref())
-    }
-
-    /// The same, for the package with this name.
-    pub(crate) fn around_here_for(package: Option<&str>) -> Self {
+    pub(crate) fn around_here(package: Option<&str>) -> Self {
         let here = paths::here();
         let has_tests = |home: &Path| home.join("replays").is_dir() || home.join("suites").is_dir();
         if has_tests(&here) && package.is_none() {
             return Self::below(&here);
         }
         let Ok(workspace) = Workspace::around(&here) else { return Self::below(&here) };
-        let package = workspace.game(package).ok().map(PackageExt::folder);
+        let package = workspace.game(package).ok().map(Package::folder);
         let above = here.ancestors().take_while(|folder| folder.starts_with(workspace.root()));
         Self::below(package.into_iter().chain(above).find(|home| has_tests(home)).unwrap_or(&here))
     }

@@ -4,6 +4,7 @@
 //! a time, so one process, many under nextest, and many machines all take the same way.
 
 mod console;
+mod files;
 mod folder;
 mod github;
 mod junit;
@@ -24,16 +25,16 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use retake_format::source::Span;
 
-pub(crate) use self::console::{colour_wanted, failure_text, fault_text};
+pub(crate) use self::console::{failure_text, fault_text};
 use self::folder::RunFolder;
 pub(crate) use self::folder::{discard, is_report_file};
-pub(crate) use self::github::annotate;
+pub(crate) use self::github::annotation_of;
 pub(crate) use self::listed::Listed;
 pub(crate) use self::merge::merge;
 use self::part::{Index, PartKind, PartWriter};
-use crate::nextest::Nextest;
-use crate::outcome::{Case, Fault, FaultKind, Outcome, Verdict};
-use crate::text::{sanitize, show_path};
+use crate::base::nextest::Nextest;
+use crate::base::text::{sanitize, show_path};
+use crate::judge::outcome::{Case, Fault, FaultKind, Outcome, TestStatus};
 
 const LEFT_TO_RIVAL: &str = "no report was written: another run in the same report folder has failed or is \
     still going\nhelp: give each run its own folder with --reports or RETAKE_REPORTS";
@@ -84,8 +85,10 @@ impl ReportError {
 pub(crate) struct Conclusion {
     /// Whether it is complete, and no test went wrong. The reports say the same.
     pub(crate) success: bool,
-    /// For the console.
+    /// For the console, with colour codes.
     pub(crate) text: String,
+    /// Lines that GitHub Actions takes for commands. There are none elsewhere.
+    pub(crate) annotations: Vec<String>,
 }
 
 /// Takes a run's outcomes, from any thread, and makes its reports.
@@ -163,7 +166,7 @@ impl Reporter {
     pub(crate) fn record(&self, outcome: &mut Outcome) -> Result<(), ReportError> {
         outcome.stop_clock();
         outcome.run.clone_from(&self.run);
-        if !outcome.verdict().is_bad() && outcome.known_failure.is_none() {
+        if !outcome.status().is_bad() && outcome.known_failure.is_none() {
             outcome.trace.slim();
             outcome.output = Default::default();
         }
@@ -174,7 +177,7 @@ impl Reporter {
             // A namesake must not pass for a retry, which would hide the first one's verdict.
             outcome.name = format!("{} ({seen})", outcome.name);
         }
-        if outcome.verdict() != Verdict::Skipped {
+        if outcome.status() != TestStatus::Skipped {
             state.if_stopped = None;
         }
         state.part.append(outcome)

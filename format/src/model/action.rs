@@ -16,8 +16,6 @@ use crate::keys::KeyCode;
 /// An input with [children](super::Event::children) lasts until they end, whatever its `duration`.
 /// Only `Key`, `Mouse`, `Scroll`, `Look`, `Touch` (without `to`), the buttons and axes of pads and
 /// `Delta` take any.
-///
-/// A new variant goes last, since the protocol numbers them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the fields are the attributes of the format reference")]
 pub enum Action {
@@ -113,11 +111,6 @@ impl Action {
     /// The list of a `<Checksums>` of any version.
     pub fn checksums(&self) -> Option<&Checksums> {
         if let Self::Checksums(list) | Self::Checksums2(list) = self { Some(list) } else { None }
-    }
-
-    /// Whether it is a list of version 1 with no values. Such a one is played, and blessed, in the newest version.
-    pub fn is_unblessed_checksums(&self) -> bool {
-        matches!(self, Self::Checksums(list) if list.values.is_empty())
     }
 
     /// The event that holds a pad's button or axis at a value. Other channels cannot be held.

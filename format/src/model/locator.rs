@@ -1,14 +1,11 @@
 //! How a file names objects.
 
-mod wire;
-
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 /// The attributes that find objects. It has one at least beside `index`.
-#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(from = "wire::Locator", into = "wire::Locator")]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Locator {
     /// The object's tag, perhaps after those of some ancestors.
     pub tag: Option<TagPattern>,

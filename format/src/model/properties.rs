@@ -3,7 +3,7 @@
 
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
-use super::{Action, Channel, Condition, Hold, Locator, PointerTarget, Region, Signal};
+use super::{Action, Channel, Hold, Locator, PointerTarget, Region};
 
 /// What an event is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -223,29 +223,6 @@ impl Action {
             | Checksums(_) | Checksums2(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
             | Set { .. } | Send { .. }
             | TouchObject(_) | CloseWindow | Compose { .. } | CheckSignal(_) | Call(_) | Restart => None,
-        }
-    }
-
-    /// The first version of the protocol that can carry it.
-    pub(crate) fn protocol_version(&self) -> u32 {
-        use Action::*;
-        let has_finite = |conditions: &[Condition]| conditions.iter().any(|it| matches!(it, Condition::Finite(_)));
-        match self {
-            Check(check) if check.hold == Hold::Always || has_finite(&check.conditions) => 6,
-            CheckSignal(check) if matches!(&check.signal, Signal::Message { conditions, .. } if has_finite(conditions)) => 6,
-            _ if self.locator().is_some_and(|locator| !locator.is_of_version_1()) => 3,
-            Check(check) if check.conditions.iter().any(|it| matches!(it, Condition::Enabled(_) | Condition::InView(_))) => 3,
-            Baseline(_) | Checksums2(_)
-            | TouchObject(_) | CloseWindow | Compose { .. } | CheckSignal(_) | Call(_) | Restart => 3,
-            PadButtonCode { .. } | PadAxisCode { .. }
-            | Path { channel: Channel::PadButtonCode(..) | Channel::PadAxisCode(..), .. } => 2,
-            Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Move { .. }
-            | Mouse { .. } | Click { .. } | Scroll { .. } | Look { .. } | Touch { .. }
-            | PadButton { .. } | PadAxis { .. } | Path { .. } | PointerLeave | Focus { .. }
-            | Resize { .. } | PadConnection { .. } | Check(_) | Remember { .. } | CheckLog(_)
-            | CheckExit { .. } | Snapshot { .. } | CheckHash { .. } | Screenshot(_)
-            | Checksums(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
-            | Set { .. } | Send { .. } => 1,
         }
     }
 }

@@ -9,9 +9,8 @@ use super::extent::{EventCounts, Extent};
 use super::fields::Fields;
 use super::files::Files;
 use super::params::Params;
-use super::strip::Strip;
 use super::values::{brief, hint};
-use crate::lean::Encoder;
+use crate::lean::{EncodedStrip, Encoder};
 use crate::limits;
 use crate::model::{Action, Event, Replay, Role, Settings, StripId};
 use crate::source::Place;
@@ -35,6 +34,14 @@ pub(super) struct Builder<'f> {
     pub(super) incomplete: bool,
     filled_bytes: usize,
     depth: usize,
+}
+
+/// A list of events that is being read.
+#[derive(Default)]
+pub(super) struct Strip {
+    pub(super) events: Vec<Event>,
+    pub(super) extent: Extent,
+    pub(super) encoded: EncodedStrip,
 }
 
 /// One use of a file.

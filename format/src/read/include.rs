@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::builder::Strip;
 use super::builder::{Builder, Scope};
 use super::params::{self, Params};
-use super::strip::Strip;
 use super::values::{self, hint};
 use super::{Root, root_kind, spec};
 use crate::limits;

@@ -1,18 +1,9 @@
 //! Where the events go as they are read: into the model, or for a lean replay into their encoded form.
 
-use super::builder::Builder;
-use super::extent::Extent;
+use super::builder::{Builder, Strip};
 use crate::lean::{self, EncodedStrip};
 use crate::limits;
 use crate::model::{Event, StripId};
-
-/// A list of events that is being read.
-#[derive(Default)]
-pub(super) struct Strip {
-    events: Vec<Event>,
-    pub(super) extent: Extent,
-    encoded: EncodedStrip,
-}
 
 impl Builder<'_> {
     /// The strip's extent is the caller's to update.

@@ -5,7 +5,7 @@ use super::fields::Fields;
 use super::files::Files;
 use super::values::{self, Read, ValueError};
 use super::{spec, time};
-use crate::protocol::Screen;
+use crate::suite::Screen;
 use crate::suite::{Platform, Skip, Suite};
 use crate::vocabulary::Content;
 use crate::xml::{Element, XmlError};

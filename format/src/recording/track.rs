@@ -47,8 +47,6 @@ pub(super) struct Track {
     unfocused: bool,
     /// The events of the keys that were down when the window lost focus on this frame.
     lost_keys: Vec<usize>,
-    /// Releases those keys at once, and not on the next frame.
-    pub(super) releases_keys_with_focus: bool,
     window: (Option<[f32; 2]>, f32),
     weight: usize,
 }
@@ -166,9 +164,6 @@ impl Track {
     /// The window will not hear of the release of the keys that are down. The engine makes one up for each
     /// on the next frame.
     fn lose_keys(&mut self) {
-        if self.releases_keys_with_focus {
-            return self.release_all(|control, _| matches!(control, Control::Key(_)));
-        }
         let keys = self.held.iter().filter(|(control, _)| matches!(control, Control::Key(_)));
         self.lost_keys.extend(keys.map(|(_, event)| *event));
     }

@@ -1,6 +1,9 @@
 //! From the bytes of a file to its text.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
+use quick_xml::Reader;
+use quick_xml::encoding::detect_encoding;
+use quick_xml::events::Event;
 
 use super::XmlError;
 
@@ -14,58 +17,40 @@ pub(crate) struct Decoded {
     pub(crate) error: Option<XmlError>,
 }
 
+const HOW_TO_SAVE: &str = "save the file as UTF-8, or name its encoding in the first line: \
+    <?xml version=\"1.0\" encoding=\"windows-1252\"?>";
+
 pub(crate) fn decode(bytes: &[u8]) -> Decoded {
-    let (encoding, mark, error) = match detect(bytes) {
-        Ok((encoding, mark)) => (encoding, mark, None),
-        Err(error) => (UTF_8, 0, Some(error)),
-    };
-    let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
-    let error = error.or_else(|| {
-        if text.contains('\0') {
-            return Some(XmlError::of_file("this is not a text file: it holds NUL bytes"));
-        }
-        let at = text.find('\u{fffd}').filter(|_| malformed)?;
-        let help = "save the file as UTF-8, or name its encoding in the first line: \
-                    <?xml version=\"1.0\" encoding=\"windows-1252\"?>";
+    let declared = declared_encoding(bytes);
+    // A byte-order mark overrides what is declared.
+    let (text, encoding, is_malformed) = declared.as_ref().unwrap_or(&UTF_8).decode(bytes);
+    let error = if text.contains('\0') {
+        Some(XmlError::of_file(
+            "the file holds NUL bytes, so it is no text, or UTF-32, or UTF-16 with no byte-order mark",
+        ))
+    } else if let Err(label) = declared {
+        Some(XmlError::of_file(format!("the declared encoding \"{label}\" is unknown")))
+    } else {
+        let at = text.find('\u{fffd}').filter(|_| is_malformed);
         let message = format!("these bytes are not valid {}", encoding.name());
-        Some(XmlError::new(at..at + '\u{fffd}'.len_utf8(), message).help(help.to_owned()))
-    });
-    Decoded { text: text.into_owned(), encoding, mark, error }
-}
-
-fn detect(bytes: &[u8]) -> Result<(&'static Encoding, usize), XmlError> {
-    let resave = || "save the file as UTF-8".to_owned();
-    if let [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] = bytes {
-        return Err(XmlError::of_file("the file is in UTF-32, which cannot be read").help(resave()));
-    }
-    if let Some(marked) = Encoding::for_bom(bytes) {
-        return Ok(marked);
-    }
-    match (bytes, declared(bytes)) {
-        ([1..=127, 0, 1..=127, 0, ..], _) => Ok((UTF_16LE, 0)),
-        ([0, 1..=127, 0, 1..=127, ..], _) => Ok((UTF_16BE, 0)),
-        (_, None) => Ok((UTF_8, 0)),
-        // A declaration that could be read as ASCII is not in UTF-16, whatever it says. .NET writes
-        // such files, and `output_encoding` makes UTF-8 of them.
-        (_, Some(label)) => {
-            label_encoding(&label).map(|found| (found.output_encoding(), 0)).ok_or_else(|| {
-                XmlError::of_file(format!("the declared encoding \"{label}\" is unknown")).help(resave())
-            })
-        }
+        at.map(|at| XmlError::new(at..at + '\u{fffd}'.len_utf8(), message))
+    };
+    let mark = Encoding::for_bom(bytes).map_or(0, |(_, length)| length);
+    Decoded {
+        text: text.into_owned(),
+        encoding,
+        mark,
+        error: error.map(|error| error.help(HOW_TO_SAVE.to_owned())),
     }
 }
 
-/// Also takes the spellings of Python and Java, such as `latin-1` and `utf_8`.
-fn label_encoding(label: &str) -> Option<&'static Encoding> {
-    [label.to_owned(), label.replace('_', "-"), label.replace(['-', '_'], "")]
-        .iter()
-        .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
-}
-
-fn declared(bytes: &[u8]) -> Option<String> {
-    let start = bytes.trim_ascii_start();
-    let head = String::from_utf8_lossy(&start[..start.len().min(200)]).to_ascii_lowercase();
-    let (declaration, _) = head.strip_prefix("<?xml")?.split_once("?>")?;
-    let (_, after) = declaration.split_once("encoding")?;
-    after.split(['"', '\'']).nth(1).map(str::to_owned)
+/// The error is a name that no encoding has.
+fn declared_encoding(bytes: &[u8]) -> Result<&'static Encoding, String> {
+    if let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes.trim_ascii_start()).read_event()
+        && let Some(Ok(label)) = declaration.encoding()
+    {
+        // A declaration that reads as ASCII is not in UTF-16, though .NET writes files that say so.
+        return declaration.encoder().map(Encoding::output_encoding).ok_or_else(|| label.into_owned());
+    }
+    Ok(detect_encoding(bytes).map_or(UTF_8, |detected| detected.encoding()))
 }

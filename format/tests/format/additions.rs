@@ -2,7 +2,6 @@
 
 use retake_format::input::PadButton;
 use retake_format::model::Channel;
-use retake_format::protocol::Request;
 use retake_format::suite::Platform;
 use retake_format::{load_replay, load_suite, pack, to_xml, unpack};
 
@@ -37,10 +36,9 @@ fn a_suite_may_ask_for_a_screen_which_a_replays_own_window_overrides() {
         ("window='800x600'", [800.0, 600.0], 1.0),
     ] {
         let path = folder.write("a.xml", format!("<Replay frames='1' {attributes}/>"));
-        let mut request = Request { screen, ..Request::test(load_replay(&path).unwrap().replay) };
-        screen.apply_to(&mut request.replay.settings);
-        assert_eq!((request.replay.settings.window, request.replay.settings.scale), (Some(window), scale));
-        assert_eq!(request.least_version(), 7);
+        let mut settings = load_replay(&path).unwrap().replay.settings;
+        screen.apply_to(&mut settings);
+        assert_eq!((settings.window, settings.scale), (Some(window), scale));
     }
 }
 
@@ -87,23 +85,6 @@ fn a_replay_without_them_is_packed_as_it_was() {
 }
 
 #[test]
-fn only_a_request_that_uses_them_needs_a_newer_game() {
-    let request = |events: &str| Request::test(Folder::new().replay(events).unwrap().replay);
-    let old = Request::test(load_replay(&frozen("replay.xml")).unwrap().replay);
-    assert_eq!([old.least_version(), request("<PadButton button='255'/>").least_version()], [1, 1]);
-    for new in [
-        Request { display: true, ..old.clone() },
-        Request { render_world: true, ..old.clone() },
-        request("<PadButton button='256'/>"),
-        request("<PadAxis axis='256' value='1'/>"),
-        request("<PadButtonPath button='256'>1</PadButtonPath>"),
-        request("<PadAxisPath axis='256'>1</PadAxisPath>"),
-    ] {
-        assert_eq!(new.least_version(), 2);
-    }
-}
-
-#[test]
 fn the_events_for_menus_are_written_and_packed_as_they_were_read() {
     let path = additions("menus.xml");
     let replay = load_replay(&path).unwrap().replay;
@@ -112,8 +93,6 @@ fn the_events_for_menus_are_written_and_packed_as_they_were_read() {
         meaning(&unpack(&std::fs::read(additions("menus.retake")).unwrap(), &path).unwrap().replay),
         meaning(&replay)
     );
-    let version = |event| Request::test(replay.excerpt(std::slice::from_ref(event))).least_version();
-    assert_eq!(Vec::from_iter(replay.events().map(version)), [3, 3, 3, 3, 3, 3, 3, 3, 3, 1, 3, 3]);
 }
 
 #[test]
@@ -122,10 +101,6 @@ fn a_check_may_hold_always_or_ask_for_finite_numbers() {
     let replay = load_replay(&path).unwrap().replay;
     assert_eq!(to_xml(&replay), std::fs::read_to_string(&path).unwrap().replace('\r', ""));
     assert_eq!(meaning(&unpack(&pack(&replay), &path).unwrap().replay), meaning(&replay));
-    for event in &replay.strips[0] {
-        let alone = retake_format::model::Replay { strips: vec![vec![event.clone()]], ..replay.clone() };
-        assert_eq!(Request::test(alone).least_version(), 6);
-    }
     for (event, words) in [
         ("<Check tag='A' duration='always'/>", "could not fail"),
         ("<Check tag='A' count-min='1' duration='always'/>", "could not fail"),

@@ -2,7 +2,6 @@
 
 use retake_format::baseline::{Aspect, Cells, Field, History, Kind, KindHistory, ReadError, Track, Value};
 use retake_format::model::{Action, Baseline};
-use retake_format::protocol::Request;
 use retake_format::{Edit, rewrite, to_xml};
 
 use crate::support::{Folder, messages};
@@ -20,7 +19,6 @@ fn the_element_is_written_as_it_was_read() {
             "{}",
             to_xml(&replay)
         );
-        assert_eq!(Request::test(replay).least_version(), 3);
     }
     let replay = Folder::new().replay("<Baseline/>").unwrap().replay;
     assert_eq!(replay.strips[0][0].action, Action::Baseline(Box::new(Baseline::every(60))));

@@ -5,7 +5,6 @@ use std::path::Path;
 use std::rc::Rc;
 
 use retake_format::model::Action;
-use retake_format::protocol::{Request, pieces, request_pieces};
 use retake_format::{load_lean, load_replay, load_suite, pack, to_xml};
 
 use crate::arbitrary;
@@ -16,15 +15,11 @@ fn assert_same(path: &Path) {
     let (whole, lean) = (load_replay(path).unwrap().replay, load_lean(path, || {}).unwrap());
     assert!(lean.encoded.events().eq(whole.events().cloned()));
     assert_eq!(lean.encoded.check_count(), whole.check_count());
-    let request = |replay| Request { bless: true, ..Request::test(replay) };
-    assert_eq!(lean.encoded.least_version(), Request::test(whole.clone()).least_version());
-    let whole = request(whole);
-    let sent = request_pieces(&request(lean.outline.replay), lean.encoded).unwrap();
-    assert!(sent.eq(pieces(&whole).unwrap()));
+    assert_eq!(lean.encoded.bytes(), postcard::to_allocvec(&whole).unwrap());
 }
 
 #[test]
-fn a_lean_replay_is_sent_as_the_same_bytes() {
+fn a_lean_replay_is_encoded_as_the_same_bytes() {
     [frozen("replay.xml"), frozen("replay.retake"), additions("pad-codes.xml")]
         .iter()
         .for_each(|path| assert_same(path));

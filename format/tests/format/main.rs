@@ -13,7 +13,6 @@ mod manual;
 mod mistakes;
 mod parts;
 mod properties;
-mod protocol;
 mod recording;
 mod saved;
 mod schema;

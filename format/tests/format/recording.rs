@@ -96,13 +96,10 @@ fn a_pads_controls_are_recorded_whatever_their_numbers() {
 #[test]
 fn a_key_is_released_once_when_focus_is_lost() {
     let (down, up, lost) = (key("W", true, "w"), key("W", false, "w"), Input::Focus(false));
-    let fed = |version: u32| {
-        let mut recorder = Recorder::new(Replay::new(Settings::default()), 0, 1).for_protocol(version);
-        [vec![down.clone()], vec![lost.clone()], vec![], vec![up.clone()]]
-            .map(|inputs| recorder.record(Frame { inputs, ..Frame::default() }))
-    };
-    assert_eq!(fed(2), [vec![down.clone()], vec![lost.clone()], vec![up.clone()], vec![]]);
-    assert_eq!(fed(1), [vec![down.clone()], vec![up.clone(), lost.clone()], vec![], vec![]]);
+    let mut recorder = Recorder::new(Replay::new(Settings::default()), 0, 1);
+    let fed = [vec![down.clone()], vec![lost.clone()], vec![], vec![up.clone()]]
+        .map(|inputs| recorder.record(Frame { inputs, ..Frame::default() }));
+    assert_eq!(fed, [vec![down], vec![lost], vec![up], vec![]]);
 }
 
 #[test]

@@ -43,9 +43,9 @@ fn every_way_to_save_a_replay_reads_as_the_clean_one() {
         utf16(&format!("\u{feff}{CLEAN}"), u16::to_le_bytes),
         utf16(&format!("\u{feff}{}", declared("UTF-8")), u16::to_be_bytes),
         utf16(&declared("UTF-16LE"), u16::to_le_bytes),
-        utf16(CLEAN, u16::to_be_bytes),
+        utf16(&declared("UTF-16"), u16::to_be_bytes),
         latin(declared("ISO-8859-1")),
-        latin(format!("\n{}", declared("latin-1"))),
+        latin(format!("\n{}", declared("latin1"))),
     ];
     let (folder, expected) = (Folder::new(), meaning(&parse(CLEAN).unwrap().replay));
     for bytes in texts.map(String::into_bytes).into_iter().chain(encoded) {
@@ -64,6 +64,8 @@ fn an_encoding_is_never_guessed() {
     let invalid =
         load_replay(&folder.write("a.xml", "<?xml version='1.0' encoding='runes'?><Replay/>")).unwrap_err();
     assert_eq!(messages(&invalid), ["the declared encoding \"runes\" is unknown"]);
+    let invalid = load_replay(&folder.write("a.xml", utf16(CLEAN, u16::to_le_bytes))).unwrap_err();
+    assert!(messages(&invalid)[0].ends_with("UTF-16 with no byte-order mark"), "{invalid}");
 }
 
 #[test]

@@ -7,7 +7,9 @@ pub(super) mod idle_systems;
 pub(super) mod mipmaps;
 pub(super) mod names;
 pub(super) mod optional;
+mod owner;
 pub(super) mod patch;
+mod pattern;
 pub(super) mod plugins;
 #[cfg(feature = "render")]
 pub(super) mod shader_stubs;

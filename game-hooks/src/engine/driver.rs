@@ -11,7 +11,7 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use bevy::time::{TimeReceiver, TimeUpdateStrategy};
 use retake_format::input::Input;
-use retake_format::protocol::{Mode, Problem, Report, Request};
+use retake_protocol::{Job, Problem, Report, Request};
 
 use super::config::{Config, ReseedHook};
 use super::determinism::entity_ids::Numbering;
@@ -60,7 +60,7 @@ impl Driver {
         backend: Backend,
         log: logging::Access,
     ) -> Self {
-        let contentions = matches!(request.mode, Mode::Inspect { .. }).then(Arc::default);
+        let contentions = matches!(request.job, Job::Inspect { .. }).then(Arc::default);
         let order = SystemOrder {
             shuffle: request.probe.system_order,
             contentions: contentions.clone(),
@@ -172,7 +172,7 @@ impl Driver {
     /// asks for. The caller clears the world's trackers.
     pub(super) fn update(&mut self, world: &mut World, inputs: &[Input], step: Duration) -> Option<AppExit> {
         #[cfg(unix)]
-        if self.run.mode != Mode::Record && self.run.player.due_exit_code().is_some() {
+        if self.run.job != Job::Record && self.run.player.due_exit_code().is_some() {
             return abrupt_exit::watch(self, world, |driver, world| driver.run_update(world, inputs, step));
         }
         self.run_update(world, inputs, step)

@@ -18,9 +18,10 @@ use bevy::log::tracing::{self, Dispatch, Event, Metadata, Subscriber};
 use bevy::log::tracing_subscriber::layer::SubscriberExt;
 use bevy::log::tracing_subscriber::{EnvFilter, Registry, fmt};
 use retake_format::model::{Action, Level};
-use retake_format::protocol::{LogLine, Report, Request};
+use retake_protocol::{LogLine, Report, Request};
 
 use super::compat::names::{DRIVER_CRATES, NOISE, crate_of, is_engine};
+use super::compat::plugins;
 use crate::host;
 
 /// The game's own subscriber and the finest level that it takes.
@@ -146,7 +147,10 @@ impl Subscriber for Relay {
         let (mut line, metadata) = (Line::default(), event.metadata());
         event.record(&mut line);
         let target = line.target.as_deref().unwrap_or(metadata.target());
-        if NOISE.iter().any(|(from, message)| *from == crate_of(target) && message.matches(&line.message)) {
+        let of_engine =
+            NOISE.iter().filter(|(from, _)| *from == crate_of(target)).map(|(_, message)| message);
+        let of_plugin = plugins::owner_of(target).map_or(&[][..], |plugin| plugin.noise);
+        if of_engine.chain(of_plugin).any(|message| message.matches(&line.message)) {
             return;
         }
         let misses_winit = level_of(metadata) >= Level::Warn && line.message.to_lowercase().contains("winit");

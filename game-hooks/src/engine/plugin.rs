@@ -11,8 +11,8 @@ use bevy::prelude::*;
 use bevy::reflect::enums::Enum;
 use bevy::reflect::{GetTypeRegistration, Typed};
 use retake_format::keys;
-use retake_format::protocol::{Mode, Request};
 use retake_format::source::Invalid;
+use retake_protocol::{Job, Request};
 
 use super::config::{Config, RecentRuns, external};
 use super::modes;
@@ -188,7 +188,7 @@ impl PluginGroup for ReplayablePlugins {
     fn build(self) -> PluginGroupBuilder {
         let Self { group, mut config } = self;
         let playback = config.playback.take().filter(|_| !cfg!(feature = "inert"));
-        let show = |replay| Request { mode: Mode::Play { skip_to: 0, speed: 1.0 }, ..Request::test(replay) };
+        let show = |replay| Request { job: Job::Play { skip_to: 0, speed: 1.0 }, ..Request::test(replay) };
         let externals = config.externals.clone();
         let group = group.add(external::Queues(externals));
         match link::connect().or(playback.map(show)) {

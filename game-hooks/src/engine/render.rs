@@ -11,7 +11,7 @@ mod renderer;
 #[cfg(web)]
 mod webgl;
 
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 pub(super) use self::canvas::{no_window, primary_window};
 pub(super) use self::renderer::Renderer;

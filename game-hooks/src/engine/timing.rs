@@ -10,7 +10,7 @@ use bevy::ecs::schedule::{
 };
 use bevy::ecs::system::{Adapt, AdapterSystem, RunSystemError};
 use bevy::prelude::*;
-use retake_format::protocol::Work;
+use retake_protocol::Work;
 
 use crate::stopwatch::{self, Account};
 

@@ -7,7 +7,7 @@ use std::ffi::{c_long, c_uint, c_void};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use retake_format::protocol::{CONNECT_VARIABLE, ENTROPY_VARIABLE};
+use retake_protocol::{CONNECT_VARIABLE, ENTROPY_VARIABLE};
 
 use super::stream;
 

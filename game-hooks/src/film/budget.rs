@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use retake_format::protocol::TracePlan;
+use retake_protocol::TracePlan;
 
 /// Half of them may be spent at once, and the rest as the last frame nears.
 const MOST_CLICKS: u64 = 40;

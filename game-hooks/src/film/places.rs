@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use retake_format::model::Locator;
-use retake_format::protocol::{Holdings, Outline, Paint, Shape};
+use retake_protocol::{Holdings, Outline, Paint, Shape};
 
 use crate::find::{self, HiddenText};
-use crate::stage::{ObjectId, Rules, Stage};
+use crate::stage::{ObjectId, Stage};
 use crate::state::dump::{self, Detail};
 use crate::state::upper_objects;
 
@@ -42,8 +42,7 @@ impl<'s> Places<'s> {
     pub(super) fn outline(&mut self, object: ObjectId) -> Option<Outline> {
         let stage = self.stage;
         *self.outlines.entry(object).or_insert_with(|| {
-            let target =
-                stage.hidden_by(object).is_none().then(|| stage.target(object, Rules::Present).ok())??;
+            let target = stage.hidden_by(object).is_none().then(|| stage.target(object).ok())??;
             let [least, most] = target.shown()?;
             // The very edge of what shows may round to the outside.
             let corner = |shares: [f32; 2]| {

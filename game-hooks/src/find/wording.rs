@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use regex::Regex;
 use retake_format::model::Locator;
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use crate::value::parse::bad_value;
 

@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use ipc_channel::ipc::{self, IpcBytesReceiver, IpcBytesSender, IpcSender};
 use memmap2::MmapMut;
-use retake_format::protocol::{self, Assembler, Command, Report, Request};
+use retake_protocol as protocol;
+use retake_protocol::{Assembler, Command, Report, Request};
 use serde::de::DeserializeOwned;
 
 use super::transport::{NO_HARNESS, Transport};
@@ -69,7 +70,7 @@ impl Transport for Ipc {
         self.progress = request.progress_file.as_deref().and_then(map_progress);
         // A thread of the first process would take the commands that are meant for a copy. Games fork only where the
         // harness has another way to end them.
-        if request.may_fork() {
+        if request.job.may_fork() {
             self.requests = Some(Mutex::new(requests));
             return Ok(request);
         }

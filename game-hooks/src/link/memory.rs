@@ -3,7 +3,8 @@
 use std::error::Error;
 use std::sync::{Arc, Mutex};
 
-use retake_format::protocol::{self, Assembler, Report, Request};
+use retake_protocol as protocol;
+use retake_protocol::{Assembler, Report, Request};
 
 use super::Link;
 use super::transport::Transport;

@@ -2,7 +2,8 @@
 
 use std::error::Error;
 
-use retake_format::protocol::{self, Assembler, Report, Request};
+use retake_protocol as protocol;
+use retake_protocol::{Assembler, Report, Request};
 
 use super::transport::Transport;
 use crate::page;

@@ -6,7 +6,7 @@ use std::cell::Cell;
 use std::panic::PanicHookInfo;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use retake_format::protocol::Report;
+use retake_protocol::Report;
 
 use crate::test_paths::masked;
 

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::time::Duration;
 
-use retake_format::protocol::{Command, Report, Request};
+use retake_protocol::{Command, Report, Request};
 
 /// The exit code of a game whose harness is gone or cannot be reached.
 pub(super) const NO_HARNESS: i32 = 70;

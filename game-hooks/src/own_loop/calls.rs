@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use bevy_reflect::{FromReflect, GetTypeRegistration, TypeRegistry};
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use super::Game;
 use crate::stage::{Stage, unknown_call};

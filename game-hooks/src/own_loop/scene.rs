@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use bevy_reflect::{PartialReflect, Reflect};
 use retake_format::input::Input;
-use retake_format::protocol::TypeRole;
+use retake_protocol::TypeRole;
 
 use super::Calls;
 use crate::catalog::{Catalog, TypeEntry, TypeKey};

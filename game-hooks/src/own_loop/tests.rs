@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bevy_reflect::Reflect;
-use retake_format::protocol::{Problem, Report, Request};
 use retake_format::recording::News;
+use retake_protocol::{Problem, Report, Request};
 
 use super::*;
 use crate::link::memory;
@@ -83,7 +83,7 @@ fn quitting_fails_a_run_unless_the_replay_expects_it() {
 
 #[test]
 fn a_recording_starts_with_the_seed_that_its_lead_in_ends_on() {
-    let request = Request { mode: Mode::Record, ..request(r#"<Seed value="9"/>"#) };
+    let request = Request { job: Job::Record, ..request(r#"<Seed value="9"/>"#) };
     let (reports, _) = run(&request, |hooks, game| {
         assert_eq!(game.seed, 9);
         hooks.close();

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use retake_format::model::{Action, Locator, Replay};
-use retake_format::protocol::{Failure, Problem, Site};
+use retake_protocol::{Failure, Problem, Site};
 
 use super::checker;
 use crate::find::{self, HiddenText};

@@ -1,11 +1,11 @@
 //! Choosing where to point, and when an object is ready for a press.
 
 use retake_format::model::{Locator, PointerTarget};
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use super::error::EventError;
 use crate::find::{self, HiddenText};
-use crate::stage::{ObjectId, Rules, Spot, Stage, Target, unreachable};
+use crate::stage::{ObjectId, Spot, Stage, Target, unreachable};
 
 /// The places along each side of a box that are tried when its middle is out of reach.
 const TRIES_ALONG_A_SIDE: usize = 15;
@@ -38,7 +38,8 @@ impl Mark {
 pub(super) struct Aim<'a> {
     pub(super) locator: &'a Locator,
     pub(super) at: [f32; 2],
-    pub(super) rules: Rules,
+    /// It waits only for the place to show and be uncovered.
+    pub(super) at_once: bool,
     /// It cannot wait any longer, so it takes an object that still moves.
     pub(super) is_last_chance: bool,
 }
@@ -63,7 +64,7 @@ impl Aim<'_> {
     /// Where to move the pointer to, which may be covered.
     pub(super) fn spot(self, stage: &dyn Stage) -> Result<Spot, EventError> {
         let object = shown_object(stage, self.locator)?;
-        let mark = stage.target(object, self.rules).and_then(|target| self.choose(&*target, 0, |_| Ok(())));
+        let mark = stage.target(object).and_then(|target| self.choose(&*target, 0, |_| Ok(())));
         mark.map(|mark| mark.spot).map_err(|problem| EventError::from(problem).about(object))
     }
 
@@ -77,7 +78,7 @@ impl Aim<'_> {
     ) -> Result<Mark, Problem> {
         let attempt = |at: [f32; 2]| target.spot(at).and_then(|spot| allows(at).map(|()| Mark { at, spot }));
         let asked = attempt(self.at);
-        let is_free = self.at == PointerTarget::CENTRE && self.rules == Rules::Present;
+        let is_free = self.at == PointerTarget::CENTRE && !self.at_once;
         let Some([least, most]) =
             (is_free && (asked.is_err() || skipped > 0)).then(|| target.shown()).flatten()
         else {
@@ -136,21 +137,24 @@ impl Approach {
         let before = self.aimed.take();
         let object = shown_object(stage, aim.locator)?;
         let about_it = |problem: Problem| EventError::from(problem).about(object);
-        let is_careful = aim.rules == Rules::Present;
-        if let Some(by) = stage.disabled_by(object).filter(|_| is_careful) {
+        if let Some(by) = stage.disabled_by(object).filter(|_| !aim.at_once) {
             return Err(about_it(Problem::Disabled { by: (by != object).then(|| find::path(stage, by)) }));
         }
-        let target = stage.target(object, aim.rules).map_err(about_it)?;
+        let target = stage.target(object).map_err(about_it)?;
         // Each miss leads to quite another place.
         let skipped = self.misses * 7 % TRIES_ALONG_A_SIDE.pow(2);
-        let mark = aim.choose(&*target, skipped, |at| target.reach(at)).map_err(about_it)?;
+        let allows = |at: [f32; 2]| match target.reach(at) {
+            Err(Problem::Unreachable { .. }) if aim.at_once => Ok(()),
+            reach => reach,
+        };
+        let mark = aim.choose(&*target, skipped, allows).map_err(about_it)?;
         let waits_for_rest =
-            is_careful && target.settles() && before.is_some_and(|before| mark.has_moved_from(before));
+            !aim.at_once && target.settles() && before.is_some_and(|before| mark.has_moved_from(before));
         let readiness = match before {
             None => Readiness::Sighted,
             Some(_) if waits_for_rest && !aim.is_last_chance => Readiness::Moving,
             Some(_) => {
-                let confirmed = if hovers && is_careful { target.confirm_hover() } else { Ok(()) };
+                let confirmed = if hovers && !aim.at_once { target.confirm_hover() } else { Ok(()) };
                 confirmed.inspect_err(|_| self.misses += 1).map_err(about_it)?;
                 if waits_for_rest && self.has_waited_for_rest {
                     Readiness::Restless

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use bevy_reflect::PartialReflect;
 use retake_format::model::{Check, Condition, Locator, Subject};
-use retake_format::protocol::{Problem, TypeRole};
+use retake_protocol::{Problem, TypeRole};
 
 use super::error::EventError;
 use super::subject::{Reader, Reading};

@@ -1,7 +1,7 @@
 //! A value over any number of frames, in bounded memory.
 
-use retake_format::protocol::Curve;
 use retake_format::source::Place;
+use retake_protocol::Curve;
 
 use super::subject::Measure;
 

@@ -1,7 +1,7 @@
 //! What is wrong on one frame, kept cheap until it is known to be a failure.
 
 use retake_format::model::Locator;
-use retake_format::protocol::{Failure, Problem, Site};
+use retake_protocol::{Failure, Problem, Site};
 
 use crate::catalog::TypeKey;
 use crate::find::{self, HiddenText};

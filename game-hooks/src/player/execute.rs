@@ -3,14 +3,17 @@
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod attempt;
+mod monitor;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use retake_format::model::{Action, Check, CheckLog, CheckSignal, Locator, Role, SnapshotKind};
-use retake_format::protocol::{ExpectedExit, Problem, Report, Site};
 use retake_format::source::Place;
+use retake_protocol::{ExpectedExit, Problem, Report, Site};
 
+pub(super) use self::monitor::Followed;
+use self::monitor::Monitor;
 use super::checker::{self, Checker};
 use super::devices::Devices;
 use super::error::EventError;
@@ -18,15 +21,13 @@ use super::exit::Departure;
 use super::game_log::GameLog;
 use super::history::{self, History};
 use super::input::{Fingers, Pressing, device_input};
-use super::journal::Bookmark;
 use super::last_words::LastWords;
-use super::monitor::{Followed, Monitor};
 use super::pointer::Pointing;
 use super::results::Results;
 use super::signals::Heard;
 use super::timeline::{DueEvent, Executor, Progress};
 use crate::catalog::{Dependencies, Version};
-use crate::stage::{Rules, Stage};
+use crate::stage::Stage;
 use crate::state::checksum;
 
 /// How many inputs a baseline's failure lists.
@@ -40,7 +41,10 @@ pub(super) struct PlayerState {
     pub(super) checker: Checker,
     pub(super) game_log: GameLog,
     pub(super) heard: Heard,
-    pub(super) rules: Rules,
+    /// See [`Replay::presses_at_once`](retake_format::model::Replay::presses_at_once).
+    pub(super) presses_at_once: bool,
+    /// The snapshots whose goldens are of version 1.
+    pub(super) first_version_snapshots: Vec<String>,
     /// Whether a `Click` is a finger's tap.
     pub(super) taps: bool,
     /// Whether another start of the game follows this one.
@@ -95,6 +99,14 @@ pub(super) struct Asked {
     /// Whether something was sent or requested that an Update has yet to see.
     pub(super) needs_update: bool,
     has_set_state: bool,
+}
+
+/// Ties a running event to its entries in a search's journal.
+#[derive(Clone, Default)]
+pub(super) struct Bookmark {
+    /// `None` for an event that the game cannot notice.
+    pub(super) serial: Option<usize>,
+    pub(super) progress: Option<Progress>,
 }
 
 /// An event that has begun. Each kind uses the fields that it needs.

@@ -4,7 +4,7 @@
 //! The harness takes this *epilogue* only if the process then ends without another word.
 
 use retake_format::model::Action;
-use retake_format::protocol::Report;
+use retake_protocol::Report;
 
 use super::{LastUpdate, LastWords, Player, Status};
 use crate::stage::Stage;

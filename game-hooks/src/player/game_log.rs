@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use retake_format::model::{CheckLog, LogPattern};
-use retake_format::protocol::{LogLine, Problem};
+use retake_protocol::{LogLine, Problem};
 
 use crate::find::has_words_like;
 use crate::value::compare::Patterns;

@@ -5,7 +5,7 @@
 use std::collections::VecDeque;
 
 use retake_format::model::{Action, Channel, PointerTarget, Replay};
-use retake_format::protocol::{Bar, Lane};
+use retake_protocol::{Bar, Lane};
 
 use super::game_log;
 use super::timeline::{DueEvent, EventId};

@@ -6,10 +6,10 @@ use std::slice;
 use std::sync::Arc;
 
 use retake_format::model::{Action, Event, Replay, Role};
-use retake_format::protocol::{Report, SearchNews};
 use retake_format::source::Place;
+use retake_protocol::{Report, SearchNews};
 
-use super::execute::{Active, Execution};
+use super::execute::{Active, Bookmark, Execution};
 use super::pads::pads_from_the_start;
 use super::timeline::{DueEvent, Executor, Progress, Timeline};
 use super::{Devices, Player};
@@ -32,14 +32,6 @@ enum Step {
     /// Only of events whose length the game decides.
     Became(Progress),
     Ended,
-}
-
-/// Ties a running event to its entries.
-#[derive(Clone, Default)]
-pub(super) struct Bookmark {
-    /// `None` for an event that the game cannot notice.
-    serial: Option<usize>,
-    progress: Option<Progress>,
 }
 
 fn is_unnoticed(action: &Action) -> bool {

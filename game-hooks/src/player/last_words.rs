@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use retake_format::model::CheckLog;
-use retake_format::protocol::{Failure, LogLine, Problem, Site};
+use retake_protocol::{Failure, LogLine, Problem, Site};
 
 use super::game_log::{is_match, missing};
 use crate::value::compare::Patterns;

@@ -8,7 +8,7 @@ use super::devices::{Control, Devices, KeyMeaning, PressId};
 use super::error::EventError;
 use super::input::{Fingers, Pressing, between};
 use super::timeline::Progress;
-use crate::stage::{Rules, Spot, Stage};
+use crate::stage::{Spot, Stage};
 
 /// One of those events that has begun.
 #[derive(Clone, Default)]
@@ -36,7 +36,8 @@ pub(super) struct Hand<'a> {
     pub(super) stage: &'a dyn Stage,
     pub(super) devices: &'a mut Devices,
     pub(super) fingers: &'a mut Fingers,
-    pub(super) rules: Rules,
+    /// Whether it goes ahead without waiting for a button to be ready.
+    pub(super) at_once: bool,
     /// Whether a click of the left button is a finger's tap.
     pub(super) taps: bool,
     pub(super) is_last_chance: bool,
@@ -48,7 +49,7 @@ impl Hand<'_> {
         match target {
             PointerTarget::Point(point) => Err((*point).into()),
             PointerTarget::Object { locator, at } => {
-                Ok(Aim { locator, at: *at, rules: self.rules, is_last_chance: self.is_last_chance })
+                Ok(Aim { locator, at: *at, at_once: self.at_once, is_last_chance: self.is_last_chance })
             }
         }
     }
@@ -80,10 +81,8 @@ impl Pointing {
         };
         self.way = Some((from, to));
         self.step += 1;
-        self.begins_with_press |= self.step == 1
-            && duration > 1
-            && hand.rules == Rules::Present
-            && hand.devices.is_pressing_mouse();
+        self.begins_with_press |=
+            self.step == 1 && duration > 1 && !hand.at_once && hand.devices.is_pressing_mouse();
         let lag = u64::from(self.begins_with_press);
         hand.devices.point_at(Spot { point: between(from, to.point, self.step - lag, duration - lag), ..to });
         Ok(if duration == 0 { Progress::Ended } else { Progress::Running })
@@ -99,7 +98,7 @@ impl Pointing {
             return Ok(Progress::Ended);
         }
         let taps = hand.taps && button == MouseButton::Left;
-        let stops_wheel = hand.rules == Rules::Present && matches!(target, PointerTarget::Object { .. });
+        let stops_wheel = !hand.at_once && matches!(target, PointerTarget::Object { .. });
         // It aims again as it presses: hovering may have moved the object, or something may now cover it.
         if self.step <= 1 {
             let (spot, readiness) = match hand.aim(target) {
@@ -142,11 +141,11 @@ impl Pointing {
     }
 
     pub(super) fn touch(&mut self, hand: Hand<'_>, touch: &ObjectTouch) -> Result<Progress, EventError> {
-        let Hand { stage, devices, fingers, rules, is_last_chance, .. } = hand;
+        let Hand { stage, devices, fingers, at_once, is_last_chance, .. } = hand;
         if self.touch.is_none() {
-            let aim = Aim { locator: &touch.locator, at: touch.at, rules, is_last_chance };
+            let aim = Aim { locator: &touch.locator, at: touch.at, at_once, is_last_chance };
             let (spot, readiness) = self.approach.advance(stage, aim, false)?;
-            devices.has_target |= rules == Rules::Present;
+            devices.has_target |= !at_once;
             if matches!(readiness, Readiness::Sighted | Readiness::Moving) && !is_last_chance {
                 return Err(still_moving());
             }

@@ -5,8 +5,8 @@
 use std::collections::BTreeMap;
 
 use retake_format::model::{Action, Condition, Replay};
-use retake_format::protocol::{Failure, Problem, Report, Site, TypeRole};
 use retake_format::source::Place;
+use retake_protocol::{Failure, Problem, Report, Site, TypeRole};
 
 use super::absences::Absences;
 use super::error::EventError;

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use bevy_reflect::{PartialReflect, TypeInfo};
 use retake_format::model::{CheckSignal, Condition, Signal};
-use retake_format::protocol::{Failure, Problem, Site, Summary};
 use retake_format::suggest::nearest;
+use retake_protocol::{Failure, Problem, Site, Summary};
 
 use super::checker::{counts, toothless};
 use super::error::EventError;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use retake_format::input::Input;
-use retake_format::protocol::{LogLine, Report};
+use retake_protocol::{LogLine, Report};
 
 use super::LastWords;
 use crate::stage::ObjectId;

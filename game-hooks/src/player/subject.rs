@@ -2,7 +2,7 @@
 
 use bevy_reflect::PartialReflect;
 use retake_format::model::Subject;
-use retake_format::protocol::{Problem, TypeRole};
+use retake_protocol::{Problem, TypeRole};
 
 use super::error::EventError;
 use crate::catalog::TypeKey;

@@ -1,6 +1,6 @@
 //! The reports that close a run.
 
-use retake_format::protocol::{Mode, Report, Summary};
+use retake_protocol::{Job, Report, Summary};
 
 use super::Player;
 use super::execute::PlayerState;
@@ -11,7 +11,7 @@ impl Player {
     /// The reports that close the run as it stands now. The last is [`Report::Finished`].
     pub(crate) fn closing_reports(&self, stage: &dyn Stage) -> Vec<Report> {
         let mut reports = Vec::new();
-        if let Mode::Inspect { frame, gameplay_only } = self.mode
+        if let Job::Inspect { frame, gameplay_only } = self.job
             && frame == self.frame
         {
             let detail =
@@ -37,7 +37,7 @@ impl Player {
     fn summary_until(&self, stage: &dyn Stage, cut_short: Option<u64>) -> (Summary, Vec<Report>) {
         let PlayerState { results, monitors, heard, .. } = &self.state;
         let frames = cut_short.unwrap_or(self.frame);
-        let is_partial = cut_short.is_some() || matches!(self.mode, Mode::Inspect { .. });
+        let is_partial = cut_short.is_some() || matches!(self.job, Job::Inspect { .. });
         let mut history = self.state.history.clone();
         // A check that was cut short has neither held nor failed, and a bar would say that it had held.
         self.timeline.visit_running(&mut |due| {

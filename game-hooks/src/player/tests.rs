@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use bevy_reflect::Reflect;
 use retake_format::input::Input;
-use retake_format::protocol::{Capture, Failure, Summary};
+use retake_protocol::{Capture, Failure, Summary};
 
 use super::*;
 use crate::own_loop::{Game, Scene, Types};

@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use retake_format::model::{Action, Event, Replay, Role, Start, StripId};
-use retake_format::protocol::Site;
 use retake_format::source::Place;
+use retake_protocol::Site;
 
 /// What an event says of itself on a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,8 @@
 //! What an exploration has checked on every frame, beside the replay.
 
 use retake_format::model::{Check, Condition};
-use retake_format::protocol::{ExploreNews, Site};
 use retake_format::source::Place;
+use retake_protocol::{ExploreNews, Site};
 
 use super::absences::misspelt;
 use super::checker::{Checker, allows_none};

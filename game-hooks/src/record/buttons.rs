@@ -1,10 +1,10 @@
 //! Naming the button that a click lands on.
 
 use retake_format::model::Locator;
-use retake_format::protocol::TypeRole;
+use retake_protocol::TypeRole;
 
 use crate::find::{self, HiddenText};
-use crate::stage::{ObjectId, Rules, Stage};
+use crate::stage::{ObjectId, Stage};
 use crate::state::locators::Locators;
 use crate::state::with_descendants;
 
@@ -34,7 +34,7 @@ pub(crate) fn under(stage: &dyn Stage, point: [f32; 2]) -> Option<Locator> {
 
 fn smallest_hit(stage: &dyn Stage, candidates: Vec<ObjectId>, point: [f32; 2]) -> Option<ObjectId> {
     let hit = |object: ObjectId| {
-        let target = stage.target(object, Rules::Present).ok()?;
+        let target = stage.target(object).ok()?;
         let corner = |at: [f32; 2]| target.spot(at).ok().filter(|spot| spot.window.is_none());
         let (near, far) = (corner([0.0; 2])?.point, corner([1.0; 2])?.point);
         let at = [0, 1].map(|axis| (point[axis] - near[axis]) / (far[axis] - near[axis]));

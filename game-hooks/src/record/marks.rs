@@ -9,7 +9,7 @@ use bevy_reflect::{PartialReflect, ReflectRef};
 use retake_format::baseline::Owner;
 use retake_format::input::Input;
 use retake_format::model::{Check, Condition, Subject};
-use retake_format::protocol::TypeRole;
+use retake_protocol::TypeRole;
 
 use self::holders::{Holder, Source};
 use super::steering::Steering;

@@ -4,8 +4,8 @@ use bevy_reflect::Reflect;
 use fastrand::Rng;
 use retake_format::input::{MouseButton, PadAxis, PadButton, ScrollUnit};
 use retake_format::model::{Action, Start};
-use retake_format::protocol::Request;
 use retake_format::{event_to_xml, pack, parse_replay, to_xml, unpack};
+use retake_protocol::Request;
 
 use super::*;
 use crate::catalog::Version;

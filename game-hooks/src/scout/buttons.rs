@@ -2,10 +2,10 @@
 
 use retake_format::input::{Input, TouchPhase};
 use retake_format::model::Locator;
-use retake_format::protocol::Button;
+use retake_protocol::Button;
 
 use crate::find;
-use crate::stage::{ObjectId, Rules, Stage};
+use crate::stage::{ObjectId, Stage};
 use crate::state::{Numbering, with_descendants};
 
 const MOST: usize = 512;
@@ -39,7 +39,7 @@ impl Buttons {
 
     /// Where a click gets to this place in a button's box.
     pub(super) fn aim(&self, stage: &dyn Stage, index: usize, at: [f32; 2]) -> Option<[f32; 2]> {
-        let target = stage.target(*self.objects.get(index)?, Rules::Present).ok()?;
+        let target = stage.target(*self.objects.get(index)?).ok()?;
         let spot = target.spot(at).ok().filter(|spot| spot.window.is_none())?;
         target.reach(at).is_ok().then_some(spot.point)
     }
@@ -65,7 +65,7 @@ fn has_link_at(stage: &dyn Stage, points: &[[f32; 2]]) -> bool {
     /// Within what shows, since its very edge may count as clipped.
     const INSET: f32 = 0.001;
     let covers_one = |link: ObjectId| {
-        let target = stage.target(link, Rules::Present).ok()?;
+        let target = stage.target(link).ok()?;
         let [least, most] = target.shown().unwrap_or([[0.0; 2], [1.0; 2]]);
         let [from, to] =
             [least.map(|it| it + INSET), most.map(|it| it - INSET)].map(|at| target.spot(at).ok());

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use retake_format::baseline::unnumbered;
 use retake_format::model::{Check, Condition, Hold, Locator, Subject, TagPart, TagPattern};
-use retake_format::protocol::TypeRole;
+use retake_protocol::TypeRole;
 
 use crate::catalog::TypeKey;
 use crate::find;

@@ -1,6 +1,6 @@
 //! What an engine knows that helps to explain a failure.
 
-use retake_format::protocol::Ambiguity;
+use retake_protocol::Ambiguity;
 
 use super::hierarchy::ObjectId;
 use crate::catalog::TypeKey;

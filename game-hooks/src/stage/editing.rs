@@ -1,7 +1,7 @@
 //! Changing a game directly, and not through its input.
 
 use bevy_reflect::PartialReflect;
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use super::hierarchy::ObjectId;
 use crate::catalog::TypeKey;

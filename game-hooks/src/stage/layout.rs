@@ -1,9 +1,9 @@
 //! What a person sees in the window, and can point at.
 
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use super::hierarchy::{Hierarchy, ObjectId};
-use super::target::{Rules, Target};
+use super::target::Target;
 use super::unsupported::needs_engine;
 
 pub(crate) trait Layout: Hierarchy {
@@ -64,7 +64,7 @@ pub(crate) trait Layout: Hierarchy {
     }
 
     /// The object as something to point at.
-    fn target(&self, _object: ObjectId, _rules: Rules) -> Result<Box<dyn Target + '_>, Problem> {
+    fn target(&self, _object: ObjectId) -> Result<Box<dyn Target + '_>, Problem> {
         Err(needs_engine("aim at an object", "ui"))
     }
 

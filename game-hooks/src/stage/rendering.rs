@@ -1,20 +1,14 @@
 //! What a game draws.
 
 use retake_format::model::{Screenshot, StateSelection};
-use retake_format::protocol::{Paint, Picture, Problem, Site};
+use retake_protocol::{Paint, Picture, Problem, Site};
 
 use super::hierarchy::ObjectId;
 use super::unsupported::needs_engine;
-use crate::catalog::Version;
 
 pub(crate) trait Rendering {
     /// What each camera draws of these objects, or of all, as the body of a snapshot.
-    fn layers(
-        &self,
-        _roots: Option<&[ObjectId]>,
-        _selection: &StateSelection,
-        _version: Version,
-    ) -> Result<String, Problem> {
+    fn layers(&self, _roots: Option<&[ObjectId]>, _selection: &StateSelection) -> Result<String, Problem> {
         Err(needs_engine("list layers", "ui"))
     }
 

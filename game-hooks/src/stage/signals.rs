@@ -1,7 +1,7 @@
 //! What a game gives off and does not keep: its messages and its sounds.
 
 use bevy_reflect::{PartialReflect, TypeInfo};
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 /// A message or an observers' event.
 pub(crate) struct Sent {

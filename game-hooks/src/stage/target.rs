@@ -1,6 +1,6 @@
 //! An object as something to point at.
 
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use super::hierarchy::ObjectId;
 
@@ -17,16 +17,6 @@ impl From<[f32; 2]> for Spot {
     fn from(point: [f32; 2]) -> Self {
         Self { window: None, point }
     }
-}
-
-/// What a click waits for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Rules {
-    /// All that could make the game miss it.
-    #[default]
-    Present,
-    /// Only what it waited for in the first release, since that release's checksums count on its frame.
-    FirstRelease,
 }
 
 /// An object on one frame. Each `at` is a place in its box, in fractions from the top left.

@@ -1,7 +1,7 @@
 //! What a stage says when it is asked for something that it lacks.
 
-use retake_format::protocol::Problem;
 use retake_format::suggest::nearest;
+use retake_protocol::Problem;
 
 /// The failure of an event that this build of the hooks cannot play.
 pub(crate) fn needs_engine(what: &str, feature: &str) -> Problem {

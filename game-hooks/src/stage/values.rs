@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use bevy_reflect::{PartialReflect, TypeInfo};
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use super::hierarchy::{Hierarchy, ObjectId};
 use crate::catalog::{Catalog, TypeKey, Version};

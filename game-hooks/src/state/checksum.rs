@@ -2,7 +2,7 @@
 //! the algorithm.
 
 use bevy_reflect::{PartialReflect, ReflectRef};
-use retake_format::protocol::TypeRole;
+use retake_protocol::TypeRole;
 use xxhash_rust::xxh64::xxh64;
 
 use crate::catalog::Version;

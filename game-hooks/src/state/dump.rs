@@ -1,7 +1,7 @@
 //! State as data for the harness: for `inspect`, `doctor` and failure reports.
 
 use retake_format::model::{Condition, Locator};
-use retake_format::protocol::{ComponentState, Field, ObjectState, TypeRole, WorldState};
+use retake_protocol::{ComponentState, Field, ObjectState, TypeRole, WorldState};
 
 use super::locators::Locators;
 use super::{Numbering, upper_objects};

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use retake_format::baseline::{Aspect, Cells, Field, History, Kind, KindHistory, Track, Value};
 use retake_format::model::Baseline;
-use retake_format::protocol::{Capture, Problem, Samples, TypeRole};
+use retake_protocol::{Capture, Problem, Samples, TypeRole};
 
 use self::census::Census;
 use self::choice::Choice;

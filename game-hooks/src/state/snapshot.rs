@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use retake_format::baseline::Field;
 use retake_format::model::{SnapshotKind, StateSelection};
-use retake_format::protocol::{Problem, TypeRole};
+use retake_protocol::{Problem, TypeRole};
 use xxhash_rust::xxh64::xxh64;
 
 use super::{Numbering, PathBudget, roots, with_descendants};

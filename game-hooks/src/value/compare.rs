@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use bevy_reflect::{PartialReflect, ReflectRef};
 use regex::Regex;
 use retake_format::model::Condition;
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use super::leaf::{Leaf, Number};
 use super::parse::{Parser, Purpose, bad_value};

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bevy_reflect::{PartialReflect, TypeInfo, Typed};
-use retake_format::protocol::Remembered;
+use retake_protocol::Remembered;
 
 use crate::test_paths::masked;
 

@@ -7,8 +7,8 @@ use bevy_reflect::structs::DynamicStruct;
 use bevy_reflect::tuple::DynamicTuple;
 use bevy_reflect::tuple_struct::DynamicTupleStruct;
 use bevy_reflect::{NamedField, PartialReflect, TypeInfo, UnnamedField};
-use retake_format::protocol::Problem;
 use retake_format::suggest::nearest;
+use retake_protocol::Problem;
 
 use super::leaf::{self, Leaf};
 use super::{is_option, split};

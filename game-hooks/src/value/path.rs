@@ -2,8 +2,8 @@
 
 use bevy_reflect::enums::{VariantInfo, VariantType};
 use bevy_reflect::{Access, ParsedPath, PartialReflect, ReflectRef, TypeInfo};
-use retake_format::protocol::Problem;
 use retake_format::suggest::nearest;
+use retake_protocol::Problem;
 
 use super::assign::{Route, Turn};
 use super::parse::{Parser, Purpose, bad_value};

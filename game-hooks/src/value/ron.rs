@@ -4,7 +4,7 @@ use std::fmt;
 
 use bevy_reflect::serde::{ReflectDeserializerProcessor, TypedReflectDeserializer};
 use bevy_reflect::{PartialReflect, TypeRegistration, TypeRegistry};
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 use serde::de::{self, Deserializer, Visitor};
 
 use super::parse::{Parser, Purpose, bad_value};

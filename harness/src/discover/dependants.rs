@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::walk::Entry;
 use super::{Discovery, SuiteFile, Test, suites};
-use crate::paths;
+use crate::base::paths;
 use crate::project::Folders;
 
 /// Each part is looked up once, when it is first needed.

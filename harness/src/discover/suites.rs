@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use retake_format::protocol::Screen;
 use retake_format::source::Invalid;
-use retake_format::suite::{Platform, Suite};
+use retake_format::suite::{Platform, Screen, Suite};
 
 use super::{invalid_at, walk, whole_file};
-use crate::paths;
-use crate::text::show_path;
+use crate::base::paths;
+use crate::base::text::show_path;
 
 /// A suite, and where it came from.
 #[derive(Debug)]

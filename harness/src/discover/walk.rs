@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::golden::is_golden_folder;
+use crate::judge::golden::is_golden_folder;
 use crate::project::Folders;
 use crate::report::is_report_file;
 

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use cargo_metadata::{BuildScript, Message, Package, Target};
-
-use super::{PackageExt, ProjectError, TEST_TARGET, Workspace, cargo};
+use super::metadata::{BuildScript, Message, Package, Target};
+use super::{ProjectError, TEST_TARGET, Workspace, cargo};
 
 /// What a build gave. It is empty for a game that was built earlier.
 #[derive(Debug, Default)]
@@ -34,7 +33,7 @@ pub(super) fn compile(
         None => command.args(["build", "--bin", &binary.name]),
     };
     if package_was_named || !workspace.is_default_member(package) {
-        command.args(["--package", &package.id.repr]);
+        command.args(["--package", &package.id]);
     }
     build(command.args(options), package, binary)
 }
@@ -51,16 +50,18 @@ pub(super) fn build(
         return Err(ProjectError::Build);
     }
     let mut built = Built::default();
-    // A procedural macro may print anything between Cargo's messages.
-    for message in Message::parse_stream(String::from_utf8_lossy(&output.stdout).as_bytes()) {
-        match message? {
-            Message::CompilerArtifact(artifact)
-                if artifact.package_id == package.id && artifact.target.is_bin() =>
+    // Cargo has other messages, and a procedural macro may print anything between them.
+    for message in
+        output.stdout.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok())
+    {
+        match message {
+            Message::CompilerArtifact { package_id, target, executable }
+                if package_id == package.id && target.kind == ["bin"] =>
             {
-                built.binaries.extend(artifact.executable.map(|exe| (artifact.target.name, exe.into())));
+                built.binaries.extend(executable.map(|exe| (target.name, exe)));
             }
+            Message::CompilerArtifact { .. } => {}
             Message::BuildScriptExecuted(script) => built.scripts.push(script),
-            _ => {}
         }
     }
     let exe = built.binaries.get(&binary.name).cloned();

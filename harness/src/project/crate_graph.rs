@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cargo_metadata::Package;
+use super::metadata::Package;
 
 use super::{ProjectError, cargo};
 
@@ -29,10 +29,10 @@ impl CrateGraph {
         every_platform: bool,
     ) -> Result<Self, ProjectError> {
         let features = features.join(",");
-        let mut arguments = vec!["tree", "--package", &package.id.repr, "--features", &features];
+        let mut arguments = vec!["tree", "--package", &package.id, "--features", &features];
         arguments.extend(["--edges", "normal,no-proc-macro", "--prefix", "depth", "--color", "never"]);
         arguments.extend(every_platform.then_some("--target=all"));
-        Ok(Self::parse(&cargo::ask(package.manifest_path.as_std_path(), &arguments)?))
+        Ok(Self::parse(&cargo::ask(package.manifest_path.as_path(), &arguments)?))
     }
 
     /// Each line is like `2rand v0.9.1`, and belongs to the last one that is less deep.

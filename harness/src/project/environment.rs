@@ -9,13 +9,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use cargo_config2::Config;
-use cargo_metadata::Package;
 
 use super::compile::Built;
-use super::{PackageExt, ProjectError, Workspace};
-use crate::launch::CargoStart;
-use crate::paths;
-use crate::platform::LIBRARY_PATH_VARIABLE;
+use super::metadata::Package;
+use super::{ProjectError, Workspace};
+use crate::base::paths;
+use crate::base::platform::LIBRARY_PATH_VARIABLE;
+use crate::game::CargoStart;
 
 /// What a build script may put before the folder in `rustc-link-search`.
 const SEARCH_KINDS: [&str; 5] = ["native=", "dependency=", "crate=", "framework=", "all="];
@@ -74,32 +74,37 @@ fn config_error(error: cargo_config2::Error) -> ProjectError {
 }
 
 /// Each name follows `CARGO_`.
-fn package_variables(package: &Package) -> impl Iterator<Item = (&'static str, String)> {
-    fn text(value: Option<impl ToString>) -> String {
-        value.map(|value| value.to_string()).unwrap_or_default()
-    }
-    let version = &package.version;
-    // It is nearly always written without the patch number, which Cargo's metadata fills in.
-    let rust_version = text(package.rust_version.as_ref());
-    [
+fn package_variables(package: &Package) -> impl Iterator<Item = (String, String)> {
+    let (numbers, pre) = package.version.split('+').next().unwrap_or_default().split_once('-').unzip();
+    let numbers = numbers.unwrap_or(&package.version).split(['.', '+']);
+    let text = |key: &str| match &package.rest[key] {
+        serde_json::Value::Array(items) => {
+            Vec::from_iter(items.iter().filter_map(|item| item.as_str())).join(":")
+        }
+        value => value.as_str().unwrap_or_default().to_owned(),
+    };
+    let keys = [
+        "authors",
+        "description",
+        "homepage",
+        "repository",
+        "license",
+        "license_file",
+        "readme",
+        "rust_version",
+    ];
+    let own = [
         ("MANIFEST_DIR", package.folder().display().to_string()),
-        ("MANIFEST_PATH", package.manifest_path.to_string()),
-        ("PKG_NAME", package.name.to_string()),
-        ("PKG_VERSION", version.to_string()),
-        ("PKG_VERSION_MAJOR", version.major.to_string()),
-        ("PKG_VERSION_MINOR", version.minor.to_string()),
-        ("PKG_VERSION_PATCH", version.patch.to_string()),
-        ("PKG_VERSION_PRE", version.pre.to_string()),
-        ("PKG_AUTHORS", package.authors.join(":")),
-        ("PKG_DESCRIPTION", text(package.description.as_ref())),
-        ("PKG_HOMEPAGE", text(package.homepage.as_ref())),
-        ("PKG_REPOSITORY", text(package.repository.as_ref())),
-        ("PKG_LICENSE", text(package.license.as_ref())),
-        ("PKG_LICENSE_FILE", text(package.license_file.as_ref())),
-        ("PKG_README", text(package.readme.as_ref())),
-        ("PKG_RUST_VERSION", rust_version.strip_suffix(".0").unwrap_or(&rust_version).to_owned()),
-    ]
-    .into_iter()
+        ("MANIFEST_PATH", package.manifest_path.display().to_string()),
+        ("PKG_NAME", package.name.clone()),
+        ("PKG_VERSION", package.version.clone()),
+        ("PKG_VERSION_PRE", pre.unwrap_or_default().to_owned()),
+    ];
+    let parts = ["PKG_VERSION_MAJOR", "PKG_VERSION_MINOR", "PKG_VERSION_PATCH"]
+        .into_iter()
+        .zip(numbers.map(str::to_owned));
+    let named = own.into_iter().chain(parts).map(|(name, value)| (name.to_owned(), value));
+    named.chain(keys.map(|key| (format!("PKG_{}", key.to_uppercase()), text(key))))
 }
 
 /// Where the build left shared libraries. Of the folders that build scripts name, Cargo takes only its own.
@@ -125,12 +130,6 @@ fn search_path(folders: impl Iterator<Item = PathBuf>) -> Option<OsString> {
         inherited.extend(["/usr/local/lib", "/usr/lib"].map(PathBuf::from));
     }
     env::join_paths(folders.chain(inherited)).ok()
-}
-
-/// Whether Rust is known to lack the standard library of this target.
-pub(super) fn lacks_target(triple: &str) -> bool {
-    let libraries = Config::load().ok().and_then(|config| rust_libraries(&config, triple));
-    libraries.is_some_and(|folder| !folder.is_dir())
 }
 
 /// The folder of Rust's own shared libraries.

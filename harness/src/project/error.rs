@@ -3,8 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::launch::{BrowserError, LaunchError};
-use crate::text::show_path;
+use crate::base::text::show_path;
+use crate::game::{BrowserError, LaunchError};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ProjectError {

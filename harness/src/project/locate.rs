@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::compile::{Built, compile};
 use super::environment::{cargo_start, libraries_alone};
 use super::web::{WebBuild, WebSettings};
-use super::{PackageExt, ProjectError, Workspace};
-use crate::launch::{BrowserChoice, Game};
-use crate::paths;
+use super::{Folders, ProjectError, Workspace};
+use crate::base::paths;
+use crate::game::{BrowserChoice, Game};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Choosing the game")]
@@ -18,7 +18,7 @@ pub(crate) struct GameChoice {
     game: Option<PathBuf>,
     /// The game's package in the workspace
     #[arg(short, long, value_name = "NAME")]
-    pub(super) package: Option<String>,
+    pub(crate) package: Option<String>,
     /// The game's binary in its package
     #[arg(long, value_name = "NAME")]
     bin: Option<String>,
@@ -37,6 +37,11 @@ pub(crate) struct GameChoice {
 }
 
 impl GameChoice {
+    /// Those that a command with this choice means.
+    pub(crate) fn folders(&self) -> Folders {
+        Folders::around_here(self.package.as_deref())
+    }
+
     /// The same choice as arguments of a command.
     pub(crate) fn arguments(&self) -> Vec<String> {
         let game = self.game.as_ref().map(|exe| exe.to_string_lossy().into_owned());
@@ -94,7 +99,8 @@ impl GameChoice {
         let workspace = Workspace::around(&paths::here())?;
         let package = workspace.game(self.package.as_deref())?;
         let (binary, options) = (package.binary(self.bin.as_deref())?, self.build_options());
-        WebBuild { package, binary, options, usual_profile: None }.game(&workspace, browser)
+        let (game, built) = WebBuild { package, binary, options, usual_profile: None }.game(browser)?;
+        Ok(Game { cargo: cargo_start(&workspace, package, None, &built)?, ..game })
     }
 
     /// What a suite's own game would inherit under `cargo test`, as far as that is known without a build.

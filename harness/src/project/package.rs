@@ -2,47 +2,35 @@
 
 use std::path::Path;
 
-use cargo_metadata::{Package, Target};
+use super::metadata::{Package, Target};
 
 use super::ProjectError;
-use crate::paths;
+use crate::base::paths;
 
-pub(crate) trait PackageExt {
-    fn folder(&self) -> &Path;
+impl Package {
+    pub(crate) fn folder(&self) -> &Path {
+        self.manifest_path.parent().unwrap_or(&self.manifest_path)
+    }
 
     /// Whether the command was typed in this package.
-    fn is_here(&self) -> bool {
+    pub(crate) fn is_here(&self) -> bool {
         paths::nearest_package(&paths::here()) == Some(self.folder())
     }
 
-    fn depends_on(&self, name: &str) -> bool;
-
-    fn binaries(&self) -> impl Iterator<Item = &Target>;
-
-    fn tests(&self) -> impl Iterator<Item = &Target>;
-
-    /// The binary that is named, or else the one that `cargo run` would start, or else the package's namesake.
-    fn binary(&self, named: Option<&str>) -> Result<&Target, ProjectError>;
-}
-
-impl PackageExt for Package {
-    fn folder(&self) -> &Path {
-        self.manifest_path.parent().unwrap_or(&self.manifest_path).as_std_path()
-    }
-
-    fn depends_on(&self, name: &str) -> bool {
+    pub(crate) fn depends_on(&self, name: &str) -> bool {
         self.dependencies.iter().any(|dependency| dependency.name == name)
     }
 
-    fn binaries(&self) -> impl Iterator<Item = &Target> {
-        self.targets.iter().filter(|target| target.is_bin())
+    pub(crate) fn binaries(&self) -> impl Iterator<Item = &Target> {
+        self.targets.iter().filter(|target| target.kind == ["bin"])
     }
 
-    fn tests(&self) -> impl Iterator<Item = &Target> {
-        self.targets.iter().filter(|target| target.is_test())
+    pub(crate) fn tests(&self) -> impl Iterator<Item = &Target> {
+        self.targets.iter().filter(|target| target.kind == ["test"])
     }
 
-    fn binary(&self, named: Option<&str>) -> Result<&Target, ProjectError> {
+    /// The binary that is named, or else the one that `cargo run` would start, or else the package's namesake.
+    pub(crate) fn binary(&self, named: Option<&str>) -> Result<&Target, ProjectError> {
         let binaries = Vec::from_iter(self.binaries());
         if let (None, [only]) = (named, &binaries[..]) {
             return Ok(only);

@@ -1,12 +1,13 @@
 //! A game's build for the web.
 
+use std::env;
 use std::path::{Component, Path, PathBuf};
+use std::process::Command;
 
-use cargo_metadata::{Package, Target};
-
-use super::environment::{cargo_start, lacks_target};
-use super::{PackageExt, ProjectError, Workspace, cargo, compile};
-use crate::launch::{Browser, BrowserChoice, Game};
+use super::compile::{self, Built};
+use super::metadata::{Package, Target};
+use super::{ProjectError, Workspace, cargo};
+use crate::game::{Browser, BrowserChoice, Game};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -30,9 +31,8 @@ impl Default for WebSettings {
 
 impl WebSettings {
     fn of(package: &Package) -> Result<Self, ProjectError> {
-        let Some(table) = package.metadata.pointer("/retake/web") else { return Ok(Self::default()) };
-        let wrong =
-            |message| ProjectError::WebSettings { manifest: package.manifest_path.clone().into(), message };
+        let Some(table) = package.rest.pointer("/metadata/retake/web") else { return Ok(Self::default()) };
+        let wrong = |message| ProjectError::WebSettings { manifest: package.manifest_path.clone(), message };
         let settings: Self =
             serde_json::from_value(table.clone()).map_err(|error| wrong(error.to_string()))?;
         let mut parts = settings.assets.components().peekable();
@@ -71,7 +71,7 @@ pub(super) struct WebBuild<'a> {
 }
 
 impl WebBuild<'_> {
-    pub(super) fn game(self, workspace: &Workspace, choice: &BrowserChoice) -> Result<Game, ProjectError> {
+    pub(super) fn game(self, choice: &BrowserChoice) -> Result<(Game, Built), ProjectError> {
         let Self { package, binary, options, usual_profile } = self;
         let settings = WebSettings::of(package)?;
         // Before the build, which takes minutes.
@@ -89,12 +89,23 @@ impl WebBuild<'_> {
         // A project that builds the standard library itself needs no target, so only a failure tells.
         let (exe, built) =
             compile::build(command.args(options), package, binary).map_err(|error| match error {
-                ProjectError::Build if lacks_target(TARGET) => ProjectError::NoTarget(TARGET),
+                ProjectError::Build if lacks_target() => ProjectError::NoTarget(TARGET),
                 error => error,
             })?;
-        let cargo = cargo_start(workspace, package, None, &built)?;
-        in_browser(Game { exe, folder: package.folder().to_owned(), cargo, ..Game::default() }, browser)
+        Ok((
+            in_browser(Game { exe, folder: package.folder().to_owned(), ..Game::default() }, browser)?,
+            built,
+        ))
     }
+}
+
+/// Whether Rust is known to lack the standard library for the web.
+fn lacks_target() -> bool {
+    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
+    let answer = rustc.args(["--print", "target-libdir", "--target", TARGET]).output();
+    answer.is_ok_and(|answer| {
+        answer.status.success() && !Path::new(String::from_utf8_lossy(&answer.stdout).trim()).is_dir()
+    })
 }
 
 /// The web build of a test target's game, in the same profile. Where suites name their own, it may not be `needed`.
@@ -108,6 +119,8 @@ pub(crate) fn web_build_of(game: Game, choice: &BrowserChoice, needed: bool) -> 
     let package = workspace.owner_of(&game.exe).ok_or(ProjectError::NoBinary)?;
     let binary = package.binary(game.exe.file_stem().and_then(|name| name.to_str()))?;
     let folder = game.exe.parent().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
-    let usual_profile = folder.filter(|name| name != "debug" && crate::paths::is_in_cargo_output(&game.exe));
-    WebBuild { package, binary, options: Vec::new(), usual_profile }.game(&workspace, choice)
+    let usual_profile =
+        folder.filter(|name| name != "debug" && crate::base::paths::is_in_cargo_output(&game.exe));
+    // A test target has inherited all that Cargo gives a program.
+    Ok(WebBuild { package, binary, options: Vec::new(), usual_profile }.game(choice)?.0)
 }

@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use cargo_metadata::{Metadata, MetadataCommand, Package};
-
-use super::{PackageExt, ProjectError, TEST_TARGET, cargo};
-use crate::paths;
+use super::metadata::{Metadata, Package};
+use super::{ProjectError, TEST_TARGET, cargo};
+use crate::base::paths;
 
 /// What Cargo says of the workspace's own packages.
 #[derive(Debug)]
@@ -18,12 +17,12 @@ impl Workspace {
         let manifest = package.join("Cargo.toml");
         let json = cargo::ask(&manifest, &["metadata", "--no-deps", "--format-version", "1"])?;
         let unreadable =
-            |error: cargo_metadata::Error| ProjectError::Metadata { manifest, message: error.to_string() };
-        MetadataCommand::parse(json).map(Self).map_err(unreadable)
+            |error: serde_json::Error| ProjectError::Metadata { manifest, message: error.to_string() };
+        serde_json::from_str(&json).map(Self).map_err(unreadable)
     }
 
     pub(crate) fn root(&self) -> &Path {
-        self.0.workspace_root.as_std_path()
+        &self.0.workspace_root
     }
 
     pub(crate) fn has_member(&self, name: &str) -> bool {
@@ -64,7 +63,7 @@ impl Workspace {
     pub(super) fn deps_folder(&self, exe: &Path) -> PathBuf {
         let beside = exe.with_file_name("deps");
         match (&self.0.build_directory, beside.strip_prefix(&self.0.target_directory)) {
-            (Some(build_folder), Ok(below)) => build_folder.as_std_path().join(below),
+            (Some(build_folder), Ok(below)) => build_folder.join(below),
             _ => beside,
         }
     }

@@ -2,11 +2,12 @@
 
 use std::fmt::Display;
 
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
-use unicode_width::UnicodeWidthStr;
 
-use crate::outcome::{DiffSide, Excerpt, Fault, FaultKind, Outcome, Output, Step};
-use crate::text::{count, sanitize};
+use crate::base::text::{count, sanitize};
+use crate::game::Output;
+use crate::judge::outcome::{DiffSide, Excerpt, Fault, FaultKind, Outcome, Step};
 
 const MOST_FAULTS: usize = 20;
 const MOST_DIFF_LINES: usize = 60;
@@ -15,15 +16,9 @@ const MOST_OUTPUT_LINES: usize = 40;
 const RED: Style = AnsiColor::Red.on_default();
 const GREEN: Style = AnsiColor::Green.on_default();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
-const GUTTER: Style = AnsiColor::Blue.on_default().bold();
 const ADVICE: Style = AnsiColor::Cyan.on_default().bold();
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
-
-/// Whether standard output takes colour: a terminal, unless `NO_COLOR` or its like say otherwise.
-pub(crate) fn colour_wanted() -> bool {
-    anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
-}
 
 /// All that the console says of a test that went wrong.
 pub(crate) fn failure_text(outcome: &Outcome, colour: bool) -> String {
@@ -63,7 +58,7 @@ impl Text {
 
     fn finish(self) -> String {
         let text = self.lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n");
-        crate::ci::without_commands(text.trim_end())
+        crate::base::ci::without_commands(text.trim_end())
     }
 
     fn paint(&self, style: Style, text: impl Display) -> String {
@@ -101,7 +96,7 @@ impl Text {
         let digits = fault.excerpt.as_ref().map_or(1, |excerpt| excerpt.line.to_string().len());
         let margin = " ".repeat(digits + 2);
         if let Some(excerpt) = &fault.excerpt {
-            self.excerpt(excerpt, &margin, fault.kind == FaultKind::Invalid);
+            self.excerpt(excerpt);
         }
         let includes =
             fault.included_from.iter().map(|include| ("included by".to_owned(), include.location()));
@@ -125,27 +120,18 @@ impl Text {
         }
     }
 
-    fn excerpt(&mut self, excerpt: &Excerpt, margin: &str, underline: bool) {
-        self.lines.push(format!(
-            "{}{} {}",
-            &margin[1..],
-            self.paint(GUTTER, "-->"),
-            sanitize(&excerpt.location())
-        ));
-        let Some([before, place, after]) = &excerpt.text else { return };
-        let bar = format!("{margin}{}", self.paint(GUTTER, "|"));
-        let number = self.paint(GUTTER, format!(" {} |", excerpt.line));
-        self.lines.push(bar.clone());
-        self.lines.push(format!("{number} {}", sanitize(&format!("{before}{place}{after}"))));
-        self.lines.push(if underline {
-            format!(
-                "{bar} {}{}",
-                " ".repeat(before.width()),
-                self.paint(RED.bold(), "^".repeat(place.width().max(1)))
-            )
-        } else {
-            bar
-        });
+    fn excerpt(&mut self, excerpt: &Excerpt) {
+        // The place is given apart from the line, since that has been cut and its tabs spelt out.
+        let mut group = Group::with_level(Level::ERROR).element(Origin::path(sanitize(&excerpt.location())));
+        if let Some(parts) = &excerpt.text {
+            let [before, place, after] = parts.each_ref().map(|part| sanitize(part));
+            let marked = AnnotationKind::Primary.span(before.len()..before.len() + place.len());
+            let line = Snippet::source([before, place, after].concat()).line_start(excerpt.line as usize);
+            group = group.element(line.annotation(marked));
+        }
+        let renderer = if self.colour { Renderer::styled() } else { Renderer::plain() };
+        self.lines
+            .extend(renderer.term_width(usize::MAX).render(&[group]).lines().map(|line| format!(" {line}")));
     }
 
     fn rows(&mut self, rows: &[(String, String)], margin: &str) {

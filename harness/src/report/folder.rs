@@ -13,10 +13,12 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{ReportError, junit, page, results};
-use crate::files::replace_file;
-use crate::outcome::{Attachment, Film, Outcome, Output};
-use crate::text::file_name;
+use super::ReportError;
+use super::files::{JUNIT, JUNIT_MARK, PAGE, PAGE_MARK, RESULTS, RESULTS_MARK};
+use crate::base::files::replace_file;
+use crate::base::text::file_name;
+use crate::game::Output;
+use crate::judge::outcome::{Attachment, Film, Outcome};
 
 const DATA: &str = "retake-data";
 const CURRENT: &str = "current.txt";
@@ -25,8 +27,7 @@ const LISTED: &str = "listed.txt";
 const IN_USE: &str = "retake.lock";
 
 /// Each report's name, and what the start of Retake's own holds.
-const REPORTS: [(&str, &str); 3] =
-    [(page::FILE, page::MARK), (junit::FILE, junit::MARK), (results::FILE, results::MARK)];
+const REPORTS: [(&str, &str); 3] = [(PAGE, PAGE_MARK), (JUNIT, JUNIT_MARK), (RESULTS, RESULTS_MARK)];
 
 /// A name that no other process or machine will choose.
 pub(super) fn unique_name() -> String {
@@ -48,7 +49,7 @@ impl RunFolder {
         let create = || {
             let path = root.join(DATA).join(&name);
             fs::create_dir_all(root.join(DATA))?;
-            let _serial_lock = lock_if_serial(root)?;
+            let _lock = lock_runs(root)?;
             fs::create_dir_all(&path)?;
             let in_use = lock_file(&path.join(IN_USE))?;
             // Where there are no locks, only two runs at once in one folder go unguarded.
@@ -75,7 +76,7 @@ impl RunFolder {
     /// Makes the report folder this run's, and removes what other runs left. It costs next to nothing
     /// when the folder is this run's already, as for all but the first test under nextest.
     pub(super) fn take_over(&self) -> Result<(), ReportError> {
-        let _serial_lock = lock_if_serial(&self.root).map_err(ReportError::writing(&self.root))?;
+        let _lock = lock_runs(&self.root).map_err(ReportError::writing(&self.root))?;
         let data = self.root.join(DATA);
         // One that stays can only fail a merge.
         let _ = fs::remove_file(data.join(LISTED));
@@ -123,7 +124,7 @@ impl RunFolder {
                 && File::open(run.join(IN_USE))
                     .is_ok_and(|file| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)))
         };
-        runs(&self.root).any(is_busy) || results::tells_of_failure(&self.root)
+        runs(&self.root).any(is_busy) || tells_of_failure(&self.root)
     }
 
     /// Tells other runs that this one is over.
@@ -142,6 +143,14 @@ impl RunFolder {
         (outcome.folder, outcome.stored_at) = (Some(name), Some(folder));
         Ok(())
     }
+}
+
+/// Whether the report folder holds the report of a run that did not pass.
+fn tells_of_failure(root: &Path) -> bool {
+    let results = fs::read(root.join(RESULTS))
+        .ok()
+        .and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok());
+    results.is_some_and(|results| results["run"]["success"] == false)
 }
 
 fn save_attachments(outcome: &mut Outcome, folder: &Path) -> io::Result<()> {
@@ -227,7 +236,7 @@ pub(super) fn remove_reports(root: &Path) -> Result<(), ReportError> {
 }
 
 /// Keeps other processes from changing which runs the folder holds, while the file is open.
-fn lock_if_serial(root: &Path) -> io::Result<File> {
+fn lock_runs(root: &Path) -> io::Result<File> {
     let file = lock_file(&root.join(DATA).join("turn.lock"))?;
     let _ = file.lock();
     Ok(file)

@@ -2,21 +2,13 @@
 
 use super::console::fault_text;
 use super::part::Test;
-use crate::ci::is_on_github;
-use crate::outcome::{Fault, FaultKind};
-use crate::text::{cut, sanitize};
+use crate::base::ci::is_on_github;
+use crate::base::text::{cut, sanitize};
+use crate::judge::outcome::{Fault, FaultKind};
 
-/// On GitHub Actions, prints the annotation for a fault that belongs to no test.
-pub(crate) fn annotate(fault: &Fault) {
-    if is_on_github() {
-        println!("{}", annotation(fault, "retake", fault.kind != FaultKind::Warning));
-    }
-}
-
-pub(super) fn annotate_test(test: &Test) {
-    if is_on_github() {
-        annotations(test).iter().for_each(|line| println!("{line}"));
-    }
+/// On GitHub Actions, the line to print for a fault that belongs to no test.
+pub(crate) fn annotation_of(fault: &Fault) -> Option<String> {
+    is_on_github().then(|| annotation(fault, "retake", fault.kind != FaultKind::Warning))
 }
 
 /// GitHub shows only the first ten errors of a step, so a test takes few of them.

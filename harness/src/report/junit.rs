@@ -11,14 +11,12 @@ use quick_xml::events::{BytesCData, BytesStart, Event};
 use quick_xml::{Reader, Writer};
 
 use super::console::{fault_text, faults_text};
+use super::files::JUNIT;
 use super::overview::{INCOMPLETE, Overview, date_time};
 use super::part::Test;
-use crate::files::Replacement;
-use crate::outcome::{Fault, Outcome, Verdict};
-use crate::text::{cut, sanitize, show_path};
-
-pub(super) const FILE: &str = "junit.xml";
-pub(super) const MARK: &str = "<testsuites name=\"retake\"";
+use crate::base::files::Replacement;
+use crate::base::text::{cut, sanitize, show_path};
+use crate::judge::outcome::{Fault, Outcome, TestStatus};
 
 /// The bytes that the texts of all failures share. GitLab drops a file of more than 30 MB.
 const TEXT_BUDGET: usize = 16_000_000;
@@ -37,7 +35,7 @@ pub(super) struct Junit {
 #[derive(Debug)]
 struct Retry {
     element: &'static str,
-    verdict: Verdict,
+    verdict: TestStatus,
     message: String,
     body: String,
 }
@@ -87,18 +85,18 @@ impl Junit {
     }
 
     fn result(&self, outcome: &Outcome) -> TestResult {
-        let verdict = outcome.verdict();
+        let verdict = outcome.status();
         let type_ = verdict.label().to_owned();
         let message = outcome.chief_fault().map(Fault::brief).unwrap_or_default();
         let cause = || Some(character_data(&self.body(outcome)));
         match verdict {
-            Verdict::Passed => TestResult::Success,
-            Verdict::Skipped => {
+            TestStatus::Passed => TestResult::Success,
+            TestStatus::Skipped => {
                 let reason = sanitize(&cut(outcome.skipped.as_deref().unwrap_or_default(), 1000));
                 TestResult::SkippedWithCause { type_, cause: Some(character_data(&reason)), message: reason }
             }
-            Verdict::Failed => TestResult::Failure { type_, message, cause: cause() },
-            Verdict::Crashed | Verdict::TimedOut | Verdict::Invalid => {
+            TestStatus::Failed => TestResult::Failure { type_, message, cause: cause() },
+            TestStatus::Crashed | TestStatus::TimedOut | TestStatus::Invalid => {
                 TestResult::Error { type_, message, cause: cause() }
             }
         }
@@ -151,13 +149,13 @@ impl Junit {
 
     fn retry(&self, attempt: &Outcome, is_flaky: bool) -> Option<Retry> {
         let message = attempt.chief_fault()?.brief();
-        let element = match (is_flaky, attempt.verdict()) {
-            (true, Verdict::Failed) => "flakyFailure",
+        let element = match (is_flaky, attempt.status()) {
+            (true, TestStatus::Failed) => "flakyFailure",
             (true, _) => "flakyError",
-            (false, Verdict::Failed) => "rerunFailure",
+            (false, TestStatus::Failed) => "rerunFailure",
             (false, _) => "rerunError",
         };
-        Some(Retry { element, verdict: attempt.verdict(), message, body: self.body(attempt) })
+        Some(Retry { element, verdict: attempt.status(), message, body: self.body(attempt) })
     }
 
     /// JUnit cannot say that a run is incomplete, so where no test shows it, one more case does.
@@ -180,7 +178,7 @@ impl Junit {
         report.add_testsuites(self.suites);
         let mut plain = Vec::new();
         report.write_xml(&mut plain).map_err(io::Error::other)?;
-        let mut file = Replacement::of(&folder.join(FILE))?;
+        let mut file = Replacement::of(&folder.join(JUNIT))?;
         complete(&plain, &report, &self.retries, &mut file).map_err(io::Error::other)?;
         file.commit()
     }

@@ -5,8 +5,8 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use crate::outcome::{Fault, FaultKind, Outcome};
-use crate::text::show_path;
+use crate::base::text::show_path;
+use crate::judge::outcome::{Fault, FaultKind, Outcome};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Listed {

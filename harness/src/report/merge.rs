@@ -40,5 +40,5 @@ pub(crate) fn merge(sources: &[PathBuf], target: &Path, partial: bool) -> Result
     index.read_part(part.path())?;
     let overview = publish::publish(&folder, &index)?;
     let text = format!("{}\n{}", overview.verdicts_text(), overview.closing_text(Some(target)));
-    Ok(Conclusion { success: overview.is_success(), text })
+    Ok(Conclusion { success: overview.is_success(), text, annotations: overview.annotations })
 }

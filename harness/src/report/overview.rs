@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use junit_report::OffsetDateTime;
 
+use super::console::fault_text;
 use super::part::Test;
-use super::{Conclusion, colour_wanted, fault_text, page};
-use crate::outcome::{Fault, FaultKind, Verdict};
-use crate::text::{count, sanitize, show_path};
+use super::{Conclusion, files};
+use crate::base::text::{count, sanitize, show_path};
+use crate::judge::outcome::{Fault, FaultKind, TestStatus};
 
 /// The most tests that the console names under one heading. What was blessed is listed in full.
 const MOST_NAMED: usize = 20;
@@ -23,9 +24,10 @@ pub(super) struct Overview {
     /// Whether the run came to its end.
     pub(super) complete: bool,
     pub(super) flaky: u64,
+    pub(super) annotations: Vec<String>,
     /// By the name of the `Watch`.
     pub(super) peaks: BTreeMap<String, Extremes>,
-    verdicts: BTreeMap<Verdict, u64>,
+    verdicts: BTreeMap<TestStatus, u64>,
     /// The first start and the last end, since the Unix epoch.
     span: Option<(Duration, Duration)>,
     bad: Remarks,
@@ -81,7 +83,7 @@ impl Overview {
 
     pub(super) fn add(&mut self, test: &Test) {
         let outcome = &test.outcome;
-        let (verdict, name) = (outcome.verdict(), sanitize(&outcome.name));
+        let (verdict, name) = (outcome.status(), sanitize(&outcome.name));
         *self.verdicts.entry(verdict).or_default() += 1;
         let start = test.earlier.first().unwrap_or(outcome).started;
         let end = outcome.started.saturating_add(outcome.duration);
@@ -100,7 +102,7 @@ impl Overview {
             self.retried.push(format!("flaky {name}: passed on attempt {}", test.earlier.len() + 1));
         }
         if let Some(reason) =
-            outcome.skipped.as_ref().filter(|_| verdict == Verdict::Skipped && outcome.frames.is_some())
+            outcome.skipped.as_ref().filter(|_| verdict == TestStatus::Skipped && outcome.frames.is_some())
         {
             self.cut_short.push(format!("skipped {name}: {}", sanitize(reason)));
         }
@@ -123,14 +125,14 @@ impl Overview {
 
     fn warn(&mut self, warning: &Fault) {
         if warning.excerpt.is_some() || warning.facts.is_empty() {
-            return self.warnings.push(fault_text(warning, colour_wanted()));
+            return self.warnings.push(fault_text(warning, true));
         }
         let common = self.common_warnings.entry(warning.headline.clone());
         let (_, values) = common.or_insert_with(|| (warning.clone(), BTreeSet::new()));
         values.extend(warning.facts.iter().map(|(_, value)| value.clone()));
     }
 
-    pub(super) fn count(&self, verdict: Verdict) -> u64 {
+    pub(super) fn count(&self, verdict: TestStatus) -> u64 {
         self.verdicts.get(&verdict).copied().unwrap_or(0)
     }
 
@@ -148,7 +150,11 @@ impl Overview {
     }
 
     pub(super) fn conclusion(&self, reports: Option<&Path>) -> Conclusion {
-        Conclusion { success: self.is_success(), text: self.closing_text(reports) }
+        Conclusion {
+            success: self.is_success(),
+            text: self.closing_text(reports),
+            annotations: self.annotations.clone(),
+        }
     }
 
     /// When the first test started, as RFC 3339 has it.
@@ -175,14 +181,14 @@ impl Overview {
     pub(super) fn verdicts_text(&self) -> String {
         let started = self.started().map_or(String::new(), |time| format!("; started {time}"));
         let lines = self.bad.lines().chain(self.retried.lines()).chain([self.totals_text() + &started]);
-        crate::ci::without_commands(&lines.collect::<Vec<_>>().join("\n"))
+        crate::base::ci::without_commands(&lines.collect::<Vec<_>>().join("\n"))
     }
 
     /// What libtest has no place for. `reports` is the folder with the page, if there is one.
     pub(super) fn closing_text(&self, reports: Option<&Path>) -> String {
         let common = self.common_warnings.values().map(|(first, values)| {
             let warning = Fault { facts: Vec::new(), ..first.clone() }.facts(&first.facts[0].0, values);
-            fault_text(&warning, colour_wanted())
+            fault_text(&warning, true)
         });
         let mut lines: Vec<_> = self.warnings.lines().chain(common).map(|warning| warning + "\n").collect();
         let mut shared = Vec::from_iter(self.first_differences.iter().filter(|(_, tests)| **tests > 1));
@@ -195,8 +201,8 @@ impl Overview {
         if !self.complete {
             lines.push(INCOMPLETE.into());
         }
-        lines.extend(reports.map(|folder| format!("report: {}", show_path(&folder.join(page::FILE)))));
-        crate::ci::without_commands(lines.join("\n").trim_end())
+        lines.extend(reports.map(|folder| format!("report: {}", show_path(&folder.join(files::PAGE)))));
+        crate::base::ci::without_commands(lines.join("\n").trim_end())
     }
 }
 

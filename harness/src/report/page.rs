@@ -14,16 +14,14 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::console::{fault_text, faults_text};
+use super::files::PAGE;
 use super::folder::RunFolder;
 use super::overview::{Overview, seconds};
 use super::part::Test;
 use super::results::{self, verdict_name};
-use crate::files::Replacement;
-use crate::outcome::{Fault, Outcome};
-use crate::text::{cut, sanitize};
-
-pub(super) const FILE: &str = "index.html";
-pub(super) const MARK: &str = r#"<meta name="generator" content="Retake">"#;
+use crate::base::files::Replacement;
+use crate::base::text::{cut, sanitize};
+use crate::judge::outcome::{Fault, Outcome};
 
 const HEAD: &str = include_str!("page/head.html");
 const STYLE: &str = include_str!("page/style.css");
@@ -95,13 +93,13 @@ impl<'a> Attempt<'a> {
         let is_chief =
             |fault: &Fault| outcome.explained_fault().is_some_and(|chief| std::ptr::eq(chief, fault));
         let chief = outcome.shown_faults().iter().position(is_chief).unwrap_or(0);
-        Self { verdict: verdict_name(outcome.verdict()), outcome, chief }
+        Self { verdict: verdict_name(outcome.status()), outcome, chief }
     }
 }
 
 impl<'a> Page<'a> {
     pub(super) fn begin(folder: &'a RunFolder) -> io::Result<Self> {
-        let mut file = Replacement::of(&folder.root().join(FILE))?;
+        let mut file = Replacement::of(&folder.root().join(PAGE))?;
         write!(file, "{HEAD}<style>\n{STYLE}</style>\n</head>\n<body>\n")?;
         Ok(Self {
             folder,
@@ -116,7 +114,7 @@ impl<'a> Page<'a> {
 
     pub(super) fn add(&mut self, test: &Test) -> io::Result<()> {
         let (outcome, number) = (&test.outcome, self.rows.len());
-        let is_bad = outcome.verdict().is_bad();
+        let is_bad = outcome.status().is_bad();
         let details =
             script_data(&test.earlier.iter().chain([outcome]).map(Attempt::of).collect::<Vec<_>>())?;
         let room = &mut self.room[usize::from(!is_bad)];
@@ -138,7 +136,7 @@ impl<'a> Page<'a> {
         let known = || outcome.known_failure.as_ref().map(|known| format!("known failure: {}", known.reason));
         self.rows.push(Row {
             name: sanitize(&outcome.name),
-            verdict: verdict_name(outcome.verdict()),
+            verdict: verdict_name(outcome.status()),
             seconds: seconds(outcome.duration),
             flaky: test.is_flaky(),
             note: outcome

@@ -14,12 +14,11 @@ use serde::{Deserialize, Serialize};
 use super::ReportError;
 use super::folder::{RunFolder, unique_name};
 use super::listed::Listed;
-use crate::outcome::{Outcome, Verdict};
-use crate::text::is_file_name;
+use crate::base::text::is_file_name;
+use crate::judge::outcome::{Outcome, TestStatus};
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
-/// The versions whose parts can be read.
-const READABLE: [&str; 2] = ["0.1.0", VERSION];
+/// Only the parts of one release are merged. Raise the last number with any change to an [`Outcome`].
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
 
 /// How much of a run a part holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,8 +79,8 @@ impl PartWriter {
             name: outcome.name.clone(),
             run: outcome.run.clone(),
             started: outcome.started,
-            bad: outcome.verdict().is_bad(),
-            ignored: outcome.verdict() == Verdict::Skipped && outcome.frames.is_none(),
+            bad: outcome.status().is_bad(),
+            ignored: outcome.status() == TestStatus::Skipped && outcome.frames.is_none(),
         };
         self.write(&Line::Test(heading), Some(outcome))
     }
@@ -120,8 +119,8 @@ pub(super) struct Test {
 impl Test {
     /// Whether it went wrong, and passed when it was tried again.
     pub(super) fn is_flaky(&self) -> bool {
-        self.outcome.verdict() == Verdict::Passed
-            && self.earlier.iter().any(|attempt| attempt.verdict().is_bad())
+        self.outcome.status() == TestStatus::Passed
+            && self.earlier.iter().any(|attempt| attempt.status().is_bad())
     }
 }
 
@@ -171,9 +170,7 @@ impl Index {
         while next(&mut line)?.is_some() {
             lines += 1;
             match (serde_json::from_slice(&line), part_kind) {
-                (Ok(Line::Begin { version, kind }), None) if READABLE.contains(&version.as_str()) => {
-                    part_kind = Some(kind)
-                }
+                (Ok(Line::Begin { version, kind }), None) if version == VERSION => part_kind = Some(kind),
                 (Ok(Line::Test(heading)), Some(kind)) => match next(&mut line)? {
                     Some(offset) => self.add(Attempt { heading, part, offset }, kind)?,
                     None => is_cut = true,

@@ -7,8 +7,9 @@ use super::page::Page;
 use super::part::Index;
 use super::results::Results;
 use super::{ReportError, github};
+use crate::base::ci;
 
-/// Writes the page, the JUnit file and `results.json`, and prints annotations.
+/// Writes the page, the JUnit file and `results.json`.
 pub(super) fn publish(folder: &RunFolder, index: &Index) -> Result<Overview, ReportError> {
     folder.take_over()?;
     let root = folder.root();
@@ -21,7 +22,9 @@ pub(super) fn publish(folder: &RunFolder, index: &Index) -> Result<Overview, Rep
         overview.add(&test);
         junit.add(&test);
         results.add(&test).and_then(|()| page.add(&test)).map_err(ReportError::writing(root))?;
-        github::annotate_test(&test);
+        if ci::is_on_github() {
+            overview.annotations.extend(github::annotations(&test));
+        }
     }
     let finished = junit
         .finish(root, &overview)

@@ -3,22 +3,19 @@
 //! Every name here is a promise, made in docs/reports.md. They are spelt out, and none is derived from
 //! a type of the harness, so that no refactoring can change them.
 
-use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
 
 use serde_json::{Value, json};
 
 use super::fault_text;
+use super::files::{RESULTS, RESULTS_MARK};
 use super::folder::RunFolder;
 use super::overview::{Overview, Peak, seconds};
 use super::part::Test;
-use crate::files::Replacement;
-use crate::outcome::{Fault, FaultKind, Verdict};
-use crate::text::cut;
+use crate::base::files::Replacement;
+use crate::base::text::cut;
+use crate::judge::outcome::{Fault, FaultKind, TestStatus};
 
-pub(super) const FILE: &str = "results.json";
-pub(super) const MARK: &str = "\"format\":\"retake-results\"";
 /// Raised only when a name goes or changes its meaning.
 const VERSION: u32 = 1;
 
@@ -32,8 +29,8 @@ pub(super) struct Results<'a> {
 
 impl<'a> Results<'a> {
     pub(super) fn begin(folder: &'a RunFolder) -> io::Result<Self> {
-        let mut file = Replacement::of(&folder.root().join(FILE))?;
-        write!(file, "{{{MARK},\"version\":{VERSION},\"tests\":[")?;
+        let mut file = Replacement::of(&folder.root().join(RESULTS))?;
+        write!(file, "{{{RESULTS_MARK},\"version\":{VERSION},\"tests\":[")?;
         Ok(Self { folder, file, separator: "\n" })
     }
 
@@ -47,16 +44,16 @@ impl<'a> Results<'a> {
         let link = |name: &str| Some(self.folder.link(&format!("{}/{name}", outcome.folder.as_ref()?)));
         let picture = outcome.trace.film.as_ref().and_then(|film| film.picture.as_deref());
         let earlier = test.earlier.iter().map(|attempt| {
-            json!({ "verdict": verdict_name(attempt.verdict()), "seconds": seconds(attempt.duration), "problems": problems(&attempt.faults) })
+            json!({ "verdict": verdict_name(attempt.status()), "seconds": seconds(attempt.duration), "problems": problems(&attempt.faults) })
         });
         let entry = json!({
             "name": outcome.name,
             "suite": outcome.suite(),
             "file": outcome.file,
             "categories": outcome.categories,
-            "verdict": verdict_name(outcome.verdict()),
+            "verdict": verdict_name(outcome.status()),
             "flaky": test.is_flaky(),
-            "skip_reason": outcome.skipped.as_ref().filter(|_| outcome.verdict() == Verdict::Skipped),
+            "skip_reason": outcome.skipped.as_ref().filter(|_| outcome.status() == TestStatus::Skipped),
             "known_failure": outcome.known_failure.as_ref().map(|known| &known.reason),
             "seconds": seconds(outcome.duration),
             "frames": outcome.frames,
@@ -79,13 +76,6 @@ impl<'a> Results<'a> {
     }
 }
 
-/// Whether the report folder holds the report of a run that did not pass.
-pub(super) fn tells_of_failure(root: &Path) -> bool {
-    let results =
-        fs::read(root.join(FILE)).ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
-    results.is_some_and(|results| results["run"]["success"] == false)
-}
-
 /// What holds for the run as a whole. The page shows the same.
 pub(super) fn run(overview: &Overview) -> Value {
     let peak = |peak: &Peak| json!({ "value": peak.value, "frame": peak.frame, "test": peak.test });
@@ -100,26 +90,26 @@ pub(super) fn run(overview: &Overview) -> Value {
         "success": overview.is_success(),
         "totals": {
             "tests": overview.tests(),
-            "passed": overview.count(Verdict::Passed),
-            "failed": overview.count(Verdict::Failed),
-            "crashed": overview.count(Verdict::Crashed),
-            "timed_out": overview.count(Verdict::TimedOut),
-            "invalid": overview.count(Verdict::Invalid),
-            "skipped": overview.count(Verdict::Skipped),
+            "passed": overview.count(TestStatus::Passed),
+            "failed": overview.count(TestStatus::Failed),
+            "crashed": overview.count(TestStatus::Crashed),
+            "timed_out": overview.count(TestStatus::TimedOut),
+            "invalid": overview.count(TestStatus::Invalid),
+            "skipped": overview.count(TestStatus::Skipped),
             "flaky": overview.flaky,
         },
         "watches": watches.collect::<Value>(),
     })
 }
 
-pub(super) fn verdict_name(verdict: Verdict) -> &'static str {
+pub(super) fn verdict_name(verdict: TestStatus) -> &'static str {
     match verdict {
-        Verdict::Passed => "passed",
-        Verdict::Failed => "failed",
-        Verdict::Crashed => "crashed",
-        Verdict::TimedOut => "timed_out",
-        Verdict::Invalid => "invalid",
-        Verdict::Skipped => "skipped",
+        TestStatus::Passed => "passed",
+        TestStatus::Failed => "failed",
+        TestStatus::Crashed => "crashed",
+        TestStatus::TimedOut => "timed_out",
+        TestStatus::Invalid => "invalid",
+        TestStatus::Skipped => "skipped",
     }
 }
 

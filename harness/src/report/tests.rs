@@ -10,8 +10,8 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{Nextest, Reporter};
-use crate::outcome::Outcome;
-use crate::outcome::examples::{Example, mismatch};
+use crate::judge::outcome::Outcome;
+use crate::judge::outcome::examples::{Example, mismatch};
 
 pub(crate) fn passing(name: &str) -> Outcome {
     Example::named(name).outcome(Vec::new())
@@ -28,7 +28,7 @@ pub(crate) fn report(folder: &Path, outcomes: impl IntoIterator<Item = Outcome>)
     for mut outcome in outcomes {
         reporter.record(&mut outcome).unwrap();
     }
-    reporter.finish(false).unwrap().text
+    anstream::adapter::strip_str(&reporter.finish(false).unwrap().text).to_string()
 }
 
 fn nextest(run: &str) -> Nextest {

@@ -1,19 +1,17 @@
 //! What the page must show and do.
 
 use retake_format::model::Level;
-use retake_format::protocol::{
-    Bar, ComponentState, Curve, Failure, Field, Lane, LogLine, ObjectState, Summary,
-};
 use retake_format::source::Place;
+use retake_protocol::{Bar, ComponentState, Curve, Failure, Field, Lane, LogLine, ObjectState, Summary};
 use serde_json::json;
 use tempfile::tempdir;
 
+use crate::base::text::sanitize;
 use crate::browser::probe;
-use crate::outcome::examples::{CHECK, CHECK_IN_STRIP, Example, HOSTILE, INCLUDE, failure, mismatch};
-use crate::outcome::{DiffLine, DiffSide, Fault, Outcome, Pictures};
+use crate::judge::outcome::examples::{CHECK, CHECK_IN_STRIP, Example, HOSTILE, INCLUDE, failure, mismatch};
+use crate::judge::outcome::{DiffLine, DiffSide, Fault, Outcome, Pictures};
 use crate::report::tests::formats::hostile_outcome;
 use crate::report::tests::{failing, passing, read, report};
-use crate::text::sanitize;
 
 /// A failure with all that the page can show. `text` is in every place that takes the game's words.
 fn traced(text: &str) -> Outcome {
@@ -54,7 +52,7 @@ fn traced(text: &str) -> Outcome {
     }));
     outcome.output.tail = vec![text.into()];
 
-    let picture = include_bytes!("../../src/golden/tests/frozen.golden/screenshot.png");
+    let picture = include_bytes!("../../src/judge/golden/tests/frozen.golden/screenshot.png");
     let [expected, actual, difference] =
         [(); 3].map(|()| outcome.attach(&format!("{text}.png"), picture.to_vec()));
     outcome.faults[0].pictures =

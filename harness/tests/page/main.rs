@@ -8,16 +8,12 @@ mod cases;
 
 /// The pages are made from made-up outcomes, by the crate's private modules.
 #[path = "../../src"]
-#[allow(dead_code, unused_imports, unused_macros, reason = "only the reports are used here")]
+#[allow(dead_code, unused_imports, reason = "only the reports are used here")]
 mod harness {
-    pub(crate) mod action;
-    pub(crate) mod ci;
-    pub(crate) mod files;
-    pub(crate) mod nextest;
-    pub(crate) mod outcome;
-    pub(crate) mod paths;
+    pub(crate) mod base;
+    pub(crate) mod game;
+    pub(crate) mod judge;
     pub(crate) mod report;
-    pub(crate) mod text;
 }
 
 use std::env;
@@ -25,7 +21,7 @@ use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Trial};
 
-use self::harness::{action, ci, files, nextest, outcome, paths, report, text};
+use self::harness::{base, game, judge, report};
 
 macro_rules! named {
     ($($test:ident),* $(,)?) => { [$((stringify!($test), cases::$test as fn())),*] };

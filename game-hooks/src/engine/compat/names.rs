@@ -6,8 +6,10 @@
 //!
 //! Two more patches for speed need no name: `shader_stubs` and `mipmaps`.
 
+pub(crate) use super::owner::is_engine;
 use super::patch::Patch;
 use super::patch::Purpose::{Correctness, Speed};
+pub(crate) use super::pattern::Pattern;
 pub(crate) use crate::catalog::crate_of;
 
 macro_rules! table {
@@ -54,30 +56,6 @@ pub(crate) const WINIT_CURSORS: Patch = Patch::new(Correctness, "bevy_winit::sys
 pub(crate) const WINIT_FOCUS: Patch =
     Patch::new(Correctness, "bevy_winit::system::check_keyboard_focus_lost");
 
-/// A plugin's system that spawns tasks, and another that blocks on them later in the frame.
-pub(crate) struct Handoff {
-    pub(crate) spawner: Patch,
-    /// The resource that holds the tasks. The spawner changes it only to add one.
-    pub(crate) list: Pattern,
-    pub(crate) waiter: Patch,
-}
-
-macro_rules! collider_trees_of {
-    ($avian:literal) => {
-        Handoff {
-            spawner: Patch::new(Speed, concat!($avian, "::collider_tree::optimization::optimize_trees")),
-            list: Pattern(concat!($avian, "::collider_tree::optimization::OptimizationTasks")),
-            waiter: Patch::new(
-                Speed,
-                concat!($avian, "::collider_tree::optimization::block_on_optimize_trees"),
-            ),
-        }
-    };
-}
-
-/// Those of avian 0.7, which the trials check.
-pub(crate) const HANDOFFS: [Handoff; 2] = [collider_trees_of!("avian2d"), collider_trees_of!("avian3d")];
-
 table!(TYPES: Pattern {
     STATE = Pattern("bevy_state::state::resources::State<*>");
     MESSAGE_QUEUE = Pattern("bevy_ecs::message::messages::Messages<*>");
@@ -119,12 +97,9 @@ pub(crate) const NOISE: &[(&str, Pattern)] = &[
     ("bevy_render", Pattern("The selected adapter is using a driver*")),
     ("bevy_render", Pattern("*on this device*")),
     ("bevy_pbr", Pattern("*on this device*")),
-    ("bevy_egui", Pattern("*on this device*")),
-    ("bevy_egui", Pattern("Failed to *clipboard*")),
     ("bevy_pbr", Pattern("*GPU lacks support*")),
     ("bevy_core_pipeline", Pattern("*GPU lacks support*")),
     ("bevy_audio", Pattern("No audio device*")),
-    ("bevy_kira_audio", Pattern("Failed to setup audio*")),
 ];
 
 /// These report on the machine's drivers, so only their errors are news of the game.
@@ -134,53 +109,9 @@ pub(crate) const DRIVER_CRATES: &[&str] = &[
     "gilrs", "gilrs_core",
 ];
 
-/// Other people's crates that use the render world only to draw, so that a test need not run it for them.
-/// Each is in the trials.
-#[cfg(feature = "render")]
-pub(crate) const DRAW_ONLY_CRATES: [&str; 3] = ["bevy_ecs_tilemap", "bevy_egui", "bevy_framepace"];
-
 /// Its widgets take their clicks from picking.
 #[cfg(feature = "ui")]
 pub(crate) const WIDGETS_CRATE: &str = "bevy_ui_widgets";
-
-/// Their sounds do not pass through Bevy's own audio.
-pub(crate) const OTHER_AUDIO_CRATES: [&str; 2] = ["bevy_kira_audio", "bevy_seedling"];
-
-/// The engine's own crates, without `bevy_`. Plugins by others often have that prefix too.
-#[rustfmt::skip]
-const ENGINE_CRATES: &[&str] = &[
-    "a11y", "android", "animation", "anti_alias", "app", "asset", "audio", "camera", "camera_controller",
-    "clipboard", "color", "core_pipeline", "curve", "dev_tools", "diagnostic", "ecs", "extract", "feathers",
-    "gilrs", "gizmos", "gizmos_render", "gltf", "image", "input", "input_focus", "internal", "light", "log",
-    "material", "math", "mesh", "pbr", "picking", "platform", "post_process", "reflect", "remote", "render",
-    "scene", "settings", "shader", "shape", "solari", "sprite", "sprite_render", "state", "tasks", "text",
-    "time", "transform", "ui", "ui_render", "ui_widgets", "utils", "window", "winit", "world_serialization",
-];
-
-/// Whether a type, a system or a log target belongs to Bevy or to Retake.
-pub(crate) fn is_engine(path: &str) -> bool {
-    let owner = crate_of(path);
-    owner == "retake_hooks" || owner.strip_prefix("bevy_").is_some_and(|name| ENGINE_CRATES.contains(&name))
-}
-
-/// A name in which each `*` stands for any text.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pattern(pub(crate) &'static str);
-
-impl Pattern {
-    pub(crate) fn matches(self, name: &str) -> bool {
-        let Some((middle, end)) = self.0.rsplit_once('*') else { return name == self.0 };
-        let mut parts = middle.split('*');
-        let rest = parts.next().and_then(|start| name.strip_prefix(start));
-        parts.fold(rest, |rest, part| Some(rest?.split_once(part)?.1)).is_some_and(|rest| rest.ends_with(end))
-    }
-
-    /// What the one `*` of this pattern stands for in `name`.
-    pub(crate) fn inside(self, name: &str) -> Option<&str> {
-        let (start, end) = self.0.split_once('*')?;
-        name.strip_prefix(start)?.strip_suffix(end)
-    }
-}
 
 #[cfg(all(test, feature = "render", feature = "ui"))]
 mod tests;

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use bevy::ecs::schedule::{SystemKey, SystemWithAccess, Systems};
 use bevy::prelude::*;
 
-use super::names::{Pattern, is_engine};
+use super::owner::is_engine;
+use super::pattern::Pattern;
 
 /// Whether `RETAKE_SPEED_PATCHES` leaves the speed patches on.
 pub(crate) fn speed_patches_are_on() -> bool {

@@ -1,8 +1,32 @@
-//! What is known of other people's plugins. Each is in the trials, but for the 3D twins.
-//!
-//! Snapshots and checksums of version 2 depend on this table, so a row can change only with a new version.
+//! All that is known of other people's plugins, a row for each. Each is in the trials, but for the 3D twins and
+//! bevy_seedling. egui's widgets also need code, which is in `world/ui/widgets`.
 
-use super::names::crate_of;
+use super::patch::{Patch, Purpose};
+use super::pattern::Pattern;
+use crate::catalog::crate_of;
+
+pub(crate) struct KnownPlugin {
+    pub(crate) name: &'static str,
+    /// Those of its types that a game sets or reads. The rest are its insides: solvers, caches, timings, and copies
+    /// of the input. Snapshots and checksums of version 2 depend on this, so it can change only with a new version.
+    essential: Option<&'static [&'static str]>,
+    /// It uses the render world only to draw, so a test need not run that for it.
+    #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only the renderer asks"))]
+    pub(crate) only_draws: bool,
+    /// Its sounds do not pass through Bevy's own audio, so Retake does not hear them.
+    pub(crate) has_own_audio: bool,
+    /// Its log lines about the machine, which are no news of the game.
+    pub(crate) noise: &'static [Pattern],
+    pub(crate) handoff: Option<Handoff>,
+}
+
+/// A plugin's system that spawns tasks, and another that blocks on them later in the frame.
+pub(crate) struct Handoff {
+    pub(crate) spawner: Patch,
+    /// The resource that holds the tasks. The spawner changes it only to add one.
+    pub(crate) list: Pattern,
+    pub(crate) waiter: Patch,
+}
 
 #[rustfmt::skip]
 const AVIAN: &[&str] = &[
@@ -17,28 +41,66 @@ const RAPIER: &[&str] = &[
     "Velocity", "Damping", "LockedAxes", "ExternalForce", "ExternalImpulse", "GravityScale", "Friction", "Restitution",
 ];
 
-/// Each crate, with those of its types that a game sets or reads. The rest are its insides: solvers, caches,
-/// timings, and copies of the input.
-const ESSENTIAL: &[(&str, &[&str])] = &[
-    ("avian2d", AVIAN),
-    ("avian3d", AVIAN),
-    ("bevy_rapier2d", RAPIER),
-    ("bevy_rapier3d", RAPIER),
-    (
-        "bevy_ecs_tilemap",
-        &["TilePos", "TileTextureIndex", "TileVisible", "TileFlip", "TileColor", "TilemapSize"],
-    ),
-    ("bevy_ecs_ldtk", &["GridCoords", "IntGridCell", "LevelIid", "LevelSelection"]),
-    ("bevy_asset_loader", &[]),
-    ("bevy_egui", &[]),
-    ("bevy_framepace", &[]),
-    ("bevy_hanabi", &[]),
-    ("bevy_kira_audio", &[]),
-    ("bevy_transform_interpolation", &[]),
-    ("leafwing_input_manager", &[]),
+const TILEMAP: &[&str] =
+    &["TilePos", "TileTextureIndex", "TileVisible", "TileFlip", "TileColor", "TilemapSize"];
+
+const EGUI_NOISE: &[Pattern] = &[Pattern("*on this device*"), Pattern("Failed to *clipboard*")];
+
+const fn plugin(name: &'static str, essential: &'static [&'static str]) -> KnownPlugin {
+    KnownPlugin {
+        name,
+        essential: Some(essential),
+        only_draws: false,
+        has_own_audio: false,
+        noise: &[],
+        handoff: None,
+    }
+}
+
+/// The names of the systems are those of avian 0.7.
+macro_rules! avian {
+    ($name:literal) => {
+        KnownPlugin {
+            handoff: Some(Handoff {
+                spawner: Patch::new(
+                    Purpose::Speed,
+                    concat!($name, "::collider_tree::optimization::optimize_trees"),
+                ),
+                list: Pattern(concat!($name, "::collider_tree::optimization::OptimizationTasks")),
+                waiter: Patch::new(
+                    Purpose::Speed,
+                    concat!($name, "::collider_tree::optimization::block_on_optimize_trees"),
+                ),
+            }),
+            ..plugin($name, AVIAN)
+        }
+    };
+}
+
+#[rustfmt::skip]
+pub(crate) const KNOWN: &[KnownPlugin] = &[
+    avian!("avian2d"),
+    avian!("avian3d"),
+    plugin("bevy_asset_loader", &[]),
+    plugin("bevy_ecs_ldtk", &["GridCoords", "IntGridCell", "LevelIid", "LevelSelection"]),
+    KnownPlugin { only_draws: true, ..plugin("bevy_ecs_tilemap", TILEMAP) },
+    KnownPlugin { only_draws: true, noise: EGUI_NOISE, ..plugin("bevy_egui", &[]) },
+    KnownPlugin { only_draws: true, ..plugin("bevy_framepace", &[]) },
+    plugin("bevy_hanabi", &[]),
+    KnownPlugin { has_own_audio: true, noise: &[Pattern("Failed to setup audio*")], ..plugin("bevy_kira_audio", &[]) },
+    plugin("bevy_rapier2d", RAPIER),
+    plugin("bevy_rapier3d", RAPIER),
+    KnownPlugin { has_own_audio: true, essential: None, ..plugin("bevy_seedling", &[]) },
+    plugin("bevy_transform_interpolation", &[]),
+    plugin("leafwing_input_manager", &[]),
 ];
 
-/// For a type of a known plugin, whether it is essential.
+/// The plugin that a type, a system or a log target belongs to.
+pub(crate) fn owner_of(path: &str) -> Option<&'static KnownPlugin> {
+    KNOWN.iter().find(|plugin| plugin.name == crate_of(path))
+}
+
+/// For a type of a plugin whose types are known, whether it is essential.
 pub(crate) fn is_essential(path: &str, short: &str) -> Option<bool> {
-    ESSENTIAL.iter().find(|(name, _)| *name == crate_of(path)).map(|(_, types)| types.contains(&short))
+    Some(owner_of(path)?.essential?.contains(&short))
 }

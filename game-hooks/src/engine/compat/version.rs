@@ -5,9 +5,9 @@ use bevy::ecs::ptr::{Ptr, PtrMut};
 use bevy::ecs::schedule::SystemWithAccess;
 use bevy::prelude::*;
 use bevy::reflect::ReflectFromPtr;
-use retake_format::protocol::Problem;
 #[cfg(feature = "render")]
 use retake_noop_gpu::wgpu;
+use retake_protocol::Problem;
 
 /// What an observer of a new component takes.
 #[cfg(feature = "bevy-0-19")]

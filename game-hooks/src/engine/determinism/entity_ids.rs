@@ -7,7 +7,7 @@
 use bevy::ecs::entity::EntityGeneration;
 use bevy::prelude::*;
 use retake_format::model::Action;
-use retake_format::protocol::{Mode, Request};
+use retake_protocol::{Job, Request};
 
 /// Far more than the entities that come with a window.
 const ROUND: u32 = 4096;
@@ -25,7 +25,7 @@ pub(crate) struct Numbering {
 impl Numbering {
     pub(crate) fn of(request: &Request) -> Self {
         let has_baseline = request.replay.events().any(|event| matches!(event.action, Action::Baseline(_)));
-        Self { is_aligned: has_baseline || request.mode == Mode::Record, shift: request.id_shift }
+        Self { is_aligned: has_baseline || request.job == Job::Record, shift: request.probe.id_shift }
     }
 
     pub(crate) fn apply(self, world: &mut World) {

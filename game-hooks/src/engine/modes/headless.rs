@@ -5,7 +5,7 @@ mod browser;
 
 use bevy::prelude::*;
 #[cfg(not(web))]
-use retake_format::protocol::Request;
+use retake_protocol::Request;
 
 #[cfg(web)]
 pub(crate) use self::browser::set_runner;

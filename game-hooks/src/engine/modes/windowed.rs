@@ -1,7 +1,7 @@
 //! A game in its real window, under the replay's clock and cut off from real devices.
 
 use bevy::prelude::*;
-use retake_format::protocol::Mode;
+use retake_protocol::Job;
 
 use super::intercept_updates;
 use super::play::Playback;
@@ -15,15 +15,15 @@ use crate::engine::platform::{self, Backend};
 
 pub(crate) fn install(app: &mut App, mut driver: Driver, config: &Config) {
     let handles_close = platform::handles_close(app);
-    let (world, mode) = (app.world_mut(), driver.run.mode);
-    let mut controller: Box<dyn Controller> = match mode {
-        Mode::Play { skip_to, speed } => Box::new(Playback::new(skip_to, speed)),
-        Mode::Record => Box::new(Recording::new(world, driver.run.settings().clone(), config.clone())),
-        Mode::Shell { headed: true } => Box::new(Shell::new(&mut driver)),
-        Mode::Test | Mode::Inspect { .. } | Mode::Shell { headed: false } => Box::new(Test),
+    let (world, job) = (app.world_mut(), driver.run.job.clone());
+    let mut controller: Box<dyn Controller> = match job {
+        Job::Play { skip_to, speed } => Box::new(Playback::new(skip_to, speed)),
+        Job::Record => Box::new(Recording::new(world, driver.run.settings().clone(), config.clone())),
+        Job::Shell { headed: true } => Box::new(Shell::new(&mut driver)),
+        _ => Box::new(Test),
     };
     let mut real =
-        RealDevices::new(world, driver.backend == Backend::Real, mode == Mode::Record, handles_close);
+        RealDevices::new(world, driver.backend == Backend::Real, job == Job::Record, handles_close);
     let mut has_ended = false;
     intercept_updates(app, move |world| {
         if has_ended {
@@ -39,7 +39,7 @@ pub(crate) fn install(app: &mut App, mut driver: Driver, config: &Config) {
         has_ended = exit.is_some();
         match exit {
             Some(exit) => _ = world.write_message(exit),
-            None if mode.is_watched() => driver.draw(world),
+            None if job.is_watched() => driver.draw(world),
             None => {}
         }
         real.let_in(world);

@@ -15,7 +15,7 @@ use bevy::reflect::{TypeInfo, Typed};
 use bevy::window::{PrimaryWindow, WindowCloseRequested};
 use retake_format::input::{self, Input, ScrollUnit};
 use retake_format::keys;
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use super::messages::{from_pad, from_window};
 use super::windows::Windows;

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use bevy::app::PluginGroupBuilder;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
-use retake_format::protocol::{Mode, Request};
+use retake_protocol::{Job, Request};
 
 use crate::ReplayContext;
 use crate::engine::compat::{self, optional};
@@ -38,7 +38,7 @@ impl Plan {
 }
 
 pub(super) fn group(mut group: PluginGroupBuilder, config: Config, request: Request) -> PluginGroupBuilder {
-    let is_watched = request.mode.is_watched();
+    let is_watched = request.job.is_watched();
     #[cfg(feature = "render")]
     let adapter = if is_watched { Adapter::Real } else { Adapter::for_test(&request) };
     if !request.threads {
@@ -96,7 +96,7 @@ impl Plugin for Prepare {
         // Bevy's own hook keeps a system's error from the hooks that came before it.
         crate::link::renew_panic_hook();
         let mut settings = plan.request.replay.settings.clone();
-        if plan.request.mode == Mode::Record {
+        if plan.request.job == Job::Record {
             settings.rules = settings.rules.or(plan.config.rules);
         }
         app.insert_resource(ReplayContext::of(&settings));

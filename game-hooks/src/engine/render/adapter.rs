@@ -8,8 +8,8 @@ use bevy::render::renderer::RenderDevice;
 use bevy::render::settings::Backends;
 use bevy::render::{RenderApp, RenderPlugin};
 use bevy::tasks::block_on;
-use retake_format::protocol::{Failure, Problem, Report, Request, Site};
 use retake_noop_gpu::wgpu::{self, Features};
+use retake_protocol::{Failure, Problem, Report, Request, Site};
 
 #[cfg(web)]
 use super::webgl::is_there as machine_has_one;

@@ -14,7 +14,7 @@ use bevy::render::render_resource::{
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::texture::{ManualTextureView, ManualTextureViews};
 use bevy::window::PrimaryWindow;
-use retake_format::protocol::{Picture, Problem};
+use retake_protocol::{Picture, Problem};
 
 use super::unplayable;
 use crate::engine::compat::version;

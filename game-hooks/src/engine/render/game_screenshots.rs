@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::render::texture::ManualTextureViews;
 use bevy::render::view::screenshot::{CapturedScreenshots, Capturing, Screenshot};
-use retake_format::protocol::Picture;
+use retake_protocol::Picture;
 
 use super::canvas::{clear_colour, primary_window};
 

@@ -7,12 +7,12 @@ use bevy::prelude::*;
 use bevy::render::MainWorld;
 
 use super::render_world::RenderWorld;
-use crate::engine::compat::names::{DRAW_ONLY_CRATES, crate_of, is_engine};
-use crate::engine::compat::version;
+use crate::engine::compat::names::{crate_of, is_engine};
+use crate::engine::compat::{plugins, version};
 use crate::engine::logging::hint;
 
 fn may_matter(system: &str) -> bool {
-    !is_engine(system) && !DRAW_ONLY_CRATES.contains(&crate_of(system))
+    !is_engine(system) && plugins::owner_of(system).is_none_or(|plugin| !plugin.only_draws)
 }
 
 /// Whether the game or a plugin extracts anything by a system of its own.

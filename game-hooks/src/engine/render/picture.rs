@@ -10,7 +10,7 @@ use bevy::ecs::component::ComponentId;
 use bevy::prelude::*;
 use bevy::render::render_resource::{CachedPipelineState, PipelineCache, PipelineDescriptor};
 use bevy::shader::Shader;
-use retake_format::protocol::{Picture, Problem};
+use retake_protocol::{Picture, Problem};
 
 use super::canvas::Canvas;
 use super::render_world::RenderWorld;

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::render::gpu_readback::Readback;
 use retake_format::model::Action;
-use retake_format::protocol::{Picture, Problem, Request};
+use retake_protocol::{Picture, Problem, Request};
 
 use super::adapter::{self, Adapter};
 use super::backlog::{Backlog, allow_missed_frames};

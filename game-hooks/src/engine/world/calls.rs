@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bevy::ecs::system::RunSystemError;
 use bevy::prelude::*;
 use bevy::reflect::{GetTypeRegistration, TypeRegistry};
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use crate::stage::{Stage, unknown_call};
 use crate::value::ron;

@@ -2,7 +2,7 @@
 
 use std::sync::PoisonError;
 
-use retake_format::protocol::Ambiguity;
+use retake_protocol::Ambiguity;
 
 use super::types::Types;
 use crate::engine::compat::names::is_engine;

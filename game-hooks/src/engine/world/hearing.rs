@@ -9,7 +9,7 @@ use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use bevy::reflect::{ReflectFromPtr, TypeInfo, TypeRegistration, TypeRegistry};
 use retake_format::model::{Action, Replay, Signal};
-use retake_format::protocol::{Problem, TypeRole};
+use retake_protocol::{Problem, TypeRole};
 
 use crate::catalog::{Catalog, TypeKey};
 use crate::engine::compat::{names, version};

@@ -11,11 +11,11 @@ use std::fmt::Write;
 use bevy::camera::RenderTarget;
 use bevy::prelude::*;
 use retake_format::model::StateSelection;
-use retake_format::protocol::{Paint, Problem, TypeRole};
+use retake_protocol::{Paint, Problem, TypeRole};
 
 use self::line::{Line, Placement};
 use super::stage::{WorldStage, object};
-use crate::catalog::{TypeKey, Version};
+use crate::catalog::TypeKey;
 use crate::find;
 use crate::stage::{Layout, ObjectId, Stage, Values};
 use crate::state::snapshot::{self, DEFAULT_DECIMALS};
@@ -24,7 +24,6 @@ pub(super) fn text(
     stage: &WorldStage<'_>,
     roots: Option<&[ObjectId]>,
     selection: &StateSelection,
-    version: Version,
 ) -> Result<String, Problem> {
     let scene = Scene {
         stage,
@@ -39,7 +38,7 @@ pub(super) fn text(
     let mut sections = Vec::new();
     for (entity, camera) in scene.cameras() {
         let mut section = format!("{}\n", scene.heading(entity, camera));
-        let unlisted = if version == Version::One { Vec::new() } else { unlisted::lines(&scene, entity) };
+        let unlisted = unlisted::lines(&scene, entity);
         for line in scene.drawn_by(entity, camera).map(|line| line.to_string()).chain(unlisted) {
             let _ = writeln!(section, "  {line}");
         }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use retake_format::model::{Region, Screenshot};
-use retake_format::protocol::{Capture, Picture, Problem, Report, Site};
+use retake_protocol::{Capture, Picture, Problem, Report, Site};
 
 use crate::engine::render::{Renderer, no_window, primary_window, unplayable};
 use crate::link;

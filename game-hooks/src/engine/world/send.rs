@@ -3,8 +3,8 @@
 use bevy::ecs::reflect::{ReflectEvent, ReflectMessage};
 use bevy::prelude::*;
 use bevy::reflect::{ReflectFromReflect, TypeRegistration, TypeRegistry};
-use retake_format::protocol::{Problem, TypeRole};
 use retake_format::suggest::nearest;
+use retake_protocol::{Problem, TypeRole};
 
 use super::WorldStage;
 use crate::catalog::Catalog;

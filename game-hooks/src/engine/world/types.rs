@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use bevy::reflect::{ReflectFromPtr, TypeRegistration, TypeRegistry};
 use bevy::state as bevy_state;
 use bevy::state::reflect::ReflectState;
-use retake_format::protocol::TypeRole;
+use retake_protocol::TypeRole;
 
 use crate::catalog::{Catalog, TypeEntry, TypeKey, short_name};
 use crate::engine::compat::names::{self, GAMEPLAY, LOOKS, is_engine};

@@ -1,7 +1,7 @@
 //! Whether the player is typing into a text field.
 
 use bevy::prelude::*;
-use retake_format::protocol::TypeRole;
+use retake_protocol::TypeRole;
 
 use super::WorldStage;
 use super::stage::object;

@@ -3,15 +3,15 @@
 use std::ptr::NonNull;
 
 use bevy_reflect::PartialReflect;
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use super::{Entry, Game, Scene, Types};
 use crate::catalog::{Catalog, TypeKey};
 use crate::find;
 use crate::own_loop::Calls;
 use crate::stage::{
-    Diagnostics, Edit, Editing, Hierarchy, Layout, ObjectId, Rendering, Rules, Signals, Spot, Stage, Target,
-    Values, unreachable,
+    Diagnostics, Edit, Editing, Hierarchy, Layout, ObjectId, Rendering, Signals, Spot, Stage, Target, Values,
+    unreachable,
 };
 
 /// A scene, with the way back to the game that has lent it.
@@ -155,7 +155,7 @@ impl<'a, G: Game + 'a> Layout for OpenScene<'a, G> {
         Some(reason.to_owned())
     }
 
-    fn target(&self, object: ObjectId, _: Rules) -> Result<Box<dyn Target + '_>, Problem> {
+    fn target(&self, object: ObjectId) -> Result<Box<dyn Target + '_>, Problem> {
         let bounds = self.scene.entry(object).bounds.ok_or_else(|| unreachable(NO_BOUNDS))?;
         let over = self.objects().into_iter().rev().take_while(|&later| later > object).filter_map(|later| {
             let is_in_the_way =

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use retake_format::input::Input;
 use retake_format::model::{Action, Hold, Region, SnapshotKind, StateSelection, Subject};
-use retake_format::protocol::{Capture, ExpectedExit, Problem, Report, TypeRole};
+use retake_protocol::{Capture, ExpectedExit, Problem, Report, TypeRole};
 
+use super::monitor::{Monitor, Task};
 use super::{Active, Execution, PlayerState, lasting};
 use crate::catalog::Version;
 use crate::find::{self, HiddenText};
 use crate::player::error::EventError;
 use crate::player::exit::Departure;
 use crate::player::input::device_input;
-use crate::player::monitor::{Monitor, Task};
 use crate::player::pointer::{Hand, Pointing};
 use crate::player::subject::{Measure, Reader};
 use crate::player::timeline::{DueEvent, Progress};
@@ -194,10 +194,10 @@ impl Execution<'_> {
             }
             Action::Seed { value, stream } => self.asked.seeds.push((*value, stream.clone())),
             Action::Snapshot { name, kind, selection } => {
-                let versions =
-                    [Version::One, Version::Two].map(|it| self.snapshot(*kind, selection, it, due));
-                let versions = versions.into_iter().collect::<Result<_, _>>()?;
-                self.capture(due, Capture::Texts { name: name.clone(), versions });
+                let version =
+                    if state.first_version_snapshots.contains(name) { Version::One } else { Version::Two };
+                let text = self.snapshot(*kind, selection, version, due)?;
+                self.capture(due, Capture::Text { name: name.clone(), text });
             }
             Action::CheckHash { selection, equals } => {
                 let actual =
@@ -243,11 +243,18 @@ impl Execution<'_> {
         due: &DueEvent<'_>,
         play: impl FnOnce(&mut Pointing, Hand<'_>) -> Result<Progress, EventError>,
     ) -> Result<Progress, EventError> {
-        let PlayerState { devices, fingers, rules, taps, results, .. } = &mut *self.state;
+        let PlayerState { devices, fingers, presses_at_once, taps, results, .. } = &mut *self.state;
         let is_last_chance = active.waited >= due.event.action.within();
         let progress = play(
             &mut active.pointing,
-            Hand { stage: self.stage, devices, fingers, rules: *rules, taps: *taps, is_last_chance },
+            Hand {
+                stage: self.stage,
+                devices,
+                fingers,
+                at_once: *presses_at_once,
+                taps: *taps,
+                is_last_chance,
+            },
         );
         if std::mem::take(&mut active.pointing.was_restless) {
             let doubt = "the object never came to rest, so it was pressed as it moved; a shorter `within` does that sooner";
@@ -288,7 +295,7 @@ impl Execution<'_> {
         self.assume_known(due, snapshot::type_names(&selection.components, &selection.exclude));
         let body = match kind {
             SnapshotKind::State => snapshot::text(self.stage, roots.as_deref(), selection, version)?,
-            SnapshotKind::Layers => self.stage.layers(roots.as_deref(), selection, version)?,
+            SnapshotKind::Layers => self.stage.layers(roots.as_deref(), selection)?,
         };
         Ok(snapshot::header(kind, version) + &body)
     }

@@ -1,6 +1,6 @@
 //! The edges of each kind of check, and what a failed one says.
 
-use retake_format::protocol::TypeRole;
+use retake_protocol::TypeRole;
 
 use super::*;
 

@@ -1,8 +1,9 @@
 //! What the devices report when the window loses focus, and when the game moves the pointer.
 
 use retake_format::input::TouchPhase;
-use retake_format::protocol::{Problem, Screen};
 use retake_format::recording::{self, News, Recorder};
+use retake_format::suite::Screen;
+use retake_protocol::Problem;
 
 use super::*;
 use crate::catalog::{Catalog, TypeKey};
@@ -135,7 +136,7 @@ fn a_move_back_after_a_warp_is_recorded_and_played() {
     const BACK: [f32; 2] = [10.0, 10.0];
     let empty = Replay::new(Default::default());
     let (link, request, inbox) =
-        memory::connect(&Request { mode: Mode::Record, ..Request::test(empty.clone()) });
+        memory::connect(&Request { job: Job::Record, ..Request::test(empty.clone()) });
     let (mut run, mut window) =
         (Run::over(Arc::clone(&link), Arc::new(Log::new(link)), request), Window::new(1.5));
     let mut session = Session::begin(&run, empty.settings.clone(), None, &window);
@@ -190,7 +191,7 @@ fn a_key_is_released_once_when_focus_is_lost() {
             "0+Shift 0+W 3-W 3-Shift 3+w 4-w",
         ),
         (format!(r#"{lost}<Key key="W" duration="4"/>"#), "2+w 6-w"),
-        // As a recording of protocol version 1 has it.
+        // As the first release's recordings have it.
         (r#"<Key key="W" duration="2"/><Focus frame="2" focused="false"/>"#.to_owned(), "0+w 2-w"),
     ] {
         assert_eq!(keys(&events), expected, "{events}");

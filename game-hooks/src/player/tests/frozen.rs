@@ -8,11 +8,12 @@ fn checksum(mut world: World) -> u64 {
 
 #[test]
 fn version_1_of_the_state_snapshot() {
-    let played = play(r#"<Snapshot name="all"/><CheckHash/>"#);
-    let [Capture::Texts { versions, .. }, Capture::Hash { actual, .. }] = played.captures.as_slice() else {
+    let stored = |request| Request { first_version_snapshots: vec!["all".to_owned()], ..request };
+    let played = play_request(World::default(), r#"<Snapshot name="all"/><CheckHash/>"#, stored);
+    let [Capture::Text { text, .. }, Capture::Hash { actual, .. }] = played.captures.as_slice() else {
         panic!()
     };
-    assert_eq!(versions[0], include_str!("state-1.txt").replace("\r\n", "\n"));
+    assert_eq!(*text, include_str!("state-1.txt").replace("\r\n", "\n"));
     assert_eq!(actual, "8fe99a417df9b03a");
 }
 
@@ -44,8 +45,7 @@ fn a_snapshot_shows_only_what_is_selected() {
         r#"<Snapshot name="a" tag="Hero" components="Hero" precision="0"
         exclude="Hero.alive, Hero.lost, Hero.huge, Hero.name, Hero.mood, Hero.pet, Hero.lives, Hero.items, Hero.scores, Hero.visited, Hero.cooldown"/>"#,
     );
-    let [Capture::Texts { versions, .. }] = played.captures.as_slice() else { panic!() };
-    let text = &versions[0];
+    let [Capture::Text { text, .. }] = played.captures.as_slice() else { panic!() };
     assert!(
         text.ends_with("\nHero\n  Hero.speed = 0\n  Hero.place[0] = 1\n  Hero.place[1] = -2\n"),
         "{text}"

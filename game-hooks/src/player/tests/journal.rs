@@ -1,7 +1,7 @@
 //! A replay that takes over from another plays as it would have from the start.
 
 use fastrand::Rng;
-use retake_format::protocol::Searching;
+use retake_protocol::Searching;
 
 use super::*;
 
@@ -48,7 +48,7 @@ fn pair(random: &mut Rng) -> [Replay; 2] {
 /// The input of each frame. `None` if `second` does not take over on its frame.
 fn inputs(first: &Replay, second: Option<(u64, &Replay)>) -> Option<Vec<Vec<Input>>> {
     let mut player =
-        Player::new(Request { searching: Some(Searching::AtOnce), ..Request::test(first.clone()) });
+        Player::new(Request { job: Job::Search(Searching::AtOnce), ..Request::test(first.clone()) });
     let (mut world, mut types, mut frames) = (World::default(), Types::default(), Vec::new());
     loop {
         if let Some((_, second)) = second.filter(|(frame, _)| *frame == player.frame()) {

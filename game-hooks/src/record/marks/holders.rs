@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use retake_format::baseline::Owner;
 use retake_format::model::{Locator, TagPart, TagPattern};
-use retake_format::protocol::TypeRole;
+use retake_protocol::TypeRole;
 
 use crate::catalog::{Dependencies, TypeKey};
 use crate::find;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use retake_format::baseline::{Kind, Target, unnumbered};
 use retake_format::model::TagPart;
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use super::choice::Choice;
 use crate::stage::{ObjectId, Stage};

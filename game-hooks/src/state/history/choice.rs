@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use retake_format::baseline::{Coverage, Owner, TypeUse};
 use retake_format::model::Baseline;
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use crate::catalog::{Catalog, Dependencies, TypeKey};
 use crate::find::TELLING;

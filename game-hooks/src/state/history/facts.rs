@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use retake_format::baseline::{Aspect, Field, Kind, Value};
 use retake_format::model::Baseline;
-use retake_format::protocol::{Fact, Reading, TypeRole};
+use retake_protocol::{Fact, Reading, TypeRole};
 use xxhash_rust::xxh64::xxh64;
 
 use super::census::{Census, Group};

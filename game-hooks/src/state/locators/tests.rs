@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use bevy_reflect::{PartialReflect, Reflect};
 use retake_format::input::Input;
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use super::*;
 use crate::catalog::{Catalog, TypeKey};

@@ -1,11 +1,12 @@
 use retake_format::model::Level;
-use retake_format::protocol::{Failure, LogLine, Problem, Site, TypeRole};
 use retake_format::source::{Diagnostic, Span};
+use retake_protocol::{Failure, LogLine, Problem, Site, TypeRole};
 
-use crate::outcome::examples::{CHECK_IN_STRIP, Example, HOSTILE, INCLUDE, failure, mismatch};
-use crate::outcome::{Fault, Output};
+use crate::base::text::is_unsafe;
+use crate::game::Output;
+use crate::judge::outcome::Fault;
+use crate::judge::outcome::examples::{CHECK_IN_STRIP, Example, HOSTILE, INCLUDE, failure, mismatch};
 use crate::report::{failure_text, fault_text};
-use crate::text::is_unsafe;
 
 fn strings(strings: &[&str]) -> Vec<String> {
     strings.iter().map(|word| (*word).to_owned()).collect()
@@ -132,15 +133,10 @@ fn every_process_failure_has_its_message() {
     use std::process::ExitStatus;
     use std::time::Duration;
 
-    use retake_format::protocol::ExpectedExit;
-
-    use crate::outcome::ProcessFailure;
-    use crate::outcome::examples::CHECK;
+    use crate::game::ProcessFailure;
 
     let (limit, game) = (Duration::from_millis(2500), || "target/debug/arena".into());
     let code = |code: i32| ExitStatus::from_raw(code << 8);
-    let expected =
-        ExpectedExit { site: Site { place: CHECK, via: Vec::new() }, code: 0, seen: None, message: None };
     let process_failures = [
         ProcessFailure::Panicked {
             message: "assertion failed\n  left: 1".into(),
@@ -158,16 +154,12 @@ fn every_process_failure_has_its_message() {
         ProcessFailure::TimedOut { limit, frame: Some(90), running: None },
         ProcessFailure::Stalled { limit, frame: None },
         ProcessFailure::NeverExited { limit, frame: 90 },
-        ProcessFailure::Unaccounted { counted: 1, expected: 2, frame: 90 },
-        ProcessFailure::WrongExitCode { expected, actual: 3, frame: 90 },
-        ProcessFailure::Unrepeatable { run: 2, frame: Some(90), difference: "the state's checksum".into() },
     ];
     let example = Example::new();
     let text = all_text(
         process_failures.map(|process_failure| Fault::of_process_failure(example.context(), process_failure)),
     );
-    let versions =
-        format!("protocol {} (retake {})", retake_format::protocol::VERSION, env!("CARGO_PKG_VERSION"));
+    let versions = format!("protocol {} (retake {})", retake_protocol::VERSION, env!("CARGO_PKG_VERSION"));
     insta::assert_snapshot!(text.replace(&versions, "[versions]"));
 }
 
@@ -208,7 +200,7 @@ fn a_start_up_error_or_a_systems_error_is_in_the_headline() {
     let example = Example::new();
     let fault = |message: &str, frame| {
         let location = Some("handler.rs:1:1".into());
-        let panic = crate::outcome::ProcessFailure::Panicked { message: message.into(), location, frame };
+        let panic = crate::game::ProcessFailure::Panicked { message: message.into(), location, frame };
         Fault::of_process_failure(example.context(), panic)
     };
     for (message, frame, headline) in [

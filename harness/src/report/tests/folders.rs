@@ -6,8 +6,8 @@ use std::time::Duration;
 use tempfile::tempdir;
 
 use super::{failing, nextest, passing, read, report, report_part, results, verdicts};
-use crate::outcome::Outcome;
-use crate::outcome::examples::Example;
+use crate::judge::outcome::Outcome;
+use crate::judge::outcome::examples::Example;
 use crate::report::{Listed, ReportError, Reporter, merge, record_listing_under};
 
 const REPORTS: [&str; 3] = ["index.html", "junit.xml", "results.json"];
@@ -234,15 +234,15 @@ fn a_listed_test_with_no_outcome_is_red_in_the_run_and_after_a_kill() {
 }
 
 #[test]
-fn a_part_of_the_first_release_merges() {
+fn the_results_of_another_release_are_refused() {
     let folder = tempdir().unwrap();
     let root = folder.path();
     fs::create_dir_all(root.join("retake-data/run-1")).unwrap();
     fs::write(root.join("retake-data/current.txt"), "run-1").unwrap();
-    fs::write(root.join("retake-data/run-1/part-1.jsonl"), include_str!("part-0.1.0.jsonl")).unwrap();
-    assert!(!merge(&[root.into()], root, false).unwrap().success);
-    assert_eq!(verdicts(root), ["replays::bad failed", "replays::good passed"]);
-    assert_eq!(results(root)["run"]["complete"], true);
+    let begin = r#"{"Begin":{"version":"0.1.0","kind":"WholeRun"}}"#;
+    fs::write(root.join("retake-data/run-1/part-1.jsonl"), format!("{begin}\n")).unwrap();
+    let error = merge(&[root.into()], root, false).unwrap_err();
+    assert!(error.to_string().ends_with("written by another version of Retake"), "{error}");
 }
 
 #[test]

@@ -5,17 +5,18 @@ use std::fs;
 use std::io::Write;
 
 use quick_xml::events::Event;
-use retake_format::protocol::{Curve, Failure, Problem, Site, Summary};
 use retake_format::source::Diagnostic;
+use retake_protocol::{Curve, Failure, Problem, Site, Summary};
 use serde_json::Value;
 use tempfile::tempdir;
 
 use super::{failing, passing, read, report, results};
-use crate::outcome::examples::{CHECK, Example, HOSTILE, failure, mismatch};
-use crate::outcome::{Fault, Outcome, Output, ProcessFailure};
+use crate::base::text::is_unsafe;
+use crate::game::{Output, ProcessFailure};
+use crate::judge::outcome::examples::{CHECK, Example, HOSTILE, failure, mismatch};
+use crate::judge::outcome::{Fault, Outcome};
 use crate::report::github::annotations;
 use crate::report::part::Test;
-use crate::text::is_unsafe;
 
 #[derive(Debug, Default)]
 struct Element {

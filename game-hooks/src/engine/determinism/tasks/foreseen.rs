@@ -9,11 +9,13 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use bevy::ecs::component::ComponentId;
 use bevy::prelude::*;
 
-use crate::engine::compat::names::{self, Handoff};
+use crate::engine::compat::plugins::{self, Handoff};
 use crate::engine::compat::version;
 
 pub(crate) fn settle_before_known_waits(world: &mut World) {
-    names::HANDOFFS.iter().for_each(|handoff| before_each_wait(world, handoff, super::settle));
+    for handoff in plugins::KNOWN.iter().filter_map(|plugin| plugin.handoff.as_ref()) {
+        before_each_wait(world, handoff, super::settle);
+    }
 }
 
 fn before_each_wait(world: &mut World, Handoff { spawner, list, waiter }: &Handoff, settle: fn()) {

@@ -2,7 +2,7 @@
 
 use bevy::app::PluginsState;
 use bevy::prelude::*;
-use retake_format::protocol::Request;
+use retake_protocol::Request;
 
 use super::Handover;
 use crate::engine::driver::{Driver, exit_code};

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy::window::{WindowBackendScaleFactorChanged, WindowFocused, WindowResized, WindowScaleFactorChanged};
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use super::{Windows, set_size};
 use crate::engine::platform::focus;

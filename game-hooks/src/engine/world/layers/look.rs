@@ -1,7 +1,7 @@
 //! The gist of what an entity draws, for a sketch.
 
 use bevy::prelude::*;
-use retake_format::protocol::Paint;
+use retake_protocol::Paint;
 
 /// An image's colour is taken from this many pixels a side.
 const SAMPLES: u32 = 6;

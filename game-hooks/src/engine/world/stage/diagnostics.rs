@@ -1,6 +1,6 @@
 //! What helps to explain a failure.
 
-use retake_format::protocol::Ambiguity;
+use retake_protocol::Ambiguity;
 
 use super::WorldStage;
 use crate::catalog::TypeKey;

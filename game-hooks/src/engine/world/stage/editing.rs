@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy::state::reflect::ReflectFreelyMutableState;
-use retake_format::protocol::{Problem, TypeRole};
+use retake_protocol::{Problem, TypeRole};
 
 use super::WorldStage;
 use crate::catalog::TypeKey;

@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 use bevy::reflect::TypeInfo;
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use super::WorldStage;
-use crate::engine::compat::names;
+use crate::engine::compat::plugins;
 #[cfg(feature = "audio")]
 use crate::engine::determinism::audio;
 use crate::stage::{Sent, Signals, Values};
@@ -29,9 +29,11 @@ impl Signals for WorldStage<'_> {
         let deaf = |reason: String, remedy: &str| {
             Err(Problem::Unplayable { reason, remedy: Some(remedy.to_owned()) })
         };
-        if let Some(other) = names::OTHER_AUDIO_CRATES.into_iter().find(|name| self.uses_crate(name)) {
+        if let Some(other) =
+            plugins::KNOWN.iter().find(|plugin| plugin.has_own_audio && self.uses_crate(plugin.name))
+        {
             let remedy = "check the message that asks for the sound, or ask the plugin in a <Call>";
-            return deaf(format!("Retake does not hear the sounds of {other}"), remedy);
+            return deaf(format!("Retake does not hear the sounds of {}", other.name), remedy);
         }
         #[cfg(feature = "audio")]
         if self.world.contains_resource::<audio::Audible>() {

@@ -9,7 +9,7 @@ use bevy::ecs::change_detection::Tick;
 use bevy::ecs::component::ComponentId;
 use bevy::prelude::*;
 use bevy::reflect::{ReflectRef, TypeInfo, std_traits::ReflectDefault};
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use super::{WorldStage, entity, object};
 use crate::catalog::{Catalog, TypeKey, Version};

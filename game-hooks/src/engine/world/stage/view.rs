@@ -5,12 +5,12 @@
 )]
 
 use bevy::prelude::*;
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use super::{WorldStage, entity, object};
 use crate::engine::platform::windows::Windows;
 use crate::engine::world;
-use crate::stage::{Layout, ObjectId, Rendering, Rules, Target};
+use crate::stage::{Layout, ObjectId, Rendering, Target};
 
 impl WorldStage<'_> {
     fn primary_window(&self) -> Option<&Window> {
@@ -91,10 +91,10 @@ impl Layout for WorldStage<'_> {
     }
 
     #[cfg(feature = "ui")]
-    fn target(&self, id: ObjectId, rules: Rules) -> Result<Box<dyn Target + '_>, Problem> {
+    fn target(&self, id: ObjectId) -> Result<Box<dyn Target + '_>, Problem> {
         Ok(match self.widget(id) {
             Some(widget) => self.immediate().target(widget),
-            None => Box::new(world::ui::EntityTarget::new(self, entity(id), rules)?),
+            None => Box::new(world::ui::EntityTarget::new(self, entity(id))?),
         })
     }
 
@@ -116,15 +116,14 @@ impl Rendering for WorldStage<'_> {
         &self,
         roots: Option<&[ObjectId]>,
         selection: &retake_format::model::StateSelection,
-        version: crate::catalog::Version,
     ) -> Result<String, Problem> {
-        world::layers::text(self, roots, selection, version)
+        world::layers::text(self, roots, selection)
     }
 
     #[cfg(feature = "render")]
     fn screenshot(
         &mut self,
-        site: retake_format::protocol::Site,
+        site: retake_protocol::Site,
         shot: &retake_format::model::Screenshot,
         id: Option<ObjectId>,
     ) -> Result<(), Problem> {
@@ -136,12 +135,12 @@ impl Rendering for WorldStage<'_> {
     }
 
     #[cfg(feature = "render")]
-    fn picture(&mut self, size: Option<[u32; 2]>) -> Result<retake_format::protocol::Picture, String> {
+    fn picture(&mut self, size: Option<[u32; 2]>) -> Result<retake_protocol::Picture, String> {
         world::screenshot::still(self.effects.renderer.as_mut(), self.world, size)
     }
 
     #[cfg(feature = "ui")]
-    fn paints(&self) -> (Option<[u8; 4]>, Vec<(ObjectId, retake_format::protocol::Paint)>) {
+    fn paints(&self) -> (Option<[u8; 4]>, Vec<(ObjectId, retake_protocol::Paint)>) {
         world::layers::paints(self)
     }
 }

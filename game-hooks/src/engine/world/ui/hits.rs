@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
 use bevy::ui::{FocusPolicy, UiGlobalTransform, UiStack};
-use retake_format::protocol::TypeRole;
+use retake_protocol::TypeRole;
 
 use super::listeners::Hearing;
 use super::views::View;

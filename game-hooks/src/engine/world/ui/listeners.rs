@@ -7,7 +7,6 @@ use bevy::ui::InteractionDisabled;
 
 use super::{is_control, is_within, lineage, role};
 use crate::engine::compat::{names, version};
-use crate::stage::Rules;
 
 /// Who in the game listens for clicks.
 pub(in crate::engine::world) struct Listeners<'w> {
@@ -84,41 +83,30 @@ pub(super) struct Hearing<'w> {
     pub(super) by_picking: bool,
     /// Whether that is certain, since it has an observer of its own or is a widget.
     pub(super) needs_hit: bool,
-    rules: Rules,
 }
 
 impl<'w> Hearing<'w> {
-    pub(super) fn of(world: &'w World, target: Entity, rules: Rules) -> Self {
+    pub(super) fn of(world: &'w World, target: Entity) -> Self {
         let listeners = Listeners::of(world);
-        let has_interaction = |&link: &Entity| version::has_interaction(world, link);
-        let is_careful = rules == Rules::Present;
-        let listener =
-            if is_careful { listeners.nearest(target) } else { lineage(world, target).find(has_interaction) };
-        let button = listener.filter(has_interaction);
-        let needs_hit = is_careful && listener.is_some_and(|listener| listeners.is_picked(listener));
+        let listener = listeners.nearest(target);
+        let button = listener.filter(|&link| version::has_interaction(world, link));
+        let needs_hit = listener.is_some_and(|listener| listeners.is_picked(listener));
         let by_picking = needs_hit
             || match button {
                 // Nothing tells which of the two such a game goes by, so the click must do for both.
                 Some(_) => {
-                    is_careful
-                        && (listeners.has_global_observer
-                            || lineage(world, target).any(|it| listeners.observed.contains(&it)))
+                    listeners.has_global_observer
+                        || lineage(world, target).any(|it| listeners.observed.contains(&it))
                 }
                 None => world.get::<Node>(target).is_some() || world.get::<Pickable>(target).is_some(),
             };
-        Self { listeners, target, receiver: listener.unwrap_or(target), button, by_picking, needs_hit, rules }
+        Self { listeners, target, receiver: listener.unwrap_or(target), button, by_picking, needs_hit }
     }
 
     /// That of something that shows a camera's image. Only a viewport passes picking on.
     pub(super) fn of_canvas(world: &'w World, canvas: Entity) -> Self {
         let by_picking = world.get::<bevy::ui::widget::ViewportNode>(canvas).is_some();
-        Self {
-            receiver: canvas,
-            button: None,
-            by_picking,
-            needs_hit: false,
-            ..Self::of(world, canvas, Rules::Present)
-        }
+        Self { receiver: canvas, button: None, by_picking, needs_hit: false, ..Self::of(world, canvas) }
     }
 
     /// Whether a place at which picking lets a click through is of no use.
@@ -126,17 +114,13 @@ impl<'w> Hearing<'w> {
         let world = self.listeners.world;
         let is_hoverable_sprite = world.get::<Sprite>(self.target).is_some()
             && world.get::<Pickable>(self.target).is_some_and(|pickable| pickable.is_hoverable);
-        self.needs_hit
-            || self.rules == Rules::Present && is_hoverable_sprite && self.listeners.has_global_observer
+        self.needs_hit || is_hoverable_sprite && self.listeners.has_global_observer
     }
 
     /// Whether it is another button, which a click presses even if it goes on through.
     pub(super) fn is_rival(&self, hit: Entity) -> bool {
         let world = self.listeners.world;
-        self.rules == Rules::Present
-            && is_button(world, hit)
-            && !self.accepts(hit)
-            && !is_within(world, self.target, hit)
+        is_button(world, hit) && !self.accepts(hit) && !is_within(world, self.target, hit)
     }
 
     /// Whether a click that hits this entity is one on the target, and on no other button.
@@ -145,11 +129,7 @@ impl<'w> Hearing<'w> {
         if !is_within(world, hit, self.receiver) {
             return false;
         }
-        match self
-            .listeners
-            .nearest(hit)
-            .filter(|&other| other != self.receiver && self.rules == Rules::Present)
-        {
+        match self.listeners.nearest(hit).filter(|&other| other != self.receiver) {
             Some(other) if is_within(world, other, self.receiver) => {
                 is_within(world, other, self.target)
                     && !(is_button(world, other) && is_button(world, self.target))

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use bevy::picking::hover::HoverMap;
 use bevy::picking::pointer::PointerId;
 use bevy::prelude::*;
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use super::boxed;
 use super::hits::{Miss, Pile};
@@ -15,29 +15,23 @@ use super::views::View;
 use crate::engine::compat::version;
 use crate::engine::world::stage::{WorldStage, object};
 use crate::find;
-use crate::stage::{Rules, Spot, Target, unreachable};
+use crate::stage::{Spot, Target, unreachable};
 
 pub(in crate::engine::world) struct EntityTarget<'w> {
     stage: &'w WorldStage<'w>,
     entity: Entity,
-    rules: Rules,
     views: Vec<View<'w>>,
     /// Each with a pile for each of its hops, which a mere move does not need.
     routes: Vec<(Route<'w>, OnceCell<Vec<Pile<'w>>>)>,
 }
 
 impl<'w> EntityTarget<'w> {
-    pub(in crate::engine::world) fn new(
-        stage: &'w WorldStage<'w>,
-        entity: Entity,
-        rules: Rules,
-    ) -> Result<Self, Problem> {
+    pub(in crate::engine::world) fn new(stage: &'w WorldStage<'w>, entity: Entity) -> Result<Self, Problem> {
         let (entity, views) = (boxed(stage.world, entity), View::all(stage.world));
         let routes = Route::all(stage, &views, entity).map_err(unreachable)?;
         Ok(Self {
             stage,
             entity,
-            rules,
             views,
             routes: routes.into_iter().map(|it| (it, OnceCell::new())).collect(),
         })
@@ -55,7 +49,7 @@ impl<'w> EntityTarget<'w> {
         let ((route, piles), world) = (&self.routes[route], &*self.stage.world);
         piles.get_or_init(|| {
             let hearing = |entity: Entity| match entity == self.entity {
-                true => Hearing::of(world, entity, self.rules),
+                true => Hearing::of(world, entity),
                 false => Hearing::of_canvas(world, entity),
             };
             route
@@ -82,7 +76,6 @@ impl Target for EntityTarget<'_> {
             match pile.click(point) {
                 Ok(()) => {}
                 Err(Miss::Covered(by)) => return Err(self.covered(by)),
-                Err(Miss::Ignored) if self.rules == Rules::FirstRelease => {}
                 Err(Miss::Ignored) => {
                     return Err(unreachable(
                         "Bevy lets a click through it: there it is transparent or reaches beyond its button, \
@@ -91,7 +84,7 @@ impl Target for EntityTarget<'_> {
                 }
             }
         }
-        let is_picked = self.rules == Rules::Present && self.piles(route)[0].hearing.by_picking;
+        let is_picked = self.piles(route)[0].hearing.by_picking;
         is_picked.then(|| self.stage.immediate().cover(spot)).flatten().map_or(Ok(()), Err)
     }
 

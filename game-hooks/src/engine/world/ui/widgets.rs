@@ -8,7 +8,7 @@ mod egui_desktop;
 
 use bevy::prelude::*;
 use bevy::reflect as bevy_reflect;
-use retake_format::protocol::Problem;
+use retake_protocol::Problem;
 
 use crate::stage::{ObjectId, Spot, Target, unreachable};
 

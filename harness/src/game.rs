@@ -1,0 +1,43 @@
+//! Running a game, and leaving nothing behind.
+//!
+//! A [`Launch`] says what to start. Starting it gives a [`RunningGame`], the one handle through which every tool talks
+//! to a game. Finishing that gives a [`Playback`]: all that the game has reported, and how its process ended.
+
+mod browser;
+mod dependencies;
+mod display;
+mod ending;
+mod error;
+mod executable;
+mod host;
+mod ipc;
+mod launch;
+mod link;
+#[cfg(test)]
+mod memory;
+mod noise;
+mod output;
+mod playback;
+mod printed_error;
+mod restarts;
+mod running;
+mod sandbox;
+mod scratch;
+mod serial;
+mod supervisor;
+mod system_error;
+mod transport;
+mod watchdog;
+
+pub(crate) use self::browser::{Browser, BrowserChoice, BrowserError, PageNotice};
+#[cfg(test)]
+pub(crate) use self::ending::Ending;
+pub(crate) use self::ending::ProcessFailure;
+pub(crate) use self::error::LaunchError;
+pub(crate) use self::executable::{CargoStart, Game};
+pub(crate) use self::launch::{Entropy, Launch};
+pub(crate) use self::output::Output;
+pub(crate) use self::playback::{Expectations, Playback};
+pub(crate) use self::running::{GameEvent, RunningGame};
+pub(crate) use self::serial::lock_if_serial;
+pub(crate) use self::system_error::SystemError;

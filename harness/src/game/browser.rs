@@ -1,0 +1,156 @@
+//! Playing a game's web build in a browser.
+//!
+//! A browser takes seconds to start and to compile a game, so one stays for many tests: a [`Seat`]. Its page puts each
+//! start of the game, a [`Visit`], in a frame of its own.
+
+mod bindings;
+mod mailbox;
+mod module;
+mod program;
+mod routes;
+mod seat;
+mod server;
+mod site;
+mod storage;
+#[cfg(test)]
+mod tests;
+mod visit;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{fmt, io};
+
+pub(crate) use self::program::BrowserChoice;
+use self::program::Program;
+pub(crate) use self::seat::PageNotice;
+use self::seat::Seat;
+pub(super) use self::seat::{Load, Loading};
+use self::site::Site;
+pub(super) use self::storage::user_data;
+pub(super) use self::visit::{Plan, Visit};
+use super::display::VirtualDisplay;
+use crate::base::text::show_path;
+
+/// Why a web build cannot be played.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BrowserError {
+    #[error(
+        "{wanted} is not on PATH\nInstall it, as on Debian:\n    sudo apt-get install {package}\n\
+         Or name its program with --browser=PATH, or open the page yourself with --browser none."
+    )]
+    NoBrowser { wanted: &'static str, package: &'static str },
+    #[error("there is no browser at {}\n--browser takes auto, chromium, firefox, none or a program", show_path(.0))]
+    NoProgram(PathBuf),
+    #[error("{} is no WebAssembly module, so a browser cannot play it: {reason}", show_path(.path))]
+    NoModule { path: PathBuf, reason: String },
+    #[error(
+        "{} has no hooks that a browser can wake\nThe game needs a `retake-hooks` as new as this harness, without \
+         its `inert` feature, on the web too.", show_path(.0)
+    )]
+    NoHooks(PathBuf),
+    #[error(
+        "the game imports `{0}` from a script of its own, which Retake's page does not load\n\
+         It can play a game that uses wasm-bindgen, or that imports nothing."
+    )]
+    ForeignImport(String),
+    #[error(
+        "the game needs wasm-bindgen {wanted}, but {found}\nInstall it:\n    \
+         cargo install wasm-bindgen-cli --version {wanted}"
+    )]
+    NoBindgen { wanted: String, found: String },
+    #[error("wasm-bindgen failed:\n{0}")]
+    Bindgen(String),
+    #[error("{}: {source}", show_path(.path))]
+    File { path: PathBuf, source: io::Error },
+}
+
+impl BrowserError {
+    fn of_file(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::File { path: path.to_owned(), source }
+    }
+}
+
+/// The browsers of one run. They end with its last clone.
+#[derive(Clone)]
+pub(crate) struct Browser(Arc<Shared>);
+
+struct Shared {
+    /// `None` where a person opens the page.
+    program: Option<Program>,
+    /// The folder of the game's assets, relative to its asset root.
+    assets: PathBuf,
+    free_seats: Mutex<Vec<Seat>>,
+    sites: Mutex<HashMap<PathBuf, Arc<Site>>>,
+    display: VirtualDisplay,
+}
+
+impl fmt::Debug for Browser {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.program.fmt(f)
+    }
+}
+
+impl Browser {
+    /// Starts none yet.
+    pub(crate) fn find(choice: &BrowserChoice, assets: PathBuf) -> Result<Self, BrowserError> {
+        let program = Program::find(choice)?;
+        Ok(Self(Arc::new(Shared {
+            program,
+            assets,
+            free_seats: Mutex::default(),
+            sites: Mutex::default(),
+            display: VirtualDisplay::default(),
+        })))
+    }
+
+    /// Makes a module ready to be served, so that what it lacks is told once and not by each test.
+    pub(crate) fn prepare(&self, module: &Path) -> Result<(), BrowserError> {
+        self.site(module).map(drop)
+    }
+
+    pub(super) fn site(&self, module: &Path) -> Result<Arc<Site>, BrowserError> {
+        let mut sites = lock(&self.0.sites);
+        if let Some(site) = sites.get(module).filter(|site| site.is_current(module)) {
+            return Ok(site.clone());
+        }
+        let site = Arc::new(Site::of(module)?);
+        sites.insert(module.to_owned(), site.clone());
+        Ok(site)
+    }
+
+    pub(super) fn assets(&self) -> &Path {
+        &self.0.assets
+    }
+
+    /// A seat that no other test uses.
+    pub(super) fn lease(&self) -> io::Result<Lease> {
+        let free = std::iter::from_fn(|| lock(&self.0.free_seats).pop()).find(Seat::is_usable);
+        let seat = free.map_or_else(|| Seat::open(self.0.program.as_ref(), &self.0.display), Ok)?;
+        Ok(Lease { seat: Some(seat), browser: self.clone() })
+    }
+}
+
+/// A test's hold on a seat. It lasts over a `<Restart>`, since the game's saves are in that browser.
+pub(super) struct Lease {
+    seat: Option<Seat>,
+    browser: Browser,
+}
+
+impl Lease {
+    pub(super) fn seat(&self) -> &Seat {
+        self.seat.as_ref().expect("only `drop` takes it")
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        let usable = self.seat.take().filter(Seat::is_usable);
+        lock(&self.browser.0.free_seats).extend(usable);
+    }
+}
+
+/// Nothing here is left half changed by a panic.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

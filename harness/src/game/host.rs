@@ -1,0 +1,122 @@
+//! Where the starts of one test take place: in processes that share a sandbox, or in the page of one browser.
+
+use std::io;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+use retake_format::suite::Suite;
+use retake_protocol::ENTROPY_VARIABLE;
+
+use super::browser::{self, Browser, Lease, Loading, Plan, Visit};
+use super::ending::Ending;
+use super::ipc::IpcTransport;
+use super::launch::Launch;
+use super::sandbox::Sandbox;
+use super::scratch::Scratch;
+use super::transport::{Process, Transport};
+use crate::base::platform::ProcessTree;
+
+const LEAVE_IT_OUT: &str = r#"to leave the suite out there, give it <Skip on="web" reason="…"/>"#;
+
+/// It lasts over a `<Restart>`, since the game's saves are in it.
+#[derive(Default)]
+pub(super) struct Host {
+    pub(super) sandbox: Option<Sandbox>,
+    lease: Option<Lease>,
+}
+
+/// What has come of starting a game.
+pub(super) enum Start {
+    Process(Arc<dyn Transport>, Process),
+    Page(Loading),
+    Refused(Ending),
+}
+
+impl Host {
+    pub(super) fn start(&mut self, launch: &mut Launch, scratch: &Scratch) -> io::Result<Start> {
+        let Some(browser) = &launch.game.browser else { return self.start_process(launch, scratch) };
+        let loading = self.start_in_page(launch, browser, scratch.open_output()?);
+        Ok(loading.map_or_else(|reason| Start::Refused(Ending::CannotStart(reason)), Start::Page))
+    }
+
+    fn start_process(&mut self, launch: &mut Launch, scratch: &Scratch) -> io::Result<Start> {
+        let Launch { game, suite, request, .. } = launch;
+        let sandbox = match self.sandbox.take().map_or_else(|| game.sandbox(), Ok) {
+            Ok(sandbox) => self.sandbox.insert(sandbox),
+            Err(error) => return Ok(Start::Refused(Ending::CannotStart(error.to_string()))),
+        };
+        let transport = IpcTransport::open(&scratch.folder())?;
+        let mut command = game.command(sandbox);
+        scratch.isolate(&mut command, suite)?;
+        command.args(&suite.args).envs(suite.env.iter().cloned()).stdin(Stdio::null());
+        command.envs((!launch.backtraces).then_some(("RUST_BACKTRACE", "0")));
+        command.env(ENTROPY_VARIABLE, launch.entropy.to_string());
+        transport.announce(&mut command, request);
+        // A virtual display would be of no use to a person.
+        if request.display
+            && !request.job.is_watched()
+            && let Err(reason) = game.display.provide(&mut command)
+        {
+            return Ok(Start::Refused(Ending::NoDisplay(reason)));
+        }
+        let leftovers = Vec::from_iter(
+            transport.folder().into_iter().chain(sandbox.leftover()).chain([scratch.folder()]),
+        );
+        Ok(match (spawn(command, &leftovers), game.cargo.runner.first()) {
+            (Ok(process), _) => Start::Process(Arc::new(transport), process),
+            (Err(error), Some(runner)) => {
+                Start::Refused(Ending::CannotStart(format!("Cargo's runner {}: {error}", runner.display())))
+            }
+            (Err(error), None) => Start::Refused(Ending::CannotStart(error.to_string())),
+        })
+    }
+
+    /// `output` takes the page's console.
+    fn start_in_page(
+        &mut self,
+        launch: &Launch,
+        browser: &Browser,
+        output: std::fs::File,
+    ) -> Result<Loading, String> {
+        let Launch { game, suite, .. } = launch;
+        let of_suite = |reason: String| format!("{reason}\n{LEAVE_IT_OUT}");
+        if let Some(setting) = native_setting(suite) {
+            return Err(of_suite(format!("a browser cannot give a game the suite's {setting}")));
+        }
+        let site = browser.site(&game.exe).map_err(|error| of_suite(error.to_string()))?;
+        let is_first = self.lease.is_none();
+        let storage = is_first.then(|| browser::user_data(suite)).transpose().map_err(of_suite)?;
+        let lease =
+            self.lease.take().map_or_else(|| browser.lease(), Ok).map_err(|error| error.to_string())?;
+        let plan = Plan::new(&site, launch.entropy.to_string(), storage, suite.screen);
+        let visit = Visit::new(plan, site, (game.asset_root(), browser.assets().to_owned()), output);
+        Ok(self.lease.insert(lease).seat().load(visit, launch.connect_timeout))
+    }
+}
+
+/// `leftovers` are removed with the process, even if the harness is killed.
+fn spawn(mut command: Command, leftovers: &[PathBuf]) -> io::Result<Process> {
+    let mut spawned = ProcessTree::spawn(&mut command, leftovers);
+    // An executable that has just been copied is open in any process that another thread was starting meanwhile.
+    for _ in 0..100 {
+        if !spawned.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::ExecutableFileBusy) {
+            break;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+        spawned = ProcessTree::spawn(&mut command, leftovers);
+    }
+    let (processes, mut game) = spawned?;
+    Ok(Process { wait: Box::new(move || game.wait()), kill: Box::new(move || processes.kill()) })
+}
+
+/// To play without it could pass a test that tests nothing.
+fn native_setting(suite: &Suite) -> Option<&'static str> {
+    let settings = [
+        ("<Arg>", !suite.args.is_empty()),
+        ("<Env>", !suite.env.is_empty()),
+        (r#"display="true""#, suite.display),
+    ];
+    settings.into_iter().find_map(|(name, is_set)| is_set.then_some(name))
+}

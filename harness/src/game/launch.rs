@@ -1,0 +1,107 @@
+//! What to start, and within which limits.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use retake_format::lean::EncodedReplay;
+use retake_format::model::{Action, Replay};
+use retake_format::suite::Suite;
+use retake_protocol::{Job, Request};
+
+use super::executable::Game;
+use super::{dependencies, watchdog};
+
+/// How long a game has to connect, unless the user says otherwise. A busy machine may need long.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// The seeds that `pin-entropy` follows.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entropy {
+    /// Of the system's random numbers.
+    pub(crate) seed: u64,
+    /// Of hash maps, where it is to be another.
+    pub(crate) hash_seed: Option<u64>,
+}
+
+impl fmt::Display for Entropy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.seed.fmt(f)?;
+        self.hash_seed.iter().try_for_each(|hash_seed| write!(f, ",{hash_seed}"))
+    }
+}
+
+/// A game, and what it is to play.
+#[derive(Clone)]
+pub(crate) struct Launch {
+    pub(super) game: Game,
+    pub(super) suite: Suite,
+    pub(crate) request: Request,
+    /// Is sent in place of the request's replay, which is then only an outline.
+    pub(crate) encoded: Option<Arc<EncodedReplay>>,
+    /// The wall-clock limit, of all its starts together.
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) connect_timeout: Duration,
+    /// A game that finishes no frame for this long has hung.
+    pub(crate) stall: Duration,
+    pub(crate) entropy: Entropy,
+    /// Whether the game's output is passed on as it comes, as well as kept.
+    pub(crate) streams_output: bool,
+    /// Whether a panic may print one. That takes seconds in a large game.
+    pub(crate) backtraces: bool,
+}
+
+impl Launch {
+    /// With the settings of the replay and of `suite`.
+    pub(crate) fn new(game: Game, suite: &Suite, replay: &Replay, job: Job) -> Self {
+        let has = |is_wanted: fn(&Action) -> bool| replay.events().any(|event| is_wanted(&event.action));
+        let takes_baseline = job == Job::Record || has(|action| matches!(action, Action::Baseline(_)));
+        let is_attended = is_attended(&job);
+        let request = Request {
+            job,
+            dependencies: if takes_baseline { dependencies::around(&game.folder) } else { Vec::new() },
+            renderer: suite.gpu || has(|action| matches!(action, Action::Screenshot(_))),
+            renders_every_frame: suite.gpu,
+            display: suite.display,
+            render_world: suite.render_world,
+            threads: suite.threads,
+            real_pace: suite.real_pace,
+            fail_on_log: suite.fail_on_log,
+            screen: suite.screen,
+            ..Request::test(replay.clone())
+        };
+        Self {
+            game,
+            suite: suite.clone(),
+            request,
+            encoded: None,
+            timeout: replay.settings.timeout.or(suite.timeout).filter(|_| !is_attended),
+            connect_timeout: CONNECT_TIMEOUT,
+            stall: watchdog::STALL,
+            entropy: Entropy { seed: replay.settings.seed, hash_seed: None },
+            streams_output: is_attended,
+            backtraces: true,
+        }
+    }
+
+    /// Tells the game's own crates from other people's, as the hooks need to when they read all its state.
+    pub(crate) fn dependencies(&self) -> Vec<String> {
+        dependencies::around(&self.game.folder)
+    }
+
+    /// Shortens its time limit so that it ends by then.
+    pub(crate) fn end_by(&mut self, deadline: Option<Instant>) {
+        let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        self.timeout = self.timeout.into_iter().chain(left).min();
+    }
+
+    /// Whether the game talks to the world, so that two of it at once could disturb each other.
+    pub(crate) fn must_run_alone(&self) -> bool {
+        self.suite.serial || self.suite.real_pace
+    }
+}
+
+/// Whether a person sits at the game's window, and may take as long as they like.
+pub(super) fn is_attended(job: &Job) -> bool {
+    matches!(job, Job::Play { .. } | Job::Record)
+}

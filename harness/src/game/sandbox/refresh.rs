@@ -1,0 +1,92 @@
+//! Making a sandbox hold just what a listing has, whatever an earlier test has left in it.
+
+use std::collections::BTreeSet;
+use std::fs::{self, DirEntry, File, Metadata};
+use std::io;
+use std::path::Path;
+
+use super::listing::{Entry, Folder};
+use crate::base::platform;
+use crate::base::text::show_path;
+
+/// `last_refresh` is of a file that was touched when the folder was last refreshed.
+pub(super) fn refresh(folder: &Path, wanted: &Folder, last_refresh: &Metadata) -> io::Result<()> {
+    let mut current = BTreeSet::new();
+    for found in fs::read_dir(folder)? {
+        let found = found?;
+        let name = found.file_name();
+        if wanted.get(&name).is_some_and(|entry| is_current(&found, entry, last_refresh)) {
+            current.insert(name);
+        } else {
+            remove(&found).map_err(about("remove", &found.path()))?;
+        }
+    }
+    for (name, entry) in wanted {
+        match entry {
+            Entry::Folder(inner) => {
+                let path = folder.join(name);
+                if !current.contains(name) {
+                    fs::create_dir(&path).map_err(about("make", &path))?;
+                }
+                refresh(&path, inner, last_refresh)?;
+            }
+            _ if current.contains(name) => {}
+            Entry::File(original, metadata) => copy(original, metadata, &folder.join(name))?,
+            Entry::Program(original, metadata) => {
+                let path = folder.join(name);
+                fs::hard_link(original, &path).or_else(|_| copy(original, metadata, &path))?;
+            }
+            Entry::Shared(original) => {
+                platform::link_folder(original, &folder.join(name)).map_err(about("link to", original))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_current(found: &DirEntry, entry: &Entry, last_refresh: &Metadata) -> bool {
+    let Ok(copy) = found.metadata() else { return false };
+    let looks_like = |original: &Metadata| {
+        copy.is_file() && copy.len() == original.len() && copy.modified().ok() == original.modified().ok()
+    };
+    match entry {
+        Entry::Folder(_) => copy.is_dir() && !copy.permissions().readonly(),
+        Entry::Program(_, original) => looks_like(original),
+        // A rename, or a tool that restores times, changes a file and leaves its size and time as they were.
+        Entry::File(_, original) => {
+            let [original_changed, copied, refreshed] =
+                [original, &copy, last_refresh].map(platform::change_time);
+            looks_like(original) && copied.is_none_or(|_| original_changed < copied && copied <= refreshed)
+        }
+        Entry::Shared(original) => fs::read_link(found.path()).is_ok_and(|target| target == *original),
+    }
+}
+
+fn copy(original: &Path, metadata: &Metadata, path: &Path) -> io::Result<()> {
+    match fs::copy(original, path) {
+        // It has gone since it was listed, or the game could not read it either.
+        Err(_) if File::open(original).is_err() => Ok(()),
+        Err(error) => Err(about("copy", original)(error)),
+        // Other systems copy the time too.
+        Ok(_) if cfg!(target_os = "linux") => File::open(path)?.set_modified(metadata.modified()?),
+        Ok(_) => Ok(()),
+    }
+}
+
+fn remove(found: &DirEntry) -> io::Result<()> {
+    let path = found.path();
+    if !found.file_type()?.is_dir() {
+        // On Windows a link to a folder is removed as a folder is.
+        return fs::remove_file(&path).or_else(|error| fs::remove_dir(&path).map_err(|_| error));
+    }
+    // The game may have made it read-only.
+    platform::allow_changes_in(&path)?;
+    for inner in fs::read_dir(&path)? {
+        remove(&inner?)?;
+    }
+    fs::remove_dir(path)
+}
+
+fn about(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> io::Error {
+    move |error| io::Error::new(error.kind(), format!("cannot {verb} {}: {error}", show_path(path)))
+}

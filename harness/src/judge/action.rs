@@ -1,0 +1,132 @@
+//! What the harness must know of each kind of event. Every match here names all kinds, so that a new one does
+//! not compile until it has been thought about.
+
+#![warn(clippy::wildcard_enum_match_arm)]
+
+use retake_format::model::{Action, Condition, Locator, PointerTarget, Role, Subject};
+use retake_protocol::Problem;
+
+/// The kinds that only give input or time, and name no object. As a pattern.
+macro_rules! plain_input {
+    () => {
+        Action::Wait { .. }
+            | Action::Key(_)
+            | Action::Type { .. }
+            | Action::Mouse { .. }
+            | Action::Scroll { .. }
+            | Action::Look { .. }
+            | Action::Touch { .. }
+            | Action::PadButton { .. }
+            | Action::PadAxis { .. }
+            | Action::PadButtonCode { .. }
+            | Action::PadAxisCode { .. }
+            | Action::Path { .. }
+            | Action::PointerLeave
+            | Action::Focus { .. }
+            | Action::Resize { .. }
+            | Action::PadConnection { .. }
+            | Action::Delta { .. }
+            | Action::Deltas { .. }
+            | Action::CloseWindow
+    };
+}
+
+/// Where a check keeps the value that blessing writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Golden<'a> {
+    /// In a text file, for this name.
+    Text(&'a str),
+    /// In a picture, for this name.
+    Picture(&'a str),
+    /// In a baseline's file, for this name.
+    History(&'a str),
+    /// In the replay itself.
+    Inline,
+}
+
+pub(crate) fn golden(action: &Action) -> Option<Golden<'_>> {
+    match action {
+        Action::Snapshot { name, .. } => Some(Golden::Text(name)),
+        Action::Screenshot(screenshot) => Some(Golden::Picture(&screenshot.name)),
+        Action::Baseline(baseline) => Some(Golden::History(&baseline.name)),
+        Action::CheckHash { .. } | Action::Checksums(_) | Action::Checksums2(_) => Some(Golden::Inline),
+        plain_input!()
+        | Action::Strip { .. }
+        | Action::Parallel
+        | Action::Move { .. }
+        | Action::Click { .. }
+        | Action::Check(_)
+        | Action::CheckLog(_)
+        | Action::CheckExit { .. }
+        | Action::Remember { .. }
+        | Action::Watch { .. }
+        | Action::Seed { .. }
+        | Action::Set { .. }
+        | Action::Send { .. }
+        | Action::TouchObject(_)
+        | Action::Compose { .. }
+        | Action::CheckSignal(_)
+        | Action::Call(_)
+        | Action::Restart => None,
+    }
+}
+
+/// Whether the same input at other times could keep an event from failing in this way.
+pub(crate) fn may_be_timing(problem: &Problem) -> bool {
+    let is_of_the_moment = matches!(
+        problem,
+        Problem::NotFound { .. }
+            | Problem::Several { .. }
+            | Problem::Hidden { .. }
+            | Problem::Covered { .. }
+            | Problem::Disabled { .. }
+            | Problem::QuitEarly { .. }
+    );
+    is_of_the_moment || problem.is_unmet_condition()
+}
+
+/// What a failure calls it.
+pub(crate) fn noun(action: &Action) -> &'static str {
+    match action.role() {
+        Role::Check if matches!(action, Action::Call(_)) => "call",
+        Role::Check => "check",
+        Role::Input if matches!(action, Action::TouchObject(_)) => "touch",
+        Role::Input if matches!(action, Action::Click { .. }) => "click",
+        Role::Input if matches!(action, Action::Move { .. }) => "move",
+        Role::Input | Role::Container | Role::Other => "event",
+    }
+}
+
+/// Whether it can stop the clock of its strip: by `within`, or at frame 0 until things are laid out.
+pub(crate) fn may_wait(action: &Action) -> bool {
+    let by_text = |locator: Option<&Locator>| locator.is_some_and(Locator::needs_layout);
+    match action {
+        Action::Click { target, .. } | Action::Move { target, .. } => {
+            matches!(target, PointerTarget::Object { .. })
+        }
+        Action::Check(check) => {
+            let by_visibility = check.conditions.iter().any(Condition::needs_layout);
+            check.within > 0 || by_visibility || by_text(check.subject.locator())
+        }
+        Action::Set { subject, .. } => matches!(**subject, Subject::State(_)) || by_text(subject.locator()),
+        Action::Remember { subject, .. } => by_text(subject.locator()),
+        Action::CheckHash { selection, .. } => by_text(selection.root.as_ref()),
+        Action::CheckLog(_) | Action::CheckSignal(_) | Action::Call(_) | Action::Compose { .. } => {
+            action.within() > 0
+        }
+        Action::CheckExit { .. }
+        | Action::Snapshot { .. }
+        | Action::Screenshot(_)
+        | Action::TouchObject(_)
+        | Action::Restart => true,
+        plain_input!()
+        | Action::Strip { .. }
+        | Action::Parallel
+        | Action::Checksums(_)
+        | Action::Checksums2(_)
+        | Action::Baseline(_)
+        | Action::Watch { .. }
+        | Action::Seed { .. }
+        | Action::Send { .. } => false,
+    }
+}

@@ -1,0 +1,73 @@
+//! A replay's golden files, for the commands that read or write them without running its test.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use retake_format::baseline::History;
+use retake_format::suite::Platform;
+use retake_protocol::Samples;
+use walkdir::WalkDir;
+
+use super::{IS_A_LINK, folder_of, history_file, is_golden_folder, link_on_the_way};
+use crate::base::files::{Changes, WriteError, check_writable};
+use crate::base::paths;
+
+/// The platform's own file if it has one, or else the one that all share.
+pub(super) fn path_of(replay: &Path, platform: Platform, file_name: &str) -> PathBuf {
+    let own = folder_of(replay).join(platform.name()).join(file_name);
+    if own.symlink_metadata().is_ok() { own } else { folder_of(replay).join(file_name) }
+}
+
+pub(crate) fn is_in_golden_folder(path: &Path) -> bool {
+    path.ancestors().skip(1).take(2).any(is_golden_folder)
+}
+
+fn writable(path: PathBuf) -> Result<PathBuf, WriteError> {
+    match link_on_the_way(&path) {
+        Some(link) => Err(WriteError::new(link, IS_A_LINK)),
+        None => check_writable(&path).map(|()| path),
+    }
+}
+
+/// The file that a test reads on this system, if that may be written.
+pub(crate) fn baseline_path(replay: &Path, name: &str) -> Result<PathBuf, WriteError> {
+    writable(path_of(replay, Platform::default(), &history_file(name)))
+}
+
+/// The baseline that a test reads on this system, if there is one that can be read.
+pub(crate) fn read_baseline(replay: &Path, name: &str) -> Option<History> {
+    History::from_bytes(&fs::read(path_of(replay, Platform::default(), &history_file(name))).ok()?).ok()
+}
+
+pub(crate) fn add_baseline(
+    changes: &mut Changes,
+    replay: &Path,
+    samples: &Samples,
+) -> Result<(), WriteError> {
+    let path = baseline_path(replay, &samples.baseline.name)?;
+    changes.replace(&path, samples.history.to_bytes().map_err(|error| WriteError::new(&path, error))?);
+    Ok(())
+}
+
+/// Gives `copy` the goldens of `replay`, for all platforms.
+pub(crate) fn add_copies(
+    changes: &mut Changes,
+    replay: &Path,
+    copy: &Path,
+    force: bool,
+) -> Result<(), WriteError> {
+    let (from, to) = (folder_of(replay), folder_of(copy));
+    if paths::real(&from) == paths::real(&to) {
+        return Ok(());
+    }
+    for file in WalkDir::new(&from).max_depth(2).into_iter().flatten().filter(|it| it.path().is_file()) {
+        let path = to.join(file.path().strip_prefix(&from).unwrap_or(file.path()));
+        let content = fs::read(file.path()).map_err(WriteError::at(&path))?;
+        match fs::read(&path) {
+            Ok(old) if old == content => {}
+            _ if force => changes.replace(&writable(path)?, content),
+            _ => changes.create(&writable(path)?, content),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,221 @@
+//! Exploring a game: returning to situations that are new, and going on from there.
+//!
+//! Each core runs one *expedition* after another. That starts the game, plays the route to a situation from the
+//! [`Archive`], and then makes *outings* of random moves from there, each in a copy of the paused game.
+
+mod archive;
+mod clip;
+mod controls;
+mod coverage;
+mod errands;
+mod expedition;
+mod findings;
+mod habits;
+mod log;
+mod route;
+mod rover;
+mod senses;
+mod symptom;
+mod view;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ScopedJoinHandle};
+use std::time::Duration;
+
+use fastrand::Rng;
+use retake_format::model::{Replay, Settings};
+use retake_protocol::{Brief, Failure};
+
+pub(crate) use self::archive::{Archive, FILE_NAME as ARCHIVE_FILE, Map};
+pub(crate) use self::clip::event_at;
+use self::controls::Controls;
+pub(crate) use self::coverage::Standing;
+use self::errands::{Errand, Errands, Purpose};
+pub(crate) use self::findings::{Finding, Witness};
+use self::habits::Habits;
+pub(crate) use self::log::Log;
+pub(crate) use self::route::Start;
+pub(crate) use self::symptom::{Symptom, as_xml};
+use crate::base::files::Autosave;
+use crate::base::text::count;
+use crate::base::{interrupt, parallel};
+use crate::game::{Launch, LaunchError, Playback};
+use crate::tools::Emit;
+
+const TICK: Duration = Duration::from_millis(50);
+
+/// Gives the launch that a test of a replay would have in the game with this index.
+pub(crate) type Games<'a> = &'a (dyn Fn(usize, &Replay) -> Launch + Sync);
+
+/// What to explore, and for how long.
+pub(crate) struct Plan<'a> {
+    pub(crate) games: Games<'a>,
+    pub(crate) emit: Emit<'a, RoamEvent>,
+    pub(crate) brief: Brief,
+    /// Where the archive is saved as it grows.
+    pub(crate) archive_file: &'a Path,
+    pub(crate) time: Option<Duration>,
+    /// How much of the time is left unused for each fault, so that it can be shrunk. That is a quarter at most.
+    pub(crate) time_for_a_fault: Duration,
+    pub(crate) frames: Option<u64>,
+    pub(crate) seed: u64,
+    pub(crate) jobs: usize,
+    pub(crate) forks: bool,
+    /// It never returns to a situation.
+    pub(crate) is_random: bool,
+    /// The time that a frame may take.
+    pub(crate) hang_after: Duration,
+}
+
+pub(crate) enum RoamEvent {
+    /// Every few seconds, with what has been reached.
+    Progress(Effort, String),
+    /// A fault has shown for the first time.
+    Met(Effort, String),
+    /// The game cannot be copied while this holds, so exploring is slower.
+    Unforkable(String),
+}
+
+/// How much has been explored.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Effort {
+    pub(crate) time: Duration,
+    /// Those on the way to a situation too.
+    pub(crate) frames: u64,
+}
+
+impl std::fmt::Display for Effort {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} in {:.1} s", count(self.frames, "frame"), self.time.as_secs_f64())
+    }
+}
+
+/// Why an exploration could not go on.
+pub(crate) enum Breakdown {
+    Launch(LaunchError),
+    /// The game with this index could not be started or talked to.
+    Unplayable(usize, Box<Playback>),
+    /// One of the user's checks makes no sense in this game.
+    Misfit(Box<Failure>),
+}
+
+impl From<LaunchError> for Breakdown {
+    fn from(error: LaunchError) -> Self {
+        Self::Launch(error)
+    }
+}
+
+/// What the expeditions share.
+struct Camp<'a> {
+    plan: &'a Plan<'a>,
+    controls: Controls,
+    /// For each game, the crates that are not its own.
+    dependencies: BTreeMap<usize, Vec<String>>,
+    log: Mutex<Log>,
+    is_over: AtomicBool,
+}
+
+impl Camp<'_> {
+    fn log(&self) -> MutexGuard<'_, Log> {
+        self.log.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn is_over(&self) -> bool {
+        self.is_over.load(Ordering::Relaxed)
+    }
+
+    fn end(&self) {
+        self.is_over.store(true, Ordering::Relaxed);
+    }
+
+    /// Plays the routes to the faults of earlier runs, however little time there is. A fault that is still there is
+    /// so never passed over.
+    fn revisit(&self) -> Result<(), Breakdown> {
+        let suspects = self.log().archive.suspects.clone();
+        let playable = suspects.into_iter().filter(|route| route.start().game.is_some()).collect();
+        let revisit = |route| expedition::run(self, Errand(route, Purpose::Revisit), &mut Rng::with_seed(0));
+        parallel::map(playable, self.plan.jobs, revisit)?;
+        self.log().archive.suspects.retain(|route| route.start().game.is_none() || interrupt::requested());
+        Ok(())
+    }
+
+    /// Sends expeditions out on each core until the time is up.
+    fn roam(&self, random: &mut Rng) -> Result<(), Breakdown> {
+        self.log().begin();
+        let work = |mut random: Rng| {
+            while !self.is_over() {
+                let Some(errand) = self.log().next_errand(self.plan, &mut random) else { break };
+                expedition::run(self, errand, &mut random)?;
+            }
+            Ok(())
+        };
+        thread::scope(|scope| {
+            let generators = (0..self.plan.jobs).map(|_| random.fork());
+            let workers = Vec::from_iter(generators.map(|it| scope.spawn(move || work(it))));
+            let mut autosave = Autosave::new();
+            while !workers.iter().all(ScopedJoinHandle::is_finished) {
+                thread::sleep(TICK);
+                let mut log = self.log();
+                if log.tick(false) {
+                    (self.plan.emit)(RoamEvent::Progress(log.effort, log.summary()));
+                }
+                // The last save reports an error.
+                autosave.if_due(|| _ = log.save(self.plan.archive_file));
+                let for_faults = self.plan.time_for_a_fault * log.findings.all.len() as u32;
+                let is_late =
+                    self.plan.time.is_some_and(|time| log.effort.time + for_faults.min(time / 4) >= time);
+                if is_late || interrupt::requested() || workers.iter().any(ScopedJoinHandle::is_finished) {
+                    self.end();
+                }
+            }
+            workers
+                .into_iter()
+                .try_for_each(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
+    }
+}
+
+/// Ctrl-C only ends it early. The log is worth keeping even after a breakdown.
+pub(crate) fn explore<'a>(
+    plan: &'a Plan<'a>,
+    archive: Archive,
+    given: &[Arc<Start>],
+) -> (Log, Option<Breakdown>) {
+    let mut random = Rng::with_seed(plan.seed);
+    let playable = Vec::from_iter(archive.playable_starts().cloned());
+    let (controls, blank) = (Controls::learn(&playable), Replay::new(Settings::default()));
+    let games = BTreeSet::from_iter(playable.iter().filter_map(|start| start.game));
+    let (errands, names) =
+        (Errands::new(given, plan.is_random, &mut random), controls.names().map(str::to_owned).collect());
+    let camp = Camp {
+        plan,
+        dependencies: games
+            .into_iter()
+            .map(|game| (game, (plan.games)(game, &blank).dependencies()))
+            .collect(),
+        log: Mutex::new(Log::new(archive, errands, Habits::new(plan.is_random), names)),
+        controls,
+        is_over: AtomicBool::new(false),
+    };
+    let breakdown = camp.revisit().and_then(|()| camp.roam(&mut random)).err();
+    interrupt::forget();
+    let mut log = camp.log.into_inner().unwrap_or_else(PoisonError::into_inner);
+    log.close();
+    (log, breakdown)
+}
+
+/// One of these, each as likely as its weight.
+fn weighted<T>(random: &mut Rng, choices: Vec<(f64, T)>) -> Option<T> {
+    let mut left = random.f64() * choices.iter().map(|(weight, _)| weight).sum::<f64>();
+    let mut choices = choices.into_iter().peekable();
+    loop {
+        let (weight, choice) = choices.next()?;
+        left -= weight;
+        if left < 0.0 || choices.peek().is_none() {
+            return Some(choice);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! How a game stands, put together from its sightings.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use retake_protocol::{Button, Reading, Sighting};
+
+/// The screen, and whether it shows buttons. A game without states has menus all the same.
+pub(super) type Setting = (Arc<str>, bool);
+
+#[derive(Clone, Default)]
+pub(super) struct View {
+    /// By the ids of their facts.
+    pub(super) readings: BTreeMap<u64, Reading>,
+    /// The facts that the last sighting has given another value, each with the one before. One that has come or gone
+    /// is not among them.
+    pub(super) revised: Vec<(u64, Reading)>,
+    pub(super) buttons: Arc<[Button]>,
+    /// The variants of all its states, in one line.
+    pub(super) screen: Arc<str>,
+}
+
+impl View {
+    pub(super) fn take(&mut self, sighting: &Sighting) {
+        self.revised.clear();
+        for (id, reading) in &sighting.changed {
+            match reading {
+                Some(reading) => self
+                    .revised
+                    .extend(self.readings.insert(*id, reading.clone()).map(|before| (*id, before))),
+                None => _ = self.readings.remove(id),
+            }
+        }
+        sighting.buttons.iter().for_each(|buttons| self.buttons = buttons.as_slice().into());
+    }
+
+    pub(super) fn enter(&mut self, states: &[(String, String)]) {
+        let mut variants =
+            Vec::from_iter(states.iter().map(|(state, variant)| format!("{state}::{variant}")));
+        variants.sort();
+        self.screen = variants.join(", ").into();
+    }
+
+    pub(super) fn setting(&self) -> Setting {
+        (Arc::clone(&self.screen), self.buttons.iter().any(|button| !button.is_hidden))
+    }
+}

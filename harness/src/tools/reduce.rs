@@ -1,0 +1,182 @@
+//! Making a failing replay smaller, for as long as the same failure stays.
+
+mod edits;
+mod passes;
+mod proof;
+
+use retake_format::model::{Action, Event, Locator, PointerTarget, Replay, Start, StripId};
+use retake_format::source::Place;
+use retake_protocol::Problem;
+
+pub(crate) use self::edits::{event_count, remove_where};
+use self::passes::Pass;
+pub(crate) use self::proof::{Shrunk, shrink_and_prove};
+use crate::base::text::count;
+use crate::game::LaunchError;
+use crate::judge::verdict::Cause;
+use crate::tools::search::{Attempt, Search};
+use crate::tools::timing::Layout;
+
+/// What there is to read in a replay, the weightiest first. Every step of a shrinking makes it less.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Size {
+    events: u64,
+    blind_presses: usize,
+    /// Clicks that begin before another has ended. They work only by the luck of which waits for which.
+    races: usize,
+    details: usize,
+    frames: u64,
+    /// Events that have a `frame`, where a `delay` may do.
+    fixed_starts: usize,
+}
+
+impl Size {
+    fn of(replay: &Replay) -> Self {
+        let is_blind = |event: &&Event| {
+            matches!(
+                event.action,
+                Action::Mouse { .. } | Action::Click { target: PointerTarget::Point(_), .. }
+            )
+        };
+        let details = |event: &Event| match &event.action {
+            Action::Path { samples, .. } => samples.len(),
+            Action::Key(press) => press.keys.len() + press.repeats.len(),
+            Action::Type { text } => text.len(),
+            _ => 0,
+        };
+        let layout = Layout::of(replay);
+        let spans = (0..replay.strips.len() as u32).flat_map(|id| layout.spans(StripId(id)));
+        Self {
+            events: event_count(replay),
+            blind_presses: replay.events().filter(is_blind).count(),
+            races: edits::races(replay).len(),
+            fixed_starts: replay.events().filter(|event| matches!(event.start, Start::At(_))).count(),
+            details: replay.events().map(details).sum(),
+            frames: spans.map(|span| span.end + (span.end - span.start)).sum::<u64>()
+                + replay.events().map(|event| event.action.repeats()).sum::<u64>(),
+        }
+    }
+}
+
+/// The failure to keep.
+struct Target {
+    cause: Cause,
+    /// Whether some variant has got past the check. Until one has, it may be a check that fails on an empty replay
+    /// too, and that would show nothing. So its value has to stay as well.
+    has_held: bool,
+}
+
+impl Target {
+    fn is_met_by(&mut self, attempt: &Attempt) -> bool {
+        if let (Some(place), None) = (self.cause.place(), attempt.cause()) {
+            self.has_held |= attempt.began.iter().any(|(began, _)| *began == place);
+        }
+        let must_be_equal = !self.has_held && matches!(self.cause.problem(), Some(Problem::Mismatch { .. }));
+        attempt.cause().is_some_and(|cause| {
+            cause.is_like(&self.cause) && (!must_be_equal || cause.problem() == self.cause.problem())
+        })
+    }
+}
+
+/// The smallest replay so far, and how it has played.
+pub(crate) struct Smallest {
+    pub(crate) replay: Replay,
+    pub(crate) cause: Cause,
+    began: Vec<(Place, u64)>,
+    pressed: Vec<(u64, Locator)>,
+}
+
+impl Smallest {
+    /// `None` if it has not failed.
+    fn of(mut replay: Replay, attempt: &Attempt) -> Option<Self> {
+        let cause = attempt.cause()?.clone();
+        replay.settings.frames = cause.frame() + 1;
+        Some(Self { replay, cause, began: attempt.began.clone(), pressed: attempt.pressed.clone() })
+    }
+
+    /// The replay without a least length, unless it needs one to get as far as its failure.
+    pub(crate) fn tidy(&self) -> Replay {
+        let mut replay = self.replay.clone();
+        let fails_on_its_own =
+            self.cause.place().is_some_and(|place| self.began.last() == Some(&(place, self.cause.frame())));
+        if fails_on_its_own || Layout::of(&replay).length(StripId::ROOT) > self.cause.frame() {
+            replay.settings.frames = 0;
+        }
+        replay
+    }
+}
+
+/// `4 events, 3.2 s`.
+pub(crate) fn describe(replay: &Replay, frames: u64) -> String {
+    let seconds = frames as f64 / f64::from(replay.settings.fps);
+    format!("{}, {seconds:.1} s", count(event_count(replay), "event"))
+}
+
+/// Shrinks `replay`, which has played as `attempt` tells. `None` if that is no failure.
+fn shrink(
+    search: &mut Search<'_>,
+    replay: Replay,
+    attempt: &Attempt,
+    seed: u64,
+) -> Result<Option<Smallest>, LaunchError> {
+    let Some(best) = Smallest::of(replay, attempt) else { return Ok(None) };
+    let target = Target { cause: best.cause.clone(), has_held: false };
+    let mut shrinker = Shrinker { search, best, target, random: fastrand::Rng::with_seed(seed) };
+    while shrinker.round()? {}
+    Ok(Some(shrinker.best))
+}
+
+struct Shrinker<'s, 'a> {
+    search: &'s mut Search<'a>,
+    best: Smallest,
+    target: Target,
+    random: fastrand::Rng,
+}
+
+impl Shrinker<'_, '_> {
+    /// Goes from coarse passes to fine ones, and says whether another round may gain more.
+    fn round(&mut self) -> Result<bool, LaunchError> {
+        let (before, frames, had_held) =
+            (Size::of(&self.best.replay), self.best.cause.frame(), self.target.has_held);
+        for pass in Pass::all(&self.best.replay, self.random.u64(..)) {
+            self.run(pass)?;
+            // The coarse passes are worth repeating once they have become cheap.
+            if self.best.cause.frame() < frames / 2 {
+                break;
+            }
+        }
+        let has_gained = Size::of(&self.best.replay) < before || had_held != self.target.has_held;
+        Ok(has_gained && self.search.stop().is_none())
+    }
+
+    /// Edits go from the end to the start, so that each candidate shares its beginning with the one before.
+    fn run(&mut self, pass: Pass) -> Result<(), LaunchError> {
+        let mut left = usize::MAX;
+        loop {
+            let Self { search, best, target, .. } = self;
+            search.status = describe(&best.replay, best.cause.frame());
+            let (edits, size) = (pass.edits(best), Size::of(&best.replay));
+            let candidates = edits.iter().enumerate().take(left).rev().filter_map(|(index, edit)| {
+                let mut replay = best.replay.clone();
+                edit(&mut replay);
+                edits::prune(&mut replay);
+                // A cut that has moved clicks together is tried with them in turn.
+                if edits::races(&replay).len() > size.races {
+                    edits::take_turns(&mut replay);
+                }
+                (Size::of(&replay) < size).then(|| ((index, replay.clone()), replay.into()))
+            });
+            let found = search.first(candidates, |(index, replay), attempt| {
+                let is_better = target.is_met_by(&attempt) && can_be_written(&replay);
+                Some((index, Smallest::of(replay, &attempt).filter(|_| is_better)?))
+            })?;
+            let Some((index, smaller)) = found else { return Ok(()) };
+            (left, self.best) = (index, smaller);
+        }
+    }
+}
+
+/// The reader has rules of its own, such as that a `minus` needs its `Remember`.
+fn can_be_written(replay: &Replay) -> bool {
+    retake_format::parse_replay(&retake_format::to_xml(replay), "shrunk.xml".as_ref()).is_ok()
+}

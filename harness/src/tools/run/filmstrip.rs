@@ -1,0 +1,172 @@
+//! The stills of one test, from the game's reports to files that fit the report.
+
+mod pictures;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use retake_protocol::Still;
+use serde_json::{Value, json};
+
+use self::pictures::Png;
+use self::tables::{Entry, Tables};
+use crate::judge::action::may_wait;
+use crate::judge::outcome::{Attachment, Film, Outcome, TestContext};
+
+/// Of all a trace's files.
+const MOST_BYTES: usize = 2_000_000;
+const MOST_SCRIPT_BYTES: usize = 900_000;
+const MOST_LAST_PICTURE_BYTES: usize = 600_000;
+
+/// How long before the failure the dense stills lie, in frames.
+const LEADS: [u64; 14] = [1, 30, 4, 12, 60, 2, 8, 20, 120, 3, 6, 16, 45, 90];
+/// Where on the way to it the sparse ones lie, in sixteenths.
+const SHARES: [u64; 14] = [8, 0, 12, 4, 14, 10, 6, 2, 15, 13, 11, 9, 7, 5];
+/// How long after a failed event began to wait. What it waited for was meant to happen then.
+const LAGS: [u64; 3] = [2, 8, 20];
+
+/// The frames to take of a run that failed on `focus` after it had `waited`, and ended on `end`. The most wanted
+/// come first.
+pub(crate) fn frames(focus: u64, waited: u64, end: u64) -> Vec<u64> {
+    let dense = LEADS.map(|lead| focus.saturating_sub(lead));
+    // Nothing is drawn before frame 1.
+    let sparse = SHARES.map(|share| (focus * share / 16).max(1).min(focus));
+    let mut others = Vec::from_iter(dense.into_iter().zip(sparse).flat_map(<[u64; 2]>::from));
+    others
+        .splice(1..1, LAGS.iter().filter(|&&lag| lag < waited).map(|lag| focus.saturating_sub(waited - lag)));
+    let mut frames = vec![focus];
+    for frame in others.into_iter().chain([end, focus.midpoint(end)]) {
+        if frame > 0 && !frames.contains(&frame) {
+            frames.push(frame);
+        }
+    }
+    frames
+}
+
+struct Kept {
+    frame: u64,
+    entry: Entry,
+    picture: Option<Png>,
+}
+
+pub(crate) struct Filmstrip {
+    /// As [`frames`] gives them.
+    wanted: Vec<u64>,
+    tables: Tables,
+    stills: Vec<Kept>,
+    /// Why the latest still has a sketch in place of a picture.
+    no_picture: Option<String>,
+}
+
+impl Filmstrip {
+    pub(crate) fn new(wanted: &[u64]) -> Self {
+        Self { wanted: wanted.to_vec(), tables: Tables::default(), stills: Vec::new(), no_picture: None }
+    }
+
+    pub(crate) fn add(&mut self, still: &Still) {
+        let picture = still.picture.as_ref().ok().and_then(Png::of);
+        self.no_picture = still.picture.as_ref().err().cloned();
+        self.stills.retain(|kept| kept.frame != still.frame);
+        self.stills.push(Kept { frame: still.frame, entry: self.tables.enter(still), picture });
+    }
+
+    pub(crate) fn has_pictures(&self) -> bool {
+        self.stills.iter().any(|kept| kept.picture.is_some())
+    }
+
+    pub(crate) fn explain_sketches(&mut self, reason: &str) {
+        self.no_picture = Some(reason.to_owned());
+    }
+
+    pub(crate) fn attach(mut self, context: TestContext<'_>, outcome: &mut Outcome) {
+        if self.stills.is_empty() {
+            outcome.trace.no_film = Some("the second run gave none".to_owned());
+            return;
+        }
+        self.sort_by_worth();
+        // `frame` counts on a clock that a wait stops.
+        let can_pin_frames = !context.events().any(|event| may_wait(&event.action));
+        let script = self.fit(can_pin_frames);
+        let mut film = Film { script: "film.js".to_owned(), picture: None };
+        let mut add = |name: String, is_for_page: bool, content: Vec<u8>| {
+            outcome.attachments.push(Attachment { name, is_for_page, unsaved: Some(content) });
+        };
+        for index in self.owners() {
+            let Some(picture) = &self.stills[index].picture else { continue };
+            add(self.picture_name(index), index > 0, picture.file.clone());
+            film.picture = film.picture.or((index == 0).then(|| self.picture_name(0)));
+        }
+        add(film.script.clone(), true, script.into_bytes());
+        outcome.trace.film = Some(film);
+    }
+
+    /// The failure's frame or the last before it, and then the clicks among the most wanted.
+    fn sort_by_worth(&mut self) {
+        let focus = self.wanted.first().copied().unwrap_or_default();
+        let last = self.stills.iter().map(|kept| kept.frame).filter(|&frame| frame <= focus).max();
+        self.stills.sort_by_key(|kept| {
+            let rank = self.wanted.iter().position(|&frame| frame == kept.frame);
+            (Some(kept.frame) != last, rank.unwrap_or(self.wanted.len() / 3), focus.abs_diff(kept.frame))
+        });
+    }
+
+    /// Gives up what is least wanted until all fits, and gives the script.
+    fn fit(&mut self, can_pin_frames: bool) -> String {
+        while self.stills[0]
+            .picture
+            .as_mut()
+            .is_some_and(|it| it.file.len() > MOST_LAST_PICTURE_BYTES && it.halve())
+        {}
+        let mut script = self.script(can_pin_frames);
+        while script.len() > MOST_SCRIPT_BYTES {
+            match self.stills.len() {
+                1 => self.stills[0].entry.halve(),
+                count => self.stills.truncate(count * 3 / 4),
+            }
+            script = self.script(can_pin_frames);
+        }
+        // A name in the script may grow when two pictures are no longer the same.
+        let room = MOST_BYTES - script.len() - 1000;
+        for index in (1..self.stills.len()).rev() {
+            if self.picture_bytes() > room {
+                self.stills[index].picture.iter_mut().for_each(|picture| _ = picture.halve());
+            }
+        }
+        while self.picture_bytes() > room && self.stills.len() > 1 {
+            self.stills.pop();
+        }
+        self.script(can_pin_frames)
+    }
+
+    /// The first still with the same picture.
+    fn owner(&self, index: usize) -> usize {
+        self.stills.iter().position(|kept| kept.picture == self.stills[index].picture).unwrap_or(index)
+    }
+
+    fn owners(&self) -> impl Iterator<Item = usize> {
+        (0..self.stills.len()).filter(|&index| self.owner(index) == index)
+    }
+
+    fn picture_bytes(&self) -> usize {
+        self.owners().filter_map(|index| self.stills[index].picture.as_ref()).map(|it| it.file.len()).sum()
+    }
+
+    fn picture_name(&self, index: usize) -> String {
+        format!("frame-{}.png", self.stills[self.owner(index)].frame)
+    }
+
+    fn script(&self, can_pin_frames: bool) -> String {
+        let mut order = Vec::from_iter(0..self.stills.len());
+        order.sort_by_key(|&index| self.stills[index].frame);
+        let stills = order.into_iter().map(|index| {
+            let Kept { entry, picture, .. } = &self.stills[index];
+            entry.to_json(picture.as_ref().map(|_| self.picture_name(index)))
+        });
+        let rest = json!({ "stills": Value::from_iter(stills), "no_picture": self.no_picture, "can_pin_frames": can_pin_frames });
+        let [start, end] = Film::CALL;
+        format!(
+            "{start}{{\"film\":{rest},{}}}{end}",
+            self.tables.used_by(self.stills.iter().map(|kept| &kept.entry))
+        )
+    }
+}

@@ -1,0 +1,68 @@
+//! What the shell says to one line.
+
+use retake_format::source::Invalid;
+use retake_protocol::{ComponentState, LogLine};
+use serde_json::{Map, Value, json};
+
+use crate::judge::outcome::{Fault, FaultKind};
+use crate::tools::inspect::filter::Selection;
+
+#[derive(Default)]
+pub(crate) struct Answer {
+    /// Warnings too.
+    pub(crate) faults: Vec<Fault>,
+    /// What the game has logged meanwhile.
+    pub(crate) log: Vec<LogLine>,
+    /// For a terminal, and so with colour codes.
+    pub(crate) text: String,
+    pub(crate) state: Option<Value>,
+}
+
+impl Answer {
+    pub(crate) fn of_text(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    pub(crate) fn refusal(reason: impl AsRef<str>) -> Self {
+        let mut lines = reason.as_ref().lines().map(str::trim).filter(|line| !line.is_empty());
+        let fault = Fault::new(FaultKind::Invalid, lines.next().unwrap_or_default()).facts("note", lines);
+        Self { faults: vec![fault], ..Self::default() }
+    }
+
+    pub(crate) fn of_invalid(invalid: &Invalid) -> Self {
+        Self { faults: Fault::of_invalid(invalid), ..Self::default() }
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        self.faults.iter().any(|fault| fault.kind != FaultKind::Warning)
+    }
+}
+
+/// Each value is text, as `equals` would take it.
+pub(crate) fn state(selection: &Selection<'_>) -> Value {
+    let values = |types: &[&ComponentState]| {
+        let fields = |of: &ComponentState| {
+            Map::from_iter(of.fields.iter().map(|it| (it.path.clone(), it.value.clone().into())))
+        };
+        Map::from_iter(types.iter().map(|it| (it.name.clone(), fields(it).into())))
+    };
+    let objects = selection.objects.iter().map(|shown| {
+        let locator = shown
+            .object
+            .locator
+            .as_ref()
+            .map(|it| Map::from_iter(it.attributes().map(|(name, value)| (name.into(), value.into()))));
+        json!({
+            "path": shown.object.path,
+            "text": shown.object.text,
+            "visible": shown.object.visible,
+            "locator": locator,
+            "components": values(&shown.components),
+        })
+    });
+    json!({
+        "states": Map::from_iter(selection.states.iter().map(|(name, value)| (name.clone(), value.clone().into()))),
+        "resources": values(&selection.resources),
+        "objects": Value::from_iter(objects),
+    })
+}

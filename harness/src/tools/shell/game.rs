@@ -1,0 +1,81 @@
+//! The shell's game, between two commands.
+
+use std::collections::BTreeSet;
+
+use retake_format::model::{Action, Channel, Replay, Signal};
+use retake_protocol::{Command, Job, Report};
+
+use crate::game::{GameEvent, LaunchError, Playback, RunningGame};
+use crate::tools::opened::OpenReplay;
+
+pub(super) struct PausedGame {
+    game: RunningGame,
+    prepared_for: BTreeSet<String>,
+    /// How many failures it has reported before its last pause.
+    failures: usize,
+}
+
+/// How a game stands after a command.
+pub(super) enum Standing {
+    Paused(Box<PausedGame>, u64),
+    /// With how many of its failures belong to earlier commands.
+    Ended(Box<Playback>, usize),
+}
+
+impl PausedGame {
+    /// Starts the game, and waits until it has played the replay. Its reports are added to `heard`.
+    pub(super) fn start(
+        opened: &OpenReplay,
+        replay: &Replay,
+        headed: bool,
+        heard: &mut Vec<Report>,
+    ) -> Result<Standing, LaunchError> {
+        let mut launch = opened.launch_in(opened.game(), replay, Job::Shell { headed });
+        // A person takes as long as they like.
+        launch.timeout = None;
+        Self { game: launch.start()?, prepared_for: needs(replay), failures: 0 }.wait(heard)
+    }
+
+    /// Whether the game has started as it would with these events too.
+    pub(super) fn is_prepared_for(&self, replay: &Replay) -> bool {
+        needs(replay).is_subset(&self.prepared_for)
+    }
+
+    pub(super) fn order(
+        mut self,
+        command: &Command,
+        heard: &mut Vec<Report>,
+    ) -> Result<Standing, LaunchError> {
+        self.game.send(command)?;
+        self.wait(heard)
+    }
+
+    fn wait(mut self, heard: &mut Vec<Report>) -> Result<Standing, LaunchError> {
+        let pause = self.game.next_pause(|event| {
+            if let GameEvent::Report(report) = event {
+                heard.push(report);
+            }
+        })?;
+        let Some(Report::Paused(frame)) = pause else {
+            return Ok(Standing::Ended(Box::new(self.game.finish()?), self.failures));
+        };
+        self.failures += heard.iter().filter(|report| matches!(report, Report::Failure(_))).count();
+        Ok(Standing::Paused(Box::new(self), frame))
+    }
+}
+
+/// What the hooks settle at start-up by looking at the whole replay.
+fn needs(replay: &Replay) -> BTreeSet<String> {
+    let of_events = replay.events().filter_map(|event| match &event.action {
+        Action::CheckSignal(check) => Some(match &check.signal {
+            Signal::Message { .. } => check.signal.to_string(),
+            Signal::Sound { .. } => "sounds".to_owned(),
+        }),
+        Action::Screenshot(_) => Some("pictures".to_owned()),
+        Action::Baseline(_) => Some("a baseline".to_owned()),
+        Action::Checksums(_) => Some("checksums".to_owned()),
+        Action::PadConnection { pad, .. } => Some(format!("pad {pad}")),
+        action => action.channel().and_then(Channel::pad).map(|pad| format!("pad {pad}")),
+    });
+    of_events.chain(replay.settings.options.iter().map(|option| format!("{option:?}"))).collect()
+}

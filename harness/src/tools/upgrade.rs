@@ -1,0 +1,130 @@
+//! `retake upgrade`: a baseline in place of a recording's checksums.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use retake_format::model::{Action, Baseline, Event, Start};
+use retake_format::source::LoadedReplay;
+use retake_format::{Edit, is_packed_path, pack, rewrite};
+use retake_protocol::Job;
+
+use super::Emit;
+use crate::base::files::{Changes, WriteError};
+use crate::base::paths;
+use crate::judge::golden;
+use crate::judge::outcome::{Fault, FaultKind};
+use crate::judge::verdict::{Cause, Verdict};
+use crate::tools::Error;
+use crate::tools::opened::{GameOptions, OpenReplay, Purpose};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Options {
+    /// Replays, folders of replays or suite files [default: the project's suites, or else its replays]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    game: GameOptions,
+}
+
+/// What has become of one replay. With any faults, it was left as it was.
+pub(crate) struct UpgradeEvent {
+    pub(crate) path: PathBuf,
+    pub(crate) faults: Vec<Fault>,
+}
+
+/// Gives how many were upgraded, and how many were left.
+pub(crate) fn run(options: Options, emit: Emit<'_, UpgradeEvent>) -> Result<(u64, u64), Error> {
+    let (mut upgraded, mut left) = (0, 0);
+    let replays = options.game.open_all(&options.paths, Purpose::Change, |replay| {
+        replay.events().any(|it| it.action.checksums().is_some())
+    })?;
+    // A replay may be in several suites.
+    let mut seen = BTreeSet::new();
+    for mut opened in replays.into_iter().filter(|opened| seen.insert(paths::real(&opened.case.path))) {
+        let bytes = opened.reload()?;
+        let faults = match upgrade(&opened, bytes) {
+            Err(Error::Write(error)) => vec![Fault::new(FaultKind::Golden, error.to_string())],
+            faults => faults?,
+        };
+        *(if faults.is_empty() { &mut upgraded } else { &mut left }) += 1;
+        emit(UpgradeEvent { path: opened.case.path, faults });
+    }
+    Ok((upgraded, left))
+}
+
+/// Gives the faults that keep it from being done. `bytes` are those of its file.
+fn upgrade(opened: &OpenReplay, bytes: Vec<u8>) -> Result<Vec<Fault>, Error> {
+    let (context, path) = (opened.context(), &opened.case.path);
+    let refuse = |reason: &str| {
+        let fault = Fault::new(FaultKind::Golden, reason)
+            .help("write <Baseline/> in its place, and bless the replay");
+        Ok(vec![context.locate_at_root(fault)])
+    };
+    let Some(position) = own_checksums(&opened.loaded) else {
+        return refuse(
+            "only one <Checksums>, in the replay's own file and with no <Baseline> yet, can be upgraded",
+        );
+    };
+    let faults = opened.faults(&opened.launch(Job::Test).play()?);
+    if !faults.is_empty() {
+        return Ok(faults);
+    }
+
+    let (mut replay, (strip, index)) = (opened.loaded.replay.clone(), position);
+    let old = replay.strips[strip][index].clone();
+    let every = old.action.checksums().map_or(1, |list| list.every);
+    replay.strips[strip][index].action = Action::Baseline(Box::new(Baseline::every(every)));
+    // A baseline gives entities other ids, so the checksums must hold beside it too.
+    let mut both = replay.clone();
+    let start = if let Start::At(_) = old.start { old.start } else { Start::After(0) };
+    both.strips[strip].insert(index + 1, Event { start, ..old.clone() });
+    let playback = opened.test_of(&both).play()?;
+    match Verdict::without_goldens(&playback).cause() {
+        Some(Cause::Event(_)) => {
+            return refuse("the checksums depend on entity ids, which a <Baseline> changes");
+        }
+        Some(_) => return Err(opened.error(&playback)),
+        None => {}
+    }
+    let Some(samples) = playback.samples().filter(|samples| !samples.history.kinds.is_empty()) else {
+        return refuse("the game has nothing that a baseline could compare");
+    };
+
+    let content = if is_packed_path(path) {
+        Ok(pack(&replay))
+    } else {
+        rewrite(&bytes, &[(old.place, Edit::Baseline)])
+    };
+    let mut changes = Changes::default();
+    changes.edit(path, bytes, content.map_err(|reason| WriteError::new(path, reason))?);
+    golden::add_baseline(&mut changes, path, samples)?;
+    changes.check()?;
+    if let Some(objection) = opened.prover(None).objection(&changes)? {
+        let mut fault =
+            Fault::new(FaultKind::Golden, format!("with a <Baseline>, {} would fail", objection.test));
+        if opened.loaded.replay.presses_at_once() && replay.events().any(|it| it.action.within() > 0) {
+            fault = fault
+                .fact("note", "beside checksums of version 1, a click does not wait for its object to rest");
+        }
+        let fault = fault
+            .help("if the difference is harmless, write <Baseline/> in their place, and bless the replay");
+        return Ok([context.locate_at_root(fault)].into_iter().chain(objection.faults).collect());
+    }
+    changes.commit()?;
+    Ok(Vec::new())
+}
+
+/// The strip and the index of its one `Checksums`.
+fn own_checksums(loaded: &LoadedReplay) -> Option<(usize, usize)> {
+    let strips = loaded.replay.strips.iter().enumerate();
+    let events = strips
+        .flat_map(|(strip, events)| events.iter().enumerate().map(move |(index, it)| (strip, index, it)));
+    let is_history =
+        |event: &Event| event.action.checksums().is_some() || matches!(event.action, Action::Baseline(_));
+    match Vec::from_iter(events.filter(|(.., event)| is_history(event)))[..] {
+        [(strip, index, event)] if event.place.file == loaded.replay.settings.place.file => {
+            Some((strip, index))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,122 @@
+//! Why a replay failed, as data. The harness puts it into words.
+
+use serde::{Deserialize, Serialize};
+
+use super::{LogLine, ObjectState};
+use retake_format::source::Place;
+
+/// An event's place, and the way there.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Site {
+    /// The element itself.
+    pub place: Place,
+    /// The elements that included its file, innermost first.
+    pub via: Vec<Place>,
+}
+
+/// One thing that went wrong in the game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    /// The event at fault, or the replay's root.
+    pub site: Site,
+    /// When.
+    pub frame: u64,
+    /// What.
+    pub problem: Problem,
+    /// The path of tags of the object concerned.
+    pub object: Option<String>,
+    /// That object, or the resource concerned, at that moment.
+    pub state: Option<ObjectState>,
+    /// How many frames the event had waited.
+    pub waited: u64,
+    /// The author's words.
+    pub message: Option<String>,
+    /// What else may explain it, such as an asset that failed to load.
+    pub notes: Vec<String>,
+}
+
+impl Failure {
+    /// One with no object and nothing to add.
+    pub fn new(site: Site, frame: u64, problem: Problem) -> Self {
+        Self { site, frame, problem, object: None, state: None, waited: 0, message: None, notes: Vec::new() }
+    }
+}
+
+/// What a type is needed as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum TypeRole {
+    /// A part of an object.
+    Component,
+    /// A global value.
+    Resource,
+    /// A state of the game.
+    State,
+    /// Something to `Send`.
+    Message,
+}
+
+/// The kinds of failure. Each `near` lists valid words like the wrong one, the nearest first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each variant explains its fields")]
+pub enum Problem {
+    /// A condition does not hold. `expected` reads like `true`, `above 100` or `count 3`.
+    Mismatch { expected: String, actual: String },
+    /// No object matches `wanted`, a locator's attributes. `existed`: one did earlier in the run.
+    NotFound { wanted: String, near: Vec<String>, existed: bool },
+    /// One object was needed and `count` match. `objects` are the paths of the first few.
+    Several { wanted: String, count: u64, objects: Vec<String> },
+    /// The object is hidden, by itself or by the ancestor `by`.
+    Hidden { by: Option<String> },
+    /// The object `by` lies over the place to click.
+    Covered { by: String },
+    /// The pointer cannot get there, for this reason.
+    Unreachable { reason: String },
+    /// The object lacks this component, or the game this resource or state. `has`: what is there.
+    Absent { role: TypeRole, name: String, has: Vec<String> },
+    /// The game knows no such type.
+    UnknownType { role: TypeRole, name: String, near: Vec<String> },
+    /// Several types have this short name; these are their full paths.
+    AmbiguousType { name: String, paths: Vec<String> },
+    /// The type exists but cannot be read. `remedy` is the Rust to add to the game.
+    NotReflected { role: TypeRole, name: String, remedy: String },
+    /// `owner`, a type or an object, has no such property. `valid` is what it has at that step.
+    NoProperty { owner: String, property: String, near: Vec<String>, valid: Vec<String> },
+    /// Several components of the object have this property.
+    AmbiguousProperty { property: String, components: Vec<String> },
+    /// `value` makes no sense for a `type_name`.
+    BadValue { value: String, type_name: String, reason: String, near: Vec<String> },
+    /// No line like `wanted` was logged. `recent`: the last few that were looked at. `earlier`: one
+    /// that matches, but came before the line that the last `CheckLog` took.
+    LogMissing { wanted: String, recent: Vec<LogLine>, earlier: Option<LogLine> },
+    /// This line was logged, against `exists="false"` or the suite's `fail-on-log`.
+    LogForbidden { line: LogLine, by_suite: bool },
+    /// The state's checksum is not the stored one. `last_good`: the last frame on which it was.
+    Checksum { expected: String, actual: String, last_good: Option<u64> },
+    /// A `Checksums` element has `stored` values for `needed` frames. With none, it wants blessing.
+    ChecksumCount { stored: u64, needed: u64 },
+    /// The game quit with this code before the replay's end.
+    QuitEarly { code: i32 },
+    /// The event cannot be played in this game or this build; `remedy` says what would help.
+    Unplayable { reason: String, remedy: Option<String> },
+    /// The object takes no input, by its own state or that of the ancestor `by`.
+    Disabled { by: Option<String> },
+    /// The game's step or check of this name gave this error.
+    CallFailed { name: String, error: String },
+}
+
+impl Problem {
+    /// Whether the game behaved otherwise than a sound check asks, which is all that `known-failure`
+    /// excuses. What could be a typo does not count.
+    pub fn is_unmet_condition(&self) -> bool {
+        match self {
+            Self::NotFound { near, existed, .. } => *existed || near.is_empty(),
+            Self::LogForbidden { by_suite, .. } => !by_suite,
+            Self::Mismatch { .. }
+            | Self::Absent { .. }
+            | Self::LogMissing { .. }
+            | Self::Checksum { .. }
+            | Self::CallFailed { .. } => true,
+            _ => false,
+        }
+    }
+}

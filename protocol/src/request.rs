@@ -1,0 +1,206 @@
+//! What the harness asks of a game.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use retake_format::model::{Check, Level, Replay};
+use retake_format::source::Place;
+use retake_format::suite::Screen;
+
+use crate::{Brief, Filming, Searching};
+
+/// The harness's first message.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    /// What to play. It stays the first field: see [`request_pieces`](crate::request_pieces).
+    pub replay: Replay,
+    /// What for.
+    pub job: Job,
+    /// What to vary or gather beside that.
+    pub probe: Probe,
+    /// Where this start of the game stands among those of a replay with `<Restart>`.
+    pub sequel: Sequel,
+    /// A file of 8 bytes that the game maps, and in which it keeps its current frame plus one,
+    /// little-endian. It stays 0 until start-up is over. The harness can read it at any time, even after
+    /// a crash, and it costs the game no message.
+    pub progress_file: Option<PathBuf>,
+    /// The crates that are not the game's own, where the harness knows them and the game has a use for them.
+    pub dependencies: Vec<String>,
+    /// The snapshots whose goldens are of version 1. All others are taken in the newest version.
+    pub first_version_snapshots: Vec<String>,
+    /// Report every `Checksums` element's true values instead of comparing them.
+    pub bless: bool,
+    /// Start the renderer even though there is no window.
+    pub renderer: bool,
+    /// The game needs that renderer on every frame, and not only for screenshots.
+    pub renders_every_frame: bool,
+    /// Run the render world on every frame, with or without a graphics adapter.
+    pub render_world: bool,
+    /// Play a test in a real window.
+    pub display: bool,
+    /// Leave background tasks on their threads.
+    pub threads: bool,
+    /// Keep to real time.
+    pub real_pace: bool,
+    /// A log line of this level or worse is a failure.
+    pub fail_on_log: Option<Level>,
+    /// The suite's screen.
+    pub screen: Screen,
+}
+
+/// What joins one [part](Replay::parts) of a replay to the others. The default is for a replay of one part.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sequel {
+    /// The number of its first frame.
+    pub first_frame: u64,
+    /// What the earlier parts have remembered.
+    pub remembered: Vec<(String, Remembered)>,
+    /// Whether another part follows, so that the game is to quit at the end of this one.
+    pub is_followed: bool,
+}
+
+/// A number in its own precision.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each is the type that it names")]
+pub enum Remembered {
+    /// In decimals, since it may have 128 bits.
+    Whole(String),
+    F32(f32),
+    F64(f64),
+}
+
+/// What the harness may send to a game that waits: in a shell, a search, an exploration or a profile.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Command {
+    /// Play these events as if they stood below those so far.
+    Play(Box<Replay>),
+    /// Send [`Report::State`](super::Report::State).
+    Look,
+    /// End as after a replay's last event.
+    End,
+    /// In a search: play this in place of the replay so far.
+    Try {
+        /// All of it, from frame 0.
+        replay: Box<Replay>,
+        /// The last frame that matters.
+        until: Option<u64>,
+    },
+    /// In an exploration.
+    Explore(super::Instruction),
+    /// In a profile: play the next frames.
+    Resume,
+}
+
+impl Request {
+    /// An ordinary test of `replay`.
+    pub fn test(replay: Replay) -> Self {
+        Self {
+            replay,
+            job: Job::Test,
+            probe: Probe::default(),
+            sequel: Sequel::default(),
+            progress_file: None,
+            dependencies: Vec::new(),
+            first_version_snapshots: Vec::new(),
+            bless: false,
+            renderer: false,
+            renders_every_frame: false,
+            render_world: false,
+            display: false,
+            threads: false,
+            real_pace: false,
+            fail_on_log: None,
+            screen: Screen::default(),
+        }
+    }
+}
+
+/// Why a replay is played.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Job {
+    /// Headless, until it ends or fails.
+    Test,
+    /// As a test, with each frame and each system timed.
+    Profile,
+    /// As a test, for a search among variants of the replay.
+    Search(Searching),
+    /// As a test, and say what input reaches the game on each frame.
+    Tape,
+    /// As a test, and then take an exploration's instructions.
+    Explore {
+        /// What to look out for.
+        brief: Box<Brief>,
+        /// Whether the game may be told to [branch](crate::Instruction::Branch).
+        forks: bool,
+    },
+    /// Headless, up to this frame, even past the replay's end and past failed checks. The game then
+    /// sends [`Report::State`](super::Report::State) and finishes.
+    Inspect {
+        /// The frame to look at.
+        frame: u64,
+        /// Whether to send only the gameplay state that checksums cover, and not all that is reflected.
+        gameplay_only: bool,
+    },
+    /// In a window, for a person to watch.
+    Play {
+        /// The frames before this are not drawn.
+        skip_to: u64,
+        /// 1 is real time.
+        speed: f64,
+    },
+    /// In a window: fast-forward through the replay, then record what a person plays.
+    Record,
+    /// Fast-forward through the replay, and then pause whenever there is nothing left to play.
+    Shell {
+        /// In a window, and not headless.
+        headed: bool,
+    },
+}
+
+impl Job {
+    /// Whether the replay is played as a test is: it takes its goldens, and ends at its first failure.
+    pub fn plays_as_test(&self) -> bool {
+        matches!(self, Self::Test | Self::Profile | Self::Search(_) | Self::Tape | Self::Explore { .. })
+    }
+
+    /// Whether a person looks at the game's window.
+    pub fn is_watched(&self) -> bool {
+        matches!(self, Self::Play { .. } | Self::Record | Self::Shell { headed: true })
+    }
+
+    /// Whether the game may make copies of its process.
+    pub fn may_fork(&self) -> bool {
+        matches!(
+            self,
+            Self::Search(Searching::WhenAsked { checkpoint_every: Some(_) })
+                | Self::Explore { forks: true, .. }
+        )
+    }
+}
+
+/// Extra work, which goes with any job. The default does none.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Probe {
+    /// Send the checksum of every frame.
+    pub frame_checksums: bool,
+    /// Go on after a failed check, to the replay's end.
+    pub keep_going: bool,
+    /// Send the curve of the subject of the check at this place, over the frames before a failure.
+    pub follow: Option<Place>,
+    /// Run unordered systems in another order, a different one for each number.
+    pub system_order: Option<u64>,
+    /// Make each read of an asset take this much longer by the wall clock.
+    pub slow_reads: Option<Duration>,
+    /// Let background work finish this many frames later than it would.
+    pub late_tasks: u32,
+    /// Sleep this long before each frame, to expose a game that reads the wall clock.
+    pub frame_sleep: Option<Duration>,
+    /// Give the game's entities other ids, different ones for each number above 0.
+    pub id_shift: u32,
+    /// The stills to send.
+    pub filming: Option<Filming>,
+    /// Fail on the first frame on which all these hold, so that the way there can be shrunk as a failure is.
+    pub goal: Vec<(Place, Check)>,
+}
