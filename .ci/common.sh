@@ -1,4 +1,4 @@
-# What .ci/run and .ci/trials share.
+# What .ci/quick, .ci/run and .ci/trials share.
 
 # Outside the checkout, so that a second run on the same machine need not build Bevy again.
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/retake/target}"
@@ -39,4 +39,21 @@ install_packages() {
 install_components() {
     cargo fmt --version && cargo clippy --version || rustup component add rustfmt clippy
     rustup target add "$web"
+}
+
+# What .ci/quick and .ci/run both begin with: formatting, lints and types.
+check_sources() {
+    step cargo fmt --all --check
+    for workspace in trials bench/full-game bench/small-game examples/own-loop; do
+        step cargo fmt --check --manifest-path "$workspace/Cargo.toml"
+    done
+    step check_scripts
+    step cargo clippy --locked --workspace --all-targets -- --deny warnings
+}
+
+# The scripts of the report's page, and of the page that plays a web build.
+check_scripts() {
+    npm --version || install_packages nodejs npm
+    [ node_modules -nt package-lock.json ] || npm ci --no-audit --no-fund
+    npm run check
 }

@@ -1,4 +1,4 @@
-# Windows and macOS, from Linux. It needs .ci/common.sh. See docs/systems.md.
+# Windows and macOS, from Linux. It needs .ci/common.sh. See docs/platforms.md.
 
 windows=x86_64-pc-windows-gnu
 macos=aarch64-apple-darwin

@@ -1,4 +1,4 @@
-# The README's two commands on each system. This workflow has never been run: see docs/systems.md.
+# The README's two commands on each system. This workflow has never been run: see docs/platforms.md.
 name: Systems
 
 on: [push, pull_request]

@@ -1,6 +1,6 @@
 //! The history of a game's state that a `<Baseline>` takes, and the file that keeps it.
 //!
-//! These types are stored as they are, so none may change: see docs/baseline-format.md.
+//! These types are stored as they are, so none may change: see docs/stored-formats.md.
 
 mod cells;
 mod file;
@@ -187,7 +187,7 @@ impl Field {
 
 /// A tag or a path with `#` for each number in it, if it has any.
 pub fn unnumbered(tag: &str) -> Option<String> {
-    let mut pieces = tag.split(|it: char| it.is_ascii_digit());
+    let mut pieces = tag.split(|character: char| character.is_ascii_digit());
     let (first, last) = pieces.next().zip(pieces.next_back())?;
     let between = pieces.filter(|piece| !piece.is_empty());
     Some(between.chain([last]).fold(first.to_owned(), |tag, piece| tag + "#" + piece))

@@ -1,4 +1,4 @@
-//! The packed form, `.retake`. docs/packed.md gives its layout.
+//! The packed form, `.retake`. docs/stored-formats.md gives its layout.
 //!
 //! It holds the same tree of elements as the XML, by name. So it follows no Rust type, a new element
 //! needs no new code here, and one reader validates both forms.

@@ -163,17 +163,16 @@ impl Recorder {
         if let Some(list) = self.checksums.as_mut().filter(|_| due) {
             list.values.extend(frame.checksum.map(|checksum| list.narrow(checksum)));
         }
-        frame.checks.into_iter().for_each(|check| self.track.add(Action::Check(Box::new(check))));
+        for check in frame.checks {
+            self.track.add(Action::Check(Box::new(check)));
+        }
         let mut clicked = frame.clicked;
-        frame
-            .inputs
-            .into_iter()
-            .filter_map(clean::storable)
-            .for_each(|input| self.track.take(input, &mut clicked));
-        frame
-            .messages
-            .into_iter()
-            .for_each(|(type_name, ron)| self.track.add(Action::Send { type_name, ron }));
+        for input in frame.inputs.into_iter().filter_map(clean::storable) {
+            self.track.take(input, &mut clicked);
+        }
+        for (type_name, ron) in frame.messages {
+            self.track.add(Action::Send { type_name, ron });
+        }
         self.track.end_frame()
     }
 

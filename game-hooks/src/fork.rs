@@ -83,7 +83,7 @@ mod linux {
             loop {
                 let stat = fs::read_to_string(thread.path().join("stat")).ok()?;
                 let (name, state) = stat.split_once('(')?.1.rsplit_once(") ")?;
-                let is_dispensable = dispensable.iter().any(|it| name.starts_with(it));
+                let is_dispensable = dispensable.iter().any(|start| name.starts_with(start));
                 if is_dispensable && state.starts_with('S') {
                     return None;
                 }

@@ -35,14 +35,16 @@ static GUARD: extern "C" fn() = stop_if_any_strays;
 extern "C" fn stop_if_any_strays() {
     let Some(home) = env::var_os(CONNECT_VARIABLE).and(env::var_os(HOME_VARIABLE)) else { return };
     let unused = env::var(UNUSED_VARIABLE).unwrap_or_default();
-    let is_used = |name: &str| !unused.split(',').any(|it| it.trim().eq_ignore_ascii_case(name));
+    let is_used = |name: &str| !unused.split(',').any(|folder| folder.trim().eq_ignore_ascii_case(name));
     let strays = Vec::from_iter(GUARDED.iter().filter(|(name, _)| is_used(name)).filter_map(|(name, id)| {
         // What Windows cannot find for the hooks, it cannot find for the game.
         let path = locate(id).filter(|path| !lies_in(path, Path::new(&home)))?;
         Some(StrayFolder { name: (*name).to_owned(), path: path.display().to_string() })
     }));
     if !strays.is_empty() {
-        strays.iter().for_each(|stray| eprintln!("{}", stray.to_line()));
+        for stray in strays.iter() {
+            eprintln!("{}", stray.to_line());
+        }
         process::exit(EXIT_CODE);
     }
 }

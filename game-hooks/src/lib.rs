@@ -52,6 +52,8 @@ mod engine;
 #[cfg(reflect)]
 mod entropy;
 #[cfg(reflect)]
+mod explore;
+#[cfg(reflect)]
 mod film;
 #[cfg(reflect)]
 mod find;
@@ -77,8 +79,6 @@ mod profile;
 mod record;
 #[cfg(reflect)]
 mod run;
-#[cfg(reflect)]
-mod scout;
 #[cfg(reflect)]
 mod search;
 #[cfg(reflect)]

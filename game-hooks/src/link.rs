@@ -41,12 +41,14 @@ impl Link {
         let mut request = transport.receive_request()?;
         request.screen.apply_to(&mut request.replay.settings);
         self.transport.set(Box::new(transport)).map_err(|_| "the link is open already")?;
-        self.frame.store(request.sequel.first_frame, Ordering::Relaxed);
+        self.frame.store(request.continuation.first_frame, Ordering::Relaxed);
         Ok(request)
     }
 
     pub(crate) fn send(&self, report: &Report) {
-        self.transport.get().into_iter().for_each(|transport| transport.send(report));
+        if let Some(transport) = self.transport.get() {
+            transport.send(report);
+        }
     }
 
     /// The next command of a shell. `None` if there is none within `patience`.
@@ -61,7 +63,9 @@ impl Link {
 
     pub(crate) fn set_frame(&self, frame: u64) {
         self.frame.store(frame, Ordering::Relaxed);
-        self.transport.get().into_iter().for_each(|transport| transport.show_progress(frame));
+        if let Some(transport) = self.transport.get() {
+            transport.show_progress(frame);
+        }
     }
 }
 

@@ -66,7 +66,9 @@ pub enum Step {
 /// let mut hooks = Hooks::connect();
 /// let mut game = Pong;
 /// loop {
-///     poll_devices().into_iter().for_each(|input| hooks.live_input(input));
+///     for input in poll_devices() {
+///         hooks.live_input(input);
+///     }
 ///     match hooks.frame(&mut game) {
 ///         Step::Live => game.update(real_time_step()),
 ///         Step::Replayed(step) => game.update(step),
@@ -144,7 +146,9 @@ impl Hooks {
     /// Plays what is due. Call it once before each update.
     pub fn frame(&mut self, game: &mut impl Game) -> Step {
         let Some(run) = self.run.as_mut().filter(|_| !self.stopped) else {
-            self.live.drain(..).for_each(|input| game.input(&input));
+            for input in self.live.drain(..) {
+                game.input(&input);
+            }
             return if self.stopped { Step::Stop } else { Step::Live };
         };
         if run.player.is_fresh() && !self.recorder.as_ref().is_some_and(LoopRecorder::has_begun) {
@@ -177,7 +181,9 @@ impl Hooks {
                 game.reseed(*seed);
             }
         }
-        frame.inputs.iter().for_each(|input| game.input(input));
+        for input in &frame.inputs {
+            game.input(input);
+        }
         Step::Replayed(frame.step)
     }
 

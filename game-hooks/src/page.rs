@@ -8,23 +8,23 @@ use std::cell::RefCell;
 use std::sync::OnceLock;
 
 /// Takes the name of a call and its bytes, and gives a number.
-type Door = unsafe extern "C" fn(name: *const u8, name_length: usize, bytes: *mut u8, length: usize) -> f64;
+type Bridge = unsafe extern "C" fn(name: *const u8, name_length: usize, bytes: *mut u8, length: usize) -> f64;
 
-static DOOR: OnceLock<Door> = OnceLock::new();
+static BRIDGE: OnceLock<Bridge> = OnceLock::new();
 
-type Turn = Box<dyn FnMut()>;
+type Callback = Box<dyn FnMut()>;
 
 thread_local! {
-    static TURN: RefCell<Option<Turn>> = const { RefCell::new(None) };
+    static TURN: RefCell<Option<Callback>> = const { RefCell::new(None) };
 }
 
 /// # Safety
 ///
-/// `door` must touch no memory but the bytes that it is given, and write to those only in the call `take`.
+/// `bridge` must touch no memory but the bytes that it is given, and write to those only in the call `take`.
 #[cfg(not(feature = "inert"))]
 #[unsafe(no_mangle)]
-unsafe extern "C" fn retake_wake(door: Door) {
-    DOOR.get_or_init(|| door);
+unsafe extern "C" fn retake_wake(bridge: Bridge) {
+    BRIDGE.get_or_init(|| bridge);
     crate::entropy::pin_thread();
     // The standard library's own hook has nowhere to print.
     std::panic::set_hook(Box::new(|panic| _ = call("print", format!("thread 'main' {panic}\n").as_bytes())));
@@ -33,27 +33,27 @@ unsafe extern "C" fn retake_wake(door: Door) {
 #[cfg(not(feature = "inert"))]
 #[unsafe(no_mangle)]
 extern "C" fn retake_turn() {
-    TURN.with_borrow_mut(|turn| turn.iter_mut().for_each(|turn| turn()));
+    TURN.with_borrow_mut(|turn| turn.as_mut().map(|turn| turn()));
 }
 
 pub(crate) fn is_awake() -> bool {
-    !cfg!(feature = "inert") && DOOR.get().is_some()
+    !cfg!(feature = "inert") && BRIDGE.get().is_some()
 }
 
-fn knock(name: &str, bytes: *mut u8, length: usize) -> f64 {
+fn cross(name: &str, bytes: *mut u8, length: usize) -> f64 {
     // SAFETY: both callers pass a whole slice, and only `ask` lets the page write, to one that it owns.
-    DOOR.get().map_or(0.0, |door| unsafe { door(name.as_ptr(), name.len(), bytes, length) })
+    BRIDGE.get().map_or(0.0, |bridge| unsafe { bridge(name.as_ptr(), name.len(), bytes, length) })
 }
 
 /// Does nothing in ordinary play, and gives 0 there.
 pub(crate) fn call(name: &str, bytes: &[u8]) -> f64 {
-    knock(name, bytes.as_ptr().cast_mut(), bytes.len())
+    cross(name, bytes.as_ptr().cast_mut(), bytes.len())
 }
 
 /// A call whose answer is bytes. It gives their length, or 0 for none.
 pub(crate) fn ask(name: &str) -> Option<Vec<u8>> {
     let mut answer = vec![0; call(name, &[]) as usize];
-    knock("take", answer.as_mut_ptr(), answer.len());
+    cross("take", answer.as_mut_ptr(), answer.len());
     (!answer.is_empty()).then_some(answer)
 }
 

@@ -4,6 +4,7 @@
 mod absences;
 mod aim;
 mod checker;
+mod conditions;
 mod curve;
 mod devices;
 mod error;
@@ -24,7 +25,6 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod timeline;
-mod vigil;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -32,6 +32,7 @@ use std::sync::Arc;
 use retake_format::model::{Action, Level, MAX_FRAMES, Replay};
 use retake_protocol::{Job, LogLine, Problem, Report, Request, Site};
 
+pub(crate) use self::conditions::Conditions;
 use self::devices::Devices;
 use self::error::EventError;
 use self::execute::{Active, Asked, Execution, Followed, Overdue, PlayerState};
@@ -40,9 +41,8 @@ use self::journal::Journal;
 pub(crate) use self::last_words::LastWords;
 use self::pads::pads_from_the_start;
 use self::results::Results;
-pub(crate) use self::step::{Frame, LastUpdate, Status, Step};
+pub(crate) use self::step::{Frame, LastUpdate, Status, Stepped};
 use self::timeline::{EventId, Timeline};
-pub(crate) use self::vigil::Vigil;
 use crate::catalog::{Dependencies, Version};
 use crate::stage::Stage;
 
@@ -88,8 +88,9 @@ pub(crate) struct Player {
 
 impl Player {
     pub(crate) fn new(request: Request) -> Self {
-        let Request { mut replay, job, probe, fail_on_log, bless, dependencies, sequel, screen, .. } =
-            request;
+        let Request {
+            mut replay, job, probe, fail_on_log, bless, dependencies, continuation, screen, ..
+        } = request;
         let (pauses, roams) = (matches!(job, Job::Shell { .. }), matches!(job, Job::Explore { .. }));
         replay.renew_empty_checksums();
         let replay = Arc::new(replay);
@@ -104,7 +105,7 @@ impl Player {
             presses_at_once: replay.presses_at_once(),
             first_version_snapshots: request.first_version_snapshots,
             taps: screen.touch,
-            is_followed: sequel.is_followed,
+            is_followed: continuation.is_followed,
             dependencies: Dependencies::new(dependencies),
             recent_inputs: has(|action| matches!(action, Action::Baseline(_))).then(VecDeque::new),
             edits: (job == Job::Tape).then(Vec::new),
@@ -113,7 +114,7 @@ impl Player {
         state
             .checker
             .remembered
-            .extend(sequel.remembered.into_iter().map(|(name, number)| (name, number.into())));
+            .extend(continuation.remembered.into_iter().map(|(name, number)| (name, number.into())));
         Self {
             keeps_log: pauses || has(|action| matches!(action, Action::CheckLog(_))),
             expects_exit: has(|action| matches!(action, Action::CheckExit { .. })),
@@ -127,10 +128,10 @@ impl Player {
             // An exploration judges the log itself, and plays on.
             fail_on_log: fail_on_log.filter(|_| !roams),
             state,
-            frame: sequel.first_frame,
-            first_frame: sequel.first_frame,
+            frame: continuation.first_frame,
+            first_frame: continuation.first_frame,
             is_leaving: false,
-            pauses: pauses && !sequel.is_followed || roams,
+            pauses: pauses && !continuation.is_followed || roams,
             paused: None,
             frame_checksums: probe.frame_checksums.then(Vec::new),
             has_epilogue: false,
@@ -200,8 +201,10 @@ impl Player {
     }
 
     /// Plays what is due before the next Update, and says whether there is to be one.
-    pub(crate) fn step(&mut self, stage: &mut dyn Stage, last: LastUpdate) -> Step {
-        last.log.into_iter().for_each(|line| self.log(stage, line));
+    pub(crate) fn step(&mut self, stage: &mut dyn Stage, last: LastUpdate) -> Stepped {
+        for line in last.log {
+            self.log(stage, line);
+        }
         let frame = match last.exit {
             Some(code) => {
                 self.game_quit(stage, code);
@@ -211,7 +214,9 @@ impl Player {
         };
         if frame.over && (self.state.keep_going || self.state.results.first_failure.is_none()) {
             let mut monitors = std::mem::take(&mut self.state.monitors);
-            monitors.iter_mut().for_each(|monitor| monitor.end(stage, &mut self.state, self.frame));
+            for monitor in monitors.iter_mut() {
+                monitor.end(stage, &mut self.state, self.frame);
+            }
             self.state.monitors = monitors;
         }
         let has_come_through = self.timeline.has_ended()
@@ -222,7 +227,7 @@ impl Player {
         let status = if frame.over { Status::Ended(self.closing_reports(stage)) } else { Status::Running };
         let last_words =
             if frame.over || frame.paused { LastWords::default() } else { self.foresee_exit(stage) };
-        Step { status, frame, reports: self.take_reports(), last_words }
+        Stepped { status, frame, reports: self.take_reports(), last_words }
     }
 
     /// What no step has given out yet.

@@ -51,7 +51,9 @@ impl Profiler {
         let mut times = Vec::from_iter((0..).zip(lap.iter().map(|time| time.as_nanos() as u64)));
         self.turn.new_work.extend(new_work);
         self.turn.totals.resize(times.len(), 0);
-        self.turn.totals.iter_mut().zip(&times).for_each(|(total, (_, time))| *total += time);
+        for (total, (_, time)) in self.turn.totals.iter_mut().zip(&times) {
+            *total += time;
+        }
 
         let time = times.iter().map(|(_, time)| time).sum();
         times.retain(|(_, time)| *time > 0);

@@ -6,6 +6,7 @@ use std::time::Duration;
 use retake_format::model::Settings;
 use retake_protocol::{Command, Job, Report, Request};
 
+use crate::explore::Explorer;
 use crate::film::Filmer;
 use crate::fork::Threads;
 use crate::host;
@@ -13,7 +14,6 @@ use crate::link::Link;
 use crate::log::Log;
 use crate::player::{Frame, LastUpdate, Player, Status};
 use crate::profile::Profiler;
-use crate::scout::Scout;
 use crate::search::Searcher;
 use crate::stage::Stage;
 use crate::state::dump::{self, Detail};
@@ -32,7 +32,7 @@ pub(crate) struct Run {
     is_paused: bool,
     filmer: Option<Filmer>,
     searcher: Option<Searcher>,
-    scout: Option<Scout>,
+    explorer: Option<Explorer>,
     profiler: Option<Profiler>,
     /// How to stop the engine's threads before a fork, and start them again after it.
     pub(crate) threads: Threads,
@@ -47,7 +47,9 @@ impl Run {
     }
 
     pub(crate) fn over(link: Arc<Link>, log: Arc<Log>, request: Request) -> Self {
-        request.fail_on_log.into_iter().for_each(|level| log.forbid(level));
+        if let Some(level) = request.fail_on_log {
+            log.forbid(level);
+        }
         let (job, pace, frame_sleep) =
             (request.job.clone(), request.real_pace.then(host::now), request.probe.frame_sleep);
         let filmer =
@@ -57,7 +59,7 @@ impl Run {
         } else {
             None
         };
-        let scout = Scout::of(&request);
+        let explorer = Explorer::of(&request);
         let profiler = (job == Job::Profile).then(Profiler::start);
         let mut player = Player::new(request);
         player.entropy_pinned = crate::entropy::is_pinned();
@@ -72,7 +74,7 @@ impl Run {
             is_paused: false,
             filmer,
             searcher,
-            scout,
+            explorer,
             profiler,
             threads: Threads::NONE,
             patience: None,
@@ -90,12 +92,16 @@ impl Run {
 
     /// Plays what is due before the next Update. It gives a paused frame only when its patience has run out.
     pub(crate) fn play(&mut self, stage: &mut dyn Stage) -> Frame {
-        self.profiler.iter_mut().for_each(|profiler| profiler.begin_frame(self.player.frame(), &self.link));
-        self.searcher
-            .iter_mut()
-            .for_each(|searcher| searcher.before_frame(&mut self.player, &self.link, self.threads));
+        if let Some(profiler) = &mut self.profiler {
+            profiler.begin_frame(self.player.frame(), &self.link);
+        }
+        if let Some(searcher) = &mut self.searcher {
+            searcher.before_frame(&mut self.player, &self.link, self.threads);
+        }
         self.enter_frame(self.player.frame());
-        self.scout.iter_mut().for_each(|scout| scout.before_frame(stage, &mut self.player, &self.link));
+        if let Some(explorer) = &mut self.explorer {
+            explorer.before_frame(stage, &mut self.player, &self.link);
+        }
         let frame = loop {
             if self.is_paused && !self.obey(stage) {
                 return Frame { paused: true, ..Frame::default() };
@@ -111,14 +117,16 @@ impl Run {
             // After a stall it goes on from there, and does not rush to catch up.
             *due = (*due + frame.step).max(host::now());
         }
-        self.frame_sleep.into_iter().for_each(host::sleep);
+        if let Some(time) = self.frame_sleep {
+            host::sleep(time);
+        }
         frame
     }
 
     /// Waits for a command, and says whether one came.
     fn obey(&mut self, stage: &dyn Stage) -> bool {
-        if let Some(scout) = &mut self.scout {
-            scout.obey(stage, &mut self.player, &self.link, self.threads);
+        if let Some(explorer) = &mut self.explorer {
+            explorer.obey(stage, &mut self.player, &self.link, self.threads);
             return true;
         }
         match self.link.command(self.patience) {
@@ -135,7 +143,9 @@ impl Run {
     }
 
     pub(crate) fn game_quit(&mut self, stage: &mut dyn Stage, code: i32) {
-        self.profiler.iter_mut().for_each(Profiler::end_frame);
+        if let Some(profiler) = &mut self.profiler {
+            profiler.end_frame();
+        }
         self.step(stage, Some(code));
     }
 
@@ -156,15 +166,21 @@ impl Run {
     }
 
     fn close(&mut self, stage: &dyn Stage) {
-        self.profiler.iter_mut().for_each(|profiler| profiler.finish(&self.link));
+        if let Some(profiler) = &mut self.profiler {
+            profiler.finish(&self.link);
+        }
         let closing = self.closing.take().unwrap_or_else(|| self.player.closing_reports(stage));
-        self.player.take_reports().iter().chain(&closing).for_each(|report| self.link.send(report));
+        for report in self.player.take_reports().iter().chain(&closing) {
+            self.link.send(report);
+        }
     }
 
     fn step(&mut self, stage: &mut dyn Stage, exit: Option<i32>) -> Frame {
         let number = self.player.frame();
         let step = self.player.step(stage, LastUpdate { log: self.log.take(), exit });
-        step.reports.iter().for_each(|report| self.link.send(report));
+        for report in &step.reports {
+            self.link.send(report);
+        }
         self.log.await_last_words(step.last_words);
         if let Some(filmer) = &mut self.filmer {
             filmer.see(stage, &self.player, number, &step.frame, &self.link);
@@ -172,8 +188,8 @@ impl Run {
         if let Some(searcher) = &self.searcher {
             searcher.see(stage, &self.player, number, &step.frame, &self.link);
         }
-        if let Some(scout) = &self.scout {
-            scout.see(stage, &mut self.player, &step.frame, &self.link);
+        if let Some(explorer) = &self.explorer {
+            explorer.see(stage, &mut self.player, &step.frame, &self.link);
         }
         self.closing = match step.status {
             // A new seed may yet change the state that they describe.

@@ -4,7 +4,7 @@
 
 use retake_format::input::Input;
 use retake_format::suite::Screen;
-use retake_protocol::{Command, Report, SearchNews, Searching};
+use retake_protocol::{Command, Report, SearchReport, Searching};
 
 use crate::fork::{self, Fork, Original, Threads};
 use crate::link::Link;
@@ -30,7 +30,7 @@ impl Searcher {
             (threads.keep)(&mut || {
                 let original = match is_due.then(|| fork::original(threads.dispensable)) {
                     Some(Err(obstacle)) => {
-                        link.send(&Report::Search(SearchNews::Unforkable(obstacle)));
+                        link.send(&Report::Search(SearchReport::Unforkable(obstacle)));
                         None
                     }
                     original => original.and_then(Result::ok),
@@ -49,7 +49,7 @@ impl Searcher {
     pub(crate) fn see(&self, stage: &dyn Stage, player: &Player, number: u64, frame: &Frame, link: &Link) {
         let presses = frame.inputs.iter().any(|input| matches!(input, Input::Mouse(_, true)));
         if let Some(name) = player.pointer().filter(|_| presses).and_then(|at| buttons::under(stage, at)) {
-            link.send(&Report::Search(SearchNews::Pressed(number, name)));
+            link.send(&Report::Search(SearchReport::Pressed(number, name)));
         }
     }
 }
@@ -57,7 +57,7 @@ impl Searcher {
 /// Says whether it has come back in a copy.
 fn rest(player: &mut Player, link: &Link, original: Option<&Original>, screen: Screen) -> bool {
     let frame = player.frame();
-    link.send(&Report::Search(SearchNews::Checkpoint(frame)));
+    link.send(&Report::Search(SearchReport::Checkpoint(frame)));
     // A replay is under way at any checkpoint but the first.
     let (mut goes_on, mut successor, mut status) = (!player.is_fresh(), None, 0);
     loop {
@@ -68,12 +68,14 @@ fn rest(player: &mut Player, link: &Link, original: Option<&Original>, screen: S
                     (status, is_stale) = (ended, has_changed_files);
                 }
                 here => {
-                    successor.into_iter().for_each(|successor| player.hand_over(successor));
+                    if let Some(successor) = successor {
+                        player.hand_over(successor);
+                    }
                     return here.is_some();
                 }
             }
         }
-        link.send(&Report::Search(SearchNews::Resting { frame, status }));
+        link.send(&Report::Search(SearchReport::Resting { frame, status }));
         let Some(Command::Try { mut replay, until }) = link.command(None).filter(|_| !is_stale) else {
             fork::leave(0)
         };

@@ -234,7 +234,9 @@ impl Discovery {
 
     fn add_suite_folder(&mut self, folder: &Path, suites: &[Arc<SuiteFile>], folders: &Folders) {
         self.roots.push(folder.to_owned());
-        suites.iter().for_each(|suite| self.add_suite(suite, folders));
+        for suite in suites.iter() {
+            self.add_suite(suite, folders);
+        }
     }
 
     fn add_suite(&mut self, suite: &Arc<SuiteFile>, folders: &Folders) {

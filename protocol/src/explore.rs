@@ -1,6 +1,6 @@
 //! Exploring a game: the harness chooses the input, and the game says what it has led to.
 //!
-//! An explored game plays the request's replay, sends a [`Sighting`], and waits for an [`Instruction`]. Where it can, it
+//! An explored game plays the request's replay, sends an [`Observation`], and waits for an [`Instruction`]. Where it can, it
 //! forks on request. The processes then form a chain, and only the last of them ever speaks.
 
 use std::time::Duration;
@@ -21,14 +21,14 @@ pub struct Brief {
     pub until: Vec<(Place, Check)>,
     /// The values to favour, each as `Type`, `Type.field`, `field` or a tag.
     pub guides: Vec<String>,
-    /// The frames between two [glances](ExploreNews::Glance), if it is to take any.
+    /// The frames between two [glances](ExploreReport::Glance), if it is to take any.
     pub glance_every: Option<u64>,
 }
 
 /// What an explored game is told when it waits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Instruction {
-    /// Play these, with times that count from now, and send a [`Sighting`] once they have ended.
+    /// Play these, with times that count from now, and send an [`Observation`] once they have ended.
     Play(Vec<Event>),
     /// Say where to click for a place in the box of a [`Button`], by its index in the latest list.
     Aim(u32, [f32; 2]),
@@ -40,7 +40,7 @@ pub enum Instruction {
 
 /// What a game tells an exploration.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum ExploreNews {
+pub enum ExploreReport {
     /// Under [`Job::Tape`](crate::Job::Tape): all that the next Update gets.
     Taped {
         /// The events that have changed the game directly.
@@ -51,11 +51,11 @@ pub enum ExploreNews {
         step: Duration,
     },
     /// It waits for an instruction.
-    Sighting(Box<Sighting>),
+    Observation(Box<Observation>),
     /// Its states have changed. These are all their names and variants now.
     Entered(Vec<(String, String)>),
     /// How it stands on the way. It does not wait.
-    Glance(Box<Sighting>),
+    Glance(Box<Observation>),
     /// The answer to [`Instruction::Aim`]. `None` if a click cannot get there.
     Aimed(Option<[f32; 2]>),
     /// The answer to [`Instruction::Branch`]: from the copy, or else with what is in the way, in words that follow "while".
@@ -74,9 +74,9 @@ pub enum ExploreNews {
     FilesChanged,
 }
 
-/// How the game stands, as far as that differs from the sighting before.
+/// How the game stands, as far as that differs from the observation before.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Sighting {
+pub struct Observation {
     /// The frame.
     pub frame: u64,
     /// The facts that this process had not met before.

@@ -28,13 +28,13 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use self::explore::{Brief, Button, ExploreNews, Fact, Instruction, Reading, Sighting};
+pub use self::explore::{Brief, Button, ExploreReport, Fact, Instruction, Observation, Reading};
 pub use self::failure::{Failure, Problem, Site, TypeRole};
 pub use self::film::{Filming, Holdings, Outline, Paint, Shape, Still, TracePlan};
 pub use self::profile::{FrameTime, Timings, Work};
 pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture, Report, Samples, Summary};
-pub use self::request::{Command, Job, Probe, Remembered, Request, Sequel};
-pub use self::search::{SearchNews, Searching};
+pub use self::request::{Command, Continuation, Job, Probe, Remembered, Request};
+pub use self::search::{SearchReport, Searching};
 pub use self::state::{Ambiguity, ComponentState, Field, ObjectState, WorldState};
 use retake_format::lean::EncodedReplay;
 

@@ -37,7 +37,7 @@ pub enum Report {
     Finished(Box<Summary>),
     /// What a person plays under [`Job::Record`](super::Job::Record).
     Recorded(Box<retake_format::recording::News>),
-    /// A number for the parts that [follow](super::Sequel).
+    /// A number for the parts that [follow](super::Continuation).
     Remembered(String, super::Remembered),
     /// This part has been played to its end, and the next may begin once the game has gone.
     PartEnded,
@@ -49,9 +49,9 @@ pub enum Report {
     /// survive them.
     Played(Box<Summary>),
     /// What [`Job::Search`](super::Job::Search) asked for.
-    Search(super::SearchNews),
+    Search(super::SearchReport),
     /// What [`Job::Tape`](super::Job::Tape) or [`Job::Explore`](super::Job::Explore) asked for.
-    Explore(super::ExploreNews),
+    Explore(super::ExploreReport),
     /// What [`Job::Profile`](super::Job::Profile) asked for.
     Timings(Box<super::Timings>),
     /// The game's dependencies were built with no optimisation.
@@ -68,10 +68,10 @@ pub enum Report {
 impl Report {
     /// Whether the game does nothing more until it gets a [`Command`](super::Command).
     pub fn awaits_command(&self) -> bool {
-        use super::ExploreNews::{Aimed, Branched, Returned, Sighting};
+        use super::ExploreReport::{Aimed, Branched, Observation, Returned};
         match self {
-            Self::Paused(_) | Self::Search(super::SearchNews::Resting { .. }) => true,
-            Self::Explore(Sighting(_) | Aimed(_) | Branched(_) | Returned(_)) => true,
+            Self::Paused(_) | Self::Search(super::SearchReport::Resting { .. }) => true,
+            Self::Explore(Observation(_) | Aimed(_) | Branched(_) | Returned(_)) => true,
             Self::Timings(timings) => timings.waits,
             _ => false,
         }

@@ -9,7 +9,9 @@ use retake_format::model::{Check, Level, Replay};
 use retake_format::source::Place;
 use retake_format::suite::Screen;
 
-use crate::{Brief, Filming, Searching};
+use crate::explore::Brief;
+use crate::film::Filming;
+use crate::search::Searching;
 
 /// The harness's first message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,7 +23,7 @@ pub struct Request {
     /// What to vary or gather beside that.
     pub probe: Probe,
     /// Where this start of the game stands among those of a replay with `<Restart>`.
-    pub sequel: Sequel,
+    pub continuation: Continuation,
     /// A file of 8 bytes that the game maps, and in which it keeps its current frame plus one,
     /// little-endian. It stays 0 until start-up is over. The harness can read it at any time, even after
     /// a crash, and it costs the game no message.
@@ -52,7 +54,7 @@ pub struct Request {
 
 /// What joins one [part](Replay::parts) of a replay to the others. The default is for a replay of one part.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Sequel {
+pub struct Continuation {
     /// The number of its first frame.
     pub first_frame: u64,
     /// What the earlier parts have remembered.
@@ -100,7 +102,7 @@ impl Request {
             replay,
             job: Job::Test,
             probe: Probe::default(),
-            sequel: Sequel::default(),
+            continuation: Continuation::default(),
             progress_file: None,
             dependencies: Vec::new(),
             first_version_snapshots: Vec::new(),

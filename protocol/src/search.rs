@@ -24,7 +24,7 @@ pub enum Searching {
 
 /// What a game tells a search, beyond what it tells a test.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum SearchNews {
+pub enum SearchReport {
     /// The reports so far are those of a checkpoint on this frame.
     Checkpoint(u64),
     /// The checkpoint on this frame waits for a command. What was reported after it no longer stands.

@@ -38,7 +38,7 @@ impl Layout {
             let mut spans: Vec<Range<u64>> = Vec::new();
             for event in replay.strip(id) {
                 let start = match event.start {
-                    Start::After(delay) if !is_parallel => spans.last().map_or(0, |it| it.end) + delay,
+                    Start::After(delay) if !is_parallel => spans.last().map_or(0, |span| span.end) + delay,
                     Start::After(time) | Start::At(time) => time,
                 };
                 let length = event.children.map_or(event.action.least_length(), |children| {

@@ -77,7 +77,7 @@ impl Replay {
                             children: (!events.is_empty()).then(|| self.add_strip(events)),
                         });
                         // An empty rest would stand between a `<CheckExit>` and the end of its part.
-                        open.pop_if(|it| it.children.is_none() && it.start == Start::After(0));
+                        open.pop_if(|last| last.children.is_none() && last.start == Start::After(0));
                         pieces.extend(restart.map(|place| (std::mem::take(&mut open), Some(place))));
                     }
                 }

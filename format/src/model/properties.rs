@@ -1,7 +1,7 @@
-//! What other code asks of every kind of event. No match here has a wildcard, so a new kind does not
-//! compile until it has answered each question.
-
-#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+//! What other code asks of every kind of event.
+//!
+//! `role` and `least_length` have no wildcard, so a new kind does not compile until it has answered them. The others
+//! give a field that most kinds lack.
 
 use super::{Action, Channel, Hold, Locator, PointerTarget, Region};
 
@@ -49,15 +49,7 @@ impl Action {
         use Action::*;
         match self {
             Strip { repeat, .. } => *repeat,
-            Parallel | Wait { .. } | Key(_) | Type { .. } | Move { .. } | Mouse { .. }
-            | Click { .. } | Scroll { .. } | Look { .. } | Touch { .. } | PadButton { .. }
-            | PadAxis { .. } | PadButtonCode { .. } | PadAxisCode { .. } | Path { .. }
-            | PointerLeave | Focus { .. } | Resize { .. } | PadConnection { .. } | Check(_)
-            | Remember { .. } | CheckLog(_) | CheckExit { .. } | Snapshot { .. }
-            | CheckHash { .. } | Screenshot(_) | Checksums(_)
-            | Checksums2(_) | Baseline(_) | Watch { .. } | Seed { .. }
-            | Delta { .. } | Deltas { .. } | Set { .. } | Send { .. }
-            | TouchObject(_) | CloseWindow | Compose { .. } | CheckSignal(_) | Call(_) | Restart => 1,
+            _ => 1,
         }
     }
 
@@ -82,8 +74,7 @@ impl Action {
             },
             Strip { .. } | Parallel | PointerLeave | Focus { .. } | Resize { .. }
             | PadConnection { .. } | Remember { .. } | CheckLog(_) | CheckExit { .. }
-            | Snapshot { .. } | CheckHash { .. } | Screenshot(_) | Checksums(_)
-            | Checksums2(_) | Baseline(_) | Watch { .. }
+            | Snapshot { .. } | CheckHash { .. } | Screenshot(_) | Checksums(_) | Checksums2(_) | Baseline(_) | Watch { .. }
             | Seed { .. } | Set { .. } | Send { .. } | CheckSignal(_) | Call(_) | Restart => 0,
         }
     }
@@ -97,14 +88,7 @@ impl Action {
             Mouse { duration, .. } | Touch { duration, .. } | PadButton { duration, .. }
             | PadAxis { duration, .. } | PadButtonCode { duration, .. }
             | PadAxisCode { duration, .. } => Some(duration),
-            Strip { .. } | Parallel | Wait { .. } | Type { .. } | Move { .. } | Click { .. }
-            | Scroll { .. } | Look { .. } | Path { .. } | PointerLeave | Focus { .. }
-            | Resize { .. } | PadConnection { .. } | Check(_) | Remember { .. } | CheckLog(_)
-            | CheckExit { .. } | Snapshot { .. } | CheckHash { .. } | Screenshot(_)
-            | Checksums(_)
-            | Checksums2(_) | Baseline(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
-            | Set { .. } | Send { .. }
-            | CloseWindow | Compose { .. } | CheckSignal(_) | Call(_) | Restart => None,
+            _ => None,
         }
     }
 
@@ -129,14 +113,7 @@ impl Action {
             Call(call) => call.within,
             Move { within, .. } | Click { within, .. } | CheckExit { within, .. }
             | Compose { within, .. } => *within,
-            Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Mouse { .. }
-            | Scroll { .. } | Look { .. } | Touch { .. } | PadButton { .. } | PadAxis { .. }
-            | PadButtonCode { .. } | PadAxisCode { .. } | Path { .. } | PointerLeave
-            | Focus { .. } | Resize { .. } | PadConnection { .. } | Remember { .. }
-            | Snapshot { .. } | CheckHash { .. } | Screenshot(_) | Checksums(_)
-            | Checksums2(_) | Baseline(_) | Watch { .. }
-            | Seed { .. } | Delta { .. } | Deltas { .. } | Set { .. } | Send { .. } | CloseWindow
-            | Restart => 0,
+            _ => 0,
         }
     }
 
@@ -149,15 +126,7 @@ impl Action {
             CheckSignal(check) => check.message.as_deref(),
             Call(call) => call.message.as_deref(),
             CheckExit { message, .. } => message.as_deref(),
-            Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Move { .. }
-            | Mouse { .. } | Click { .. } | Scroll { .. } | Look { .. } | Touch { .. }
-            | PadButton { .. } | PadAxis { .. } | PadButtonCode { .. } | PadAxisCode { .. }
-            | Path { .. } | PointerLeave | Focus { .. } | Resize { .. } | PadConnection { .. }
-            | Remember { .. } | Snapshot { .. } | CheckHash { .. } | Screenshot(_)
-            | Checksums(_)
-            | Checksums2(_) | Baseline(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
-            | Set { .. } | Send { .. }
-            | TouchObject(_) | CloseWindow | Compose { .. } | Restart => None,
+            _ => None,
         }
     }
 
@@ -177,14 +146,7 @@ impl Action {
                 Region::Object(locator) => Some(locator),
                 Region::Window | Region::Rectangle(_) => None,
             },
-            Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Mouse { .. }
-            | Scroll { .. } | Look { .. } | Touch { .. } | PadButton { .. } | PadAxis { .. }
-            | PadButtonCode { .. } | PadAxisCode { .. } | Path { .. } | PointerLeave
-            | Focus { .. } | Resize { .. } | PadConnection { .. } | CheckLog(_)
-            | CheckExit { .. } | Checksums(_)
-            | Checksums2(_) | Baseline(_) | Seed { .. } | Delta { .. } | Deltas { .. }
-            | Send { .. }
-            | CloseWindow | Compose { .. } | CheckSignal(_) | Call(_) | Restart => None,
+            _ => None,
         }
     }
 
@@ -197,14 +159,7 @@ impl Action {
             PadButtonCode { pad, code, .. } => Some(Channel::PadButtonCode(pad, code)),
             PadAxisCode { pad, code, .. } => Some(Channel::PadAxisCode(pad, code)),
             Path { channel, .. } => Some(channel),
-            Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Move { .. }
-            | Mouse { .. } | Click { .. } | Scroll { .. } | Look { .. } | Touch { .. }
-            | PointerLeave | Focus { .. } | Resize { .. } | PadConnection { .. } | Check(_)
-            | Remember { .. } | CheckLog(_) | CheckExit { .. } | Snapshot { .. }
-            | CheckHash { .. } | Screenshot(_) | Checksums(_)
-            | Checksums2(_) | Baseline(_) | Watch { .. } | Seed { .. }
-            | Delta { .. } | Deltas { .. } | Set { .. } | Send { .. }
-            | TouchObject(_) | CloseWindow | Compose { .. } | CheckSignal(_) | Call(_) | Restart => None,
+            _ => None,
         }
     }
 
@@ -215,14 +170,7 @@ impl Action {
             Snapshot { name, .. } => Some((name, "txt")),
             Screenshot(shot) => Some((&shot.name, "png")),
             Baseline(baseline) => Some((&baseline.name, crate::baseline::BASELINE_EXTENSION)),
-            Strip { .. } | Parallel | Wait { .. } | Key(_) | Type { .. } | Move { .. }
-            | Mouse { .. } | Click { .. } | Scroll { .. } | Look { .. } | Touch { .. }
-            | PadButton { .. } | PadAxis { .. } | PadButtonCode { .. } | PadAxisCode { .. }
-            | Path { .. } | PointerLeave | Focus { .. } | Resize { .. } | PadConnection { .. }
-            | Check(_) | Remember { .. } | CheckLog(_) | CheckExit { .. } | CheckHash { .. }
-            | Checksums(_) | Checksums2(_) | Watch { .. } | Seed { .. } | Delta { .. } | Deltas { .. }
-            | Set { .. } | Send { .. }
-            | TouchObject(_) | CloseWindow | Compose { .. } | CheckSignal(_) | Call(_) | Restart => None,
+            _ => None,
         }
     }
 }

@@ -52,7 +52,9 @@ impl Columns {
                 strategies.map(|strategy| deflate(plain, strategy)).into_iter().min_by_key(Vec::len);
             let deflated = smallest.filter(|deflated| deflated.len() + 2 < plain.len());
             put(&mut body, (plain.len() as u128) << 1 | u128::from(deflated.is_some()));
-            deflated.iter().for_each(|deflated| put(&mut body, deflated.len() as u128));
+            for deflated in deflated.iter() {
+                put(&mut body, deflated.len() as u128);
+            }
             body.extend(deflated.as_ref().unwrap_or(plain));
         }
         body

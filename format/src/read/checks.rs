@@ -96,9 +96,9 @@ fn refuse_misfits(fields: &mut Fields, subject: &Subject) {
         }
     } else {
         let help = subject.locator().and(Some("to find objects by a component, use `with`"));
-        OF_LOOKS
-            .iter()
-            .for_each(|name| fields.forbid(name, "applies to objects, but the subject is a value", help));
+        for name in OF_LOOKS.iter() {
+            fields.forbid(name, "applies to objects, but the subject is a value", help);
+        }
         if fields.any_of(&["property", "resource"]).is_none() {
             let help = help.map(|help| format!("{help}; to count a collection, name it with `property`"));
             for name in OF_COUNTS {

@@ -74,7 +74,11 @@ fn target(fields: &mut Fields) -> (PointerTarget, u64) {
     }
     let point = point(fields);
     match point {
-        Some(_) => ["at", "within"].iter().for_each(|name| fields.forbid(name, "applies to an object", None)),
+        Some(_) => {
+            for name in &["at", "within"] {
+                fields.forbid(name, "applies to an object", None);
+            }
+        }
         None => fields.lacks("an object (`tag`, `text` or `with`), or `x` and `y`", None),
     }
     (PointerTarget::Point(point.unwrap_or_default()), 0)

@@ -31,7 +31,9 @@ fn check(fields: &mut Fields, signal: impl FnOnce(&mut Fields, Vec<Condition>) -
     checks::refuse_contradictions(fields, &counts);
     checks::refuse_contradictions(fields, &of_value);
     counts.retain(|condition| *condition != Exists(true));
-    if !counts.is_empty() && counts.iter().all(|it| matches!(it, Exists(false) | Count(0) | CountMax(_))) {
+    if !counts.is_empty()
+        && counts.iter().all(|condition| matches!(condition, Exists(false) | Count(0) | CountMax(_)))
+    {
         let help = "put a <Wait> above the check";
         fields.forbid("within", "cannot wait for something not to happen", Some(help));
     }

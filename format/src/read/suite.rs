@@ -29,7 +29,9 @@ pub(super) fn suite(files: &mut Files, root: &Element) -> Suite {
         let help = "add <Replays path=\"../replays\"/>".to_owned();
         errors.push(XmlError::new(root.head(), "the suite names no replays").help(help));
     }
-    errors.into_iter().for_each(|error| files.report(0, error, &[]));
+    for error in errors {
+        files.report(0, error, &[]);
+    }
     suite
 }
 

@@ -81,7 +81,9 @@ impl Recording {
                 forms[first..].fill(Form::AsRecorded);
             } else if forms[first] == Form::TimedByRelease {
                 // A game that acts on the press of one button mostly does so for all.
-                forms[first..].iter_mut().for_each(|form| *form = Form::TimedByPress.max(*form));
+                for form in &mut forms[first..] {
+                    *form = Form::TimedByPress.max(*form);
+                }
             } else {
                 for click in suspects {
                     forms[click] = if forms[click] < Form::Aimed { Form::Aimed } else { Form::AsRecorded };

@@ -28,7 +28,7 @@ pub(super) struct Track {
     /// The `within` that goes without saying.
     patience: u64,
     /// This frame's input, each with the index of its event.
-    played: Vec<(Turn, usize, Input)>,
+    played: Vec<(Phase, usize, Input)>,
     /// The event that holds each control down.
     held: BTreeMap<Control, usize>,
     /// What each held key meant and typed when it went down, which its repeats keep.
@@ -52,7 +52,7 @@ pub(super) struct Track {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Turn {
+enum Phase {
     Ending,
     Playing,
 }
@@ -101,7 +101,7 @@ impl Track {
     /// Adds an event that begins with this input, and gives its index.
     fn begin(&mut self, action: Action, input: Input) -> usize {
         self.add(action);
-        self.played.push((Turn::Playing, self.events.len() - 1, input));
+        self.played.push((Phase::Playing, self.events.len() - 1, input));
         self.events.len() - 1
     }
 

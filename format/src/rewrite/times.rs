@@ -57,10 +57,14 @@ fn turn(text: &str, element: &Element, before: &Element, after: &Element) -> Vec
     let is_new = |attribute: &&xml::Attribute| {
         before.attribute(&attribute.name).is_none_or(|old| old.value != attribute.value)
     };
-    let set =
-        after.attributes.iter().filter(is_new).map(|it| set_attribute(text, element, &it.name, &it.value));
-    let gone = before.attributes.iter().filter(|it| after.attribute(&it.name).is_none());
-    let removed = gone.filter_map(|it| Some(remove_attribute(text, element.attribute(&it.name)?)));
+    let set = after
+        .attributes
+        .iter()
+        .filter(is_new)
+        .map(|attribute| set_attribute(text, element, &attribute.name, &attribute.value));
+    let gone = before.attributes.iter().filter(|attribute| after.attribute(&attribute.name).is_none());
+    let removed =
+        gone.filter_map(|attribute| Some(remove_attribute(text, element.attribute(&attribute.name)?)));
     let lists = (before.text != after.text).then(|| set_text(text, element, &after.text));
     set.chain(removed).chain(lists.into_iter().flatten()).collect()
 }
@@ -81,7 +85,8 @@ fn write_out(text: &str, include: &Element, events: &[Element]) -> Vec<Splice> {
     let printed = String::from_iter(events.iter().map(xml::print));
     let body = String::from_iter(printed.lines().map(|line| format!("{line_end}{indent}  {line}")));
     let end = include.tag.end;
-    let mut splices = Vec::from_iter(include.attribute("include").map(|it| remove_attribute(text, it)));
+    let mut splices =
+        Vec::from_iter(include.attribute("include").map(|attribute| remove_attribute(text, attribute)));
     splices.push(match text[include.tag.clone()].ends_with("/>") {
         true => {
             (end_of_attributes(text, include)..end, format!(">{body}{line_end}{indent}</{}>", include.name))

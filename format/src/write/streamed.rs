@@ -35,7 +35,9 @@ fn children(source: &Rc<Source>, options: Vec<Element>, strip: StripId) -> Optio
     let (source, start) = (Rc::clone(source), source.strip_starts[strip.0 as usize]);
     let count = options.len() + source.replay.strip_at(start).len();
     let visit_all = move |visit: &mut dyn FnMut(&Element)| {
-        options.iter().for_each(&mut *visit);
+        for option in &options {
+            visit(option);
+        }
         for event in source.replay.strip_at(start) {
             let folded = event.children.and_then(|inner| children(&source, Vec::new(), inner));
             visit(&Element { folded, ..element(&event, source.fps) });

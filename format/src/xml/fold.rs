@@ -51,7 +51,11 @@ impl Element {
     pub(crate) fn for_each_child(&self, mut visit: impl FnMut(&Element)) {
         match &self.folded {
             Some(Folded(read)) => read(&mut visit),
-            None => self.children.iter().for_each(visit),
+            None => {
+                for child in &self.children {
+                    visit(child);
+                }
+            }
         }
     }
 }

@@ -14,7 +14,8 @@ fn typing(text: &str) -> Action {
 #[test]
 fn a_forbidden_character_is_written_as_its_code_and_read_back() {
     let mut replay = parse("<Replay><Type text='a'/></Replay>").unwrap().replay;
-    let forbidden = ('\0'..' ').filter(|it| !"\t\n\r".contains(*it)).chain(['\u{fffe}', '\u{ffff}']);
+    let forbidden =
+        ('\0'..' ').filter(|character| !"\t\n\r".contains(*character)).chain(['\u{fffe}', '\u{ffff}']);
     for character in forbidden {
         let code = format!("${{U+{:04X}}}", u32::from(character));
         for (text, written) in

@@ -20,9 +20,9 @@ fn assert_same(path: &Path) {
 
 #[test]
 fn a_lean_replay_is_encoded_as_the_same_bytes() {
-    [frozen("replay.xml"), frozen("replay.retake"), additions("pad-codes.xml")]
-        .iter()
-        .for_each(|path| assert_same(path));
+    for path in &[frozen("replay.xml"), frozen("replay.retake"), additions("pad-codes.xml")] {
+        assert_same(path);
+    }
     let folder = Folder::new();
     for seed in 0..100 {
         assert_same(&folder.write("a.xml", to_xml(&arbitrary::replay(seed))));

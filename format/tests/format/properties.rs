@@ -69,7 +69,9 @@ fn no_damage_to_a_file_makes_a_reader_panic_or_point_outside_it() {
     for seed in 0..2_000 {
         let mut rng = Rng::with_seed(seed);
         let mut bytes = rng.choice(&originals).unwrap().clone();
-        (0..rng.u8(1..4)).for_each(|_| mangle(&mut bytes, &mut rng));
+        for _ in 0..rng.u8(1..4) {
+            mangle(&mut bytes, &mut rng);
+        }
         let place = retake_format::source::Place { file: 0, line: 64, column: 3 };
         if let Ok(new) = rewrite(&bytes, &[(place, Edit::Hash("0f".to_owned()))]) {
             assert!(String::from_utf8_lossy(&new).contains("equals=\"0f\""), "seed {seed}");

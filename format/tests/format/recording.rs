@@ -128,7 +128,9 @@ fn a_cut_recording_stops_short_of_a_checksum_that_it_lacks() {
 fn real_time_steps_are_kept_unless_they_are_the_default() {
     let with_steps = |step| {
         let mut recorder = recorder(2, &[]);
-        (0..2).for_each(|_| recorder.record_step(step));
+        for _ in 0..2 {
+            recorder.record_step(step);
+        }
         lines(&recorder.finish(&End::Panic).unwrap().replay).pop().unwrap()
     };
     assert_eq!(with_steps(Duration::from_nanos(7)), r#"<Deltas frame="0">7 7</Deltas>"#);

@@ -34,7 +34,9 @@ pub(crate) fn meaning(replay: &Replay) -> String {
     fn strip(replay: &Replay, id: StripId, depth: usize, out: &mut String) {
         for event in replay.strip(id) {
             writeln!(out, "{:depth$}{:?} {:?}", "", event.start, event.action).unwrap();
-            event.children.iter().for_each(|children| strip(replay, *children, depth + 1, out));
+            if let Some(children) = &event.children {
+                strip(replay, *children, depth + 1, out);
+            }
         }
     }
     let mut out = format!("{:?}\n", Settings { place: Place::default(), ..replay.settings.clone() });

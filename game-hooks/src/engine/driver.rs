@@ -121,7 +121,9 @@ impl Driver {
         self.numbering.apply_with_shift(world);
         Windows::with(world, Windows::start);
         let seed = self.run.settings().seed;
-        self.reseed_hooks.iter().for_each(|hook| hook(world, seed));
+        for hook in &self.reseed_hooks {
+            hook(world, seed);
+        }
         let labels = world
             .get_resource_mut::<MainScheduleOrder>()
             .map(|mut order| std::mem::take(&mut order.startup_labels));
@@ -152,7 +154,11 @@ impl Driver {
         for (seed, stream) in &frame.seeds {
             world.get_resource_or_init::<ReplayContext>().reseed(*seed, stream.as_deref());
             let hooks = self.reseed_hooks.iter().filter(|_| stream.is_none());
-            self.effects.generator.lend(|| hooks.for_each(|hook| hook(world, *seed)));
+            self.effects.generator.lend(|| {
+                for hook in hooks {
+                    hook(world, *seed);
+                }
+            });
         }
         frame
     }
@@ -180,7 +186,9 @@ impl Driver {
 
     fn run_update(&mut self, world: &mut World, inputs: &[Input], step: Duration) -> Option<AppExit> {
         #[cfg(feature = "render")]
-        self.effects.renderer.iter_mut().for_each(|it| Account::RENDERER.charge(|| it.before_update(world)));
+        if let Some(renderer) = &mut self.effects.renderer {
+            Account::RENDERER.charge(|| renderer.before_update(world));
+        }
         Account::REPLAY.charge(|| {
             self.deliver(world, inputs);
             self.order.pin_schedules(world);
@@ -194,10 +202,9 @@ impl Driver {
                 self.sub_apps.update(world, &self.order);
             });
             #[cfg(feature = "render")]
-            self.effects
-                .renderer
-                .iter_mut()
-                .for_each(|it| Account::RENDERER.charge(|| it.after_update(world)));
+            if let Some(renderer) = &mut self.effects.renderer {
+                Account::RENDERER.charge(|| renderer.after_update(world));
+            }
         });
         self.updates = Some(self.frame() + 1);
         if self.frame().is_multiple_of(self.late_tasks + 1) {
@@ -231,8 +238,10 @@ impl Driver {
     #[cfg_attr(not(feature = "render"), expect(unused_variables, reason = "there is nothing to draw with"))]
     pub(super) fn draw(&mut self, world: &mut World) {
         #[cfg(feature = "render")]
-        if self.frame() > 0 {
-            self.effects.renderer.iter_mut().for_each(|renderer| renderer.draw_to_window(world));
+        if self.frame() > 0
+            && let Some(renderer) = &mut self.effects.renderer
+        {
+            renderer.draw_to_window(world);
         }
     }
 

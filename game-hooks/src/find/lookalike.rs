@@ -17,14 +17,16 @@ pub(crate) fn lookalike(stage: &dyn Stage, locator: &Locator) -> Option<Locator>
         let shown = stage.text_objects().into_iter().filter_map(|object| stage.text(object));
         let labelled = locator.role.iter().flat_map(|_| [stage.objects(), stage.widgets()].concat());
         let all = shown.chain(labelled.filter_map(|object| stage.label(object)));
-        texts.extend(all.map(|it| Locator::normalise_text(&it)).filter(|it| are_alike(it, wanted)).map(Some));
+        texts.extend(
+            all.map(|text| Locator::normalise_text(&text)).filter(|text| are_alike(text, wanted)).map(Some),
+        );
         texts.dedup();
     }
     let respelt =
         texts.into_iter().map(|text| Locator { tag: tag.clone(), text, index: None, ..locator.clone() });
     respelt
-        .filter(|it| (&it.tag, &it.text) != (&locator.tag, &locator.text))
-        .find(|it| count(stage, it, HiddenText::Skip).is_ok_and(|count| count > 0))
+        .filter(|other| (&other.tag, &other.text) != (&locator.tag, &locator.text))
+        .find(|other| count(stage, other, HiddenText::Skip).is_ok_and(|count| count > 0))
 }
 
 /// `None` also where some tag matches it as it is.
@@ -36,7 +38,8 @@ fn tag_like(stage: &dyn Stage, part: &TagPart) -> Option<TagPart> {
     let fits = |tag: &&str| match part.exact() {
         Some(wanted) => are_alike(tag, wanted),
         None => {
-            essence(&part.to_string()).any(|it| it != '*') && loose.matches(&String::from_iter(essence(tag)))
+            essence(&part.to_string()).any(|character| character != '*')
+                && loose.matches(&String::from_iter(essence(tag)))
         }
     };
     stage.objects().into_iter().filter_map(|object| stage.tag(object)).find(fits).map(TagPart::literal)
@@ -49,7 +52,7 @@ fn are_alike(one: &str, other: &str) -> bool {
 /// Whether `line` has the whole words of `phrase` in a row.
 pub(crate) fn has_words_like(line: &str, phrase: &str) -> bool {
     fn words(text: &str) -> Vec<&str> {
-        let pieces = text.split(|it: char| it.is_whitespace() || it == '_');
+        let pieces = text.split(|character: char| character.is_whitespace() || character == '_');
         pieces.filter(|word| essence(word).next().is_some()).collect()
     }
     let (wanted, said) = (words(phrase), words(line));
@@ -60,7 +63,7 @@ pub(crate) fn has_words_like(line: &str, phrase: &str) -> bool {
 /// The text in lower case, without spaces and punctuation. A number stays the number that it is.
 fn essence(text: &str) -> impl Iterator<Item = char> {
     let mut last_kept: Option<(usize, char)> = None;
-    let kept = text.char_indices().filter(|(_, it)| !is_filler(*it));
+    let kept = text.char_indices().filter(|(_, character)| !is_filler(*character));
     kept.flat_map(move |(at, character)| {
         let before = last_kept.replace((at + character.len_utf8(), character));
         let between = &text[before.map_or(0, |(end, _)| end)..at];

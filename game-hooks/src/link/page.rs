@@ -29,7 +29,9 @@ impl Transport for Page {
     }
 
     fn send(&self, report: &Report) {
-        protocol::pieces(report).unwrap_or_default().iter().for_each(|piece| _ = page::call("send", piece));
+        for piece in &protocol::pieces(report).unwrap_or_default() {
+            page::call("send", piece);
+        }
         // A game on a callback of its own has no exit but this.
         if matches!(report, Report::Finished(_)) {
             page::call("finish", &[]);

@@ -98,7 +98,7 @@ impl Aim<'_> {
 fn grid() -> impl Iterator<Item = [f32; 2]> {
     let along = |step: usize| (step as f32 + 0.5) / TRIES_ALONG_A_SIDE as f32;
     let all = (0..TRIES_ALONG_A_SIDE.pow(2))
-        .map(|it| [it % TRIES_ALONG_A_SIDE, it / TRIES_ALONG_A_SIDE].map(along));
+        .map(|index| [index % TRIES_ALONG_A_SIDE, index / TRIES_ALONG_A_SIDE].map(along));
     let mut places = Vec::from_iter(all);
     let distance = |[x, y]: &[f32; 2]| (x - 0.5).powi(2) + (y - 0.5).powi(2);
     places.sort_by(|one, other| distance(one).total_cmp(&distance(other)));

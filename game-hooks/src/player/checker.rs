@@ -121,7 +121,7 @@ impl Checker {
         let wants_hidden = check
             .conditions
             .iter()
-            .any(|it| matches!(it, Condition::Visible(false) | Condition::InView(false)));
+            .any(|condition| matches!(condition, Condition::Visible(false) | Condition::InView(false)));
         let hidden = if wants_hidden { HiddenText::Find } else { HiddenText::Skip };
         let found = match find::count(stage, locator, hidden) {
             Err(Problem::UnknownType { .. }) if allows_none(check) => {

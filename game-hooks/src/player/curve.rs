@@ -64,7 +64,9 @@ impl Plotter {
         }
         if self.buckets.len() > MOST_BUCKETS {
             self.coarseness += 1;
-            std::mem::take(&mut self.buckets).into_iter().for_each(|bucket| self.push(bucket));
+            for bucket in std::mem::take(&mut self.buckets) {
+                self.push(bucket);
+            }
         }
     }
 

@@ -73,7 +73,9 @@ impl Devices {
     /// With these pads connected on the first frame.
     pub(super) fn with_pads(pads: impl Iterator<Item = u8>) -> Self {
         let mut devices = Self::default();
-        pads.for_each(|pad| devices.report(Input::PadConnection(pad, true)));
+        for pad in pads {
+            devices.report(Input::PadConnection(pad, true));
+        }
         devices
     }
 

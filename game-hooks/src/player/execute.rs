@@ -209,7 +209,9 @@ impl Executor for Execution<'_> {
         let mut error = match self.attempt(active, due) {
             Ok(progress) => {
                 if progress == Progress::Ended && is_edit(action) {
-                    self.state.edits.iter_mut().for_each(|edits| edits.push(action.clone()));
+                    if let Some(edits) = &mut self.state.edits {
+                        edits.push(action.clone());
+                    }
                     // A failed check that holds from now on may do so only because of this.
                     if !self.state.keep_going {
                         self.state.overdue.clear();

@@ -1,7 +1,5 @@
 //! Playing the events that are input and need nothing from the game.
 
-#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
-
 use retake_format::input::{Input, TouchPhase};
 use retake_format::keys::KeyCode;
 use retake_format::model::{Action, Channel, KeyPress};
@@ -31,38 +29,6 @@ macro_rules! device_input {
     };
 }
 pub(super) use device_input;
-
-/// The pattern of all the others. It is no wildcard, so that a new kind of event must be put in one of the two.
-macro_rules! other_event {
-    () => {
-        Action::Strip { .. }
-            | Action::Parallel
-            | Action::Wait { .. }
-            | Action::Move { .. }
-            | Action::Click { .. }
-            | Action::Check(_)
-            | Action::Remember { .. }
-            | Action::CheckLog(_)
-            | Action::CheckExit { .. }
-            | Action::Snapshot { .. }
-            | Action::CheckHash { .. }
-            | Action::Screenshot(_)
-            | Action::Checksums(_)
-            | Action::Checksums2(_)
-            | Action::Baseline(_)
-            | Action::Watch { .. }
-            | Action::Seed { .. }
-            | Action::Delta { .. }
-            | Action::Deltas { .. }
-            | Action::Set { .. }
-            | Action::Send { .. }
-            | Action::TouchObject(_)
-            | Action::Compose { .. }
-            | Action::CheckSignal(_)
-            | Action::Call(_)
-            | Action::Restart
-    };
-}
 
 /// An input that has begun.
 #[derive(Clone, Default)]
@@ -112,7 +78,9 @@ impl Pressing {
         match *action {
             Action::Key(ref press) => presses = press_chord(press, devices),
             Action::Mouse { button, position, .. } => {
-                position.into_iter().for_each(|position| devices.point_at(position.into()));
+                if let Some(position) = position {
+                    devices.point_at(position.into());
+                }
                 presses.push(devices.press(Control::Mouse(button), 1.0, plain()));
             }
             Action::PadButton { value, .. }
@@ -133,7 +101,7 @@ impl Pressing {
             Action::CloseWindow => devices.report(Input::CloseWindow),
             // They report from `play`, also on their first frame.
             Action::Type { .. } | Action::Path { .. } => {}
-            other_event!() => return None,
+            _ => return None,
         }
         Some(Self { presses, cursor: 0 })
     }
@@ -207,11 +175,7 @@ impl Pressing {
             | Action::PadButtonCode { duration, .. }
             | Action::PadAxisCode { duration, .. } => lasts(duration),
             Action::CloseWindow => lasts(1),
-            Action::PointerLeave
-            | Action::Focus { .. }
-            | Action::Resize { .. }
-            | Action::PadConnection { .. }
-            | other_event!() => false,
+            _ => false,
         };
         if goes_on { Progress::Running } else { Progress::Ended }
     }
@@ -226,7 +190,9 @@ impl Pressing {
     }
 
     fn release(&mut self, devices: &mut Devices) {
-        self.presses.drain(..).rev().for_each(|press_id| devices.release(press_id));
+        for press_id in self.presses.drain(..).rev() {
+            devices.release(press_id);
+        }
     }
 }
 

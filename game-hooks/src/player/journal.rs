@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use retake_format::model::{Action, Event, Replay, Role};
 use retake_format::source::Place;
-use retake_protocol::{Report, SearchNews};
+use retake_protocol::{Report, SearchReport};
 
 use super::execute::{Active, Bookmark, Execution};
 use super::pads::pads_from_the_start;
@@ -23,11 +23,11 @@ struct Entry {
     frame: u64,
     /// The index of the entry with which its event began.
     serial: usize,
-    step: Step,
+    step: Change,
 }
 
 #[derive(Clone)]
-enum Step {
+enum Change {
     Began(Box<Event>),
     /// Only of events whose length the game decides.
     Became(Progress),
@@ -60,8 +60,10 @@ fn beginning(action: &Action, age: u64) -> Action {
         Action::Key(press) => press.repeats.retain(|repeat| *repeat < age),
         _ => {}
     }
-    if is_open_ended(&action) {
-        action.duration_mut().into_iter().for_each(|duration| *duration = 0);
+    if is_open_ended(&action)
+        && let Some(duration) = action.duration_mut()
+    {
+        *duration = 0;
     }
     action
 }
@@ -84,13 +86,13 @@ impl Journal {
                 .state
                 .results
                 .outbox
-                .push(Report::Search(SearchNews::Began(frame, writer.began)));
+                .push(Report::Search(SearchReport::Began(frame, writer.began)));
         }
     }
 }
 
 impl Writer<'_, '_> {
-    fn note(&mut self, serial: Option<usize>, step: Step) {
+    fn note(&mut self, serial: Option<usize>, step: Change) {
         self.journal.0.extend(serial.map(|serial| Entry { frame: self.execution.frame, serial, step }));
     }
 }
@@ -102,20 +104,20 @@ impl Executor for Writer<'_, '_> {
         let mut active = self.execution.begin(due);
         self.began.push(due.event.place);
         active.bookmark.serial = (!is_unnoticed(&due.event.action)).then_some(self.journal.0.len());
-        self.note(active.bookmark.serial, Step::Began(Box::new(due.event.clone())));
+        self.note(active.bookmark.serial, Change::Began(Box::new(due.event.clone())));
         active
     }
 
     fn play(&mut self, active: &mut Active, due: &DueEvent<'_>) -> Progress {
         let progress = self.execution.play(active, due);
         if active.bookmark.progress.replace(progress) != Some(progress) && !is_open_ended(&due.event.action) {
-            self.note(active.bookmark.serial, Step::Became(progress));
+            self.note(active.bookmark.serial, Change::Became(progress));
         }
         progress
     }
 
     fn end(&mut self, active: Active, due: &DueEvent<'_>) {
-        self.note(active.bookmark.serial, Step::Ended);
+        self.note(active.bookmark.serial, Change::Ended);
         self.execution.end(active, due);
     }
 }
@@ -149,7 +151,7 @@ impl Executor for Rehearsal<'_> {
                     && (old.action == new.action
                         || beginning(&old.action, age) == beginning(&new.action, age))
             };
-            let entry = self.take(|entry| matches!(&entry.step, Step::Began(old) if is_same(old)));
+            let entry = self.take(|entry| matches!(&entry.step, Change::Began(old) if is_same(old)));
             active.bookmark.serial = entry.map(|entry| entry.serial);
             self.is_alike &= entry.is_some();
         }
@@ -162,8 +164,9 @@ impl Executor for Rehearsal<'_> {
             let goes_on = self.frame - due.started < action.least_length();
             return if goes_on { Progress::Running } else { Progress::Ended };
         }
-        let entry = self.take(|entry| Some(entry.serial) == *serial && matches!(entry.step, Step::Became(_)));
-        if let Some(Entry { step: Step::Became(now), .. }) = entry {
+        let entry =
+            self.take(|entry| Some(entry.serial) == *serial && matches!(entry.step, Change::Became(_)));
+        if let Some(Entry { step: Change::Became(now), .. }) = entry {
             *progress = Some(*now);
         }
         progress.unwrap_or(Progress::Running)
@@ -171,7 +174,8 @@ impl Executor for Rehearsal<'_> {
 
     fn end(&mut self, active: Active, _: &DueEvent<'_>) {
         if let Some(serial) = active.bookmark.serial {
-            self.is_alike &= self.take(|it| it.serial == serial && matches!(it.step, Step::Ended)).is_some();
+            self.is_alike &=
+                self.take(|entry| entry.serial == serial && matches!(entry.step, Change::Ended)).is_some();
         }
     }
 }
@@ -222,6 +226,6 @@ impl Player {
         }
         self.replace_replay(replay, timeline);
         self.until = until;
-        self.state.results.outbox.push(Report::Search(SearchNews::Resumed(began)));
+        self.state.results.outbox.push(Report::Search(SearchReport::Resumed(began)));
     }
 }

@@ -60,7 +60,7 @@ impl Results {
                 && let Some(count) = check
                     .conditions
                     .iter()
-                    .find(|it| matches!(it, Condition::Count(_) | Condition::CountMin(_)))
+                    .find(|condition| matches!(condition, Condition::Count(_) | Condition::CountMin(_)))
                 && near.is_empty()
             {
                 let expected = crate::value::compare::describe(count);

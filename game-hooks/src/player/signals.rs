@@ -88,7 +88,9 @@ impl Heard {
         }
         if !check.counts.is_empty() {
             let count = self.tally(stage, &check.signal, patterns)?.count;
-            let Some(unmet) = check.counts.iter().find(|it| counts(it, count as i128) == Some(false)) else {
+            let Some(unmet) =
+                check.counts.iter().find(|condition| counts(condition, count as i128) == Some(false))
+            else {
                 return Ok(());
             };
             let expected = match unmet {
@@ -128,7 +130,7 @@ impl Heard {
         }
         let kind = self.kinds.get(&type_of(stage, &check.signal).ok()?.map(TypeInfo::type_id))?;
         for (frame, value) in recent.into_iter().map(|index| &kind.all[index]) {
-            let shown = value.as_deref().map_or("?".to_owned(), |it| by_property(stage, it));
+            let shown = value.as_deref().map_or("?".to_owned(), |value| by_property(stage, value));
             error.notes.push(format!("frame {frame}: {shown}"));
         }
         Some(())
@@ -168,7 +170,9 @@ impl Heard {
         let played = self.kinds.get(&None).into_iter().flat_map(|sounds| sounds.all.iter());
         let mut known = stage.known_sounds();
         known.extend(played.filter_map(|(_, path)| path.as_ref()?.try_downcast_ref::<String>().cloned()));
-        for (path, site) in self.silent.iter().filter(|(path, _)| !known.iter().any(|it| ends_in(it, path))) {
+        for (path, site) in
+            self.silent.iter().filter(|(path, _)| !known.iter().any(|name| ends_in(name, path)))
+        {
             let files = stage.asset_files().filter(|_| !path.contains("://"));
             if files.is_some_and(|files| files.iter().any(|file| ends_in(file, path))) {
                 continue;

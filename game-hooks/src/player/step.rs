@@ -16,7 +16,7 @@ pub(crate) struct LastUpdate {
     pub(crate) exit: Option<i32>,
 }
 
-pub(crate) struct Step {
+pub(crate) struct Stepped {
     pub(crate) status: Status,
     pub(crate) frame: Frame,
     /// For the harness, now.

@@ -47,7 +47,9 @@ impl Player {
         });
         let mut bars = history.labelled(&self.replay);
         bars.retain(|bar| bar.start <= frames);
-        bars.iter_mut().for_each(|bar| bar.end = bar.end.min(frames));
+        for bar in bars.iter_mut() {
+            bar.end = bar.end.min(frames);
+        }
         let mut summary = Summary {
             frames,
             checks: results.checks,

@@ -103,8 +103,10 @@ impl Marks {
                     Some(old) => old.facts.get(key) != Some(fact),
                     None => matches!(holder, Holder::State(_) | Holder::Crowd(_)),
                 };
-                let changed =
-                    facts.iter().filter(|(_, it)| (it.owner, it.sort) == (owner, sort)).filter(has_changed);
+                let changed = facts
+                    .iter()
+                    .filter(|(_, fact)| (fact.owner, fact.sort) == (owner, sort))
+                    .filter(has_changed);
                 let written =
                     changed.take(MOST_OF_ONE_HOLDER).map(|(key, fact)| check(holder, key, &fact.value));
                 changes.extend(written.enumerate().map(|(rank, check)| (rank, holder, check)));
@@ -158,11 +160,11 @@ impl Marks {
                 seen.facts.retain(|(_, property), _| is_resource || property.is_empty());
             }
             Source::Object(object) => {
-                stage
-                    .components(object)
-                    .into_iter()
-                    .for_each(|key| self.add_facts(stage, Some(object), key, &mut seen));
-                let show = |at: [f32; 3]| at.map(|it| Number::F32(it).show(Some(PLACE_DECIMALS))).join(", ");
+                for key in stage.components(object) {
+                    self.add_facts(stage, Some(object), key, &mut seen);
+                }
+                let show =
+                    |at: [f32; 3]| at.map(|axis| Number::F32(axis).show(Some(PLACE_DECIMALS))).join(", ");
                 seen.place = steerable_place(stage, object).map(|at| (object, show(at)));
             }
             Source::Count(count) => {
@@ -198,7 +200,7 @@ impl Marks {
 /// A camera answers the input too, but only because it follows what is steered.
 fn steerable_place(stage: &dyn Stage, object: ObjectId) -> Option<[f32; 3]> {
     let is_camera = |&key: &TypeKey| !stage.catalog()[key].own && stage.catalog()[key].short == "Camera";
-    let place = stage.place(object).filter(|at| at.iter().all(|it| it.is_finite()))?;
+    let place = stage.place(object).filter(|at| at.iter().all(|axis| axis.is_finite()))?;
     (!stage.components(object).iter().any(is_camera)).then_some(place)
 }
 

@@ -82,10 +82,10 @@ impl Steering {
             (answer > 0.0).then(|| answer / mover.otherwise.value().max(answer * 1e-3))
         };
         let mut ranked = Vec::from_iter(
-            objects.filter_map(|(object, it)| Some((clarity(self.movers.get(&object)?)?, it))),
+            objects.filter_map(|(object, mover)| Some((clarity(self.movers.get(&object)?)?, mover))),
         );
         ranked.sort_by(|(one, _), (other, _)| other.total_cmp(one));
         let clear = ranked.iter().filter(|(clarity, _)| *clarity >= CLEAR_ANSWER).count();
-        ranked.into_iter().take(clear.max(1)).map(|(_, it)| it).collect()
+        ranked.into_iter().take(clear.max(1)).map(|(_, mover)| mover).collect()
     }
 }

@@ -196,7 +196,9 @@ fn a_mark_checks_what_has_changed() {
     };
 
     game.score = Score { points: 10, seconds: 1.5 };
-    game.ships.iter_mut().for_each(|(_, ship)| ship.lives = 2);
+    for (_, ship) in &mut game.ships {
+        ship.lives = 2;
+    }
     game.ships.extend(["Drone"; 2].map(|tag| (tag, Ship::default())));
     let expected = [
         r#"<Check resource="Score" property="points" equals="10"/>"#,

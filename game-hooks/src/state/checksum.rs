@@ -1,4 +1,4 @@
-//! The checksum of the gameplay state. Users store it, so it must never change: docs/golden-formats.md has
+//! The checksum of the gameplay state. Users store it, so it must never change: docs/stored-formats.md has
 //! the algorithm.
 
 use bevy_reflect::{PartialReflect, ReflectRef};
@@ -83,11 +83,9 @@ impl Encoder<'_> {
         let tag = self.stage.tag(object);
         self.text(tag.unwrap_or_default());
         if self.version == Version::Two && tag.is_none() {
-            self.stage
-                .place(object)
-                .into_iter()
-                .flatten()
-                .for_each(|number| self.number(Number::F32(number)));
+            for number in self.stage.place(object).into_iter().flatten() {
+                self.number(Number::F32(number));
+            }
         }
     }
 
@@ -103,7 +101,11 @@ impl Encoder<'_> {
             };
         }
         let stage = self.stage;
-        let mut floats = |floats: &[f32]| floats.iter().for_each(|&number| self.number(Number::F32(number)));
+        let mut floats = |floats: &[f32]| {
+            for &number in floats {
+                self.number(Number::F32(number));
+            }
+        };
         if matches!(shape, ReflectRef::Struct(_)) && stage.visit_floats(value, &mut floats) {
             return;
         }
@@ -111,20 +113,36 @@ impl Encoder<'_> {
             (Some(Reference::Object(object)), _) => self.object(object),
             (Some(Reference::Named(name)), _) => self.text(&name),
             (_, ReflectRef::Struct(record)) => {
-                (0..record.field_len())
-                    .filter_map(|at| record.field_at(at))
-                    .for_each(|part| self.value(part));
+                for part in (0..record.field_len()).filter_map(|at| record.field_at(at)) {
+                    self.value(part);
+                }
             }
-            (_, ReflectRef::TupleStruct(tuple)) => tuple.iter_fields().for_each(|part| self.value(part)),
-            (_, ReflectRef::Tuple(tuple)) => tuple.iter_fields().for_each(|part| self.value(part)),
-            (_, ReflectRef::Array(array)) => array.iter().for_each(|part| self.value(part)),
+            (_, ReflectRef::TupleStruct(tuple)) => {
+                for part in tuple.iter_fields() {
+                    self.value(part);
+                }
+            }
+            (_, ReflectRef::Tuple(tuple)) => {
+                for part in tuple.iter_fields() {
+                    self.value(part);
+                }
+            }
+            (_, ReflectRef::Array(array)) => {
+                for part in array.iter() {
+                    self.value(part);
+                }
+            }
             (_, ReflectRef::List(list)) => {
                 self.word(list.len() as u64);
-                list.iter().for_each(|part| self.value(part));
+                for part in list.iter() {
+                    self.value(part);
+                }
             }
             (_, ReflectRef::Enum(choice)) => {
                 self.text(choice.variant_name());
-                choice.iter_fields().for_each(|field| self.value(field.value()));
+                for field in choice.iter_fields() {
+                    self.value(field.value());
+                }
             }
             (_, ReflectRef::Set(set)) => self.unordered(set.iter().map(|item| (item, None))),
             (_, ReflectRef::Map(map)) => self.unordered(map.iter().map(|(key, item)| (key, Some(item)))),
@@ -140,9 +158,11 @@ impl Encoder<'_> {
         entries: impl Iterator<Item = (&'v dyn PartialReflect, Option<&'v dyn PartialReflect>)>,
     ) {
         let sum = entries.fold(0, |sum: u64, (key, item)| {
-            sum.wrapping_add(
-                self.apart(|encoder| std::iter::once(key).chain(item).for_each(|part| encoder.value(part))),
-            )
+            sum.wrapping_add(self.apart(|encoder| {
+                for part in std::iter::once(key).chain(item) {
+                    encoder.value(part);
+                }
+            }))
         });
         self.word(sum);
     }

@@ -1,5 +1,5 @@
 //! Samples of the gameplay state for a baseline. Users store them, so what is taken of a value must never
-//! change: see docs/baseline-format.md.
+//! change: see docs/stored-formats.md.
 
 mod census;
 mod choice;
@@ -182,7 +182,9 @@ impl Rows {
     }
 
     fn into_table(mut self, few: usize, fields: &Fields) -> Table {
-        self.columns.values_mut().for_each(|column| column.resize(self.count, Value::Absent));
+        for column in self.columns.values_mut() {
+            column.resize(self.count, Value::Absent);
+        }
         let count = self.count as u32;
         if self.count <= few {
             let columns = self.columns.into_iter().map(|(id, values)| (id, Cells::of(values)));

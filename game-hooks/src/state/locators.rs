@@ -83,13 +83,17 @@ impl<'a> Locators<'a> {
             Search::Tags => {
                 for object in stage.tagged(&TagPart::any()) {
                     let Some(tag) = stage.tag(object) else { continue };
-                    by_tag(stage, object, tag).for_each(|locator| add(locator, object));
+                    for locator in by_tag(stage, object, tag) {
+                        add(locator, object);
+                    }
                 }
             }
             Search::Texts => {
                 for object in stage.text_objects() {
                     let shown = by_text(stage, object).filter(|_| stage.hidden_by(object).is_none());
-                    shown.into_iter().for_each(|locator| add(locator, object));
+                    if let Some(locator) = shown {
+                        add(locator, object);
+                    }
                 }
             }
             Search::Component(name) => {

@@ -5,7 +5,7 @@ use bevy_reflect::{Access, ParsedPath, PartialReflect, ReflectMut, ReflectOwned,
 use super::parts;
 
 /// One step into a value, with nothing left to look up.
-pub(crate) enum Turn {
+pub(crate) enum Resolved {
     Access(Access<'static>),
     Key(Box<dyn PartialReflect>),
 }
@@ -13,7 +13,7 @@ pub(crate) enum Turn {
 /// The way to a place, and the key of a map's entry to add there, if that is what is set.
 #[derive(Default)]
 pub(crate) struct Route {
-    pub(crate) turns: Vec<Turn>,
+    pub(crate) turns: Vec<Resolved>,
     pub(crate) new_key: Option<Box<dyn PartialReflect>>,
 }
 
@@ -25,8 +25,8 @@ impl Route {
         new: Box<dyn PartialReflect>,
     ) -> Result<(), String> {
         let target = self.turns.into_iter().try_fold(whole, |value, turn| match turn {
-            Turn::Access(access) => ParsedPath::from([access]).reflect_element_mut(value).ok(),
-            Turn::Key(key) => value.reflect_mut().as_map().ok()?.get_mut(&*key),
+            Resolved::Access(access) => ParsedPath::from([access]).reflect_element_mut(value).ok(),
+            Resolved::Key(key) => value.reflect_mut().as_map().ok()?.get_mut(&*key),
         });
         let target = target.ok_or("it cannot be reached")?;
         match (self.new_key, target.reflect_mut()) {
@@ -40,7 +40,9 @@ impl Route {
             }
             (_, ReflectMut::Set(set)) => {
                 set.drain();
-                owned_parts(new).into_iter().for_each(|item| _ = set.insert_boxed(item));
+                for item in owned_parts(new) {
+                    set.insert_boxed(item);
+                }
             }
             _ => {
                 shorten_lists(target, &*new);
@@ -77,6 +79,8 @@ fn shorten_lists(old: &mut dyn PartialReflect, new: &dyn PartialReflect) {
             ReflectMut::Enum(choice) => choice.field_at_mut(at),
             _ => None,
         };
-        part.into_iter().for_each(|old| shorten_lists(old, new));
+        if let Some(old) = part {
+            shorten_lists(old, new);
+        }
     }
 }

@@ -109,7 +109,7 @@ pub(crate) fn describe(condition: &Condition) -> String {
 /// Whether all the floating-point numbers in a value are finite. `None` if it has none.
 pub(crate) fn is_finite(stage: &dyn Stage, value: &dyn PartialReflect) -> Option<bool> {
     let mut are_finite = true;
-    if stage.visit_floats(value, &mut |floats| are_finite &= floats.iter().all(|it| it.is_finite())) {
+    if stage.visit_floats(value, &mut |floats| are_finite &= floats.iter().all(|float| float.is_finite())) {
         return Some(are_finite);
     }
     let inside = match (Leaf::of(value), value.reflect_ref()) {

@@ -246,8 +246,8 @@ impl Parser<'_> {
                 let plain = self.piece(text, *only);
                 let is_text = matches!(plain.as_deref().map(Leaf::of), Ok(Some(Leaf::Text(_))));
                 let inside = split::enclosed(text)
-                    .filter(|it| text.starts_with('(') && (!is_text || it.starts_with('"')));
-                Ok(vec![inside.and_then(|it| self.piece(it, *only).ok()).map_or(plain, Ok)?])
+                    .filter(|inside| text.starts_with('(') && (!is_text || inside.starts_with('"')));
+                Ok(vec![inside.and_then(|inside| self.piece(inside, *only).ok()).map_or(plain, Ok)?])
             }
             _ => {
                 let pieces = split::items(text);

@@ -5,7 +5,7 @@ use bevy_reflect::{Access, ParsedPath, PartialReflect, ReflectRef, TypeInfo};
 use retake_format::suggest::nearest;
 use retake_protocol::Problem;
 
-use super::assign::{Route, Turn};
+use super::assign::{Resolved, Route};
 use super::parse::{Parser, Purpose, bad_value};
 use super::show::Writer;
 use super::{compare, inner, is_option, split};
@@ -17,11 +17,11 @@ const LISTED_KEYS: usize = 8;
 /// A parsed `property`.
 pub(crate) struct Property {
     written: String,
-    steps: Vec<Step>,
+    segments: Vec<Segment>,
 }
 
 #[derive(Clone)]
-enum Step {
+enum Segment {
     Access(Access<'static>),
     /// What is in brackets: a list's index or a map's key.
     Item(String),
@@ -31,33 +31,33 @@ enum Step {
 pub(crate) enum DeadEnd<'a> {
     /// Not there at the moment, as with a short list or another variant. It says what is there.
     ForNow(String),
-    /// The type of this value has nothing for the step with this index.
+    /// The type of this value has nothing for the segment with this index.
     Never(&'a dyn PartialReflect, usize),
 }
 
 impl Property {
     pub(crate) fn parse(written: Option<&str>) -> Result<Self, Problem> {
         let written = written.unwrap_or_default();
-        let (mut steps, mut rest) = (Vec::new(), written);
+        let (mut segments, mut rest) = (Vec::new(), written);
         while !rest.is_empty() {
             let (fields, item, after) = split::at_index(rest)
                 .map_or((rest, None, ""), |(before, item, after)| (before, Some(item), after));
             let parsed = ParsedPath::parse(fields)
                 .map_err(|error| bad_value(written, "property path", error.to_string()))?;
-            steps.extend(parsed.0.into_iter().map(|step| Step::Access(step.access)));
-            steps.extend(item.map(|item| Step::Item(item.to_owned())));
+            segments.extend(parsed.0.into_iter().map(|segment| Segment::Access(segment.access)));
+            segments.extend(item.map(|item| Segment::Item(item.to_owned())));
             rest = after;
         }
-        Ok(Self { written: written.to_owned(), steps })
+        Ok(Self { written: written.to_owned(), segments })
     }
 
     pub(crate) fn written(&self) -> &str {
         &self.written
     }
 
-    /// Whether the first step is a part of `value` itself, and not of something that it wraps.
+    /// Whether the first segment is a part of `value` itself, and not of something that it wraps.
     pub(crate) fn starts_at(&self, stage: &dyn Stage, value: &dyn PartialReflect) -> bool {
-        self.steps.first().is_none_or(|step| take(stage, value, step).is_some())
+        self.segments.first().is_none_or(|segment| take(stage, value, segment).is_some())
     }
 
     pub(crate) fn follow<'a>(
@@ -65,14 +65,15 @@ impl Property {
         stage: &dyn Stage,
         value: &'a dyn PartialReflect,
     ) -> Result<&'a dyn PartialReflect, DeadEnd<'a>> {
-        trace(stage, &self.steps, value, &mut |_| {})
+        trace(stage, &self.segments, value, &mut |_| {})
     }
 
     /// The type at the end of the path, as far as named fields lead there. It fails if no value can have the path.
     pub(crate) fn follow_type(&self, whole: &'static TypeInfo) -> Result<Option<&'static TypeInfo>, Problem> {
         let mut info = Some(whole);
-        for step in &self.steps {
-            let (Some(TypeInfo::Struct(fields)), Step::Access(Access::Field(name))) = (info, step) else {
+        for segment in &self.segments {
+            let (Some(TypeInfo::Struct(fields)), Segment::Access(Access::Field(name))) = (info, segment)
+            else {
                 return Ok(None);
             };
             let lacking = || Problem::NoProperty {
@@ -95,10 +96,10 @@ impl Property {
     ) -> Result<(Route, Box<dyn PartialReflect>), Problem> {
         let parser = Parser { stage, purpose: Purpose::Assign };
         let (mut turns, mut reached) = (Vec::new(), whole);
-        let end = trace(stage, &self.steps, whole, &mut |(turn, next)| {
+        let end = trace(stage, &self.segments, whole, &mut |(turn, next)| {
             turns.push(match turn {
-                Ok(access) => Some(Turn::Access(access)),
-                Err(key) => key.reflect_clone().ok().map(|key| Turn::Key(key.into_partial_reflect())),
+                Ok(access) => Some(Resolved::Access(access)),
+                Err(key) => key.reflect_clone().ok().map(|key| Resolved::Key(key.into_partial_reflect())),
             });
             reached = next;
         });
@@ -107,18 +108,18 @@ impl Property {
                 .ok_or_else(|| bad_value(text, "value", "a key on the way cannot be copied"))?,
             new_key: None,
         };
-        let new = match (end, self.steps.split_last(), reached.get_represented_type_info()) {
+        let new = match (end, self.segments.split_last(), reached.get_represented_type_info()) {
             (Ok(_), ..) => {
                 // A wrapper's set or map is replaced as a bare one is.
                 while let (ReflectRef::TupleStruct(_), Some(inside), None) =
                     (reached.reflect_ref(), inner(reached), stage.reference(reached))
                 {
-                    route.turns.push(Turn::Access(Access::TupleIndex(0)));
+                    route.turns.push(Resolved::Access(Access::TupleIndex(0)));
                     reached = inside;
                 }
                 parser.like(text, reached)?
             }
-            (_, Some((Step::Item(key), before)), Some(TypeInfo::Map(map)))
+            (_, Some((Segment::Item(key), before)), Some(TypeInfo::Map(map)))
                 if trace(stage, before, whole, &mut |_| {}).is_ok() =>
             {
                 route.new_key = Some(parser.piece(key.trim(), map.key_info())?);
@@ -127,33 +128,33 @@ impl Property {
             (Err(DeadEnd::ForNow(actual)), ..) => {
                 return Err(Problem::Mismatch { expected: "a value to set".to_owned(), actual });
             }
-            (Err(DeadEnd::Never(at, step)), ..) => {
-                return Err(self.lacking(at.reflect_short_type_path(), &[at], step));
+            (Err(DeadEnd::Never(at, segment)), ..) => {
+                return Err(self.lacking(at.reflect_short_type_path(), &[at], segment));
             }
         };
         Ok((route, new))
     }
 
-    /// The failure of a path whose step with this index none of these values has.
+    /// The failure of a path whose segment with this index none of these values has.
     pub(crate) fn lacking(&self, owner: &str, values: &[&dyn PartialReflect], index: usize) -> Problem {
         let mut valid: Vec<String> = values.iter().flat_map(|value| field_names(*value)).collect();
         valid.sort();
         valid.dedup();
-        let near = match self.steps.get(index) {
-            Some(Step::Access(Access::Field(name))) => nearest(name, valid.iter().map(String::as_str), 3),
+        let near = match self.segments.get(index) {
+            Some(Segment::Access(Access::Field(name))) => nearest(name, valid.iter().map(String::as_str), 3),
             _ => Vec::new(),
         };
         let mend = |name: String| {
-            let mut steps = self.steps.clone();
-            steps[index] = Step::Access(Access::Field(name.into()));
-            steps.iter().map(Step::text).collect::<String>().trim_start_matches('.').to_owned()
+            let mut segments = self.segments.clone();
+            segments[index] = Segment::Access(Access::Field(name.into()));
+            segments.iter().map(Segment::text).collect::<String>().trim_start_matches('.').to_owned()
         };
         let near = near.into_iter().map(mend).collect();
         Problem::NoProperty { owner: owner.to_owned(), property: self.written.clone(), near, valid }
     }
 }
 
-impl Step {
+impl Segment {
     fn text(&self) -> String {
         match self {
             Self::Access(access) => access.to_string(),
@@ -175,34 +176,34 @@ type Taken<'a> = (Result<Access<'static>, &'a dyn PartialReflect>, &'a dyn Parti
 
 fn trace<'a>(
     stage: &dyn Stage,
-    steps: &[Step],
+    segments: &[Segment],
     mut value: &'a dyn PartialReflect,
     note: &mut dyn FnMut(Taken<'a>),
 ) -> Result<&'a dyn PartialReflect, DeadEnd<'a>> {
-    for (index, step) in steps.iter().enumerate() {
+    for (index, segment) in segments.iter().enumerate() {
         value = loop {
-            if let Some(taken @ (_, next)) = take(stage, value, step) {
+            if let Some(taken @ (_, next)) = take(stage, value, segment) {
                 note(taken);
                 break next;
             }
-            value = inner(value).ok_or_else(|| dead_end(stage, value, step, index))?;
+            value = inner(value).ok_or_else(|| dead_end(stage, value, segment, index))?;
             note((Ok(Access::TupleIndex(0)), value));
         };
     }
     Ok(value)
 }
 
-fn take<'a>(stage: &dyn Stage, value: &'a dyn PartialReflect, step: &Step) -> Option<Taken<'a>> {
-    if let (ReflectRef::Map(map), Step::Item(text)) = (value.reflect_ref(), step) {
+fn take<'a>(stage: &dyn Stage, value: &'a dyn PartialReflect, segment: &Segment) -> Option<Taken<'a>> {
+    if let (ReflectRef::Map(map), Segment::Item(text)) = (value.reflect_ref(), segment) {
         let key = compare::key(stage, value, text)?;
         return Some((Err(key), map.get(key)?));
     }
-    let access = step.access()?;
+    let access = segment.access()?;
     part(value, &access).map(|next| (Ok(access), next))
 }
 
-fn part<'a>(value: &'a dyn PartialReflect, step: &Access<'_>) -> Option<&'a dyn PartialReflect> {
-    match (value.reflect_ref(), step) {
+fn part<'a>(value: &'a dyn PartialReflect, segment: &Access<'_>) -> Option<&'a dyn PartialReflect> {
+    match (value.reflect_ref(), segment) {
         (ReflectRef::Struct(value), Access::Field(name)) => value.field(name),
         (ReflectRef::Struct(value), Access::FieldIndex(index)) => value.field_at(*index),
         (ReflectRef::Enum(value), Access::Field(name)) => value.field(name),
@@ -220,8 +221,13 @@ fn part<'a>(value: &'a dyn PartialReflect, step: &Access<'_>) -> Option<&'a dyn 
     }
 }
 
-fn dead_end<'a>(stage: &dyn Stage, value: &'a dyn PartialReflect, step: &Step, index: usize) -> DeadEnd<'a> {
-    if let (ReflectRef::Map(map), Step::Item(_)) = (value.reflect_ref(), step) {
+fn dead_end<'a>(
+    stage: &dyn Stage,
+    value: &'a dyn PartialReflect,
+    segment: &Segment,
+    index: usize,
+) -> DeadEnd<'a> {
+    if let (ReflectRef::Map(map), Segment::Item(_)) = (value.reflect_ref(), segment) {
         let mut keys = Vec::from_iter(map.iter().map(|(key, _)| Writer::exact(stage).line(key)));
         keys.sort();
         let more = if keys.len() > LISTED_KEYS { ", …" } else { "" };
@@ -230,13 +236,13 @@ fn dead_end<'a>(stage: &dyn Stage, value: &'a dyn PartialReflect, step: &Step, i
             keys[..keys.len().min(LISTED_KEYS)].join(", ")
         ));
     }
-    let step = &step.access();
-    let in_variant = |variant: &VariantInfo| match (variant, step) {
+    let segment = &segment.access();
+    let in_variant = |variant: &VariantInfo| match (variant, segment) {
         (VariantInfo::Struct(fields), Some(Access::Field(name))) => fields.field(name).is_some(),
         (VariantInfo::Tuple(fields), Some(Access::TupleIndex(index))) => *index < fields.field_len(),
         _ => false,
     };
-    match (value.reflect_ref(), value.get_represented_type_info(), step) {
+    match (value.reflect_ref(), value.get_represented_type_info(), segment) {
         (ReflectRef::List(list), _, Some(Access::ListIndex(_))) => {
             DeadEnd::ForNow(format!("a list of {}", list.len()))
         }

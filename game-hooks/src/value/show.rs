@@ -36,7 +36,7 @@ impl<'s> Writer<'s> {
         self.snapshot.filter(|(version, _)| *version == Version::Two)?;
         let Reference::Object(object) = self.stage.reference(super::innermost(value))? else { return None };
         let place = self.stage.place(object).filter(|_| self.stage.tag(object).is_none())?;
-        Some(format!(" at {}", place.map(|it| self.number(Number::F32(it))).join(", ")))
+        Some(format!(" at {}", place.map(|axis| self.number(Number::F32(axis))).join(", ")))
     }
 
     /// The name of the object or asset that the value refers to.

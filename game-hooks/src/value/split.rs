@@ -30,20 +30,20 @@ pub(super) fn items(text: &str) -> Vec<&str> {
     if text.trim().is_empty() {
         return Vec::new();
     }
-    let commas = outermost(text).filter(|(_, it)| *it == ',').map(|(at, _)| at);
+    let commas = outermost(text).filter(|(_, mark)| *mark == ',').map(|(at, _)| at);
     let mut start = 0;
     commas.chain([text.len()]).map(|end| text[std::mem::replace(&mut start, end + 1)..end].trim()).collect()
 }
 
 /// The key and the value of `key: value`.
 pub(super) fn entry(text: &str) -> Option<(&str, &str)> {
-    let (colon, _) = outermost(text).find(|(_, it)| *it == ':')?;
+    let (colon, _) = outermost(text).find(|(_, mark)| *mark == ':')?;
     Some((text[..colon].trim(), text[colon + 1..].trim()))
 }
 
 /// What comes before a path's first `[`, what is inside that bracket, and the rest.
 pub(super) fn at_index(path: &str) -> Option<(&str, &str, &str)> {
-    let mut marks = outermost(path).skip_while(|(_, it)| *it != '[');
+    let mut marks = outermost(path).skip_while(|(_, mark)| *mark != '[');
     let ((open, _), (close, closer)) = marks.next().zip(marks.next())?;
     (closer == ']').then(|| (&path[..open], &path[open + 1..close], &path[close + 1..]))
 }
@@ -59,7 +59,7 @@ pub(super) fn unquoted(piece: &str) -> Option<String> {
         };
         let plain = [('n', '\n'), ('\\', '\\'), ('"', '"')]
             .into_iter()
-            .find_map(|(letter, it)| Some((it, after.strip_prefix(letter)?)));
+            .find_map(|(letter, meant)| Some((meant, after.strip_prefix(letter)?)));
         let (character, after) = plain.or_else(coded).unwrap_or(('\\', after));
         text.push_str(before);
         text.push(character);

@@ -90,8 +90,9 @@ pub(crate) fn is_in_cargo_output(exe: &Path) -> bool {
 
 /// The folder of the Cargo profile, such as `target/debug`, that has `exe` or its folder in it.
 pub(crate) fn cargo_output_of(exe: &Path) -> Option<&Path> {
-    let is_locked =
-        |folder: &&Path| [".cargo-lock", ".cargo-artifact-lock"].iter().any(|it| folder.join(it).exists());
+    let is_locked = |folder: &&Path| {
+        [".cargo-lock", ".cargo-artifact-lock"].iter().any(|lock| folder.join(lock).exists())
+    };
     exe.ancestors().skip(1).take(2).find(is_locked)
 }
 

@@ -1,14 +1,9 @@
 //! The `retake` command line.
 
-mod check;
-mod convert;
 mod doctor;
 mod explore;
-mod film;
+mod files;
 mod init;
-mod inspect;
-mod play;
-mod profile;
 mod record;
 mod repair;
 mod report;
@@ -16,8 +11,8 @@ mod review;
 mod run;
 mod search;
 mod shell;
+mod show;
 mod shrink;
-mod upgrade;
 
 use std::process::ExitCode;
 
@@ -77,21 +72,21 @@ impl Command {
     fn run(self) -> Result<Status, Error> {
         match self {
             Self::Run(args) => run::run(*args),
-            Self::Check(args) => check::run(args),
-            Self::Inspect(args) => inspect::run(*args),
+            Self::Check(args) => files::check(args),
+            Self::Inspect(args) => show::inspect(*args),
             Self::Report(args) => report::run(args),
             Self::Record(args) => record::run(*args),
-            Self::Play(args) => play::run(args),
-            Self::Film(args) => film::run(*args),
+            Self::Play(args) => show::play(args),
+            Self::Film(args) => show::film(*args),
             Self::Shell(args) => shell::run(*args),
             Self::Doctor(args) => doctor::run(args),
-            Self::Profile(args) => profile::run(*args),
+            Self::Profile(args) => show::profile(*args),
             Self::Shrink(args) => shrink::run(*args),
             Self::Repair(args) => repair::run(*args),
             Self::Explore(args) => explore::run(*args),
             Self::Review(args) => review::run(args),
-            Self::Upgrade(args) => upgrade::run(args),
-            Self::Convert(args) => convert::run(args),
+            Self::Upgrade(args) => files::upgrade(args),
+            Self::Convert(args) => files::convert(args),
             Self::Init(args) => init::run(args),
         }
     }

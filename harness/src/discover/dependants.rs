@@ -62,7 +62,8 @@ impl Readers {
     fn of(folders: &Folders) -> Self {
         let mut readers = Self::default();
         for test in Discovery::search(folders, &[]).map(|found| found.tests).unwrap_or_default() {
-            let Some(loaded) = test.outline().ok().filter(|it| it.replay.settings.ignore.is_none()) else {
+            let Some(loaded) = test.outline().ok().filter(|loaded| loaded.replay.settings.ignore.is_none())
+            else {
                 continue;
             };
             for file in &loaded.files {

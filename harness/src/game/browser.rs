@@ -1,34 +1,34 @@
 //! Playing a game's web build in a browser.
 //!
-//! A browser takes seconds to start and to compile a game, so one stays for many tests: a [`Seat`]. Its page puts each
-//! start of the game, a [`Visit`], in a frame of its own.
+//! A browser takes seconds to start and to compile a game, so one stays for many tests: a [`Tab`]. Its page puts each
+//! start of the game, a [`WebGame`], in a frame of its own.
 
 mod bindings;
+mod game;
 mod mailbox;
 mod module;
 mod program;
 mod routes;
-mod seat;
 mod server;
 mod site;
 mod storage;
+mod tab;
 #[cfg(test)]
 mod tests;
-mod visit;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fmt, io};
 
+pub(super) use self::game::{Plan, WebGame};
 pub(crate) use self::program::BrowserChoice;
 use self::program::Program;
-pub(crate) use self::seat::PageNotice;
-use self::seat::Seat;
-pub(super) use self::seat::{Load, Loading};
 use self::site::Site;
 pub(super) use self::storage::user_data;
-pub(super) use self::visit::{Plan, Visit};
+pub(crate) use self::tab::PageNotice;
+use self::tab::Tab;
+pub(super) use self::tab::{Load, Loading};
 use super::display::VirtualDisplay;
 use crate::base::text::show_path;
 
@@ -80,7 +80,7 @@ struct Shared {
     program: Option<Program>,
     /// The folder of the game's assets, relative to its asset root.
     assets: PathBuf,
-    free_seats: Mutex<Vec<Seat>>,
+    free_tabs: Mutex<Vec<Tab>>,
     sites: Mutex<HashMap<PathBuf, Arc<Site>>>,
     display: VirtualDisplay,
 }
@@ -98,7 +98,7 @@ impl Browser {
         Ok(Self(Arc::new(Shared {
             program,
             assets,
-            free_seats: Mutex::default(),
+            free_tabs: Mutex::default(),
             sites: Mutex::default(),
             display: VirtualDisplay::default(),
         })))
@@ -123,30 +123,30 @@ impl Browser {
         &self.0.assets
     }
 
-    /// A seat that no other test uses.
+    /// A tab that no other test uses.
     pub(super) fn lease(&self) -> io::Result<Lease> {
-        let free = std::iter::from_fn(|| lock(&self.0.free_seats).pop()).find(Seat::is_usable);
-        let seat = free.map_or_else(|| Seat::open(self.0.program.as_ref(), &self.0.display), Ok)?;
-        Ok(Lease { seat: Some(seat), browser: self.clone() })
+        let free = std::iter::from_fn(|| lock(&self.0.free_tabs).pop()).find(Tab::is_usable);
+        let tab = free.map_or_else(|| Tab::open(self.0.program.as_ref(), &self.0.display), Ok)?;
+        Ok(Lease { tab: Some(tab), browser: self.clone() })
     }
 }
 
-/// A test's hold on a seat. It lasts over a `<Restart>`, since the game's saves are in that browser.
+/// A test's hold on a tab. It lasts over a `<Restart>`, since the game's saves are in that browser.
 pub(super) struct Lease {
-    seat: Option<Seat>,
+    tab: Option<Tab>,
     browser: Browser,
 }
 
 impl Lease {
-    pub(super) fn seat(&self) -> &Seat {
-        self.seat.as_ref().expect("only `drop` takes it")
+    pub(super) fn tab(&self) -> &Tab {
+        self.tab.as_ref().expect("only `drop` takes it")
     }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        let usable = self.seat.take().filter(Seat::is_usable);
-        lock(&self.browser.0.free_seats).extend(usable);
+        let usable = self.tab.take().filter(Tab::is_usable);
+        lock(&self.browser.0.free_tabs).extend(usable);
     }
 }
 

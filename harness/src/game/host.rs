@@ -9,7 +9,7 @@ use std::time::Duration;
 use retake_format::suite::Suite;
 use retake_protocol::ENTROPY_VARIABLE;
 
-use super::browser::{self, Browser, Lease, Loading, Plan, Visit};
+use super::browser::{self, Browser, Lease, Loading, Plan, WebGame};
 use super::ending::Ending;
 use super::ipc::IpcTransport;
 use super::launch::Launch;
@@ -91,8 +91,8 @@ impl Host {
         let lease =
             self.lease.take().map_or_else(|| browser.lease(), Ok).map_err(|error| error.to_string())?;
         let plan = Plan::new(&site, launch.entropy.to_string(), storage, suite.screen);
-        let visit = Visit::new(plan, site, (game.asset_root(), browser.assets().to_owned()), output);
-        Ok(self.lease.insert(lease).seat().load(visit, launch.connect_timeout))
+        let game = WebGame::new(plan, site, (game.asset_root(), browser.assets().to_owned()), output);
+        Ok(self.lease.insert(lease).tab().load(game, launch.connect_timeout))
     }
 }
 

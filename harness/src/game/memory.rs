@@ -63,7 +63,9 @@ impl GameEnd {
     }
 
     pub(super) fn report(&self, report: &Report) {
-        protocol::pieces(report).unwrap().into_iter().for_each(|piece| self.send_piece(piece));
+        for piece in protocol::pieces(report).unwrap() {
+            self.send_piece(piece);
+        }
     }
 
     pub(super) fn send_piece(&self, piece: Vec<u8>) {

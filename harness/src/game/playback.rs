@@ -14,8 +14,8 @@ use retake_format::model::{Action, Event, Level, Replay};
 use retake_format::source::Place;
 use retake_protocol::known_folders::StrayFolder;
 use retake_protocol::{
-    Capture, Curve, ExploreNews, Failure, Job, LogLine, Problem, Report, Request, Samples, SearchNews, Site,
-    Summary, WorldState,
+    Capture, Curve, ExploreReport, Failure, Job, LogLine, Problem, Report, Request, Samples, SearchReport,
+    Site, Summary, WorldState,
 };
 
 use super::ending::Ending;
@@ -230,7 +230,9 @@ impl Playback {
     pub(crate) fn read_output(&self) -> Output {
         let mut output = Output::of_file(&self.output());
         if let Some(sandbox) = self.sandbox.as_deref().and_then(Path::to_str) {
-            output.tail.iter_mut().for_each(|line| *line = line.replace(sandbox, ""));
+            for line in &mut output.tail {
+                *line = line.replace(sandbox, "");
+            }
         }
         output
     }
@@ -280,7 +282,7 @@ impl Playback {
             Report::FrameChecksums(checksums) => self.checksums.extend(checksums),
             Report::State(state) => self.state = Some(state.clone()),
             Report::Followed(curve) => self.followed = Some(curve.clone()),
-            Report::Search(SearchNews::Resting { .. }) | Report::Explore(ExploreNews::Returned(_)) => {
+            Report::Search(SearchReport::Resting { .. }) | Report::Explore(ExploreReport::Returned(_)) => {
                 self.rest()
             }
             Report::Recorded(_)

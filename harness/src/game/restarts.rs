@@ -5,7 +5,7 @@ use std::sync::Arc;
 use retake_format::lean::EncodedReplay;
 use retake_format::model::Part;
 use retake_format::source::Place;
-use retake_protocol::{Bar, Capture, Job, Lane, Report, Request, Sequel, Site, Summary};
+use retake_protocol::{Bar, Capture, Continuation, Job, Lane, Report, Request, Site, Summary};
 
 use super::playback::Playback;
 
@@ -13,7 +13,7 @@ pub(super) struct Restarts {
     parts: std::vec::IntoIter<Part>,
     /// As it is for the whole replay.
     job: Job,
-    sequel: Sequel,
+    continuation: Continuation,
     /// The `<Restart>` that follows the part which is being played.
     restart: Option<Place>,
     has_part_ended: bool,
@@ -32,7 +32,7 @@ impl Restarts {
         Some(Self {
             parts: parts.into_iter(),
             job: request.job.clone(),
-            sequel: Sequel::default(),
+            continuation: Continuation::default(),
             restart: None,
             has_part_ended: false,
             summary: None,
@@ -44,10 +44,10 @@ impl Restarts {
     pub(super) fn begin_part(&mut self, request: &mut Request, playback: &mut Playback) {
         let Part { replay, restart } = self.parts.next().expect("a part follows each <Restart>");
         (self.restart, self.has_part_ended) = (restart, false);
-        (request.replay, request.sequel) =
-            (replay, Sequel { is_followed: restart.is_some(), ..self.sequel.clone() });
+        (request.replay, request.continuation) =
+            (replay, Continuation { is_followed: restart.is_some(), ..self.continuation.clone() });
         if let Job::Play { skip_to, speed } = self.job {
-            request.job = Job::Play { skip_to: skip_to.saturating_sub(self.sequel.first_frame), speed };
+            request.job = Job::Play { skip_to: skip_to.saturating_sub(self.continuation.first_frame), speed };
         }
         (self.summary, self.captures) = (playback.summary.take(), std::mem::take(&mut playback.captures));
         playback.forget_process();
@@ -56,7 +56,9 @@ impl Restarts {
     pub(super) fn see(&mut self, report: &Report) {
         match report {
             Report::PartEnded => self.has_part_ended = true,
-            Report::Remembered(name, number) => self.sequel.remembered.push((name.clone(), number.clone())),
+            Report::Remembered(name, number) => {
+                self.continuation.remembered.push((name.clone(), number.clone()))
+            }
             _ => {}
         }
     }
@@ -79,7 +81,7 @@ impl Restarts {
         // An Update that has ended the process has not come to its end, and so is no frame.
         let is_abrupt = summary.exit.as_ref().is_some_and(|exit| exit.seen.is_none());
         let last = summary.frames.saturating_sub(is_abrupt.into()).max(playback.frame.unwrap_or(0));
-        self.sequel.first_frame = last + 1;
+        self.continuation.first_frame = last + 1;
         // It counts as a check, so that a run which stops short of it can never pass.
         summary.checks += 1;
         summary.bars.push(Bar {
@@ -90,7 +92,7 @@ impl Restarts {
             end: last + 1,
         });
         if request.probe.frame_checksums {
-            playback.checksums.resize(self.sequel.first_frame as usize, 0);
+            playback.checksums.resize(self.continuation.first_frame as usize, 0);
         }
         true
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use retake_protocol::{Command, Report};
 
-use super::browser::{Load, Loading, PageNotice, Visit};
+use super::browser::{Load, Loading, PageNotice, WebGame};
 use super::ending::Ending;
 use super::error::LaunchError;
 use super::host::{Host, Start};
@@ -51,7 +51,7 @@ enum Stage {
     /// A browser is loading it. No test's time holds that.
     Loading(Loading),
     /// With its page, if it is in one.
-    Playing(Box<Supervisor>, Option<Arc<Visit>>),
+    Playing(Box<Supervisor>, Option<Arc<WebGame>>),
     Gone,
 }
 
@@ -173,14 +173,14 @@ impl RunningGame {
         &mut self,
         transport: Arc<dyn Transport>,
         process: Process,
-        visit: Option<Arc<Visit>>,
+        game: Option<Arc<WebGame>>,
     ) -> io::Result<()> {
         let Launch { request, encoded, timeout, connect_timeout, stall, .. } = &self.launch;
         let mut watchdog =
             Watchdog::new(std::time::Instant::now(), *timeout, *connect_timeout, is_attended(&request.job));
         (watchdog.stall, watchdog.spent) = (*stall, self.playback.time);
         let supervisor = Supervisor::new(transport, process, watchdog, request, encoded.clone())?;
-        self.stage = Stage::Playing(Box::new(supervisor), visit);
+        self.stage = Stage::Playing(Box::new(supervisor), game);
         Ok(())
     }
 
@@ -190,17 +190,17 @@ impl RunningGame {
         match &mut self.stage {
             Stage::Loading(loading) => match loading.poll(is_cancelled) {
                 Load::Pending(notice) => self.events.extend(notice.map(GameEvent::Page)),
-                Load::Begun(visit) => self.supervise(visit.clone(), visit.process(), Some(visit))?,
+                Load::Begun(game) => self.supervise(game.clone(), game.process(), Some(game))?,
                 Load::Failed(ending) => self.end_part(ending)?,
             },
-            Stage::Playing(supervisor, visit) => match supervisor.poll(&mut self.playback, is_cancelled)? {
+            Stage::Playing(supervisor, game) => match supervisor.poll(&mut self.playback, is_cancelled)? {
                 Polled::Report(report) => self.take(report),
                 Polled::Tick => {
                     self.take_output(false);
                     self.events.push_back(GameEvent::Tick(self.playback.frame));
                 }
                 Polled::Gone(ending) => {
-                    self.playback.crash_in_page = visit.as_ref().and_then(|visit| visit.crash());
+                    self.playback.crash_in_page = game.as_ref().and_then(|game| game.crash());
                     self.end_part(ending)?;
                 }
             },

@@ -135,9 +135,13 @@ impl Drop for Sandbox {
 /// An absolute path as a relative one. A drive becomes a folder.
 fn below_root(path: &Path) -> PathBuf {
     let name = |part: Component<'_>| match part {
-        Component::Prefix(drive) => {
-            Some(drive.as_os_str().to_string_lossy().replace(|it: char| !it.is_alphanumeric(), "").into())
-        }
+        Component::Prefix(drive) => Some(
+            drive
+                .as_os_str()
+                .to_string_lossy()
+                .replace(|character: char| !character.is_alphanumeric(), "")
+                .into(),
+        ),
         Component::Normal(name) => Some(name.to_owned()),
         Component::RootDir | Component::CurDir | Component::ParentDir => None,
     };

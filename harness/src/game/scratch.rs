@@ -35,7 +35,11 @@ impl Scratch {
     pub(super) fn new() -> io::Result<Self> {
         static CLEARED: Once = Once::new();
         let folder = platform::temporary_folder()?;
-        CLEARED.call_once(|| folder.path().parent().into_iter().for_each(clear_abandoned));
+        CLEARED.call_once(|| {
+            if let Some(parent) = folder.path().parent() {
+                clear_abandoned(parent);
+            }
+        });
         // It gets its name only once it is locked, or another harness could take the folder for abandoned.
         let unnamed = folder.path().join("lock");
         let in_use = File::create(&unnamed)?;
@@ -152,7 +156,9 @@ mod tests {
     fn only_a_scratch_folder_whose_harness_is_gone_is_cleared() {
         let base = tempfile::tempdir().unwrap();
         let folders = ["retake-dead", "retake-live", "retake-mine"].map(|name| base.path().join(name));
-        folders.iter().for_each(|folder| fs::create_dir(folder).unwrap());
+        for folder in folders.iter() {
+            fs::create_dir(folder).unwrap();
+        }
         let [dead, live] = [0, 1].map(|index| File::create(folders[index].join(IN_USE)).unwrap());
         drop(dead);
         live.lock().unwrap();

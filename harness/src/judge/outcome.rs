@@ -19,7 +19,7 @@ use retake_protocol::Summary;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::context::{Case, TestContext};
-pub(crate) use self::fault::{DiffLine, DiffSide, Excerpt, Fault, FaultKind, Pictures, Step};
+pub(crate) use self::fault::{DiffLine, DiffSide, Excerpt, Fault, FaultKind, NextCommand, Pictures};
 pub(crate) use self::trace::{Compared, Curve, Film, Trace};
 use crate::base::text::{file_name, sanitize, show_path};
 use crate::game::Output;

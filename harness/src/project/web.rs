@@ -45,7 +45,10 @@ impl WebSettings {
     /// Those of the package in `folder`, if there is one.
     pub(super) fn around(folder: &Path) -> Result<Self, ProjectError> {
         let workspace = Workspace::around(folder).ok();
-        workspace.as_ref().and_then(|it| it.package_in(folder)).map_or_else(|| Ok(Self::default()), Self::of)
+        workspace
+            .as_ref()
+            .and_then(|workspace| workspace.package_in(folder))
+            .map_or_else(|| Ok(Self::default()), Self::of)
     }
 
     /// For a game that is built already, or whose suites name their own.

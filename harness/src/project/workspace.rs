@@ -35,7 +35,7 @@ impl Workspace {
             .0
             .packages
             .iter()
-            .flat_map(|package| package.dependencies.iter().map(move |it| (package, it)));
+            .flat_map(|package| package.dependencies.iter().map(move |dependency| (package, dependency)));
         let (_, lost) = all.find(|(package, dependency)| {
             later
                 .package_in(package.folder())

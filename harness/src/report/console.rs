@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use crate::base::text::{count, sanitize};
 use crate::game::Output;
-use crate::judge::outcome::{DiffSide, Excerpt, Fault, FaultKind, Outcome, Step};
+use crate::judge::outcome::{DiffSide, Excerpt, Fault, FaultKind, NextCommand, Outcome};
 
 const MOST_FAULTS: usize = 20;
 const MOST_DIFF_LINES: usize = 60;
@@ -198,7 +198,7 @@ impl Text {
     }
 
     /// The first command for each purpose.
-    fn steps<'a>(&mut self, steps: impl IntoIterator<Item = &'a Step>) {
+    fn steps<'a>(&mut self, steps: impl IntoIterator<Item = &'a NextCommand>) {
         self.paragraph();
         let mut purposes = Vec::new();
         for step in steps {

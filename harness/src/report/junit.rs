@@ -135,7 +135,9 @@ impl Junit {
         lines.reverse();
         lines.splice(..0, warnings);
         // The game's output may not attach files of its own choosing.
-        lines.iter_mut().for_each(|line| *line = line.replace("[[ATTACHMENT|", "[[ATTACHMENT |"));
+        for line in lines.iter_mut() {
+            *line = line.replace("[[ATTACHMENT|", "[[ATTACHMENT |");
+        }
         let files = outcome
             .stored_at
             .iter()

@@ -91,7 +91,9 @@ impl Overview {
         if let Some(fault) = outcome.chief_fault().filter(|_| verdict.is_bad()) {
             self.bad.push(format!("{} {name}: {}", verdict.label(), fault.brief()));
         } else {
-            outcome.warnings.iter().for_each(|warning| self.warn(warning));
+            for warning in &outcome.warnings {
+                self.warn(warning);
+            }
         }
         let goldens = outcome.faults.iter().filter(|fault| fault.kind == FaultKind::Golden);
         if let Some(field) = goldens.filter_map(|fault| fault.fact_of(Fault::FIELD)).next() {

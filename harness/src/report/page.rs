@@ -9,7 +9,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Write};
 
-use quick_xml::escape::escape;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::json;
 
@@ -23,22 +24,26 @@ use crate::base::files::Replacement;
 use crate::base::text::{cut, sanitize};
 use crate::judge::outcome::{Fault, Outcome};
 
-const HEAD: &str = include_str!("page/head.html");
+const POLICY: &str = "default-src 'none'; img-src 'self' file: data:; \
+    script-src 'self' file: data: 'unsafe-inline'; style-src 'unsafe-inline'";
 const STYLE: &str = include_str!("page/style.css");
-const SCRIPT: &str = concat!(
-    include_str!("page/elements.js"),
-    include_str!("page/curves.js"),
-    include_str!("page/events.js"),
-    include_str!("page/timeline.js"),
-    include_str!("page/film.js"),
-    include_str!("page/screen.js"),
-    include_str!("page/state.js"),
-    include_str!("page/pictures.js"),
-    include_str!("page/fault.js"),
-    include_str!("page/test.js"),
-    include_str!("page/overview.js"),
-    include_str!("page/list.js"),
-);
+const MODULES: [(&str, &str); 15] = [
+    ("curves.js", include_str!("page/curves.js")),
+    ("data.js", include_str!("page/data.js")),
+    ("elements.js", include_str!("page/elements.js")),
+    ("events.js", include_str!("page/events.js")),
+    ("fault.js", include_str!("page/fault.js")),
+    ("film.js", include_str!("page/film.js")),
+    ("main.js", include_str!("page/main.js")),
+    ("overview.js", include_str!("page/overview.js")),
+    ("panes.js", include_str!("page/panes.js")),
+    ("pictures.js", include_str!("page/pictures.js")),
+    ("screen.js", include_str!("page/screen.js")),
+    ("state.js", include_str!("page/state.js")),
+    ("test.js", include_str!("page/test.js")),
+    ("text.js", include_str!("page/text.js")),
+    ("timeline.js", include_str!("page/timeline.js")),
+];
 
 /// The bytes of details that the page holds of tests that went wrong, and of the others.
 const ROOM: [usize; 2] = [3_000_000, 1_000_000];
@@ -59,7 +64,7 @@ pub(super) struct Page<'a> {
     /// The details that the next file gets, and how many such files there are.
     chunk: String,
     chunks: usize,
-    plain_failures: Vec<String>,
+    plain_failures: Vec<Markup>,
 }
 
 #[derive(Debug, Serialize)]
@@ -100,7 +105,17 @@ impl<'a> Attempt<'a> {
 impl<'a> Page<'a> {
     pub(super) fn begin(folder: &'a RunFolder) -> io::Result<Self> {
         let mut file = Replacement::of(&folder.root().join(PAGE))?;
-        write!(file, "{HEAD}<style>\n{STYLE}</style>\n</head>\n<body>\n")?;
+        let head = html! {
+            meta charset="utf-8";
+            meta name="generator" content="Retake";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            meta http-equiv="Content-Security-Policy" content=(POLICY);
+            link rel="icon" href="data:,";
+            title { "Retake report" }
+            style { (PreEscaped(STYLE)) }
+        };
+        // Tests are written as they come, so these two elements stay open.
+        write!(file, "{}<html lang=\"en\">{}<body>", DOCTYPE.0, head.0)?;
         Ok(Self {
             folder,
             file,
@@ -120,7 +135,7 @@ impl<'a> Page<'a> {
         let room = &mut self.room[usize::from(!is_bad)];
         let chunk = if let Some(left) = room.checked_sub(details.len()) {
             *room = left;
-            writeln!(self.file, r#"<script type="application/json" id="test-{number}">{details}</script>"#)?;
+            writeln!(self.file, "{}", data_block(&format!("test-{number}"), &details).0)?;
             None
         } else {
             self.chunk.push_str(&format!("retakeDetails.set({number},{details});\n"));
@@ -130,8 +145,8 @@ impl<'a> Page<'a> {
             self.write_chunk()?;
         }
         if is_bad && self.plain_failures.len() < MOST_PLAIN_FAILURES {
-            let (name, text) = (sanitize(&outcome.name), faults_text(outcome));
-            self.plain_failures.push(format!("<h2>{}</h2>\n<pre>{}</pre>\n", escape(name), escape(text)));
+            self.plain_failures
+                .push(html! { h2 { (sanitize(&outcome.name)) } pre { (faults_text(outcome)) } });
         }
         let known = || outcome.known_failure.as_ref().map(|known| format!("known failure: {}", known.reason));
         self.rows.push(Row {
@@ -166,16 +181,18 @@ impl<'a> Page<'a> {
             self.write_chunk()?;
         }
         let run = script_data(&json!({ "files": self.folder.link(""), "run": results::run(overview) }))?;
-        let (rows, totals, failures) =
-            (script_data(&self.rows)?, overview.totals_text(), self.plain_failures.concat());
-        write!(
-            self.file,
-            "<div id=\"plain\">\n<h1>{totals}</h1>\n\
-             <p>Scripts cannot run here. Download the report's folder to see the whole report.</p>\n{failures}</div>\n\
-             <script type=\"application/json\" id=\"run\">{run}</script>\n\
-             <script type=\"application/json\" id=\"rows\">{rows}</script>\n\
-             <script>\n\"use strict\";\n{SCRIPT}</script>\n</body>\n</html>\n"
-        )?;
+        let rest = html! {
+            div #plain {
+                h1 { (overview.totals_text()) }
+                p { "Scripts cannot run here. Download the report's folder to see the whole report." }
+                @for failure in &self.plain_failures { (failure) }
+            }
+            (data_block("run", &run))
+            (data_block("rows", &script_data(&self.rows)?))
+            script type="importmap" { (PreEscaped(import_map()?)) }
+            script type="module" { (PreEscaped(r##"import "#report/main.js";"##)) }
+        };
+        writeln!(self.file, "{}</body></html>", rest.0)?;
         self.file.commit()
     }
 }
@@ -192,6 +209,20 @@ fn words(test: &Test) -> String {
     let words =
         Vec::from_iter(all.flat_map(|text| text.split_whitespace()).filter(|word| seen.insert(*word)));
     cut(&words.join(" "), MOST_SEARCHED_CHARACTERS).into_owned()
+}
+
+/// A page that is opened as a file may import no other file, so each module's address holds its text.
+fn import_map() -> io::Result<String> {
+    const ENCODED: &AsciiSet = &CONTROLS.add(b'%').add(b'#');
+    let imports = serde_json::Map::from_iter(MODULES.map(|(name, text)| {
+        let address = format!("data:text/javascript;charset=utf-8,{}", utf8_percent_encode(text, ENCODED));
+        (format!("#report/{name}"), address.into())
+    }));
+    script_data(&json!({ "imports": imports }))
+}
+
+fn data_block(id: &str, json: &str) -> Markup {
+    html! { script type="application/json" id=(id) { (PreEscaped(json)) } }
 }
 
 /// JSON that cannot end the `<script>` around it, or open a comment in it.

@@ -1,6 +1,6 @@
 //! `results.json`, for other tools.
 //!
-//! Every name here is a promise, made in docs/reports.md. They are spelt out, and none is derived from
+//! Every name here is a promise, made in docs/stored-formats.md. They are spelt out, and none is derived from
 //! a type of the harness, so that no refactoring can change them.
 
 use std::io::{self, Write};

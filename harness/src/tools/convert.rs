@@ -65,7 +65,8 @@ fn converted(replay: Arc<EncodedReplay>, output: &Path) -> io::Result<Vec<u8>> {
     }
     let wanted = fingerprint(replay)?;
     let read_back = load_lean(&draft, || {}).map(|lean| lean.encoded).map_err(|invalid| {
-        let mistakes = Vec::from_iter(invalid.diagnostics.iter().take(1).map(|it| it.message.as_str()));
+        let mistakes =
+            Vec::from_iter(invalid.diagnostics.iter().take(1).map(|diagnostic| diagnostic.message.as_str()));
         io::Error::other(format!("it would not be a valid replay: {}", mistakes.concat()))
     })?;
     if fingerprint(read_back)? != wanted {

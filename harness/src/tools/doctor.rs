@@ -89,9 +89,12 @@ pub(crate) fn run(options: Options, emit: Emit<'_, DoctorEvent>) -> Result<Diagn
     let is_of_interest = |cause| cause != Cause::Window || mismatch.is_some();
     let mut findings = doctor.examine(options.runs, is_of_interest)?;
     // Every replay of one build has the same ids, so they are no fault until something is amiss.
-    let of_ids = findings.extract_if(.., |it| it.cause == Cause::EntityIds && mismatch.is_none()).next();
-    let of_ids = of_ids.map(|it| {
-        Fault::warning("the game depends on entity ids").facts("field", it.field()).help(it.cause.remedy())
+    let of_ids =
+        findings.extract_if(.., |finding| finding.cause == Cause::EntityIds && mismatch.is_none()).next();
+    let of_ids = of_ids.map(|finding| {
+        Fault::warning("the game depends on entity ids")
+            .facts("field", finding.field())
+            .help(finding.cause.remedy())
     });
 
     let is_well = findings.is_empty() && mismatch.is_none();
@@ -119,9 +122,12 @@ pub(super) fn explain_recording(
 
 /// The earliest cause that could have made the recording differ by this frame. A window is the vaguest.
 fn cause_by(findings: &[Finding], frame: Option<u64>) -> Option<&'static str> {
-    let in_time =
-        findings.iter().filter(|it| it.cause.can_spoil_a_recording() && Some(it.difference.frame) <= frame);
-    in_time.min_by_key(|it| (it.cause == Cause::Window, it.difference.frame)).map(|it| it.cause.name())
+    let in_time = findings
+        .iter()
+        .filter(|finding| finding.cause.can_spoil_a_recording() && Some(finding.difference.frame) <= frame);
+    in_time
+        .min_by_key(|finding| (finding.cause == Cause::Window, finding.difference.frame))
+        .map(|finding| finding.cause.name())
 }
 
 struct Doctor<'a> {
@@ -159,7 +165,7 @@ impl<'a> Doctor<'a> {
         )
         .into_iter()
         .chain(of_checksums)
-        .min_by_key(|it| it.frame)
+        .min_by_key(|difference| difference.frame)
     }
 
     fn examine(&self, runs: u32, is_of_interest: impl Fn(Cause) -> bool) -> Result<Vec<Finding>, Error> {

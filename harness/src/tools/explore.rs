@@ -153,7 +153,7 @@ pub(crate) fn run(options: Options, emit: Emit<'_, ExploreEvent>) -> Result<Conc
     let mut archive = Archive::default();
     let game_of = |suite: &str| session.replays.iter().position(|opened| suite_name(opened) == suite);
     let (starts, kept) = (session.tape_starts(&mut archive)?, session.folder.archive());
-    for path in Some(&kept).filter(|it| it.exists()).into_iter().chain(&archives) {
+    for path in Some(&kept).filter(|path| path.exists()).into_iter().chain(&archives) {
         archive.merge_file(path, &game_of).map_err(|error| Error::Other(Box::new(error)))?;
         emit(ExploreEvent::Merged(path.clone(), archive.len()));
     }
@@ -238,11 +238,14 @@ impl Session<'_> {
         let tape = |(index, opened): (usize, &OpenReplay)| {
             let mut replay = opened.loaded.replay.parts().swap_remove(0).replay;
             // Checksums of version 1 decide what a click waits for.
-            reduce::remove_where(&mut replay, |it| {
-                action::golden(&it.action).is_some() && !matches!(it.action, Action::Checksums(_))
+            reduce::remove_where(&mut replay, |event| {
+                action::golden(&event.action).is_some() && !matches!(event.action, Action::Checksums(_))
             });
-            let game =
-                self.replays.iter().position(|it| it.suite_file() == opened.suite_file()).unwrap_or(index);
+            let game = self
+                .replays
+                .iter()
+                .position(|other| other.suite_file() == opened.suite_file())
+                .unwrap_or(index);
             let mut launch = self.launch(game, &replay);
             launch.end_by(self.time().and_then(|time| self.began.checked_add(time + GRACE)));
             let (start, playback) = Start::tape(suite_name(opened), game, launch)?;

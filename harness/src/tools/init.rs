@@ -229,7 +229,9 @@ fn read(path: &Path) -> Result<Option<String>, InitError> {
 /// Writes all, and takes all back unless Cargo still reads the workspace and finds each dependency that it had.
 fn write(changes: &Changes, workspace: &Workspace) -> Result<(), Error> {
     let mut files = files::Changes::default();
-    changes.iter().for_each(|(path, content)| files.replace(path, content.clone().into_bytes()));
+    for (path, content) in changes.iter() {
+        files.replace(path, content.clone().into_bytes());
+    }
     files.commit_if(|| {
         let now = Workspace::around(&paths::here())
             .map_err(|error| InitError::Spoilt(format!("Cargo would refuse the result: {error}")))?;

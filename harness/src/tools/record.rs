@@ -20,7 +20,7 @@ use crate::base::text::show_path;
 use crate::game::{GameEvent, Playback};
 use crate::judge::baseline;
 use crate::judge::golden::{self, Objection};
-use crate::judge::outcome::{Fault, Step};
+use crate::judge::outcome::{Fault, NextCommand};
 use crate::tools::opened::{GameOptions, OpenReplay, Purpose};
 use crate::tools::replay_file::{ReplayFile, replay_path};
 use crate::tools::{Error, lead_in};
@@ -68,7 +68,7 @@ pub(crate) enum RecordEvent {
     Explained {
         faults: Vec<Fault>,
         cause: &'static str,
-        next: Step,
+        next: NextCommand,
     },
     Tidied,
     /// It is kept, but a test of it fails.

@@ -232,9 +232,9 @@ impl Repair<'_> {
 }
 
 fn needs_no_retiming(context: TestContext<'_>, mut faults: Vec<Fault>) -> Fate {
-    faults
-        .iter_mut()
-        .for_each(|fault| fault.steps.push(context.step("go through what differs", "review", &[])));
+    for fault in faults.iter_mut() {
+        fault.steps.push(context.step("go through what differs", "review", &[]));
+    }
     Fate::Left(
         "it needs no retiming, since only a golden differs; that is for `review` or `--bless`".to_owned(),
         faults,
@@ -303,7 +303,9 @@ fn recorded_baselines(opened: &OpenReplay) -> Option<Vec<(Baseline, History)>> {
         _ => None,
     });
     baselines
-        .map(|baseline| golden::read_baseline(&opened.case.path, &baseline.name).map(|it| (baseline, it)))
+        .map(|baseline| {
+            golden::read_baseline(&opened.case.path, &baseline.name).map(|history| (baseline, history))
+        })
         .collect()
 }
 
@@ -335,8 +337,10 @@ fn give_up(
 ) -> Result<Fate, Error> {
     let (best, replay) = (searcher.play_fresh(furthest)?, &opened.loaded.replay);
     let made = |attempt: &Attempt| changes::checks_passed(replay, attempt);
-    let (after, all) =
-        (effort.map(|it| format!(", after {it}")).unwrap_or_default(), changes::checks_to_pass(replay));
+    let (after, all) = (
+        effort.map(|effort| format!(", after {effort}")).unwrap_or_default(),
+        changes::checks_to_pass(replay),
+    );
     let reason = format!(
         "no timing was found that makes its checks hold{after}\nAs written it gets past {} of its {}",
         made(first),

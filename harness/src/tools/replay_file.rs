@@ -94,7 +94,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let [path, second, third] = ["a.xml", "a-2.xml", "a-3.xml"].map(|name| folder.path().join(name));
         let (mut file, replay) = (ReplayFile::claim(&path, false).unwrap(), Replay::new(Settings::default()));
-        [&path, &second].iter().for_each(|path| fs::write(path, "theirs").unwrap());
+        for path in &[&path, &second] {
+            fs::write(path, "theirs").unwrap();
+        }
         assert!(matches!(file.write(&replay), Err(Error::Exists(_))));
         file.neighbour().write(&replay).unwrap();
         let texts = [path, second, third].map(|path| fs::read_to_string(path).unwrap());

@@ -186,7 +186,8 @@ impl<'a> Searcher<'a> {
         &self,
         replays: [&Replay; N],
     ) -> Result<[Attempt; N], Error> {
-        let attempts = parallel::map(replays.into(), self.jobs(replays[0]), |it| self.play_fresh(it))?;
+        let attempts =
+            parallel::map(replays.into(), self.jobs(replays[0]), |replay| self.play_fresh(replay))?;
         Ok(attempts.try_into().unwrap_or_else(|_| unreachable!("each replay gives an attempt")))
     }
 
@@ -319,7 +320,7 @@ impl Search<'_> {
                 }
             } else if let Some((label, candidate)) = (self.idle > 0).then(|| candidates.next()).flatten() {
                 let fingerprint = candidate.fingerprint();
-                if !self.tried.contains(&fingerprint) && waiting.iter().all(|it| it.1 != fingerprint) {
+                if !self.tried.contains(&fingerprint) && waiting.iter().all(|other| other.1 != fingerprint) {
                     waiting.push_back((self.dispatch(candidate), fingerprint, label));
                 }
             } else if waiting.is_empty() && self.idle > 0 {

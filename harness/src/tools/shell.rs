@@ -15,7 +15,7 @@ use retake_format::source::LoadedReplay;
 use retake_protocol::{Capture, Command, Failure, Report};
 
 pub(crate) use self::answer::Answer;
-use self::game::{PausedGame, Standing};
+use self::game::{PausedGame, Stop};
 use self::script::{Addition, Script};
 use crate::base::files::{Changes, WriteError};
 use crate::base::paths;
@@ -69,15 +69,15 @@ impl Session {
     /// Gives the paused game a command, or else starts it on the lines so far with `more` below them.
     fn play_on(&mut self, more: &str, command: Option<Command>) -> Result<Played, Error> {
         let mut reports = Vec::new();
-        let standing = match self.game.take().zip(command) {
+        let stop = match self.game.take().zip(command) {
             Some((game, command)) => game.order(&command, &mut reports)?,
             None => {
                 PausedGame::start(&self.opened, &self.script.whole(more)?.replay, self.headed, &mut reports)?
             }
         };
         // Only a fault needs the whole text.
-        let has_fault = matches!(standing, Standing::Ended(..))
-            || reports.iter().any(|it| matches!(it, Report::Failure(_)));
+        let has_fault = matches!(stop, Stop::Ended(..))
+            || reports.iter().any(|report| matches!(report, Report::Failure(_)));
         let whole = has_fault.then(|| self.script.whole(more)).transpose()?;
         let context =
             TestContext { loaded: whole.as_ref().unwrap_or(&self.opened.loaded), ..self.opened.context() };
@@ -93,15 +93,15 @@ impl Session {
             }
         }
         answer.log.drain(..answer.log.len().saturating_sub(LOG_LINES));
-        let frame = match standing {
-            Standing::Paused(game, frame) => {
+        let frame = match stop {
+            Stop::Paused(game, frame) => {
                 self.game = Some(*game);
                 frame
             }
-            Standing::Ended(playback, _) if playback.was_cancelled() => {
+            Stop::Ended(playback, _) if playback.was_cancelled() => {
                 return Err(Error::INTERRUPTED);
             }
-            Standing::Ended(playback, earlier) => {
+            Stop::Ended(playback, earlier) => {
                 answer.faults =
                     Verdict::without_goldens(&playback).faults(context).into_iter().skip(earlier).collect();
                 if !answer.has_failed() {
@@ -111,7 +111,9 @@ impl Session {
             }
         };
         // They would name a file that does not exist.
-        answer.faults.iter_mut().for_each(|fault| fault.steps.clear());
+        for fault in &mut answer.faults {
+            fault.steps.clear();
+        }
         Ok(Played { answer, reports, frame })
     }
 
@@ -227,7 +229,7 @@ impl Session {
         }
         let mut file = ReplayFile::claim(file, force)?;
         if files.iter().skip(1).any(|included| {
-            included.path.canonicalize().is_ok_and(|it| Some(it) == file.path.canonicalize().ok())
+            included.path.canonicalize().is_ok_and(|path| Some(path) == file.path.canonicalize().ok())
         }) {
             return Ok(Answer::refusal(
                 "the lines include that file, so it cannot be replaced; choose another name",
@@ -244,7 +246,8 @@ impl Session {
         self.saved = self.script.lines.len();
         let mut answer = self.prove(&load_replay(&file.path).map_err(Error::Invalid)?)?;
         let verdict =
-            match (answer.has_failed(), replay.events().any(|it| action::golden(&it.action).is_some())) {
+            match (answer.has_failed(), replay.events().any(|event| action::golden(&event.action).is_some()))
+            {
                 (true, _) => "it fails as a test".to_owned(),
                 (false, true) => {
                     let bless = command(["retake", "run", &path_argument(&file.path), "--bless"]);
@@ -272,7 +275,9 @@ impl Session {
         let mut faults = Verdict::without_goldens(&playback).faults(context);
         let warnings = playback.summary.iter().flat_map(|summary| &summary.warnings);
         faults.extend(warnings.map(|(site, text)| context.locate(Fault::warning(text), site)));
-        faults.iter_mut().for_each(|fault| fault.steps.clear());
+        for fault in faults.iter_mut() {
+            fault.steps.clear();
+        }
         Ok(Answer { faults, ..Answer::default() })
     }
 }

@@ -8,7 +8,9 @@ pub(crate) fn strips(replay: &Replay) -> Vec<StripId> {
     fn visit(replay: &Replay, id: StripId, is_seen: &mut [bool], order: &mut Vec<StripId>) {
         if !std::mem::replace(&mut is_seen[id.0 as usize], true) {
             let inner = replay.strip(id).iter().filter_map(|event| event.children);
-            inner.for_each(|children| visit(replay, children, is_seen, order));
+            for children in inner {
+                visit(replay, children, is_seen, order);
+            }
             order.push(id);
         }
     }
@@ -55,8 +57,12 @@ pub(crate) fn stretch(event: &mut Event, warp: impl Fn(u64) -> u64) {
     let within = |offset: u64| warp(offset).min(length.saturating_sub(1));
     match &mut event.action {
         Action::Path { channel, samples } => {
-            samples.iter_mut().for_each(|sample| sample.offset = within(sample.offset));
-            samples.last_mut().into_iter().for_each(|last| last.offset = length - 1);
+            for sample in samples.iter_mut() {
+                sample.offset = within(sample.offset);
+            }
+            if let Some(last) = samples.last_mut() {
+                last.offset = length - 1;
+            }
             join_samples(*channel, samples, |one, other| one.offset == other.offset);
         }
         Action::Deltas { nanos } => {
@@ -68,11 +74,17 @@ pub(crate) fn stretch(event: &mut Event, warp: impl Fn(u64) -> u64) {
             *nanos = steps;
         }
         Action::Key(press) => {
-            press.repeats.iter_mut().for_each(|repeat| *repeat = warp(*repeat).min(length));
+            for repeat in &mut press.repeats {
+                *repeat = warp(*repeat).min(length);
+            }
             press.repeats.retain(|repeat| *repeat > 0);
             press.duration = length;
         }
-        other => other.duration_mut().into_iter().for_each(|duration| *duration = length),
+        other => {
+            if let Some(duration) = other.duration_mut() {
+                *duration = length;
+            }
+        }
     }
 }
 

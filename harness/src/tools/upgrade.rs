@@ -36,7 +36,7 @@ pub(crate) struct UpgradeEvent {
 pub(crate) fn run(options: Options, emit: Emit<'_, UpgradeEvent>) -> Result<(u64, u64), Error> {
     let (mut upgraded, mut left) = (0, 0);
     let replays = options.game.open_all(&options.paths, Purpose::Change, |replay| {
-        replay.events().any(|it| it.action.checksums().is_some())
+        replay.events().any(|event| event.action.checksums().is_some())
     })?;
     // A replay may be in several suites.
     let mut seen = BTreeSet::new();
@@ -102,7 +102,7 @@ fn upgrade(opened: &OpenReplay, bytes: Vec<u8>) -> Result<Vec<Fault>, Error> {
     if let Some(objection) = opened.prover(None).objection(&changes)? {
         let mut fault =
             Fault::new(FaultKind::Golden, format!("with a <Baseline>, {} would fail", objection.test));
-        if opened.loaded.replay.presses_at_once() && replay.events().any(|it| it.action.within() > 0) {
+        if opened.loaded.replay.presses_at_once() && replay.events().any(|event| event.action.within() > 0) {
             fault = fault
                 .fact("note", "beside checksums of version 1, a click does not wait for its object to rest");
         }
@@ -117,8 +117,9 @@ fn upgrade(opened: &OpenReplay, bytes: Vec<u8>) -> Result<Vec<Fault>, Error> {
 /// The strip and the index of its one `Checksums`.
 fn own_checksums(loaded: &LoadedReplay) -> Option<(usize, usize)> {
     let strips = loaded.replay.strips.iter().enumerate();
-    let events = strips
-        .flat_map(|(strip, events)| events.iter().enumerate().map(move |(index, it)| (strip, index, it)));
+    let events = strips.flat_map(|(strip, events)| {
+        events.iter().enumerate().map(move |(index, event)| (strip, index, event))
+    });
     let is_history =
         |event: &Event| event.action.checksums().is_some() || matches!(event.action, Action::Baseline(_));
     match Vec::from_iter(events.filter(|(.., event)| is_history(event)))[..] {

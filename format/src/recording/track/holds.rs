@@ -1,6 +1,6 @@
 //! Keys, buttons and fingers: a press and its release become one event.
 
-use super::{STILL_HELD, Track, Turn};
+use super::{Phase, STILL_HELD, Track};
 use crate::input::{Input, MouseButton, TouchPhase};
 use crate::keys::KeyCode;
 use crate::model::{Action, Channel, KeyPress, Locator, Sample};
@@ -28,7 +28,7 @@ impl Track {
         if let Some(duration) = self.events[event].action.held_for() {
             *duration = age;
         }
-        self.played.push((if age == 0 { Turn::Playing } else { Turn::Ending }, event, input));
+        self.played.push((if age == 0 { Phase::Playing } else { Phase::Ending }, event, input));
     }
 
     /// `chosen` gets each control that is down, with its event.
@@ -66,7 +66,7 @@ impl Track {
             press.repeats.push(age);
             self.weight += 4;
             self.played.push((
-                Turn::Playing,
+                Phase::Playing,
                 event,
                 Input::Key { key, pressed: true, repeat, logical, text },
             ));
@@ -189,7 +189,7 @@ impl Track {
         if is_swipe {
             position = finger.position;
             self.played.push((
-                Turn::Playing,
+                Phase::Playing,
                 finger.event,
                 Input::Touch { id, phase: TouchPhase::Moved, position },
             ));

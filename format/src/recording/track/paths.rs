@@ -1,7 +1,7 @@
 //! Motion: each channel's values become a path, with one sample on a frame.
 
 use super::holds::Control;
-use super::{Track, Turn};
+use super::{Phase, Track};
 
 use crate::model::{Action, Channel, Sample};
 
@@ -70,7 +70,7 @@ impl Track {
                 samples.pop_if(|last| last.offset == offset);
                 samples.push(Sample { offset, value });
                 self.played.retain(|(_, of, _)| *of != event);
-                self.played.push((Turn::Playing, event, input));
+                self.played.push((Phase::Playing, event, input));
             }
             None => {
                 let event =

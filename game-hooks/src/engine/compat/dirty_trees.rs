@@ -26,15 +26,17 @@ fn mark(
     }
     let mut mark_one = |entity| {
         let (mark, child_of) = family.get_mut(entity).ok()?;
-        mark.into_iter().for_each(|mut mark| mark.set_changed());
+        if let Some(mut mark) = mark {
+            mark.set_changed();
+        }
         Some(child_of?.parent())
     };
     ancestors.clear();
-    moved.iter().chain(orphans.read()).for_each(|mut entity| {
+    for mut entity in moved.iter().chain(orphans.read()) {
         while let Some(parent) = mark_one(entity).filter(|&parent| ancestors.insert(parent)) {
             entity = parent;
         }
-    });
+    }
 }
 
 #[cfg(test)]
@@ -51,7 +53,10 @@ mod tests {
             mark_on_one_thread(app.world_mut());
         }
         let systems = &app.get_schedule(PostUpdate).unwrap().graph().systems;
-        assert_eq!(systems.iter().any(|(_, it, _)| it.name().ends_with("::dirty_trees::mark")), is_replaced);
+        assert_eq!(
+            systems.iter().any(|(_, system, _)| system.name().ends_with("::dirty_trees::mark")),
+            is_replaced
+        );
         let world = app.world_mut();
         // Every fifth has no transform, and so leaves a gap in its tree.
         let entities: Vec<Entity> = (0..30)

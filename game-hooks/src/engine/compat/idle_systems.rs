@@ -32,8 +32,9 @@ pub(crate) fn skip(world: &mut World) {
     }
     #[cfg(all(feature = "ui", feature = "bevy-0-19"))]
     {
-        let is_sliced =
-            |changed: Query<&Sprite, Changed<Sprite>>| changed.iter().any(|it| it.image_mode.uses_slices());
+        let is_sliced = |changed: Query<&Sprite, Changed<Sprite>>| {
+            changed.iter().any(|sprite| sprite.image_mode.uses_slices())
+        };
         names::SLICES_ON_CHANGE.run_only_if(world, is_sliced);
         names::SLICES_ON_LOAD.run_only_if(world, |news: Res<Messages<AssetEvent<Image>>>| !news.is_empty());
     }
@@ -54,7 +55,7 @@ fn cameras_have_news(
                 || projection.is_changed()
                 || !matches!(target, RenderTarget::Window(_) | RenderTarget::Image(_))
                 // The engine notices these two even behind `bypass_change_detection`.
-                || camera.computed.old_viewport_size != camera.viewport.as_ref().map(|it| it.physical_size)
+                || camera.computed.old_viewport_size != camera.viewport.as_ref().map(|viewport| viewport.physical_size)
                 || camera.computed.old_sub_camera_view != camera.sub_camera_view
         })
 }
@@ -95,7 +96,9 @@ mod tests {
         Patch::new(Purpose::Speed, "*::tests::count")
             .run_only_if(app.world_mut(), once_any_has(Pattern("*::Bell")));
         let runs_after = |app: &mut App, updates| {
-            (0..updates).for_each(|_| app.update());
+            for _ in 0..updates {
+                app.update();
+            }
             app.world().resource::<Runs>().0
         };
         assert_eq!(runs_after(&mut app, 2), 1);

@@ -11,7 +11,8 @@ use super::pattern::Pattern;
 /// Whether `RETAKE_SPEED_PATCHES` leaves the speed patches on.
 pub(crate) fn speed_patches_are_on() -> bool {
     static ARE_ON: LazyLock<bool> = LazyLock::new(|| {
-        !cfg!(feature = "inert") && std::env::var_os("RETAKE_SPEED_PATCHES").is_none_or(|it| it != "off")
+        !cfg!(feature = "inert")
+            && std::env::var_os("RETAKE_SPEED_PATCHES").is_none_or(|value| value != "off")
     });
     *ARE_ON
 }
@@ -48,7 +49,9 @@ impl Patch {
             let systems = &mut schedule.graph_mut().systems;
             let named = systems.iter().filter(|(_, system, _)| self.matches(&system.name()));
             let keys: Vec<SystemKey> = named.map(|(key, ..)| key).collect();
-            keys.into_iter().for_each(|key| change(systems, key));
+            for key in keys {
+                change(systems, key);
+            }
         }
     }
 

@@ -62,14 +62,18 @@ pub(crate) struct Queues(pub(crate) Vec<Kind>);
 
 impl Plugin for Queues {
     fn build(&self, app: &mut App) {
-        self.0.iter().for_each(|kind| (kind.register)(app));
+        for kind in &self.0 {
+            (kind.register)(app);
+        }
     }
 }
 
 /// What has come since the last call.
 pub(crate) fn take(kinds: &[Kind], world: &mut World) -> Outbox {
     let mut messages = Outbox::new();
-    kinds.iter().for_each(|kind| (kind.drain)(world, &mut messages));
+    for kind in kinds.iter() {
+        (kind.drain)(world, &mut messages);
+    }
     messages
 }
 

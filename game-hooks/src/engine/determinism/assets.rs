@@ -90,8 +90,8 @@ impl Sources {
                 )
             }
         };
-        AssetSourceBuilder::new(reader(|it| &it.folder))
-            .with_processed_reader(reader(|it| &it.processed_folder))
+        AssetSourceBuilder::new(reader(|folders| &folders.folder))
+            .with_processed_reader(reader(|folders| &folders.processed_folder))
             .with_processed_writer(|_| None)
     }
 

@@ -37,7 +37,9 @@ impl Numbering {
     /// The same, and then the shift that `doctor` asks for.
     pub(crate) fn apply_with_shift(self, world: &mut World) {
         self.apply(world);
-        (0..self.shift).for_each(|_| _ = world.entity_allocator().alloc());
+        for _ in 0..self.shift {
+            world.entity_allocator().alloc();
+        }
     }
 }
 
@@ -67,7 +69,9 @@ mod tests {
     fn ids_after(spawned: usize, despawned: usize) -> Vec<Entity> {
         let mut world = World::new();
         let earlier = Vec::from_iter((0..spawned).map(|_| world.spawn_empty().id()));
-        earlier[..despawned].iter().for_each(|&entity| assert!(world.despawn(entity)));
+        for &entity in &earlier[..despawned] {
+            assert!(world.despawn(entity));
+        }
         align(&mut world);
         let churn = |round: usize| {
             let entity = world.spawn_empty().id();

@@ -14,7 +14,9 @@ impl SubApps {
         let mut labelled = Vec::from_iter(app.sub_apps_mut().sub_apps.drain());
         // Bevy keeps them by the address of their labels.
         labelled.sort_by_cached_key(|(label, _)| format!("{label:?}"));
-        labelled.iter_mut().for_each(|(_, sub_app)| sub_app.cleanup());
+        for (_, sub_app) in labelled.iter_mut() {
+            sub_app.cleanup();
+        }
         Self(labelled.into_iter().map(|(_, sub_app)| SyncCell::new(sub_app)).collect())
     }
 

@@ -171,8 +171,9 @@ impl ScheduleBuildPass for Chain {
         let on_main_thread = graph
             .systems
             .iter()
-            .filter(|&(key, it, _)| !it.is_send() && !version::is_exclusive(&graph.systems[key]));
-        let names = on_main_thread.map(|(_, it, _)| it.name().to_string()).filter(|name| !is_engine(name));
+            .filter(|&(key, system, _)| !system.is_send() && !version::is_exclusive(&graph.systems[key]));
+        let names =
+            on_main_thread.map(|(_, system, _)| system.name().to_string()).filter(|name| !is_engine(name));
         self.order.main_thread_systems.lock().unwrap_or_else(PoisonError::into_inner).extend(names);
         if let Some(contentions) = &self.order.contentions {
             let conflicts = unordered(graph, &mut dependencies)?;

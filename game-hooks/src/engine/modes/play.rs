@@ -96,7 +96,9 @@ impl Playback {
 
 impl Controller for Playback {
     fn take_turn(&mut self, turn: &mut Turn<'_>) -> Option<AppExit> {
-        std::mem::take(&mut turn.real.inputs).iter().for_each(|input| self.obey(input));
+        for input in &std::mem::take(&mut turn.real.inputs) {
+            self.obey(input);
+        }
         if turn.real.wants_to_close {
             self.finish(turn);
             return Some(AppExit::Success);

@@ -103,14 +103,20 @@ impl Tape {
     fn end(&mut self, end: &End) {
         let Some(recorder) = self.recorder.take() else { return };
         self.ended = packed(&recorder, end);
-        self.ended.iter().filter(|_| !self.has_panicked).for_each(|run| self.write(run));
+        for run in self.ended.iter().filter(|_| !self.has_panicked) {
+            self.write(run);
+        }
     }
 
     /// The game may catch the panic and go on, so this leaves the tape as it is.
     fn panic(&mut self) {
         let Some(mut recorder) = self.recorder.clone() else { return };
-        self.begun.iter().for_each(|(frame, _)| drop(recorder.record(frame.clone())));
-        packed(&recorder, &End::Panic).iter().for_each(|run| self.write(run));
+        if let Some((frame, _)) = &self.begun {
+            drop(recorder.record(frame.clone()));
+        }
+        if let Some(run) = &packed(&recorder, &End::Panic) {
+            self.write(run);
+        }
         self.has_panicked = true;
     }
 }
@@ -278,9 +284,13 @@ fn listen(
         frame.inputs.extend(changes.read().filter_map(|event| pads.translate(event)));
     }
     tape.warps.sent(&frame.inputs);
-    tape.warped_to.take().into_iter().for_each(|at| recorder.note_warp(at, &mut frame.inputs));
+    if let Some(at) = tape.warped_to.take() {
+        recorder.note_warp(at, &mut frame.inputs);
+    }
     recorder.record(frame);
-    time.iter().for_each(|time| recorder.record_step(time.delta()));
+    for time in time.iter() {
+        recorder.record_step(time.delta());
+    }
     if recorder.weight() > tape.runs.most_bytes {
         tape.end(&End::Cut);
     }

@@ -85,7 +85,7 @@ impl Devices {
     fn route(&mut self, world: &mut World, input: &Input) -> Entity {
         let primary = self.window(world).unwrap_or(Entity::PLACEHOLDER);
         let open = |world: &World, window: Option<Entity>| {
-            window.filter(|&it| world.get::<Window>(it).is_some()).unwrap_or(primary)
+            window.filter(|&entity| world.get::<Window>(entity).is_some()).unwrap_or(primary)
         };
         let window = match *input {
             Input::Pointer(_) => {
@@ -93,7 +93,7 @@ impl Devices {
                 if left != open(world, self.hovered)
                     && world.get::<Window>(left).and_then(Window::cursor_position).is_some()
                 {
-                    let _ = Windows::with(world, |it, world| it.point(world, left, None));
+                    let _ = Windows::with(world, |windows, world| windows.point(world, left, None));
                 }
                 self.hovered
             }
@@ -201,11 +201,15 @@ impl Devices {
                 let (pad, axis) = (self.pad(world, number), GamepadAxis::Other(version::pad_control(code)?));
                 from_pad(world, RawGamepadAxisChangedEvent::new(pad, axis, value));
             }
-            Input::Pointer(at) => Windows::with(world, |it, world| it.point(world, window, Some(at.into())))?,
-            Input::PointerLeave => Windows::with(world, |it, world| it.point(world, window, None))?,
-            Input::Focus(focused) => Windows::with(world, |it, world| it.focus(world, window, focused))?,
+            Input::Pointer(at) => {
+                Windows::with(world, |windows, world| windows.point(world, window, Some(at.into())))?
+            }
+            Input::PointerLeave => Windows::with(world, |windows, world| windows.point(world, window, None))?,
+            Input::Focus(focused) => {
+                Windows::with(world, |windows, world| windows.focus(world, window, focused))?
+            }
             Input::Resize(size, scale) => {
-                Windows::with(world, |it, world| it.resize(world, window, size.into(), scale))?
+                Windows::with(world, |windows, world| windows.resize(world, window, size.into(), scale))?
             }
             Input::CloseWindow if window == Entity::PLACEHOLDER => {
                 return Err(Problem::Unplayable {

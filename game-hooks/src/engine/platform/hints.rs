@@ -16,8 +16,10 @@ const REAL_ONLY: [&str; 2] = ["EventLoopProxyWrapper", "DisplayHandleWrapper"];
 pub(crate) fn explain_panics(main_thread_systems: Arc<Mutex<BTreeSet<String>>>) {
     let previous = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        let suspects = main_thread_systems.try_lock().map(|it| it.clone()).unwrap_or_default();
-        for_panic(panic.payload_as_str().unwrap_or_default(), &suspects).into_iter().for_each(hint);
+        let suspects = main_thread_systems.try_lock().map(|names| names.clone()).unwrap_or_default();
+        if let Some(text) = for_panic(panic.payload_as_str().unwrap_or_default(), &suspects) {
+            hint(text);
+        }
         previous(panic);
     }));
 }

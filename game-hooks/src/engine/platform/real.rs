@@ -55,7 +55,9 @@ impl RealDevices {
             take(world, names::WINIT_FOCUS);
             winit_systems = take(world, names::WINIT_WINDOWS);
             winit_systems.extend(take(world, names::WINIT_CURSORS).into_iter().filter(|_| is_played));
-            winit_systems.iter_mut().for_each(|system| _ = system.initialize(world));
+            for system in winit_systems.iter_mut() {
+                system.initialize(world);
+            }
         }
         let mut devices = Self {
             inputs: Vec::new(),
@@ -79,7 +81,7 @@ impl RealDevices {
         if let Some(double) = self.windows.iter_mut().find(|double| Some(double.entity) == primary) {
             let events = world.get_resource::<Messages<WindowEvent>>();
             for event in events.into_iter().flat_map(Messages::iter_current_update_messages) {
-                match translate::from_window(event, double.entity).filter(|it| double.is_news(it)) {
+                match translate::from_window(event, double.entity).filter(|input| double.is_news(input)) {
                     // A second press in a row gets past a game that never closes.
                     Some(Input::CloseWindow) if !std::mem::take(&mut self.passes_close_on) => {
                         self.wants_to_close = true
@@ -93,11 +95,15 @@ impl RealDevices {
                 }
             }
         }
-        self.windows.iter_mut().for_each(|double| double.show_game(world));
+        for double in &mut self.windows {
+            double.show_game(world);
+        }
         self.queues.show_game(world);
         (self.settings)(world);
         hide_monitors(world);
-        self.pads.iter_mut().for_each(|pads| pads.read(&mut self.inputs));
+        if let Some(pads) = &mut self.pads {
+            pads.read(&mut self.inputs);
+        }
     }
 
     /// Gives winit its side of the doubles, with what the game has changed.
@@ -116,7 +122,9 @@ impl RealDevices {
         }
         self.queues.show_winit(world);
         (self.settings)(world);
-        self.winit_systems.iter_mut().for_each(|system| _ = system.run((), world));
+        for system in &mut self.winit_systems {
+            let _ = system.run((), world);
+        }
     }
 }
 
@@ -124,7 +132,7 @@ impl RealDevices {
 fn hide_monitors(world: &mut World) {
     let pinned = world.resource::<Windows>().monitor();
     let mut monitors = world.query_filtered::<Entity, With<Monitor>>();
-    for real in Vec::from_iter(monitors.iter(world).filter(|&it| Some(it) != pinned)) {
+    for real in Vec::from_iter(monitors.iter(world).filter(|&monitor| Some(monitor) != pinned)) {
         world.entity_mut(real).remove_with_requires::<(Monitor, PrimaryMonitor)>();
     }
 }

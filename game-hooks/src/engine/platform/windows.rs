@@ -111,10 +111,9 @@ impl Windows {
             known.open(world, monitor, screen);
         }
         for (entity, answer) in self.answers.drain(..) {
-            self.known
-                .iter_mut()
-                .filter(|known| known.entity == entity)
-                .for_each(|known| known.send(world, answer));
+            for known in self.known.iter_mut().filter(|known| known.entity == entity) {
+                known.send(world, answer);
+            }
         }
     }
 
@@ -129,7 +128,7 @@ impl Windows {
         for known in &mut self.known {
             let answers = known.react(world, screen);
             if let Some(&Answer::Pointer(position)) =
-                answers.iter().find(|it| matches!(it, Answer::Pointer(_)))
+                answers.iter().find(|answer| matches!(answer, Answer::Pointer(_)))
             {
                 self.warp = Some((known.entity, position));
             }

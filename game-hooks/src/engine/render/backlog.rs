@@ -29,7 +29,7 @@ impl Backlog {
         let components = version::components(world);
         Self {
             asset_events: components
-                .filter(|(_, it)| names::ASSET_EVENTS.matches(&it.name()))
+                .filter(|(_, info)| names::ASSET_EVENTS.matches(&info.name()))
                 .map(|(id, _)| id)
                 .collect(),
             retained: EntityHashSet::new(),
@@ -45,19 +45,21 @@ impl Backlog {
         let was_written =
             |&id| world.get_resource_change_ticks_by_id(id).is_some_and(|ticks| ticks.is_changed(since, now));
         let mut removals =
-            world.removed_components().iter().flat_map(|(_, it)| it.iter_current_update_messages());
+            world.removed_components().iter().flat_map(|(_, removed)| removed.iter_current_update_messages());
         self.missed += 1;
         self.missed > MOST_MISSED
             || self.asset_events.iter().any(was_written)
             || !self.retained.is_empty()
-                && removals.any(|it| self.retained.contains(&Entity::from(it.clone())))
+                && removals.any(|removal| self.retained.contains(&Entity::from(removal.clone())))
     }
 
     /// Notes that the renderer has seen the world as it is.
     pub(super) fn clear(&mut self, world: &World) {
         let kinds = version::retained_by_renderer(world);
-        let archetypes = world.archetypes().iter().filter(|it| kinds.iter().any(|&kind| it.contains(kind)));
-        self.retained = archetypes.flat_map(|it| it.entities()).map(|entry| entry.id()).collect();
+        let archetypes =
+            world.archetypes().iter().filter(|archetype| kinds.iter().any(|&kind| archetype.contains(kind)));
+        self.retained =
+            archetypes.flat_map(|archetype| archetype.entities()).map(|entry| entry.id()).collect();
         self.missed = 0;
     }
 }

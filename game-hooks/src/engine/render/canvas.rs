@@ -46,7 +46,7 @@ pub(super) fn clear_colour(world: &World) -> [u8; 4] {
 impl Canvas {
     pub(super) fn fits(&self, world: &World) -> bool {
         primary_window(world)
-            .is_some_and(|(entity, it)| (entity, it.physical_size()) == (self.window, self.size))
+            .is_some_and(|(entity, window)| (entity, window.physical_size()) == (self.window, self.size))
     }
 
     /// One of the window's size, in the clear colour.
@@ -102,7 +102,9 @@ impl Canvas {
             unplayable("the graphics adapter gave no picture back", "the game's output may say why")
         })?;
         let mut rgba = Vec::with_capacity(row * self.size.y as usize);
-        padded.chunks_exact(padded_row).for_each(|padded| rgba.extend_from_slice(&padded[..row]));
+        for padded in padded.chunks_exact(padded_row) {
+            rgba.extend_from_slice(&padded[..row]);
+        }
         Ok(Picture { width: self.size.x, height: self.size.y, rgba })
     }
 }

@@ -41,7 +41,9 @@ impl GameScreenshots {
 
     /// Claims the new requests. With `engine_draws`, those for a texture are left to the engine.
     pub(super) fn claim(&mut self, world: &mut World, engine_draws: bool) -> Vec<Wanted> {
-        self.taken.drain(..).for_each(|capture| _ = self.to_game.send(capture));
+        for capture in self.taken.drain(..) {
+            let _ = self.to_game.send(capture);
+        }
         let wanted = |(entity, screenshot): (Entity, &Screenshot)| {
             let primary = primary_window(world).map(|(entity, _)| entity);
             let target = screenshot.0.normalize(primary)?;
@@ -57,18 +59,22 @@ impl GameScreenshots {
         let claimed: Vec<Wanted> = self
             .requests
             .iter(world)
-            .filter(|(it, _)| world.get::<Capturing>(*it).is_none())
+            .filter(|(request, _)| world.get::<Capturing>(*request).is_none())
             .filter_map(wanted)
             .collect();
-        claimed.iter().for_each(|wanted| _ = world.entity_mut(wanted.entity).insert(Capturing));
+        for wanted in claimed.iter() {
+            world.entity_mut(wanted.entity).insert(Capturing);
+        }
         claimed
     }
 
     /// Without a picture, the game gets one in the clear colour.
     pub(super) fn take(&mut self, world: &World, wanted: &Wanted, picture: Option<Picture>) {
         let size = Extent3d { width: wanted.size.x, height: wanted.size.y, depth_or_array_layers: 1 };
-        let rgba = picture
-            .map_or_else(|| clear_colour(world).repeat(wanted.size.element_product() as usize), |it| it.rgba);
+        let rgba = picture.map_or_else(
+            || clear_colour(world).repeat(wanted.size.element_product() as usize),
+            |picture| picture.rgba,
+        );
         let (format, usage) = (TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::MAIN_WORLD);
         self.taken.push((wanted.entity, Image::new(size, TextureDimension::D2, rgba, format, usage)));
     }
@@ -76,7 +82,9 @@ impl GameScreenshots {
     /// Call it once the frame's tasks have run, since the engine sends from one.
     pub(super) fn pass_on_the_engines(&mut self) {
         let from_engine = self.from_engine.lock().unwrap_or_else(PoisonError::into_inner);
-        from_engine.try_iter().for_each(|capture| _ = self.to_game.send(capture));
+        for capture in from_engine.try_iter() {
+            let _ = self.to_game.send(capture);
+        }
     }
 }
 

@@ -19,14 +19,17 @@ fn may_matter(system: &str) -> bool {
 #[cfg(feature = "bevy-0-19")]
 pub(super) fn has_own_extraction(render_app: &SubApp) -> bool {
     let extraction = render_app.get_schedule(bevy::render::ExtractSchedule);
-    extraction.is_some_and(|it| it.graph().systems.iter().any(|(_, system, _)| may_matter(&system.name())))
+    extraction.is_some_and(|schedule| {
+        schedule.graph().systems.iter().any(|(_, system, _)| may_matter(&system.name()))
+    })
 }
 
 /// Whether a system of the game's extraction can change the game's world, as a loading screen's does.
 pub(super) fn writes_to_game(render_world: &mut RenderWorld, world: &mut World) -> bool {
-    let systems = render_world.extraction().0.into_iter().flat_map(|it| it.graph().systems.iter());
+    let systems =
+        render_world.extraction().0.into_iter().flat_map(|schedule| schedule.graph().systems.iter());
     let keys: Vec<SystemKey> =
-        systems.filter(|(_, it, _)| may_matter(&it.name())).map(|(key, ..)| key).collect();
+        systems.filter(|(_, system, _)| may_matter(&system.name())).map(|(key, ..)| key).collect();
     if keys.is_empty() {
         return false;
     }
@@ -46,11 +49,16 @@ pub(super) fn writes_to_game(render_world: &mut RenderWorld, world: &mut World) 
 /// A system can also reach the game through a channel or an atomic, which nothing gives away.
 pub(super) fn explain_idle_systems(render_world: &mut RenderWorld) {
     let (extraction, render_world) = render_world.extraction();
-    let schedules =
-        render_world.resource::<Schedules>().iter().map(|(_, it)| it).chain(extraction.as_deref());
-    let names = schedules.flat_map(|it| it.graph().systems.iter()).map(|(_, it, _)| it.name().to_string());
+    let schedules = render_world
+        .resource::<Schedules>()
+        .iter()
+        .map(|(_, schedule)| schedule)
+        .chain(extraction.as_deref());
+    let names = schedules
+        .flat_map(|schedule| schedule.graph().systems.iter())
+        .map(|(_, system, _)| system.name().to_string());
     let crates: BTreeSet<String> =
-        names.filter(|it| may_matter(it)).map(|it| format!("`{}`", crate_of(&it))).collect();
+        names.filter(|name| may_matter(name)).map(|name| format!("`{}`", crate_of(&name))).collect();
     if !crates.is_empty() {
         hint(format!(
             "the render world did not run on every frame, and has systems of {}. If the game waits for them, \

@@ -91,10 +91,12 @@ fn was_taken_from(world: &World, since: Tick) -> bool {
     let now = world.read_change_tick();
     world.archetypes().iter().any(|archetype| {
         let is_plugins =
-            |&id: &ComponentId| world.components().get_name(id).is_some_and(|it| !is_engine(&it));
+            |&id: &ComponentId| world.components().get_name(id).is_some_and(|name| !is_engine(&name));
         archetype.iter_components().filter(is_plugins).any(|id| {
-            let ticks =
-                archetype.entities().iter().map(|it| world.entity(it.id()).get_change_ticks_by_id(id));
+            let ticks = archetype
+                .entities()
+                .iter()
+                .map(|member| world.entity(member.id()).get_change_ticks_by_id(id));
             ticks.flatten().any(|ticks| ticks.is_changed(since, now))
         })
     })

@@ -37,8 +37,11 @@ impl RenderWorld {
             schedule.set_executor(SingleThreadedExecutor::new());
         }
         // The executor held this setting. The render schedule applies these commands.
-        extraction.iter_mut().for_each(|schedule| _ = schedule.set_apply_final_deferred(false));
-        let queue = version::components(world).find(|(_, it)| names::ENTITIES_TO_SYNC.matches(&it.name()));
+        for schedule in extraction.iter_mut() {
+            schedule.set_apply_final_deferred(false);
+        }
+        let queue =
+            version::components(world).find(|(_, info)| names::ENTITIES_TO_SYNC.matches(&info.name()));
         Self {
             app: SyncCell::new(app),
             extraction,
@@ -59,7 +62,9 @@ impl RenderWorld {
 
     /// Start-up asks for shaders, which must load during the first Update for a picture of it.
     pub(super) fn start_up(&mut self) {
-        self.startup.take().into_iter().for_each(|mut startup| startup.run(self.app.get().world_mut()));
+        if let Some(mut startup) = self.startup.take() {
+            startup.run(self.app.get().world_mut());
+        }
     }
 
     /// After each Update the renderer adds a component to every new object that it may draw. That moves the
@@ -82,7 +87,9 @@ impl RenderWorld {
     pub(super) fn pass(&mut self, world: &mut World, canvas: Option<Canvas>) -> bool {
         self.swap_extraction();
         let app = self.app.get();
-        canvas.into_iter().for_each(|canvas| app.world_mut().insert_resource(canvas));
+        if let Some(canvas) = canvas {
+            app.world_mut().insert_resource(canvas);
+        }
         without_vsync(world, |world| app.extract(world));
         let before = app.world_mut().increment_change_tick();
         app.update();
@@ -91,7 +98,9 @@ impl RenderWorld {
         // Every run of the render schedule works on the pipelines.
         let render_world = self.app.get().world();
         let now = render_world.read_change_tick();
-        render_world.get_resource_change_ticks::<PipelineCache>().is_some_and(|it| it.is_changed(before, now))
+        render_world
+            .get_resource_change_ticks::<PipelineCache>()
+            .is_some_and(|ticks| ticks.is_changed(before, now))
     }
 
     /// So that what the game reads back from the GPU arrives on a fixed frame.

@@ -103,13 +103,18 @@ impl Renderer {
             Pace::EveryFrame { .. } => self.world.finish_pipelines(),
             Pace::OnDemand { .. } | Pace::Never => {}
         }
-        self.game_screenshots.iter_mut().for_each(GameScreenshots::pass_on_the_engines);
+        if let Some(screenshots) = &mut self.game_screenshots {
+            screenshots.pass_on_the_engines();
+        }
     }
 
     pub(crate) fn after_update(&mut self, world: &mut World) {
         self.picture = None;
-        let wanted =
-            self.game_screenshots.as_mut().map(|it| it.claim(world, self.has_gpu)).unwrap_or_default();
+        let wanted = self
+            .game_screenshots
+            .as_mut()
+            .map(|screenshots| screenshots.claim(world, self.has_gpu))
+            .unwrap_or_default();
         match &mut self.pace {
             Pace::Never => {
                 self.world.sync_entities(world);
@@ -124,7 +129,9 @@ impl Renderer {
         for wanted in wanted {
             let is_real = self.has_gpu && wanted.is_of_primary_window;
             let picture = is_real.then(|| self.picture(world).ok().flatten().cloned()).flatten();
-            self.game_screenshots.iter_mut().for_each(|it| it.take(world, &wanted, picture.clone()));
+            if let Some(screenshots) = &mut self.game_screenshots {
+                screenshots.take(world, &wanted, picture.clone());
+            }
         }
         if self.readbacks.take_if(|readbacks| readbacks.iter(world).next().is_some()).is_some() {
             hint(
@@ -139,7 +146,7 @@ impl Renderer {
             .drawn
             .take()
             .map(|drawn| drawn.canvas)
-            .filter(|it| self.adapter == Adapter::Noop && it.fits(world));
+            .filter(|canvas| self.adapter == Adapter::Noop && canvas.fits(world));
         let canvas = kept.or_else(|| to_canvas.then(|| Canvas::new(world, self.world.app().world()).ok())?);
         match canvas {
             Some(canvas) => self.drawn = Some(Drawn::now(&mut self.world, world, canvas)),

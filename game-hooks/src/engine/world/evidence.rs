@@ -20,7 +20,8 @@ impl Evidence {
         let Some(contentions) = &self.contentions else { return Vec::new() };
         let contentions = contentions.lock().unwrap_or_else(PoisonError::into_inner);
         // The game can do nothing about two of the engine's own.
-        let the_games = contentions.iter().filter(|it| !it.systems.iter().all(|name| is_engine(name)));
+        let the_games =
+            contentions.iter().filter(|contention| !contention.systems.iter().all(|name| is_engine(name)));
         the_games
             .map(|contention| {
                 let keys = contention.components.iter().filter_map(|&component| types.key(component));

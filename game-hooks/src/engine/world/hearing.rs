@@ -108,7 +108,8 @@ impl Ears {
         let (component, reflect) =
             (world.components().get_id(queue.type_id())?, queue.data::<ReflectFromPtr>()?.clone());
         let read_out = move |discard: version::OnDiscard, world: DeferredWorld| {
-            let Some(old) = world.get_entity(discard.entity).ok().and_then(|it| it.get_by_id(component).ok())
+            let Some(old) =
+                world.get_entity(discard.entity).ok().and_then(|holder| holder.get_by_id(component).ok())
             else {
                 return;
             };
@@ -133,7 +134,8 @@ impl Ears {
         let unplayable =
             |reason: String, remedy: String| Err(Problem::Unplayable { reason, remedy: Some(remedy) });
         let has_queue = lock(&self.caught).queues.iter().any(|(heard, _)| heard.type_id() == info.type_id());
-        let observer = self.observed.iter().find(|(heard, _)| *heard == info.type_id()).map(|(_, it)| *it);
+        let observer =
+            self.observed.iter().find(|(heard, _)| *heard == info.type_id()).map(|(_, hearing)| *hearing);
         match queue_of(catalog, info).filter(|_| known.contains::<ReflectMessage>()) {
             // Bevy's reflection can write to a queue whose own type is not registered, but not read it.
             Some(key) if !catalog[key].reflected => unplayable(
@@ -141,7 +143,7 @@ impl Ears {
                 format!("add this to the game:\n    app.register_type::<Messages<{name}>>();"),
             ),
             Some(_) if has_queue => Ok(info),
-            None if observer.is_some_and(|it| world.get_entity(it).is_ok()) => Ok(info),
+            None if observer.is_some_and(|observer| world.get_entity(observer).is_ok()) => Ok(info),
             None if observer.is_some() => unplayable(
                 format!("the game has despawned the observer by which Retake hears {name}"),
                 "leave entities that have `Disabled` and `Observer` as they are".to_owned(),
@@ -163,7 +165,9 @@ impl Ears {
         for index in 0..caught.queues.len() {
             let queue =
                 queue_of(stage.catalog(), caught.queues[index].0).and_then(|key| stage.value(None, key));
-            queue.into_iter().for_each(|queue| caught.read(index, queue));
+            if let Some(queue) = queue {
+                caught.read(index, queue);
+            }
         }
         std::mem::take(&mut caught.sent)
     }

@@ -105,8 +105,9 @@ impl<'s> Scene<'s> {
 
     /// The active ones.
     fn cameras(&self) -> Vec<(Entity, &'s Camera)> {
-        let active =
-            |entity: Entity| Some((entity, self.world.get::<Camera>(entity).filter(|it| it.is_active)?));
+        let active = |entity: Entity| {
+            Some((entity, self.world.get::<Camera>(entity).filter(|camera| camera.is_active)?))
+        };
         self.entities_with::<Camera>().into_iter().filter_map(active).collect()
     }
 

@@ -101,6 +101,8 @@ fn cut(whole: &Picture, area: URect) -> Picture {
         rgba.extend_from_slice(&row[area.min.x as usize * 4..area.max.x as usize * 4]);
     }
     // A window is opaque, whatever alpha the cameras leave in it.
-    rgba.chunks_exact_mut(4).for_each(|pixel| pixel[3] = u8::MAX);
+    for pixel in rgba.chunks_exact_mut(4) {
+        pixel[3] = u8::MAX;
+    }
     Picture { width: area.width(), height: area.height(), rgba }
 }

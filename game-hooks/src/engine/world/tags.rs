@@ -37,11 +37,16 @@ impl Tags {
             found.extend_from_slice(entities);
         };
         match part.exact() {
-            Some(name) => by_name.get_mut(name).into_iter().for_each(|entities| take(name, entities)),
-            None => by_name
-                .iter_mut()
-                .filter(|(name, _)| part.matches(name))
-                .for_each(|(name, list)| take(name, list)),
+            Some(name) => {
+                if let Some(entities) = by_name.get_mut(name) {
+                    take(name, entities);
+                }
+            }
+            None => {
+                for (name, list) in by_name.iter_mut().filter(|(name, _)| part.matches(name)) {
+                    take(name, list);
+                }
+            }
         }
         found
     }

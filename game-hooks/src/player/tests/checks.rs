@@ -33,7 +33,9 @@ impl Game for Room {
         scene.resource(&mut self.clock);
         scene.object("Crate").with(&mut self.body).with(&mut self.speed).with(first);
         scene.object("Parcel").with(second);
-        (0..3).for_each(|index| _ = scene.object("Lamp").hidden(index == 2));
+        for index in 0..3 {
+            scene.object("Lamp").hidden(index == 2);
+        }
         (frame >= 2).then(|| scene.object("Lamp"));
         (frame == 0).then(|| scene.object("Ghost"));
         scene.object("Secret").text("Psst").hidden(true);

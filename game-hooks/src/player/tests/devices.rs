@@ -90,7 +90,9 @@ fn moves(events: &str, scale: f32, warp: Option<[f32; 2]>) -> Vec<(u64, [f32; 2]
                 moves.push((frame, at));
             }
         }
-        warp.filter(|_| frame == WARP_FRAME).into_iter().for_each(|at| window.take(&Input::Pointer(at)));
+        if let Some(at) = warp.filter(|_| frame == WARP_FRAME) {
+            window.take(&Input::Pointer(at));
+        }
     }
     moves
 }

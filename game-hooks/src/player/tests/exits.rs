@@ -30,8 +30,9 @@ fn closing(reports: &[Report]) -> &[Report] {
 /// The summary that the harness is left with, and in it every failure.
 fn standing(reports: &[Report]) -> Summary {
     let [others @ .., Report::Finished(summary)] = closing(reports) else { panic!("{reports:?}") };
-    let failures =
-        others.iter().filter_map(|it| if let Report::Failure(it) = it { Some(*it.clone()) } else { None });
+    let failures = others
+        .iter()
+        .filter_map(|report| if let Report::Failure(report) = report { Some(*report.clone()) } else { None });
     Summary { failures: failures.chain(summary.failures.clone()).collect(), ..Summary::clone(summary) }
 }
 

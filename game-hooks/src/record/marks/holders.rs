@@ -54,7 +54,7 @@ pub(super) fn all(stage: &dyn Stage, dependencies: &Dependencies) -> BTreeMap<Ho
     let catalog = stage.catalog();
     let mut all = BTreeMap::new();
     for role in [TypeRole::State, TypeRole::Resource] {
-        for (key, _) in catalog.in_role(role).filter(|(key, it)| it.own && stage.has(None, *key)) {
+        for (key, _) in catalog.in_role(role).filter(|(key, entry)| entry.own && stage.has(None, *key)) {
             let name = catalog.name(key).to_owned();
             let holder = if role == TypeRole::State { Holder::State(name) } else { Holder::Resource(name) };
             all.insert(holder, Source::Global(key));

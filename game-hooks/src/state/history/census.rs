@@ -136,5 +136,5 @@ fn kind(path: &str, types: Option<&[&str]>) -> Kind {
 
 /// In a form that equals itself.
 fn place(stage: &dyn Stage, object: ObjectId) -> Option<[f32; 3]> {
-    stage.place(object).filter(|at| !at.iter().any(|it| it.is_nan())).map(|at| at.map(|it| it + 0.0))
+    stage.place(object).filter(|at| !at.iter().any(|axis| axis.is_nan())).map(|at| at.map(|axis| axis + 0.0))
 }

@@ -35,14 +35,17 @@ impl Choice {
 
     /// Decides on the types that the game has begun to use, and gives those that a history lists.
     pub(super) fn refresh(&mut self, catalog: &Catalog) -> Result<BTreeMap<String, TypeUse>, Problem> {
-        let new = Vec::from_iter(catalog.all().filter(|(key, it)| it.is_in_use && self.of(*key).is_none()));
+        let new =
+            Vec::from_iter(catalog.all().filter(|(key, entry)| entry.is_in_use && self.of(*key).is_none()));
         let mut listed = BTreeMap::new();
         if new.is_empty() {
             return Ok(listed);
         }
         let only = snapshot::known_types(catalog, self.baseline.components.iter().map(String::as_str))?;
-        let excluded =
-            snapshot::known_types(catalog, self.baseline.excluded_fields().filter(|it| !it.contains('.')))?;
+        let excluded = snapshot::known_types(
+            catalog,
+            self.baseline.excluded_fields().filter(|field| !field.contains('.')),
+        )?;
         let of_excluded_objects = snapshot::known_types(catalog, self.baseline.excluded_objects())?;
         for (key, entry) in new {
             let owner = self.dependencies.owner(entry);
@@ -75,14 +78,14 @@ impl Choice {
     }
 
     pub(super) fn covered_name(&self, key: TypeKey) -> Option<&str> {
-        self.of(key).filter(|it| it.is_covered).map(|it| it.name.as_str())
+        self.of(key).filter(|choice| choice.is_covered).map(|choice| choice.name.as_str())
     }
 
     pub(super) fn telling_name(&self, key: TypeKey) -> Option<&str> {
-        self.of(key).filter(|it| it.is_telling).map(|it| it.name.as_str())
+        self.of(key).filter(|choice| choice.is_telling).map(|choice| choice.name.as_str())
     }
 
     pub(super) fn excludes_object(&self, key: TypeKey) -> bool {
-        self.of(key).is_some_and(|it| it.excludes_object)
+        self.of(key).is_some_and(|choice| choice.excludes_object)
     }
 }

@@ -94,7 +94,9 @@ impl Surveyor {
         let mut reader = Reader { stage, census: &census, fields: &mut self.fields, found: Vec::new() };
         let mut sheet = Sheet { names: &mut self.names, facts: BTreeMap::new() };
         sheet.read_globals(&mut reader, &self.choice);
-        census.groups().for_each(|group| sheet.read_group(&mut reader, &self.choice, group));
+        for group in census.groups() {
+            sheet.read_group(&mut reader, &self.choice, group);
+        }
         sheet.read_texts(stage, reader.fields);
         if let Some(progress) = progress {
             sheet.put("(checks that hold)", Topic::Itself, reader.fields, Reading::Whole(progress as i64));
@@ -103,7 +105,9 @@ impl Surveyor {
         let mut facts = sheet.facts;
         // That the last of a kind has gone may be all that shows of a key being picked up.
         let counts = self.names.known.values().filter_map(|topics| topics.get(&Topic::Count));
-        counts.for_each(|(id, _)| _ = facts.entry(*id).or_insert(Reading::Whole(0)));
+        for (id, _) in counts {
+            facts.entry(*id).or_insert(Reading::Whole(0));
+        }
         let last = std::mem::replace(&mut self.last, facts);
         let new = self.last.iter().filter(|(id, reading)| last.get(id) != Some(reading));
         let gone = last.keys().filter(|id| !self.last.contains_key(id)).map(|id| (*id, None));
@@ -160,8 +164,9 @@ impl Sheet<'_> {
             }
         }
         let holder = format!("all {kind}");
-        sums.into_iter()
-            .for_each(|(id, sum)| self.put(&holder, Topic::Field(id), reader.fields, Reading::Word(sum)));
+        for (id, sum) in sums {
+            self.put(&holder, Topic::Field(id), reader.fields, Reading::Word(sum));
+        }
     }
 
     /// Takes the values that have been read of one holder. Those that say where it is become the place of `owner`.
@@ -171,7 +176,9 @@ impl Sheet<'_> {
             let part = *self.names.parts.entry(id).or_insert_with(|| part(&reader.fields.name(id)));
             let is_placed = match (part, &value, value.size()) {
                 (Part::Whole, Value::Floats(floats), Some(_)) => {
-                    place.get_or_insert_default().iter_mut().zip(floats).for_each(|(axis, at)| *axis = *at);
+                    for (axis, at) in place.get_or_insert_default().iter_mut().zip(floats) {
+                        *axis = *at;
+                    }
                     true
                 }
                 (Part::Axis(axis), _, Some(at)) => {
@@ -180,13 +187,13 @@ impl Sheet<'_> {
                 }
                 _ => false,
             };
-            if !is_placed || self.names.of(holder, Topic::Field(id), reader.fields).1 {
-                reading(&value)
-                    .into_iter()
-                    .for_each(|it| self.put(holder, Topic::Field(id), reader.fields, it));
+            if (!is_placed || self.names.of(holder, Topic::Field(id), reader.fields).1)
+                && let Some(reading) = reading(&value)
+            {
+                self.put(holder, Topic::Field(id), reader.fields, reading);
             }
         }
-        if let Some(place) = known_place.or(place).filter(|place| place.iter().all(|it| it.is_finite())) {
+        if let Some(place) = known_place.or(place).filter(|place| place.iter().all(|axis| axis.is_finite())) {
             self.put(owner, Topic::Place, reader.fields, Reading::Place(place));
         }
     }
@@ -200,7 +207,9 @@ impl Sheet<'_> {
             let sum = texts.entry(find::path(stage, object)).or_default();
             *sum = sum.wrapping_add(Value::Text(text).hash());
         }
-        texts.into_iter().for_each(|(path, sum)| self.put(&path, Topic::Text, fields, Reading::Word(sum)));
+        for (path, sum) in texts {
+            self.put(&path, Topic::Text, fields, Reading::Word(sum));
+        }
     }
 }
 
@@ -225,7 +234,8 @@ impl Names {
             }
             None => name == guide || topic != Topic::Count && holder.rsplit('/').next() == Some(guide),
         };
-        let guides = Vec::from_iter((0..).zip(&self.guides).filter(|(_, it)| names_it(it)).map(|(at, _)| at));
+        let guides =
+            Vec::from_iter((0..).zip(&self.guides).filter(|(_, guide)| names_it(guide)).map(|(at, _)| at));
         let known = (xxh64(name.as_bytes(), 0), !guides.is_empty());
         self.met.push(Fact { id: known.0, name, guides });
         self.known.entry(holder.to_owned()).or_default().insert(topic, known);
@@ -254,7 +264,8 @@ fn part(field: &Field) -> Part {
     match ["x", "y", "z"].iter().position(|axis| *axis == last) {
         _ if field.aspect != Aspect::Value => Part::None,
         Some(axis)
-            if is_place(outer) || outer.is_empty() && !NO_PLACES.iter().any(|it| type_name.contains(it)) =>
+            if is_place(outer)
+                || outer.is_empty() && !NO_PLACES.iter().any(|word| type_name.contains(word)) =>
         {
             Part::Axis(axis)
         }

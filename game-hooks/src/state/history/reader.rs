@@ -30,7 +30,9 @@ impl Reader<'_> {
     pub(super) fn read_type(&mut self, name: &str, value: Option<&dyn PartialReflect>) {
         let node = self.fields.of_type(name);
         self.found.push(((node, Aspect::Presence), Value::Present));
-        value.into_iter().for_each(|value| self.read(node, value));
+        if let Some(value) = value {
+            self.read(node, value);
+        }
     }
 
     /// Unless the object's path says which it is.
@@ -54,7 +56,10 @@ impl Reader<'_> {
 
     fn reference(&self, object: ObjectId) -> Value {
         let target = self.census.target(self.stage, object);
-        target.map_or_else(|| Value::Word("(not covered)".to_owned()), |it| Value::Reference(Box::new(it)))
+        target.map_or_else(
+            || Value::Word("(not covered)".to_owned()),
+            |target| Value::Reference(Box::new(target)),
+        )
     }
 
     fn read(&mut self, node: NodeId, value: &dyn PartialReflect) {

@@ -93,7 +93,7 @@ impl Changes {
     pub(crate) fn drafts(&self) -> Drafts {
         self.0
             .iter()
-            .filter_map(|(path, it)| Some((path.canonicalize().ok()?, Arc::clone(&it.content))))
+            .filter_map(|(path, change)| Some((path.canonicalize().ok()?, Arc::clone(&change.content))))
             .collect()
     }
 
@@ -192,7 +192,7 @@ mod tests {
 
     fn contents(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
         let entries = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-        entries.map(|it| (it.path().to_owned(), fs::read(it.path()).unwrap_or_default())).collect()
+        entries.map(|entry| (entry.path().to_owned(), fs::read(entry.path()).unwrap_or_default())).collect()
     }
 
     /// An edit of `a`, and a new file in a new folder.
@@ -208,8 +208,9 @@ mod tests {
     fn all_are_written_and_nothing_else_is_left() {
         let folder = tempfile::tempdir().unwrap();
         two_changes(folder.path()).commit().unwrap();
-        let texts =
-            Vec::from_iter(contents(folder.path()).into_iter().map(|(_, it)| String::from_utf8(it).unwrap()));
+        let texts = Vec::from_iter(
+            contents(folder.path()).into_iter().map(|(_, bytes)| String::from_utf8(bytes).unwrap()),
+        );
         assert_eq!(texts, ["", "new", "", "", "born"]);
     }
 

@@ -157,7 +157,7 @@ fn link_once(target: &Path, link: &Path) -> io::Result<()> {
 
 /// Puts programs that do nothing in the place of those by which a game opens a link in the developer's browser.
 fn disarm_openers(command: &mut Command, folder: &Path) -> io::Result<()> {
-    let Some(nothing) = ["/usr/bin/true", "/bin/true"].into_iter().map(Path::new).find(|it| it.exists())
+    let Some(nothing) = ["/usr/bin/true", "/bin/true"].into_iter().map(Path::new).find(|path| path.exists())
     else {
         return Ok(());
     };

@@ -3,15 +3,15 @@
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
+use super::game::{End, WebGame};
 use super::lock;
-use super::visit::{End, Visit};
 
 /// How long a page's question for its next game stays open. A browser gives up on one that takes minutes.
 const LONGEST_POLL: Duration = Duration::from_secs(20);
 
 /// What the harness and the page leave for each other.
 #[derive(Default)]
-pub(super) struct Desk {
+pub(super) struct Mailbox {
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -20,27 +20,31 @@ pub(super) struct Desk {
 struct State {
     /// How many pages have arrived. Only the last is given games.
     pages: u64,
-    visit: Option<Arc<Visit>>,
+    game: Option<Arc<WebGame>>,
     /// Why no game can be played here any more.
     closed: Option<String>,
 }
 
-impl Desk {
+impl Mailbox {
     /// Has the page play this in place of the one before.
-    pub(super) fn post(&self, visit: &Arc<Visit>) {
+    pub(super) fn post(&self, game: &Arc<WebGame>) {
         let mut state = lock(&self.state);
-        state.closed.iter().for_each(|reason| visit.end(End::Crashed(reason.clone())));
-        state.visit = Some(visit.clone());
+        if let Some(reason) = &state.closed {
+            game.end(End::Crashed(reason.clone()));
+        }
+        state.game = Some(game.clone());
         self.changed.notify_all();
     }
 
-    pub(super) fn visit(&self) -> Option<Arc<Visit>> {
-        lock(&self.state).visit.clone()
+    pub(super) fn game(&self) -> Option<Arc<WebGame>> {
+        lock(&self.state).game.clone()
     }
 
     pub(super) fn close(&self, reason: String) {
         let mut state = lock(&self.state);
-        state.visit.iter().for_each(|visit| visit.end(End::Crashed(reason.clone())));
+        if let Some(game) = &state.game {
+            game.end(End::Crashed(reason.clone()));
+        }
         state.closed.get_or_insert(reason);
         self.changed.notify_all();
     }
@@ -52,18 +56,19 @@ impl Desk {
     /// Gives a page that has been loaded its number.
     pub(super) fn arrive(&self) -> u64 {
         let mut state = lock(&self.state);
-        if let Some(visit) = state.visit.as_ref().filter(|visit| visit.has_begun()) {
-            visit.end(End::Crashed("the page was opened again".into()));
+        if let Some(game) = state.game.as_ref().filter(|game| game.has_begun()) {
+            game.end(End::Crashed("the page was opened again".into()));
         }
         state.pages += 1;
         self.changed.notify_all();
         state.pages
     }
 
-    /// Waits a while for a visit after the one with the number `played`. Gives `Err` to a page that is to stop.
-    pub(super) fn next(&self, page: u64, played: u64) -> Result<Option<Arc<Visit>>, ()> {
+    /// Waits a while for a game after the one with the number `played`. Gives `Err` to a page that is to stop.
+    pub(super) fn next(&self, page: u64, played: u64) -> Result<Option<Arc<WebGame>>, ()> {
         let is_dismissed = |state: &State| state.pages != page || state.closed.is_some();
-        let due = |state: &State| state.visit.clone().filter(|it| it.plan.number > played && it.is_waiting());
+        let due =
+            |state: &State| state.game.clone().filter(|game| game.plan.number > played && game.is_waiting());
         let is_idle = |state: &mut State| !is_dismissed(state) && due(state).is_none();
         let waited = self.changed.wait_timeout_while(lock(&self.state), LONGEST_POLL, is_idle);
         let (state, _) = waited.unwrap_or_else(PoisonError::into_inner);

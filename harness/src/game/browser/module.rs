@@ -35,7 +35,8 @@ impl Outline {
                     }
                 }
                 Payload::ExportSection(exports) => {
-                    outline.has_hooks = exports.into_iter().flatten().any(|it| it.name == "retake_wake");
+                    outline.has_hooks =
+                        exports.into_iter().flatten().any(|export| export.name == "retake_wake");
                 }
                 Payload::CustomSection(section)
                     if is_unbound && section.name() == "__wasm_bindgen_unstable" =>
@@ -105,12 +106,12 @@ fn with_table(module: &[u8], exports: &ExportSectionReader<'_>, table: u32) -> V
 }
 
 /// A module that exports the function that it imports. A table takes no other function of JavaScript's.
-pub(super) fn door() -> Vec<u8> {
+pub(super) fn bridge() -> Vec<u8> {
     let (mut types, mut imports, mut exports) =
         (TypeSection::new(), ImportSection::new(), ExportSection::new());
     types.ty().function([ValType::I32; 4], [ValType::F64]);
-    imports.import("page", "door", EntityType::Function(0));
-    exports.export("door", ExportKind::Func, 0);
+    imports.import("page", "bridge", EntityType::Function(0));
+    exports.export("bridge", ExportKind::Func, 0);
     let mut module = Module::new();
     module.section(&types).section(&imports).section(&exports);
     module.finish()

@@ -74,7 +74,7 @@ impl FromStr for BrowserChoice {
             "1" | "true" | "yes" | "on" => Self::Auto,
             _ => Self::NAMED
                 .into_iter()
-                .find(|it| it.to_string() == word)
+                .find(|choice| choice.to_string() == word)
                 .unwrap_or(Self::Program(text.into())),
         })
     }

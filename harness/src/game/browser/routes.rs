@@ -8,18 +8,18 @@ use percent_encoding::percent_decode_str;
 use tiny_http::Header;
 use walkdir::WalkDir;
 
-use super::mailbox::Desk;
+use super::game::WebGame;
+use super::mailbox::Mailbox;
 use super::module;
-use super::visit::Visit;
 use crate::base::paths;
 use crate::base::text::{sanitize, show_path};
 
 const SCRIPTS: [(&str, &str); 7] = [
-    ("lobby.js", include_str!("page/lobby.js")),
-    ("courier.js", include_str!("page/courier.js")),
+    ("host.js", include_str!("page/host.js")),
+    ("uploader.js", include_str!("page/uploader.js")),
     ("storage.js", include_str!("page/storage.js")),
     ("frame.js", include_str!("page/frame.js")),
-    ("door.js", include_str!("page/door.js")),
+    ("bridge.js", include_str!("page/bridge.js")),
     ("loads.js", include_str!("page/loads.js")),
     ("surroundings.js", include_str!("page/surroundings.js")),
 ];
@@ -70,15 +70,15 @@ pub(super) fn redirect(path: &str) -> Response {
 }
 
 /// `path` is what follows the token, and `posted` the body of a POST.
-pub(super) fn answer(desk: &Desk, path: &str, posted: Option<&[u8]>) -> io::Result<Response> {
-    let (path, visit) = (percent_decode_str(path).decode_utf8_lossy(), desk.visit());
+pub(super) fn answer(mailbox: &Mailbox, path: &str, posted: Option<&[u8]>) -> io::Result<Response> {
+    let (path, game) = (percent_decode_str(path).decode_utf8_lossy(), mailbox.game());
     let number = |text: &str| text.parse::<u64>().unwrap_or(u64::MAX);
     let response = match (&Vec::from_iter(path.splitn(3, '/'))[..], posted) {
-        ([""], None) => file("lobby.html", include_bytes!("page/lobby.html")),
-        (["door.wasm"], None) => file("door.wasm", module::door()),
-        (["arrive"], Some(_)) => json(&desk.arrive())?,
-        (["next", page, played], Some(_)) => match desk.next(number(page), number(played)) {
-            Ok(visit) => json(&visit.as_ref().map(|visit| &visit.plan))?,
+        ([""], None) => file("host.html", include_bytes!("page/host.html")),
+        (["bridge.wasm"], None) => file("bridge.wasm", module::bridge()),
+        (["arrive"], Some(_)) => json(&mailbox.arrive())?,
+        (["next", page, played], Some(_)) => match mailbox.next(number(page), number(played)) {
+            Ok(game) => json(&game.as_ref().map(|game| &game.plan))?,
             Err(()) => gone(),
         },
         ([name], None) => match SCRIPTS.iter().find(|(script, _)| script == name) {
@@ -86,11 +86,11 @@ pub(super) fn answer(desk: &Desk, path: &str, posted: Option<&[u8]>) -> io::Resu
             None => not_found(),
         },
         (["build", build, name], None) => {
-            let site = visit.as_ref().map(|visit| &visit.site).filter(|site| site.number == number(build));
+            let site = game.as_ref().map(|game| &game.site).filter(|site| site.number == number(build));
             site.and_then(|site| site.file(name)).map_or_else(not_found, |bytes| file(name, bytes))
         }
-        (["game", game, name], _) => match visit.as_ref().filter(|visit| visit.plan.number == number(game)) {
-            Some(visit) => of_game(visit, name, posted),
+        (["game", start, name], _) => match game.as_ref().filter(|game| game.plan.number == number(start)) {
+            Some(game) => of_game(game, name, posted),
             None => gone(),
         },
         _ => not_found(),
@@ -103,18 +103,18 @@ fn json(value: &impl serde::Serialize) -> io::Result<Response> {
 }
 
 /// A game's frame has an address of its own, so the game's relative ones come here.
-fn of_game(visit: &Visit, name: &str, posted: Option<&[u8]>) -> Response {
+fn of_game(game: &WebGame, name: &str, posted: Option<&[u8]>) -> Response {
     match (name, posted) {
         ("", None) => file("frame.html", include_bytes!("page/frame.html")),
-        ("greet", Some(version)) => file("request", visit.greet(version)),
-        ("list-assets", Some(_)) => file("assets", list_assets(&visit.asset_root.join(&visit.assets))),
-        ("news", Some(records)) if visit.take_news(records) => file("", []),
+        ("greet", Some(version)) => file("request", game.greet(version)),
+        ("list-assets", Some(_)) => file("assets", list_assets(&game.asset_root.join(&game.assets))),
+        ("records", Some(records)) if game.take_records(records) => file("", []),
         (_, Some(_)) => gone(),
-        (_, None) => match asset(&visit.asset_root, &visit.assets, Path::new(name)) {
+        (_, None) => match asset(&game.asset_root, &game.assets, Path::new(name)) {
             Ok(bytes) => file(name, bytes),
             Err(error) if error.kind() == io::ErrorKind::NotFound => not_found(),
             Err(error) => {
-                visit.print(format!("retake: {} is not served: {error}\n", sanitize(name)).as_bytes());
+                game.print(format!("retake: {} is not served: {error}\n", sanitize(name)).as_bytes());
                 not_found()
             }
         },

@@ -1,4 +1,4 @@
-//! The server of one seat. It listens on loopback, and answers only below its token.
+//! The server of one tab. It listens on loopback, and answers only below its token.
 
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 #[cfg(unix)]
@@ -10,14 +10,14 @@ use std::{io, thread};
 
 use tiny_http::{Method, Request};
 
-use super::mailbox::Desk;
+use super::mailbox::Mailbox;
 use super::{lock, routes};
 
 pub(super) struct Server {
     address: SocketAddr,
     http: Arc<tiny_http::Server>,
     keys: Arc<Keys>,
-    pub(super) desk: Arc<Desk>,
+    pub(super) mailbox: Arc<Mailbox>,
 }
 
 struct Keys {
@@ -33,14 +33,14 @@ impl Server {
         TcpStream::from(Socket::from(listener.try_clone()?)).set_nodelay(true)?;
         let address = listener.local_addr()?;
         let http = Arc::new(tiny_http::Server::from_listener(listener, None).map_err(io::Error::other)?);
-        let (keys, desk) =
-            (Arc::new(Keys { token: secret()?, ticket: Mutex::default() }), Arc::<Desk>::default());
-        let server = Self { address, http: http.clone(), keys: keys.clone(), desk: desk.clone() };
+        let (keys, mailbox) =
+            (Arc::new(Keys { token: secret()?, ticket: Mutex::default() }), Arc::<Mailbox>::default());
+        let server = Self { address, http: http.clone(), keys: keys.clone(), mailbox: mailbox.clone() };
         thread::Builder::new().spawn(move || {
             for request in http.incoming_requests() {
                 // Each on a thread of its own, since the page's question for its next game stays open.
-                let (keys, desk) = (keys.clone(), desk.clone());
-                let _ = thread::Builder::new().spawn(move || serve(request, &keys, &desk));
+                let (keys, mailbox) = (keys.clone(), mailbox.clone());
+                let _ = thread::Builder::new().spawn(move || serve(request, &keys, &mailbox));
             }
         })?;
         Ok(server)
@@ -65,12 +65,12 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.desk.close("the run is over".into());
+        self.mailbox.close("the run is over".into());
         self.http.unblock();
     }
 }
 
-fn serve(mut request: Request, keys: &Keys, desk: &Desk) -> io::Result<()> {
+fn serve(mut request: Request, keys: &Keys, mailbox: &Mailbox) -> io::Result<()> {
     let address = request.url().split('?').next().unwrap_or_default().to_owned();
     let (key, path) = address.trim_start_matches('/').split_once('/').unwrap_or_default();
     if !is_same_secret(key, &keys.token) {
@@ -82,7 +82,7 @@ fn serve(mut request: Request, keys: &Keys, desk: &Desk) -> io::Result<()> {
     let mut body = Vec::new();
     request.as_reader().read_to_end(&mut body)?;
     let posted = (*request.method() == Method::Post).then_some(&body[..]);
-    request.respond(routes::answer(desk, path, posted)?)
+    request.respond(routes::answer(mailbox, path, posted)?)
 }
 
 /// 128 random bits.

@@ -96,7 +96,9 @@ impl Listing {
 
     fn add_exe(&mut self, exe: &Path) -> io::Result<()> {
         let (Some(folder), Some(name)) = (exe.parent(), exe.file_name()) else { return Ok(()) };
-        if let Some(bundle) = folder.ancestors().nth(2).filter(|it| it.extension() == Some("app".as_ref())) {
+        if let Some(bundle) =
+            folder.ancestors().nth(2).filter(|folder| folder.extension() == Some("app".as_ref()))
+        {
             self.add_whole(bundle)?;
         } else if paths::cargo_output_of(exe) == Some(folder) {
             for path in children(folder).filter(|path| !CARGOS_OWN.iter().any(|name| path.ends_with(name))) {
@@ -155,7 +157,7 @@ impl Listing {
     fn add_neighbours(&mut self, folder: &Path) -> Vec<PathBuf> {
         let is_private = is_common_ground(folder);
         let is_hidden =
-            |path: &Path| path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+            |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         let mut paths = Vec::from_iter(children(folder).filter(|path| !(is_private && is_hidden(path))));
         // The folders of a home or of the system's temporary folder are other people's business.
         paths.retain(|path| !(self.has(path) || is_private && path.is_dir()));

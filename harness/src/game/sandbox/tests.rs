@@ -39,9 +39,10 @@ fn write(path: &Path, text: &str) {
 }
 
 fn files(folder: &Path) -> BTreeMap<String, String> {
-    let files = WalkDir::new(folder).into_iter().map(Result::unwrap).filter(|it| !it.file_type().is_dir());
+    let files =
+        WalkDir::new(folder).into_iter().map(Result::unwrap).filter(|entry| !entry.file_type().is_dir());
     let name = |path: &Path| paths::with_forward_slashes(path.strip_prefix(folder).unwrap());
-    files.map(|it| (name(it.path()), fs::read_to_string(it.path()).unwrap_or_default())).collect()
+    files.map(|entry| (name(entry.path()), fs::read_to_string(entry.path()).unwrap_or_default())).collect()
 }
 
 #[test]

@@ -48,7 +48,9 @@ fn all_that_a_game_sent_is_read_after_it_has_gone() {
     let playback = supervise(NEVER, |transport, _| {
         let game = transport.connect(VERSION);
         assert!(game.request() == Some(request()));
-        (0..1000).for_each(|checksum| game.report(&Report::FrameChecksums(vec![checksum])));
+        for checksum in 0..1000 {
+            game.report(&Report::FrameChecksums(vec![checksum]));
+        }
         game.reach_frame(999);
         game.report(&Report::Finished(Box::default()));
     });

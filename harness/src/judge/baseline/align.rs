@@ -30,7 +30,7 @@ impl Comparison {
     /// What the replay or the game now leaves out is not gone.
     fn drop_what_is_left_out(&mut self, settings: &Baseline) {
         let Self { recorded, present, notes, .. } = self;
-        let left_out = present.types.iter().filter(|(_, it)| it.coverage == Coverage::LeftOut);
+        let left_out = present.types.iter().filter(|(_, entry)| entry.coverage == Coverage::LeftOut);
         let left_out = BTreeSet::from_iter(left_out.map(|(name, _)| name.as_str()));
         let mut note = |what: &dyn std::fmt::Display| _ = notes.insert(format!("{what} is left out now"));
         recorded.kinds.retain(|name, kind| {
@@ -43,7 +43,7 @@ impl Comparison {
                 let by_type = left_out.get(field.type_name.as_str()).copied();
                 by_type
                     .or_else(|| settings.excluded_fields().find(|name| field.is_within(name)))
-                    .inspect(|it| note(it))
+                    .inspect(|name| note(name))
                     .is_none()
             });
             kind.fields.keys().any(|field| ![Field::PARENT, Field::TAG].contains(&&*field.type_name))
@@ -62,7 +62,7 @@ impl Comparison {
         let families = BTreeSet::from_iter(self.recorded.kinds.keys().filter_map(family));
         for (kind, mut new) in std::mem::take(&mut self.present.kinds) {
             let is_global = matches!(kind, Kind::States | Kind::Resources);
-            if is_global || family(&kind).is_some_and(|it| families.contains(&it)) {
+            if is_global || family(&kind).is_some_and(|family| families.contains(&family)) {
                 self.recorded.kinds.entry(kind.clone()).or_default();
             }
             let Some(old) = self.recorded.kinds.get_mut(&kind) else {
@@ -85,7 +85,7 @@ impl Comparison {
                 });
             }
             let has_more =
-                steady_stretches(&self.frames, new.count.0.iter().chain(&old.count.0).map(|it| it.0))
+                steady_stretches(&self.frames, new.count.0.iter().chain(&old.count.0).map(|change| change.0))
                     .into_iter()
                     .any(|samples| {
                         new.count.at(self.frames[samples.start]) > old.count.at(self.frames[samples.start])
@@ -99,8 +99,9 @@ impl Comparison {
 
     /// Whether nothing tells such objects from a new kind: neither a tag nor a component of the game's.
     pub(super) fn allows_more_of(&self, kind: &Kind) -> bool {
-        let is_engines =
-            |name: &String| [&self.recorded, &self.present].iter().all(|it| it.owner(name) == Owner::Engine);
+        let is_engines = |name: &String| {
+            [&self.recorded, &self.present].iter().all(|history| history.owner(name) == Owner::Engine)
+        };
         !self.is_strict && matches!(kind, Kind::Untagged { types, .. } if types.iter().all(is_engines))
     }
 }

@@ -16,7 +16,11 @@ const ROUNDING: f32 = 1e-3;
 /// Puts the likeliest cause first.
 pub(super) fn sort(differences: &mut [Difference], recorded: &History) {
     let mut breadth: BTreeMap<Field, i32> = BTreeMap::new();
-    for field in differences.iter().filter(|it| !it.is_uncertain).filter_map(|it| it.field.clone()) {
+    for field in differences
+        .iter()
+        .filter(|difference| !difference.is_uncertain)
+        .filter_map(|difference| difference.field.clone())
+    {
         *breadth.entry(field).or_default() += 1;
     }
     let mut ranges: BTreeMap<(Kind, Field), Option<[f32; 2]>> = BTreeMap::new();
@@ -107,6 +111,9 @@ mod tests {
             }
         });
         sort(&mut differences, &recorded);
-        assert_eq!(differences.map(|it| it.field.unwrap().type_name), ["Speed", "Bumps", "Spin", "Position"]);
+        assert_eq!(
+            differences.map(|difference| difference.field.unwrap().type_name),
+            ["Speed", "Bumps", "Spin", "Position"]
+        );
     }
 }

@@ -60,13 +60,14 @@ pub(crate) fn detour(recorded: History, run: History, settings: &Baseline, fps: 
         let [old, new] = [recorded, present].map(|history| history.kinds.get(kind));
         // What the game has gained and starts with is no doing of the run's.
         let is_scenery = old.is_none()
-            && new.zip(present.frames.first()).is_some_and(|(it, first)| it.count.at(*first) > 0);
+            && new.zip(present.frames.first()).is_some_and(|(kind, first)| kind.count.at(*first) > 0);
         if is_scenery || comparison.allows_more_of(kind) {
             continue;
         }
         let is_global = matches!(kind, Kind::States | Kind::Resources);
-        let is_games =
-            |field: &&Field| [recorded, present].iter().any(|it| it.owner(&field.type_name) == Owner::Game);
+        let is_games = |field: &&Field| {
+            [recorded, present].iter().any(|history| history.owner(&field.type_name) == Owner::Game)
+        };
         let fields = old.zip(new).into_iter().flat_map(|(old, new)| {
             old.fields.keys().chain(new.fields.keys().filter(|field| is_new_marker(field, old, new)))
         });
@@ -105,8 +106,10 @@ fn spells(history: &History, kind: Option<&KindHistory>, field: Option<&Field>) 
     let changes = of_count.chain(track.into_iter().flat_map(|track| &track.0).map(|(frame, _)| *frame));
     let mut spells = Vec::<Spell>::new();
     for samples in steady_stretches(frames, changes) {
-        let (start, end) =
-            (frames[samples.start], frames.get(samples.end).map_or(frames[samples.end - 1] + 1, |it| *it));
+        let (start, end) = (
+            frames[samples.start],
+            frames.get(samples.end).map_or(frames[samples.end - 1] + 1, |frame| *frame),
+        );
         let count = kind.map_or(0, |kind| kind.count.at(start));
         let cells = track.map(|track| track.at(start)).unwrap_or_default();
         let (reading, shown) = match field {
@@ -135,11 +138,13 @@ fn read(cells: &Cells, count: u32, aspect: Aspect) -> Option<Reading> {
     Some(match values.iter().find(|value| **value != Value::Absent) {
         None if aspect != Aspect::Presence => Reading::Absent,
         None | Some(Value::Present | Value::Bool(_)) => {
-            Reading::Count(sum(|it| matches!(it, Value::Present | Value::Bool(true)).into()))
+            Reading::Count(sum(|value| matches!(value, Value::Present | Value::Bool(true)).into()))
         }
-        Some(Value::Int(_)) => Reading::Sum(sum(|it| if let Value::Int(number) = it { *number } else { 0 })),
+        Some(Value::Int(_)) => {
+            Reading::Sum(sum(|value| if let Value::Int(number) = value { *number } else { 0 }))
+        }
         Some(Value::Float(_) | Value::Double(_)) => {
-            Reading::Measure(sum(|it| (it.size().unwrap_or(0.0) * 1000.0).round() as i64))
+            Reading::Measure(sum(|value| (value.size().unwrap_or(0.0) * 1000.0).round() as i64))
         }
         Some(Value::Word(_)) => Reading::Words(values.iter().map(Value::to_string).collect()),
         Some(_) => return None,
@@ -153,8 +158,9 @@ fn parting(recorded: &[Spell], present: &[Spell], every: u64, fps: u64) -> Optio
         return None;
     }
     let known = HashSet::<&String>::from_iter(recorded.iter().map(|spell| &spell.shown));
-    let is_known =
-        |spell: &Spell| known.contains(&spell.shown) || recorded.iter().any(|it| it.reading == spell.reading);
+    let is_known = |spell: &Spell| {
+        known.contains(&spell.shown) || recorded.iter().any(|other| other.reading == spell.reading)
+    };
     let unheard_of = present.iter().find(|spell| {
         spell.frames >= every.div_ceil(2) && !is_known(spell) && !is_on_the_way(&spell.reading, recorded)
     });
@@ -180,8 +186,9 @@ fn runs_on(recorded: &[Spell], present: &[Spell], fps: u64) -> bool {
     let never_rests =
         recorded.len() > RUNNING_CHANGES && recorded.iter().rev().skip(1).all(|spell| spell.samples == 1);
     let is_number = recorded.iter().all(|spell| matches!(spell.reading, Reading::Sum(_)));
-    let is_busy =
-        present[1..].windows(RUNNING_CHANGES).any(|it| it[RUNNING_CHANGES - 1].start - it[0].start < fps);
+    let is_busy = present[1..]
+        .windows(RUNNING_CHANGES)
+        .any(|window| window[RUNNING_CHANGES - 1].start - window[0].start < fps);
     recorded.len() > 1 && (has_measure || is_busy || never_rests && is_number)
 }
 
@@ -202,14 +209,15 @@ fn is_on_the_way(reading: &Reading, recorded: &[Spell]) -> bool {
 fn is_subsequence<'s>(wanted: impl Iterator<Item = &'s Spell>, all: &[Spell]) -> Result<(), &'s Spell> {
     let mut rest = all;
     for spell in wanted {
-        rest = &rest[rest.iter().position(|it| it.reading == spell.reading).ok_or(spell)?..];
+        rest = &rest[rest.iter().position(|other| other.reading == spell.reading).ok_or(spell)?..];
     }
     Ok(())
 }
 
 fn show(spells: &[Spell]) -> String {
-    let shown =
-        Vec::from_iter(spells[spells.len().saturating_sub(MOST_SHOWN)..].iter().map(|it| it.shown.as_str()));
+    let shown = Vec::from_iter(
+        spells[spells.len().saturating_sub(MOST_SHOWN)..].iter().map(|spell| spell.shown.as_str()),
+    );
     format!("{}{}", if shown.len() < spells.len() { "…, then " } else { "" }, shown.join(", then "))
 }
 
@@ -225,7 +233,9 @@ mod tests {
         let field = Field { type_name: "Lives".to_owned(), path: String::new(), aspect: Aspect::Value };
         let mut kind = KindHistory::default();
         kind.count.set(0, 1);
-        for frame in (0..values.len() as u64).filter(|it| it % every == 0 || *it + 1 == values.len() as u64) {
+        for frame in
+            (0..values.len() as u64).filter(|frame| frame % every == 0 || *frame + 1 == values.len() as u64)
+        {
             history.frames.push(frame);
             kind.fields
                 .entry(field.clone())

@@ -12,8 +12,9 @@ const MOST_SAMPLES: usize = 150;
 impl Comparison {
     pub(super) fn curves(&self, name: &str, difference: &Difference, departure: u64) -> Compared {
         let first = self.frames.partition_point(|&frame| frame < departure).saturating_sub(MOST_SAMPLES);
-        let both =
-            |&frame: &u64| (frame, [&self.recorded, &self.present].map(|it| value(it, difference, frame)));
+        let both = |&frame: &u64| {
+            (frame, [&self.recorded, &self.present].map(|side| value(side, difference, frame)))
+        };
         Compared::new(name, self.frames[first..].iter().take(2 * MOST_SAMPLES).map(both))
     }
 }

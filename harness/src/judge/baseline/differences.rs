@@ -48,11 +48,11 @@ pub(super) fn of_kind(
     let fields = Vec::from_iter(histories[0].into_iter().flat_map(|old| old.fields.keys()));
     let is_global = matches!(kind, Kind::States | Kind::Resources);
     let [old, new] = histories.map(|history| {
-        let count = history.map_or(0, |it| it.count.at(frame));
+        let count = history.map_or(0, |history| history.count.at(frame));
         let cells = |field: &&Field| history.filter(|_| count > 0)?.fields.get(*field)?.get(frame);
         Side {
             count: if is_global { 1 } else { count },
-            anchor: history.map_or(0, |it| it.anchor.at(frame)),
+            anchor: history.map_or(0, |history| history.anchor.at(frame)),
             columns: fields.iter().map(|field| cells(field).unwrap_or(&ABSENT)).collect(),
         }
     });
@@ -85,7 +85,7 @@ pub(super) fn of_kind(
             },
         ));
     }
-    let outer = found.iter().filter(|it| it.hides_its_fields()).cloned().collect::<Vec<_>>();
+    let outer = found.iter().filter(|difference| difference.hides_its_fields()).cloned().collect::<Vec<_>>();
     found.retain(|inner| !outer.iter().any(|outer| inner.is_inside(outer)));
     found
 }
@@ -142,7 +142,7 @@ impl Difference {
     /// Whether a type, an item or a variant has come or gone, which says all that its fields would.
     fn hides_its_fields(&self) -> bool {
         let is_variant =
-            [&self.recorded, &self.present].iter().all(|it| matches!(it, Cells::All(Value::Word(_))));
+            [&self.recorded, &self.present].iter().all(|cells| matches!(cells, Cells::All(Value::Word(_))));
         self.field.as_ref().is_some_and(|field| field.aspect != Aspect::Value || is_variant)
     }
 

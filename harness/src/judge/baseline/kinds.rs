@@ -67,9 +67,10 @@ fn miscount(recorded: &KindHistory, heirs: &[&KindHistory], frames: &[u64]) -> u
 /// Whether an object that `has` these components is one that `had` those, with more that objects like it never had in
 /// the recording. `usual` are the components of each recorded kind.
 fn may_become(recorded: &History, usual: &BTreeSet<&[String]>, had: &[String], has: &[String]) -> bool {
-    let is_relative =
-        |other: &&&[String]| had.iter().any(|it| recorded.owner(it) != Owner::Engine && other.contains(it));
-    let was_usual = |name: &String| usual.iter().filter(is_relative).any(|it| it.contains(name));
+    let is_relative = |other: &&&[String]| {
+        had.iter().any(|name| recorded.owner(name) != Owner::Engine && other.contains(name))
+    };
+    let was_usual = |name: &String| usual.iter().filter(is_relative).any(|types| types.contains(name));
     had.iter().all(|name| has.contains(name)) && !has.iter().filter(|name| !had.contains(name)).any(was_usual)
 }
 

@@ -23,7 +23,7 @@ pub(super) struct Renames {
 impl Renames {
     pub(super) fn find(recorded: &History, present: &History, frames: &[u64]) -> Self {
         let [old, new] = [recorded, present]
-            .map(|it| BTreeSet::from_iter(it.kinds.values().flat_map(|kind| kind.fields.keys())));
+            .map(|history| BTreeSet::from_iter(history.kinds.values().flat_map(|kind| kind.fields.keys())));
         if old.is_subset(&new) {
             return Self::default();
         }
@@ -35,7 +35,7 @@ impl Renames {
         });
         let mut type_pairs = Vec::new();
         // A type that the game still uses is not renamed, even if another has taken its place.
-        for old in gone_types.iter().filter(|it| !present.types.contains_key(&it.type_name)) {
+        for old in gone_types.iter().filter(|gone| !present.types.contains_key(&gone.type_name)) {
             for new in come_types.iter().filter(|new| agreement(&gone[*old], &come[**new]) > 0) {
                 let (old, new) = (&old.type_name, &new.type_name);
                 type_pairs.push((
@@ -97,9 +97,9 @@ fn series<'h>(history: &'h History, others: &BTreeSet<&Field>, frames: &[u64]) -
                 let frame = frames[samples.start];
                 let own = track.get(frame).map_or(0, |cells| cells.digest(kind.count.at(frame)).sum);
                 if own != 0 {
-                    sums[samples]
-                        .iter_mut()
-                        .for_each(|sum| *sum = sum.wrapping_add(own.wrapping_mul(weight)));
+                    for sum in &mut sums[samples] {
+                        *sum = sum.wrapping_add(own.wrapping_mul(weight));
+                    }
                 }
             }
         }

@@ -38,8 +38,10 @@ impl Comparison {
         let (causes, folded) = by_field.split_at(by_field.len().min(1 + OTHER_CAUSES));
         let (first, elsewhere) = (causes[0].1, causes[0].2 - 1);
         let headline = format!("the baseline differs at {}: {}", context.moment(*frame), first.subject());
-        let others = causes[1..].iter().map(|(_, it, _)| format!("{}: {}", it.subject(), it.change()));
-        let compared = causes.iter().map(|(_, it, _)| self.curves(&it.subject(), it, *frame)).collect();
+        let others =
+            causes[1..].iter().map(|(_, cause, _)| format!("{}: {}", cause.subject(), cause.change()));
+        let compared =
+            causes.iter().map(|(_, cause, _)| self.curves(&cause.subject(), cause, *frame)).collect();
         let new_kinds = self.new_kinds.iter().filter(|(since, _)| since == frame && first.field.is_none());
         let fault = Fault {
             frame: Some(*frame),
@@ -79,7 +81,9 @@ impl Comparison {
             })
         };
         if let Some(first) = self.departure() {
-            first.differences.iter().for_each(|it| _ = index_of(it, first.frame, &mut fields));
+            for difference in &first.differences {
+                index_of(difference, first.frame, &mut fields);
+            }
         }
         for (samples, differences) in &stretches {
             for difference in differences {
@@ -105,10 +109,12 @@ impl Comparison {
             return Vec::new();
         };
         let ends = Self::new(as_first_sample(recorded, old_end), as_first_sample(present, new_end), settings);
-        let differences = ends.departure().map(|it| it.differences).unwrap_or_default();
+        let differences = ends.departure().map(|departure| departure.differences).unwrap_or_default();
         differences
             .iter()
-            .map(|it| sanitize(&format!("{}: {} at the end", it.subject(), it.change())))
+            .map(|difference| {
+                sanitize(&format!("{}: {} at the end", difference.subject(), difference.change()))
+            })
             .collect()
     }
 
@@ -116,7 +122,7 @@ impl Comparison {
     pub(crate) fn frames_text(&self) -> String {
         let span = |history: &History| {
             let [first, last] =
-                [history.frames.first(), history.frames.last()].map(|it| it.copied().unwrap_or(0));
+                [history.frames.first(), history.frames.last()].map(|frame| frame.copied().unwrap_or(0));
             format!("{} from frame {first} to {last}", count(history.frames.len() as u64, "sample"))
         };
         format!("the baseline has {}, and this run {}", span(&self.recorded), span(&self.present))
@@ -178,7 +184,7 @@ impl Difference {
 
     fn change(&self) -> String {
         let [old, new] =
-            [&self.recorded, &self.present].map(|it| cut(&it.to_string(), LONGEST_VALUE).into_owned());
+            [&self.recorded, &self.present].map(|value| cut(&value.to_string(), LONGEST_VALUE).into_owned());
         format!("was {old}, is {new}")
     }
 }
@@ -187,7 +193,8 @@ impl Difference {
 pub(crate) fn unreadable(history: &History) -> Option<Fault> {
     let mut names = BTreeSet::new();
     for (field, track) in history.kinds.values().flat_map(|kind| &kind.fields) {
-        let Some(known) = history.types.get(&field.type_name).filter(|it| it.owner == Owner::Game) else {
+        let Some(known) = history.types.get(&field.type_name).filter(|entry| entry.owner == Owner::Game)
+        else {
             continue;
         };
         if known.coverage == Coverage::Unreadable {

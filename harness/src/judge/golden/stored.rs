@@ -60,7 +60,8 @@ pub(crate) fn add_copies(
     if paths::real(&from) == paths::real(&to) {
         return Ok(());
     }
-    for file in WalkDir::new(&from).max_depth(2).into_iter().flatten().filter(|it| it.path().is_file()) {
+    for file in WalkDir::new(&from).max_depth(2).into_iter().flatten().filter(|entry| entry.path().is_file())
+    {
         let path = to.join(file.path().strip_prefix(&from).unwrap_or(file.path()));
         let content = fs::read(file.path()).map_err(WriteError::at(&path))?;
         match fs::read(&path) {

@@ -38,7 +38,9 @@ struct Loaded {
 impl Project {
     fn with(files: &[(&str, &str)]) -> Self {
         let project = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| project.write(name, text));
+        for (name, text) in files.iter() {
+            project.write(name, text);
+        }
         project
     }
 

@@ -126,8 +126,10 @@ pub(super) fn compare(expected: &str, actual: &str) -> Option<Difference> {
         text: format!("and {}", count(left_out as u64, "more line")),
     });
     let change = |(side, line): &(DiffSide, Line<'_>)| {
-        let sign =
-            [(DiffSide::Expected, '-'), (DiffSide::Actual, '+')].into_iter().find(|(it, _)| it == side)?.1;
+        let sign = [(DiffSide::Expected, '-'), (DiffSide::Actual, '+')]
+            .into_iter()
+            .find(|(known, _)| known == side)?
+            .1;
         let object = if line.text == line.heading { String::new() } else { format!(" of {}", line.object) };
         Some(sanitize(&cut(&format!("{sign} {}{object}", line.text.trim()), 400)))
     };

@@ -42,8 +42,9 @@ pub(crate) fn unused(roots: &[PathBuf], replays: &[(PathBuf, Option<&LoadedRepla
         }));
     }
     let is_golden = |path: &PathBuf| {
-        path.extension()
-            .is_some_and(|extension| ["txt", "png", BASELINE_EXTENSION].iter().any(|it| extension == *it))
+        path.extension().is_some_and(|extension| {
+            ["txt", "png", BASELINE_EXTENSION].iter().any(|known| extension == *known)
+        })
     };
     let mut unused = BTreeSet::new();
     for folder in &candidates {

@@ -9,7 +9,7 @@ use retake_format::source::{LoadedReplay, Place};
 use retake_format::suite::Platform;
 use retake_protocol::Site;
 
-use super::{Excerpt, Fault, Step};
+use super::{Excerpt, Fault, NextCommand};
 use crate::base::paths;
 use crate::base::text::{command, path_argument};
 
@@ -80,7 +80,7 @@ impl<'a> TestContext<'a> {
     }
 
     /// Opens the game between half a second and a second before this frame.
-    pub(crate) fn watch_step(self, frame: u64) -> Step {
+    pub(crate) fn watch_step(self, frame: u64) -> NextCommand {
         let lead = u64::from(self.fps().div_ceil(2));
         match frame.saturating_sub(lead) / lead * lead {
             0 => self.step("watch it", "play", &[]),
@@ -88,16 +88,16 @@ impl<'a> TestContext<'a> {
         }
     }
 
-    pub(crate) fn inspect_step(self, frame: u64) -> Step {
+    pub(crate) fn inspect_step(self, frame: u64) -> NextCommand {
         self.step("see what is there", "inspect", &["--frame", &frame.to_string()])
     }
 
-    pub(crate) fn doctor_step(self) -> Step {
+    pub(crate) fn doctor_step(self) -> NextCommand {
         self.step("find the cause", "doctor", &[])
     }
 
     /// `None` for a replay that is short already.
-    pub(crate) fn shrink_step(self) -> Option<Step> {
+    pub(crate) fn shrink_step(self) -> Option<NextCommand> {
         let out = format!("{}-shrunk.xml", self.case.path.file_stem()?.to_string_lossy());
         let is_long = self.events().nth(MOST_READABLE_EVENTS).is_some();
         is_long.then(|| {
@@ -106,7 +106,7 @@ impl<'a> TestContext<'a> {
     }
 
     /// `None` for a replay whose own input lasts no time to speak of, as in a menu.
-    pub(crate) fn repair_step(self) -> Option<Step> {
+    pub(crate) fn repair_step(self) -> Option<NextCommand> {
         let settings = &self.loaded.replay.settings;
         let steers = |event: Event| {
             event.place.file == settings.place.file
@@ -118,24 +118,24 @@ impl<'a> TestContext<'a> {
         fits.then(|| self.step("after a balance change, retime it", "repair", &[]))
     }
 
-    pub(crate) fn bless_step(self) -> Step {
+    pub(crate) fn bless_step(self) -> NextCommand {
         self.rerun_step("accept it".into(), "--bless")
     }
 
-    pub(crate) fn bless_platform_step(self) -> Step {
+    pub(crate) fn bless_platform_step(self) -> NextCommand {
         self.rerun_step(format!("accept it for {} alone", self.case.platform.name()), "--bless-platform")
     }
 
-    fn rerun_step(self, purpose: String, flag: &str) -> Step {
-        Step { purpose, command: command(self.case.rerun.iter().map(String::as_str).chain([flag])) }
+    fn rerun_step(self, purpose: String, flag: &str) -> NextCommand {
+        NextCommand { purpose, command: command(self.case.rerun.iter().map(String::as_str).chain([flag])) }
     }
 
-    pub(crate) fn step(self, purpose: &str, subcommand: &str, options: &[&str]) -> Step {
+    pub(crate) fn step(self, purpose: &str, subcommand: &str, options: &[&str]) -> NextCommand {
         let file = path_argument(&self.case.path);
         let game = self.case.game_options.iter().map(String::as_str);
         let arguments = ["retake", subcommand, &file].into_iter().chain(options.iter().copied()).chain(game);
         // Only `run` has a browser, so a fault of the web build alone may not show.
         let build = if self.case.platform == Platform::Web { " (native build)" } else { "" };
-        Step { purpose: format!("{purpose}{build}"), command: command(arguments) }
+        NextCommand { purpose: format!("{purpose}{build}"), command: command(arguments) }
     }
 }

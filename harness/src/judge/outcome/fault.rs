@@ -68,7 +68,7 @@ pub(crate) struct Fault {
     pub(crate) state: Vec<(String, String)>,
     /// How to mend it. Each may have several lines.
     pub(crate) help: Vec<String>,
-    pub(crate) steps: Vec<Step>,
+    pub(crate) steps: Vec<NextCommand>,
     /// Whether `known-failure` covers it.
     #[serde(skip)]
     pub(crate) excusable: bool,
@@ -99,7 +99,7 @@ pub(crate) struct Excerpt {
 
 /// A command that the user might type next.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Step {
+pub(crate) struct NextCommand {
     pub(crate) purpose: String,
     /// Quoted for the shell.
     pub(crate) command: String,
@@ -215,7 +215,7 @@ impl Fault {
         self
     }
 
-    pub(crate) fn step(mut self, step: Step) -> Self {
+    pub(crate) fn step(mut self, step: NextCommand) -> Self {
         self.steps.push(step);
         self
     }

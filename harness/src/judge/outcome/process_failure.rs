@@ -166,7 +166,7 @@ fn stray_folders(folders: &[StrayFolder]) -> Fault {
              Once it keeps none there in a test, add them to this variable, in its suites or in your environment:\n    \
              <Env name=\"{UNUSED_VARIABLE}\" value=\"{names}\"/>"
         ))
-        .help("Wine's known folders follow the test's home only in a prefix that is set up as docs/systems.md says")
+        .help("Wine's known folders follow the test's home only in a prefix that is set up as docs/platforms.md says")
 }
 
 /// `73.2 s of game time: 4392 frames of at least 90000`.

@@ -54,12 +54,14 @@ fn a_pass_needs_the_last_report_every_check_and_a_clean_exit() {
         (finished(1), "BadExit"),
         (finished(3), "BadExit"),
         (exited(0), "Died"),
-        (changed(exited(0), |it| it.connected = false), "NeverConnected"),
-        (changed(finished(0), |it| it.finished = false), "Died"),
-        (changed(finished(0), |it| it.summary = Some(Summary::default())), "Unaccounted"),
-        (changed(finished(0), |it| it.forbidden_line = Some(line())), "LogForbidden"),
+        (changed(exited(0), |playback| playback.connected = false), "NeverConnected"),
+        (changed(finished(0), |playback| playback.finished = false), "Died"),
+        (changed(finished(0), |playback| playback.summary = Some(Summary::default())), "Unaccounted"),
+        (changed(finished(0), |playback| playback.forbidden_line = Some(line())), "LogForbidden"),
         (
-            changed(finished(0), |it| it.summary.as_mut().unwrap().failures.push(failure(mismatch()))),
+            changed(finished(0), |playback| {
+                playback.summary.as_mut().unwrap().failures.push(failure(mismatch()))
+            }),
             "Mismatch",
         ),
     ] {
@@ -77,7 +79,7 @@ fn the_exit_code_is_the_one_that_the_game_quit_with() {
         (3, Some(3), 4, "BadExit"),
         (259, Some(259), 3, ""),
     ] {
-        let playback = changed(finished(code), |it| expect_exit(it, expected, seen));
+        let playback = changed(finished(code), |playback| expect_exit(playback, expected, seen));
         assert_eq!(kinds(false, playback), objection, "{expected} {seen:?} {code}");
     }
 }
@@ -88,20 +90,20 @@ fn what_follows_a_failure_counts_only_if_that_is_known() {
         [(3, false, "Mismatch"), (4, false, "Mismatch Died"), (3, true, "Mismatch LogForbidden")]
     {
         let failed = || {
-            let mut playback = changed(exited(code), |it| it.failures.push(failure(mismatch())));
+            let mut playback = changed(exited(code), |playback| playback.failures.push(failure(mismatch())));
             playback.forbidden_line = forbids.then(line);
             playback
         };
         assert_eq!([kinds(false, failed()), kinds(true, failed())], ["Mismatch", known]);
     }
-    let mut playback = changed(finished(0), |it| it.forbidden_line = Some(line()));
+    let mut playback = changed(finished(0), |playback| playback.forbidden_line = Some(line()));
     playback.failures.push(failure(Problem::LogForbidden { line: line(), by_suite: true }));
     assert_eq!(kinds(true, playback), "LogForbidden");
 }
 
 #[test]
 fn a_failed_check_is_told_when_it_and_no_other_would_have_held() {
-    let mut playback = changed(finished(0), |it| it.failures.push(failure(mismatch())));
+    let mut playback = changed(finished(0), |playback| playback.failures.push(failure(mismatch())));
     playback.held_later = vec![(INCLUDE, 213), (CHECK, 215)];
     let text = fault_text(&Verdict::without_goldens(&playback).faults(Example::new().context())[0], false);
     assert!(text.contains("would have held 3 frames later"), "{text}");

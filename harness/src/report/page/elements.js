@@ -1,6 +1,7 @@
 // Small builders. Text enters the page only as text nodes and attribute values, never as markup.
 
-const VERDICTS = {
+/** @type {Record<Verdict, {word: string, sign: string, bad?: true}>} */
+export const VERDICTS = {
   failed: { word: "failed", sign: "✕", bad: true },
   crashed: { word: "crashed", sign: "!", bad: true },
   timed_out: { word: "timed out", sign: "◷", bad: true },
@@ -9,15 +10,16 @@ const VERDICTS = {
   skipped: { word: "skipped", sign: "–" },
   passed: { word: "passed", sign: "✓" },
 };
+export const ALL_VERDICTS = /** @type {Verdict[]} */ (Object.keys(VERDICTS));
 
-const readData = (id) => JSON.parse(document.getElementById(id).textContent);
-const { files, run } = readData("run");
-const rows = readData("rows");
-
-// `tag` may end in classes, as in "div.card.wide". Children that are null or false are left out.
-function element(tag, properties, ...children) {
+/**
+ * `tag` may end in classes, as in "div.card.wide".
+ * @type {<Tag extends string>(tag: Tag, properties?: object | null, ...children: Content[]) => ElementOf<Tag>}
+ */
+export function element(tag, properties, ...children) {
   const [name, ...classes] = tag.split(".");
   const isSvg = ["svg", "g", "path", "line", "polygon", "circle", "text"].includes(name);
+  /** @type {any} */
   const node = isSvg ? document.createElementNS("http://www.w3.org/2000/svg", name) : document.createElement(name);
   node.classList.add(...classes.filter(Boolean));
   for (const [key, value] of Object.entries(properties ?? {})) {
@@ -29,82 +31,87 @@ function element(tag, properties, ...children) {
   return node;
 }
 
-function fill(node, ...children) {
-  node.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false));
+/** @type {(content: Content) => (Node | string)[]} */
+const flatten = (content) => (Array.isArray(content) ? content.flatMap(flatten) : content ? [content] : []);
+/** @type {(node: Element, ...children: Content[]) => void} */
+export const fill = (node, ...children) => node.replaceChildren(...flatten(children));
+
+/** @type {(classes: string, ...content: Content[]) => HTMLElement} */
+export const div = (classes, ...content) => element(`div.${classes}`, null, content);
+/** @type {(classes: string, ...content: Content[]) => HTMLElement} */
+export const span = (classes, ...content) => element(`span.${classes}`, null, content);
+/** @type {(...content: Content[]) => HTMLElement} */
+export const remark = (...content) => element("p.remark", null, content);
+/** A part that scrolls, and so takes the focus. @type {(classes: string, label: string) => HTMLElement} */
+export const pane = (classes, label) => element(`div.pane.${classes}`, { tabindex: 0, "aria-label": label });
+/** @type {(text: string, onclick: () => void, label?: string) => HTMLElement} */
+export const button = (text, onclick, label) => element("button", { onclick, "aria-label": label }, text);
+
+/** A sentence whose names stand between backticks. @type {(text: string) => Content} */
+export const prose = (text) =>
+  text.split(/`([^`\n]+)`/).map((piece, index) => (index % 2 ? element("code", null, piece) : piece));
+
+/** @type {(verdict: Verdict) => HTMLElement} */
+export const sign = (verdict) =>
+  element(`span.sign.${verdict}`, { role: "img", "aria-label": VERDICTS[verdict].word }, VERDICTS[verdict].sign);
+
+/** @type {(title: string, tools: Content, ...content: Content[]) => HTMLElement} */
+export const card = (title, tools, ...content) =>
+  element("section.card", null, element("header", null, element("h2", null, title), tools), content);
+
+/** @type {(headings: string[] | null, lines: Content[][]) => HTMLElement} */
+export function table(headings, lines) {
+  const heads = headings?.map((text) => element("th", { scope: "col" }, text));
+  const body = lines.map((cells) => element("tr", null, ...cells.map((cell) => element("td", null, cell))));
+  return element("table", null, heads && element("tr", null, heads), body);
 }
 
-const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-const shortNumber = (value) => String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
-const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
-const testLink = (name, frame) => `#test=${encodeURIComponent(name)}${frame == null ? "" : `&frame=${frame}`}`;
-const factOf = (fault, label) => fault?.facts.find(([name]) => name === label)?.[1];
-const missingText = (file) => `${file} is missing. Keep the folder retake-data beside this page.`;
-const fileLink = (outcome, name) => `${files}${outcome.folder}/${name}`;
-
-// A sentence whose names stand between backticks.
-const prose = (text) => text.split(/`([^`\n]+)`/).map((piece, index) => (index % 2 ? element("code", null, piece) : piece));
-
-function duration(seconds) {
-  if (seconds < 1) return `${Math.round(seconds * 1000)} ms`;
-  if (seconds < 60) return `${seconds.toFixed(1)} s`;
-  return `${Math.floor(seconds / 60)} min ${Math.floor(seconds % 60)} s`;
-}
-
-function sign(verdict) {
-  return element(`span.sign.${verdict}`, { role: "img", "aria-label": VERDICTS[verdict].word }, VERDICTS[verdict].sign);
-}
-
-function card(title, tools, ...content) {
-  const header = element("header", null, element("h2", null, title), tools);
-  return element("section.card", null, header, content);
-}
-
-function table(headings, lines) {
-  const head = headings && element("tr", null, headings.map((text) => element("th", { scope: "col" }, text)));
-  const body = lines.map((cells) => element("tr", null, cells.map((cell) => element("td", null, cell))));
-  return element("table", null, head, body);
-}
-
-// A row of buttons of which one is pressed. `choose(index)` presses one.
-function switcher(label, names, onChoice, first = 0) {
-  const node = element("div.switcher", { role: "group", "aria-label": label });
-  node.choose = (chosen) => {
-    [...node.children].forEach((button, index) => button.setAttribute("aria-pressed", index === chosen));
+/**
+ * A row of buttons of which one is pressed, at first the one with the index `first`.
+ * @type {(label: string, names: string[], onChoice: (index: number) => void, first?: number) => HTMLElement}
+ */
+export function switcher(label, names, onChoice, first = 0) {
+  const buttons = names.map((name, index) => button(name, () => choose(index)));
+  const choose = (/** @type {number} */ chosen) => {
+    for (const [index, node] of buttons.entries()) node.ariaPressed = String(index === chosen);
     onChoice(chosen);
   };
-  fill(node, names.map((name, index) => element("button", { onclick: () => node.choose(index) }, name)));
-  node.choose(first);
-  return node;
+  choose(first);
+  return element("div.switcher", { role: "group", "aria-label": label }, buttons);
 }
 
-function commandLine(purpose, command) {
+/** @type {(purpose: string, command: string) => HTMLElement} */
+export function commandLine(purpose, command) {
   const code = element("code", null, command);
-  const button = element("button", { "aria-label": `Copy: ${purpose}` }, "Copy");
-  button.addEventListener("click", async () => {
-    // Without a clipboard, as on plain HTTP, the selection is left for the user to copy.
-    getSelection().selectAllChildren(code);
-    const copied = await navigator.clipboard?.writeText(code.textContent).then(() => true, () => false);
-    button.textContent = copied ? "Copied" : "Selected";
-    setTimeout(() => (button.textContent = "Copy"), 1500);
-  });
-  return element("div.command", null, element("span", null, purpose), code, button);
+  const copier = button("Copy", copy, `Copy: ${purpose}`);
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(command);
+      fill(copier, "Copied");
+    } catch {
+      // Without a clipboard, as on plain HTTP, the selection is left for the user to copy.
+      getSelection()?.selectAllChildren(code);
+      fill(copier, "Selected");
+    }
+    setTimeout(() => fill(copier, "Copy"), 1500);
+  }
+  return div("command", span("", purpose), code, copier);
 }
 
-// A numbered line of XML, coloured by a rough reading of it.
-function sourceLine(number, text, isMarked) {
+/** A line of XML, coloured by a rough reading. @type {(number: number, text: string, isMarked?: boolean) => HTMLElement} */
+export function sourceLine(number, text, isMarked) {
   const kinds = ["", "comment", "tag", "value"];
   const pieces = text.split(/(<!--.*?(?:-->|$))|(<\/?[\w:.-]+|\/?>)|("[^"]*")/).map((piece, index) => {
     const kind = kinds[index % kinds.length];
-    return piece && kind ? element(`span.${kind}`, null, piece) : piece;
+    return piece && kind ? span(kind, piece) : piece;
   });
-  const gutter = element("span.gutter", null, String(number));
-  return element(`div.line.${isMarked ? "marked" : ""}`, { "data-line": number }, gutter, element("span", null, pieces));
+  const content = [span("gutter", String(number)), span("", pieces)];
+  return element(`div.line.${isMarked ? "marked" : ""}`, { "data-line": number }, content);
 }
 
-// Scrolls `pane` alone, where `scrollIntoView` would move the whole page.
-function reveal(pane, node) {
-  if (!node) return;
-  const isInView = node.offsetTop >= pane.scrollTop && node.offsetTop + node.offsetHeight <= pane.scrollTop + pane.clientHeight;
-  if (!isInView) pane.scrollTop = node.offsetTop - pane.clientHeight / 2;
+/** `scrollIntoView` would move the whole page. @type {(pane: HTMLElement, node?: Element | null) => void} */
+export function reveal(pane, node) {
+  if (!(node instanceof HTMLElement)) return;
+  const top = node.offsetTop - pane.scrollTop;
+  if (top < 0 || top + node.offsetHeight > pane.clientHeight) pane.scrollTop = node.offsetTop - pane.clientHeight / 2;
 }
-

@@ -1,72 +1,91 @@
 // The events of a replay: their lanes, which of them failed, and which file is in play.
 
+import { factOf } from "#report/data.js";
+import { element } from "#report/elements.js";
+
 const LANE_ORDER = ["Strip", "Keyboard", "Mouse", "Touch", "Pad", "State", "Checks"];
 const MOST_ROWS_IN_LANE = 5;
 
-function lanesOf(bars) {
-  const lanes = new Map();
-  for (const bar of bars) {
-    const [kind, number] = typeof bar.lane === "string" ? [bar.lane, 0] : Object.entries(bar.lane)[0];
+/** How deeply a strip is nested. An event has no depth. @type {(bar: Bar) => number | undefined} */
+export const stripDepth = ({ lane }) => (typeof lane === "string" ? undefined : lane.Strip);
+
+/** @type {(bars: MarkedBar[]) => LaneOfBars[]} */
+export function lanesOf(bars) {
+  const lanes = [...Map.groupBy(bars, (bar) => JSON.stringify(bar.lane)).values()].map((bars) => {
+    const [{ lane }] = bars;
+    const [kind, number] = typeof lane === "string" ? [lane, 0] : Object.entries(lane)[0];
     const name = { Strip: number ? `Strips, level ${number + 1}` : "Strips", Pad: `Pad ${number}` }[kind] ?? kind;
     const order = LANE_ORDER.indexOf(kind) * 1000 + number;
-    if (!lanes.has(name)) lanes.set(name, { name, kind: kind.toLowerCase(), order, bars: [] });
-    lanes.get(name).bars.push(bar);
-  }
-  for (const lane of lanes.values()) lane.bars.sort((a, b) => a.start - b.start);
-  return [...lanes.values()].sort((a, b) => a.order - b.order);
+    return { name, kind: kind.toLowerCase(), order, bars: bars.sort((a, b) => a.start - b.start) };
+  });
+  return lanes.sort((a, b) => a.order - b.order);
 }
 
-// The event that a fault is about. One that watches the whole run lies before its fault.
-function barOf(fault, trace) {
+const isHistory = (/** @type {Fault} */ fault) => factOf(fault, "last match") != null;
+
+/** The event that a fault is about. @type {(fault: Fault, trace: Trace) => Bar | undefined} */
+function barOf(fault, { bars, sources }) {
   const { excerpt, frame } = fault;
-  if (!excerpt || frame == null) return null;
-  const begun = trace.bars.filter((bar) => bar.start <= frame && bar.line === excerpt.line && trace.sources[bar.source]?.path === excerpt.path);
-  if (excerpt.line > 0) return begun.findLast((bar) => bar.lane.Strip == null) ?? null;
+  if (!excerpt || frame == null) return undefined;
+  const inFile = bars.filter((bar) => sources[bar.source]?.path === excerpt.path);
+  // An event that watches the whole run lies before its fault.
+  const begun = inFile.filter((bar) => bar.start <= frame && bar.line === excerpt.line);
+  if (excerpt.line > 0) return begun.findLast((bar) => stripDepth(bar) == null);
   // The events of a packed file have no lines to tell them apart.
-  if (!["Check", "Golden"].includes(fault.kind)) return null;
-  if (isHistory(fault)) return begun.findLast((bar) => /^(Checksums|Baseline)$/.test(bar.label)) ?? null;
+  if (!["Check", "Golden"].includes(fault.kind)) return undefined;
+  if (isHistory(fault)) return begun.findLast((bar) => /^(Checksums|Baseline)$/.test(bar.label));
   const ended = begun.filter((bar) => bar.end === frame);
-  return ended.findLast((bar) => bar.lane === "Checks") ?? ended.findLast((bar) => /^(Click|Move|Touch|Set|Send) /.test(bar.label)) ?? null;
+  const check = ended.findLast((bar) => bar.lane === "Checks");
+  return check ?? ended.findLast((bar) => /^(Click|Move|Touch|Set|Send) /.test(bar.label));
 }
 
-const isHistory = (fault) => factOf(fault, "last match") != null;
-
-// The events as the timeline shows them. That of a history which differs gets a stretch from the last match.
-function markedBars(trace, faults) {
+/** A history that differs gets a stretch from its last match. @type {(trace: Trace, faults: Fault[]) => MarkedBar[]} */
+export function markedBars(trace, faults) {
   const failed = new Set(faults.map((fault) => barOf(fault, trace)));
-  const stretches = faults.filter(isHistory).map((fault) => ({
-    source: 0, line: 0, ...barOf(fault, trace), lane: "Checks", label: "differs in here", start: fault.since ?? 0, end: fault.frame, isFailed: true, isStretch: true,
-  }));
+  const stretches = faults.filter(isHistory).map((fault) => {
+    const { source, line } = barOf(fault, trace) ?? { source: 0, line: 0 };
+    const [start, end] = [fault.since ?? 0, fault.frame ?? 0];
+    return { source, line, start, end, lane: "Checks", label: "differs in here", isFailed: true, isStretch: true };
+  });
   return [...trace.bars.map((bar) => ({ ...bar, isFailed: failed.has(bar) })), ...stretches];
 }
 
-// `bars` are those under the cursor. Between two events, the file is that of the innermost strip.
-function placeInPlay(bars, sources) {
-  const depth = (bar) => bar.lane.Strip ?? Infinity;
-  const latest = bars.filter((bar) => sources[bar.source]).sort((a, b) => (depth(a) > 99) - (depth(b) > 99) || a.start - b.start || depth(a) - depth(b) || 0).at(-1);
-  if (!latest) return { source: 0 };
-  if (latest.lane.Strip == null) return latest;
-  const ending = `/${latest.label.replace(/^(\.{0,2}\/)+/, "")}`;
+/**
+ * `bars` are those under the cursor. Between two events, the file is that of the innermost strip.
+ * @type {(bars: Bar[], sources: Source[]) => {source: number, line?: number}}
+ */
+export function placeInPlay(bars, sources) {
+  const known = bars.filter((bar) => sources[bar.source]);
+  known.sort((a, b) => a.start - b.start || (stripDepth(a) ?? 0) - (stripDepth(b) ?? 0));
+  const [event, strip] = [known.findLast((bar) => stripDepth(bar) == null), known.at(-1)];
+  if (event || !strip) return event ?? { source: 0 };
+  const ending = `/${strip.label.replace(/^(\.{0,2}\/)+/, "")}`;
   const included = sources.findIndex(({ path }) => `/${path.replaceAll("\\", "/")}`.endsWith(ending));
-  return included >= 0 ? { source: included } : latest;
+  return included >= 0 ? { source: included } : strip;
 }
 
-// Bars are narrow, so they show the values of attributes without their names.
+/** Bars are narrow, so they show the values of attributes without their names. @type {(label: string) => string} */
 const terse = (label) => label.replace(/^Check (?=.)/, "").replace(/[\w-]+="([^"]*)"/g, "$1");
 
-function barTrack(lane, view) {
+/** @type {WeakMap<EventTarget, MarkedBar>} */
+export const barOfNode = new WeakMap();
+
+/** @type {(lane: LaneOfBars, view: Axis) => HTMLElement} */
+export function barTrack(lane, view) {
+  /** @type {number[]} */
   const rowEnds = [];
-  const nodes = lane.bars.filter((bar) => view.shows(bar.start, bar.end)).map((bar) => {
+  const shown = lane.bars.filter((bar) => view.shows(bar.start, bar.end));
+  const nodes = shown.map((bar) => {
     const isMoment = bar.end === bar.start;
     const free = rowEnds.findIndex((end) => end <= bar.start);
     const row = free >= 0 ? free : Math.min(rowEnds.length, MOST_ROWS_IN_LANE - 1);
     rowEnds[row] = isMoment ? bar.start + view.span / 100 : bar.end;
-    const place = isMoment ? { left: `${view.percent(bar.start)}%` } : view.stretch(bar.start, bar.end);
+    const style = { ...(isMoment ? view.at(bar.start) : view.stretch(bar.start, bar.end)), top: `${3 + row * 20}px` };
     const title = `${bar.label}\n${isMoment ? `frame ${bar.start}` : `frames ${bar.start} to ${bar.end}`}`;
     const classes = `${isMoment ? "moment" : "bar"}.${lane.kind}.${bar.isFailed ? "wrong" : ""}`;
-    const node = element(`span.${classes}`, { title, style: { ...place, top: `${3 + row * 20}px` } }, !isMoment && terse(bar.label));
-    return Object.assign(node, { bar });
+    const node = element(`span.${classes}`, { title, style }, !isMoment && terse(bar.label));
+    barOfNode.set(node, bar);
+    return node;
   });
   return element("div.track", { style: { height: `${4 + Math.max(rowEnds.length, 1) * 20}px` } }, nodes);
 }
-

@@ -1,32 +1,46 @@
 // One fault, with its evidence.
 
-const placeOf = ({ path, line, column }) => (line ? `${path}:${line}:${column}` : path);
+import { commandLine, div, element, fill, pane, prose, remark, sourceLine, span } from "#report/elements.js";
+import { picturesView } from "#report/pictures.js";
 
+const placeOf = (/** @type {Excerpt} */ { path, line, column }) => (line ? `${path}:${line}:${column}` : path);
+
+/** @type {(excerpt: Excerpt, sources: Source[]) => Content} */
 function excerptView(excerpt, sources) {
   if (!excerpt.text) return null;
   const lines = sources.find((source) => source.path === excerpt.path)?.lines ?? [];
-  const around = (offsets) => lines.filter(([number]) => offsets.includes(number - excerpt.line)).map(([number, text]) => sourceLine(number, text));
+  const around = (/** @type {number[]} */ offsets) =>
+    lines.map(([number, text]) => offsets.includes(number - excerpt.line) && sourceLine(number, text));
   const line = sourceLine(excerpt.line, excerpt.text.join(""), true);
   const [before, place, after] = excerpt.text;
   // A file that could not be read has no source to show, and its mistake may be a single word.
-  if (!lines.length) fill(line.lastChild, before, element("mark", null, place), after);
-  return element("div.code", null, around([-2, -1]), line, around([1]));
+  if (!lines.length) fill(line.children[1], before, element("mark", null, place), after);
+  return div("code", around([-2, -1]), line, around([1]));
 }
 
+/** @type {(fault: Fault) => Content} */
 function factsView(fault) {
   const facts = [...fault.facts, ...fault.included_from.map((include) => ["included by", placeOf(include)])];
-  const row = ([label, value]) => [element("dt", null, label), element(`dd.${["expected", "actual"].includes(label) ? label : ""}`, null, ["note", "reason", "second run"].includes(label) ? prose(value) : value)];
-  return facts.length > 0 && element("dl", null, facts.map(row));
+  const rows = facts.map(([label, value]) => {
+    const text = ["note", "reason", "second run"].includes(label) ? prose(value) : value;
+    return [
+      element("dt", null, label),
+      element(`dd.${["expected", "actual"].includes(label) ? label : ""}`, null, text),
+    ];
+  });
+  return facts.length > 0 && element("dl", null, rows);
 }
 
-// Marks the stretch in which `text` differs from `other`.
-function markChange(text, other) {
+/** Marks the words in which `text` differs from `other`. @type {(text: string, other?: string) => Content} */
+function markChange(text, other = text) {
   const [words, others] = [text, other].map((line) => line.split(/([\s,;=()]+)/));
   if (words.length !== others.length) return text;
   return words.map((word, index) => (word === others[index] ? word : element("mark", null, word)));
 }
 
+/** @type {(diff: DiffLine[]) => Content} */
 function diffView(diff) {
+  /** For a line that was replaced or replaces one, the text of that other line. @type {Map<number, string>} */
   const partners = new Map();
   for (let start = 0; start < diff.length; start++) {
     if (diff[start].side !== "Expected" || diff[start - 1]?.side === "Expected") continue;
@@ -36,23 +50,30 @@ function diffView(diff) {
       partners.set(index, diff[index + length].text).set(index + length, diff[index].text);
     }
   }
-  const line = ({ side, text }, index) => element(`div.line.${side.toLowerCase()}.${/^\S/.test(text) ? "object" : ""}`, null,
-    element("span.gutter", null, { Both: "", Expected: "−", Actual: "+", Gap: "⋮" }[side]),
-    element("span", null, partners.has(index) ? markChange(text, partners.get(index)) : text));
-  const legend = element("p.remark", null, "− golden   + this run");
-  return diff.length > 0 && [legend, element("div.code.diff.pane", { tabindex: 0, "aria-label": "Difference" }, diff.map(line))];
+  const lines = diff.map(({ side, text }, index) => {
+    const gutter = span("gutter", { Both: "", Expected: "−", Actual: "+", Gap: "⋮" }[side]);
+    const classes = `line.${side.toLowerCase()}.${/^\S/.test(text) ? "object" : ""}`;
+    return div(classes, gutter, span("", markChange(text, partners.get(index))));
+  });
+  const view = pane("code.diff", "Difference");
+  fill(view, lines);
+  return diff.length > 0 && [remark("− golden   + this run"), view];
 }
 
-// `offered` holds the commands of the faults above, which are not repeated.
-function faultView(outcome, fault, tone, offered = new Set()) {
+/**
+ * `offered` holds the commands of the faults above, which are not repeated.
+ * @type {(outcome: Outcome, fault: Fault, tone: "mild" | "grave", offered?: Set<string>) => HTMLElement}
+ */
+export function faultView(outcome, fault, tone, offered = new Set()) {
   const steps = fault.steps.filter(({ command }) => !offered.has(command) && offered.add(command));
-  return element(`section.card.fault.${tone}`, null,
-    element("header", null, element("h2", null, prose(fault.headline)), fault.excerpt && element("code.place", null, placeOf(fault.excerpt))),
+  const place = fault.excerpt && element("code.place", null, placeOf(fault.excerpt));
+  return element(`section.card.fault.${tone}`, null, [
+    element("header", null, element("h2", null, prose(fault.headline)), place),
     fault.excerpt && excerptView(fault.excerpt, outcome.trace.sources),
     factsView(fault),
     diffView(fault.diff),
     fault.pictures && picturesView(outcome, fault.pictures),
     fault.help.map((help) => element("p.help", null, prose(help))),
-    steps.map((step) => commandLine(step.purpose, step.command)));
+    steps.map((step) => commandLine(step.purpose, step.command)),
+  ]);
 }
-

@@ -1,107 +1,132 @@
 // The game's window at the cursor: a picture or a sketch, with marks on it.
 
-const cornersOf = (outline) => [0, 2, 4, 6].map((at) => outline.slice(at, at + 2));
+import { factOf } from "#report/data.js";
+import { button, card, div, element, fill, prose, remark, span } from "#report/elements.js";
+import { clamp, count, missingText } from "#report/text.js";
 
-function boxAround(outline) {
-  const [xs, ys] = [0, 1].map((axis) => cornersOf(outline).map((corner) => corner[axis]));
-  const [left, top] = [Math.min(...xs), Math.min(...ys)];
-  return { left, top, width: Math.max(...xs) - left, height: Math.max(...ys) - top };
+function boxAround(/** @type {Outline} */ outline) {
+  const [xs, ys] = [0, 1].map((axis) => outline.filter((_, index) => index % 2 === axis));
+  const [left, top, right, bottom] = [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
+  return { right, bottom, x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top };
 }
 
-// A game with its own loop may not tell its window's size.
+/** A game with its own loop may not tell its window's size. @type {(still: Still) => Point} */
 function sizeOf(still) {
   if (still.window[0] > 0) return still.window;
   const boxes = still.shapes.map(({ outline }) => boxAround(outline));
-  return [Math.max(320, ...boxes.map((box) => box.left + box.width)), Math.max(180, ...boxes.map((box) => box.top + box.height))];
+  return [Math.max(320, ...boxes.map((box) => box.right)), Math.max(180, ...boxes.map((box) => box.bottom))];
 }
 
-function sketchShape({ outline, colour, border, text }) {
-  const box = element("polygon", { points: outline.join(" "), fill: colour ?? "none", stroke: border ?? (colour || text ? "none" : "#96a0af") });
-  if (!text) return box;
-  const { left, top, width, height } = boxAround(outline);
-  const lines = text[0].split("\n");
+/** @type {(shape: Shape) => Content} */
+function sketchShape({ outline, fill, border, text, ink }) {
+  const stroke = border ?? (fill || text != null ? "none" : "#96a0af");
+  const box = element("polygon", { points: outline.join(" "), fill: fill ?? "none", stroke });
+  if (text == null) return box;
+  const { x, y, width, height } = boxAround(outline);
+  const lines = text.split("\n");
   const longest = Math.max(...lines.map((line) => line.length), 1);
   // A letter of a monospaced font is about 0.6 as wide as it is high.
   const size = width > 0 ? Math.min(height / lines.length / 1.2, width / longest / 0.6) : 16;
-  return [box, lines.map((line, row) =>
-    element("text", { x: left + width / 2, y: top + height / 2 + (row - (lines.length - 1) / 2) * size * 1.2, "font-size": size, fill: text[1] }, line))];
+  const top = y - ((lines.length - 1) / 2) * size * 1.2;
+  const look = { x, "font-size": size, fill: ink };
+  return [box, lines.map((line, row) => element("text", { ...look, y: top + row * size * 1.2 }, line))];
 }
 
-// An object that is a mere point gets a ring.
+/** An object that is a mere point gets a ring. @type {(outline: Outline, kind: string, unit: number) => Content} */
 function outlineMark(outline, kind, unit) {
-  const { left, top, width, height } = boxAround(outline);
-  if (Math.max(width, height) < unit) return element(`circle.${kind}`, { cx: left + width / 2, cy: top + height / 2, r: unit });
+  const { x, y, width, height } = boxAround(outline);
+  if (Math.max(width, height) < unit) return element(`circle.${kind}`, { cx: x, cy: y, r: unit });
   return element(`polygon.${kind}`, { points: outline.join(" ") });
 }
 
-function pointerMark([[x, y], presses], unit) {
-  const arrow = [[0, 0], [0, 1.7], [0.45, 1.3], [1.2, 1.25]].map(([across, down]) => `${x + across * unit},${y + down * unit}`);
-  return [presses && element("circle.press", { cx: x, cy: y, r: unit }), element("polygon.pointer", { points: arrow.join(" ") })];
+/** @type {(pointer: NonNullable<Still["pointer"]>, unit: number) => Content} */
+function pointerMark({ at: [x, y], presses }, unit) {
+  const arrow = { points: "0,0 0,1.7 0.45,1.3 1.2,1.25", transform: `translate(${x} ${y}) scale(${unit})` };
+  return [presses && element("circle.press", { cx: x, cy: y, r: unit }), element("polygon.pointer", arrow)];
 }
 
-// The smallest object at a point, or the topmost of those as small.
-function objectAt(still, [x, y], slack) {
-  const boxes = still.objects.filter((object) => object.outline).map((object) => ({ object, ...boxAround(object.outline) }));
-  const holds = (start, length, at) => Math.abs(at - start - length / 2) <= Math.max(length / 2, slack);
-  const hits = boxes.filter((box) => holds(box.left, box.width, x) && holds(box.top, box.height, y));
-  const area = (box) => Math.max(box.width, slack) * Math.max(box.height, slack);
-  return hits.reverse().sort((a, b) => area(a) - area(b))[0]?.object;
+/** The smallest, or the topmost of those as small. @type {(still: Still, point: DOMPoint) => GameObject | undefined} */
+function objectAt(still, { x, y }) {
+  const slack = sizeOf(still)[0] / 100;
+  const hits = still.objects.flatMap((object) => {
+    const box = object.outline && boxAround(object.outline);
+    if (!box || Math.abs(x - box.x) > Math.max(box.width / 2, slack)) return [];
+    if (Math.abs(y - box.y) > Math.max(box.height / 2, slack)) return [];
+    return [{ object, area: Math.max(box.width, slack) * Math.max(box.height, slack) }];
+  });
+  return hits.reverse().sort((a, b) => a.area - b.area)[0]?.object;
 }
 
-function screenCard(outcome, faults, film, { moveTo, pick }) {
-  const { stills } = film;
+/**
+ * @param {number} fps
+ * @param {Fault | undefined} fault
+ * @param {Film} film
+ * @param {(frame: number) => void} moveTo
+ * @param {(object?: GameObject) => void} pick
+ */
+export function screenCard(fps, fault, { stills, no_picture }, moveTo, pick) {
   const drawing = element("svg", { role: "img", "aria-label": "The game's window" });
-  const image = element("img", { alt: "", onerror: () => fill(remark, missingText(image.getAttribute("src"))) });
-  const readout = element("span.readout");
-  const remark = element("p.remark");
-  const playButton = element("button", { onclick: () => (timer ? stop() : play(index === stills.length - 1 ? 0 : index)) }, "Play");
-  let [index, timer] = [0, null];
+  const image = element("img", { alt: "", onerror: () => fill(note, missingText(image.getAttribute("src"))) });
+  const [readout, note, screen] = [span("readout"), remark(), div("screen", image, drawing)];
+  const playButton = button("Play", () => (timer ? stop() : play(index === stills.length - 1 ? 0 : index)));
+  let [index, timer] = [0, 0];
 
-  const stop = () => (clearTimeout(timer), (timer = null), (playButton.textContent = "Play"));
-  // By the game's clock, with the long gaps cut short and the dense end slowed down.
+  function stop() {
+    clearTimeout(timer);
+    timer = 0;
+    fill(playButton, "Play");
+  }
+
+  /** By the game's clock, with the long gaps cut short and the dense end slowed down. @type {(at: number) => void} */
   function play(at) {
     moveTo(stills[at].frame);
     if (at === stills.length - 1 || !drawing.isConnected) return stop();
-    playButton.textContent = "Pause";
-    const seconds = (stills[at + 1].frame - stills[at].frame) / outcome.trace.fps;
+    fill(playButton, "Pause");
+    const seconds = (stills[at + 1].frame - stills[at].frame) / fps;
     timer = setTimeout(() => (index === at ? play(at + 1) : stop()), clamp(seconds * 1000, 120, 500));
   }
 
-  drawing.addEventListener("click", (event) => {
-    const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(drawing.getScreenCTM().inverse());
-    pick(objectAt(stills[index], [point.x, point.y], sizeOf(stills[index])[0] / 100));
+  drawing.addEventListener("click", ({ clientX, clientY }) => {
+    pick(objectAt(stills[index], new DOMPoint(clientX, clientY).matrixTransform(drawing.getScreenCTM()?.inverse())));
   });
 
-  function showPlace(at, cursor) {
-    const { frame } = stills[at];
-    readout.textContent = `frame ${frame}${frame === cursor ? "" : `, ${count(Math.abs(cursor - frame), "frame")} ${frame < cursor ? "before" : "after"} the cursor`}`;
+  function showPlace(/** @type {number} */ cursor) {
+    const { frame } = stills[index];
+    const distance = `, ${count(Math.abs(cursor - frame), "frame")} ${frame < cursor ? "before" : "after"} the cursor`;
+    fill(readout, `frame ${frame}`, frame !== cursor && distance);
   }
 
+  /** @type {(at: number, cursor: number, picked?: GameObject) => void} */
   function show(at, cursor, picked) {
-    const still = stills[(index = at)];
+    index = at;
+    const still = stills[at];
     const [width, height] = sizeOf(still);
     const unit = Math.max(width, height) / 70;
-    const named = (label) => still.objects.filter(({ path, outline }) => outline && path === factOf(faults[0], label)).map(({ outline }) => outline);
+    const named = (/** @type {string} */ label) =>
+      still.objects.flatMap(({ path, outline }) => (outline && path === factOf(fault, label) ? [outline] : []));
     const marked = still.marked.length ? still.marked : named("object");
-    showPlace(at, cursor);
+    const outline = picked?.outline;
+    showPlace(cursor);
     image.hidden = !still.picture;
     if (still.picture) image.src = still.picture;
     drawing.setAttribute("viewBox", `0 0 ${width} ${height}`);
-    drawing.parentNode.style.setProperty("--ratio", width / height);
-    fill(drawing,
+    screen.style.setProperty("--ratio", String(width / height));
+    fill(
+      drawing,
       element("g.sketch", null, still.shapes.map(sketchShape)),
       marked.map((outline) => outlineMark(outline, "subject", unit)),
       named("covered by").map((outline) => outlineMark(outline, "cover", unit)),
-      picked?.outline && !marked.map(String).includes(String(picked.outline)) && outlineMark(picked.outline, "picked", unit),
-      still.pointer && pointerMark(still.pointer, unit));
-    const why = film.no_picture ?? "the game has drawn nothing yet";
-    fill(remark, !still.picture && prose(`${still.shapes.length ? "A sketch" : "No picture"}: ${why}.`),
-      !still.has_state && " Only the first 20 failures of a run keep all their stills and their state.");
+      outline && !marked.map(String).includes(String(outline)) && outlineMark(outline, "picked", unit),
+      still.pointer && pointerMark(still.pointer, unit),
+    );
+    const why = `${still.shapes.length ? "A sketch" : "No picture"}: ${no_picture ?? "the game has drawn nothing yet"}.`;
+    const limit = " Only the first 20 failures of a run keep all their stills and their state.";
+    fill(note, !still.picture && prose(why), !still.has_state && limit);
   }
 
-  const step = (by, label, sign) => element("button", { onclick: () => moveTo(stills[clamp(index + by, 0, stills.length - 1)].frame), "aria-label": label }, sign);
-  const tools = element("div.tools", null, readout, stills.length > 1 && [step(-1, "Previous still", "‹"), playButton, step(1, "Next still", "›")]);
+  const stepBy = (/** @type {number} */ by) => () => moveTo(stills[clamp(index + by, 0, stills.length - 1)].frame);
+  const controls = [button("‹", stepBy(-1), "Previous still"), playButton, button("›", stepBy(1), "Next still")];
+  // Loaded ahead, so that playing does not flicker.
   for (const { picture } of stills) if (picture) new Image().src = picture;
-  return { node: card("Game", tools, element("div.screen", null, image, drawing), remark), show, showPlace };
+  return { node: card("Game", div("tools", readout, stills.length > 1 && controls), screen, note), show, showPlace };
 }
-

@@ -1,111 +1,194 @@
 // What the game held in a still: a tree of objects, what has changed, and checks to copy.
 
+import { factOf } from "#report/data.js";
+import { card, commandLine, div, element, fill, pane, remark, reveal, span } from "#report/elements.js";
+import { count, searchWords } from "#report/text.js";
+
 const MOST_TREE_ROWS = 1500;
 
-const fieldName = (value, { path }) => `${value.name}${path && !path.startsWith("[") ? "." : ""}${path}`;
+/** @type {<Key extends object, Value>(compute: (key: Key) => Value) => (key: Key) => Value} */
+function memoized(compute) {
+  const known = new WeakMap();
+  return (key) => known.get(key) ?? known.set(key, compute(key)).get(key);
+}
 
-// An object's values, each with what it was in `before`.
-function linesOf(object, before) {
-  const flat = (holder) => [
-    holder.text != null && { name: "text", shown: holder.text, check: holder.isTextWhole && holder.isVisible && holder.text && [["text", holder.text], ["exists", "true"]] },
-    holder.role === "component" && { name: "visible", shown: String(holder.isVisible), isQuiet: holder.isVisible, check: holder.locator && [...holder.locator, ["visible", String(holder.isVisible)]] },
-    holder.values.map((value) => {
-      const subject = holder.locator && [...holder.locator, [holder.role, value.name]];
-      if (!value.fields.length) return { name: value.name, shown: value.isReflected ? "" : "(not reflected)", check: value.isReflected && subject && [...subject, ["exists", "true"]] };
-      return value.fields.map((field) => ({
-        name: fieldName(value, field), shown: field.value,
-        check: field.isCheckable && subject && [...subject, ...(field.path ? [["property", field.path]] : []), ["equals", field.value]],
-      }));
-    }),
-  ].flat(2).filter(Boolean);
-  const lines = (object.lines ??= flat(object));
+const objectsByPath = memoized((/** @type {Still} */ still) => Map.groupBy(still.objects, ({ path }) => path));
+
+/** By its id, or else by a path that only it has. @type {(still: Still, object: GameObject) => GameObject | undefined} */
+export function counterpartIn(still, object) {
+  const alike = objectsByPath(still).get(object.path) ?? [];
+  const isOnlyOne = alike.length === 1 && !object.path.endsWith("]");
+  return alike.find(({ id }) => id === object.id) ?? (isOnlyOne ? alike[0] : undefined);
+}
+
+const linesOf = memoized((/** @type {GameObject} */ { text, is_text_whole, visible, role, locator, values }) => {
+  /** @type {(isPossible: unknown, ...attributes: Pair[]) => ?Pair[]} */
+  const check = (isPossible, ...attributes) => (isPossible && locator ? [...locator, ...attributes] : null);
+  /** @type {StateLine[]} */
+  const lines = [];
+  if (text != null) {
+    lines.push({ name: "text", shown: text });
+    if (is_text_whole && visible && text) lines[0].check = Object.entries({ text, exists: "true" });
+  }
+  if (role === "component") {
+    lines.push({
+      name: "visible",
+      shown: `${visible}`,
+      isQuiet: visible,
+      check: check(true, ["visible", `${visible}`]),
+    });
+  }
+  for (const { name, reflected, fields } of values) {
+    const shown = reflected ? "" : "(not reflected)";
+    if (!fields.length) lines.push({ name, shown, check: check(reflected, [role, name], ["exists", "true"]) });
+    for (const { path, value, checkable } of fields) {
+      const attributes = Object.entries({ [role]: name, ...(path && { property: path }), equals: value });
+      const dot = path && !path.startsWith("[") ? "." : "";
+      lines.push({ name: `${name}${dot}${path}`, shown: value, check: check(checkable, ...attributes) });
+    }
+  }
+  return lines;
+});
+
+/** An object's lines, each with what it was before. @type {(object: GameObject, before?: GameObject) => StateLine[]} */
+function comparedLines(object, before) {
+  const lines = linesOf(object);
   if (!before || before === object) return lines.filter((line) => !line.isQuiet);
-  const old = new Map((before.lines ??= flat(before)).map(({ name, shown }) => [name, shown]));
-  const kept = lines.map((line) => ({ ...line, was: old.get(line.name) === line.shown ? null : old.get(line.name) ?? "absent" }));
+  const old = new Map(linesOf(before).map(({ name, shown }) => [name, shown]));
+  const kept = lines.map((line) => {
+    const was = old.get(line.name);
+    return { ...line, was: was === line.shown ? null : (was ?? "absent") };
+  });
   for (const { name } of lines) old.delete(name);
-  return [...kept, ...[...old].map(([name, was]) => ({ name, shown: "absent", was: was || "present" }))].filter((line) => !line.isQuiet || line.was != null);
+  const gone = [...old].map(([name, was]) => ({ name, shown: "absent", was: was || "present" }));
+  return [...kept.filter((line) => !line.isQuiet || line.was != null), ...gone];
 }
 
-// As a replay reads it back: `${` would begin a parameter. Null if XML cannot hold it.
+/** As a replay reads it back. Null if XML cannot hold it. @type {(attributes: Pair[]) => ?string} */
 function checkText(attributes) {
-  const escape = (value) => value.replaceAll("${", () => "$${").replace(/[&<>"\p{Cc}\p{Bidi_Control}]/gu,
-    (character) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" })[character] ?? `&#${character.codePointAt(0)};`);
-  if (attributes.some(([, value]) => /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/.test(value))) return null;
-  return `<Check ${attributes.map(([name, value]) => `${name}="${escape(value)}"`).join(" ")}/>`;
+  if (attributes.some(([, value]) => /(?![\t\n\r\x7f-\x9f])[\p{Cc}\ufffe\uffff]/u.test(value))) return null;
+  const entity = (/** @type {string} */ character) =>
+    ({ "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" })[character] ?? `&#${character.codePointAt(0)};`;
+  // A dollar sign before a brace would begin a parameter, so it is doubled.
+  const escaped = (/** @type {string} */ value) =>
+    value.replace(/\$\{/g, "$$$&").replace(/[&<>"\p{Cc}\p{Bidi_Control}]/gu, entity);
+  return `<Check ${attributes.map(([name, value]) => `${name}="${escaped(value)}"`).join(" ")}/>`;
 }
 
-// The value that a fault is about.
+/** The line that a fault is about. @type {(object: GameObject, fault?: Fault) => StateLine | undefined} */
 function failedLine(object, fault) {
   const property = factOf(fault, "field") ?? fault?.excerpt?.text?.join("").match(/ property="([^"]*)"/)?.[1];
-  return property && linesOf(object).find(({ name }) => `.${name}.`.includes(`.${property}.`) || property.startsWith(`${name.split(".").slice(1).join(".")}.`));
+  if (!property) return undefined;
+  return comparedLines(object).find(
+    ({ name }) =>
+      `.${name}.`.includes(`.${property}.`) || property.startsWith(`${name.split(".").slice(1).join(".")}.`),
+  );
 }
 
-function stateCard(film, faults, pick) {
-  const search = element("input", { type: "search", placeholder: "Search", "aria-label": "Search the state", oninput: () => draw() });
-  const onlyChanges = element("button", { "aria-pressed": false, onclick: () => (onlyChanges.ariaPressed = onlyChanges.ariaPressed !== "true", draw()) }, "Changes");
-  const pane = element("div.pane.tree", { tabindex: 0, "aria-label": "State" });
-  const remark = element("p.remark");
-  const offer = element("div");
-  let [still, before, picked] = [];
-  // The line whose check is offered, and the values that are open beside those of the picked object.
-  let wanted = null;
-  const opened = new Set(factOf(faults[0], "object") ? [] : ["States", "Resources"]);
+/**
+ * @param {Film} film
+ * @param {Fault | undefined} fault
+ * @param {(object?: GameObject) => void} pick
+ */
+export function stateCard(film, fault, pick) {
+  const field = { type: "search", placeholder: "Search", "aria-label": "Search the state", oninput: draw };
+  const search = element("input", field);
+  const changesButton = element("button", { "aria-pressed": false, onclick: toggleChanges }, "Changes");
+  const [tree, note, offer] = [pane("tree", "State"), remark(), div("")];
+  /** The objects that are open beside the picked one. */
+  const opened = new Set(factOf(fault, "object") ? [] : ["States", "Resources"]);
+  /** @type {{still: Still, before?: Still, picked?: GameObject}} */
+  let shown;
+  /** The name of the line whose check is offered. @type {string | undefined} */
+  let wanted;
+  let onlyChanges = false;
 
-  function objectRows(object, words) {
+  function toggleChanges() {
+    onlyChanges = !onlyChanges;
+    changesButton.ariaPressed = String(onlyChanges);
+    draw();
+  }
+
+  /** @type {(object: GameObject, has: (text: string) => boolean, isSearched: boolean) => HTMLElement[]} */
+  function objectRows(object, has, isSearched) {
+    const { before, picked } = shown;
     const old = before && counterpartIn(before, object);
-    const isNew = before?.has_state && !old;
-    const all = linesOf(object, old);
-    const has = (text) => words.every((word) => text.toLowerCase().includes(word));
-    const lines = all.filter((line) => has(`${object.path} ${line.name} ${line.shown}`) && (onlyChanges.ariaPressed !== "true" || line.was != null || isNew));
-    const isFiltered = words.length > 0 || onlyChanges.ariaPressed === "true";
-    if (isFiltered && !lines.length && !(words.length && has(object.path))) return [];
-    const isOpen = object === picked || opened.has(object.path) || (isFiltered && !(isNew && !words.length));
-    const changes = all.filter((line) => line.was != null).length;
-    const indent = isFiltered ? 0 : Math.min(object.depth, 8);
-    const toggle = () => (opened.delete(object.path) || object === picked ? pick(null) : pick(object));
-    const head = element(`button.object.${object === picked ? "picked" : ""}.${object.isVisible ? "" : "hidden"}`,
-      { style: { paddingLeft: `${8 + indent * 14}px` }, "aria-expanded": isOpen, title: object.path, onclick: toggle },
-      element("span.name", null, isFiltered ? object.path : object.path.match(/(?:\\.|[^/])*$/)[0]),
-      object.text && element("span.text", null, object.text),
-      isNew ? element("span.change", null, "new") : changes > 0 && element("span.change", null, `${changes} changed`));
-    const row = (line) => element(`button.field.${object === picked && line.name === wanted ? "picked" : ""}`,
-      { style: { paddingLeft: `${26 + indent * 14}px` }, onclick: () => ((wanted = line.name), pick(object)) },
-      element("span.name", null, line.name), element("span", null, line.shown, line.was != null && element("span.was", null, `was ${line.was}`)));
-    return [head, isOpen ? lines.map(row) : []].flat();
+    const [isNew, isPicked, isFiltered] = [before?.has_state && !old, object === picked, isSearched || onlyChanges];
+    const all = comparedLines(object, old);
+    const changed = all.filter((line) => line.was != null);
+    const lines = (onlyChanges && !isNew ? changed : all).filter((line) =>
+      has(`${object.path} ${line.name} ${line.shown}`),
+    );
+    if (isFiltered && !lines.length && !(isSearched && has(object.path))) return [];
+    const isOpen = isPicked || opened.has(object.path) || isSearched || (onlyChanges && !isNew);
+    const indent = isFiltered ? 0 : Math.min(object.depth, 8) * 14;
+    const onclick = () => pick(opened.delete(object.path) || isPicked ? undefined : object);
+    const head = element(
+      `button.object.${isPicked ? "picked" : ""}.${object.visible ? "" : "hidden"}`,
+      { style: { paddingLeft: `${8 + indent}px` }, "aria-expanded": isOpen, title: object.path, onclick },
+      span("name", isFiltered ? object.path : object.path.match(/(?:\\.|[^/])*$/)?.[0]),
+      object.text && span("text", object.text),
+      isNew ? span("change", "new") : changed.length > 0 && span("change", `${changed.length} changed`),
+    );
+    const rows = (isOpen ? lines : []).map(({ name, shown, was }) => {
+      const onclick = () => {
+        wanted = name;
+        pick(object);
+      };
+      const content = [span("name", name), span("", shown, was != null && span("was", `was ${was}`))];
+      const look = { style: { paddingLeft: `${26 + indent}px` }, onclick };
+      return element(`button.field.${isPicked && name === wanted ? "picked" : ""}`, look, content);
+    });
+    return [head, ...rows];
   }
 
   function draw() {
-    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const gone = (before?.objects ?? []).filter((old) => !counterpartIn(still, old) && words.every((word) => old.path.toLowerCase().includes(word)));
-    const goneRow = ([path, alike]) => element("div.object.gone", null, element("span.name", null, path), element("span.change", null, alike.length > 1 ? `${alike.length} gone` : "gone"));
-    const rows = [...still.objects.flatMap((object) => objectRows(object, words)), ...[...Map.groupBy(gone, ({ path }) => path)].map(goneRow)];
-    const focus = [...pane.children].indexOf(document.activeElement);
-    fill(pane, rows.length ? rows.slice(0, MOST_TREE_ROWS) : element("p.remark", null, "Nothing matches."));
-    pane.children[focus]?.focus({ preventScroll: true });
-    fill(remark, `At frame ${still.frame}.`, before && ` Changes are since frame ${before.frame}.`,
-      still.left_out > 0 && ` ${count(still.left_out, "object")} left out.`, rows.length > MOST_TREE_ROWS && " Search to see the rest.");
+    const [{ still, before, picked }, words] = [shown, searchWords(search)];
+    const has = (/** @type {string} */ text) => words.every((word) => text.toLowerCase().includes(word));
+    const rows = still.objects.flatMap((object) => objectRows(object, has, words.length > 0));
+    const gone = (before?.objects ?? []).filter((old) => !counterpartIn(still, old) && has(old.path));
+    for (const [path, { length }] of Map.groupBy(gone, ({ path }) => path)) {
+      rows.push(div("object.gone", span("name", path), span("change", length > 1 ? `${length} gone` : "gone")));
+    }
+    const focus = [...tree.childNodes].indexOf(document.activeElement ?? tree);
+    fill(tree, rows.length ? rows.slice(0, MOST_TREE_ROWS) : remark("Nothing matches."));
+    rows[focus]?.focus({ preventScroll: true });
+    fill(
+      note,
+      `At frame ${still.frame}.`,
+      before && ` Changes are since frame ${before.frame}.`,
+      still.left_out > 0 && ` ${count(still.left_out, "object")} left out.`,
+      rows.length > MOST_TREE_ROWS && " Search to see the rest.",
+    );
     fill(offer, picked && offerFor(picked));
   }
 
-  // The chosen line, or else what is most the object's own.
-  function offerFor(object) {
-    const lines = linesOf(object);
+  /** A check of the chosen line, or else of what is most the object's own. */
+  function offerFor(/** @type {GameObject} */ object) {
+    const lines = comparedLines(object);
     const line = lines.find(({ name }) => name === wanted) ?? lines.find(({ check }) => check);
+    /** @type {Pair[] | null | undefined} */
     const attributes = line ? line.check : object.locator && [...object.locator, ["exists", "true"]];
-    const text = attributes && checkText([...(film.can_pin_frames ? [["frame", String(still.frame)]] : []), ...attributes]);
-    return text ? commandLine("check it", text) : element("p.remark", null, object.locator ? "A check cannot compare this value." : "No attributes find this object alone. Give it a name.");
+    const timing = Object.entries(film.can_pin_frames ? { frame: String(shown.still.frame) } : {});
+    const text = attributes && checkText([...timing, ...attributes]);
+    if (text) return commandLine("check it", text);
+    const isFound = object.locator != null;
+    return remark(
+      isFound ? "A check cannot compare this value." : "No attributes find this object alone. Give it a name.",
+    );
   }
 
-  function show(now, earlier, chosen, shouldReveal) {
-    if (!still && chosen) wanted = failedLine(chosen, faults[0])?.name;
-    [still, before, picked] = [now, earlier, chosen];
+  /** @type {(still: Still, before: Still | undefined, picked: GameObject | undefined, shouldReveal: boolean) => void} */
+  function show(still, before, picked, shouldReveal) {
+    if (!shown && picked) wanted = failedLine(picked, fault)?.name;
+    shown = { still, before, picked };
     draw();
-    const [head, line] = [".object.picked", ".field.picked"].map((selector) => pane.querySelector(selector));
-    if (!shouldReveal || !head || pane.contains(document.activeElement)) return;
-    // A sticky row is not where it lies in the list.
-    pane.scrollTop = head.previousElementSibling?.offsetTop ?? 0;
-    reveal(pane, line);
+    const head = tree.querySelector(".object.picked");
+    if (!shouldReveal || !head || tree.contains(document.activeElement)) return;
+    // A sticky row is not where it lies in the list, so the row above it is measured.
+    const above = head.previousElementSibling;
+    tree.scrollTop = above instanceof HTMLElement ? above.offsetTop : 0;
+    reveal(tree, tree.querySelector(".field.picked"));
   }
-  return { node: card("State", element("div.tools", null, search, onlyChanges), pane, remark, offer), show };
+  return { node: card("State", div("tools", search, changesButton), tree, note, offer), show };
 }
-

@@ -176,10 +176,9 @@ fn results_keep_the_promise_of_version_1() {
             }
             Value::Array(items) => {
                 assert_eq!(actual.as_array().map(Vec::len), Some(items.len()), "{path}");
-                items
-                    .iter()
-                    .enumerate()
-                    .for_each(|(index, item)| assert_holds(&actual[index], item, &format!("{path}/{index}")));
+                for (index, item) in items.iter().enumerate() {
+                    assert_holds(&actual[index], item, &format!("{path}/{index}"));
+                }
             }
             _ => assert_eq!(actual, promised, "{path}"),
         }
@@ -245,7 +244,9 @@ fn thousands_of_noisy_failures_fit_in_what_gitlab_takes() {
     let mut outcome = failing("s::a");
     outcome.output.tail = vec!["x".repeat(999); 16];
     let (test, mut junit) = (Test { outcome, earlier: Vec::new() }, crate::report::junit::Junit::new(2500));
-    (0..2500).for_each(|_| junit.add(&test));
+    for _ in 0..2500 {
+        junit.add(&test);
+    }
     let folder = tempdir().unwrap();
     junit.finish(folder.path(), &crate::report::overview::Overview::new(true)).unwrap();
     assert!(fs::metadata(folder.path().join("junit.xml")).unwrap().len() < 30_000_000);

@@ -62,9 +62,9 @@ mod tests {
     /// Each round is how far `x` got in a plain run, and what moved in a slowed one.
     fn is_clock(rounds: &[(&str, (&str, &str))]) -> bool {
         let mut suspects = ClockSuspects::among(&moved("x", "1, 1.01"));
-        rounds
-            .iter()
-            .for_each(|(plain, (field, slowed))| suspects.narrow(&moved("x", plain), &moved(field, slowed)));
+        for (plain, (field, slowed)) in rounds.iter() {
+            suspects.narrow(&moved("x", plain), &moved(field, slowed));
+        }
         !suspects.is_empty()
     }
 

@@ -116,12 +116,12 @@ impl Checks {
 
     fn of(&self, wanted: Purpose) -> impl Iterator<Item = (Place, &Check)> {
         let all = self.all.iter().enumerate();
-        all.filter(move |(_, it)| it.0 == wanted).map(|(index, (.., check))| (number(index), check))
+        all.filter(move |(_, entry)| entry.0 == wanted).map(|(index, (.., check))| (number(index), check))
     }
 
     pub(super) fn brief(&self) -> Brief {
         let [always, until] = [Purpose::Always, Purpose::Until]
-            .map(|it| self.of(it).map(|(place, check)| (place, check.clone())).collect());
+            .map(|purpose| self.of(purpose).map(|(place, check)| (place, check.clone())).collect());
         Brief { always, until, ..Brief::default() }
     }
 
@@ -151,7 +151,7 @@ impl Checks {
     /// The error for a check that makes no sense in the game.
     pub(super) fn misfit(&self, case: &Case, mut failure: Failure) -> Error {
         failure.site.place =
-            self.all.get(failure.site.place.column as usize).map_or_else(Place::default, |it| it.1);
+            self.all.get(failure.site.place.column as usize).map_or_else(Place::default, |found| found.1);
         let fault =
             Fault::of_failure(TestContext { case, loaded: &self.loaded, encoded: None }, &failure, None);
         Error::Other(report::fault_text(&Fault { steps: Vec::new(), ..fault }, true).into())
@@ -160,8 +160,9 @@ impl Checks {
 
 /// Whether it is about objects one by one, so that it can hold for each of several.
 fn takes_each(check: &Check) -> bool {
-    let is_count =
-        |it: &Condition| matches!(it, Condition::Count(_) | Condition::CountMin(_) | Condition::CountMax(_));
+    let is_count = |condition: &Condition| {
+        matches!(condition, Condition::Count(_) | Condition::CountMin(_) | Condition::CountMax(_))
+    };
     let is_single = check.subject.locator().is_none_or(|locator| locator.index.is_some());
     match check.subject {
         Subject::Object(_) => !is_single && check.conditions.iter().all(Condition::needs_layout),

@@ -57,7 +57,9 @@ impl Session<'_> {
     pub(super) fn case(&self, game: usize, path: &Path) -> Case {
         let (opened, name) = (&self.replays[game], path_argument(path));
         let mut game_options = opened.case.game_options.clone();
-        if let Some(suite) = opened.suite_file().filter(|_| !game_options.iter().any(|it| it == "--suite")) {
+        if let Some(suite) =
+            opened.suite_file().filter(|_| !game_options.iter().any(|word| word == "--suite"))
+        {
             game_options.extend(["--suite".to_owned(), path_argument(suite)]);
         }
         let rerun = [vec!["retake".into(), "run".into(), name.clone()], game_options.clone()].concat();
@@ -236,7 +238,9 @@ impl FaultProver<'_> {
     /// The replay that an earlier run has written, if it still shows this fault.
     fn kept(&self, symptom: &Symptom, game: usize, words: &str) -> Result<Option<Proof>, Error> {
         let has_its_check = |loaded: &LoadedReplay| {
-            symptom.check(0).is_none_or(|(_, check)| loaded.replay.events().any(|it| it.action == check))
+            symptom
+                .check(0)
+                .is_none_or(|(_, check)| loaded.replay.events().any(|event| event.action == check))
         };
         for path in self.session.folder.names(words).take_while(|path| path.exists()) {
             let Some(loaded) = load_replay(&path).ok().filter(has_its_check) else { continue };

@@ -51,7 +51,8 @@ impl Folder {
 
     /// The paths that a replay with these words can have: the first, and then those with a number.
     pub(super) fn names(&self, words: &str) -> impl Iterator<Item = PathBuf> {
-        let words = words.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let words =
+            words.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let mut stem = String::new();
         for word in words {
             if stem.len() + word.len() > LONGEST_NAME {
@@ -88,9 +89,9 @@ pub(super) fn find_archives(given: &[PathBuf], emit: Emit<'_, ExploreEvent>) -> 
             return Err(DiscoverError::NoSuchPath(path).into());
         }
         let files = WalkDir::new(&path).sort_by_file_name().into_iter().flatten();
-        let found = Vec::from_iter(
-            files.filter(|it| it.file_name() == ARCHIVE_FILE || it.depth() == 0 && !it.path().is_dir()),
-        );
+        let found = Vec::from_iter(files.filter(|entry| {
+            entry.file_name() == ARCHIVE_FILE || entry.depth() == 0 && !entry.path().is_dir()
+        }));
         if found.is_empty() {
             emit(ExploreEvent::NoArchiveIn(path));
         }

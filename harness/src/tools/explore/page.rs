@@ -7,7 +7,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::faults::{Examined, Proof, Written};
 use super::folder::PAGE_MARK;
 use super::playthrough::Playthrough;
-use super::roam::{Log, Standing};
+use super::roam::{ButtonStatus, Log};
 use crate::base::text::{count, sanitize};
 use crate::report::fault_text;
 
@@ -147,13 +147,13 @@ impl Page<'_> {
         };
         let unseen =
             screens.iter().filter(|(_, is_seen)| !is_seen).map(|(name, _)| html! { (sanitize(name)) });
-        let unpressed = buttons.iter().filter_map(|&(screen, name, standing)| {
-            let reason = match standing {
-                Standing::Hidden => "always hidden",
-                Standing::Disabled => "always disabled",
-                Standing::Untried => "not tried",
-                Standing::Covered => "covered, or out of reach",
-                Standing::Pressed => return None,
+        let unpressed = buttons.iter().filter_map(|&(screen, name, status)| {
+            let reason = match status {
+                ButtonStatus::Hidden => "always hidden",
+                ButtonStatus::Disabled => "always disabled",
+                ButtonStatus::Untried => "not tried",
+                ButtonStatus::Covered => "covered, or out of reach",
+                ButtonStatus::Pressed => return None,
             };
             Some(html! { (sanitize(name)) " " span.faint { (reason) @if !screen.is_empty() { ", in " (sanitize(screen)) } } })
         });

@@ -29,7 +29,7 @@ pub(super) fn write(session: &Session<'_>, log: &Log) -> Result<Playthrough, Err
     let mut searcher = Searcher::new(&seeking, &limits, session.on_search);
     let first = searcher.play_fresh(&way)?;
     let shrunk = reduce::shrink_and_prove(&mut searcher, &way, &first)?
-        .map(|it| (it.smallest.replay, it.smallest.cause.frame()));
+        .map(|shrunk| (shrunk.smallest.replay, shrunk.smallest.cause.frame()));
 
     let as_test = |replay: &Replay| session.launch(game, replay);
     let (prover, checks) = (

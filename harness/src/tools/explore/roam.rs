@@ -1,20 +1,20 @@
 //! Exploring a game: returning to situations that are new, and going on from there.
 //!
-//! Each core runs one *expedition* after another. That starts the game, plays the route to a situation from the
-//! [`Archive`], and then makes *outings* of random moves from there, each in a copy of the paused game.
+//! Each core runs one *episode* after another. That starts the game, plays the route to a situation from the
+//! [`Archive`], and then makes *rollouts* of random moves from there, each in a copy of the paused game.
 
 mod archive;
 mod clip;
 mod controls;
 mod coverage;
-mod errands;
-mod expedition;
+mod episode;
+mod facts;
 mod findings;
-mod habits;
+mod game;
 mod log;
+mod policy;
 mod route;
-mod rover;
-mod senses;
+mod scheduler;
 mod symptom;
 mod view;
 
@@ -32,12 +32,12 @@ use retake_protocol::{Brief, Failure};
 pub(crate) use self::archive::{Archive, FILE_NAME as ARCHIVE_FILE, Map};
 pub(crate) use self::clip::event_at;
 use self::controls::Controls;
-pub(crate) use self::coverage::Standing;
-use self::errands::{Errand, Errands, Purpose};
+pub(crate) use self::coverage::ButtonStatus;
 pub(crate) use self::findings::{Finding, Witness};
-use self::habits::Habits;
 pub(crate) use self::log::Log;
+use self::policy::Policy;
 pub(crate) use self::route::Start;
+use self::scheduler::{Purpose, Scheduler, Task};
 pub(crate) use self::symptom::{Symptom, as_xml};
 use crate::base::files::Autosave;
 use crate::base::text::count;
@@ -108,8 +108,8 @@ impl From<LaunchError> for Breakdown {
     }
 }
 
-/// What the expeditions share.
-struct Camp<'a> {
+/// What the episodes share.
+struct Shared<'a> {
     plan: &'a Plan<'a>,
     controls: Controls,
     /// For each game, the crates that are not its own.
@@ -118,7 +118,7 @@ struct Camp<'a> {
     is_over: AtomicBool,
 }
 
-impl Camp<'_> {
+impl Shared<'_> {
     fn log(&self) -> MutexGuard<'_, Log> {
         self.log.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -136,25 +136,25 @@ impl Camp<'_> {
     fn revisit(&self) -> Result<(), Breakdown> {
         let suspects = self.log().archive.suspects.clone();
         let playable = suspects.into_iter().filter(|route| route.start().game.is_some()).collect();
-        let revisit = |route| expedition::run(self, Errand(route, Purpose::Revisit), &mut Rng::with_seed(0));
+        let revisit = |route| episode::run(self, Task(route, Purpose::Revisit), &mut Rng::with_seed(0));
         parallel::map(playable, self.plan.jobs, revisit)?;
         self.log().archive.suspects.retain(|route| route.start().game.is_none() || interrupt::requested());
         Ok(())
     }
 
-    /// Sends expeditions out on each core until the time is up.
+    /// Sends episodes out on each core until the time is up.
     fn roam(&self, random: &mut Rng) -> Result<(), Breakdown> {
         self.log().begin();
         let work = |mut random: Rng| {
             while !self.is_over() {
-                let Some(errand) = self.log().next_errand(self.plan, &mut random) else { break };
-                expedition::run(self, errand, &mut random)?;
+                let Some(task) = self.log().next_task(self.plan, &mut random) else { break };
+                episode::run(self, task, &mut random)?;
             }
             Ok(())
         };
         thread::scope(|scope| {
             let generators = (0..self.plan.jobs).map(|_| random.fork());
-            let workers = Vec::from_iter(generators.map(|it| scope.spawn(move || work(it))));
+            let workers = Vec::from_iter(generators.map(|random| scope.spawn(move || work(random))));
             let mut autosave = Autosave::new();
             while !workers.iter().all(ScopedJoinHandle::is_finished) {
                 thread::sleep(TICK);
@@ -173,7 +173,7 @@ impl Camp<'_> {
             }
             workers
                 .into_iter()
-                .try_for_each(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })
     }
 }
@@ -188,21 +188,21 @@ pub(crate) fn explore<'a>(
     let playable = Vec::from_iter(archive.playable_starts().cloned());
     let (controls, blank) = (Controls::learn(&playable), Replay::new(Settings::default()));
     let games = BTreeSet::from_iter(playable.iter().filter_map(|start| start.game));
-    let (errands, names) =
-        (Errands::new(given, plan.is_random, &mut random), controls.names().map(str::to_owned).collect());
-    let camp = Camp {
+    let (scheduler, names) =
+        (Scheduler::new(given, plan.is_random, &mut random), controls.names().map(str::to_owned).collect());
+    let shared = Shared {
         plan,
         dependencies: games
             .into_iter()
             .map(|game| (game, (plan.games)(game, &blank).dependencies()))
             .collect(),
-        log: Mutex::new(Log::new(archive, errands, Habits::new(plan.is_random), names)),
+        log: Mutex::new(Log::new(archive, scheduler, Policy::new(plan.is_random), names)),
         controls,
         is_over: AtomicBool::new(false),
     };
-    let breakdown = camp.revisit().and_then(|()| camp.roam(&mut random)).err();
+    let breakdown = shared.revisit().and_then(|()| shared.roam(&mut random)).err();
     interrupt::forget();
-    let mut log = camp.log.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let mut log = shared.log.into_inner().unwrap_or_else(PoisonError::into_inner);
     log.close();
     (log, breakdown)
 }

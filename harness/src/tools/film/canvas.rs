@@ -12,7 +12,8 @@ pub(super) fn compose(picture: &Picture, still: &Still, [width, height]: [u32; 2
     let refitted =
         (picture.width > width || picture.height > height).then(|| picture.fitted([width, height]));
     let picture = refitted.as_ref().unwrap_or(picture);
-    let [left, top] = [(width - picture.width) / 2, (height - picture.height) / 2].map(|it| it as usize);
+    let [left, top] =
+        [(width - picture.width) / 2, (height - picture.height) / 2].map(|margin| margin as usize);
     let mut canvas = Picture { width, height, rgba: BLACK.repeat(width as usize * height as usize) };
     for (row, pixels) in picture.rgba.chunks_exact(picture.width as usize * 4).enumerate() {
         let start = ((top + row) * width as usize + left) * 4;

@@ -79,7 +79,7 @@ fn change(old: Option<&Picture>, new: &Picture) -> Option<Frame<'static>> {
     let differs =
         |x: usize, y: usize| before.is_none_or(|before| before[y * width + x] != pixels[y * width + x]);
     let row_differs =
-        |&y: &usize| before.is_none_or(|it| it[y * width..][..width] != pixels[y * width..][..width]);
+        |&y: &usize| before.is_none_or(|before| before[y * width..][..width] != pixels[y * width..][..width]);
     let rows = Vec::from_iter((0..new.height as usize).filter(row_differs));
     let (top, bottom) = (*rows.first()?, *rows.last()?);
     let left = (0..width).find(|&x| rows.iter().any(|&y| differs(x, y)))?;
@@ -130,7 +130,8 @@ mod tests {
         for frame in options.read_info(std::fs::File::open(&path).unwrap()).unwrap() {
             let frame = frame.unwrap();
             let [left, top, across] = [frame.left, frame.top, frame.width].map(usize::from);
-            for (at, pixel) in frame.buffer.as_chunks::<4>().0.iter().enumerate().filter(|(_, it)| it[3] > 0)
+            for (at, pixel) in
+                frame.buffer.as_chunks::<4>().0.iter().enumerate().filter(|(_, pixel)| pixel[3] > 0)
             {
                 screen.rgba.as_chunks_mut().0[(top + at / across) * 16 + left + at % across] = *pixel;
             }

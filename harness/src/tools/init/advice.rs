@@ -42,8 +42,12 @@ pub(super) fn next_steps(
 
 /// What the game needs of the hooks and has not turned on. A dependency that was there is never edited.
 fn missing_features(package: &Package, engine: &Engine) -> Vec<String> {
-    let hooks =
-        Vec::from_iter(package.dependencies.iter().filter(|it| it.name == HOOKS && it.kind.is_none()));
+    let hooks = Vec::from_iter(
+        package
+            .dependencies
+            .iter()
+            .filter(|dependency| dependency.name == HOOKS && dependency.kind.is_none()),
+    );
     let is_on = |name: &String| {
         hooks.iter().any(|hooks| {
             let forwarded = ["/", "?/"].map(|joint| format!("{}{joint}{name}", features::key(hooks)));
@@ -57,7 +61,8 @@ fn missing_features(package: &Package, engine: &Engine) -> Vec<String> {
 
 /// What `pin-entropy` does for this game, and what it does not.
 fn randomness_step(engine: &Engine) -> Option<String> {
-    let (pinned, unpinned): (Vec<_>, Vec<_>) = engine.randomness.iter().partition(|it| it.can_be_pinned());
+    let (pinned, unpinned): (Vec<_>, Vec<_>) =
+        engine.randomness.iter().partition(|generator| generator.can_be_pinned());
     let mut lines = Vec::from_iter(pinned.first().map(|first| {
         format!(
             "{}, so the game needs the hooks' `pin-entropy` feature. It makes random numbers follow a replay's \
@@ -73,13 +78,13 @@ fn randomness_step(engine: &Engine) -> Option<String> {
                 .into(),
         );
     }
-    if pinned.iter().any(|it| it.source.name == "fastrand") {
+    if pinned.iter().any(|generator| generator.source.name == "fastrand") {
         lines.push("It does not reach `fastrand` on threads that the game starts itself.".into());
     }
-    lines.extend(unpinned.iter().map(|it| {
+    lines.extend(unpinned.iter().map(|generator| {
         format!(
             "{}, which Retake cannot be relied on to pin: seed it from `ReplayContext::random`.",
-            it.describe()
+            generator.describe()
         )
     }));
     (!lines.is_empty()).then(|| lines.join("\n"))

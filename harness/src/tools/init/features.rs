@@ -19,7 +19,10 @@ impl BevyFeatures {
     pub(super) fn of(package: &Package, binary: &Target) -> Self {
         let mut to_build = binary.required_features.clone();
         let on = enabled(package, &to_build);
-        let declared = package.dependencies.iter().filter(|it| it.name == "bevy" && it.kind.is_none());
+        let declared = package
+            .dependencies
+            .iter()
+            .filter(|dependency| dependency.name == "bevy" && dependency.kind.is_none());
         let is_on = |bevy: &Dependency| {
             !bevy.optional || enablers(package, bevy).iter().any(|name| on.contains(name.as_str()))
         };

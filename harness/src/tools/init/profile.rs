@@ -36,21 +36,23 @@ impl FastProfile {
         let known =
             packages.iter().filter(|(name, _)| graph.find(name).is_some() || name.starts_with("retake-"));
         let known = known.filter_map(|(name, settings)| Some((name.to_owned(), level_in(settings)?)));
-        let others = beside_the_engine(graph, engine).into_iter().map(|it| (it.name.clone(), OPTIMISED));
+        let others =
+            beside_the_engine(graph, engine).into_iter().map(|other| (other.name.clone(), OPTIMISED));
         let for_dependencies = packages[DEPENDENCIES].as_table()?.clone();
         Some(Self { for_dependencies, levels: others.chain(known).collect() })
     }
 
     /// Adds what the manifest does not say otherwise, and lowers no level. `None` if a part of `profile` is no table.
     pub(super) fn add_to(&self, manifest: &mut DocumentMut, is_member: impl Fn(&str) -> bool) -> Option<()> {
-        let old = manifest.get("profile").and_then(|it| it.get("dev")).cloned().unwrap_or_default();
+        let old = manifest.get("profile").and_then(|profile| profile.get("dev")).cloned().unwrap_or_default();
         let old_package = |name: &str| old.get("package")?.get(name);
         let of_members = level_in(&old).unwrap_or(0);
         let of_dependencies = old_package(DEPENDENCIES).and_then(level_in).unwrap_or(of_members);
         if of_dependencies >= OPTIMISED {
             return Some(());
         }
-        let is_set = |package: &str, key: &str| old_package(package).is_some_and(|it| it.get(key).is_some());
+        let is_set =
+            |package: &str, key: &str| old_package(package).is_some_and(|table| table.get(key).is_some());
         let dev = table_in(table_in(manifest.as_table_mut(), "profile", false)?, "dev", false)?;
         let packages = table_in(dev, "package", false)?;
         for (key, setting) in &self.for_dependencies {
@@ -72,14 +74,14 @@ impl FastProfile {
 
 /// The game and its plugins, since a system is compiled in the crate that adds it, and what they compute with.
 fn beside_the_engine<'a>(graph: &'a CrateGraph, engine: &Engine) -> BTreeSet<&'a Crate> {
-    let is_outside = |it: &Crate| !engine.is_made_of(it) && it.name != HOOKS;
+    let is_outside = |other: &Crate| !engine.is_made_of(other) && other.name != HOOKS;
     let uses_engine = |user: &&Crate| {
         graph.below(user, |_| true).iter().any(|used| ["bevy", "bevy_ecs"].contains(&used.name.as_str()))
     };
     let mut found = BTreeSet::from_iter(graph.below(&graph.root, is_outside).into_iter().filter(uses_engine));
     for _ in 0..DEPTH_BELOW_A_PLUGIN {
         let used = found.iter().flat_map(|user| graph.dependencies_of(user));
-        found.extend(Vec::from_iter(used.filter(|it| is_outside(it))));
+        found.extend(Vec::from_iter(used.filter(|other| is_outside(other))));
     }
     found
 }
@@ -88,7 +90,8 @@ fn beside_the_engine<'a>(graph: &'a CrateGraph, engine: &Engine) -> BTreeSet<&'a
 fn package_named_by(spec: &str) -> &str {
     let last = spec.rsplit('/').next().unwrap_or(spec);
     let (folder, fragment) = last.split_once('#').unwrap_or((last, ""));
-    let named = if fragment.starts_with(|it: char| !it.is_ascii_digit()) { fragment } else { folder };
+    let named =
+        if fragment.starts_with(|character: char| !character.is_ascii_digit()) { fragment } else { folder };
     named.split(['@', ':', '?']).next().unwrap_or(named)
 }
 

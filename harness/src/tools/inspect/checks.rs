@@ -99,7 +99,8 @@ fn attributes(selection: &Selection<'_>) -> Vec<Attributes> {
         if let Some(text) = text.filter(|text| shown.object.visible && !text.is_empty()) {
             checks.push(vec![("text", text), ("exists", "true".into())]);
         }
-        let Some(locator) = shown.object.locator.as_ref().map(|it| Vec::from_iter(it.attributes())) else {
+        let Some(locator) = shown.object.locator.as_ref().map(|locator| Vec::from_iter(locator.attributes()))
+        else {
             continue;
         };
         if !shown.object.visible {

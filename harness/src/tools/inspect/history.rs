@@ -26,17 +26,19 @@ pub(super) fn text(path: &Path, frame: Option<u64>, filter: &Filter) -> Result<S
     let unreadable = |reason: String| HistoryError::Unreadable(path.to_owned(), reason);
     let bytes = std::fs::read(path).map_err(|error| unreadable(error.to_string()))?;
     let history = History::from_bytes(&bytes).map_err(|error| unreadable(error.to_string()))?;
-    let nearest = frame.and_then(|frame| history.frames.iter().copied().min_by_key(|it| it.abs_diff(frame)));
+    let nearest =
+        frame.and_then(|frame| history.frames.iter().copied().min_by_key(|sampled| sampled.abs_diff(frame)));
     if let Some((frame, nearest)) = frame.zip(nearest).filter(|(frame, nearest)| frame != nearest) {
         return Err(HistoryError::NoSample(frame, nearest));
     }
     let warning = baseline::unreadable(&history).map(|warning| report::fault_text(&warning, false) + "\n\n");
     let mut text = warning.unwrap_or_default();
-    let kinds = Vec::from_iter(history.kinds.iter().filter(|(kind, it)| is_chosen(kind, it, filter)));
+    let kinds =
+        Vec::from_iter(history.kinds.iter().filter(|(kind, columns)| is_chosen(kind, columns, filter)));
     let mut before = None;
-    for &now in history.frames.iter().filter(|&&it| frame.is_none_or(|frame| frame == it)) {
+    for &now in history.frames.iter().filter(|&&sampled| frame.is_none_or(|frame| frame == sampled)) {
         let _ = writeln!(text, "frame {now}");
-        text.extend(kinds.iter().map(|(kind, it)| section(kind, it, before, now, filter)));
+        text.extend(kinds.iter().map(|(kind, columns)| section(kind, columns, before, now, filter)));
         before = Some(now);
     }
     Ok(text)
@@ -45,7 +47,7 @@ pub(super) fn text(path: &Path, frame: Option<u64>, filter: &Filter) -> Result<S
 fn is_chosen(kind: &Kind, history: &KindHistory, filter: &Filter) -> bool {
     let has = |wanted: &String| history.fields.keys().any(|field| names(wanted, &field.type_name));
     let has_tag = |wanted: &TagPattern| {
-        let path = TagPattern::parse(kind.tags()).map(|it| it.0).unwrap_or_default();
+        let path = TagPattern::parse(kind.tags()).map(|pattern| pattern.0).unwrap_or_default();
         let mut tags = path.iter().filter_map(TagPart::exact);
         wanted.0.iter().all(|part| tags.any(|tag| part.matches(tag)))
     };
@@ -61,8 +63,8 @@ fn section(kind: &Kind, history: &KindHistory, before: Option<u64>, now: u64, fi
     for (field, track) in history.fields.iter().filter(|_| count > 0) {
         let old = before.filter(|_| earlier > 0).map(|frame| track.at(frame)).unwrap_or_default();
         let cells = track.at(now);
-        let is_wanted =
-            filter.component.is_empty() || filter.component.iter().any(|it| names(it, &field.type_name));
+        let is_wanted = filter.component.is_empty()
+            || filter.component.iter().any(|wanted| names(wanted, &field.type_name));
         if cells == old || !is_wanted {
             continue;
         }

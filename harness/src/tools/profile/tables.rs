@@ -31,15 +31,19 @@ pub(super) fn profile(profile: &Profile, context: TestContext<'_>, lists_all: bo
     text += &shares("By system", by_system.collect(), average, least);
 
     let mut by_crate = BTreeMap::<String, f64>::new();
-    profile.shares.iter().for_each(|(work, share)| *by_crate.entry(owner(work)).or_default() += share);
+    for (work, share) in &profile.shares {
+        *by_crate.entry(owner(work)).or_default() += share;
+    }
     if by_crate.len() < profile.shares.len() {
         text += &shares("By crate", by_crate.into_iter().collect(), average, least);
     }
 
     text += "\nThe slowest frames\n";
-    text.extend(profile.slowest.iter().map(|it| frame(it, &context.moment(it.number))));
+    text.extend(profile.slowest.iter().map(|slow| frame(slow, &context.moment(slow.number))));
     text += "\nThe start, which is not counted above\n";
-    text.extend(profile.starts.iter().map(|it| frame(it, &format!("start-up and frame {}", it.number))));
+    text.extend(
+        profile.starts.iter().map(|slow| frame(slow, &format!("start-up and frame {}", slow.number))),
+    );
     text
 }
 
@@ -48,7 +52,10 @@ fn shares(heading: &str, mut rows: Vec<(String, f64)>, whole: f64, least: f64) -
     let listed = rows.partition_point(|(_, share)| *share >= least);
     if rows.len() > listed + 1 {
         let rest = rows.split_off(listed);
-        rows.push((format!("{} more, which --all lists", rest.len()), rest.iter().map(|(_, it)| it).sum()));
+        rows.push((
+            format!("{} more, which --all lists", rest.len()),
+            rest.iter().map(|(_, share)| share).sum(),
+        ));
     }
     let row = |(name, share): (String, f64)| {
         format!("{:>7.1}% {:>9}  {name}\n", 100.0 * share / whole, time(share))
@@ -59,7 +66,7 @@ fn shares(heading: &str, mut rows: Vec<(String, f64)>, whole: f64, least: f64) -
 fn frame(frame: &Frame, name: &str) -> String {
     // Only what explains it.
     let longest =
-        frame.longest.iter().enumerate().filter(|(index, (_, it))| *index == 0 || it * 10 >= frame.time);
+        frame.longest.iter().enumerate().filter(|(index, (_, time))| *index == 0 || time * 10 >= frame.time);
     let lines = longest.map(|(_, (work, part))| format!("{:>18}  {}\n", time(*part as f64), title(work)));
     format!("  {name}: {}\n{}", time(frame.time as f64), String::from_iter(lines))
 }
@@ -75,7 +82,7 @@ pub(super) fn comparison(comparison: &Comparison, earlier: &str) -> String {
     for (heading, changes) in [("Slower", slower), ("Faster", faster)] {
         if !changes.is_empty() {
             text += &format!("\n{heading}\n");
-            text.extend(changes.iter().map(|(work, it)| format!("{}  {}\n", change(it), title(work))));
+            text.extend(changes.iter().map(|(work, times)| format!("{}  {}\n", change(times), title(work))));
         }
     }
     if slower.is_empty() {
@@ -125,7 +132,12 @@ pub(super) fn owner(work: &Work) -> String {
         Work::System { name, .. } => {
             // A system that is piped or mapped has more before its path.
             let before_path = name.split_once("::").map_or(name.as_str(), |(before, _)| before);
-            sanitize(before_path.rsplit(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap_or(name))
+            sanitize(
+                before_path
+                    .rsplit(|character: char| !character.is_alphanumeric() && character != '_')
+                    .next()
+                    .unwrap_or(name),
+            )
         }
         Work::Schedule(_) => "commands and run conditions".to_owned(),
         other => title(other),

@@ -11,7 +11,7 @@ fn system(name: &str) -> Work {
 /// A start, and then turns of one frame, in which the systems take these microseconds.
 fn play(round: &mut Round, names: &[&str], turns: &[&[u64]]) {
     let timings = |frame: u64, micros: &[u64]| {
-        let totals = Vec::from_iter(micros.iter().map(|it| it * 1000));
+        let totals = Vec::from_iter(micros.iter().map(|time| time * 1000));
         let longest = Vec::from_iter((0..).zip(totals.clone()).max_by_key(|(_, time)| *time));
         Timings {
             frames: vec![FrameTime { frame, time: totals.iter().sum(), longest }],
@@ -21,7 +21,9 @@ fn play(round: &mut Round, names: &[&str], turns: &[&[u64]]) {
     };
     let new_work = names.iter().map(|name| system(name)).collect();
     round.take(&Timings { is_start: true, new_work, ..timings(0, &[9000]) });
-    (1..).zip(turns).for_each(|(frame, micros)| round.take(&timings(frame, micros)));
+    for (frame, micros) in (1..).zip(turns) {
+        round.take(&timings(frame, micros));
+    }
 }
 
 fn profile(names: &[&str], rounds: &[&[&[u64]]]) -> Profile {

@@ -36,22 +36,24 @@ impl Round {
             self.numbered.push(*self.places.entry(work.clone()).or_insert(next));
         }
         let place = |&(number, time): &(u32, u64)| Some((*self.numbered.get(number as usize)?, time));
-        let frames = timings.frames.iter().map(|it| Frame {
-            number: it.frame,
-            time: it.time,
-            longest: it.longest.iter().filter_map(place).collect(),
+        let frames = timings.frames.iter().map(|timed| Frame {
+            number: timed.frame,
+            time: timed.time,
+            longest: timed.longest.iter().filter_map(place).collect(),
         });
         if timings.is_start {
             return self.starts.extend(frames);
         }
         self.frames.extend(frames);
         let mut turn = vec![0; self.places.len()];
-        self.numbered.iter().zip(&timings.totals).for_each(|(place, time)| turn[*place] += time);
+        for (place, time) in self.numbered.iter().zip(&timings.totals) {
+            turn[*place] += time;
+        }
         self.turns.push(turn);
     }
 
     fn has_the_frames_of(&self, other: &Self) -> bool {
-        self.frames.iter().map(|it| it.number).eq(other.frames.iter().map(|it| it.number))
+        self.frames.iter().map(|timed| timed.number).eq(other.frames.iter().map(|timed| timed.number))
     }
 
     fn time(&self, turn: usize, work: &Work) -> u64 {

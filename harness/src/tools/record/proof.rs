@@ -25,7 +25,7 @@ impl Proof<'_> {
         let playback = self.play(&self.opened.loaded.replay)?;
         let compared = self.compare(&playback, false);
         let by_state = compared.as_ref().and_then(|comparison| Some((comparison, comparison.departure()?)));
-        let frames = [self.departure(&playback), by_state.as_ref().map(|(_, it)| it.frame)];
+        let frames = [self.departure(&playback), by_state.as_ref().map(|(_, departure)| departure.frame)];
         let Some(frame) = frames.into_iter().flatten().min() else {
             (self.emit)(RecordEvent::Reproduces { panic_frame: self.panic_frame });
             self.samples = self.samples.take().and(playback.samples().cloned());
@@ -51,7 +51,9 @@ impl Proof<'_> {
         let faults = of_state.into_iter().chain(self.opened.faults(playback)).collect();
         let last_match = match playback.failures().next().map(|failure| &failure.problem) {
             Some(Problem::Checksum { last_good, .. }) => *last_good,
-            _ => by_state.filter(|(_, departure)| departure.frame == frame).and_then(|(_, it)| it.last_match),
+            _ => by_state
+                .filter(|(_, departure)| departure.frame == frame)
+                .and_then(|(_, departure)| departure.last_match),
         };
         (self.emit)(RecordEvent::Departs { faults, last_match, frame });
         let (faults, cause) =
@@ -65,7 +67,10 @@ impl Proof<'_> {
         let Ok(playback) = self.play(replay) else { return Some(0) };
         let by_state = self.compare(&playback, true).and_then(|comparison| {
             let is_other = !comparison.has_recorded_frames(false) || !comparison.notes().is_empty();
-            comparison.departure().map(|it| it.frame).or(is_other.then(|| playback.frame.unwrap_or(0)))
+            comparison
+                .departure()
+                .map(|departure| departure.frame)
+                .or(is_other.then(|| playback.frame.unwrap_or(0)))
         });
         self.departure(&playback).into_iter().chain(by_state).min()
     }

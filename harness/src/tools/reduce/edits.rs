@@ -17,13 +17,15 @@ pub(crate) fn event_count(replay: &Replay) -> u64 {
     let mut counts = vec![0_u64; replay.strips.len()];
     for id in timing::strips(replay) {
         let inside = |event: &Event| event.children.map_or(0, |children| counts[children.0 as usize]);
-        counts[id.0 as usize] = replay.strip(id).iter().fold(0, |sum, it| inside(it).saturating_add(sum + 1));
+        counts[id.0 as usize] =
+            replay.strip(id).iter().fold(0, |sum, event| inside(event).saturating_add(sum + 1));
     }
     counts[0]
 }
 
 fn retain(replay: &mut Replay, strip: StripId, keeps: impl Fn(usize, &Event) -> bool) {
-    let verdicts = Vec::from_iter(replay.strip(strip).iter().enumerate().map(|(index, it)| keeps(index, it)));
+    let verdicts =
+        Vec::from_iter(replay.strip(strip).iter().enumerate().map(|(index, event)| keeps(index, event)));
     if verdicts.contains(&false) {
         let layout = Layout::of(replay);
         let kept = layout.spans(strip).iter().zip(&verdicts).filter(|(_, is_kept)| **is_kept);
@@ -141,7 +143,9 @@ pub(super) fn take_turns(replay: &mut Replay) {
 pub(super) fn chain(replay: &mut Replay) {
     let spans = Layout::of(replay).spans(StripId::ROOT).to_vec();
     if spans.windows(2).all(|pair| pair[0].end <= pair[1].start) {
-        events_mut(replay, StripId::ROOT).iter_mut().for_each(|event| event.start = Start::After(0));
+        for event in events_mut(replay, StripId::ROOT).iter_mut() {
+            event.start = Start::After(0);
+        }
         timing::arrange(replay, StripId::ROOT, &Vec::from_iter(spans.iter().map(|span| span.start)));
     }
 }
@@ -155,11 +159,10 @@ pub(super) fn prune(replay: &mut Replay) {
         });
     }
     let mut is_played = vec![false; replay.strips.len()];
-    timing::strips(replay).into_iter().for_each(|strip| is_played[strip.0 as usize] = true);
-    replay
-        .strips
-        .iter_mut()
-        .zip(is_played)
-        .filter(|(_, is_played)| !is_played)
-        .for_each(|(it, _)| it.clear());
+    for strip in timing::strips(replay) {
+        is_played[strip.0 as usize] = true;
+    }
+    for (it, _) in replay.strips.iter_mut().zip(is_played).filter(|(_, is_played)| !is_played) {
+        it.clear();
+    }
 }

@@ -85,11 +85,14 @@ impl Pass {
                 let runs = timing::strips(replay).into_iter().flat_map(|strip| {
                     (0..replay.strip(strip).len()).step_by(length.max(1)).map(move |start| (strip, start))
                 });
-                runs.map(|(strip, start)| edit(move |it| edits::remove(it, strip, start..start + length)))
-                    .collect()
+                runs.map(|(strip, start)| {
+                    edit(move |replay| edits::remove(replay, strip, start..start + length))
+                })
+                .collect()
             }
             Self::Kinds => {
-                let kinds = BTreeSet::from_iter(replay.events().filter(|it| it.children.is_none()).map(kind));
+                let kinds =
+                    BTreeSet::from_iter(replay.events().filter(|event| event.children.is_none()).map(kind));
                 kinds.into_iter().map(|one| removing(move |event| kind(event) == one)).collect()
             }
             Self::Names => names(best),
@@ -101,7 +104,7 @@ impl Pass {
             Self::Turns => vec![edit(edits::chain), edit(edits::take_turns)],
             Self::Subsets(seed) => {
                 let (mut random, places) =
-                    (fastrand::Rng::with_seed(seed), replay.events().map(|it| it.place));
+                    (fastrand::Rng::with_seed(seed), replay.events().map(|event| event.place));
                 let places = Vec::from_iter(places);
                 let subset = |_| {
                     let chosen = Vec::from_iter(
@@ -183,7 +186,11 @@ fn names(best: &Smallest) -> Vec<Edit> {
     let groups = named.chunks(1).chain([&named[..]]).map(<[_]>::to_vec);
     groups
         .map(|group| {
-            edit(move |replay| group.iter().for_each(|(at, name)| edits::click_by_name(replay, *at, name)))
+            edit(move |replay| {
+                for (at, name) in &group {
+                    edits::click_by_name(replay, *at, name);
+                }
+            })
         })
         .collect()
 }

@@ -47,7 +47,9 @@ pub(super) fn in_file(old: &Replay, new: &Replay) -> Vec<String> {
 /// Its line, and its element without its times.
 fn name(event: &Event, replay: &Replay) -> String {
     let mut action = event.action.clone();
-    action.duration_mut().into_iter().for_each(|duration| *duration = 1);
+    if let Some(duration) = action.duration_mut() {
+        *duration = 1;
+    }
     let element = retake_format::event_to_xml(Start::After(0), &action, replay.settings.fps)
         .replace(" duration=\"1\"", "");
     let element = sanitize(&cut(element.split_inclusive('>').next().unwrap_or_default(), 70));
@@ -60,12 +62,14 @@ fn is_counted(action: &Action) -> bool {
 
 pub(super) fn checks_to_pass(replay: &Replay) -> u64 {
     replay.check_count()
-        - replay.events().filter(|it| matches!(it.action, Action::Baseline(_))).count() as u64
+        - replay.events().filter(|event| matches!(event.action, Action::Baseline(_))).count() as u64
 }
 
 /// How many checks a run has begun before it failed, without the one that has.
 pub(super) fn checks_passed(replay: &Replay, attempt: &Attempt) -> usize {
-    let checks = BTreeSet::from_iter(replay.events().filter(|it| is_counted(&it.action)).map(|it| it.place));
+    let checks = BTreeSet::from_iter(
+        replay.events().filter(|event| is_counted(&event.action)).map(|event| event.place),
+    );
     let began = Vec::from_iter(attempt.began.iter().filter(|(place, _)| checks.contains(place)));
     let Some(cause) = attempt.cause() else { return began.len() };
     let Some(at) = began.iter().rposition(|(place, _)| Some(*place) == cause.place()) else {

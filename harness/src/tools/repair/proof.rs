@@ -32,7 +32,7 @@ pub(super) fn prove(
     let (mut changes, mut accepted) = (Changes::default(), Vec::new());
     if repaired != original {
         let content =
-            retake_format::retime(bytes, original, repaired).map_err(|it| WriteError::new(path, it))?;
+            retake_format::retime(bytes, original, repaired).map_err(|error| WriteError::new(path, error))?;
         changes.edit(path, bytes.to_vec(), content);
     }
     let loaded = retake_format::load_drafted(path, changes.drafts()).map_err(Error::Invalid)?;

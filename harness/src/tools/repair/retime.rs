@@ -9,7 +9,7 @@ mod examiner;
 mod gaps;
 mod ghost;
 mod moves;
-mod standing;
+mod score;
 
 use retake_format::baseline::History;
 use retake_format::model::{Action, Baseline, Event, Replay, Role};
@@ -18,7 +18,7 @@ use self::climb::Climb;
 pub(crate) use self::examiner::{Examiner, Flaw};
 use self::gaps::{Gaps, Timing};
 use self::ghost::{Ghost, Mover};
-use self::standing::Referee;
+use self::score::Referee;
 use crate::base::text::count;
 use crate::game::LaunchError;
 use crate::tools::search::{Attempt, Candidate, Search};
@@ -69,7 +69,8 @@ impl<'a> Patient<'a> {
 
     /// What a search plays for a variant. It draws no picture, and its baselines only follow the hero.
     pub(crate) fn for_search(&self, mut replay: Replay) -> Replay {
-        let followed = self.baseline.as_ref().filter(|_| !self.movers.is_empty()).map(|(it, _)| &it.name);
+        let followed =
+            self.baseline.as_ref().filter(|_| !self.movers.is_empty()).map(|(baseline, _)| &baseline.name);
         for event in replay.strips.iter_mut().flatten() {
             match &mut event.action {
                 Action::Baseline(baseline) if followed == Some(&baseline.name) => {
@@ -107,8 +108,8 @@ impl<'a> Patient<'a> {
             event.action = Action::Wait { duration: event.action.least_length() };
         }
         let other = search.play(let_go)?;
-        let hero = other.as_ref().and_then(|it| {
-            Mover::steered(self.movers.clone(), &samples.history, &it.playback.samples()?.history)
+        let hero = other.as_ref().and_then(|other| {
+            Mover::steered(self.movers.clone(), &samples.history, &other.playback.samples()?.history)
         });
         Ok(hero.and_then(|hero| Ghost::of(hero, recorded, original.settings.fps)))
     }
@@ -188,7 +189,7 @@ impl<'a> Patient<'a> {
                 }
                 self.candidate(nearer, None).map(|(nearer, candidate)| ((run[0], nearer), candidate))
             });
-            match search.first(variants, |it, attempt| attempt.cause().is_none().then_some(it))? {
+            match search.first(variants, |variant, attempt| attempt.cause().is_none().then_some(variant))? {
                 Some(found) => (end, timing) = found,
                 None => return Ok(timing),
             }

@@ -115,7 +115,7 @@ impl Filmstrip {
         while self.stills[0]
             .picture
             .as_mut()
-            .is_some_and(|it| it.file.len() > MOST_LAST_PICTURE_BYTES && it.halve())
+            .is_some_and(|picture| picture.file.len() > MOST_LAST_PICTURE_BYTES && picture.halve())
         {}
         let mut script = self.script(can_pin_frames);
         while script.len() > MOST_SCRIPT_BYTES {
@@ -129,7 +129,9 @@ impl Filmstrip {
         let room = MOST_BYTES - script.len() - 1000;
         for index in (1..self.stills.len()).rev() {
             if self.picture_bytes() > room {
-                self.stills[index].picture.iter_mut().for_each(|picture| _ = picture.halve());
+                for picture in self.stills[index].picture.iter_mut() {
+                    picture.halve();
+                }
             }
         }
         while self.picture_bytes() > room && self.stills.len() > 1 {
@@ -148,7 +150,10 @@ impl Filmstrip {
     }
 
     fn picture_bytes(&self) -> usize {
-        self.owners().filter_map(|index| self.stills[index].picture.as_ref()).map(|it| it.file.len()).sum()
+        self.owners()
+            .filter_map(|index| self.stills[index].picture.as_ref())
+            .map(|picture| picture.file.len())
+            .sum()
     }
 
     fn picture_name(&self, index: usize) -> String {

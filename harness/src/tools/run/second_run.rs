@@ -56,7 +56,7 @@ impl SecondRun<'_> {
         let is_full = !outcome.status().is_bad() || self.takes_full_trace();
         let plan = TracePlan {
             frames: if is_full {
-                filmstrip::frames(focus, fault.map_or(0, |it| it.waited), end)
+                filmstrip::frames(focus, fault.map_or(0, |fault| fault.waited), end)
             } else {
                 vec![focus]
             },

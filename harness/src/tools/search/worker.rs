@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use retake_format::model::{Locator, Replay};
 use retake_format::source::Place;
-use retake_protocol::{Command, Job, Report, SearchNews, Searching};
+use retake_protocol::{Command, Job, Report, SearchReport, Searching};
 
 use super::{Attempt, Candidate, Launcher};
 use crate::base::{interrupt, platform};
@@ -46,11 +46,11 @@ struct Transcript {
 impl Transcript {
     fn take(&mut self, report: Report) {
         match report {
-            Report::Search(SearchNews::Checkpoint(frame)) => {
+            Report::Search(SearchReport::Checkpoint(frame)) => {
                 self.checkpoints.push((frame, self.reports.len()))
             }
-            Report::Search(SearchNews::Resumed(began)) => self.began = Some(began),
-            Report::Search(SearchNews::Began(frame, places)) => {
+            Report::Search(SearchReport::Resumed(began)) => self.began = Some(began),
+            Report::Search(SearchReport::Began(frame, places)) => {
                 self.began.get_or_insert_default().extend(places.into_iter().map(|place| (place, frame)));
             }
             report => self.reports.push(report),
@@ -64,7 +64,7 @@ impl Transcript {
 
     fn attempt(&mut self, replay: &Replay, until: Option<u64>, playback: Playback) -> Attempt {
         let press = |report: &Report| -> Option<(u64, Locator)> {
-            let Report::Search(SearchNews::Pressed(frame, name)) = report else { return None };
+            let Report::Search(SearchReport::Pressed(frame, name)) = report else { return None };
             Some((*frame, name.clone()))
         };
         let pressed = self.reports.iter().filter_map(press).collect();
@@ -128,10 +128,10 @@ impl Worker<'_, '_> {
         let (mut game, mut transcript, mut has_served) = (launch.start()?, Transcript::default(), false);
         while let Some(event) = game.next_event()? {
             match event {
-                GameEvent::Report(Report::Search(SearchNews::Unforkable(obstacle))) => {
+                GameEvent::Report(Report::Search(SearchReport::Unforkable(obstacle))) => {
                     (self.on_obstacle)(obstacle)
                 }
-                GameEvent::Report(Report::Search(SearchNews::Resting { frame, status })) => {
+                GameEvent::Report(Report::Search(SearchReport::Resting { frame, status })) => {
                     if transcript.began.is_some()
                         && let Some(Task { id, candidate }) = task
                     {

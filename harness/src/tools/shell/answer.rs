@@ -42,16 +42,14 @@ impl Answer {
 pub(crate) fn state(selection: &Selection<'_>) -> Value {
     let values = |types: &[&ComponentState]| {
         let fields = |of: &ComponentState| {
-            Map::from_iter(of.fields.iter().map(|it| (it.path.clone(), it.value.clone().into())))
+            Map::from_iter(of.fields.iter().map(|field| (field.path.clone(), field.value.clone().into())))
         };
-        Map::from_iter(types.iter().map(|it| (it.name.clone(), fields(it).into())))
+        Map::from_iter(types.iter().map(|state| (state.name.clone(), fields(state).into())))
     };
     let objects = selection.objects.iter().map(|shown| {
-        let locator = shown
-            .object
-            .locator
-            .as_ref()
-            .map(|it| Map::from_iter(it.attributes().map(|(name, value)| (name.into(), value.into()))));
+        let locator = shown.object.locator.as_ref().map(|locator| {
+            Map::from_iter(locator.attributes().map(|(name, value)| (name.into(), value.into())))
+        });
         json!({
             "path": shown.object.path,
             "text": shown.object.text,

@@ -16,7 +16,7 @@ pub(super) struct PausedGame {
 }
 
 /// How a game stands after a command.
-pub(super) enum Standing {
+pub(super) enum Stop {
     Paused(Box<PausedGame>, u64),
     /// With how many of its failures belong to earlier commands.
     Ended(Box<Playback>, usize),
@@ -29,7 +29,7 @@ impl PausedGame {
         replay: &Replay,
         headed: bool,
         heard: &mut Vec<Report>,
-    ) -> Result<Standing, LaunchError> {
+    ) -> Result<Stop, LaunchError> {
         let mut launch = opened.launch_in(opened.game(), replay, Job::Shell { headed });
         // A person takes as long as they like.
         launch.timeout = None;
@@ -41,26 +41,22 @@ impl PausedGame {
         needs(replay).is_subset(&self.prepared_for)
     }
 
-    pub(super) fn order(
-        mut self,
-        command: &Command,
-        heard: &mut Vec<Report>,
-    ) -> Result<Standing, LaunchError> {
+    pub(super) fn order(mut self, command: &Command, heard: &mut Vec<Report>) -> Result<Stop, LaunchError> {
         self.game.send(command)?;
         self.wait(heard)
     }
 
-    fn wait(mut self, heard: &mut Vec<Report>) -> Result<Standing, LaunchError> {
+    fn wait(mut self, heard: &mut Vec<Report>) -> Result<Stop, LaunchError> {
         let pause = self.game.next_pause(|event| {
             if let GameEvent::Report(report) = event {
                 heard.push(report);
             }
         })?;
         let Some(Report::Paused(frame)) = pause else {
-            return Ok(Standing::Ended(Box::new(self.game.finish()?), self.failures));
+            return Ok(Stop::Ended(Box::new(self.game.finish()?), self.failures));
         };
         self.failures += heard.iter().filter(|report| matches!(report, Report::Failure(_))).count();
-        Ok(Standing::Paused(Box::new(self), frame))
+        Ok(Stop::Paused(Box::new(self), frame))
     }
 }
 

@@ -86,7 +86,9 @@ impl Script {
         let text = format!("<Replay fps=\"{fps}\" frames=\"1\">{stand_ins}\n{elements}\n</Replay>");
         let LoadedReplay { mut replay, files: own_files } = parse_replay(&text, &self.path).ok()?;
         let has_options = !replay.settings.options.is_empty();
-        if has_options || replay.restarts() || replay.events().any(|it| action::golden(&it.action).is_some())
+        if has_options
+            || replay.restarts()
+            || replay.events().any(|event| action::golden(&event.action).is_some())
         {
             return None;
         }

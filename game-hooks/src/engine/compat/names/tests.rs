@@ -31,7 +31,10 @@ fn engine() -> App {
 fn every_patch_finds_a_system() {
     let app = engine();
     let schedules = [app.world(), app.sub_app(RenderApp).world()].map(World::resource::<Schedules>);
-    let systems = schedules.iter().flat_map(|it| it.iter()).flat_map(|(_, it)| it.graph().systems.iter());
+    let systems = schedules
+        .iter()
+        .flat_map(|schedules| schedules.iter())
+        .flat_map(|(_, schedule)| schedule.graph().systems.iter());
     let names: Vec<String> = systems.map(|(_, system, _)| system.name().to_string()).collect();
     let lost: Vec<_> = PATCHES.iter().filter(|patch| !names.iter().any(|name| patch.matches(name))).collect();
     assert!(lost.is_empty(), "Bevy has no system for {lost:#?}");
@@ -46,10 +49,10 @@ fn every_type_name_is_one_of_bevys() {
     app.remove_sub_app(RenderApp);
     app.update();
     let registry = app.world().resource::<AppTypeRegistry>().read();
-    let reflected = registry.iter().map(|it| it.type_info().type_path().to_owned());
+    let reflected = registry.iter().map(|registration| registration.type_info().type_path().to_owned());
     let names: Vec<String> =
-        version::components(app.world()).map(|(_, it)| it.name().to_string()).chain(reflected).collect();
-    let lost: Vec<_> = TYPES.iter().filter(|it| !names.iter().any(|name| it.matches(name))).collect();
+        version::components(app.world()).map(|(_, info)| info.name().to_string()).chain(reflected).collect();
+    let lost: Vec<_> = TYPES.iter().filter(|known| !names.iter().any(|name| known.matches(name))).collect();
     assert!(lost.is_empty(), "Bevy has no type for {lost:#?}");
 
     let engines = names.iter().filter(|name| is_engine(name));

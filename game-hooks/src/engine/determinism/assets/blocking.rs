@@ -43,7 +43,9 @@ fn read_whole<'a>(
 impl AssetReader for Blocking {
     async fn read<'a>(&'a self, path: &'a Path) -> Result<impl Reader + 'a, AssetReaderError> {
         read_whole(async {
-            self.delay.into_iter().for_each(std::thread::sleep);
+            if let Some(delay) = self.delay {
+                std::thread::sleep(delay);
+            }
             self.inner.read(path).await
         })
     }

@@ -11,5 +11,7 @@ const MOST_JOBS: usize = 5 * 500 + 1;
 pub(super) fn revive() {
     let threads = || fs::metadata("/proc/self/task").map_or(0, |folder| folder.nlink());
     let before = threads();
-    (0..MOST_JOBS).take_while(|_| threads() == before).for_each(|_| blocking::unblock(|| {}).detach());
+    for _ in (0..MOST_JOBS).take_while(|_| threads() == before) {
+        blocking::unblock(|| {}).detach();
+    }
 }

@@ -19,7 +19,9 @@ pub(crate) fn settle_before_known_waits(world: &mut World) {
 }
 
 fn before_each_wait(world: &mut World, Handoff { spawner, list, waiter }: &Handoff, settle: fn()) {
-    let Some((list, _)) = version::components(world).find(|(_, it)| list.matches(&it.name())) else { return };
+    let Some((list, _)) = version::components(world).find(|(_, info)| list.matches(&info.name())) else {
+        return;
+    };
     let before_spawner = Arc::new(AtomicU32::new(0));
     let noted = Arc::clone(&before_spawner);
     spawner.run_only_if(world, move |world: &World| {
@@ -71,6 +73,8 @@ mod tests {
             ["*::tests::spawn", "*::tests::wait"].map(|name| Patch::new(Purpose::Speed, name));
         let handoff = Handoff { spawner, list: Pattern("*::Pending"), waiter };
         before_each_wait(app.world_mut(), &handoff, || _ = SETTLED.fetch_add(1, Ordering::Relaxed));
-        (0..6).for_each(|_| app.update());
+        for _ in 0..6 {
+            app.update();
+        }
     }
 }

@@ -92,7 +92,10 @@ fn poll(pool: &TaskPool) {
 }
 
 fn poll_all() {
-    let computing = || [&**AsyncComputeTaskPool::get(), &**ComputeTaskPool::get()].into_iter().for_each(poll);
+    let computing = || {
+        poll(AsyncComputeTaskPool::get());
+        poll(ComputeTaskPool::get());
+    };
     let mut steps = LOAD_STEPS.load(Ordering::Relaxed);
     poll(IoTaskPool::get());
     computing();

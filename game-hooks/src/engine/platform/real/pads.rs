@@ -23,8 +23,10 @@ impl RealPads {
     pub(super) fn read(&mut self, inputs: &mut Vec<Input>) {
         let Self { world, numbers } = self;
         let _ = world.try_run_schedule(PreUpdate);
-        inputs.extend(drain::<GamepadConnectionEvent>(world).iter().filter_map(|it| numbers.connection(it)));
-        inputs.extend(drain::<RawGamepadEvent>(world).iter().filter_map(|it| numbers.translate(it)));
+        inputs.extend(
+            drain::<GamepadConnectionEvent>(world).iter().filter_map(|event| numbers.connection(event)),
+        );
+        inputs.extend(drain::<RawGamepadEvent>(world).iter().filter_map(|event| numbers.translate(event)));
         drain::<RawGamepadButtonChangedEvent>(world);
         drain::<RawGamepadAxisChangedEvent>(world);
     }

@@ -60,10 +60,14 @@ impl Queues {
     }
 
     pub(super) fn show_game(&mut self, world: &mut World) {
-        self.0.iter_mut().for_each(|swap| swap(world, true));
+        for swap in &mut self.0 {
+            swap(world, true);
+        }
     }
 
     pub(super) fn show_winit(&mut self, world: &mut World) {
-        self.0.iter_mut().for_each(|swap| swap(world, false));
+        for swap in &mut self.0 {
+            swap(world, false);
+        }
     }
 }

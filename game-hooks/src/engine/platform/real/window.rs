@@ -72,7 +72,9 @@ impl Double {
             ..game.clone()
         };
         winits.resolution.set_scale_factor_override(Some(game.scale_factor()));
-        winits.set_physical_cursor_position(warp.or(real.physical_cursor_position()).map(|it| it.as_dvec2()));
+        winits.set_physical_cursor_position(
+            warp.or(real.physical_cursor_position()).map(|point| point.as_dvec2()),
+        );
         self.warped_to = warp.or(self.warped_to);
         self.is_focused = game.focused;
         self.game = Some((game, window.last_changed()));

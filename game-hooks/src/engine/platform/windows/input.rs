@@ -32,7 +32,8 @@ impl Windows {
         window: Entity,
         position: Option<Vec2>,
     ) -> Result<(), Problem> {
-        let before = self.change(world, window, |it| it.set_cursor_position(position))?.cursor_position();
+        let before =
+            self.change(world, window, |target| target.set_cursor_position(position))?.cursor_position();
         let Some(position) = position else {
             from_window(world, CursorLeft { window });
             return Ok(());
@@ -50,7 +51,7 @@ impl Windows {
         window: Entity,
         focused: bool,
     ) -> Result<(), Problem> {
-        self.change(world, window, |it| it.focused = focused)?;
+        self.change(world, window, |target| target.focused = focused)?;
         from_window(world, WindowFocused { window, focused });
         focus::note(world, focused);
         Ok(())
@@ -63,13 +64,13 @@ impl Windows {
         size: Vec2,
         scale: Option<f32>,
     ) -> Result<(), Problem> {
-        let resize = |it: &mut Window| {
-            match (scale, it.resolution.scale_factor_override()) {
-                (Some(scale), None) => it.resolution.set_scale_factor(scale),
-                (Some(_), Some(_)) => it.resolution.set_scale_factor_override(scale),
+        let resize = |target: &mut Window| {
+            match (scale, target.resolution.scale_factor_override()) {
+                (Some(scale), None) => target.resolution.set_scale_factor(scale),
+                (Some(_), Some(_)) => target.resolution.set_scale_factor_override(scale),
                 (None, _) => {}
             }
-            set_size(it, size);
+            set_size(target, size);
         };
         let mut state = self.change(world, window, resize)?;
         if let Some(scale_factor) = scale.filter(|scale| *scale != state.scale_factor()).map(f64::from) {

@@ -37,8 +37,12 @@ fn constrained(window: &Window) -> UVec2 {
 impl Known {
     /// Changes the window in a way that is not the game's doing.
     pub(super) fn change(&mut self, world: &mut World, change: impl Fn(&mut Window)) {
-        world.get_mut::<Window>(self.entity).into_iter().for_each(|mut window| change(&mut window));
-        self.seen.iter_mut().for_each(change);
+        if let Some(mut window) = world.get_mut::<Window>(self.entity) {
+            change(&mut window);
+        }
+        if let Some(seen) = &mut self.seen {
+            change(seen);
+        }
     }
 
     pub(super) fn open(&mut self, world: &mut World, monitor: Entity, screen: UVec2) {
@@ -97,7 +101,8 @@ impl Known {
         let pointer = window.physical_cursor_position();
         let answers = [
             size.filter(|size| is_resized || *size != seen.physical_size()).map(Answer::Size),
-            position.map(|it| Answer::Place(place(it, size.unwrap_or(window.physical_size()), screen))),
+            position
+                .map(|corner| Answer::Place(place(corner, size.unwrap_or(window.physical_size()), screen))),
             pointer.filter(|_| pointer != seen.physical_cursor_position()).map(Answer::Pointer),
             (window.ime_enabled != seen.ime_enabled).then_some(Answer::Ime(window.ime_enabled)),
         ];
@@ -113,12 +118,12 @@ impl Known {
         let Some(scale) = world.get::<Window>(window).map(Window::scale_factor) else { return };
         match answer {
             Answer::Size(size) => {
-                self.change(world, |it| it.resolution.set_physical_resolution(size.x, size.y));
+                self.change(world, |window| window.resolution.set_physical_resolution(size.x, size.y));
                 let Vec2 { x: width, y: height } = size.as_vec2() / scale;
                 from_window(world, WindowResized { window, width, height });
             }
             Answer::Place(position) => {
-                self.change(world, |it| it.position.set(position));
+                self.change(world, |window| window.position.set(position));
                 from_window(world, WindowMoved { window, position });
             }
             // The window has the new position already, so winit finds no distance.

@@ -43,7 +43,8 @@ pub(super) fn lines(scene: &Scene<'_>, viewer: Entity, camera: &Camera) -> Vec<L
 /// Whether some of the node is left by the viewport, and by each ancestor that clips.
 fn is_in_view(world: &World, entity: Entity, placement: &Placement, viewport: Vec2) -> bool {
     let overlaps = |area: Rect, from_ui: Affine2| {
-        let points = corners(placement.area).map(|it| (from_ui * placement.transform).transform_point2(it));
+        let points =
+            corners(placement.area).map(|corner| (from_ui * placement.transform).transform_point2(corner));
         !around(points).intersect(area).is_empty()
     };
     let clipping_parent = |&child: &Entity| {
@@ -101,7 +102,7 @@ fn paint(scene: &Scene<'_>, entity: Entity, node: &ComputedNode, line: &mut Line
         line.add("border gradient");
     }
     if let Some(outline) =
-        world.get::<Outline>(entity).filter(|it| shows(it.color) && node.outline_width > 0.0)
+        world.get::<Outline>(entity).filter(|outline| shows(outline.color) && node.outline_width > 0.0)
     {
         line.add(format!("outline {}", hex(outline.color)));
         line.look.border = Some(outline.color);

@@ -13,10 +13,13 @@ use crate::value::show::escape;
 pub(super) fn lines(scene: &Scene<'_>, viewer: Entity) -> Vec<String> {
     let world = scene.world;
     let layers = |entity: Entity| world.get::<RenderLayers>(entity).cloned().unwrap_or_default();
-    let is_listed = |it: EntityRef<'_>| {
-        let is_flat = it.contains::<Sprite>() || it.contains::<Text2d>() || it.contains::<Mesh2d>();
+    let is_listed = |object: EntityRef<'_>| {
+        let is_flat =
+            object.contains::<Sprite>() || object.contains::<Text2d>() || object.contains::<Mesh2d>();
         // Each kind of camera draws only its own kind of mesh.
-        is_flat || it.contains::<Node>() || it.contains::<Mesh3d>() && world.get::<Camera2d>(viewer).is_some()
+        is_flat
+            || object.contains::<Node>()
+            || object.contains::<Mesh3d>() && world.get::<Camera2d>(viewer).is_some()
     };
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();
     // Whatever Bevy or a plugin draws in the world has a class.

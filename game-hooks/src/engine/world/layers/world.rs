@@ -31,8 +31,9 @@ pub(super) fn lines(scene: &Scene<'_>, viewer: Entity, camera: &Camera) -> Vec<L
     ];
     let mut drawn = Vec::new();
     for (entities, describe) in kinds {
-        for entity in
-            entities.into_iter().filter(|&it| layers(it).intersects(&layers(viewer)) && scene.lists(it))
+        for entity in entities
+            .into_iter()
+            .filter(|&entity| layers(entity).intersects(&layers(viewer)) && scene.lists(entity))
         {
             let mut line = scene.line(entity);
             let Some(transform) = world.get::<GlobalTransform>(entity) else { continue };
@@ -107,12 +108,13 @@ fn mesh(scene: &Scene<'_>, entity: Entity, line: &mut Line) -> Option<Rect> {
     let material =
         scene.stage.value(Some(object(entity)), key).and_then(|holder| ui::material(world, holder));
     let field = |name: &str| material?.reflect_ref().as_struct().ok()?.field(name);
-    if let Some(Some(image)) = field("texture").and_then(|it| it.try_downcast_ref::<Option<Handle<Image>>>())
+    if let Some(Some(image)) =
+        field("texture").and_then(|value| value.try_downcast_ref::<Option<Handle<Image>>>())
     {
         line.add(format!("image {}", asset_name(image.path())));
         line.look.image = Some(image.id());
     }
-    if let Some(&colour) = field("color").and_then(|it| it.try_downcast_ref::<Color>()) {
+    if let Some(&colour) = field("color").and_then(|value| value.try_downcast_ref::<Color>()) {
         line.tint(colour);
     }
     let area = |aabb: &Aabb| Rect::from_corners(aabb.min().xy(), aabb.max().xy());

@@ -34,8 +34,11 @@ impl WorldStage<'_> {
 
     /// Whether the game's queries pass it over. As in a query, a component that is `named` does not disable.
     pub(super) fn is_disabled(&self, archetype: &Archetype, named: Option<ComponentId>) -> bool {
-        let disabling =
-            self.world.get_resource::<DefaultQueryFilters>().into_iter().flat_map(|it| it.disabling_ids());
+        let disabling = self
+            .world
+            .get_resource::<DefaultQueryFilters>()
+            .into_iter()
+            .flat_map(|filters| filters.disabling_ids());
         disabling.filter(|&id| Some(id) != named).any(|id| archetype.contains(id))
     }
 
@@ -46,7 +49,7 @@ impl WorldStage<'_> {
     }
 
     fn is_enabled(&self, entity: Entity) -> bool {
-        self.world.get_entity(entity).is_ok_and(|it| !self.is_disabled(it.archetype(), None))
+        self.world.get_entity(entity).is_ok_and(|found| !self.is_disabled(found.archetype(), None))
     }
 
     pub(in crate::engine::world) fn objects_with(
@@ -89,6 +92,6 @@ impl Hierarchy for WorldStage<'_> {
 
     fn tagged(&self, part: &TagPart) -> Vec<ObjectId> {
         let found = self.tags.borrow_mut().find(self.world, part);
-        found.into_iter().filter(|&it| self.is_enabled(it)).map(object).collect()
+        found.into_iter().filter(|&entity| self.is_enabled(entity)).map(object).collect()
     }
 }

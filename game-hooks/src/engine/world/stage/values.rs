@@ -58,10 +58,10 @@ impl Values for WorldStage<'_> {
         }
         let component = self.types.binding(key).component;
         // As a query of the game's would, it also finds observers and the like, which are no objects otherwise.
-        let is_wanted = |it: &&Archetype| {
-            component.is_some_and(|id| it.contains(id))
-                && !self.is_disabled(it, component)
-                && !self.is_retakes_observer(it)
+        let is_wanted = |archetype: &&Archetype| {
+            component.is_some_and(|id| archetype.contains(id))
+                && !self.is_disabled(archetype, component)
+                && !self.is_retakes_observer(archetype)
         };
         let entities = self.world.archetypes().iter().filter(is_wanted).flat_map(Archetype::entities);
         entities.map(|entry| object(entry.id())).collect()
@@ -76,7 +76,7 @@ impl Values for WorldStage<'_> {
 
     fn has(&self, holder: Option<ObjectId>, key: TypeKey) -> bool {
         self.slot(holder, key).is_some_and(|(entity, component)| {
-            self.world.get_entity(entity).is_ok_and(|it| it.contains_id(component))
+            self.world.get_entity(entity).is_ok_and(|found| found.contains_id(component))
         }) || self.of_widget(holder, key).is_some()
     }
 
@@ -144,7 +144,7 @@ impl Values for WorldStage<'_> {
     }
 
     fn is_reference(&self, info: &TypeInfo) -> bool {
-        let is_handle = info.as_enum().is_ok_and(|it| it.contains_variant("Uuid"))
+        let is_handle = info.as_enum().is_ok_and(|choice| choice.contains_variant("Uuid"))
             && names::ASSET_HANDLES.matches(info.type_path());
         info.is::<Entity>() || info.is::<Name>() || info.is::<Tick>() || is_handle
     }
@@ -156,7 +156,8 @@ impl Values for WorldStage<'_> {
         } else if !info.is::<Entity>() {
             return refuse("a replay cannot make one; <Send> a message, and have the game set it");
         }
-        match Vec::from_iter(self.objects().into_iter().filter(|&it| find::path(self, it) == name))[..] {
+        match Vec::from_iter(self.objects().into_iter().filter(|&object| find::path(self, object) == name))[..]
+        {
             [only] => Ok(Box::new(entity(only))),
             [] => refuse("it needs an object's whole path of tags, as `retake inspect` prints it"),
             _ => refuse("several objects have this path; give the one that you mean a `Name` of its own"),
@@ -180,7 +181,7 @@ impl Values for WorldStage<'_> {
     }
 
     fn place(&self, id: ObjectId) -> Option<[f32; 3]> {
-        self.world.get::<Transform>(entity(id)).map(|it| it.translation.to_array())
+        self.world.get::<Transform>(entity(id)).map(|transform| transform.translation.to_array())
     }
 
     fn default_value(&self, key: TypeKey) -> Option<Box<dyn PartialReflect>> {

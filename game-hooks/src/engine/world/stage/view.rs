@@ -39,14 +39,15 @@ impl Layout for WorldStage<'_> {
     #[cfg(feature = "ui")]
     fn role(&self, id: ObjectId) -> Option<String> {
         self.widget(id)
-            .map_or_else(|| world::ui::role(self.world, entity(id)), |it| Some(it.facts.role.clone()))
+            .map_or_else(|| world::ui::role(self.world, entity(id)), |widget| Some(widget.facts.role.clone()))
     }
 
     #[cfg(feature = "ui")]
     fn label(&self, id: ObjectId) -> Option<String> {
-        let label = self
-            .widget(id)
-            .map_or_else(|| world::ui::label(self.world, entity(id)), |it| Some(it.facts.label.clone()));
+        let label = self.widget(id).map_or_else(
+            || world::ui::label(self.world, entity(id)),
+            |widget| Some(widget.facts.label.clone()),
+        );
         label.filter(|label| !label.is_empty())
     }
 

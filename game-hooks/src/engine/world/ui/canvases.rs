@@ -36,40 +36,43 @@ impl Canvas {
     ) -> Vec<(Entity, Self)> {
         let (world, size) =
             (&*stage.world, source.camera.physical_target_size().unwrap_or_default().as_vec2());
-        let of = |it: Entity| {
-            let has_material = || has_material_with(stage, it, image);
-            if let Some(sprite) = world.get::<Sprite>(it) {
-                (sprite.image.id() == image).then(|| Self::of_sprite(world, it, sprite, size))?
-            } else if let Some(node) = world.get::<ComputedNode>(it) {
+        let of = |shower: Entity| {
+            let has_material = || has_material_with(stage, shower, image);
+            if let Some(sprite) = world.get::<Sprite>(shower) {
+                (sprite.image.id() == image).then(|| Self::of_sprite(world, shower, sprite, size))?
+            } else if let Some(node) = world.get::<ComputedNode>(shower) {
                 let is_viewport =
-                    world.get::<ViewportNode>(it).is_some_and(|it| it.camera == Some(source.entity));
-                match world.get::<ImageNode>(it).filter(|picture| picture.image.id() == image) {
+                    world.get::<ViewportNode>(shower).is_some_and(|node| node.camera == Some(source.entity));
+                match world.get::<ImageNode>(shower).filter(|picture| picture.image.id() == image) {
                     Some(picture) => Self::of_node(node, picture, size),
                     None => (is_viewport || has_material())
                         .then(|| Self::flat(None, size, (Vec3::ZERO, node.size()), node.size())),
                 }
             } else {
-                let mesh =
-                    world.get::<Mesh2d>(it).map(|it| &it.0).or(world.get::<Mesh3d>(it).map(|it| &it.0))?;
+                let mesh = world
+                    .get::<Mesh2d>(shower)
+                    .map(|mesh| &mesh.0)
+                    .or(world.get::<Mesh3d>(shower).map(|mesh| &mesh.0))?;
                 has_material().then(|| Self::of_mesh(world.get_resource::<Assets<Mesh>>()?.get(mesh)?))?
             }
         };
         let mut showers = stage.objects();
-        showers.retain(|&it| of(entity(it)).is_some() && hidden_by(world, entity(it)).is_none());
+        showers.retain(|&shower| of(entity(shower)).is_some() && hidden_by(world, entity(shower)).is_none());
         find::sort(stage, &mut showers);
-        showers.into_iter().filter_map(|it| Some((entity(it), of(entity(it))?))).collect()
+        showers.into_iter().filter_map(|shower| Some((entity(shower), of(entity(shower))?))).collect()
     }
 
     /// `part` and `size` are in the image's pixels.
     fn flat(part: Option<Rect>, size: Vec2, drawn: (Vec3, Vec2), frame: Vec2) -> Self {
-        let part =
-            part.map_or(Rect::new(0.0, 0.0, 1.0, 1.0), |it| Rect::from_corners(it.min / size, it.max / size));
+        let part = part.map_or(Rect::new(0.0, 0.0, 1.0, 1.0), |part| {
+            Rect::from_corners(part.min / size, part.max / size)
+        });
         Self::Flat { part, drawn, frame: frame.abs() }
     }
 
     fn of_sprite(world: &World, entity: Entity, sprite: &Sprite, size: Vec2) -> Option<Self> {
         let ((centre, frame), source) =
-            (local_box(world, entity).ok()?, sprite.rect.map_or(size, |it| it.size()));
+            (local_box(world, entity).ok()?, sprite.rect.map_or(size, |rect| rect.size()));
         let ratios = frame.abs() / source;
         let drawn = match sprite.image_mode {
             _ if sprite.texture_atlas.is_some() => return None,
@@ -88,7 +91,7 @@ impl Canvas {
             VisualBox::PaddingBox => node.padding_box(),
             VisualBox::BorderBox => node.border_box(),
         };
-        let source = picture.rect.map_or(size, |it| it.size());
+        let source = picture.rect.map_or(size, |rect| rect.size());
         let drawn = match picture.image_mode {
             _ if picture.texture_atlas.is_some() => return None,
             NodeImageMode::Auto => source * (area.size() / source).min_element(),
@@ -105,12 +108,14 @@ impl Canvas {
         else {
             return None;
         };
-        let order: Vec<usize> =
-            mesh.try_indices().map_or_else(|_| (0..places.len()).collect(), |it| it.iter().collect());
+        let order: Vec<usize> = mesh
+            .try_indices()
+            .map_or_else(|_| (0..places.len()).collect(), |indices| indices.iter().collect());
         let corner =
             |index: usize| Some((Vec2::from(*in_image.get(index)?), Vec3::from(*places.get(index)?)));
-        let triangles =
-            order.chunks_exact(3).filter_map(|it| Some([corner(it[0])?, corner(it[1])?, corner(it[2])?]));
+        let triangles = order
+            .chunks_exact(3)
+            .filter_map(|triangle| Some([corner(triangle[0])?, corner(triangle[1])?, corner(triangle[2])?]));
         (mesh.primitive_topology() == PrimitiveTopology::TriangleList)
             .then(|| Self::Mesh(triangles.collect()))
     }

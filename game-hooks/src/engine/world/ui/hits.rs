@@ -55,7 +55,7 @@ impl<'w> Pile<'w> {
         let mut pickable = Vec::new();
         if hearing.by_picking {
             let needs_marker = setting(stage, "UiPickingSettings", "require_markers")
-                .and_then(|it| it.try_downcast_ref())
+                .and_then(|value| value.try_downcast_ref())
                 == Some(&true);
             pickable.extend(
                 nodes.iter().filter(|(node, _)| !needs_marker || world.get::<Pickable>(*node).is_some()),
@@ -66,7 +66,8 @@ impl<'w> Pile<'w> {
             pickable.extend((!is_flat(world, target)).then_some((target, own)));
         }
         let height = |(entity, view): &(Entity, View<'_>)| {
-            let depth = world.get::<GlobalTransform>(*entity).map_or(0.0, |it| it.translation().z);
+            let depth =
+                world.get::<GlobalTransform>(*entity).map_or(0.0, |transform| transform.translation().z);
             let is_node = world.get::<Node>(*entity).is_some();
             (
                 view.camera.order,
@@ -78,9 +79,9 @@ impl<'w> Pile<'w> {
         pickable.sort_by_key(|piece| std::cmp::Reverse(height(piece)));
 
         let mode = setting(stage, "SpritePickingSettings", "picking_mode")
-            .and_then(|it| it.reflect_ref().as_enum().ok());
+            .and_then(|value| value.reflect_ref().as_enum().ok());
         let clear = mode.map_or(0.1, |mode| {
-            mode.field_at(0).and_then(|it| it.try_downcast_ref()).copied().unwrap_or(-1.0)
+            mode.field_at(0).and_then(|value| value.try_downcast_ref()).copied().unwrap_or(-1.0)
         });
         Self { hearing, nodes, pickable, clear }
     }

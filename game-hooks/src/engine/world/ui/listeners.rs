@@ -35,10 +35,10 @@ impl<'w> Listeners<'w> {
 
     /// Whether a click on it is likely to mean something to the game.
     pub(in crate::engine::world) fn takes_clicks(&self, entity: Entity) -> bool {
-        let is_pickable = || self.world.get::<Pickable>(entity).is_some_and(|it| it.is_hoverable);
+        let is_pickable = || self.world.get::<Pickable>(entity).is_some_and(|pickable| pickable.is_hoverable);
         self.observed.contains(&entity)
             || self.world.get::<Node>(entity).is_some()
-                && role(self.world, entity).is_some_and(|it| is_control(&it))
+                && role(self.world, entity).is_some_and(|role| is_control(&role))
             || self.has_global_observer && is_pickable()
     }
 
@@ -96,7 +96,7 @@ impl<'w> Hearing<'w> {
                 // Nothing tells which of the two such a game goes by, so the click must do for both.
                 Some(_) => {
                     listeners.has_global_observer
-                        || lineage(world, target).any(|it| listeners.observed.contains(&it))
+                        || lineage(world, target).any(|ancestor| listeners.observed.contains(&ancestor))
                 }
                 None => world.get::<Node>(target).is_some() || world.get::<Pickable>(target).is_some(),
             };

@@ -113,7 +113,9 @@ impl<'w> Route<'w> {
                     Some(Vec4::from((point - area.min, area.max - point)))
                 };
                 // What has no point is kept, for `spot` to refuse.
-                (0..4).for_each(|side| outline = cut(&outline, |at| margins(at).map_or(1.0, |it| it[side])));
+                for side in 0..4 {
+                    outline = cut(&outline, |at| margins(at).map_or(1.0, |margins| margins[side]));
+                }
             }
         }
         Some(outline.into_iter().fold(Rect::EMPTY, |area, at| area.union_point(at)))

@@ -27,8 +27,10 @@ pub(in crate::engine::world) fn out_of_view(stage: &WorldStage<'_>, entity: Enti
 
 fn draws(stage: &WorldStage<'_>, entity: Entity) -> bool {
     let world = &*stage.world;
-    let scale = world.get::<GlobalTransform>(entity).map_or(Vec3::ONE, |it| {
-        Vec3::from([Vec3::X, Vec3::Y, Vec3::Z].map(|axis| it.affine().transform_vector3(axis).length()))
+    let scale = world.get::<GlobalTransform>(entity).map_or(Vec3::ONE, |transform| {
+        Vec3::from(
+            [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| transform.affine().transform_vector3(axis).length()),
+        )
     });
     match layers::draws(stage, entity) {
         Some(draws) => draws && scale.xy().min_element() > 0.0,
@@ -49,7 +51,10 @@ fn sight<'w>(stage: &'w WorldStage<'_>, views: &[View<'w>], entity: Entity) -> R
             // A body can reach into view where its flat box does not, and Bevy knows that.
             Err(_)
                 if layers::draws(stage, entity).is_none()
-                    && stage.world.get::<ViewVisibility>(entity).is_some_and(|it| it.get()) =>
+                    && stage
+                        .world
+                        .get::<ViewVisibility>(entity)
+                        .is_some_and(|visibility| visibility.get()) =>
             {
                 Ok(())
             }

@@ -33,7 +33,7 @@ impl<'w> EntityTarget<'w> {
             stage,
             entity,
             views,
-            routes: routes.into_iter().map(|it| (it, OnceCell::new())).collect(),
+            routes: routes.into_iter().map(|route| (route, OnceCell::new())).collect(),
         })
     }
 
@@ -100,7 +100,7 @@ impl Target for EntityTarget<'_> {
         let is_direct = self.routes[0].0.hops.len() == 1;
         if !is_direct
             && !hearing.needs_hit
-            && hearing.button.is_some_and(|it| !version::is_interacted_with(world, it))
+            && hearing.button.is_some_and(|button| !version::is_interacted_with(world, button))
         {
             return Err(unreachable(
                 "Bevy sets no `Interaction` through an image, and the game has not either",
@@ -113,8 +113,8 @@ impl Target for EntityTarget<'_> {
             return Ok(());
         }
         let is_foreign = |hit: &Entity| {
-            world.get_entity(*hit).is_ok_and(|it| {
-                !(it.contains::<Window>() || it.contains::<Node>() || it.contains::<Sprite>())
+            world.get_entity(*hit).is_ok_and(|found| {
+                !(found.contains::<Window>() || found.contains::<Node>() || found.contains::<Sprite>())
             })
         };
         let under_mouse = hovered.get(&PointerId::Mouse).into_iter().flat_map(|hits| hits.keys().copied());

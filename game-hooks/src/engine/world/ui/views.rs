@@ -37,7 +37,7 @@ impl<'w> View<'w> {
     pub(super) fn all(world: &'w World) -> Vec<Self> {
         let primary = world
             .try_query_filtered::<Entity, With<PrimaryWindow>>()
-            .and_then(|mut it| it.iter(world).next());
+            .and_then(|mut query| query.iter(world).next());
         let Some(mut cameras) = world.try_query::<(Entity, &Camera, &GlobalTransform, &RenderTarget)>()
         else {
             return Vec::new();
@@ -129,7 +129,8 @@ impl<'w> View<'w> {
 /// box is a point.
 pub(super) fn local_box(world: &World, entity: Entity) -> Result<(Vec3, Vec2), &'static str> {
     if let Some(node) = world.get::<ComputedNode>(entity) {
-        let is_flat = world.get::<UiGlobalTransform>(entity).is_none_or(|it| it.try_inverse().is_none());
+        let is_flat =
+            world.get::<UiGlobalTransform>(entity).is_none_or(|transform| transform.try_inverse().is_none());
         return if node.size().min_element() > 0.0 && !is_flat {
             Ok((Vec3::ZERO, node.size()))
         } else {

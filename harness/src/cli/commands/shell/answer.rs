@@ -18,7 +18,9 @@ pub(super) fn print(answer: &Answer, frame: u64, json: bool) {
         let times = if alike.len() > 1 { format!(" ({} times)", alike.len()) } else { String::new() };
         say!("  {}: {}{times}", alike[0].level.name(), output_line(&alike[0].message));
     }
-    answer.faults.iter().for_each(|fault| say!("{}", report::fault_text(fault, true)));
+    for fault in &answer.faults {
+        say!("{}", report::fault_text(fault, true));
+    }
     match (answer.text.trim_end(), answer.has_failed()) {
         ("", false) => say!("ok, frame {frame}"),
         ("", true) => {}

@@ -1,87 +1,101 @@
 // One start of a game, from waking its hooks to its exit.
 
-import { OVER, doorFor } from "./door.js";
+import { bridgeFor, OVER } from "./bridge.js";
 import { finishLoads, pinLoads, settle } from "./loads.js";
 import { captureConsole, pinRandomness, poseAs, tidy } from "./surroundings.js";
 
-const { plan, tell, module } = frameElement.visit;
+const { plan, tell, module } = /** @type {GameFrame} */ (frameElement).game;
 
+/** Whether the page runs the game's frames. */
+let isDriven = false;
+let [hasFinished, hasLeftMain] = [false, false];
+
+/** @type {Game} */
 const game = {
   seeds: plan.seeds,
   isOver: false,
-  /** Whether the page takes the game's turns. */
-  isDriven: false,
-  hasFinished: false,
-  hasLeftMain: false,
-  /** @type {(kind: string, news?: unknown) => void} */
-  tell: (kind, news) => game.isOver || tell(kind, news),
-  /** @type {(kind: string, news: unknown) => void} */
-  end(kind, news) {
-    game.tell(kind, news);
-    game.isOver = true;
-  },
-  /** @param {number} code */
-  exit: (code) => game.end("x", new Uint8Array(Int32Array.of(code).buffer)),
-  /** @param {boolean} pinsLoads */
+  tell: (kind, content) => (game.isOver ? undefined : tell(kind, content)),
+  exit: (code) => end("x", new Uint8Array(Int32Array.of(code).buffer)),
   drive(pinsLoads) {
-    game.isDriven = true;
+    isDriven = true;
     if (pinsLoads) pinLoads();
   },
   finish() {
-    game.hasFinished = true;
+    hasFinished = true;
     // A game on a callback of its own never exits.
-    if (game.hasLeftMain && !game.isDriven) setTimeout(game.exit, 0, 0);
+    if (hasLeftMain && !isDriven) setTimeout(game.exit, 0, 0);
   },
 };
 
+/** @type {Tell} */
+function end(kind, content) {
+  game.tell(kind, content);
+  game.isOver = true;
+}
+
 const print = (/** @type {string} */ text) => game.tell("p", tidy(text));
+const stackOf = (/** @type {unknown} */ error) => (error instanceof Error && error.stack) || "";
 
-/** winit leaves `main` so, and goes on in callbacks. */
-const isControlFlow = (error) => String(error?.message).startsWith("Using exceptions for control flow");
+/** winit leaves `main` so, and goes on in callbacks. @type {(error: unknown) => boolean} */
+const isControlFlow = (error) =>
+  error instanceof Error && error.message.startsWith("Using exceptions for control flow");
 
-/** @param {unknown} error */
-function crash(error) {
+function crash(/** @type {unknown} */ error) {
   if (error === OVER) return;
-  if (error?.stack) print(`${error.stack}\n`);
-  game.end("c", tidy(String(error)));
+  if (stackOf(error)) print(`${stackOf(error)}\n`);
+  end("c", tidy(String(error)));
 }
 
 /** An error that has come through the game's code has left it broken. A browser's own, as from audio, has not. */
 function uncaught(/** @type {unknown} */ error) {
   if (error === OVER || isControlFlow(error)) return;
-  const isGames = error instanceof WebAssembly.RuntimeError || /wasm-function/.test(error?.stack);
+  const isGames = error instanceof WebAssembly.RuntimeError || /wasm-function/.test(stackOf(error));
   if (isGames && !(error instanceof DOMException)) crash(error);
   else console.error("Uncaught", error);
 }
 
-const realInstantiate = WebAssembly.instantiate;
+const { instantiate } = WebAssembly;
+/** @type {GameExports} */
+let hooks;
 
-/** @param {WebAssembly.Imports} imports */
-async function wake(imports) {
-  const instance = await realInstantiate(module, imports);
-  const { memory, retake_table, retake_wake, retake_random } = instance.exports;
-  const door = await WebAssembly.instantiateStreaming(fetch("../../door.wasm"), { page: { door: doorFor(memory, game) } });
-  retake_wake(retake_table.grow(1, door.instance.exports.door));
-  if (retake_random) pinRandomness(retake_random);
+async function wake(/** @type {WebAssembly.Imports} */ imports) {
+  const instance = await instantiate(module, imports);
+  hooks = /** @type {GameExports} */ (instance.exports);
+  const page = { bridge: bridgeFor(hooks.memory, game) };
+  const wrapper = await WebAssembly.instantiateStreaming(fetch("../../bridge.wasm"), { page });
+  hooks.retake_wake(hooks.retake_table.grow(1, wrapper.instance.exports.bridge));
+  if (hooks.retake_random) pinRandomness(hooks.retake_random);
   game.tell("b");
   return instance;
 }
 
-/** Gives the module's exports, and the exit code if `main` tells one. */
+/** Gives the exit code if `main` tells one, or else 0. */
 async function runMain() {
-  if (!plan.is_bound) {
-    const { exports } = await wake({});
-    return { exports, code: exports.main(0, 0) };
-  }
-  // The bindings call `main` as soon as they have the instance.
-  let instance;
-  WebAssembly.instantiate = async (_, imports) => {
-    WebAssembly.instantiate = realInstantiate;
-    return (instance = await wake(imports));
+  if (!plan.is_bound) return wake({}).then(() => hooks.main(0, 0));
+  // The bindings call `main` as soon as they have the instance, so the hooks must wake while it is made.
+  /** @type {(module: unknown, imports: WebAssembly.Imports) => Promise<WebAssembly.Instance>} */
+  const wakeOnce = (_, imports) => {
+    WebAssembly.instantiate = instantiate;
+    return wake(imports);
   };
-  const bindings = await import(`./build/${plan.build}/game.js`);
-  await bindings.default({ module_or_path: module }).catch((error) => isControlFlow(error) || Promise.reject(error));
-  return { exports: instance.exports, code: 0 };
+  Object.assign(WebAssembly, { instantiate: wakeOnce });
+  try {
+    await (await import(`./build/${plan.build}/game.js`)).default({ module_or_path: module });
+  } catch (error) {
+    if (!isControlFlow(error)) throw error;
+  }
+  return 0;
+}
+
+async function play() {
+  const code = await runMain();
+  hasLeftMain = true;
+  while (isDriven && !game.isOver) {
+    await finishLoads();
+    if (!game.isOver) hooks.retake_turn();
+  }
+  // With no bindings, nothing can call the game again.
+  if (hasFinished || !plan.is_bound) settle().then(() => game.exit(code));
 }
 
 Error.stackTraceLimit = 24;
@@ -89,15 +103,4 @@ captureConsole(print);
 poseAs(plan.screen);
 addEventListener("error", (event) => uncaught(event.error));
 addEventListener("unhandledrejection", (event) => uncaught(event.reason));
-try {
-  const { exports, code } = await runMain();
-  game.hasLeftMain = true;
-  while (game.isDriven && !game.isOver) {
-    await finishLoads();
-    if (!game.isOver) exports.retake_turn();
-  }
-  // With no bindings, nothing can call the game again.
-  if (game.hasFinished || !plan.is_bound) settle().then(() => game.exit(code));
-} catch (error) {
-  crash(error);
-}
+await play().catch(crash);

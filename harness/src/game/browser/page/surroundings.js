@@ -1,7 +1,6 @@
 // What a game finds in its frame in place of the browser's own: the console, randomness and the screen.
 
-/** @param {unknown} value */
-function shown(value) {
+function shown(/** @type {unknown} */ value) {
   if (typeof value !== "object" || value === null || value instanceof Error) return String(value);
   try {
     return JSON.stringify(value);
@@ -12,24 +11,29 @@ function shown(value) {
 
 /** As a console fills in `%s`, with no styles. */
 function line(/** @type {unknown[]} */ [first, ...values]) {
-  const fill = (mark) => (values.length === 0 ? mark : mark === "%c" ? (values.shift(), "") : shown(values.shift()));
-  return [typeof first === "string" ? first.replace(/%[csdifoO]/g, fill) : shown(first), ...values.map(shown)].join(" ");
+  const fill = (/** @type {string} */ mark) => {
+    if (values.length === 0) return mark;
+    const value = values.shift();
+    return mark === "%c" ? "" : shown(value);
+  };
+  const head = typeof first === "string" ? first.replace(/%[csdifoO]/g, fill) : shown(first);
+  return [head, ...values.map(shown)].join(" ");
 }
 
 /** Takes from a stack trace the page's address, which holds the token, and all that hides a function's name. */
 export function tidy(/** @type {string} */ text) {
   return (
     text
-      .replaceAll(new URL("../..", location).href, "")
+      .replaceAll(new URL("../..", location.href).href, "")
       // The trap that follows a panic has the same trace, without the frames of Bevy's hook.
-      .replace(/^(panicked at[^]*?\n)\nStack:\n[^]*/, "$1")
+      .replace(/^(panicked at.*?\n)\nStack:\n.*/s, "$1")
       .replace(/^( +at )?[\w-]+\.wasm\.(.*?)(::h\w{16})?( \(|@)build\/.*wasm-function.*$/gm, "    at $2")
   );
 }
 
-/** @param {(text: string) => void} print */
-export function captureConsole(print) {
-  for (const level of ["log", "debug", "info", "warn", "error"]) console[level] = (...values) => print(`${line(values)}\n`);
+export function captureConsole(/** @type {(text: string) => void} */ print) {
+  const log = (/** @type {unknown[]} */ ...values) => print(`${line(values)}\n`);
+  Object.assign(console, { log, debug: log, info: log, warn: log, error: log });
 }
 
 /** @param {(size: number, call: number, at: number) => number} byte */
@@ -40,7 +44,7 @@ export function pinRandomness(byte) {
   const fill = (bytes, size) => {
     const call = calls.get(size) ?? 0;
     calls.set(size, call + 1);
-    bytes.forEach((_, at) => (bytes[at] = byte(size, call, at)));
+    for (const at of bytes.keys()) bytes[at] = byte(size, call, at);
   };
   crypto.getRandomValues = (array) => {
     fill(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), Math.min(array.byteLength, 64));
@@ -54,7 +58,7 @@ export function pinRandomness(byte) {
 }
 
 /** For a game that asks the browser, and not its engine. The frame has the window's size already. */
-export function poseAs(/** @type {{scale: ?number, touch: boolean}} */ { scale, touch }) {
+export function poseAs(/** @type {Plan["screen"]} */ { scale, touch }) {
   if (scale) self.devicePixelRatio = scale;
   if (!touch || navigator.maxTouchPoints > 0) return;
   Object.defineProperty(navigator, "maxTouchPoints", { value: 5 });

@@ -97,7 +97,9 @@ fn a_golden_that_is_of_no_use_fails_with_the_command_that_mends_it() {
 fn noise_of_one_level_passes_and_a_missing_sprite_fails() {
     let mut noisy = picture(SPRITE);
     let mut random = fastrand::Rng::with_seed(1);
-    noisy.rgba.iter_mut().for_each(|level| *level = level.saturating_add_signed(random.i8(-1..=1)));
+    for level in &mut noisy.rgba {
+        *level = level.saturating_add_signed(random.i8(-1..=1));
+    }
     let noisy = || Gives::Picture(Some(noisy.clone()));
     for (attributes, gives, passes) in [
         (r#"tolerance="0" outliers="0""#, shot(SPRITE), true),
@@ -203,7 +205,9 @@ fn unused_goldens_are_listed() {
         ("broken.xml", "<"),
         ("other.XML", ""),
     ]);
-    goldens.iter().for_each(|name| project.write(name, ""));
+    for name in goldens.iter() {
+        project.write(name, "");
+    }
     let loaded = project.load("a.xml").loaded;
     let found = unused(
         &[project.path("")],

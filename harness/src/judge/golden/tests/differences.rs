@@ -56,8 +56,9 @@ fn only_a_header_must_match_before_the_texts_are_compared() {
 #[test]
 fn differing_checksums_are_told_from_the_first_that_differs() {
     let list = |values: &[u64]| Checksums { values: values.into(), ..checksums() };
-    let change =
-        |stored: &[u64]| compare_checksums(&list(stored), &list(&[1, 2, 3, 4])).map(|it| it.changes.concat());
+    let change = |stored: &[u64]| {
+        compare_checksums(&list(stored), &list(&[1, 2, 3, 4])).map(|difference| difference.changes.concat())
+    };
     assert_eq!(change(&[1, 2, 3, 4]), None);
     assert_eq!(change(&[1, 2, 9, 4]).unwrap(), "checksums from number 3 of 4 on");
     assert_eq!(change(&[1, 2, 3]).unwrap(), "checksums from number 4 of 4 on");
@@ -74,7 +75,9 @@ fn checksums() -> Checksums {
 /// 4 by 2 pixels of one colour, with these samples changed.
 fn tile(changes: &[(usize, u8)]) -> Picture {
     let mut rgba = [160, 120, 80, 200].repeat(8);
-    changes.iter().for_each(|(index, level)| rgba[*index] = *level);
+    for (index, level) in changes.iter() {
+        rgba[*index] = *level;
+    }
     Picture { width: 4, height: 2, rgba }
 }
 

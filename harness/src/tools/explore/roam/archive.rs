@@ -12,13 +12,13 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use retake_protocol::{Reading, Sighting};
+use retake_protocol::{Observation, Reading};
 
 pub(crate) use self::file::FILE_NAME;
 use self::passages::Passages;
 use super::coverage::Coverage;
+use super::facts::{Facts, Sort, Trait};
 use super::route::{Route, Start};
-use super::senses::{Senses, Sort, Trait};
 use super::view::View;
 
 /// Of a fact that is no place, and that no guide names.
@@ -84,7 +84,7 @@ pub(super) enum Novelty {
 #[derive(Default)]
 pub(crate) struct Archive {
     pub(super) starts: Vec<Arc<Start>>,
-    pub(super) senses: Senses,
+    pub(super) facts: Facts,
     pub(crate) coverage: Coverage,
     /// Routes on which earlier runs have met faults.
     pub(super) suspects: Vec<Route>,
@@ -102,8 +102,8 @@ impl Archive {
 
     /// Gives the start that the archive has already, if it has one just like it.
     pub(crate) fn add_start(&mut self, start: Arc<Start>) -> Arc<Start> {
-        let is_alike = |it: &&Arc<Start>| {
-            it.suite == start.suite && it.settings == start.settings && it.tape == start.tape
+        let is_alike = |known: &&Arc<Start>| {
+            known.suite == start.suite && known.settings == start.settings && known.tape == start.tape
         };
         self.starts.iter().find(is_alike).cloned().unwrap_or_else(|| {
             self.starts.push(Arc::clone(&start));
@@ -126,17 +126,18 @@ impl Archive {
         self.suspects.push(Route::whole(start));
     }
 
-    /// Takes a look at the game, which is in `view` after `sighting`, at the end of `route`.
-    pub(super) fn see(&mut self, route: &Route, view: &View, sighting: &Sighting) -> Novelty {
-        let paired =
-            Vec::from_iter(self.senses.paired.iter().filter_map(|id| self.senses.trait_of(*id, view)));
+    /// Takes a look at the game, which is in `view` after `observation`, at the end of `route`.
+    pub(super) fn see(&mut self, route: &Route, view: &View, observation: &Observation) -> Novelty {
+        let paired = Vec::from_iter(self.facts.paired.iter().filter_map(|id| self.facts.trait_of(*id, view)));
         for (id, before) in view.revised.iter().filter(|(_, before)| matches!(before, Reading::Place(_))) {
-            let squares = self.senses.value_of(*id, before).zip(self.senses.trait_of(*id, view));
-            squares.into_iter().for_each(|(from, (_, to))| self.passages.add(*id, [from, to]));
+            let squares = self.facts.value_of(*id, before).zip(self.facts.trait_of(*id, view));
+            if let Some((from, (_, to))) = squares {
+                self.passages.add(*id, [from, to]);
+            }
         }
         let mut novelty = Novelty::Still;
-        for (id, _) in &sighting.changed {
-            let Some(one) = self.senses.trait_of(*id, view).filter(|it| self.has_room_for(*it)) else {
+        for (id, _) in &observation.changed {
+            let Some(one) = self.facts.trait_of(*id, view).filter(|found| self.has_room_for(*found)) else {
                 continue;
             };
             novelty =
@@ -151,15 +152,17 @@ impl Archive {
                 }
             }
         }
-        paired.into_iter().for_each(|it| self.note_look(it));
+        for part in paired {
+            self.note_look(part);
+        }
         self.keep_within_capacity();
         novelty
     }
 
     /// With a new key in hand, each old square is as good as a new one.
     fn novelty_of_pair(&self, (changed, _): Trait, (kept, _): Trait) -> Novelty {
-        let has_moved = self.senses.facts[&changed].sort == Sort::Place;
-        if has_moved && self.senses.rarity(kept) >= RARITY_OF_A_KEY {
+        let has_moved = self.facts.known[&changed].sort == Sort::Place;
+        if has_moved && self.facts.rarity(kept) >= RARITY_OF_A_KEY {
             Novelty::NewValue
         } else {
             Novelty::NewPair
@@ -175,7 +178,7 @@ impl Archive {
 
     fn has_room_for(&self, (id, value): Trait) -> bool {
         let is_unlimited =
-            || self.senses.facts.get(&id).is_some_and(|it| it.is_guided || it.sort == Sort::Place);
+            || self.facts.known.get(&id).is_some_and(|stats| stats.is_guided || stats.sort == Sort::Place);
         self.shelves
             .get(&id)
             .is_none_or(|values| values.len() < MOST_VALUES || values.contains_key(&value) || is_unlimited())
@@ -188,7 +191,9 @@ impl Archive {
             has_room.then(|| self.add(Entry::new(situation, Some(route), 1)));
             for (id, value) in situation {
                 let shelf = self.shelves.get_mut(&id).and_then(|values| values.get_mut(&value));
-                shelf.into_iter().for_each(|shelf| shelf.staleness -= shelf.staleness / REFRESH);
+                if let Some(shelf) = shelf {
+                    shelf.staleness -= shelf.staleness / REFRESH;
+                }
             }
             return has_room;
         };
@@ -218,10 +223,16 @@ impl Archive {
 
     fn retain(&mut self, keeps: impl Fn(&Situation) -> bool) {
         self.index.clear();
-        self.shelves.values_mut().flat_map(BTreeMap::values_mut).for_each(|shelf| shelf.entries.clear());
+        for shelf in self.shelves.values_mut().flat_map(BTreeMap::values_mut) {
+            shelf.entries.clear();
+        }
         let entries = std::mem::take(&mut self.entries);
-        entries.into_iter().filter(|entry| keeps(&entry.situation)).for_each(|entry| self.add(entry));
-        self.shelves.values_mut().for_each(|values| values.retain(|_, shelf| !shelf.entries.is_empty()));
+        for entry in entries.into_iter().filter(|entry| keeps(&entry.situation)) {
+            self.add(entry);
+        }
+        for values in self.shelves.values_mut() {
+            values.retain(|_, shelf| !shelf.entries.is_empty());
+        }
     }
 
     /// Drops the situations of facts that no longer count.
@@ -236,14 +247,19 @@ impl Archive {
     fn keep_within_capacity(&mut self) {
         if self.entries.len() >= self.capacity.situations {
             let size = |id: &&u64| {
-                self.shelves.get(id).into_iter().flatten().map(|(_, it)| it.entries.len()).sum::<usize>()
+                self.shelves
+                    .get(id)
+                    .into_iter()
+                    .flatten()
+                    .map(|(_, shelf)| shelf.entries.len())
+                    .sum::<usize>()
             };
             let is_value =
-                |id: &&u64| self.senses.facts[id].sort == Sort::Value && !self.senses.facts[id].is_guided;
-            let candidates = self.senses.paired.iter();
+                |id: &&u64| self.facts.known[id].sort == Sort::Value && !self.facts.known[id].is_guided;
+            let candidates = self.facts.paired.iter();
             if let Some(&widest) = candidates.max_by_key(|id| (is_value(id), size(id))) {
-                self.senses.facts.entry(widest).or_default().is_unpaired = true;
-                self.senses.review();
+                self.facts.known.entry(widest).or_default().is_unpaired = true;
+                self.facts.review();
                 self.retain(|[one, other]| one == other || one.0 != widest && other.0 != widest);
             }
         }
@@ -263,13 +279,13 @@ impl Archive {
     }
 
     pub(super) fn is_in(&self, situation: Situation, view: &View) -> bool {
-        situation.iter().all(|it| self.senses.trait_of(it.0, view) == Some(*it))
+        situation.iter().all(|part| self.facts.trait_of(part.0, view) == Some(*part))
     }
 
     /// Takes where the route to a situation has led. If the game has changed, it may lead elsewhere.
     pub(super) fn confirm(&mut self, situation: Situation, view: Option<&View>) {
         if let Some(&at) =
-            self.index.get(&situation).filter(|_| !view.is_some_and(|it| self.is_in(situation, it)))
+            self.index.get(&situation).filter(|_| !view.is_some_and(|view| self.is_in(situation, view)))
         {
             self.entries[at as usize] = Entry::new(situation, None, 0);
         }
@@ -279,10 +295,10 @@ impl Archive {
     pub(crate) fn maps(&self) -> Vec<Map<'_>> {
         let maps =
             self.shelves.iter().filter(|(_, squares)| !squares.is_empty()).filter_map(|(id, squares)| {
-                let sense = self.senses.facts.get(id)?;
+                let stats = self.facts.known.get(id)?;
                 let squares =
-                    squares.iter().map(|(square, shelf)| (super::senses::unpack(*square), shelf.looks));
-                Some(Map { name: &sense.name, side: 2_f32.powi(sense.grid?), squares: squares.collect() })
+                    squares.iter().map(|(square, shelf)| (super::facts::unpack(*square), shelf.looks));
+                Some(Map { name: &stats.name, side: 2_f32.powi(stats.grid?), squares: squares.collect() })
             });
         let mut maps = Vec::from_iter(maps);
         maps.sort_by_key(|map| std::cmp::Reverse(map.squares.len()));
@@ -291,14 +307,15 @@ impl Archive {
 
     /// The names of the facts that change whatever is pressed.
     pub(crate) fn noise(&self) -> Vec<&str> {
-        let mut names =
-            Vec::from_iter(self.senses.facts.values().filter(|it| it.is_noise()).map(|it| it.name.as_str()));
+        let mut names = Vec::from_iter(
+            self.facts.known.values().filter(|stats| stats.is_noise()).map(|stats| stats.name.as_str()),
+        );
         names.sort_unstable();
         names
     }
 
     pub(crate) fn has_met_guide(&self, index: usize) -> bool {
-        self.senses.met_guides.contains(&(index as u32))
+        self.facts.met_guides.contains(&(index as u32))
     }
 }
 

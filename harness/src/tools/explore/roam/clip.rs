@@ -89,7 +89,9 @@ fn part(action: &Action, ages: Range<u64>) -> Option<Action> {
         Action::Click { .. } if ages.start == 0 => {}
         Action::Key(press) => {
             press.repeats.retain(|repeat| (ages.start + 1..ages.start + kept).contains(repeat));
-            press.repeats.iter_mut().for_each(|repeat| *repeat -= ages.start);
+            for repeat in &mut press.repeats {
+                *repeat -= ages.start;
+            }
             press.duration = kept;
         }
         other => *other.duration_mut()? = kept,
@@ -100,10 +102,10 @@ fn part(action: &Action, ages: Range<u64>) -> Option<Action> {
 fn samples_within(channel: Channel, samples: &[Sample], ages: Range<u64>) -> Vec<Sample> {
     let is_motion = matches!(channel, Channel::Look | Channel::Scroll(_));
     let first = samples.partition_point(|sample| sample.offset <= ages.start);
-    let standing = samples[..first].last().filter(|sample| !is_motion || sample.offset == ages.start);
+    let status = samples[..first].last().filter(|sample| !is_motion || sample.offset == ages.start);
     let later = samples[first..].iter().take_while(|sample| sample.offset < ages.end);
     let shifted = |sample: &Sample| Sample { offset: sample.offset.saturating_sub(ages.start), ..*sample };
-    let mut kept = Vec::from_iter(standing.into_iter().chain(later).map(shifted));
+    let mut kept = Vec::from_iter(status.into_iter().chain(later).map(shifted));
     if channel.pad().is_some() && kept.last().is_some_and(|last| last.value[0] != 0.0) {
         let offset = ages.end - ages.start - 1;
         kept.pop_if(|last| last.offset == offset);

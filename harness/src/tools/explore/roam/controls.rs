@@ -59,7 +59,7 @@ fn key(key: KeyCode, duration: u64) -> Action {
 fn uses(action: &Action) -> Vec<(String, Action)> {
     let duration = action.least_length().max(1);
     let both_ways = |name: &str, delta: [f32; 2], make: &dyn Fn([f32; 2]) -> Action| {
-        [delta, delta.map(|it| -it)].map(|delta| (name.to_owned(), make(delta))).to_vec()
+        [delta, delta.map(|axis| -axis)].map(|delta| (name.to_owned(), make(delta))).to_vec()
     };
     match *action {
         Action::Key(ref press) => {
@@ -123,9 +123,9 @@ impl Controls {
                     learnt.pauses.extend(held_until.map(|until| frame.saturating_sub(until)));
                     held_until = held_until.max(Some(frame + action.least_length()));
                 }
-                presses
-                    .into_iter()
-                    .for_each(|(name, action)| by_name.entry(name).or_default().uses.push(action));
+                for (name, action) in presses {
+                    by_name.entry(name).or_default().uses.push(action);
+                }
                 learnt.points.extend(
                     matches!(action, Action::Mouse { .. }).then(|| pointer_at(tape, *frame)).flatten(),
                 );
@@ -138,14 +138,16 @@ impl Controls {
             let keys = USUAL_KEYS
                 .into_iter()
                 .filter_map(KeyCode::named)
-                .flat_map(|it| [2, 8, 20].map(|frames| key(it, frames)));
+                .flat_map(|code| [2, 8, 20].map(|frames| key(code, frames)));
             let usual =
                 keys.chain([Action::Mouse { button: MouseButton::Left, position: None, duration: 2 }]);
-            usual
-                .flat_map(|it| uses(&it))
-                .for_each(|(name, action)| by_name.entry(name).or_default().uses.push(action));
+            for (name, action) in usual.flat_map(|action| uses(&action)) {
+                by_name.entry(name).or_default().uses.push(action);
+            }
         }
-        by_name.values_mut().for_each(|control| control.uses.truncate(MOST_EXAMPLES));
+        for control in by_name.values_mut() {
+            control.uses.truncate(MOST_EXAMPLES);
+        }
         Self { controls: by_name.into_iter().collect(), ..learnt }
     }
 
@@ -217,7 +219,7 @@ impl Controls {
         let mut phrase = tune.excerpt(from..from + 2 + random.u64(fps / 4..=fps * 3 / 2));
         phrase.events.retain(|(_, action)| pad_of(action).is_none_or(|pad| start.has_pad(pad)));
         if let Some(point) = pointer_at(tune, from)
-            .filter(|_| phrase.events.iter().any(|it| matches!(it.1, Action::Mouse { .. })))
+            .filter(|_| phrase.events.iter().any(|event| matches!(event.1, Action::Mouse { .. })))
         {
             phrase
                 .events

@@ -11,7 +11,7 @@ const MOST_FAULTS: usize = 100;
 const MOST_OF_A_FAMILY: usize = 12;
 /// One that does not repeat is tried on so many routes.
 const MOST_WITNESSES: usize = 3;
-/// A fault that has ended so many outings, and a third of all since it was met, bars the way.
+/// A fault that has ended so many rollouts, and a third of all since it was met, bars the way.
 const LEAST_BARRED: u64 = 8;
 
 /// One occurrence of a fault.
@@ -36,9 +36,9 @@ pub(crate) struct Finding {
     pub(crate) witnesses: Vec<Witness>,
     /// How long the exploration had run when it was first met.
     pub(crate) met_after: super::Effort,
-    /// How many outings there had been by then.
-    first_outing: u64,
-    ended_outings: u64,
+    /// How many rollouts there had been by then.
+    first_rollout: u64,
+    ended_rollouts: u64,
 }
 
 #[derive(Default)]
@@ -48,7 +48,7 @@ pub(crate) struct Findings {
     by_identity: BTreeMap<String, usize>,
     /// Whether some were left out, since there are too many.
     pub(crate) has_overflowed: bool,
-    pub(super) outings: u64,
+    pub(super) rollouts: u64,
 }
 
 impl Findings {
@@ -79,8 +79,8 @@ impl Findings {
             symptom,
             witnesses: vec![witness],
             met_after: effort,
-            first_outing: self.outings,
-            ended_outings: 0,
+            first_rollout: self.rollouts,
+            ended_rollouts: 0,
         });
         Some((self.all.len() - 1, true))
     }
@@ -89,9 +89,9 @@ impl Findings {
     /// met nearly everywhere must not hide the rest of the game.
     pub(super) fn turns_back(&mut self, at: usize) -> bool {
         let finding = &mut self.all[at];
-        let is_barrier = finding.ended_outings >= LEAST_BARRED
-            && finding.ended_outings * 3 > self.outings - finding.first_outing;
-        finding.ended_outings += if is_barrier { 3 } else { 1 };
+        let is_barrier = finding.ended_rollouts >= LEAST_BARRED
+            && finding.ended_rollouts * 3 > self.rollouts - finding.first_rollout;
+        finding.ended_rollouts += if is_barrier { 3 } else { 1 };
         !is_barrier
     }
 

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use retake_format::source::Place;
-use retake_protocol::Sighting;
+use retake_protocol::Observation;
 
 use super::archive::{Archive, Novelty};
-use super::errands::{Errand, Errands};
 use super::findings::{Findings, Witness};
-use super::habits::Habits;
+use super::policy::Policy;
 use super::route::Route;
+use super::scheduler::{Scheduler, Task};
 use super::symptom::Symptom;
 use super::view::View;
 use super::{Effort, Plan, RoamEvent};
@@ -23,7 +23,7 @@ use crate::base::text::count;
 const PROGRESS_EVERY: Duration = Duration::from_secs(5);
 const GROWTH_EVERY: Duration = Duration::from_millis(200);
 const MOST_GROWTH_POINTS: usize = 400;
-/// It gives up on a game that has died in so many expeditions before it could once be looked at.
+/// It gives up on a game that has died in so many episodes before it could once be looked at.
 const MOST_FALSE_STARTS: u64 = 12;
 /// The least time that a frame is given once the game is known to hang.
 const LEAST_STALL: Duration = Duration::from_millis(300);
@@ -31,7 +31,7 @@ const LEAST_STALL: Duration = Duration::from_millis(300);
 pub(crate) struct Log {
     pub(crate) archive: Archive,
     pub(crate) findings: Findings,
-    pub(super) habits: Habits,
+    pub(super) policy: Policy,
     /// The shortest ways that have been found to what `--until` asks for.
     pub(crate) arrival: Option<Witness>,
     /// The checks of `--always` that have met their subjects.
@@ -44,8 +44,8 @@ pub(crate) struct Log {
     pub(super) obstacle: Option<String>,
     /// The longest that a move has taken.
     pub(super) slowest_move: Duration,
-    pub(super) errands: Errands,
-    expeditions: u64,
+    pub(super) scheduler: Scheduler,
+    episodes: u64,
     has_looked: bool,
     began: Instant,
     shown: Instant,
@@ -53,20 +53,20 @@ pub(crate) struct Log {
 }
 
 impl Log {
-    pub(super) fn new(archive: Archive, errands: Errands, habits: Habits, controls: Vec<String>) -> Self {
+    pub(super) fn new(archive: Archive, scheduler: Scheduler, policy: Policy, controls: Vec<String>) -> Self {
         Self {
             growth: vec![(Duration::ZERO, archive.len())],
             archive,
             findings: Findings::default(),
-            habits,
+            policy,
             arrival: None,
             applied: BTreeSet::new(),
             controls,
             effort: Effort::default(),
             obstacle: None,
             slowest_move: Duration::ZERO,
-            errands,
-            expeditions: 0,
+            scheduler,
+            episodes: 0,
             has_looked: false,
             began: Instant::now(),
             shown: Instant::now(),
@@ -85,22 +85,24 @@ impl Log {
 
     /// How many of the starts there was no time to look at.
     pub(crate) fn unsurveyed(&self) -> usize {
-        self.errands.unsurveyed()
+        self.scheduler.unsurveyed()
     }
 
     /// Sets the clock and the frames to 0.
     pub(super) fn begin(&mut self) {
         (self.began, self.effort) = (Instant::now(), Effort::default());
-        self.findings.all.iter_mut().for_each(|finding| finding.met_after = Effort::default());
+        for finding in &mut self.findings.all {
+            finding.met_after = Effort::default();
+        }
     }
 
-    pub(super) fn next_errand(&mut self, plan: &Plan<'_>, random: &mut Rng) -> Option<Errand> {
-        self.expeditions += 1;
-        let is_hopeless = !self.has_looked && self.unsurveyed() == 0 && self.expeditions > MOST_FALSE_STARTS;
+    pub(super) fn next_task(&mut self, plan: &Plan<'_>, random: &mut Rng) -> Option<Task> {
+        self.episodes += 1;
+        let is_hopeless = !self.has_looked && self.unsurveyed() == 0 && self.episodes > MOST_FALSE_STARTS;
         if self.is_spent(plan) || is_hopeless {
             None
         } else {
-            self.errands.next(&mut self.archive, &self.findings, random)
+            self.scheduler.next(&mut self.archive, &self.findings, random)
         }
     }
 
@@ -118,19 +120,19 @@ impl Log {
         &mut self,
         route: Option<&Route>,
         view: &View,
-        sighting: &Sighting,
+        observation: &Observation,
         screen: Option<&str>,
         random: &mut Rng,
     ) -> Novelty {
         self.has_looked = true;
-        self.archive.senses.see(sighting, view, random.u64(..));
-        self.archive.coverage.see(view, sighting, screen != Some(&view.screen));
+        self.archive.facts.see(observation, view, random.u64(..));
+        self.archive.coverage.see(view, observation, screen != Some(&view.screen));
         let Some(route) = route else { return Novelty::Still };
-        if sighting.buttons.is_some() {
-            self.errands.note_buttons(&self.archive.coverage, view, route);
+        if observation.buttons.is_some() {
+            self.scheduler.note_buttons(&self.archive.coverage, view, route);
         }
-        route.note_end(self.archive.senses.fingerprint(view));
-        self.archive.see(route, view, sighting)
+        route.note_end(self.archive.facts.fingerprint(view));
+        self.archive.see(route, view, observation)
     }
 
     /// Gives the fault's index.
@@ -165,7 +167,7 @@ impl Log {
     pub(crate) fn summary(&self) -> String {
         let (screens, buttons) = (self.archive.coverage.screens(), self.archive.coverage.buttons());
         let seen = screens.iter().filter(|(_, is_seen)| *is_seen).count();
-        let pressed = buttons.iter().filter(|(.., standing)| *standing == super::Standing::Pressed).count();
+        let pressed = buttons.iter().filter(|(.., status)| *status == super::ButtonStatus::Pressed).count();
         let share = |part: usize, all: usize, noun: &str| {
             (all > 0).then(|| format!("{part} of {}", count(all as u64, noun)))
         };

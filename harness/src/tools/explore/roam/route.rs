@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use fastrand::Rng;
 use retake_format::model::{Action, Replay, Settings};
 use retake_format::recording::{End, Frame, Recorder};
-use retake_protocol::{ExploreNews, Job, Report};
+use retake_protocol::{ExploreReport, Job, Report};
 
 use super::clip::Clip;
 use crate::game::{GameEvent, Launch, LaunchError, Playback};
@@ -46,13 +46,14 @@ impl Start {
         recorder.drop_checksums();
         let mut all_edits: Vec<(u64, Action)> = Vec::new();
         let playback = launch.start()?.finish_with(|event| {
-            if let GameEvent::Report(Report::Explore(ExploreNews::Taped { edits, inputs, step })) = event {
+            if let GameEvent::Report(Report::Explore(ExploreReport::Taped { edits, inputs, step })) = event {
                 all_edits.extend(edits.into_iter().map(|edit| (recorder.frame(), edit)));
                 recorder.record(Frame { inputs, ..Frame::default() });
                 recorder.record_step(step);
             }
         })?;
-        let recorded = recorder.finish(&End::Panic).and_then(|it| Clip::of_events(&it.replay.strips[0]));
+        let recorded =
+            recorder.finish(&End::Panic).and_then(|recording| Clip::of_events(&recording.replay.strips[0]));
         let mut events = [all_edits, recorded.unwrap_or_default().events].concat();
         events.sort_by_key(|(frame, _)| *frame);
         Ok((Self::new(suite, Some(game), &settings, Clip { events, frames: recorder.frame() }), playback))
@@ -139,7 +140,9 @@ impl Route {
     pub(crate) fn to_clip(&self) -> Clip {
         let stages = self.stages();
         let mut whole = self.start().tape.excerpt(0..stages[0].frames());
-        stages[1..].iter().for_each(|stage| whole.append(&stage.0.clip));
+        for stage in &stages[1..] {
+            whole.append(&stage.0.clip);
+        }
         whole
     }
 
@@ -147,7 +150,8 @@ impl Route {
     /// not show may yet differ, so it has to be tried. `None` if it would gain little.
     pub(super) fn shortcut(&self, random: &mut Rng) -> Option<Self> {
         let stages = self.stages();
-        let last_seen = HashMap::<u32, usize>::from_iter(stages.iter().map(|it| it.fingerprint()).zip(0..));
+        let last_seen =
+            HashMap::<u32, usize>::from_iter(stages.iter().map(|stage| stage.fingerprint()).zip(0..));
         let (boldness, mut shorter, mut at) = ([1.0, 0.3, 0.1][random.usize(..3)], stages[0].clone(), 0);
         loop {
             if stages[at].fingerprint() != 0 && random.f32() < boldness {
@@ -191,15 +195,15 @@ mod tests {
         let start = Start::new(String::new(), None, &Settings::default(), Clip::idle(5));
         let route = [(10, 7), (20, 8), (40, 7), (80, 0), (160, 0)].iter().fold(
             Route::along(&start, 1),
-            |route, it| {
-                let route = route.then(Clip::idle(it.0));
-                route.note_end(it.1);
+            |route, press| {
+                let route = route.then(Clip::idle(press.0));
+                route.note_end(press.1);
                 route
             },
         );
         let mut random = Rng::with_seed(0);
         let lengths = std::collections::BTreeSet::from_iter(
-            (0..40).map(|_| route.shortcut(&mut random).map(|it| it.frames())),
+            (0..40).map(|_| route.shortcut(&mut random).map(|shortcut| shortcut.frames())),
         );
         assert_eq!(lengths, [None, Some(1 + 10 + 80 + 160)].into());
     }

@@ -1,9 +1,9 @@
-//! How a game stands, put together from its sightings.
+//! How a game stands, put together from its observations.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use retake_protocol::{Button, Reading, Sighting};
+use retake_protocol::{Button, Observation, Reading};
 
 /// The screen, and whether it shows buttons. A game without states has menus all the same.
 pub(super) type Setting = (Arc<str>, bool);
@@ -12,7 +12,7 @@ pub(super) type Setting = (Arc<str>, bool);
 pub(super) struct View {
     /// By the ids of their facts.
     pub(super) readings: BTreeMap<u64, Reading>,
-    /// The facts that the last sighting has given another value, each with the one before. One that has come or gone
+    /// The facts that the last observation has given another value, each with the one before. One that has come or gone
     /// is not among them.
     pub(super) revised: Vec<(u64, Reading)>,
     pub(super) buttons: Arc<[Button]>,
@@ -21,9 +21,9 @@ pub(super) struct View {
 }
 
 impl View {
-    pub(super) fn take(&mut self, sighting: &Sighting) {
+    pub(super) fn take(&mut self, observation: &Observation) {
         self.revised.clear();
-        for (id, reading) in &sighting.changed {
+        for (id, reading) in &observation.changed {
             match reading {
                 Some(reading) => self
                     .revised
@@ -31,7 +31,9 @@ impl View {
                 None => _ = self.readings.remove(id),
             }
         }
-        sighting.buttons.iter().for_each(|buttons| self.buttons = buttons.as_slice().into());
+        if let Some(buttons) = &observation.buttons {
+            self.buttons = buttons.as_slice().into();
+        }
     }
 
     pub(super) fn enter(&mut self, states: &[(String, String)]) {

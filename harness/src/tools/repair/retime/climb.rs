@@ -5,7 +5,7 @@ use retake_format::source::Place;
 use super::Patient;
 use super::gaps::Timing;
 use super::moves::{self, Mutator, PACES};
-use super::standing::{Referee, Standing};
+use super::score::{Referee, Score};
 use crate::game::LaunchError;
 use crate::tools::search::{Attempt, Search};
 
@@ -22,7 +22,7 @@ const STARTS: usize = 3;
 #[derive(Clone)]
 struct Foothold {
     timing: Timing,
-    standing: Standing,
+    score: Score,
     /// The free gaps before its frontier, and before its failure, the latest first.
     near: [Vec<usize>; 2],
     /// A check that would have held later, and by how many frames.
@@ -40,7 +40,7 @@ pub(super) struct Climb<'p, 'a> {
     referee: Referee,
     /// The best of each section so far. The last is the one to change.
     steps: Vec<Foothold>,
-    pub(super) furthest: Option<(Timing, Standing)>,
+    pub(super) furthest: Option<(Timing, Score)>,
     random: fastrand::Rng,
     fps: u64,
 }
@@ -91,7 +91,7 @@ impl<'p, 'a> Climb<'p, 'a> {
 
         // A pace may get far by luck, so one that was measured comes first.
         starts.insert(0, original);
-        starts.sort_by(|one, other| other.standing.compare(&one.standing));
+        starts.sort_by(|one, other| other.score.compare(&one.score));
         starts.sort_by_key(|step| measured.is_none() || step.timing != likeliest);
         starts.truncate(STARTS);
         for start in starts.iter().cycle() {
@@ -105,18 +105,17 @@ impl<'p, 'a> Climb<'p, 'a> {
     }
 
     fn climb(&mut self, search: &mut Search<'_>, start: Foothold) -> Result<Option<Timing>, LaunchError> {
-        let (mut record, mut stalled, mut retreats) = (start.standing.section(), 0, 0);
+        let (mut record, mut stalled, mut retreats) = (start.score.section(), 0, 0);
         self.steps = vec![start];
         while let Some(best) =
             self.steps.last().filter(|_| search.stop().is_none() && retreats <= MOST_RETREATS)
         {
-            let section = best.standing.section();
-            search.status =
-                format!("it goes wrong at {:.1} s", best.standing.frontier as f64 / self.fps as f64);
+            let section = best.score.section();
+            search.status = format!("it goes wrong at {:.1} s", best.score.frontier as f64 / self.fps as f64);
             if let Progress::Passes(timing) = self.round(search, stalled as f64 / PATIENCE as f64)? {
                 return Ok(Some(timing));
             }
-            let now = self.steps.last().map_or(section, |best| best.standing.section());
+            let now = self.steps.last().map_or(section, |best| best.score.section());
             stalled = if now > section { 0 } else { stalled + 1 };
             if now > record {
                 (record, retreats) = (now, 0);
@@ -133,7 +132,9 @@ impl<'p, 'a> Climb<'p, 'a> {
     fn put_off(&self, best: &Foothold) -> Option<Timing> {
         let ((check, frames), mut timing) = (best.too_early?, best.timing.clone());
         let gaps = &self.patient.gaps;
-        gaps.before(check).for_each(|index| _ = moves::nudge(&gaps.all, &mut timing, index, frames as i64));
+        for index in gaps.before(check) {
+            moves::nudge(&gaps.all, &mut timing, index, frames as i64);
+        }
         Some(timing)
     }
 
@@ -141,10 +142,10 @@ impl<'p, 'a> Climb<'p, 'a> {
     fn round(&mut self, search: &mut Search<'_>, boldness: f64) -> Result<Progress, LaunchError> {
         let (patient, Some(best)) = (self.patient, self.steps.last()) else { return Ok(Progress::Loses) };
         // The ghost is only a guide, and may have been lost for no reason that matters to the checks.
-        let follows_ghost = best.standing.trail.nearest.is_some() && self.random.f64() > boldness / 2.0;
+        let follows_ghost = best.score.trail.nearest.is_some() && self.random.f64() > boldness / 2.0;
         let near = best.near[usize::from(!follows_ghost)].clone();
-        let until = follows_ghost.then_some(best.standing.frontier + LOOKAHEAD * self.fps);
-        let (timing, trail) = (best.timing.clone(), best.standing.trail);
+        let until = follows_ghost.then_some(best.score.frontier + LOOKAHEAD * self.fps);
+        let (timing, trail) = (best.timing.clone(), best.score.trail);
         let mut mutator = Mutator { gaps: &patient.gaps.all, near, boldness, random: self.random.fork() };
         let rounds = if mutator.near.is_empty() { 0 } else { ROUND };
         let mutants = (0..rounds).map(|_| (mutator.mutate(timing.clone()), until));
@@ -159,15 +160,18 @@ impl<'p, 'a> Climb<'p, 'a> {
                         .is_ahead_of(&trail)
                         .then_some(Err(timing));
                 }
-                Some(self.consider(timing, attempt)).filter(|it| !matches!(it, Progress::Loses)).map(Ok)
+                Some(self.consider(timing, attempt))
+                    .filter(|progress| !matches!(progress, Progress::Loses))
+                    .map(Ok)
             },
         )?;
         Ok(match found {
             Some(Ok(verdict)) => verdict,
             Some(Err(promising)) => {
-                let whole = search.first(patient.candidate(promising, None).into_iter(), |timing, it| {
-                    Some(self.consider(timing, it))
-                });
+                let whole = search
+                    .first(patient.candidate(promising, None).into_iter(), |timing, attempt| {
+                        Some(self.consider(timing, attempt))
+                    });
                 whole?.unwrap_or(Progress::Loses)
             }
             None => Progress::Loses,
@@ -177,11 +181,11 @@ impl<'p, 'a> Climb<'p, 'a> {
     /// Judges a variant that was played to its end or its first failure, and keeps it if it is the best.
     fn consider(&mut self, timing: Timing, attempt: Attempt) -> Progress {
         let Some(step) = self.foothold(timing.clone(), &attempt) else { return Progress::Passes(timing) };
-        if self.steps.last().is_some_and(|best| step.standing.compare(&best.standing).is_le()) {
+        if self.steps.last().is_some_and(|best| step.score.compare(&best.score).is_le()) {
             return Progress::Loses;
         }
         if self.steps.len() > 1 {
-            self.steps.pop_if(|best| best.standing.section() == step.standing.section());
+            self.steps.pop_if(|best| best.score.section() == step.score.section());
         }
         self.steps.push(step);
         Progress::Gains
@@ -191,15 +195,15 @@ impl<'p, 'a> Climb<'p, 'a> {
     fn foothold(&mut self, timing: Timing, attempt: &Attempt) -> Option<Foothold> {
         let (cause, gaps) = (attempt.cause()?, &self.patient.gaps);
         let trail = self.referee.trail(attempt, gaps.clock(&timing, &attempt.began));
-        let standing = self.referee.standing(attempt, cause, trail);
-        if self.furthest.as_ref().is_none_or(|(_, furthest)| standing.compare(furthest).is_gt()) {
-            self.furthest = Some((timing.clone(), standing));
+        let score = self.referee.score(attempt, cause, trail);
+        if self.furthest.as_ref().is_none_or(|(_, furthest)| score.compare(furthest).is_gt()) {
+            self.furthest = Some((timing.clone(), score));
         }
         let failed = cause.place();
         let held_later = attempt.playback.held_later.iter().find(|(place, _)| Some(*place) == failed);
         let too_early = held_later.map(|(place, frame)| (*place, frame - cause.frame()));
-        let near = [standing.frontier, cause.frame()]
+        let near = [score.frontier, cause.frame()]
             .map(|frontier| gaps.leading_to(frontier, &timing, &attempt.began, failed));
-        Some(Foothold { timing, standing, near, too_early })
+        Some(Foothold { timing, score, near, too_early })
     }
 }

@@ -53,11 +53,13 @@ impl<'a, 'launch> Examiner<'a, 'launch> {
     ) -> Result<Self, Error> {
         let as_written = searcher.play_through(&sampled(original, |_| MAX_FRAMES))?;
         let held = held_checks(original, &as_written);
-        let failures =
-            as_written.playback.failures().filter(|it| !matches!(it.problem, Problem::QuitEarly { .. }));
+        let failures = as_written
+            .playback
+            .failures()
+            .filter(|failure| !matches!(failure.problem, Problem::QuitEarly { .. }));
         let failing = checks(original)
-            .filter(|it| !held.contains(it))
-            .chain(failures.map(|it| it.site.place))
+            .filter(|place| !held.contains(place))
+            .chain(failures.map(|failure| failure.site.place))
             .collect();
         let idle = held_with_no_input(searcher, original)?;
         Ok(Self { searcher, original, recorded, failing, idle, examined: RefCell::default() })
@@ -81,16 +83,17 @@ impl<'a, 'launch> Examiner<'a, 'launch> {
         let Some(attempt) = self.play_closely(variant)? else { return Ok(Some(Flaw::Flaky)) };
         for (.., capture) in &attempt.playback.captures {
             let Capture::Samples(samples) = capture else { continue };
-            let detour = self.recorded.iter().find(|(it, _)| it.name == samples.baseline.name).and_then(
-                |(settings, recorded)| {
-                    baseline::detour(
-                        recorded.clone(),
-                        samples.history.clone(),
-                        settings,
-                        variant.settings.fps,
-                    )
-                },
-            );
+            let detour =
+                self.recorded.iter().find(|(baseline, _)| baseline.name == samples.baseline.name).and_then(
+                    |(settings, recorded)| {
+                        baseline::detour(
+                            recorded.clone(),
+                            samples.history.clone(),
+                            settings,
+                            variant.settings.fps,
+                        )
+                    },
+                );
             if let Some(detour) = detour {
                 return Ok(Some(Flaw::Detour(detour)));
             }
@@ -103,7 +106,7 @@ impl<'a, 'launch> Examiner<'a, 'launch> {
         let least = Layout::of(variant).length(StripId::ROOT).max(variant.settings.frames) / CLOSE_SAMPLES;
         // Each recorded frame is sampled too, since names are matched up by those.
         let closely =
-            sampled(variant, |every| (least.max(1)..every).find(|it| every % it == 0).unwrap_or(every));
+            sampled(variant, |every| (least.max(1)..every).find(|step| every % step == 0).unwrap_or(every));
         for replay in [closely, sampled(variant, |every| every)] {
             let attempt = self.searcher.play_fresh(&replay)?;
             if attempt.cause().is_none() {

@@ -145,7 +145,9 @@ impl<'a> Gaps<'a> {
         failed: Option<Place>,
     ) -> Vec<usize> {
         let mut starts: BTreeMap<Place, Vec<u64>> = BTreeMap::new();
-        began.iter().for_each(|(place, frame)| starts.entry(*place).or_default().push(*frame));
+        for (place, frame) in began.iter() {
+            starts.entry(*place).or_default().push(*frame);
+        }
         let frame = |(gap, length): (&Gap, &u64)| {
             let span = &self.layout.spans(gap.strip)[gap.event];
             let offset = if gap.edge == Edge::Start { 0 } else { span.end - span.start };
@@ -153,7 +155,7 @@ impl<'a> Gaps<'a> {
             frames.map(|start| (start + offset).saturating_sub(*length)).rfind(|frame| *frame <= frontier)
         };
         let is_open = |gap: &Gap| {
-            gap.is_free() && gap.shared_file.is_none_or(|file| failed.is_some_and(|it| it.file == file))
+            gap.is_free() && gap.shared_file.is_none_or(|file| failed.is_some_and(|place| place.file == file))
         };
         let open = self.all.iter().zip(timing).enumerate().filter(|(_, (gap, _))| is_open(gap));
         let by_frame = BTreeSet::from_iter(open.filter_map(|(index, gap)| Some((frame(gap)?, index))));
@@ -225,7 +227,9 @@ fn gaps_of(replay: &Replay, strip: StripId, spans: &[Range<u64>]) -> Vec<Gap> {
             idle_since = gaps.len();
         } else if edge == Edge::Start && begins_with_check(replay, event) && held == 0 {
             // A check that came sooner after the input could pass only because the harm is not yet done.
-            gaps[idle_since..].iter_mut().for_each(|gap| gap.range = gap.original..=*gap.range.end());
+            for gap in &mut gaps[idle_since..] {
+                gap.range = gap.original..=*gap.range.end();
+            }
             idle_since = gaps.len();
         }
     }

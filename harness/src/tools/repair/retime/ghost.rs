@@ -27,14 +27,14 @@ fn is_place(field: &Field) -> bool {
     let path = format!("{}.{}", field.type_name, field.path).to_lowercase();
     let mut words = path.split('.').filter(|word| !["", "0"].contains(word)).rev();
     let is_name =
-        |word: &str| ["translation", "position", "pos", "location"].iter().any(|it| word.ends_with(it));
+        |word: &str| ["translation", "position", "pos", "location"].iter().any(|part| word.ends_with(part));
     let says_where = match words.next() {
         Some("x" | "y" | "z") => words.next().is_some_and(|word| is_name(word) || words.next().is_none()),
         last => last.is_some_and(is_name),
     };
     field.aspect == Aspect::Value
         && says_where
-        && !["veloc", "speed", "prev"].iter().any(|it| path.contains(it))
+        && !["veloc", "speed", "prev"].iter().any(|part| path.contains(part))
 }
 
 fn distance(one: Point, other: Point) -> f32 {
@@ -48,7 +48,9 @@ impl Mover {
         for (kind, known) in &history.kinds {
             let mut by_type: BTreeMap<&str, Vec<Field>> = BTreeMap::new();
             let places = known.fields.keys().filter(|field| is_place(field));
-            places.for_each(|field| by_type.entry(&field.type_name).or_default().push(field.clone()));
+            for field in places {
+                by_type.entry(&field.type_name).or_default().push(field.clone());
+            }
             movers.extend(by_type.into_values().map(|fields| Self { kind: kind.clone(), fields }));
         }
         movers.retain(|mover| mover.way(history).windows(2).any(|pair| pair[0].1 != pair[1].1));
@@ -110,8 +112,8 @@ impl Mover {
         let parted = movers.into_iter().filter_map(|mover| Some((parting(&mover)?, mover)));
         // A camera may follow the hero on the very same frame.
         parted
-            .min_by_key(|(frame, it)| (*frame, it.kind.to_string().to_lowercase().contains("camera")))
-            .map(|it| it.1)
+            .min_by_key(|(frame, mover)| (*frame, mover.kind.to_string().to_lowercase().contains("camera")))
+            .map(|first| first.1)
     }
 }
 
@@ -193,7 +195,7 @@ impl Ghost {
             let in_time = way[from..].iter().take_while(|(frame, _)| *frame <= due + self.slack);
             let nearest = in_time.map(|(_, place)| distance(*place, point.place)).fold(f32::MAX, f32::min);
             let lacks = |(field, value): &&(Field, Value)| {
-                self.hero.value(run, field, due + self.slack).is_some_and(|it| it != value)
+                self.hero.value(run, field, due + self.slack).is_some_and(|later| later != value)
             };
             let off = nearest + point.gains.iter().filter(lacks).count() as f32 * 2.0 * self.reach;
             if off <= self.reach {

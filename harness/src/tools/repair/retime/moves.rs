@@ -48,7 +48,9 @@ impl Mutator<'_> {
                     let mut later =
                         (index + 1..gaps.len()).take_while(|next| gaps[*next].strip == gaps[index].strip);
                     let next = later.find(|next| gaps[*next].is_free() && timing[*next] > 0);
-                    next.into_iter().for_each(|next| _ = nudge(gaps, &mut timing, next, -moved));
+                    if let Some(next) = next {
+                        nudge(gaps, &mut timing, next, -moved);
+                    }
                 }
                 _ => {
                     let factor = (self.random.f64() * 0.6 - 0.3).exp();

@@ -1,5 +1,5 @@
 //! Stills as JSON. Most of a game stays as it is from one to the next, so each value, object and shape is
-//! written once, in a table, and a still holds its number. `page/film.js` puts them together again.
+//! written once, in a table, and a still holds its number. `page/data.js` puts them together again.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -50,7 +50,8 @@ pub(super) struct Entry {
 
 impl Tables {
     pub(super) fn enter(&mut self, still: &Still) -> Entry {
-        let pointer = still.pointer.map(|(point, presses)| json!([rounded(point), presses]));
+        let pointer =
+            still.pointer.map(|(point, presses)| json!({ "at": rounded(point), "presses": presses }));
         let marked = Value::from_iter(still.marked.iter().map(corners));
         let mut entry = Entry {
             head: json!({
@@ -69,7 +70,7 @@ impl Tables {
                 .objects
                 .iter()
                 .zip(&holdings.places)
-                .map(|(it, place)| self.object(it, place))
+                .map(|(object, place)| self.object(object, place))
                 .collect();
             entry.resources = state.resources.iter().map(|value| self.value(value)).collect();
             let as_value = |(name, value): &(String, String)| ComponentState {
@@ -88,14 +89,11 @@ impl Tables {
     fn value(&mut self, value: &ComponentState) -> usize {
         let field = |field: &Field| {
             let shown = cut(&field.value, LONGEST_TEXT);
-            json!([field.path, shown, field.checkable && shown == field.value])
+            json!({ "path": field.path, "value": shown, "checkable": field.checkable && shown == field.value })
         };
-        self.values.number(json!([
-            value.name,
-            value.own,
-            value.reflected,
-            Value::from_iter(value.fields.iter().map(field))
-        ]))
+        let ComponentState { name, own, reflected, fields, .. } = value;
+        let fields = Value::from_iter(fields.iter().map(field));
+        self.values.number(json!({ "name": name, "own": own, "reflected": reflected, "fields": fields }))
     }
 
     fn object(
@@ -105,28 +103,23 @@ impl Tables {
     ) -> (usize, Vec<usize>) {
         let values = Vec::from_iter(object.components.iter().map(|value| self.value(value)));
         let locator = object.locator.as_ref().map(|locator| Vec::from_iter(locator.attributes()));
-        let text = object
-            .text
-            .as_deref()
-            .map(|text| (cut(text, LONGEST_TEXT), text.chars().count() <= LONGEST_TEXT));
+        let text = object.text.as_deref().map(|text| cut(text, LONGEST_TEXT));
         // JavaScript's numbers have too few bits for an id.
-        let row = json!([
-            format!("{id:x}"),
-            object.path,
-            object.depth,
-            text,
-            object.visible,
-            locator,
-            outline.as_ref().map(corners),
-            values
-        ]);
+        let row = json!({
+            "id": format!("{id:x}"), "path": object.path, "depth": object.depth, "visible": object.visible,
+            "text": text, "is_text_whole": text.as_deref() == object.text.as_deref(),
+            "locator": locator, "outline": outline.as_ref().map(corners), "values": values,
+        });
         (self.objects.number(row), values)
     }
 
     fn shape(&mut self, Shape { outline, paint }: &Shape) -> usize {
         let hex = |colour: [u8; 4]| format!("#{:08x}", u32::from_be_bytes(colour));
-        let text = paint.text.as_ref().map(|(text, colour)| (cut(text, LONGEST_TEXT), hex(*colour)));
-        self.shapes.number(json!([corners(outline), paint.fill.map(hex), paint.border.map(hex), text]))
+        let (text, ink) = paint.text.as_ref().map(|(text, ink)| (cut(text, LONGEST_TEXT), hex(*ink))).unzip();
+        let (fill, border) = (paint.fill.map(hex), paint.border.map(hex));
+        let row =
+            json!({ "outline": corners(outline), "fill": fill, "border": border, "text": text, "ink": ink });
+        self.shapes.number(row)
     }
 
     /// The members of a JSON object, with the rows that these stills need.

@@ -30,7 +30,9 @@ fn still(frame: u64, [width, height]: [u32; 2], objects: u64) -> Still {
 
 fn attached(wanted: &[u64], stills: impl IntoIterator<Item = Still>) -> (Outcome, Value) {
     let (mut strip, mut outcome) = (Filmstrip::new(wanted), Outcome::default());
-    stills.into_iter().for_each(|still| strip.add(&still));
+    for still in stills {
+        strip.add(&still);
+    }
     strip.attach(Example::new().context(), &mut outcome);
     let script = outcome.attachments.last().unwrap().unsaved.clone().unwrap();
     assert!(Film::is_plain_data(&script));
@@ -66,7 +68,11 @@ fn a_trace_of_noise_keeps_to_2_mb_and_keeps_the_failure() {
     for still in stills {
         assert!(outcome.attachments.iter().any(|file| still["picture"] == file.name));
         assert!(
-            still["objects"].as_array().unwrap().iter().all(|it| data["objects"][it.to_string()].is_array())
+            still["objects"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .all(|number| data["objects"][number.to_string()].is_object())
         );
     }
 }

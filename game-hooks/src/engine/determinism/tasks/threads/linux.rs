@@ -39,7 +39,7 @@ impl Thread {
         };
         let mut words = call.split_whitespace();
         // "running", or -1 in a page fault.
-        let Some(number @ 0..) = words.next().and_then(|it| it.parse::<libc::c_long>().ok()) else {
+        let Some(number @ 0..) = words.next().and_then(|word| word.parse::<libc::c_long>().ok()) else {
             return Activity::Running;
         };
         let arguments = words.map(|word| usize::from_str_radix(word.trim_start_matches("0x"), 16).ok());
@@ -113,7 +113,7 @@ fn others() -> Vec<(libc::pid_t, Activity, String)> {
         let status = fs::read_to_string(format!("/proc/self/task/{id}/status")).unwrap_or_default();
         let name = status.strip_prefix("Name:").unwrap_or_default().trim_start();
         let switches = status.lines().filter(|line| line.contains("ctxt_switches")).collect();
-        let is_bystander = BYSTANDERS.iter().any(|it| name.starts_with(it));
+        let is_bystander = BYSTANDERS.iter().any(|bystander| name.starts_with(bystander));
         (!is_bystander).then(|| (id, Thread { id, parker: 0..0 }.activity(), switches))
     };
     ids.filter_map(describe).collect()

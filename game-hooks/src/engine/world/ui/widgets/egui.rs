@@ -23,7 +23,9 @@ pub(in crate::engine) fn prepare_egui(world: &mut World) {
 
 pub(super) fn gather(world: &World) -> Widgets {
     let mut widgets = Widgets::default();
-    View::all(world).into_iter().for_each(|view| _ = add(view, &mut widgets));
+    for view in View::all(world) {
+        add(view, &mut widgets);
+    }
     widgets
 }
 
@@ -90,17 +92,22 @@ fn top_layer<'p>(
     placed: impl Iterator<Item = &'p egui::WidgetRect>,
     point: egui::Pos2,
 ) -> Option<egui::LayerId> {
-    let under =
-        placed.filter(|it| it.sense.interactive() && on_screen(context, it).interact_rect.contains(point));
+    let under = placed.filter(|widget| {
+        widget.sense.interactive() && on_screen(context, widget).interact_rect.contains(point)
+    });
     let order = context.memory(|memory| Vec::from_iter(memory.layer_ids()));
-    let height = |layer: &egui::LayerId| (layer.order, order.iter().position(|it| it == layer));
-    under.map(|it| it.layer_id).chain(context.layer_id_at(point)).max_by_key(height)
+    let height = |layer: &egui::LayerId| (layer.order, order.iter().position(|other| other == layer));
+    under.map(|widget| widget.layer_id).chain(context.layer_id_at(point)).max_by_key(height)
 }
 
 /// `None` for what only holds or spells out other widgets.
 fn facts(node: &Node, nodes: &HashMap<NodeId, &Node>) -> Option<EguiWidget> {
-    let by_another =
-        || node.labelled_by().iter().filter_map(|id| nodes.get(id)).find_map(|it| it.label().or(it.value()));
+    let by_another = || {
+        node.labelled_by()
+            .iter()
+            .filter_map(|id| nodes.get(id))
+            .find_map(|node| node.label().or(node.value()))
+    };
     let label = node.label().filter(|label| !label.is_empty()).or_else(by_another).or(node.placeholder());
     let is_inner = matches!(node.role(), Role::TextRun | Role::GenericContainer)
         || node.role() == Role::Unknown && label.is_none();
@@ -109,7 +116,10 @@ fn facts(node: &Node, nodes: &HashMap<NodeId, &Node>) -> Option<EguiWidget> {
         label: label.unwrap_or_default().to_owned(),
         value: node.value().unwrap_or_default().to_owned(),
         number: node.numeric_value(),
-        checked: node.toggled().filter(|it| *it != Toggled::Mixed).map(|it| it == Toggled::True),
+        checked: node
+            .toggled()
+            .filter(|toggled| *toggled != Toggled::Mixed)
+            .map(|toggled| toggled == Toggled::True),
     })
 }
 

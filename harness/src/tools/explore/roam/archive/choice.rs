@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 
 use super::{Archive, Situation};
+use crate::tools::explore::roam::facts::{Sort, Trait};
 use crate::tools::explore::roam::route::Route;
-use crate::tools::explore::roam::senses::{Sort, Trait};
 use crate::tools::explore::roam::weighted;
 
 /// Being chosen counts as so many looks, or what never lasts would always seem rare.
@@ -15,11 +15,11 @@ const LOOKS_IN_A_CHOICE: u32 = 100;
 impl Archive {
     /// A situation to go on from: one that has seldom been entered, with a value that has seldom been seen.
     pub(in crate::tools::explore::roam) fn choose(&mut self, random: &mut Rng) -> Option<(Situation, Route)> {
-        let facts = self.senses.telling.iter().map(|&id| {
-            let sense = &self.senses.facts[&id];
-            let favour = match sense.sort {
-                _ if sense.is_guided => 12.0,
-                Sort::Value => self.senses.rarity(id),
+        let facts = self.facts.telling.iter().map(|&id| {
+            let stats = &self.facts.known[&id];
+            let favour = match stats.sort {
+                _ if stats.is_guided => 12.0,
+                Sort::Value => self.facts.rarity(id),
                 Sort::State => 2.0,
                 Sort::Place => 4.0,
             };
@@ -27,11 +27,12 @@ impl Archive {
         });
         let id = weighted(random, facts.collect())?;
         // Squared, or a few squares at the frontier would be lost among all those behind it.
-        let value = weighted(random, self.promises(id).map(|(promise, it)| (promise.powi(2), it)).collect())?;
+        let value =
+            weighted(random, self.promises(id).map(|(promise, value)| (promise.powi(2), value)).collect())?;
         let shelf = self.shelves.get_mut(&id)?.get_mut(&value)?;
         shelf.staleness = shelf.staleness.saturating_add(LOOKS_IN_A_CHOICE);
         // A square is chosen for its own sake, and not for that of whatever else has seldom been there.
-        let seeks_edges = self.senses.facts[&id].sort != Sort::Place;
+        let seeks_edges = self.facts.known[&id].sort != Sort::Place;
         let rarity = |&at: &u32| {
             let entry = &self.entries[at as usize];
             entry.route.as_ref()?.start().game?;
@@ -57,12 +58,12 @@ impl Archive {
 
     /// How much is to be expected of each value of a fact. What takes long to reach is seldom come upon by the way.
     fn promises(&self, id: u64) -> impl Iterator<Item = (f64, i64)> {
-        let (sense, values) = (&self.senses.facts[&id], self.shelves.get(&id));
+        let (stats, values) = (&self.facts.known[&id], self.shelves.get(&id));
         let count = values.map_or(0, BTreeMap::len);
         values.into_iter().flatten().enumerate().filter_map(move |(rank, (value, shelf))| {
             let depth =
                 shelf.entries.iter().find_map(|at| self.entries[*at as usize].route.as_ref())?.frames();
-            let is_record = sense.is_guided && sense.sort == Sort::Value && (rank == 0 || rank + 1 == count);
+            let is_record = stats.is_guided && stats.sort == Sort::Value && (rank == 0 || rank + 1 == count);
             let rivals = if is_record { 1 } else { count };
             Some((
                 (depth as f64).sqrt()

@@ -1,4 +1,4 @@
-//! An archive as a file, which docs/explore.md describes. Users store it, so a change needs a new version.
+//! An archive as a file, which docs/stored-formats.md describes. Users store it, so a change needs a new version.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -13,8 +13,8 @@ use super::{Archive, Entry};
 use crate::base::text::show_path;
 use crate::tools::explore::roam::clip::{Clip, event_at};
 use crate::tools::explore::roam::coverage::Coverage;
+use crate::tools::explore::roam::facts::{self, FactStats, Trait};
 use crate::tools::explore::roam::route::{Route, Start};
-use crate::tools::explore::roam::senses::{self, Sense, Trait};
 
 pub(crate) const FILE_NAME: &str = "archive.json";
 const VERSION: u32 = 1;
@@ -42,7 +42,7 @@ struct Stored {
     /// Each after the one that it continues.
     routes: Vec<StoredRoute>,
     /// By their ids.
-    facts: BTreeMap<u64, Sense>,
+    facts: BTreeMap<u64, FactStats>,
     /// A fact's id, a value, and how many looks have seen it.
     values: Vec<(u64, i64, u32)>,
     /// Two of the values, a route, and the number of visits.
@@ -123,7 +123,7 @@ impl Archive {
         let shelves = self
             .shelves
             .iter()
-            .flat_map(|(id, values)| values.iter().map(move |(value, it)| (*id, *value, it.looks)));
+            .flat_map(|(id, values)| values.iter().map(move |(value, shelf)| (*id, *value, shelf.looks)));
         let values = Vec::from_iter(shelves);
         let number = |wanted: Trait| values.partition_point(|(id, value, _)| (*id, *value) < wanted);
         let situations =
@@ -131,7 +131,7 @@ impl Archive {
                 (
                     number(situation[0]),
                     number(situation[1]),
-                    route.as_ref().map(|it| writer.route(it)),
+                    route.as_ref().map(|route| writer.route(route)),
                     *visits,
                 )
             }));
@@ -145,7 +145,7 @@ impl Archive {
             starts: self.starts.iter().map(start).collect(),
             moves: to_xml(&writer.moves),
             routes: writer.routes,
-            facts: self.senses.facts.clone(),
+            facts: self.facts.known.clone(),
             values,
             situations,
             faults,
@@ -161,13 +161,14 @@ impl Archive {
         game_of: &dyn Fn(&str) -> Option<usize>,
     ) -> Result<(), ArchiveError> {
         let error = |reason: String| ArchiveError { path: path.to_owned(), reason };
-        let bytes = fs::read(path).map_err(|it| error(it.to_string()))?;
+        let bytes = fs::read(path).map_err(|cause| error(cause.to_string()))?;
         let head: Head = serde_json::from_slice(&bytes)
-            .map_err(|it| error(format!("it is no archive of `retake explore` ({it})")))?;
+            .map_err(|cause| error(format!("it is no archive of `retake explore` ({cause})")))?;
         if head.version > VERSION {
             return Err(error(format!("it has version {}, and needs a newer Retake", head.version)));
         }
-        let stored = serde_json::from_slice(&bytes).map_err(|it| error(format!("it is damaged ({it})")))?;
+        let stored =
+            serde_json::from_slice(&bytes).map_err(|cause| error(format!("it is damaged ({cause})")))?;
         self.merge(stored, game_of).ok_or_else(|| error("it is damaged".to_owned()))
     }
 
@@ -175,20 +176,24 @@ impl Archive {
     fn merge(&mut self, stored: Stored, game_of: &dyn Fn(&str) -> Option<usize>) -> Option<()> {
         let routes = self.read_routes(&stored, game_of)?;
         let grids =
-            BTreeMap::from_iter(stored.facts.iter().filter_map(|(id, sense)| Some((*id, sense.grid?))));
-        stored.facts.into_iter().for_each(|(id, sense)| self.senses.merge(id, sense));
-        self.senses.review();
+            BTreeMap::from_iter(stored.facts.iter().filter_map(|(id, stats)| Some((*id, stats.grid?))));
+        for (id, stats) in stored.facts {
+            self.facts.merge(id, stats);
+        }
+        self.facts.review();
         let in_our_grid = |&(id, value, looks): &(u64, i64, u32)| {
-            let Some((theirs, ours)) = grids.get(&id).zip(self.senses.facts.get(&id).and_then(|it| it.grid))
+            let Some((theirs, ours)) =
+                grids.get(&id).zip(self.facts.known.get(&id).and_then(|stats| stats.grid))
             else {
                 return (id, value, looks);
             };
             let scale = 2_f64.powi(theirs.saturating_sub(ours));
-            (id, senses::pack(senses::unpack(value).map(|at| (at as f64 * scale).round() as i64)), looks)
+            (id, facts::pack(facts::unpack(value).map(|at| (at as f64 * scale).round() as i64)), looks)
         };
         let values = Vec::from_iter(stored.values.iter().map(in_our_grid));
         for (one, other, route, visits) in stored.situations {
-            let [Some(one), Some(other)] = [one, other].map(|at| values.get(at).map(|it| (it.0, it.1)))
+            let [Some(one), Some(other)] =
+                [one, other].map(|at| values.get(at).map(|entry| (entry.0, entry.1)))
             else {
                 return None;
             };
@@ -200,10 +205,10 @@ impl Archive {
         }
         for (id, value, looks) in values {
             let shelf = self.shelves.get_mut(&id).and_then(|values| values.get_mut(&value));
-            shelf.into_iter().for_each(|shelf| {
+            if let Some(shelf) = shelf {
                 shelf.looks = shelf.looks.max(looks);
                 shelf.staleness = shelf.looks;
-            });
+            }
         }
         for at in stored.faults {
             let route = routes.get(at)?;
@@ -225,7 +230,7 @@ impl Archive {
             self.keep_within_capacity();
         }
         let counts = |(id, _): &Trait| {
-            self.senses.facts.get(id).is_some_and(|it| situation[0] == situation[1] || !it.is_unpaired)
+            self.facts.known.get(id).is_some_and(|stats| situation[0] == situation[1] || !stats.is_unpaired)
         };
         match self.index.get(&situation) {
             Some(&at) => {

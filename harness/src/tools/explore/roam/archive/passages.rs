@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use crate::tools::explore::roam::senses::{Trait, unpack};
+use crate::tools::explore::roam::facts::{Trait, unpack};
 
 const MOST_SQUARES: usize = 100_000;
 /// In squares. A longer step is more likely a new start than a way.

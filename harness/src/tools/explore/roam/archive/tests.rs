@@ -21,16 +21,19 @@ impl Walk {
         let mut walk =
             Self { archive, view: View::default(), random: Rng::with_seed(1), start: Route::whole(&start) };
         let met = (0..12).map(|id| Fact { id, name: id.to_string(), guides: Vec::new() }).collect();
-        walk.archive.senses.see(&Sighting { met, ..Sighting::default() }, &walk.view, 0);
-        (0..12).for_each(|id| _ = walk.set(&walk.start.clone(), id, 0));
+        walk.archive.facts.see(&Observation { met, ..Observation::default() }, &walk.view, 0);
+        for id in 0..12 {
+            walk.set(&walk.start.clone(), id, 0);
+        }
         walk
     }
 
     fn set(&mut self, route: &Route, id: u64, value: i64) -> Novelty {
-        let sighting = Sighting { changed: vec![(id, Some(Reading::Whole(value)))], ..Sighting::default() };
-        self.view.take(&sighting);
-        self.archive.senses.see(&sighting, &self.view, self.random.u64(..));
-        self.archive.see(route, &self.view, &sighting)
+        let observation =
+            Observation { changed: vec![(id, Some(Reading::Whole(value)))], ..Observation::default() };
+        self.view.take(&observation);
+        self.archive.facts.see(&observation, &self.view, self.random.u64(..));
+        self.archive.see(route, &self.view, &observation)
     }
 }
 

@@ -1,0 +1,79 @@
+//! Making up one move.
+
+use retake_format::input::MouseButton;
+use retake_format::model::{Action, PointerTarget};
+
+use super::Episode;
+use crate::tools::explore::roam::Breakdown;
+use crate::tools::explore::roam::archive::Novelty;
+use crate::tools::explore::roam::clip::Clip;
+use crate::tools::explore::roam::controls::any_length;
+use crate::tools::explore::roam::coverage::ButtonStatus;
+use crate::tools::explore::roam::policy::Move;
+
+impl Episode<'_, '_> {
+    /// `None` if the rollout cannot go on. A move that has had an effect is often made again.
+    pub(super) fn make_move(&mut self, last: &mut Option<Move>) -> Result<Option<Novelty>, Breakdown> {
+        let before = self.game.view.setting();
+        let again = last.take().filter(|_| self.random.u8(..5) < 2);
+        let chosen = again.unwrap_or_else(|| {
+            self.shared.log().policy.choose(&self.game.view, &self.moves, true, self.random)
+        });
+        let (novelty, has_hung) = match self.clip_of(&chosen) {
+            Some(clip) => self.play(clip)?,
+            None => (Some(Novelty::Still), false),
+        };
+        let effect = match novelty {
+            None | Some(Novelty::Still) => 0.0,
+            // Or it would do little else than pause and go back.
+            Some(_) if self.game.view.screen != before.0 => 0.2,
+            Some(_) => 1.0,
+        };
+        self.shared.log().policy.learn(before, chosen.clone(), effect, has_hung);
+        *last = (effect == 1.0 || self.shared.plan.is_random).then_some(chosen);
+        Ok(novelty)
+    }
+
+    fn clip_of(&mut self, chosen: &Move) -> Option<Clip> {
+        let (controls, fps, mut clip) = (&self.shared.controls, self.fps(), Clip::default());
+        match chosen {
+            Move::Wait => {
+                let seconds = if self.random.u8(..16) == 0 { 10 } else { 1 };
+                clip.frames = any_length(self.random, fps * seconds);
+            }
+            Move::Phrase => clip = controls.phrase(&self.start, self.random)?,
+            Move::Press(control) => {
+                clip.add(0, controls.press(*control, None, &self.start, self.random));
+                let second = controls.overlaps(self.random).then(|| self.any_control()).flatten();
+                if let Some(second) = second.filter(|second| second != control) {
+                    let frame = self.random.u64(..clip.frames);
+                    clip.add(frame, controls.press(second, None, &self.start, self.random));
+                }
+            }
+            Move::Click(name) => {
+                let view = &self.game.view;
+                let button = view
+                    .buttons
+                    .iter()
+                    .position(|button| button.name == *name && !button.is_hidden && !button.is_disabled)?;
+                // A slider takes its value from where it is pressed.
+                let at =
+                    if self.random.u8(..4) == 0 { [self.random.f32(), 0.5] } else { PointerTarget::CENTRE };
+                let point = self.game.aim(button, at);
+                let status = if point.is_some() { ButtonStatus::Pressed } else { ButtonStatus::Covered };
+                self.shared.log().archive.coverage.raise(&self.game.view.screen, name, status);
+                let target = PointerTarget::Point(point?);
+                clip.add(0, Action::Click { target, button: MouseButton::Left, count: 1, within: 0 });
+            }
+        }
+        clip.frames += controls.pause(fps, self.random);
+        Some(clip)
+    }
+
+    pub(super) fn any_control(&mut self) -> Option<usize> {
+        let presses =
+            Vec::from_iter(self.moves.iter().filter(|choice| matches!(choice, Move::Press(_))).cloned());
+        let chosen = self.shared.log().policy.choose(&self.game.view, &presses, false, self.random);
+        if let Move::Press(control) = chosen { Some(control) } else { None }
+    }
+}
