@@ -145,6 +145,7 @@ impl Approach {
         let skipped = self.misses * 7 % TRIES_ALONG_A_SIDE.pow(2);
         let allows = |at: [f32; 2]| match target.reach(at) {
             Err(Problem::Unreachable { .. }) if aim.at_once => Ok(()),
+            Err(_) if aim.at_once && target.partly_reach(at) => Ok(()),
             reach => reach,
         };
         let mark = aim.choose(&*target, skipped, allows).map_err(about_it)?;

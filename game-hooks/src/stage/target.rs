@@ -27,6 +27,11 @@ pub(crate) trait Target {
     /// Whether a click there would get to the object.
     fn reach(&self, at: [f32; 2]) -> Result<(), Problem>;
 
+    /// Whether a click there would get to it in one of the ways in which the game listens, if not in all.
+    fn partly_reach(&self, _at: [f32; 2]) -> bool {
+        false
+    }
+
     /// The least and the greatest `at` of the part that shows, if any does.
     fn shown(&self) -> Option<[[f32; 2]; 2]> {
         Some([[0.0; 2], [1.0; 2]])

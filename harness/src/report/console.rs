@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
 use crate::base::text::{count, sanitize};
@@ -96,7 +96,7 @@ impl Text {
         let digits = fault.excerpt.as_ref().map_or(1, |excerpt| excerpt.line.to_string().len());
         let margin = " ".repeat(digits + 2);
         if let Some(excerpt) = &fault.excerpt {
-            self.excerpt(excerpt);
+            self.excerpt(excerpt, &margin, fault.kind == FaultKind::Invalid);
         }
         let includes =
             fault.included_from.iter().map(|include| ("included by".to_owned(), include.location()));
@@ -120,18 +120,20 @@ impl Text {
         }
     }
 
-    fn excerpt(&mut self, excerpt: &Excerpt) {
-        // The place is given apart from the line, since that has been cut and its tabs spelt out.
-        let mut group = Group::with_level(Level::ERROR).element(Origin::path(sanitize(&excerpt.location())));
-        if let Some(parts) = &excerpt.text {
-            let [before, place, after] = parts.each_ref().map(|part| sanitize(part));
-            let marked = AnnotationKind::Primary.span(before.len()..before.len() + place.len());
-            let line = Snippet::source([before, place, after].concat()).line_start(excerpt.line as usize);
-            group = group.element(line.annotation(marked));
-        }
+    /// `underlines` is for a mistake, which may be one word. An event that has failed is its whole element.
+    fn excerpt(&mut self, excerpt: &Excerpt, margin: &str, underlines: bool) {
+        // The library would count the column itself, in a line that has been cut and has had its tabs spelt out.
+        let (arrow, place) = (self.paint(BOLD, "-->"), sanitize(&excerpt.location()));
+        self.lines.push(format!("{}{arrow} {place}", &margin[1..]));
+        let Some(parts) = &excerpt.text else { return };
+        let [before, place, after] = parts.each_ref().map(|part| sanitize(part));
+        let kind = if underlines { AnnotationKind::Primary } else { AnnotationKind::Visible };
+        let marked = kind.span(before.len()..before.len() + place.len());
+        let line = Snippet::source([before, place, after].concat()).line_start(excerpt.line as usize);
+        let group = Group::with_level(Level::ERROR).element(line.annotation(marked));
         let renderer = if self.colour { Renderer::styled() } else { Renderer::plain() };
-        self.lines
-            .extend(renderer.term_width(usize::MAX).render(&[group]).lines().map(|line| format!(" {line}")));
+        let text = renderer.term_width(usize::MAX).render(&[group]);
+        self.lines.extend(text.lines().map(|line| format!(" {line}")));
     }
 
     fn rows(&mut self, rows: &[(String, String)], margin: &str) {

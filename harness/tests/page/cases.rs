@@ -145,17 +145,17 @@ pub(crate) fn a_page_of_5000_tests_loads_and_draws_only_what_is_in_view() {
     assert!(page.len() < 2_000_000, "{}", page.len());
     assert!(
         page.contains("<h1>5001 tests: 5000 passed, 1 failed</h1>")
-            && page.contains("<h2>z::last</h2>\n<pre>check failed")
+            && page.contains("<h2>z::last</h2><pre>check failed")
     );
     let script = r#"
-        const seen = [texts("h1")[0], all("script[src]").length, all(".row").length < 100];
+        const seen = [texts("h1")[0], retakeDetails.size, all(".row").length < 100];
         one(".list").focus();
         press("End");
         await until(() => one("h1").textContent === "suite59::test4999");
-        seen.push(all("script[src]").length, texts("[aria-selected=true] .name")[0], all(".pane .line").length);
+        seen.push(retakeDetails.size > 0, texts("[aria-selected=true] .name")[0], all(".pane .line").length);
         button("1 failed").click();
         return [...seen, texts("[role=status]")[0]];
     "#;
     let seen = probe(folder.path(), script);
-    assert_eq!(seen, json!(["z::last", 0, true, 1, "test4999", 5, "1 of 5,001 tests"]));
+    assert_eq!(seen, json!(["z::last", 0, true, true, "test4999", 5, "1 of 5,001 tests"]));
 }

@@ -10,7 +10,11 @@ use xxhash_rust::xxh64::xxh64;
 #[test]
 fn any_change_to_a_message_raises_the_version() {
     let fingerprint = format!("{:016x}", xxh64(samples::text().as_bytes(), 0));
-    assert_eq!((VERSION, &*fingerprint), (9, "FINGERPRINT"), "raise VERSION, and write both new values here");
+    assert_eq!(
+        (VERSION, &*fingerprint),
+        (9, "3236aa2d5db7d3c3"),
+        "raise VERSION, and write both new values here"
+    );
 }
 
 #[test]

@@ -74,7 +74,9 @@ impl Playback {
 
     /// Only the harness sees the code of a game that calls `process::exit`, so it completes the `<CheckExit>`.
     pub(crate) fn check_exit_code(&mut self) {
-        let Some(status) = self.exit_status().filter(|_| self.finished) else { return };
+        // The status of a game that has crashed in a page only stands in for one.
+        let has_chosen = self.finished && self.crash_in_page.is_none();
+        let Some(status) = self.exit_status().filter(|_| has_chosen) else { return };
         let Some(summary) = self.summary.as_mut().filter(|summary| is_clean(summary, status)) else { return };
         let Some((wanted, code)) = summary.exit.as_ref().zip(chosen_code(status)) else { return };
         let actual = wanted.seen.unwrap_or(code);

@@ -94,7 +94,7 @@ impl<'w> Pile<'w> {
     }
 
     /// As `Interaction` is set. A game that does its own sums is taken to stop only at a node that blocks.
-    fn focus(&self, point: Vec2) -> Result<(), Miss> {
+    pub(super) fn focus(&self, point: Vec2) -> Result<(), Miss> {
         let Hearing { target, button, .. } = self.hearing;
         for &(node, view) in self.nodes.iter().filter(|(node, view)| node_contains(*view, *node, point)) {
             let takes_it = button.is_none() || version::has_interaction(view.world, node);

@@ -88,6 +88,12 @@ impl Target for EntityTarget<'_> {
         is_picked.then(|| self.stage.immediate().cover(spot)).flatten().map_or(Ok(()), Err)
     }
 
+    fn partly_reach(&self, at: [f32; 2]) -> bool {
+        let Ok((route, _)) = self.route(at.into()) else { return false };
+        let mut hops = self.piles(route).iter().zip(self.routes[route].0.points(at.into()));
+        hops.all(|(pile, (_, point))| pile.hearing.button.is_some() && pile.focus(point).is_ok())
+    }
+
     fn shown(&self) -> Option<[[f32; 2]; 2]> {
         let area = self.routes.iter().find_map(|(route, _)| route.shown())?;
         Some([area.min.into(), area.max.into()])

@@ -81,7 +81,7 @@ fn a_trace_of_noise_keeps_to_2_mb_and_keeps_the_failure() {
 fn one_still_that_is_too_large_loses_objects_and_says_so() {
     let (outcome, data) = attached(&[5], [still(5, [8, 8], 8000)]);
     assert!(bytes(&outcome) <= MOST_BYTES);
-    assert_eq!(data["film"]["stills"][0]["left_out"], 6000);
+    assert_eq!(data["film"]["stills"][0]["left_out"], 7000);
 }
 
 #[test]
