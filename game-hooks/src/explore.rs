@@ -1,6 +1,6 @@
 //! The game's part in an exploration: playing what the harness chooses, and saying what that has led to.
 //!
-//! [`retake_protocol::Exploring`] tells how they take turns.
+//! [`retake_protocol::Instruction`] tells how they take turns.
 
 mod buttons;
 mod finite;

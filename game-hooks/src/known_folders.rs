@@ -42,7 +42,7 @@ extern "C" fn stop_if_any_strays() {
         Some(StrayFolder { name: (*name).to_owned(), path: path.display().to_string() })
     }));
     if !strays.is_empty() {
-        for stray in strays.iter() {
+        for stray in &strays {
             eprintln!("{}", stray.to_line());
         }
         process::exit(EXIT_CODE);
