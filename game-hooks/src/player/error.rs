@@ -7,6 +7,7 @@ use crate::catalog::TypeKey;
 use crate::find::{self, HiddenText};
 use crate::stage::{ObjectId, Stage};
 use crate::state::dump::{self, Detail};
+use crate::test_paths::masked;
 
 pub(super) struct EventError {
     pub(super) problem: Box<Problem>,
@@ -101,6 +102,7 @@ impl EventError {
             (None, global) => global.filter(|&key| stage.has(None, key)).map(|key| dump::global(stage, key)),
         };
         let object = self.object.map(|object| find::path(stage, object));
+        let notes = notes.into_iter().map(|note| masked(note).into_owned()).collect();
         Failure { object, state, notes, ..Failure::new(site, frame, problem) }
     }
 }
