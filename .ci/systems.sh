@@ -24,7 +24,8 @@ make_wine_prefix() (
 )
 
 install_wine() {
-    local packages=(gcc-mingw-w64-x86-64 wine wine64 xauth)
+    # Without the preloader, Linux now and then puts a process's heap where Windows needs a page, and it cannot start.
+    local packages=(gcc-mingw-w64-x86-64 wine wine64 wine64-preloader xauth)
     dpkg --status "${packages[@]}" >/dev/null 2>&1 || install_packages --no-install-recommends "${packages[@]}"
     rustup target add "$windows"
     make_wine_prefix

@@ -39,7 +39,7 @@ pub(crate) struct Effects {
     pub(crate) ears: Option<Ears>,
     pub(crate) generator: ThreadGenerator,
     /// Listed once, if a check of a sound needs them.
-    #[cfg(all(feature = "audio", not(web)))]
+    #[cfg(feature = "audio")]
     pub(crate) asset_files: std::cell::OnceCell<Option<Vec<String>>>,
     #[cfg(feature = "render")]
     pub(crate) renderer: Option<crate::engine::render::Renderer>,
