@@ -9,6 +9,7 @@ use std::time::Duration;
 use bevy::asset::AssetPath;
 use bevy::audio::{AudioPlugin, Decodable, PlaybackMode, Source};
 use bevy::ecs as bevy_ecs;
+use bevy::ecs::system::RunSystemOnce;
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 use rodio::mixer::MixerSource;
@@ -34,7 +35,16 @@ struct Silence {
 
 /// The paths of the sounds that have become audible, until the player takes them.
 #[derive(Resource, Default)]
-pub(crate) struct Audible(pub(crate) Vec<String>);
+pub(crate) struct Audible(Vec<String>);
+
+pub(crate) fn take_audible(world: &mut World) -> Vec<String> {
+    if !world.contains_resource::<Audible>() {
+        return Vec::new();
+    }
+    // A game that calls `process::exit` may have done so before `listen` had its turn in this Update.
+    world.run_system_once(listen).expect("its one resource is there");
+    std::mem::take(&mut world.resource_mut::<Audible>().0)
+}
 
 pub(crate) fn name(path: &AssetPath<'_>) -> String {
     path.to_string().replace('\\', "/")

@@ -45,8 +45,7 @@ impl Signals for WorldStage<'_> {
 
     #[cfg(feature = "audio")]
     fn take_sounds(&mut self) -> Vec<String> {
-        let audible = self.world.get_resource_mut::<audio::Audible>();
-        audible.map(|mut audible| std::mem::take(&mut audible.0)).unwrap_or_default()
+        audio::take_audible(self.world)
     }
 
     #[cfg(feature = "audio")]
