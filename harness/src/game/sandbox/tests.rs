@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use walkdir::WalkDir;
 
-use super::listing::{SHARED_MARK, Size, Walk};
+use super::listing::{Size, Walk};
 use super::*;
 
 struct Disk {
@@ -119,7 +119,7 @@ fn whatever_a_game_or_the_user_has_changed_the_next_test_finds_the_originals() {
 #[test]
 fn a_link_is_copied_as_what_it_leads_to_unless_that_is_a_loop_or_is_shared() {
     use std::os::unix::fs::symlink;
-    let mark = format!("game/films/{SHARED_MARK}");
+    let mark = format!("game/films/{}", listing::SHARED_MARK);
     let disk = Disk::with(&["game/exe", "cloud/save.txt", &mark]);
     for (target, link) in [
         ("../cloud", "game/saves"),
