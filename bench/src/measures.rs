@@ -118,7 +118,7 @@ impl Bench {
             ("stock headless loop", &|race| without("stock", race)),
             ("replay", &|race| with("", race)),
             ("with a key and a check a frame", &|race| with(&busy(frames), race)),
-            ("with a baseline a second", &|race| with("<Baseline/>", race)),
+            ("with a baseline", &|race| with("<Baseline/>", race)),
             ("with a checksum a second", &|race| with(r#"<Checksums every="60"/>"#, race)),
             ("with a checksum a frame", &|race| with(r#"<Checksums every="1"/>"#, race)),
         ];

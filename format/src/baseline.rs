@@ -1,9 +1,13 @@
-//! The history of a game's state that a `<Baseline>` takes, and the file that keeps it.
+//! The history of a game's state that a `<Baseline>` takes, and the file that keeps it. A [`History`] is all of version 1,
+//! and the outline of a [`FrameHistory`], which is version 2.
 //!
 //! These types are stored as they are, so none may change: see docs/stored-formats.md.
 
 mod cells;
+mod content;
 mod file;
+mod frames;
+mod trail;
 mod value;
 
 use std::collections::BTreeMap;
@@ -12,7 +16,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use self::cells::{Cells, Digest};
-pub use self::file::{BASELINE_EXTENSION, ReadError};
+pub use self::content::{Content, blend, hash_text};
+pub use self::file::{BASELINE_EXTENSION, ReadError, StoredBaseline};
+pub use self::frames::{Change, Column, FrameHistory, Hashes, Layer, Life, Sample, StoredField, Values};
+pub use self::trail::{Cursor, Trail};
 pub use self::value::{Target, Value, mix};
 
 /// The state on each sampled frame.
@@ -176,6 +183,11 @@ impl Field {
     pub const PARENT: &str = "(parent)";
     /// The same for the tag of an object whose kind is [`unnumbered`].
     pub const TAG: &str = "(tag)";
+
+    /// Whether it says that an object has a type.
+    pub fn is_whole_type(&self) -> bool {
+        self.aspect == Aspect::Presence && self.path.is_empty()
+    }
 
     /// Whether `name`, a type or `Type.field`, is this field or has it inside.
     pub fn is_within(&self, name: &str) -> bool {

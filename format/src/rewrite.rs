@@ -1,4 +1,4 @@
-//! Putting blessed hashes and checksums into a file, with every other byte kept.
+//! Putting blessed values into a file, with every other byte kept.
 
 mod times;
 
@@ -9,10 +9,10 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 pub use self::times::{changed_include, retime};
 use crate::model::Checksums;
-use crate::packed;
 use crate::source::Place;
 use crate::write::lists;
 use crate::xml::{self, Attribute, Decoded, Element};
+use crate::{escape, packed};
 
 /// A new value for an element.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,13 +21,15 @@ pub enum Edit {
     Hash(String),
     /// For the text of a `<Checksums>`. Its `every` stays as it is.
     Checksums(Checksums),
-    /// Makes a `<Baseline>` of a `<Checksums>`, with the same times.
-    Baseline,
+    /// For this attribute of a `<Check>` that a mark has written.
+    Mark(&'static str, String),
+    /// Makes a `<Baseline>` of a `<Checksums>`, with the same start and this `exclude`.
+    Baseline(Vec<String>),
 }
 
 type Edits<'a> = BTreeMap<(u32, u32), &'a Edit>;
 
-/// A range of the decoded text, and the ASCII that takes its place.
+/// A range of the decoded text, and what takes its place.
 type Splice = (Range<usize>, String);
 
 /// The bytes of a replay or strip file after the edits, whose places must all be in that file.
@@ -53,8 +55,13 @@ pub fn rewrite(original: &[u8], edits: &[(Place, Edit)]) -> Result<Vec<u8>, Stri
     let mut splices = Vec::new();
     visit_all(&mut root.map_err(|error| error.message)?, pending, &mut |element, edit| match edit {
         Edit::Hash(hash) => splices.push(set_attribute(&decoded.text, element, "equals", hash)),
+        Edit::Mark(name, value) => {
+            // The attribute may stand in either kind of quotes.
+            let value = escape::attribute_value(value).replace('\'', "&apos;");
+            splices.push(set_attribute(&decoded.text, element, name, &value));
+        }
         Edit::Checksums(list) => splices.extend(set_checksums(&decoded.text, element, list)),
-        Edit::Baseline => splices.extend(make_baseline(&decoded.text, element)),
+        Edit::Baseline(exclude) => splices.extend(make_baseline(&decoded.text, element, exclude)),
     })?;
     splices.sort_by_key(|(range, _)| range.start);
     Ok(apply(original, &decoded, &splices))
@@ -92,10 +99,11 @@ fn check_fit(element: &Element, edit: &Edit) -> Result<(), String> {
         Edit::Hash(_) if element.is("CheckHash") => {
             element.attribute("equals").map_or("", |equals| &equals.value)
         }
-        Edit::Checksums(_) | Edit::Baseline if element.is("Checksums") => &element.text,
+        Edit::Mark(name, _) if element.is("Check") => element.attribute(name).map_or("", |old| &old.value),
+        Edit::Checksums(_) | Edit::Baseline(_) if element.is("Checksums") => &element.text,
         _ => return Err(changed(element.line)),
     };
-    if old.contains("${") {
+    if old.replace("$${", "").replace("${U+", "").contains("${") {
         let place = locate(element.line);
         return Err(format!(
             "the value {place} comes from a parameter; write it where the parameter is given"
@@ -105,10 +113,15 @@ fn check_fit(element: &Element, edit: &Edit) -> Result<(), String> {
 }
 
 fn edit_packed(element: &mut Element, edit: &Edit) {
-    let name = if matches!(edit, Edit::Hash(_)) { "equals" } else { "bytes" };
+    let name = match edit {
+        Edit::Hash(_) => "equals",
+        Edit::Mark(name, _) => name,
+        Edit::Checksums(_) | Edit::Baseline(_) => "bytes",
+    };
     element.attributes.retain(|attribute| !attribute.name.eq_ignore_ascii_case(name));
     match edit {
         Edit::Hash(hash) => element.attributes.push(Attribute::new(name, hash.clone())),
+        Edit::Mark(_, value) => element.attributes.push(Attribute::new(name, escape::literal(value))),
         Edit::Checksums(list) => {
             if let Some(version) = new_version(element) {
                 element.attributes.retain(|attribute| !attribute.name.eq_ignore_ascii_case("version"));
@@ -116,8 +129,11 @@ fn edit_packed(element: &mut Element, edit: &Edit) {
             }
             element.text = lists::checksums(&list.values, list.bytes);
         }
-        Edit::Baseline => {
+        Edit::Baseline(exclude) => {
             element.attributes.retain(|attribute| !is_of_checksums(attribute));
+            element
+                .attributes
+                .extend((!exclude.is_empty()).then(|| Attribute::new("exclude", exclude.join(", "))));
             (element.name, element.text) = ("Baseline".to_owned(), String::new());
         }
     }
@@ -129,13 +145,16 @@ fn new_version(checksums: &Element) -> Option<String> {
 }
 
 fn is_of_checksums(attribute: &Attribute) -> bool {
-    ["bytes", "version"].iter().any(|name| attribute.name.eq_ignore_ascii_case(name))
+    ["bytes", "version", "every"].iter().any(|name| attribute.name.eq_ignore_ascii_case(name))
 }
 
 /// Comments among the checksums come after the new element.
-fn make_baseline(text: &str, element: &Element) -> Vec<Splice> {
-    let mut splices =
-        vec![(element.tag.start + 1..element.tag.start + 1 + element.name.len(), "Baseline".to_owned())];
+fn make_baseline(text: &str, element: &Element, exclude: &[String]) -> Vec<Splice> {
+    let start = match exclude {
+        [] => "Baseline".to_owned(),
+        _ => format!("Baseline exclude=\"{}\"", escape::attribute_value(&exclude.join(", "))),
+    };
+    let mut splices = vec![(element.tag.start + 1..element.tag.start + 1 + element.name.len(), start)];
     let dropped = element.attributes.iter().filter(|attribute| is_of_checksums(attribute));
     splices.extend(dropped.map(|attribute| remove_attribute(text, attribute)));
     if text[element.tag.clone()].ends_with("/>") {

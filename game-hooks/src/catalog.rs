@@ -1,12 +1,13 @@
 //! The types that a game is known to have, by the names that replays use.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use retake_format::baseline::Owner;
+use retake_format::baseline::{Layer, Owner};
 use retake_format::suggest::nearest;
 use retake_protocol::{Problem, TypeRole};
+
+use crate::maps::{HashMap, HashSet};
 
 /// An index into a [`Catalog`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,10 +30,40 @@ pub(crate) struct TypeEntry {
     pub(crate) gameplay: bool,
     /// Part of the gameplay, and not of the engine's or a plugin's insides. It need not be reflected.
     pub(crate) essential: bool,
+    /// A resource that would be essential, but whose name says that it holds timings.
+    pub(crate) is_named_as_timing: bool,
+    /// For one of the engine's types: what a player notices of it.
+    pub(crate) noticed: Option<Noticed>,
     /// False for a marker.
     pub(crate) has_data: bool,
     /// False for a type that is only registered for reflection.
     pub(crate) is_in_use: bool,
+}
+
+/// What a player notices of a type.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Noticed {
+    pub(crate) layer: Layer,
+    pub(crate) nature: Nature,
+    /// The names of the fields that the engine fills in, at any depth.
+    pub(crate) computed: &'static [&'static str],
+}
+
+/// What having a type makes of an object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(engine), allow(dead_code, reason = "only an engine has all of them"))]
+pub(crate) enum Nature {
+    Plain,
+    /// It is the game's own, by a tag or a marker.
+    Marked,
+    /// It holds data of the game's or of a plugin's.
+    Owned,
+    Drawn,
+    /// It is drawn by a mesh that the engine gives it, which says nothing more.
+    Sprite,
+    Mesh,
+    Text,
+    Sound,
 }
 
 /// A version of snapshots and checksums. Users store both, so each stays as it is.
@@ -51,10 +82,15 @@ impl Dependencies {
         Self(Arc::new(crates.into_iter().collect()))
     }
 
+    /// Whether a type or a system is of one of them.
+    pub(crate) fn have(&self, path: &str) -> bool {
+        self.0.contains(crate_of(path))
+    }
+
     pub(crate) fn owner(&self, entry: &TypeEntry) -> Owner {
         match entry.own {
             false => Owner::Engine,
-            true if entry.of_known_plugin || self.0.contains(crate_of(&entry.path)) => Owner::Plugin,
+            true if entry.of_known_plugin || self.have(&entry.path) => Owner::Plugin,
             true => Owner::Game,
         }
     }
@@ -74,6 +110,8 @@ impl TypeEntry {
             notable: true,
             gameplay: reflected,
             essential: true,
+            is_named_as_timing: false,
+            noticed: None,
             has_data: true,
             is_in_use: true,
         }
@@ -129,6 +167,8 @@ impl TypeEntry {
 pub(crate) struct Catalog {
     entries: Vec<TypeEntry>,
     by_short_name: HashMap<String, Vec<TypeKey>>,
+    /// Rises with each change.
+    revision: u64,
 }
 
 impl Catalog {
@@ -136,7 +176,12 @@ impl Catalog {
         let key = TypeKey(self.entries.len());
         self.by_short_name.entry(entry.short.clone()).or_default().push(key);
         self.entries.push(entry);
+        self.revision += 1;
         key
+    }
+
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -195,6 +240,7 @@ impl Index<TypeKey> for Catalog {
 
 impl IndexMut<TypeKey> for Catalog {
     fn index_mut(&mut self, key: TypeKey) -> &mut TypeEntry {
+        self.revision += 1;
         &mut self.entries[key.0]
     }
 }

@@ -11,7 +11,7 @@ use self::budget::Budget;
 use crate::host;
 use crate::link::Link;
 use crate::player::{Frame, Player};
-use crate::stage::Stage;
+use crate::stage::{ObjectId, Stage};
 
 /// What the pictures of a filmstrip fit in.
 const STRIP_SIZE: [u32; 2] = [640, 480];
@@ -52,6 +52,7 @@ impl Filmer {
             .or_else(|| Some((player.pointer()?, is_click || self.held_buttons > 0)));
         let bare = |stage: &dyn Stage, picture: Result<Picture, String>| Still {
             frame: number,
+            clock: player.clock(),
             window: stage.window_size().unwrap_or(self.window),
             picture,
             sketch: Vec::new(),
@@ -78,7 +79,9 @@ impl Filmer {
                     let began = host::now();
                     let picture = match player.is_before_first_update(number) {
                         true => Err("the game has drawn nothing yet".to_owned()),
-                        false => stage.picture((number != focus).then_some(STRIP_SIZE)),
+                        false => stage.picture(
+                            (number != focus && Some(number) != plan.last_match).then_some(STRIP_SIZE),
+                        ),
                     };
                     link.send(&Report::Still(Box::new(annotated(bare(stage, picture), stage, plan))));
                     if !player.is_before_first_update(number) {
@@ -111,10 +114,11 @@ impl Filmer {
 fn annotated(still: Still, stage: &dyn Stage, plan: &TracePlan) -> Still {
     let mut places = places::Places::new(stage);
     let subjects = places.find(plan.subject.as_ref());
+    let kept = Vec::from_iter(plan.kept.iter().map(|&id| ObjectId(id)).chain(subjects.iter().copied()));
     Still {
         sketch: if still.picture.is_err() { places.sketch(still.window) } else { Vec::new() },
         marked: subjects.iter().filter_map(|&object| places.outline(object)).collect(),
-        holdings: plan.is_full.then(|| places.holdings(still.frame, &subjects)),
+        holdings: plan.is_full.then(|| places.holdings(still.frame, &kept)),
         ..still
     }
 }

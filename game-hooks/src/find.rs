@@ -4,8 +4,6 @@ mod lookalike;
 mod near;
 mod wording;
 
-use std::collections::{HashMap, HashSet};
-
 use retake_format::model::{Locator, TagPart};
 use retake_protocol::{Problem, TypeRole};
 
@@ -13,6 +11,7 @@ pub(crate) use self::lookalike::{has_words_like, lookalike};
 pub(crate) use self::near::near_misses;
 use self::wording::Wording;
 use crate::catalog::TypeKey;
+use crate::maps::{HashMap, HashSet};
 use crate::stage::{ObjectId, Stage};
 
 /// How many objects a message lists.
@@ -139,7 +138,8 @@ impl Ranks {
             return;
         }
         // The tree of just these objects and their ancestors, so that each is looked at once however deep it lies.
-        let (mut met, mut below) = (HashSet::new(), HashMap::<Option<ObjectId>, Vec<(u64, ObjectId)>>::new());
+        let (mut met, mut below) =
+            (HashSet::default(), HashMap::<Option<ObjectId>, Vec<(u64, ObjectId)>>::default());
         for &object in objects.iter() {
             let mut next = Some(object);
             while let Some(link) = next.filter(|link| met.insert(*link)) {
@@ -147,7 +147,7 @@ impl Ranks {
                 below.entry(next).or_default().push((self.rank(stage, link, next), link));
             }
         }
-        let (mut order, mut pending) = (HashMap::new(), vec![None]);
+        let (mut order, mut pending) = (HashMap::default(), vec![None]);
         while let Some(parent) = pending.pop() {
             order.insert(parent, order.len());
             let mut children = below.remove(&parent).unwrap_or_default();

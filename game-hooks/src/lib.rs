@@ -68,6 +68,8 @@ mod link;
 #[cfg(reflect)]
 mod log;
 #[cfg(reflect)]
+mod maps;
+#[cfg(reflect)]
 pub mod own_loop;
 #[cfg(all(reflect, web))]
 mod page;

@@ -17,6 +17,7 @@ mod journal;
 mod last_words;
 mod pads;
 mod pointer;
+mod refresh;
 mod results;
 mod signals;
 mod step;
@@ -26,7 +27,6 @@ mod summary;
 mod tests;
 mod timeline;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use retake_format::model::{Action, Level, MAX_FRAMES, Replay};
@@ -40,11 +40,13 @@ use self::exit::Departure;
 use self::journal::Journal;
 pub(crate) use self::last_words::LastWords;
 use self::pads::pads_from_the_start;
+pub(crate) use self::refresh::rounded;
 use self::results::Results;
 pub(crate) use self::step::{Frame, LastUpdate, Status, Stepped};
 use self::timeline::{EventId, Timeline};
 use crate::catalog::{Dependencies, Version};
 use crate::stage::Stage;
+use crate::state::digest::FrameHasher;
 
 /// How long a game plays on after a failed check, to see whether the check was merely early.
 const GRACE_FRAMES: u64 = 30;
@@ -71,9 +73,10 @@ pub(crate) struct Player {
     paused: Option<Asked>,
     keeps_log: bool,
     expects_exit: bool,
-    frame_checksums: Option<Vec<u64>>,
-    /// Of those, and of the gameplay state that `doctor` asks for: that of the replay's own checksums.
-    checksum_version: Version,
+    /// With those that the harness lacks.
+    frame_hashes: Option<(FrameHasher, Vec<u64>)>,
+    /// That of the replay's own checksums, whose types those hashes and `doctor` must cover too.
+    checksum_version: Option<Version>,
     /// Whether the harness holds one.
     has_epilogue: bool,
     /// The one that the harness was last told of.
@@ -89,7 +92,17 @@ pub(crate) struct Player {
 impl Player {
     pub(crate) fn new(request: Request) -> Self {
         let Request {
-            mut replay, job, probe, fail_on_log, bless, dependencies, continuation, screen, ..
+            mut replay,
+            job,
+            probe,
+            fail_on_log,
+            bless,
+            takes_baselines,
+            goldens,
+            dependencies,
+            continuation,
+            screen,
+            ..
         } = request;
         let (pauses, roams) = (matches!(job, Job::Shell { .. }), matches!(job, Job::Explore { .. }));
         replay.renew_empty_checksums();
@@ -103,11 +116,14 @@ impl Player {
             keep_going: probe.keep_going || !job.plays_as_test(),
             captures: job.plays_as_test() || pauses,
             presses_at_once: replay.presses_at_once(),
-            first_version_snapshots: request.first_version_snapshots,
+            refreshes_measures: request.refreshes_measures,
+            takes_baselines,
+            goldens: Arc::new(goldens),
+            fps: replay.settings.fps,
             taps: screen.touch,
             is_followed: continuation.is_followed,
             dependencies: Dependencies::new(dependencies),
-            recent_inputs: has(|action| matches!(action, Action::Baseline(_))).then(VecDeque::new),
+            recent_inputs: has(|action| matches!(action, Action::Baseline(_))).then(Vec::new),
             edits: (job == Job::Tape).then(Vec::new),
             ..PlayerState::default()
         };
@@ -118,11 +134,11 @@ impl Player {
         Self {
             keeps_log: pauses || has(|action| matches!(action, Action::CheckLog(_))),
             expects_exit: has(|action| matches!(action, Action::CheckExit { .. })),
-            checksum_version: if has(|action| matches!(action, Action::Checksums(_))) {
-                Version::One
-            } else {
-                Version::Two
+            checksum_version: match () {
+                () if has(|action| matches!(action, Action::Checksums(_))) => Some(Version::One),
+                () => has(|action| matches!(action, Action::Checksums2(_))).then_some(Version::Two),
             },
+            frame_hashes: probe.frame_checksums.then(|| (FrameHasher::new(&state.dependencies), Vec::new())),
             timeline: Timeline::new(Arc::clone(&replay)),
             replay,
             // An exploration judges the log itself, and plays on.
@@ -133,7 +149,6 @@ impl Player {
             is_leaving: false,
             pauses: pauses && !continuation.is_followed || roams,
             paused: None,
-            frame_checksums: probe.frame_checksums.then(Vec::new),
             has_epilogue: false,
             long_event: None,
             journal: matches!(job, Job::Search(_)).then(Journal::default),
@@ -164,6 +179,11 @@ impl Player {
     /// Whether the game has had no Update by this frame.
     pub(crate) fn is_before_first_update(&self, frame: u64) -> bool {
         frame == self.first_frame
+    }
+
+    /// The `frame` with which an event at the end of the replay would have been played on the last frame, if any would.
+    pub(crate) fn clock(&self) -> Option<u64> {
+        self.timeline.clock().filter(|_| self.first_frame == 0)
     }
 
     /// Where the pointer is in the primary window.
@@ -358,8 +378,9 @@ impl Player {
             let mut monitors = std::mem::take(&mut execution.state.monitors);
             monitors.retain_mut(|monitor| monitor.started() == frame || monitor.play(&mut execution));
             execution.state.monitors = monitors;
-            if let Some(checksums) = &mut self.frame_checksums {
-                checksums.push(execution.checksum(self.checksum_version));
+            if let Some((hasher, checksums)) = &mut self.frame_hashes {
+                let of_replay = self.checksum_version.map_or(0, |version| execution.checksum(version));
+                checksums.push(hasher.hash(execution.stage, frame) ^ of_replay);
                 if checksums.len() == CHECKSUMS_IN_A_REPORT {
                     execution.state.results.outbox.push(Report::FrameChecksums(std::mem::take(checksums)));
                 }

@@ -12,13 +12,13 @@ use retake_format::input::{Input, TouchPhase};
 use retake_format::keys::KeyCode;
 use retake_format::model::{Baseline, Checksums, Replay, Settings};
 use retake_format::recording::{End, Frame, News, Recorder, rounded};
-use retake_protocol::{Report, Site};
+use retake_protocol::{Capture, Report, Site};
 
 use self::marks::Marks;
 use crate::link::Link;
 use crate::run::Run;
 use crate::stage::{Stage, WarpDetector};
-use crate::state::history::Sampler;
+use crate::state::baseline::BaselineMonitor;
 
 /// The key that marks a frame, unless the game chooses another.
 pub(crate) const MARK_KEY: &str = "F8";
@@ -28,7 +28,7 @@ pub(crate) struct Session {
     recorder: Recorder,
     warps: WarpDetector,
     marks: Marks,
-    sampler: Sampler,
+    baseline: BaselineMonitor,
     mark_key: Option<KeyCode>,
     /// What the devices have reported and no frame has taken yet.
     waiting: Vec<Input>,
@@ -49,7 +49,7 @@ impl Session {
         let (recorder, dependencies) =
             (Recorder::new(lead_in, start, Checksums::DEFAULT_BYTES), run.player.dependencies());
         Self {
-            sampler: Sampler::new(Baseline::every(recorder.interval()), dependencies.clone()),
+            baseline: BaselineMonitor::new(Baseline::default(), None, true, dependencies, run.settings().fps),
             recorder,
             link: Arc::clone(&run.link),
             warps: WarpDetector::default(),
@@ -90,8 +90,8 @@ impl Session {
             frame.checks = self.marks.mark(stage);
             self.marked = (self.marked.0 + 1, self.marked.1 + frame.checks.len());
         }
+        self.sample(stage);
         if self.recorder.wants_checksum() {
-            self.sample(stage);
             self.marks.notice_newcomers(stage);
         }
         self.marks.frame(stage, &frame.inputs);
@@ -120,8 +120,8 @@ impl Session {
     fn sample(&mut self, stage: &dyn Stage) {
         let frame = self.recorder.frame();
         // Only a type that a replay names can give an error.
-        if let Ok(samples) = self.sampler.sample(stage, frame, false, Vec::new()) {
-            self.link.send(&Report::Capture(Site::default(), frame, samples));
+        if let Ok(Some(samples)) = self.baseline.see(stage, frame, false, &[]) {
+            self.link.send(&Report::Capture(Site::default(), frame, Capture::Samples(Box::new(samples))));
         }
     }
 }

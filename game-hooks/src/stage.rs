@@ -1,5 +1,6 @@
 //! What the player needs from an engine, as one small trait for each job.
 
+mod changes;
 mod diagnostics;
 mod editing;
 mod hierarchy;
@@ -11,6 +12,9 @@ mod unsupported;
 mod values;
 mod warp;
 
+pub(crate) use self::changes::{
+    Asset, AssetContent, Changes, Interest, Property, Sight, Stamp, Whole, Write, Writes,
+};
 pub(crate) use self::diagnostics::Diagnostics;
 pub(crate) use self::editing::{Edit, Editing};
 pub(crate) use self::hierarchy::{Hierarchy, ObjectId};
@@ -29,8 +33,8 @@ pub(crate) use self::warp::WarpDetector;
 /// Lists come in any order unless they say otherwise. A `holder` is the object that has a component, or
 /// `None` for a resource or a state.
 pub(crate) trait Stage:
-    Hierarchy + Values + Editing + Layout + Rendering + Signals + Diagnostics
+    Hierarchy + Values + Editing + Layout + Rendering + Signals + Diagnostics + Changes
 {
 }
 
-impl<T: Hierarchy + Values + Editing + Layout + Rendering + Signals + Diagnostics> Stage for T {}
+impl<T: Hierarchy + Values + Editing + Layout + Rendering + Signals + Diagnostics + Changes> Stage for T {}

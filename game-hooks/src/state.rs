@@ -1,15 +1,18 @@
-//! The whole state of a game, in the forms that leave it: histories, checksums, snapshots and dumps.
+//! The whole state of a game, in the forms that leave it: baselines, checksums, snapshots and dumps.
 
+pub(crate) mod baseline;
 pub(crate) mod checksum;
+pub(crate) mod digest;
 pub(crate) mod dump;
 pub(crate) mod history;
 pub(crate) mod locators;
+pub(crate) mod naming;
 pub(crate) mod snapshot;
-
-use std::collections::HashMap;
+pub(crate) mod table;
 
 use retake_protocol::Problem;
 
+use crate::maps::HashMap;
 use crate::stage::{ObjectId, Stage};
 
 /// Each path repeats those above it, so those of a long chain of objects grow with the square of its length.
@@ -71,7 +74,7 @@ pub(crate) fn upper_objects(stage: &dyn Stage) -> Vec<ObjectId> {
 }
 
 fn with_descendants_to(stage: &dyn Stage, roots: &[ObjectId], levels: usize) -> Vec<ObjectId> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = crate::maps::HashSet::default();
     let mut ordered = Vec::new();
     let mut pending = Vec::from_iter(roots.iter().rev().map(|&root| (root, 0)));
     while let Some((object, level)) = pending.pop() {

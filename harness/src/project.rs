@@ -5,6 +5,8 @@ mod compile;
 #[cfg(feature = "cli")]
 mod crate_graph;
 #[cfg(feature = "cli")]
+mod diagnostics;
+#[cfg(feature = "cli")]
 mod environment;
 mod error;
 #[cfg(feature = "cli")]
@@ -18,6 +20,8 @@ use std::path::{Path, PathBuf};
 
 #[cfg(feature = "cli")]
 pub(crate) use self::crate_graph::{Crate, CrateGraph};
+#[cfg(feature = "cli")]
+pub(crate) use self::diagnostics::{Diagnostic, diagnose};
 pub(crate) use self::error::ProjectError;
 #[cfg(feature = "cli")]
 pub(crate) use self::locate::GameChoice;

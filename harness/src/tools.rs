@@ -32,6 +32,8 @@ pub(crate) mod record;
 #[cfg(feature = "cli")]
 pub(crate) mod reduce;
 #[cfg(feature = "cli")]
+pub(crate) mod reflect;
+#[cfg(feature = "cli")]
 pub(crate) mod repair;
 #[cfg(feature = "cli")]
 pub(crate) mod replay_file;

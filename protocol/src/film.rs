@@ -34,6 +34,10 @@ pub struct TracePlan {
     pub allowance: Duration,
     /// The objects to mark.
     pub subject: Option<Locator>,
+    /// The numbers of objects that [`Holdings`] must have, however many there are.
+    pub kept: Vec<u64>,
+    /// A frame that is always taken too: the last on which a baseline has matched.
+    pub last_match: Option<u64>,
     /// End the process after the most wanted frame, since the game would hang.
     pub stops_short: bool,
 }
@@ -46,6 +50,8 @@ pub type Outline = [[f32; 2]; 4];
 pub struct Still {
     /// The frame.
     pub frame: u64,
+    /// The `frame` that an event of the replay's own would need to be played on it, if any would do.
+    pub clock: Option<u64>,
     /// The primary window's logical size, or zeros where nothing tells it.
     pub window: [f32; 2],
     /// What that window shows, or why there is no picture.

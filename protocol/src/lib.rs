@@ -13,6 +13,7 @@
 //! postcard encodes them, so no type here may use serde's `untagged`, `tag`, `flatten` or
 //! `skip_serializing_if`.
 
+mod baseline;
 mod explore;
 mod failure;
 mod film;
@@ -28,18 +29,19 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use self::baseline::{Comparison, Departure, Difference, Goldens, Recorded, Samples};
 pub use self::explore::{Brief, Button, ExploreReport, Fact, Instruction, Observation, Reading};
 pub use self::failure::{Failure, Problem, Site, TypeRole};
 pub use self::film::{Filming, Holdings, Outline, Paint, Shape, Still, TracePlan};
 pub use self::profile::{FrameTime, Timings, Work};
-pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture, Report, Samples, Summary};
+pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture, Report, Summary};
 pub use self::request::{Command, Continuation, Job, Probe, Remembered, Request};
 pub use self::search::{SearchReport, Searching};
 pub use self::state::{Ambiguity, ComponentState, Field, ObjectState, WorldState};
 use retake_format::lean::EncodedReplay;
 
 /// The harness talks only to a game of the same version. Raise it when any message changes; a test says when.
-pub const VERSION: u32 = 9;
+pub const VERSION: u32 = 10;
 
 /// Holds the name of the harness's server. A game without it is being played in the ordinary way.
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Site, WorldState};
+use super::{Failure, Samples, Site, WorldState};
 use retake_format::model::Level;
 use retake_format::source::Place;
 
@@ -100,7 +100,11 @@ pub enum Capture {
         name: String,
         /// Lines that end in `\n`. A line that is not indented names an object or a camera.
         text: String,
+        /// The game's own types and fields that it cannot hold, as `exclude` would name them.
+        unread: Vec<String>,
     },
+    /// Of a `Check` that a mark has written and that no longer holds, under blessing: the value that would.
+    Mark(String),
     /// Of a `CheckHash`.
     Hash {
         /// What the replay says; empty before it is blessed.
@@ -114,25 +118,6 @@ pub enum Capture {
     Checksums(retake_format::model::Checksums),
     /// Of a `Baseline`, or of a person's play: the next samples.
     Samples(Box<Samples>),
-}
-
-/// A stretch of the history that a `Baseline` takes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Samples {
-    /// The element. No two in a replay have one name.
-    pub baseline: retake_format::model::Baseline,
-    /// What has changed since the stretch before.
-    pub history: retake_format::baseline::History,
-    /// The last few inputs before each sample, with the frames on which they began.
-    pub inputs: Vec<(u64, String)>,
-}
-
-impl Samples {
-    /// Adds the stretch that follows.
-    pub fn append(&mut self, later: Self) {
-        self.history.append(later.history);
-        self.inputs.extend(later.inputs);
-    }
 }
 
 /// A rendered frame.
@@ -165,6 +150,8 @@ pub struct Summary {
     pub watches: Vec<Curve>,
     /// The events that were played, for a timeline. Of a long replay, the last few thousand.
     pub bars: Vec<Bar>,
+    /// The game's own types and fields that [`Probe::frame_checksums`](super::Probe::frame_checksums) cannot see.
+    pub unread: Vec<String>,
     /// Whether the game was built with `pin-entropy` on a system where it works.
     pub entropy_pinned: bool,
 }

@@ -9,6 +9,7 @@ use retake_format::model::{Check, Level, Replay};
 use retake_format::source::Place;
 use retake_format::suite::Screen;
 
+use crate::baseline::Goldens;
 use crate::explore::Brief;
 use crate::film::Filming;
 use crate::search::Searching;
@@ -30,10 +31,14 @@ pub struct Request {
     pub progress_file: Option<PathBuf>,
     /// The crates that are not the game's own, where the harness knows them and the game has a use for them.
     pub dependencies: Vec<String>,
-    /// The snapshots whose goldens are of version 1. All others are taken in the newest version.
-    pub first_version_snapshots: Vec<String>,
-    /// Report every `Checksums` element's true values instead of comparing them.
+    /// What the replay's goldens are like.
+    pub goldens: Goldens,
+    /// Report the true values of each `Checksums` and of each mark's check, instead of failing on them.
     pub bless: bool,
+    /// Do that for the marks' checks of places and floats, at least.
+    pub refreshes_measures: bool,
+    /// Take a new baseline for each `Baseline`, beside comparing with the old one.
+    pub takes_baselines: bool,
     /// Start the renderer even though there is no window.
     pub renderer: bool,
     /// The game needs that renderer on every frame, and not only for screenshots.
@@ -105,8 +110,10 @@ impl Request {
             continuation: Continuation::default(),
             progress_file: None,
             dependencies: Vec::new(),
-            first_version_snapshots: Vec::new(),
+            goldens: Goldens::default(),
             bless: false,
+            refreshes_measures: false,
+            takes_baselines: false,
             renderer: false,
             renders_every_frame: false,
             render_world: false,
@@ -185,7 +192,7 @@ impl Job {
 /// Extra work, which goes with any job. The default does none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Probe {
-    /// Send the checksum of every frame.
+    /// Send a hash of every frame, of all that a baseline and the replay's own checksums would see.
     pub frame_checksums: bool,
     /// Go on after a failed check, to the replay's end.
     pub keep_going: bool,
@@ -201,6 +208,8 @@ pub struct Probe {
     pub frame_sleep: Option<Duration>,
     /// Give the game's entities other ids, different ones for each number above 0.
     pub id_shift: u32,
+    /// Note which system writes each value, in the Updates that lead to the frames from the first to the last of these.
+    pub writers: Option<(u64, u64)>,
     /// The stills to send.
     pub filming: Option<Filming>,
     /// Fail on the first frame on which all these hold, so that the way there can be shrunk as a failure is.

@@ -9,9 +9,9 @@
   <Resize frame="720" window="480x270"/>
   <Key frame="784" key="Space" duration="124"/>
   <Key frame="908" key="Up" duration="53"/>
-  <Check frame="961" state="Screen" equals="Match"/>
-  <Check frame="961" resource="Focus" equals="StartMatch"/>
-  <Check frame="961" tag="Players/Player One" component="Score" property="points" equals="50"/>
-  <Check frame="961" tag="Players/Player Two" component="Player" property="lives" equals="2"/>
+  <Check frame="961" state="Screen" equals="Match" recorded="true"/>
+  <Check frame="961" resource="Focus" equals="StartMatch" recorded="true"/>
+  <Check frame="961" tag="Players/Player One" component="Score" property="points" equals="50" recorded="true"/>
+  <Check frame="961" tag="Players/Player Two" component="Player" property="lives" equals="2" recorded="true"/>
   <Key frame="964" key="W" duration="59"/>
 </Replay>

@@ -9,11 +9,11 @@
   <Key frame="305" key="D" duration="0"/>
   <Key frame="307" key="A" duration="0"/>
   <Key frame="365" key="Enter" duration="0"/>
-  <Check frame="421" state="Screen" equals="Lobby"/>
-  <Check frame="421" resource="Focus" equals="StartMatch"/>
-  <Check frame="421" resource="NameDraft" property="name" equals="Ada"/>
-  <Check frame="421" resource="Settings" property="names[0]" equals="Ada"/>
+  <Check frame="421" state="Screen" equals="Lobby" recorded="true"/>
+  <Check frame="421" resource="Focus" equals="StartMatch" recorded="true"/>
+  <Check frame="421" resource="NameDraft" property="name" equals="Ada" recorded="true"/>
+  <Check frame="421" resource="Settings" property="names[0]" equals="Ada" recorded="true"/>
   <Click frame="424" text="Duel"/>
-  <Check frame="482" resource="Focus" equals="Duel"/>
-  <Check frame="482" resource="Settings" property="mutators.duel" equals="true"/>
+  <Check frame="482" resource="Focus" equals="Duel" recorded="true"/>
+  <Check frame="482" resource="Settings" property="mutators.duel" equals="true" recorded="true"/>
 </Replay>

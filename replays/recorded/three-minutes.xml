@@ -14,12 +14,12 @@
   <Click frame="663" text="Energy shield"/>
   <Move frame="723" x="160" y="43"/>
   <Click frame="788" text="Start"/>
-  <Check frame="844" state="Screen" equals="Match"/>
-  <Check frame="844" resource="Announcer" property="line" equals="Get ready"/>
-  <Check frame="844" resource="Focus" equals="StartMatch"/>
-  <Check frame="844" resource="Settings" property="bots" equals="3"/>
-  <Check frame="844" resource="Settings" property="mutators.energy_shield" equals="true"/>
-  <Check frame="844" resource="Settings" property="players" equals="4"/>
+  <Check frame="844" state="Screen" equals="Match" recorded="true"/>
+  <Check frame="844" resource="Announcer" property="line" equals="Get ready" recorded="true"/>
+  <Check frame="844" resource="Focus" equals="StartMatch" recorded="true"/>
+  <Check frame="844" resource="Settings" property="bots" equals="3" recorded="true"/>
+  <Check frame="844" resource="Settings" property="mutators.energy_shield" equals="true" recorded="true"/>
+  <Check frame="844" resource="Settings" property="players" equals="4" recorded="true"/>
   <Key frame="844" key="S" duration="41"/>
   <Key frame="844" key="Space" duration="41"/>
   <Key frame="885" key="Q" duration="0"/>
@@ -138,18 +138,18 @@
   <Key frame="2382" key="W" duration="25"/>
   <Key frame="2382" key="A" duration="25"/>
   <Key frame="2382" key="Space" duration="25"/>
-  <Check frame="2407" resource="Announcer" property="line" equals="Wave cleared"/>
-  <Check frame="2407" resource="Waves" property="number" equals="2"/>
-  <Check frame="2407" resource="Waves" property="squads_sent" equals="5"/>
-  <Check frame="2407" tag="Players/Player Four" component="Score" property="combo" equals="1"/>
-  <Check frame="2407" tag="Players/Player Four" component="Score" property="points" equals="270"/>
-  <Check frame="2407" tag="Players/Player One" component="Intent" property="fire" equals="true"/>
-  <Check frame="2407" tag="Players/Player One" component="Player" property="lives" equals="2"/>
-  <Check frame="2407" tag="Players/Player One" component="Score" property="points" equals="60"/>
-  <Check frame="2407" tag="Players/Player Three" component="Player" property="lives" equals="2"/>
-  <Check frame="2407" tag="Players/Player Three" component="Score" property="points" equals="320"/>
-  <Check frame="2407" tag="Players/Player Two" component="Player" property="lives" equals="2"/>
-  <Check frame="2407" tag="Players/Player Two" component="Score" property="combo" equals="5"/>
+  <Check frame="2407" resource="Announcer" property="line" equals="Wave cleared" recorded="true"/>
+  <Check frame="2407" resource="Waves" property="number" equals="2" recorded="true"/>
+  <Check frame="2407" resource="Waves" property="squads_sent" equals="5" recorded="true"/>
+  <Check frame="2407" tag="Players/Player Four" component="Score" property="combo" equals="1" recorded="true"/>
+  <Check frame="2407" tag="Players/Player Four" component="Score" property="points" equals="270" recorded="true"/>
+  <Check frame="2407" tag="Players/Player One" component="Intent" property="fire" equals="true" recorded="true"/>
+  <Check frame="2407" tag="Players/Player One" component="Player" property="lives" equals="2" recorded="true"/>
+  <Check frame="2407" tag="Players/Player One" component="Score" property="points" equals="60" recorded="true"/>
+  <Check frame="2407" tag="Players/Player Three" component="Player" property="lives" equals="2" recorded="true"/>
+  <Check frame="2407" tag="Players/Player Three" component="Score" property="points" equals="320" recorded="true"/>
+  <Check frame="2407" tag="Players/Player Two" component="Player" property="lives" equals="2" recorded="true"/>
+  <Check frame="2407" tag="Players/Player Two" component="Score" property="combo" equals="5" recorded="true"/>
   <Key frame="2410" key="Enter" duration="0"/>
   <Key frame="2410" key="W" duration="28"/>
   <Key frame="2410" key="A" duration="28"/>
@@ -326,18 +326,18 @@
   <Key frame="4787" key="W" duration="43"/>
   <Key frame="4787" key="A" duration="50"/>
   <Key frame="4787" key="Space" duration="50"/>
-  <Check frame="4837" resource="Announcer" property="line" equals="Gold is out"/>
-  <Check frame="4837" resource="Waves" property="number" equals="4"/>
-  <Check frame="4837" resource="Waves" property="squads_sent" equals="6"/>
-  <Check frame="4837" tag="Players/Player Four" component="Intent" property="fire" equals="true"/>
-  <Check frame="4837" tag="Players/Player Four" component="Player" property="is_alive" equals="false"/>
-  <Check frame="4837" tag="Players/Player One" component="Player" property="is_alive" equals="false"/>
-  <Check frame="4837" tag="Players/Player One" component="Player" property="lives" equals="0"/>
-  <Check frame="4837" tag="Players/Player Three" component="Intent" property="fire" equals="true"/>
-  <Check frame="4837" tag="Players/Player Three" component="Player" property="lives" equals="1"/>
-  <Check frame="4837" tag="Players/Player Two" component="Intent" property="fire" equals="true"/>
-  <Check frame="4837" tag="Players/Player Two" component="Player" property="is_alive" equals="false"/>
-  <Check frame="4837" tag="Wave" component="WavePlan" property="squads[0].kind" equals="Carrier"/>
+  <Check frame="4837" resource="Announcer" property="line" equals="Gold is out" recorded="true"/>
+  <Check frame="4837" resource="Waves" property="number" equals="4" recorded="true"/>
+  <Check frame="4837" resource="Waves" property="squads_sent" equals="6" recorded="true"/>
+  <Check frame="4837" tag="Players/Player Four" component="Intent" property="fire" equals="true" recorded="true"/>
+  <Check frame="4837" tag="Players/Player Four" component="Player" property="is_alive" equals="false" recorded="true"/>
+  <Check frame="4837" tag="Players/Player One" component="Player" property="is_alive" equals="false" recorded="true"/>
+  <Check frame="4837" tag="Players/Player One" component="Player" property="lives" equals="0" recorded="true"/>
+  <Check frame="4837" tag="Players/Player Three" component="Intent" property="fire" equals="true" recorded="true"/>
+  <Check frame="4837" tag="Players/Player Three" component="Player" property="lives" equals="1" recorded="true"/>
+  <Check frame="4837" tag="Players/Player Two" component="Intent" property="fire" equals="true" recorded="true"/>
+  <Check frame="4837" tag="Players/Player Two" component="Player" property="is_alive" equals="false" recorded="true"/>
+  <Check frame="4837" tag="Wave" component="WavePlan" property="squads[0].kind" equals="Carrier" recorded="true"/>
   <Key frame="4837" key="Enter" duration="0"/>
   <Key frame="4837" key="W" duration="86"/>
   <Key frame="4837" key="Space" duration="86"/>
@@ -476,18 +476,18 @@
   <Key frame="7128" key="Q" duration="0"/>
   <Key frame="7135" key="A" duration="59"/>
   <Key frame="7200" key="A" duration="30"/>
-  <Check frame="7230" resource="Announcer" property="line" equals=""/>
-  <Check frame="7230" resource="Waves" property="number" equals="6"/>
-  <Check frame="7230" resource="Waves" property="squads_sent" equals="2"/>
-  <Check frame="7230" tag="Players/Player Four" component="Intent" property="fire" equals="false"/>
-  <Check frame="7230" tag="Players/Player Four" component="Player" property="is_alive" equals="true"/>
-  <Check frame="7230" tag="Players/Player One" component="Intent" property="fire" equals="false"/>
-  <Check frame="7230" tag="Players/Player One" component="Player" property="is_alive" equals="true"/>
-  <Check frame="7230" tag="Players/Player Three" component="Intent" property="fire" equals="false"/>
-  <Check frame="7230" tag="Players/Player Three" component="Score" property="combo" equals="0"/>
-  <Check frame="7230" tag="Players/Player Two" component="Intent" property="fire" equals="false"/>
-  <Check frame="7230" tag="Players/Player Two" component="Player" property="is_alive" equals="true"/>
-  <Check frame="7230" tag="Wave" component="WavePlan" property="squads[1].kind" equals="Chaser"/>
+  <Check frame="7230" resource="Announcer" property="line" equals="" recorded="true"/>
+  <Check frame="7230" resource="Waves" property="number" equals="6" recorded="true"/>
+  <Check frame="7230" resource="Waves" property="squads_sent" equals="2" recorded="true"/>
+  <Check frame="7230" tag="Players/Player Four" component="Intent" property="fire" equals="false" recorded="true"/>
+  <Check frame="7230" tag="Players/Player Four" component="Player" property="is_alive" equals="true" recorded="true"/>
+  <Check frame="7230" tag="Players/Player One" component="Intent" property="fire" equals="false" recorded="true"/>
+  <Check frame="7230" tag="Players/Player One" component="Player" property="is_alive" equals="true" recorded="true"/>
+  <Check frame="7230" tag="Players/Player Three" component="Intent" property="fire" equals="false" recorded="true"/>
+  <Check frame="7230" tag="Players/Player Three" component="Score" property="combo" equals="0" recorded="true"/>
+  <Check frame="7230" tag="Players/Player Two" component="Intent" property="fire" equals="false" recorded="true"/>
+  <Check frame="7230" tag="Players/Player Two" component="Player" property="is_alive" equals="true" recorded="true"/>
+  <Check frame="7230" tag="Wave" component="WavePlan" property="squads[1].kind" equals="Chaser" recorded="true"/>
   <Key frame="7230" key="Enter" duration="0"/>
   <Key frame="7230" key="S" duration="97"/>
   <Key frame="7230" key="D" duration="97"/>
@@ -561,18 +561,18 @@
   <Key frame="9540" key="S" duration="81"/>
   <Key frame="9540" key="D" duration="85"/>
   <Key frame="9540" key="Space" duration="85"/>
-  <Check frame="9625" resource="Waves" property="number" equals="7"/>
-  <Check frame="9625" resource="Waves" property="squads_sent" equals="8"/>
-  <Check frame="9625" tag="Players/Player Four" component="Intent" property="fire" equals="true"/>
-  <Check frame="9625" tag="Players/Player Four" component="Score" property="combo" equals="5"/>
-  <Check frame="9625" tag="Players/Player One" component="Intent" property="fire" equals="true"/>
-  <Check frame="9625" tag="Players/Player One" component="Player" property="is_alive" equals="false"/>
-  <Check frame="9625" tag="Players/Player Three" component="Intent" property="fire" equals="true"/>
-  <Check frame="9625" tag="Players/Player Three" component="Player" property="is_alive" equals="false"/>
-  <Check frame="9625" tag="Players/Player Two" component="Intent" property="fire" equals="true"/>
-  <Check frame="9625" tag="Players/Player Two" component="Player" property="is_alive" equals="false"/>
-  <Check frame="9625" tag="Wave" component="WavePlan" property="squads[0].size" equals="2"/>
-  <Check frame="9625" tag="Wave" component="WavePlan" property="squads[1].kind" equals="Darter"/>
+  <Check frame="9625" resource="Waves" property="number" equals="7" recorded="true"/>
+  <Check frame="9625" resource="Waves" property="squads_sent" equals="8" recorded="true"/>
+  <Check frame="9625" tag="Players/Player Four" component="Intent" property="fire" equals="true" recorded="true"/>
+  <Check frame="9625" tag="Players/Player Four" component="Score" property="combo" equals="5" recorded="true"/>
+  <Check frame="9625" tag="Players/Player One" component="Intent" property="fire" equals="true" recorded="true"/>
+  <Check frame="9625" tag="Players/Player One" component="Player" property="is_alive" equals="false" recorded="true"/>
+  <Check frame="9625" tag="Players/Player Three" component="Intent" property="fire" equals="true" recorded="true"/>
+  <Check frame="9625" tag="Players/Player Three" component="Player" property="is_alive" equals="false" recorded="true"/>
+  <Check frame="9625" tag="Players/Player Two" component="Intent" property="fire" equals="true" recorded="true"/>
+  <Check frame="9625" tag="Players/Player Two" component="Player" property="is_alive" equals="false" recorded="true"/>
+  <Check frame="9625" tag="Wave" component="WavePlan" property="squads[0].size" equals="2" recorded="true"/>
+  <Check frame="9625" tag="Wave" component="WavePlan" property="squads[1].kind" equals="Darter" recorded="true"/>
   <Key frame="9625" key="Enter" duration="0"/>
   <Key frame="9631" key="W" duration="90"/>
   <Key frame="9631" key="A" duration="90"/>
@@ -615,11 +615,11 @@
   <Key frame="10948" key="W" duration="36"/>
   <Key frame="10948" key="A" duration="36"/>
   <Key frame="10984" key="Q" duration="0"/>
-  <Check frame="10991" state="Screen" equals="Results"/>
-  <Check frame="10991" resource="Focus" equals="Rematch"/>
-  <Check frame="10991" resource="Settings" property="best_score" equals="150"/>
-  <Check frame="10991" resource="Standings" property="best_first[0].points" equals="3890"/>
-  <Check frame="10991" resource="Standings" property="best_first[0].seat" equals="3"/>
-  <Check frame="10991" resource="Standings" property="best_first[0].won_duel" equals="false"/>
-  <Check frame="10991" resource="Waves" property="squads_sent" equals="9"/>
+  <Check frame="10991" state="Screen" equals="Results" recorded="true"/>
+  <Check frame="10991" resource="Focus" equals="Rematch" recorded="true"/>
+  <Check frame="10991" resource="Settings" property="best_score" equals="150" recorded="true"/>
+  <Check frame="10991" resource="Standings" property="best_first[0].points" equals="3890" recorded="true"/>
+  <Check frame="10991" resource="Standings" property="best_first[0].seat" equals="3" recorded="true"/>
+  <Check frame="10991" resource="Standings" property="best_first[0].won_duel" equals="false" recorded="true"/>
+  <Check frame="10991" resource="Waves" property="squads_sent" equals="9" recorded="true"/>
 </Replay>

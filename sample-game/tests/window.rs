@@ -69,7 +69,11 @@ fn log(folder: &Path) -> String {
 }
 
 fn record_a_match(display: &Display, folder: &Path) {
-    let mut recorder = display.start(&mut retake(folder, "record match.xml --window 320x180 --seed 5"));
+    // It asks what to do about the types that the game does not reflect.
+    fs::write(folder.join("answer"), "exclude\n").unwrap();
+    let answer = fs::File::open(folder.join("answer")).unwrap();
+    let mut recorder =
+        display.start(retake(folder, "record match.xml --window 320x180 --seed 5").stdin(answer));
     let window = display.focus(&mut recorder, "Arena");
     let title = || display.xdotool(&format!("getwindowname {window}"));
     let act = |words: &str| {
@@ -104,6 +108,7 @@ fn record_a_match(display: &Display, folder: &Path) {
         r#"key="W" duration="#,
         r#"state="Screen" equals="Match""#,
         r#"property="mutators.energy_shield" equals="true""#,
+        r#"<Baseline exclude="Art, Caption, Group, Pads, Page, Readout, Saved"/>"#,
         "<CheckExit",
     ] {
         assert!(xml.contains(part), "{part} is not in:\n{xml}");

@@ -25,9 +25,42 @@ pub struct Check {
     pub minus: Option<String>,
     /// The author's words for a failure.
     pub message: Option<String>,
+    /// A mark has written it, and no person.
+    pub is_recorded: bool,
 }
 
 impl Check {
+    /// The attribute that blessing may refresh in a check that a mark has written, with its value.
+    pub fn recorded_value(&self) -> Option<(&'static str, String)> {
+        let is_as_written =
+            (self.within, self.hold, self.each, &self.minus) == (0, Hold::Frames(0), false, &None);
+        match (&self.subject, &self.conditions[..]) {
+            _ if !self.is_recorded || !is_as_written => None,
+            (_, [Condition::Equals(value)]) => Some(("equals", value.clone())),
+            (Subject::Object(_), [Condition::Count(count)]) => Some(("count", count.to_string())),
+            (Subject::Object(locator), [Condition::Exists(true)]) => Some(("text", locator.text.clone()?)),
+            _ => None,
+        }
+    }
+
+    /// The same check with another [recorded value](Self::recorded_value).
+    #[must_use]
+    pub fn with_recorded_value(&self, new: &str) -> Self {
+        let mut check = self.clone();
+        match (&mut check.subject, &mut check.conditions[..]) {
+            (_, [Condition::Equals(value)]) => new.clone_into(value),
+            (_, [Condition::Count(count)]) => *count = new.parse().unwrap_or(0),
+            (Subject::Object(locator), _) => locator.text = Some(new.to_owned()),
+            _ => {}
+        }
+        check
+    }
+
+    /// Whether it is a mark's check of a place or a float, which any other timing changes.
+    pub fn is_recorded_measure(&self) -> bool {
+        self.tolerance > 0.0 && self.recorded_value().is_some()
+    }
+
     /// Whether any subject that exists meets it.
     pub fn asks_only_for_existence(&self) -> bool {
         let counts_objects = matches!(self.subject, Subject::Object(_)) && self.minus.is_none();
@@ -51,7 +84,18 @@ impl Check {
     /// One exact condition, on one frame.
     pub fn new(subject: Subject, condition: Condition) -> Self {
         let (conditions, hold) = (vec![condition], Hold::Frames(0));
-        Self { subject, conditions, tolerance: 0.0, within: 0, hold, each: false, minus: None, message: None }
+        let (minus, message) = (None, None);
+        Self {
+            subject,
+            conditions,
+            tolerance: 0.0,
+            within: 0,
+            hold,
+            each: false,
+            minus,
+            message,
+            is_recorded: false,
+        }
     }
 }
 

@@ -72,29 +72,41 @@ pub enum Comparison {
 pub struct Baseline {
     /// The golden's plain file name, without its ending.
     pub name: String,
-    /// The frames between two samples; at least 1.
-    pub every: u64,
+    /// The frames between two samples, if it says; at least 1.
+    pub every: Option<u64>,
     /// Only these types; when empty, the default choice.
     pub components: Vec<String>,
     /// What to leave out: types, fields as `Type.field`, and objects as `[Type]`.
     pub exclude: Vec<String>,
     /// Whether something new or renamed is a difference.
     pub strict: bool,
+    /// Whether it covers how things look.
+    pub looks: bool,
+    /// Whether it covers sounds.
+    pub sounds: bool,
+}
+
+impl Default for Baseline {
+    fn default() -> Self {
+        Self {
+            name: Self::DEFAULT_NAME.to_owned(),
+            every: None,
+            components: Vec::new(),
+            exclude: Vec::new(),
+            strict: false,
+            looks: true,
+            sounds: true,
+        }
+    }
 }
 
 impl Baseline {
     /// The name of one that gives none.
     pub const DEFAULT_NAME: &str = "state";
 
-    /// One with a sample in so many frames, and all else as by default.
-    pub fn every(every: u64) -> Self {
-        Self {
-            name: Self::DEFAULT_NAME.to_owned(),
-            every,
-            components: vec![],
-            exclude: vec![],
-            strict: false,
-        }
+    /// The frames between two samples.
+    pub fn interval(&self) -> u64 {
+        self.every.unwrap_or(1)
     }
 
     /// The types whose objects it leaves out.

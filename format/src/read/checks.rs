@@ -36,6 +36,7 @@ pub(super) fn check(fields: &mut Fields) -> Option<Action> {
         each: fields.get("each", values::flag).unwrap_or(false),
         minus: fields.get("minus", values::name),
         message: fields.string("message"),
+        is_recorded: fields.get("recorded", values::flag).unwrap_or(false),
         subject: subject?,
     };
     if check.hold == Hold::Always {

@@ -86,10 +86,12 @@ fn every(fields: &mut Fields) -> u64 {
 pub(super) fn baseline(fields: &mut Fields) -> Action {
     Action::Baseline(Box::new(Baseline {
         name: fields.get("name", file_name).unwrap_or_else(|| Baseline::DEFAULT_NAME.to_owned()),
-        every: every(fields),
+        every: fields.has("every").then(|| every(fields)),
         components: fields.get("components", values::list).unwrap_or_default(),
         exclude: fields.get("exclude", values::list).unwrap_or_default(),
         strict: fields.get("strict", values::flag).unwrap_or(false),
+        looks: fields.get("looks", values::flag).unwrap_or(true),
+        sounds: fields.get("sounds", values::flag).unwrap_or(true),
     }))
 }
 

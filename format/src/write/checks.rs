@@ -41,6 +41,7 @@ pub(super) fn check(check: &Check, fps: u32) -> Tag {
         .unless("within", &*span(check.within, fps), "0")
         .unless("duration", &*hold, "0")
         .maybe("message", check.message.as_ref())
+        .unless("recorded", check.is_recorded, false)
 }
 
 fn condition(tag: Tag, condition: &Condition) -> Tag {
@@ -121,10 +122,12 @@ pub(super) fn screenshot(screenshot: &Screenshot) -> Tag {
 pub(super) fn baseline(baseline: &Baseline, fps: u32) -> Tag {
     Tag::new("Baseline")
         .unless("name", baseline.name.as_str(), Baseline::DEFAULT_NAME)
-        .unless("every", &*span(baseline.every, fps), "1s")
+        .maybe("every", baseline.every.map(|every| span(every, fps)))
         .list("components", &baseline.components)
         .list("exclude", &baseline.exclude)
         .unless("strict", baseline.strict, false)
+        .unless("looks", baseline.looks, true)
+        .unless("sounds", baseline.sounds, true)
 }
 
 pub(super) fn checksums(list: &Checksums, fps: u32) -> Tag {

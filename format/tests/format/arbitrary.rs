@@ -215,6 +215,7 @@ impl Maker {
         });
         match self.rng.u8(..18) {
             0 => Action::Check(Box::new(Check {
+                is_recorded: false,
                 subject: self.value(),
                 conditions: vec![Condition::Equals(self.text()), Condition::Contains(self.text())],
                 tolerance: self.rng.f64(),

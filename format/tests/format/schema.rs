@@ -51,8 +51,16 @@ pub(crate) fn declared() -> BTreeSet<(String, String)> {
 fn the_reader_takes_everything_that_the_schema_declares() {
     let mut unused = declared();
     for path in ["replay.xml", "strip.xml", "suite.xml"].map(frozen).into_iter().chain(
-        ["suite.xml", "phone-suite.xml", "baseline.xml", "menus.xml", "locators.xml", "invariants.xml"]
-            .map(additions),
+        [
+            "suite.xml",
+            "phone-suite.xml",
+            "baseline.xml",
+            "recorded.xml",
+            "menus.xml",
+            "locators.xml",
+            "invariants.xml",
+        ]
+        .map(additions),
     ) {
         retake_format::load(&path).unwrap();
         tags(&std::fs::read_to_string(path).unwrap(), |tag| {

@@ -3,7 +3,6 @@
 pub(super) mod external;
 mod recent_runs;
 
-use std::any::TypeId;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -21,7 +20,7 @@ pub(super) type ReseedHook = Arc<dyn Fn(&mut World, u64) + Send + Sync>;
 #[derive(Clone, Default)]
 pub(super) struct Config {
     pub(super) rules: Option<u32>,
-    pub(super) left_out: Vec<TypeId>,
+    pub(super) left_out: Vec<super::world::LeftOut>,
     pub(super) reseed_hooks: Vec<ReseedHook>,
     pub(super) build: Option<String>,
     pub(super) mark_key: Option<keys::KeyCode>,

@@ -22,7 +22,7 @@ use super::logging;
 use super::platform::devices::Devices;
 use super::platform::windows::Windows;
 use super::platform::{Backend, hints};
-use super::world::{Effects, Evidence, Lookup, WorldStage, send};
+use super::world::{Effects, Evidence, Lookup, WorldStage, send, writers};
 use crate::player::Frame;
 use crate::run::Run;
 use crate::stage::ObjectId;
@@ -72,6 +72,7 @@ impl Driver {
         // The renderer's clock. It would panic on finding that a frame's reading was not taken.
         app.world_mut().remove_resource::<TimeReceiver>();
         let numbering = Numbering::of(&request);
+        writers::prepare(app.world_mut(), &request, config.left_out.clone());
         let late_tasks = request.probe.late_tasks.into();
         let mut run = Run::new(request);
         run.threads = tasks::THREADS;
@@ -109,6 +110,11 @@ impl Driver {
         (&mut self.run, self.lookup.stage(world, &mut self.effects, &self.evidence))
     }
 
+    fn pin_schedules(&self, world: &mut World) {
+        self.order.pin_schedules(world);
+        writers::watch_new_systems(world);
+    }
+
     fn fail(&mut self, world: &mut World, problem: Problem) {
         let (run, stage) = self.stage(world);
         run.player.fail_whole(&stage, problem);
@@ -127,8 +133,9 @@ impl Driver {
         let labels = world
             .get_resource_mut::<MainScheduleOrder>()
             .map(|mut order| std::mem::take(&mut order.startup_labels));
+        writers::begin_frame(world, self.run.player.frame());
         for label in labels.into_iter().flatten() {
-            self.order.pin_schedules(world);
+            self.pin_schedules(world);
             let _ = tasks::while_game_runs(|| self.effects.generator.lend(|| world.try_run_schedule(label)));
             Windows::with(world, Windows::notice_new);
         }
@@ -191,7 +198,8 @@ impl Driver {
         }
         Account::REPLAY.charge(|| {
             self.deliver(world, inputs);
-            self.order.pin_schedules(world);
+            self.pin_schedules(world);
+            writers::begin_frame(world, self.run.player.frame());
         });
         *world.get_resource_or_init() = TimeUpdateStrategy::ManualDuration(step);
         #[cfg(feature = "ui")]

@@ -90,11 +90,11 @@ impl ReplayablePlugins {
         self
     }
 
-    /// Leaves a component, resource or state out of checksums, and out of snapshots that do not name it.
+    /// Leaves a component, resource or state out of baselines and checksums, and out of snapshots that do not name it.
     /// It is for what differs between two correct runs, such as a frame-rate counter.
     #[must_use]
     pub fn leave_out<T: 'static>(mut self) -> Self {
-        self.config.left_out.push(TypeId::of::<T>());
+        self.config.left_out.push((TypeId::of::<T>(), std::any::type_name::<T>()));
         self
     }
 

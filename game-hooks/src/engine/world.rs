@@ -1,5 +1,6 @@
 //! A Bevy world, as the player sees it.
 
+mod assets;
 pub(super) mod calls;
 mod evidence;
 mod floats;
@@ -16,9 +17,12 @@ mod types;
 pub(super) mod typing;
 #[cfg(feature = "ui")]
 mod ui;
+mod wholes;
+pub(super) mod writers;
 
 pub(super) use self::evidence::Evidence;
 pub(super) use self::stage::{Effects, Lookup, WorldStage};
+pub(super) use self::types::LeftOut;
 #[cfg(feature = "ui")]
 pub(super) use self::ui::roles::note_declared_roles;
 #[cfg(egui)]

@@ -1,13 +1,12 @@
 //! Watching for a transform that stops being finite.
 
-use std::collections::HashSet;
-
 use retake_format::baseline::unnumbered;
 use retake_format::model::{Check, Condition, Hold, Locator, Subject, TagPart, TagPattern};
 use retake_protocol::TypeRole;
 
 use crate::catalog::TypeKey;
 use crate::find;
+use crate::maps::HashSet;
 use crate::stage::{ObjectId, Stage};
 use crate::value::compare;
 

@@ -31,8 +31,9 @@ impl Budget {
             return false;
         };
         let ahead = plan.frames.iter().take(rank).filter(|&&wanted| wanted > frame).count() as u32;
-        let is_allowed =
-            rank == 0 || self.spent + self.cost.unwrap_or_default() * (ahead + 1) <= plan.allowance;
+        let is_allowed = rank == 0
+            || plan.last_match == Some(frame)
+            || self.spent + self.cost.unwrap_or_default() * (ahead + 1) <= plan.allowance;
         self.clicks += u64::from(is_allowed && is_click);
         is_allowed
     }
@@ -55,6 +56,8 @@ mod tests {
             is_full: true,
             allowance: Duration::from_secs(4),
             subject: None,
+            kept: Vec::new(),
+            last_match: None,
             stops_short: false,
         };
         let mut budget = Budget::default();

@@ -1,11 +1,10 @@
 //! Where a game's objects show on one frame, and the parts of a still that follow from that.
 
-use std::collections::{HashMap, HashSet};
-
 use retake_format::model::Locator;
 use retake_protocol::{Holdings, Outline, Paint, Shape};
 
 use crate::find::{self, HiddenText};
+use crate::maps::{HashMap, HashSet};
 use crate::stage::{ObjectId, Stage};
 use crate::state::dump::{self, Detail};
 use crate::state::upper_objects;
@@ -30,7 +29,7 @@ pub(super) struct Places<'s> {
 impl<'s> Places<'s> {
     pub(super) fn new(stage: &'s dyn Stage) -> Self {
         let objects = [upper_objects(stage), stage.widgets()].concat();
-        Self { stage, objects, outlines: HashMap::new() }
+        Self { stage, objects, outlines: HashMap::default() }
     }
 
     pub(super) fn find(&self, locator: Option<&Locator>) -> Vec<ObjectId> {
@@ -92,9 +91,10 @@ impl<'s> Places<'s> {
             stage.tag(object).or(stage.role(object).as_deref()).is_some()
                 || stage.text(object).is_some()
                 || types.any(dump::is_telling)
+                || subjects.contains(&object)
         };
         let telling = Vec::from_iter(self.objects.iter().copied().filter(|&object| is_telling(object)));
-        let mut alike = HashMap::<String, usize>::new();
+        let mut alike = HashMap::<String, usize>::default();
         let turn = |&object: &ObjectId| {
             let seen = alike.entry(find::path(stage, object)).or_default();
             *seen += 1;

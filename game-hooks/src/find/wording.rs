@@ -1,13 +1,13 @@
 //! The text that a locator asks for.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use regex::Regex;
 use retake_format::model::Locator;
 use retake_protocol::Problem;
 
+use crate::maps::HashMap;
 use crate::value::parse::bad_value;
 
 pub(super) enum Wording<'a> {

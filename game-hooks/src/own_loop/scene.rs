@@ -3,7 +3,6 @@
 mod stage;
 
 use std::any::TypeId;
-use std::collections::HashMap;
 
 use bevy_reflect::{PartialReflect, Reflect};
 use retake_format::input::Input;
@@ -11,6 +10,7 @@ use retake_protocol::TypeRole;
 
 use super::Calls;
 use crate::catalog::{Catalog, TypeEntry, TypeKey};
+use crate::maps::HashMap;
 use crate::stage::ObjectId;
 
 /// What a game with its own loop lets Retake do.

@@ -1,12 +1,13 @@
 //! Checks that hold by finding nothing. A misspelt one would do so in any game.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
 
 use retake_format::model::{Action, Locator, Replay};
 use retake_protocol::{Failure, Problem, Site};
 
 use super::checker;
 use crate::find::{self, HiddenText};
+use crate::maps::{HashMap, HashSet};
 use crate::stage::Stage;
 
 /// So many names are looked for on each frame. More take turns.
@@ -52,7 +53,7 @@ pub(super) fn misspelt(name: &Locator, lookalike: &Locator) -> Problem {
 
 impl Absences {
     pub(super) fn of(replay: &Replay) -> Self {
-        let (excused, mut known) = (replay.settings.known_failure.is_some(), HashSet::new());
+        let (excused, mut known) = (replay.settings.known_failure.is_some(), HashSet::default());
         let names = replay.events().filter_map(|event| {
             let Action::Check(check) = &event.action else { return None };
             name_in(check.subject.locator().filter(|_| excused || checker::allows_none(check))?)

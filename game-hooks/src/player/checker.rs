@@ -1,7 +1,5 @@
 //! Whether a `Check` holds on this frame.
 
-use std::collections::HashMap;
-
 use bevy_reflect::PartialReflect;
 use retake_format::model::{Check, Condition, Locator, Subject};
 use retake_protocol::{Problem, TypeRole};
@@ -9,6 +7,7 @@ use retake_protocol::{Problem, TypeRole};
 use super::error::EventError;
 use super::subject::{Reader, Reading};
 use crate::find::{self, HiddenText};
+use crate::maps::HashMap;
 use crate::stage::{ObjectId, Stage};
 use crate::value::compare::{self, Patterns, describe};
 use crate::value::innermost;

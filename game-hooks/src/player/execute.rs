@@ -5,12 +5,12 @@
 mod attempt;
 mod monitor;
 
-use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
 use retake_format::model::{Action, Check, CheckLog, CheckSignal, Locator, Role, SnapshotKind};
 use retake_format::source::Place;
-use retake_protocol::{ExpectedExit, Problem, Report, Site};
+use retake_protocol::{ExpectedExit, Goldens, Problem, Report, Site};
 
 pub(super) use self::monitor::Followed;
 use self::monitor::Monitor;
@@ -43,8 +43,10 @@ pub(super) struct PlayerState {
     pub(super) heard: Heard,
     /// See [`Replay::presses_at_once`](retake_format::model::Replay::presses_at_once).
     pub(super) presses_at_once: bool,
-    /// The snapshots whose goldens are of version 1.
-    pub(super) first_version_snapshots: Vec<String>,
+    pub(super) goldens: Arc<Goldens>,
+    pub(super) refreshes_measures: bool,
+    pub(super) takes_baselines: bool,
+    pub(super) fps: u32,
     /// Whether a `Click` is a finger's tap.
     pub(super) taps: bool,
     /// Whether another start of the game follows this one.
@@ -64,8 +66,8 @@ pub(super) struct PlayerState {
     /// Whether anybody will compare goldens.
     pub(super) captures: bool,
     pub(super) dependencies: Dependencies,
-    /// The last few that have begun since a baseline's last sample. `None` in a replay with no baseline.
-    pub(super) recent_inputs: Option<VecDeque<(u64, String)>>,
+    /// The last few that have begun. `None` in a replay with no baseline.
+    pub(super) recent_inputs: Option<Vec<(u64, String)>>,
     /// The events that have changed the game directly on this frame. `None` unless the replay is being taped.
     pub(super) edits: Option<Vec<Action>>,
 }

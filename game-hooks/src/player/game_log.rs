@@ -1,12 +1,12 @@
 //! The game's log, as `CheckLog` reads it.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use retake_format::model::{CheckLog, LogPattern};
 use retake_protocol::{LogLine, Problem};
 
 use crate::find::has_words_like;
+use crate::maps::HashMap;
 use crate::value::compare::Patterns;
 
 /// How many lines a failure shows.

@@ -1,6 +1,5 @@
 //! What the timeline has done so far, so that another replay which would have done the same can take over.
 
-use std::collections::HashMap;
 use std::iter::Peekable;
 use std::slice;
 use std::sync::Arc;
@@ -13,6 +12,7 @@ use super::execute::{Active, Bookmark, Execution};
 use super::pads::pads_from_the_start;
 use super::timeline::{DueEvent, Executor, Progress, Timeline};
 use super::{Devices, Player};
+use crate::maps::HashMap;
 
 /// Every step of the events that the game could notice, in order.
 #[derive(Clone, Default)]
@@ -214,7 +214,7 @@ impl Player {
     /// Goes on with the other replay.
     pub(crate) fn hand_over(&mut self, successor: Successor) {
         let Successor { replay, until, mut timeline, began } = successor;
-        let mut running = HashMap::new();
+        let mut running = HashMap::default();
         self.timeline.visit_active(&mut |active| {
             running.extend(active.bookmark.serial.map(|serial| (serial, std::mem::take(active))));
         });

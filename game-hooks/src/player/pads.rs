@@ -1,8 +1,10 @@
 //! Which gamepads are there when a replay begins.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use retake_format::model::{Action, Channel, Layout, Replay, StripId};
+
+use crate::maps::HashMap;
 
 /// For each pad, the time of its first `PadConnection`, and whether that connects it.
 type FirstConnections = BTreeMap<u8, (u64, bool)>;
@@ -18,7 +20,7 @@ pub(super) fn pads_from_the_start(replay: &Replay) -> impl Iterator<Item = u8> +
         pads.extend(event.action.channel().and_then(Channel::pad));
     }
     if has_connections {
-        let first = first_connections(replay, &Layout::of(replay), StripId::ROOT, &mut HashMap::new());
+        let first = first_connections(replay, &Layout::of(replay), StripId::ROOT, &mut HashMap::default());
         pads.retain(|pad| !matches!(first.get(pad), Some((_, true))));
     }
     pads.into_iter()

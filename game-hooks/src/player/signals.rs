@@ -1,7 +1,7 @@
 //! The game's messages and sounds, as `CheckMessage` and `CheckSound` read them.
 
 use std::any::TypeId;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
@@ -12,6 +12,7 @@ use retake_protocol::{Failure, Problem, Site, Summary};
 
 use super::checker::{counts, toothless};
 use super::error::EventError;
+use crate::maps::HashMap;
 use crate::stage::{Sent, Stage};
 use crate::value::compare::{self, Patterns, describe};
 use crate::value::parse::{Parser, Purpose};
@@ -25,6 +26,8 @@ const RECENT: usize = 6;
 pub(super) struct Heard {
     /// Those of each type of message, and under `None` the sounds.
     kinds: HashMap<Option<TypeId>, Kind>,
+    /// How many sounds there have been.
+    sounds: usize,
     /// The frame of the message that the last check matched. The order of two types within a frame is unknown.
     last_match: u64,
     /// For each signal that has been counted, so that each is read once however many checks count it.
@@ -65,7 +68,8 @@ impl Heard {
         for Sent { info, value } in stage.take_messages() {
             add(Some(info.type_id()), value.map(Arc::from));
         }
-        for path in stage.take_sounds() {
+        for path in stage.sounds(self.sounds).into_iter().flatten() {
+            self.sounds += 1;
             add(None, Some(Arc::new(path)));
         }
     }

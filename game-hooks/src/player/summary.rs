@@ -4,6 +4,7 @@ use retake_protocol::{Job, Report, Summary};
 
 use super::Player;
 use super::execute::PlayerState;
+use crate::catalog::Version;
 use crate::stage::Stage;
 use crate::state::dump::{self, Detail};
 
@@ -14,12 +15,15 @@ impl Player {
         if let Job::Inspect { frame, gameplay_only } = self.job
             && frame == self.frame
         {
-            let detail =
-                if gameplay_only { Detail::Gameplay(self.checksum_version) } else { Detail::Everything };
+            let detail = if gameplay_only {
+                Detail::Gameplay(self.checksum_version.unwrap_or(Version::Two))
+            } else {
+                Detail::Everything
+            };
             reports.push(Report::State(dump::world(stage, frame, detail)));
         }
         let (summary, captures) = self.summary(stage);
-        reports.extend(self.frame_checksums.clone().map(Report::FrameChecksums));
+        reports.extend(self.frame_hashes.as_ref().map(|(_, hashes)| Report::FrameChecksums(hashes.clone())));
         reports.extend(captures);
         reports.push(Report::Finished(Box::new(summary)));
         reports
@@ -58,6 +62,7 @@ impl Player {
             exit: self.state.exit.clone(),
             watches: Vec::new(),
             bars,
+            unread: self.frame_hashes.iter().flat_map(|(hasher, _)| hasher.unread.clone()).collect(),
             entropy_pinned: self.entropy_pinned,
         };
         let mut captures: Vec<Report> =

@@ -1,4 +1,5 @@
 //! The player against a world with no engine, from XML to verdict.
+#![expect(clippy::disallowed_types, reason = "the games that these stand for have them")]
 
 mod checks;
 mod devices;

@@ -140,6 +140,11 @@ impl<Active> Timeline<Active> {
         self.root.unended == 0
     }
 
+    /// That of the root strip, unless it stands still.
+    pub(crate) fn clock(&self) -> Option<u64> {
+        self.root.waiting.is_none().then_some(self.root.clock)
+    }
+
     /// Visits every event that has started and not ended, each before those inside it.
     pub(crate) fn visit_running(&self, visit: &mut dyn FnMut(&DueEvent<'_>)) {
         self.root.visit_running(&self.schedule.replay, &mut Vec::new(), visit);

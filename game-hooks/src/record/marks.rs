@@ -1,7 +1,8 @@
-//! The checks of a marked frame: a few values that have changed since the last mark, and the place of what
+//! The checks of a marked frame: the texts and a few values that have changed since the last mark, and the place of what
 //! the input moves.
 
 mod holders;
+mod texts;
 
 use std::collections::BTreeMap;
 
@@ -12,8 +13,10 @@ use retake_format::model::{Check, Condition, Subject};
 use retake_protocol::TypeRole;
 
 use self::holders::{Holder, Source};
+use self::texts::Texts;
 use super::steering::Steering;
 use crate::catalog::{Dependencies, TypeKey};
+use crate::player::rounded;
 use crate::stage::{ObjectId, Stage};
 use crate::value::compare::{self, Patterns};
 use crate::value::leaf::{Leaf, Number};
@@ -23,8 +26,9 @@ use crate::value::{innermost, parts};
 
 /// Which facts are written, in this order, while a mark has fewer than so many checks. Measures change with
 /// every tweak of a game, and a plugin's values say little about it.
-const ROUNDS: [(Owner, Sort, usize); 4] = [
+const ROUNDS: [(Owner, Sort, usize); 5] = [
     (Owner::Game, Sort::Discrete, 12),
+    (Owner::Game, Sort::Size, 4),
     (Owner::Game, Sort::Measure, 4),
     (Owner::Plugin, Sort::Discrete, 2),
     (Owner::Plugin, Sort::Measure, 1),
@@ -33,6 +37,8 @@ const MOST_OF_ONE_HOLDER: usize = 3;
 const MOST_PLACES: usize = 2;
 const PLACE_DECIMALS: u8 = 2;
 const PLACE_TOLERANCE: f64 = 0.01;
+/// That a check has any says that it is of a measure, which `repair` refreshes and does not aim at.
+const FLOAT_TOLERANCE: f64 = 0.0001;
 /// A tile map is no fact to check.
 const MOST_FIELDS: usize = 200;
 const LONGEST_VALUE: usize = 60;
@@ -53,12 +59,21 @@ struct Fact {
     sort: Sort,
 }
 
+impl Fact {
+    fn tolerance(&self) -> f64 {
+        let is_numbers = self.value.split(", ").all(|number| number.parse::<f64>().is_ok_and(f64::is_finite));
+        if self.sort == Sort::Measure && is_numbers { FLOAT_TOLERANCE } else { 0.0 }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Sort {
     /// A whole number, a flag, a text or a choice.
     Discrete,
-    /// A float, a vector or the size of a crowd.
+    /// A float or a vector.
     Measure,
+    /// That of a crowd.
+    Size,
 }
 
 pub(super) struct Marks {
@@ -66,11 +81,17 @@ pub(super) struct Marks {
     seen: BTreeMap<Holder, Seen>,
     dependencies: Dependencies,
     steering: Steering,
+    texts: Texts,
 }
 
 impl Marks {
     pub(super) fn new(stage: &dyn Stage, dependencies: Dependencies) -> Self {
-        let mut marks = Self { seen: BTreeMap::new(), dependencies, steering: Steering::default() };
+        let mut marks = Self {
+            seen: BTreeMap::new(),
+            dependencies,
+            steering: Steering::default(),
+            texts: Texts::of(stage),
+        };
         marks.seen = marks.gather(stage, |_, _| true);
         marks
     }
@@ -86,15 +107,16 @@ impl Marks {
             !marks.seen.contains_key(holder) && !matches!(holder, Holder::Crowd(_))
         });
         self.seen.extend(newcomers);
+        self.texts.notice_newcomers(stage);
     }
 
     /// Checks that hold now. The next mark compares with this frame.
     pub(super) fn mark(&mut self, stage: &dyn Stage) -> Vec<Check> {
         let now = self.gather(stage, |_, _| true);
         let before = std::mem::replace(&mut self.seen, now);
-        let mut checks = Vec::new();
+        let mut checks = self.texts.mark(stage, &self.dependencies);
         for (owner, sort, room) in ROUNDS {
-            if (owner, sort) == (Owner::Game, Sort::Measure) {
+            if (owner, sort) == (Owner::Game, Sort::Size) {
                 checks.extend(self.places(&before));
             }
             let mut changes: Vec<(usize, &Holder, Check)> = Vec::new();
@@ -107,8 +129,9 @@ impl Marks {
                     .iter()
                     .filter(|(_, fact)| (fact.owner, fact.sort) == (owner, sort))
                     .filter(has_changed);
-                let written =
-                    changed.take(MOST_OF_ONE_HOLDER).map(|(key, fact)| check(holder, key, &fact.value));
+                let written = changed
+                    .take(MOST_OF_ONE_HOLDER)
+                    .map(|(key, fact)| check(holder, key, &fact.value, fact.tolerance()));
                 changes.extend(written.enumerate().map(|(rank, check)| (rank, holder, check)));
             }
             // Every holder gets its first check before any gets a second.
@@ -130,9 +153,7 @@ impl Marks {
         };
         let translation = ("Transform".to_owned(), "translation".to_owned());
         let written = self.steering.steered(placed).into_iter().take(MOST_PLACES).filter(has_moved);
-        written
-            .map(|(holder, at)| Check { tolerance: PLACE_TOLERANCE, ..check(holder, &translation, at) })
-            .collect()
+        written.map(|(holder, at)| check(holder, &translation, at, PLACE_TOLERANCE)).collect()
     }
 
     /// Looks at the wanted holders, and has all objects that could be steered followed.
@@ -168,7 +189,7 @@ impl Marks {
                 seen.place = steerable_place(stage, object).map(|at| (object, show(at)));
             }
             Source::Count(count) => {
-                let fact = Fact { value: count.to_string(), owner: Owner::Game, sort: Sort::Measure };
+                let fact = Fact { value: count.to_string(), owner: Owner::Game, sort: Sort::Size };
                 seen.facts.insert(Default::default(), fact);
             }
         }
@@ -204,9 +225,9 @@ fn steerable_place(stage: &dyn Stage, object: ObjectId) -> Option<[f32; 3]> {
     (!stage.components(object).iter().any(is_camera)).then_some(place)
 }
 
-fn check(holder: &Holder, (type_name, property): &(String, String), value: &str) -> Check {
+fn check(holder: &Holder, (type_name, property): &(String, String), value: &str, tolerance: f64) -> Check {
     let property = Some(property.clone()).filter(|property| !property.is_empty());
-    let equals = Condition::Equals(value.to_owned());
+    let equals = Condition::Equals(rounded(value, tolerance));
     let (subject, condition) = match holder {
         Holder::State(name) => (Subject::State(name.clone()), equals),
         Holder::Resource(name) => (Subject::Resource { name: name.clone(), property }, equals),
@@ -218,7 +239,7 @@ fn check(holder: &Holder, (type_name, property): &(String, String), value: &str)
             (Subject::Object(name.locator()), Condition::Count(value.parse().unwrap_or(0)))
         }
     };
-    Check::new(subject, condition)
+    Check { tolerance, is_recorded: true, ..Check::new(subject, condition) }
 }
 
 /// Tries it as the player will, since not all that can be shown can be checked.

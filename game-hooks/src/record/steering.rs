@@ -1,9 +1,8 @@
 //! Finding the objects that the input moves: those that change their speed when something is pressed.
 
-use std::collections::HashMap;
-
 use retake_format::input::{Input, TouchPhase};
 
+use crate::maps::HashMap;
 use crate::stage::{ObjectId, Stage};
 
 /// How many frames an answer to an input may take. A fixed time step or a physics plugin delays it.

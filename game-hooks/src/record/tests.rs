@@ -28,6 +28,7 @@ struct Ship {
 #[derive(Default)]
 struct Toy {
     score: Score,
+    banner: &'static str,
     ships: Vec<(&'static str, Ship)>,
 }
 
@@ -44,6 +45,7 @@ impl Game for Toy {
         scene.object("").text(" New  Game ").bounds([0.0, 0.0, 100.0, 20.0]);
         scene.object("Sound").text("On").bounds([0.0, 30.0, 100.0, 20.0]);
         scene.object("").text("On").bounds([0.0, 60.0, 100.0, 20.0]);
+        scene.object("").text(self.banner);
     }
 }
 
@@ -201,13 +203,15 @@ fn a_mark_checks_what_has_changed() {
     }
     game.ships.extend(["Drone"; 2].map(|tag| (tag, Ship::default())));
     let expected = [
-        r#"<Check resource="Score" property="points" equals="10"/>"#,
-        r#"<Check tag="Blue" component="Ship" property="lives" equals="2"/>"#,
-        r#"<Check tag="Fleet/Red" component="Ship" property="lives" equals="2"/>"#,
-        r#"<Check resource="Score" property="seconds" equals="1.5"/>"#,
+        r#"<Check resource="Score" property="points" equals="10" recorded="true"/>"#,
+        r#"<Check tag="Blue" component="Ship" property="lives" equals="2" recorded="true"/>"#,
+        r#"<Check tag="Fleet/Red" component="Ship" property="lives" equals="2" recorded="true"/>"#,
+        r#"<Check resource="Score" property="seconds" equals="1.5" tolerance="0.0001" recorded="true"/>"#,
     ];
     assert_eq!(mark(&mut game), expected);
     assert_eq!(mark(&mut game), [""; 0]);
     game.ships.push(("Drone", Ship::default()));
-    assert_eq!(mark(&mut game), [r#"<Check tag="Drone" count="3"/>"#]);
+    assert_eq!(mark(&mut game), [r#"<Check tag="Drone" count="3" recorded="true"/>"#]);
+    (game.banner, game.score.points) = ("Score: 100", 100);
+    assert_eq!(mark(&mut game)[0], r#"<Check text="Score: 100" recorded="true"/>"#);
 }

@@ -26,9 +26,9 @@ pub(crate) trait Signals {
         Err(unheard("sounds"))
     }
 
-    /// The asset paths of those that have become audible since the last call.
-    fn take_sounds(&mut self) -> Vec<String> {
-        Vec::new()
+    /// The asset paths of those that have become audible so far, after the first `skipped`. `None` if none can be heard.
+    fn sounds(&self, _skipped: usize) -> Option<Vec<String>> {
+        None
     }
 
     /// The asset paths of those that are loaded.

@@ -4,8 +4,9 @@ use retake_format::model::{Condition, Locator};
 use retake_protocol::{ComponentState, Field, ObjectState, TypeRole, WorldState};
 
 use super::locators::Locators;
+use super::table::is_usual;
 use super::{Numbering, upper_objects};
-use crate::catalog::{TypeEntry, TypeKey, Version};
+use crate::catalog::{Dependencies, TypeEntry, TypeKey, Version};
 use crate::find;
 use crate::stage::{ObjectId, Stage};
 use crate::value::compare::{self, Patterns};
@@ -21,7 +22,7 @@ pub(crate) enum Detail {
     Everything,
     /// The same without the engine's caches, and with paths that are not numbered.
     Telling,
-    /// What checksums cover, with no limit on its size.
+    /// What baselines cover and what checksums of this version do, with no limit on its size.
     Gameplay(Version),
 }
 
@@ -99,7 +100,9 @@ fn components(
         .filter(|&key| match detail {
             Detail::Everything => true,
             Detail::Telling => is_telling(&catalog[key]),
-            Detail::Gameplay(version) => catalog[key].is_in_checksum(version),
+            Detail::Gameplay(version) => {
+                catalog[key].is_in_checksum(version) || is_usual(&catalog[key], &Dependencies::default())
+            }
         })
         .map(|key| ComponentState {
             name: catalog.name(key).to_owned(),

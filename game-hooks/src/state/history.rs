@@ -1,4 +1,4 @@
-//! Samples of the gameplay state for a baseline. Users store them, so what is taken of a value must never
+//! Samples of the gameplay state, for a baseline of version 1 and for the outline of a newer one. Users store them, so what is taken of a value must never
 //! change: see docs/stored-formats.md.
 
 mod census;
@@ -7,11 +7,11 @@ mod facts;
 mod fields;
 mod reader;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use retake_format::baseline::{Aspect, Cells, Field, History, Kind, KindHistory, Track, Value};
 use retake_format::model::Baseline;
-use retake_protocol::{Capture, Problem, Samples, TypeRole};
+use retake_protocol::{Problem, TypeRole};
 
 use self::census::Census;
 use self::choice::Choice;
@@ -19,6 +19,7 @@ pub(crate) use self::facts::Surveyor;
 use self::fields::{FieldId, Fields};
 use self::reader::Reader;
 use crate::catalog::{Dependencies, TypeKey};
+use crate::maps::HashMap;
 use crate::stage::{ObjectId, Stage};
 
 /// The most objects of a kind whose values are kept one by one.
@@ -32,7 +33,6 @@ const FEW_UNPLACED: usize = 512;
 /// Takes samples, and gives what has changed from each to the next.
 #[derive(Clone)]
 pub(crate) struct Sampler {
-    baseline: Baseline,
     choice: Choice,
     fields: Fields,
     last: BTreeMap<Kind, Table>,
@@ -57,29 +57,23 @@ struct Rows {
 }
 
 impl Sampler {
-    pub(crate) fn new(baseline: Baseline, dependencies: Dependencies) -> Self {
+    pub(crate) fn new(baseline: &Baseline, dependencies: Dependencies) -> Self {
         Self {
-            choice: Choice::new(&baseline, dependencies),
-            fields: Fields::new(&baseline),
-            baseline,
+            choice: Choice::new(baseline, dependencies),
+            fields: Fields::new(baseline),
             last: BTreeMap::new(),
             extinct: BTreeMap::new(),
             last_frame: None,
         }
     }
 
-    pub(crate) fn every(&self) -> u64 {
-        self.baseline.every
-    }
-
-    /// Samples this frame, unless that has been done. `inputs` are those since the last sample.
+    /// Samples this frame, unless that has been done.
     pub(crate) fn sample(
         &mut self,
         stage: &dyn Stage,
         frame: u64,
         is_last: bool,
-        inputs: Vec<(u64, String)>,
-    ) -> Result<Capture, Problem> {
+    ) -> Result<History, Problem> {
         let mut history = History { has_ended: is_last, ..History::default() };
         if self.last_frame.replace(frame) != Some(frame) {
             history.frames.push(frame);
@@ -87,7 +81,7 @@ impl Sampler {
             let tables = self.tables(stage)?;
             history.kinds = self.changes(tables, frame);
         }
-        Ok(Capture::Samples(Box::new(Samples { baseline: self.baseline.clone(), history, inputs })))
+        Ok(history)
     }
 
     fn tables(&mut self, stage: &dyn Stage) -> Result<BTreeMap<Kind, Table>, Problem> {

@@ -3,11 +3,10 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::{HashMap, HashSet};
-
 use retake_format::model::{Locator, TagPart, TagPattern};
 
 use crate::find::{self, HiddenText, Ranks};
+use crate::maps::{HashMap, HashSet};
 use crate::stage::{ObjectId, Stage};
 
 /// An `index` among more than this many is of no use to a person.
@@ -32,7 +31,7 @@ enum Search {
 
 impl<'a> Locators<'a> {
     pub(crate) fn new(stage: &'a dyn Stage) -> Self {
-        Self { stage, matches: HashMap::new(), searched: HashSet::new(), ranks: Ranks::default() }
+        Self { stage, matches: HashMap::default(), searched: HashSet::default(), ranks: Ranks::default() }
     }
 
     /// The simplest attributes that find this object alone: a tag, a text or one of the game's own
@@ -71,7 +70,7 @@ impl<'a> Locators<'a> {
             return;
         }
         let stage = self.stage;
-        let mut found = HashMap::<Locator, Vec<ObjectId>>::new();
+        let mut found = HashMap::<Locator, Vec<ObjectId>>::default();
         let mut add = |locator: Locator, object: ObjectId| {
             let objects = found.entry(locator).or_default();
             // Two of its ancestors may have the same tag.

@@ -1,6 +1,7 @@
 //! State as sorted text. Users store it and its hash, so no version of its form may change.
 
 mod crowd;
+pub(crate) mod third;
 
 use std::fmt::Write;
 
@@ -16,9 +17,14 @@ use crate::stage::{ObjectId, Stage};
 use crate::value::path::{DeadEnd, Property};
 use crate::value::show::{Writer, escape};
 
-pub(crate) fn header(kind: SnapshotKind, version: Version) -> String {
+/// The version of a new snapshot of this kind.
+pub(crate) fn newest_version(kind: SnapshotKind) -> u8 {
+    if kind == SnapshotKind::Layers { 2 } else { 3 }
+}
+
+pub(crate) fn header(kind: SnapshotKind, version: u8) -> String {
     let kind = if kind == SnapshotKind::Layers { "layers" } else { "state" };
-    format!("# Retake {kind} snapshot, version {}\n", version as u8 + 1)
+    format!("# Retake {kind} snapshot, version {version}\n")
 }
 
 /// Fine enough for any position that a player could see, and coarse enough to read.
@@ -29,7 +35,7 @@ pub(crate) fn hash(text: &str) -> String {
     format!("{:016x}", xxh64(text.as_bytes(), 0))
 }
 
-/// The body of the snapshot of these objects and their descendants, or of every object, resource and state.
+/// In version 1 or 2: the body of the snapshot of these objects and their descendants, or of every object, resource and state.
 pub(crate) fn text(
     stage: &dyn Stage,
     chosen: Option<&[ObjectId]>,
@@ -98,12 +104,12 @@ fn split_field(name: &str) -> (&str, &str) {
 
 /// A snapshot's lists may name a component, a resource or a state.
 pub(crate) fn resolve(catalog: &Catalog, name: &str) -> Result<TypeKey, Problem> {
-    catalog.resolve(TypeRole::Component, name).or_else(|problem| {
-        [TypeRole::Resource, TypeRole::State]
-            .into_iter()
-            .find_map(|role| catalog.resolve(role, name).ok())
-            .ok_or(problem)
-    })
+    let [first, others @ ..] =
+        [TypeRole::Component, TypeRole::Resource, TypeRole::State].map(|role| catalog.resolve(role, name));
+    let rank = |found: &Result<TypeKey, Problem>| {
+        (found.is_err(), matches!(found, Err(Problem::UnknownType { .. })))
+    };
+    others.into_iter().fold(first, |best, other| if rank(&other) < rank(&best) { other } else { best })
 }
 
 /// A type that is not known yet is on no object. The player reports one that never becomes known.

@@ -1,7 +1,6 @@
 //! Whether a value meets a condition.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
 
 use bevy_reflect::{PartialReflect, ReflectRef};
 use regex::Regex;
@@ -12,6 +11,7 @@ use super::leaf::{Leaf, Number};
 use super::parse::{Parser, Purpose, bad_value};
 use super::show::Writer;
 use super::{innermost, is_option, parts};
+use crate::maps::HashMap;
 use crate::stage::Stage;
 
 /// Regular expressions, compiled once however many frames they are tried on.

@@ -162,6 +162,13 @@ pub(crate) fn plain_opaque(value: &dyn PartialReflect) -> Option<String> {
     PLAIN.iter().any(|prefix| value.reflect_type_path().starts_with(prefix)).then(|| format!("{value:?}"))
 }
 
+/// The same, for the baselines and snapshots that know of more such types.
+pub(crate) fn readable_opaque(value: &dyn PartialReflect) -> Option<String> {
+    const PLAIN: [&str; 2] = ["uuid::Uuid", "bevy_asset::path::AssetPath"];
+    let is_plain = PLAIN.iter().any(|prefix| value.reflect_type_path().starts_with(prefix));
+    plain_opaque(value).or_else(|| is_plain.then(|| format!("{value:?}")))
+}
+
 /// Keeps text on one line. Rust's own escaping follows Unicode versions, so it would not do.
 pub(crate) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());

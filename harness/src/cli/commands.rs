@@ -5,6 +5,7 @@ mod explore;
 mod files;
 mod init;
 mod record;
+mod reflect;
 mod repair;
 mod report;
 mod review;
@@ -60,12 +61,14 @@ enum Command {
     Explore(Box<tools::explore::Options>),
     /// Go through the goldens that differ, and accept or reject each
     Review(tools::review::Options),
-    /// Give recordings that still pass a baseline in place of their checksums
+    /// Give replays that still pass a baseline of every frame, in place of their checksums or their older baseline
     Upgrade(tools::upgrade::Options),
     /// Turn a replay from XML into the packed form, or back
     Convert(tools::convert::Options),
     /// Set a game's package up for replay tests
     Init(tools::init::Options),
+    /// Add `Reflect` to the game's own types, so that checks and recordings can read them
+    Reflect(tools::reflect::Options),
 }
 
 impl Command {
@@ -88,6 +91,7 @@ impl Command {
             Self::Upgrade(args) => files::upgrade(args),
             Self::Convert(args) => files::convert(args),
             Self::Init(args) => init::run(args),
+            Self::Reflect(args) => reflect::run(&args),
         }
     }
 }

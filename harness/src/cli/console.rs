@@ -1,6 +1,6 @@
 //! Printing. No user's text may be a command to a CI server, and colour goes only to a terminal that wants it.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use crate::base::ci;
 use crate::judge::outcome::Fault;
@@ -22,6 +22,22 @@ pub(super) const UNOPTIMISED_ADVICE: &str =
 /// As `say!`, for a long text. Its reader may be `head`, which closes the pipe when it has enough.
 pub(super) fn print_listing(text: &str) {
     let _ = anstream::stdout().write_all(ci::without_commands(text).as_bytes());
+}
+
+/// Asks, and gives the line that the user types, in lower case. `None` at the end of the input.
+pub(super) fn answer(question: &str) -> Option<String> {
+    say!("{question}");
+    io::stdin().lines().next()?.ok().map(|line| line.trim().to_lowercase())
+}
+
+/// Whether a person is there to answer.
+pub(super) fn is_attended() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
+}
+
+/// Asks a question whose answer is no unless the user says otherwise.
+pub(super) fn confirm(question: &str) -> bool {
+    answer(&format!("{question} [y/N]")).is_some_and(|answer| ["y", "yes"].contains(&answer.as_str()))
 }
 
 /// Prints each after an empty line.

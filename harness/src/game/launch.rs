@@ -55,11 +55,12 @@ impl Launch {
     /// With the settings of the replay and of `suite`.
     pub(crate) fn new(game: Game, suite: &Suite, replay: &Replay, job: Job) -> Self {
         let has = |is_wanted: fn(&Action) -> bool| replay.events().any(|event| is_wanted(&event.action));
-        let takes_baseline = job == Job::Record || has(|action| matches!(action, Action::Baseline(_)));
+        let reads_state = job == Job::Record
+            || has(|action| matches!(action, Action::Baseline(_) | Action::Snapshot { .. }));
         let is_attended = is_attended(&job);
         let request = Request {
             job,
-            dependencies: if takes_baseline { dependencies::around(&game.folder) } else { Vec::new() },
+            dependencies: if reads_state { dependencies::around(&game.folder) } else { Vec::new() },
             renderer: suite.gpu || has(|action| matches!(action, Action::Screenshot(_))),
             renders_every_frame: suite.gpu,
             display: suite.display,
@@ -87,6 +88,16 @@ impl Launch {
     /// Tells the game's own crates from other people's, as the hooks need to when they read all its state.
     pub(crate) fn dependencies(&self) -> Vec<String> {
         dependencies::around(&self.game.folder)
+    }
+
+    /// Has the game send a hash of each frame.
+    pub(crate) fn hash_frames(&mut self) {
+        (self.request.probe.frame_checksums, self.request.dependencies) = (true, self.dependencies());
+    }
+
+    /// Has the game give all that blessing would write.
+    pub(crate) fn bless(&mut self) {
+        (self.request.bless, self.request.takes_baselines) = (true, true);
     }
 
     /// Shortens its time limit so that it ends by then.

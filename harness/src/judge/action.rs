@@ -3,6 +3,7 @@
 
 #![warn(clippy::wildcard_enum_match_arm)]
 
+use retake_format::Edit;
 use retake_format::model::{Action, Condition, Locator, PointerTarget, Role, Subject};
 use retake_protocol::Problem;
 
@@ -50,6 +51,7 @@ pub(crate) fn golden(action: &Action) -> Option<Golden<'_>> {
         Action::Screenshot(screenshot) => Some(Golden::Picture(&screenshot.name)),
         Action::Baseline(baseline) => Some(Golden::History(&baseline.name)),
         Action::CheckHash { .. } | Action::Checksums(_) | Action::Checksums2(_) => Some(Golden::Inline),
+        Action::Check(_) if is_mark(action) => Some(Golden::Inline),
         plain_input!()
         | Action::Strip { .. }
         | Action::Parallel
@@ -69,6 +71,17 @@ pub(crate) fn golden(action: &Action) -> Option<Golden<'_>> {
         | Action::Call(_)
         | Action::Restart => None,
     }
+}
+
+/// Whether it is a check that a mark has written, and that blessing may refresh.
+pub(crate) fn is_mark(action: &Action) -> bool {
+    matches!(action, Action::Check(check) if check.recorded_value().is_some())
+}
+
+/// The edit that gives a check which a mark has written this value.
+pub(crate) fn mark_edit(action: &Action, value: &str) -> Option<Edit> {
+    let Action::Check(check) = action else { return None };
+    Some(Edit::Mark(check.recorded_value()?.0, value.to_owned()))
 }
 
 /// Whether the same input at other times could keep an event from failing in this way.

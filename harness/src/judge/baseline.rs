@@ -1,4 +1,5 @@
-//! Comparing the history of a run with a recorded one.
+//! Comparing the history of a run with a recorded one of version 1, or with the outline of a newer one. The game itself
+//! compares with the frames of a newer one, and [`frames`] puts that into words.
 //!
 //! The two are first aligned, so that they speak of the same things by the same names. What is left of the
 //! recorded one must then be in the other, sample by sample.
@@ -8,7 +9,9 @@ mod causes;
 mod course;
 mod curves;
 mod differences;
+pub(crate) mod frames;
 mod kinds;
+mod outline;
 mod renames;
 mod words;
 
@@ -20,7 +23,7 @@ use retake_format::model::Baseline;
 
 pub(crate) use self::course::{Detour, detour};
 use self::differences::Difference;
-pub(crate) use self::words::unreadable;
+pub(crate) use self::outline::{history_of, is_place};
 
 pub(crate) struct Comparison {
     recorded: History,

@@ -30,7 +30,7 @@ impl Difference {
         let panics = runs.map(|run| run.panic.iter().map(|panic| (panic.frame, ())).collect());
         let last_frames = runs.map(|run| run.frame.map(|frame| (frame, ())).into_iter().collect());
         [
-            (state.map(|frame| frame as u64), "the gameplay state is not the same"),
+            (state.map(|frame| frame as u64), "the game's state is not the same"),
             (first_unlike_sample(one, other), "the baseline is not the same"),
             (first_unlike(failures), "the checks that fail are not the same"),
             (first_unlike(captures), "a snapshot or a hash is not the same"),

@@ -12,6 +12,7 @@ mod stored;
 #[cfg(test)]
 mod tests;
 mod text;
+mod unread;
 mod unused;
 
 use std::borrow::Cow;
@@ -20,20 +21,23 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use retake_format::baseline::BASELINE_EXTENSION;
-use retake_format::model::{Action, Replay};
 use retake_protocol::{Capture, Site};
 
 use self::compare::compare;
 use self::mismatch::Mismatch;
 pub(crate) use self::pending::{Pending, accept, pending};
 pub(crate) use self::picture::{decode as decode_picture, encode as encode_picture};
-pub(crate) use self::stored::{add_baseline, add_copies, baseline_path, is_in_golden_folder, read_baseline};
+pub(crate) use self::stored::{
+    add_baseline, add_copies, baseline_path, for_game, is_in_golden_folder, read_baseline,
+};
+pub(crate) use self::unread::unread;
 pub(crate) use self::unused::{is_golden_folder, unused};
 use crate::base::files::Changes;
 use crate::base::text::is_unsafe;
 use crate::game::LaunchError;
-use crate::judge::baseline;
-use crate::judge::outcome::{Attachment, Case, Fault, FaultKind, Outcome, TestContext};
+use crate::judge::outcome::{Attachment, Fault, FaultKind, Outcome, TestContext};
+
+pub(super) const MEND_FIRST: &str = "a run that went wrong in another way is never blessed: mend that first";
 
 /// The most differing goldens that one test shows. A repeated strip can make thousands.
 const MOST_MISMATCHES: usize = 50;
@@ -116,9 +120,11 @@ pub(crate) fn judge(
     policy: &Policy<'_>,
 ) -> Findings {
     let mut findings = Findings::default();
-    let comparable = sort_out(context, captures, went_wrong, policy, &mut findings);
+    let mut comparable = sort_out(context, captures, went_wrong, policy, &mut findings);
+    // The values that blessing would refresh must not bury the fault that keeps it from that.
+    comparable.retain(|taken| !(went_wrong && matches!(*taken.capture, Capture::Mark(_))));
     let obstacle = if went_wrong || !findings.faults.is_empty() {
-        Some("a run that went wrong in another way is never blessed: mend that first")
+        Some(MEND_FIRST)
     } else if context.loaded.replay.settings.known_failure.is_some() {
         Some("a replay with `known-failure` is never blessed")
     } else {
@@ -150,12 +156,11 @@ fn sort_out<'a>(
             draft: None,
         };
         let taken = taken.with_draft(context, policy.drafts).without_unlisted(context, findings);
-        if let Capture::Samples(samples) = &*taken.capture {
-            findings.warnings.extend(baseline::unreadable(&samples.history));
-            if let Some(fault) = history::emptiness(samples) {
-                findings.faults.push(taken.locate(context, fault));
-                continue;
-            }
+        if let Capture::Samples(samples) = &*taken.capture
+            && let Some(fault) = history::emptiness(samples)
+        {
+            findings.faults.push(taken.locate(context, fault));
+            continue;
         }
         if let Some(name) = taken.file_name().filter(|name| !is_plain_name(name)) {
             let fault = Fault::new(FaultKind::Golden, format!("a golden cannot be named `{name}`"))
@@ -189,20 +194,6 @@ pub(crate) fn baseline_faults(
 ) -> Vec<Fault> {
     let baselines = captures.iter().filter(|(.., capture)| matches!(capture, Capture::Samples(_)));
     judge(context, &Vec::from_iter(baselines.cloned()), went_wrong, &Policy::default()).faults
-}
-
-/// The snapshots of a replay whose goldens are of version 1, and which the game must therefore take in that version.
-pub(crate) fn first_version_snapshots(case: &Case, replay: &Replay, drafts: Option<&Changes>) -> Vec<String> {
-    let is_of_first_version = |name: &&String| {
-        let path = stored::path_of(&case.path, case.platform, &text_file(name));
-        let content =
-            drafts.and_then(|drafts| drafts.draft_of(&path)).or_else(|| Some(fs::read(&path).ok()?.into()));
-        content.is_some_and(|content| text::is_of_first_version(&String::from_utf8_lossy(&content)))
-    };
-    let names = replay.events().filter_map(|event| {
-        if let Action::Snapshot { name, .. } = &event.action { Some(name) } else { None }
-    });
-    names.filter(is_of_first_version).cloned().collect()
 }
 
 /// The golden's file or one of its own folders, if that is a link.
@@ -259,14 +250,14 @@ impl Taken<'_> {
 
     /// A layers snapshot of version 1 has no line for what cannot be listed, so that gets a warning instead.
     fn without_unlisted(mut self, context: TestContext<'_>, findings: &mut Findings) -> Self {
-        if let Capture::Text { name, text } = &*self.capture
+        if let Capture::Text { name, text, .. } = &*self.capture
             && let Some((what, rest)) = text::split_unlisted(text)
         {
             let warning = Fault::warning(format!(
                 "the layers snapshot `{name}` leaves out {what}, which it cannot list"
             ));
             findings.warnings.push(self.locate(context, warning));
-            self.capture = Cow::Owned(Capture::Text { name: name.clone(), text: rest });
+            self.capture = Cow::Owned(Capture::Text { name: name.clone(), text: rest, unread: Vec::new() });
         }
         self
     }
@@ -277,7 +268,7 @@ impl Taken<'_> {
             Capture::Text { name, .. } => Some(text_file(name)),
             Capture::Picture(screenshot, _) => Some(picture_file(&screenshot.name)),
             Capture::Samples(samples) => Some(history_file(&samples.baseline.name)),
-            Capture::Hash { .. } | Capture::Checksums(_) => None,
+            Capture::Hash { .. } | Capture::Checksums(_) | Capture::Mark(_) => None,
         }
     }
 

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::context::{Case, TestContext};
 pub(crate) use self::fault::{DiffLine, DiffSide, Excerpt, Fault, FaultKind, NextCommand, Pictures};
-pub(crate) use self::trace::{Compared, Curve, Film, Trace};
+pub(crate) use self::trace::{Compared, Curve, Divergence, Film, Trace};
 use crate::base::text::{file_name, sanitize, show_path};
 use crate::game::Output;
 
@@ -159,7 +159,23 @@ impl Outcome {
         self.checks = summary.checks;
         let warning = |(site, text): &(_, String)| context.locate(Fault::warning(text), site);
         self.warnings.extend(summary.warnings.iter().map(warning));
+        self.warnings
+            .extend(Fault::of_unread("runs were compared without some of the game's state", &summary.unread));
         self.trace.take_summary(summary);
+    }
+
+    /// Takes what a second run has found out about the baselines that have differed in the same way.
+    pub(crate) fn take_explanations(&mut self, again: &[Fault]) {
+        let faults = self.known_failure.as_mut().map_or(&mut self.faults, |known| &mut known.faults);
+        for fault in faults.iter_mut().filter(|fault| fault.divergence.is_some()) {
+            if let Some(better) = again.iter().find(|other| fault.is_like(other)) {
+                *fault = Fault {
+                    help: std::mem::take(&mut fault.help),
+                    steps: std::mem::take(&mut fault.steps),
+                    ..better.clone()
+                };
+            }
+        }
     }
 
     /// Keeps the end of the game's log.
@@ -177,14 +193,11 @@ impl Outcome {
         self.chief_fault().or(self.shown_faults().first())
     }
 
-    /// Notes how the run for the report ended, which was not as the first. `was_drawn`: unlike the first, it had
-    /// a graphics adapter.
-    pub(crate) fn note_other_ending(&mut self, context: TestContext<'_>, ending: &str, was_drawn: bool) {
-        let unless =
-            if was_drawn { ", or depends on the graphics adapter, which only that run had" } else { "" };
+    /// Notes how the run for the report ended, which was not as the first.
+    pub(crate) fn note_other_ending(&mut self, context: TestContext<'_>, ending: &str) {
         let warning = Fault::warning("a second run, made for the report, did not end as the first did")
             .fact("second run", ending)
-            .help(format!("the test is flaky{unless}"))
+            .help("the test is flaky")
             .step(context.doctor_step());
         self.trace.other_ending = warning.fact_of("second run").map(str::to_owned);
         self.warnings.insert(0, context.locate_at_root(warning));

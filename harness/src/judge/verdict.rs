@@ -8,6 +8,7 @@ use std::mem::discriminant;
 use retake_format::source::Place;
 use retake_protocol::{Failure, Problem, Site};
 
+use super::action;
 use super::golden::{self, Findings, Policy};
 use super::outcome::{Fault, FaultKind, Outcome, TestContext};
 use crate::base::platform::chosen_code;
@@ -98,7 +99,10 @@ impl Verdict {
         policy: &Policy<'_>,
     ) -> Self {
         self.goldens = golden::judge(test, &playback.captures, !self.has_passed(), policy);
-        for fault in std::mem::take(&mut self.goldens.faults) {
+        let is_of_mark = |cause: &Cause| matches!(cause, Cause::Event(failure) if test.action(failure.site.place).is_some_and(|action| action::is_mark(&action)));
+        let blessing_would_do = policy.bless.is_none() && self.causes.iter().all(is_of_mark);
+        for mut fault in std::mem::take(&mut self.goldens.faults) {
+            fault.help.retain(|help| !(blessing_would_do && help == golden::MEND_FIRST));
             // A baseline that differed before a check failed is nearer to the cause.
             let is_later = |cause: &Cause| matches!(cause, Cause::Event(failure) if fault.frame.is_some_and(|frame| frame < failure.frame));
             let at = self.causes.iter().position(is_later).unwrap_or(self.causes.len());

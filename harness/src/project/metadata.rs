@@ -40,6 +40,8 @@ pub(crate) struct Dependency {
     pub(crate) optional: bool,
     pub(crate) features: Vec<String>,
     pub(crate) uses_default_features: bool,
+    /// Of one that is in a folder of this machine.
+    pub(crate) path: Option<PathBuf>,
     req: String,
     target: Option<String>,
 }

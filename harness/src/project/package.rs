@@ -25,6 +25,11 @@ impl Package {
         self.targets.iter().filter(|target| target.kind == ["bin"])
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn library(&self) -> Option<&Target> {
+        self.targets.iter().find(|target| target.kind.iter().any(|kind| kind.ends_with("lib")))
+    }
+
     pub(crate) fn tests(&self) -> impl Iterator<Item = &Target> {
         self.targets.iter().filter(|target| target.kind == ["test"])
     }

@@ -59,6 +59,21 @@ impl Workspace {
         self.0.packages.iter().find(|package| package.folder() == folder)
     }
 
+    /// `package`, and the members that its code depends on.
+    #[cfg(feature = "cli")]
+    pub(crate) fn members_behind<'w>(&'w self, package: &'w Package) -> Vec<&'w Package> {
+        let (mut found, mut pending) = (Vec::<&Package>::new(), vec![package]);
+        while let Some(next) = pending.pop() {
+            if found.iter().all(|known| known.id != next.id) {
+                found.push(next);
+                let ordinary = next.dependencies.iter().filter(|dependency| dependency.kind.is_none());
+                pending
+                    .extend(ordinary.filter_map(|dependency| self.package_in(dependency.path.as_deref()?)));
+            }
+        }
+        found
+    }
+
     /// The folder with what `exe` was built from. `build.build-dir` moves it away from the executable.
     pub(super) fn deps_folder(&self, exe: &Path) -> PathBuf {
         let beside = exe.with_file_name("deps");

@@ -283,6 +283,8 @@ impl<'a> Doctor<'a> {
                 "only reflected components and resources are compared: derive `Reflect` for the game's own";
             caveats.push(Fault::warning("the state that can be seen never changed").help(help));
         }
+        let unread = first.summary.as_ref().map_or(&[][..], |summary| &summary.unread);
+        caveats.extend(Fault::of_unread("runs were compared without some of the game's state", unread));
         if let Some(fault) = self.player.opened.faults(first).first().filter(|_| self.mismatch().is_none()) {
             let mut caveat = Fault::warning("the replay does not pass").fact("reason", &fault.headline);
             caveat.add_hints(&first.hints);

@@ -41,7 +41,7 @@ pub(crate) struct Options {
     git: Option<String>,
     /// The game's package in the workspace
     #[arg(short, long, value_name = "NAME")]
-    package: Option<String>,
+    pub(crate) package: Option<String>,
     /// The game's binary in its package
     #[arg(long, value_name = "NAME")]
     bin: Option<String>,

@@ -2,6 +2,7 @@
 
 pub(super) mod checks;
 pub(crate) mod filter;
+mod frames;
 mod history;
 #[cfg(test)]
 mod tests;

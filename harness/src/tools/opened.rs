@@ -34,6 +34,10 @@ pub(crate) struct GameOptions {
 }
 
 impl GameOptions {
+    pub(crate) fn package(&self) -> Option<String> {
+        self.choice.package.clone()
+    }
+
     /// The tests at these paths whose replays are wanted. The game is built only if there is one.
     pub(crate) fn open_all(
         &self,
@@ -186,7 +190,7 @@ impl OpenReplay {
     /// For any replay in any build of the game.
     pub(crate) fn launch_in(&self, game: &Game, replay: &Replay, job: Job) -> Launch {
         let mut launch = Launch::new(game.clone(), &self.suite.settings, replay, job);
-        launch.request.first_version_snapshots = golden::first_version_snapshots(&self.case, replay, None);
+        launch.request.goldens = golden::for_game(&self.case, replay, None);
         launch.connect_timeout = self.shared.connect_timeout.unwrap_or(launch.connect_timeout);
         launch
     }

@@ -76,8 +76,7 @@ impl Prover<'_> {
         let mut launch = Launch::new(game, suite, &loaded.replay, Job::Test);
         // With `bless`, checksums that differ are a golden like any other, and do not end the run.
         launch.request.bless = !self.tolerated.is_empty();
-        launch.request.first_version_snapshots =
-            golden::first_version_snapshots(&case, &loaded.replay, Some(changes));
+        launch.request.goldens = golden::for_game(&case, &loaded.replay, Some(changes));
         launch.timeout = self.timeout.or(launch.timeout);
         launch.connect_timeout = self.connect_timeout.unwrap_or(launch.connect_timeout);
         launch.end_by(self.deadline);

@@ -6,7 +6,7 @@ mod take;
 
 use std::path::PathBuf;
 
-use retake_format::model::Baseline;
+use retake_format::model::{Action, Baseline, Replay};
 use retake_format::recording::End;
 use retake_protocol::Job;
 
@@ -18,10 +18,11 @@ use crate::base::interrupt;
 use crate::base::platform::chosen_code;
 use crate::base::text::show_path;
 use crate::game::{GameEvent, Playback};
-use crate::judge::baseline;
+use crate::judge::baseline::history_of;
 use crate::judge::golden::{self, Objection};
 use crate::judge::outcome::{Fault, NextCommand};
 use crate::tools::opened::{GameOptions, OpenReplay, Purpose};
+use crate::tools::reflect::{self, ReflectEvent};
 use crate::tools::replay_file::{ReplayFile, replay_path};
 use crate::tools::{Error, lead_in};
 
@@ -53,7 +54,11 @@ pub(crate) enum RecordEvent {
         frames: u64,
         fps: u32,
     },
-    Warning(Box<Fault>),
+    /// The baseline cannot read all of the game. The next question is about this.
+    Unread(Box<Fault>),
+    Reflect(ReflectEvent),
+    /// The play is kept, and its baseline is yet to be blessed.
+    Unblessed(NextCommand),
     /// Replayed headless, it does what the person did. That may be to panic on a frame.
     Reproduces {
         panic_frame: Option<u64>,
@@ -75,8 +80,24 @@ pub(crate) enum RecordEvent {
     Fails(Objection),
 }
 
+/// What is to be done about the game's types that a baseline cannot read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Remedy {
+    Reflect,
+    Exclude,
+    None,
+}
+
+/// What the user is asked.
+pub(crate) struct Questions<'a> {
+    /// It is told whether reflecting is still on offer.
+    pub(crate) remedy: &'a dyn Fn(bool) -> Remedy,
+    /// Whether the change that `retake reflect` has shown is to be made.
+    pub(crate) agrees: &'a dyn Fn() -> bool,
+}
+
 /// Says whether the recording passes as a test.
-pub(crate) fn run(options: Options, emit: Emit<'_, RecordEvent>) -> Result<bool, Error> {
+pub(crate) fn run(options: Options, emit: Emit<'_, RecordEvent>, ask: &Questions<'_>) -> Result<bool, Error> {
     let mut file = ReplayFile::claim(&options.file, options.force)?;
     golden::baseline_path(&file.path, Baseline::DEFAULT_NAME)?;
     let lead_in = options.start.lead_in(&file.path)?;
@@ -125,43 +146,89 @@ pub(crate) fn run(options: Options, emit: Emit<'_, RecordEvent>) -> Result<bool,
     // That Ctrl-C ended the recording. Another one ends the rest.
     interrupt::forget();
     let written = opened.reload()?;
-    if let Some(warning) = window.as_ref().and_then(|samples| baseline::unreadable(&samples.history)) {
-        emit(RecordEvent::Warning(Box::new(warning)));
-    }
     let panic_frame = playback.panic.as_ref().map(|panic| panic.frame);
-    let mut proof = proof::Proof { opened: &opened, panic_frame, samples: window, emit };
+    let of_window = window.as_ref().and_then(|samples| history_of(samples).to_bytes().ok());
+    let mut proof = proof::Proof { opened: &opened, panic_frame, window: of_window, reproduced: None, emit };
     if !proof.reproduces()? {
         return Ok(false);
     }
-    let mut changes = Changes::default();
-    // The headless run has the sample of the last frame too.
-    if let Some(samples) = &proof.samples {
-        golden::add_baseline(&mut changes, &file.path, samples)?;
-    }
     let polished = (!options.raw).then(|| recording.polished(|replay| proof.fails_on(replay)));
-    let mut tidy = changes.clone();
-    if let Some(polished) = polished.filter(|polished| *polished != recording.replay) {
-        tidy.edit(&file.path, written, file.content_of(&polished));
-    }
-    // A replay of a panic fails in every suite, as it is meant to. After Ctrl-C, tidying has stopped where it was.
-    let objection_to = |changes: &Changes| match playback.panic {
-        Some(_) => Ok(None),
-        None => opened.prover(None).objection(changes),
-    };
+    // After Ctrl-C, tidying has stopped where it was.
     interrupt::forget();
-    let mut objection = objection_to(&tidy)?;
-    if tidy != changes && objection.is_none() {
-        tidy.commit()?;
-        emit(RecordEvent::Tidied);
-    } else {
-        objection = if tidy == changes { objection } else { objection_to(&changes)? };
-        changes.commit()?;
+    let mut versions = Vec::from_iter(polished.filter(|polished| *polished != recording.replay));
+    versions.push(recording.replay);
+    if let Some(unread) = window.map(|samples| samples.unread).filter(|unread| !unread.is_empty())
+        && !settle_unread(&mut opened, &options.game, &mut versions, unread, emit, ask)?
+    {
+        emit(RecordEvent::Unblessed(opened.context().bless_step()));
+        return Ok(false);
     }
-    let has_passed = playback.panic.is_none() && objection.is_none();
+    let mut objection = None;
+    for (replay, versions_left) in versions.iter().zip((0..versions.len()).rev()) {
+        let mut changes = Changes::default();
+        changes.edit(&file.path, written.clone(), file.content_of(replay));
+        if let Some(samples) = proof::baseline_of(&opened, replay)? {
+            golden::add_baseline(&mut changes, &file.path, &samples)?;
+        }
+        // A replay of a panic fails in every suite, as it is meant to.
+        objection = if panic_frame.is_some() { None } else { opened.prover(None).objection(&changes)? };
+        if objection.is_none() || versions_left == 0 {
+            changes.commit()?;
+            if versions_left > 0 {
+                emit(RecordEvent::Tidied);
+            }
+            break;
+        }
+    }
+    let has_passed = panic_frame.is_none() && objection.is_none();
     if let Some(objection) = objection {
         emit(RecordEvent::Fails(objection));
     }
     Ok(has_passed)
+}
+
+/// Has the types reflected or excluded, as the user chooses. Says whether none is left unread.
+fn settle_unread(
+    opened: &mut OpenReplay,
+    game: &GameOptions,
+    versions: &mut [Replay],
+    mut unread: Vec<String>,
+    emit: Emit<'_, RecordEvent>,
+    ask: &Questions<'_>,
+) -> Result<bool, Error> {
+    let mut can_reflect = true;
+    while let Some(fault) = golden::unread("the baseline", &unread) {
+        emit(RecordEvent::Unread(Box::new(fault)));
+        match (ask.remedy)(std::mem::take(&mut can_reflect)) {
+            Remedy::None => return Ok(false),
+            Remedy::Reflect => {
+                let on_event = |event| emit(RecordEvent::Reflect(event));
+                match reflect::run(
+                    &reflect::Options::beside_other_changes(game.package()),
+                    &on_event,
+                    ask.agrees,
+                ) {
+                    Err(error) if !error.is_interruption() => {
+                        on_event(ReflectEvent::Refused(error.to_string()))
+                    }
+                    done => done?,
+                }
+                // That builds the game again.
+                *opened = OpenReplay::of(opened.loaded.clone(), &opened.case.path, game, Purpose::Change)?;
+                unread = proof::baseline_of(opened, &opened.loaded.replay)?.unwrap_or_default().unread;
+            }
+            Remedy::Exclude => {
+                unread.sort();
+                for event in versions.iter_mut().flat_map(|replay| &mut replay.strips[0]) {
+                    if let Action::Baseline(baseline) = &mut event.action {
+                        baseline.exclude.clone_from(&unread);
+                    }
+                }
+                break;
+            }
+        }
+    }
+    Ok(true)
 }
 
 fn ending(playback: &Playback, orderly: Option<End>) -> End {

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use retake_format::baseline::History;
 use retake_format::model::{Action, Baseline, Replay};
-use retake_protocol::{Problem, Site};
+use retake_protocol::{Job, Problem, Recorded, Site};
 
 use self::proof::Proved;
 use self::retime::{Examiner, Finding, Flaw, Patient};
@@ -146,11 +146,19 @@ impl Repair<'_> {
     fn repair(&mut self) -> Result<Fate, Error> {
         let opened = self.opened;
         let (original, context) = (&opened.loaded.replay, opened.context());
-        let launch = |replay: &Replay| opened.test_of(replay);
+        // A variant is held against the outlines alone, and need not reach the places and floats of marks.
+        let launch = |replay: &Replay| {
+            let mut launch = opened.test_of(replay);
+            launch.request.refreshes_measures = true;
+            for (_, recorded) in &mut launch.request.goldens.baselines {
+                *recorded = Recorded::Outline;
+            }
+            launch
+        };
         let emit = self.emit;
         let on_search = |event| emit(RepairEvent::Search(event));
         let mut searcher = Searcher::new(&launch, self.limits, &on_search);
-        let first = searcher.play_fresh(original)?;
+        let first = searcher.play_launch(opened.launch(Job::Test))?;
         if first.cause().is_some_and(Cause::is_of_setup) {
             return Err(opened.error(&first.playback));
         }
@@ -172,12 +180,17 @@ impl Repair<'_> {
         };
         let patient =
             Patient::new(original, recorded.first().map(|(baseline, history)| (baseline, history.clone())));
+        let in_game = changes::in_game(opened, &first);
+        let has_measures = original
+            .events()
+            .any(|event| matches!(&event.action, Action::Check(check) if check.is_recorded_measure()));
+        let first = if has_measures || !recorded.is_empty() { searcher.play_fresh(original)? } else { first };
         if first.cause().is_some() && !patient.has_timing() {
             return Ok(Fate::Left("it has no timing to change".to_owned(), faults));
         }
         emit(RepairEvent::Began { name: opened.case.name.clone(), fault: Box::new(faults[0].clone()) });
         loop {
-            if let Some(fate) = self.search(&searcher, &patient, &recorded, &first)? {
+            if let Some(fate) = self.search(&searcher, &patient, &recorded, (&first, &in_game))? {
                 return Ok(fate);
             }
             if self.was_interrupted || first.cause().is_none() || !searcher.stop_forking() {
@@ -194,7 +207,7 @@ impl Repair<'_> {
         searcher: &Searcher<'_>,
         patient: &Patient<'_>,
         recorded: &[(Baseline, History)],
-        first: &Attempt,
+        (first, in_game): (&Attempt, &[Fault]),
     ) -> Result<Option<Fate>, Error> {
         let (opened, original) = (self.opened, &self.opened.loaded.replay);
         let examiner = Examiner::new(searcher, original, recorded)?;
@@ -214,10 +227,10 @@ impl Repair<'_> {
             return Ok(refuse(opened.context(), flaw, first));
         }
         Ok(match proof::prove(opened, &self.bytes, recorded, searcher, &replay)? {
-            Proved::Holds(files, accepted) => {
-                let in_game = changes::in_game(opened, first);
+            Proved::Holds { files, marks, accepted } => {
                 files.commit()?;
-                let (name, in_file) = (opened.case.name.clone(), changes::in_file(original, &replay));
+                let (name, in_game) = (opened.case.name.clone(), in_game.to_vec());
+                let in_file = [changes::in_file(original, &replay), marks].concat();
                 (self.emit)(RepairEvent::Repaired { name, effort, in_game, in_file, in_baselines: accepted });
                 Some(Fate::Repaired)
             }
@@ -225,6 +238,9 @@ impl Repair<'_> {
                 let reason =
                     format!("other times make its checks hold, but with them {} fails", objection.test);
                 Some(Fate::Left(reason, objection.faults))
+            }
+            Proved::Blind(fault) => {
+                Some(Fate::Left("its new baseline would not see all of the game".to_owned(), vec![*fault]))
             }
             Proved::Not => None,
         })
@@ -304,7 +320,8 @@ fn recorded_baselines(opened: &OpenReplay) -> Option<Vec<(Baseline, History)>> {
     });
     baselines
         .map(|baseline| {
-            golden::read_baseline(&opened.case.path, &baseline.name).map(|history| (baseline, history))
+            golden::read_baseline(&opened.case.path, &baseline.name)
+                .map(|stored| (baseline, stored.into_outline()))
         })
         .collect()
 }

@@ -81,8 +81,8 @@ pub(crate) fn run(
     let jobs =
         if launches.iter().any(Launch::must_run_alone) { 1 } else { parallel::jobs_or_cores(options.jobs) };
     let playbacks = parallel::map(launches, jobs, |mut launch| {
-        // The game then gives its true checksums. It writes nothing.
-        launch.request.bless = true;
+        // It writes nothing.
+        launch.bless();
         launch.play()
     })?;
     for (opened, playback) in replays.iter().zip(playbacks) {

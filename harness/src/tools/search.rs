@@ -164,7 +164,7 @@ impl<'a> Searcher<'a> {
         self.play_launch(launch)
     }
 
-    fn play_launch(&self, mut launch: Launch) -> Result<Attempt, Error> {
+    pub(crate) fn play_launch(&self, mut launch: Launch) -> Result<Attempt, Error> {
         launch.end_by(self.deadline());
         let attempt = worker::play_whole(launch, &AtomicBool::new(false))?;
         let mut longest = self.longest_play.lock().unwrap_or_else(PoisonError::into_inner);

@@ -82,6 +82,7 @@ fn starting_point(opened: &OpenReplay, searcher: &Searcher<'_>) -> Result<(Repla
         replay.inline_includes();
         reduce::remove_where(&mut replay, |event| {
             action::golden(&event.action).is_some()
+                && !matches!(event.action, Action::Check(_))
                 && !(keeps_baseline && matches!(event.action, Action::Baseline(_)))
         });
         replay

@@ -1,4 +1,4 @@
-//! `retake upgrade`: a baseline in place of a recording's checksums.
+//! `retake upgrade`: a baseline that sees every frame, in place of a recording's checksums or of its baseline of version 1.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use retake_format::model::{Action, Baseline, Event, Start};
 use retake_format::source::LoadedReplay;
 use retake_format::{Edit, is_packed_path, pack, rewrite};
-use retake_protocol::Job;
+use retake_protocol::{Capture, Job, Recorded};
 
 use super::Emit;
 use crate::base::files::{Changes, WriteError};
 use crate::base::paths;
-use crate::judge::golden;
+use crate::game::Playback;
+use crate::judge::golden::{self, Policy};
 use crate::judge::outcome::{Fault, FaultKind};
 use crate::judge::verdict::{Cause, Verdict};
 use crate::tools::Error;
@@ -35,14 +36,24 @@ pub(crate) struct UpgradeEvent {
 /// Gives how many were upgraded, and how many were left.
 pub(crate) fn run(options: Options, emit: Emit<'_, UpgradeEvent>) -> Result<(u64, u64), Error> {
     let (mut upgraded, mut left) = (0, 0);
-    let replays = options.game.open_all(&options.paths, Purpose::Change, |replay| {
-        replay.events().any(|event| event.action.checksums().is_some())
-    })?;
+    let replays =
+        options.game.open_all(&options.paths, Purpose::Change, |replay| replay.events().any(is_history))?;
     // A replay may be in several suites.
     let mut seen = BTreeSet::new();
     for mut opened in replays.into_iter().filter(|opened| seen.insert(paths::real(&opened.case.path))) {
         let bytes = opened.reload()?;
-        let faults = match upgrade(&opened, bytes) {
+        let has_checksums = opened.loaded.replay.events().any(|event| event.action.checksums().is_some());
+        let goldens = golden::for_game(&opened.case, &opened.loaded.replay, None);
+        let outdated = goldens.baselines.into_iter().filter(|(_, recorded)| *recorded == Recorded::Outline);
+        let outdated = Vec::from_iter(outdated.map(|(name, _)| name));
+        if !has_checksums && outdated.is_empty() {
+            continue;
+        }
+        let faults = match if has_checksums {
+            replace_checksums(&opened, bytes)
+        } else {
+            renew_baselines(&opened, &outdated)
+        } {
             Err(Error::Write(error)) => vec![Fault::new(FaultKind::Golden, error.to_string())],
             faults => faults?,
         };
@@ -52,8 +63,40 @@ pub(crate) fn run(options: Options, emit: Emit<'_, UpgradeEvent>) -> Result<(u64
     Ok((upgraded, left))
 }
 
-/// Gives the faults that keep it from being done. `bytes` are those of its file.
-fn upgrade(opened: &OpenReplay, bytes: Vec<u8>) -> Result<Vec<Fault>, Error> {
+fn is_history(event: &Event) -> bool {
+    event.action.checksums().is_some() || matches!(event.action, Action::Baseline(_))
+}
+
+/// Gives the faults that keep it from being done. The baselines with these `names` must still hold.
+fn renew_baselines(opened: &OpenReplay, names: &[String]) -> Result<Vec<Fault>, Error> {
+    let mut launch = opened.launch(Job::Test);
+    launch.request.takes_baselines = true;
+    let playback = launch.play()?;
+    let mut faults =
+        Verdict::of_test(opened.context(), &playback, &Policy::default()).faults(opened.context());
+    let mut changes = Changes::default();
+    for (site, _, capture) in playback.captures.iter().filter(|_| faults.is_empty()).collect::<Vec<_>>() {
+        if let Capture::Samples(samples) = capture
+            && names.contains(&samples.baseline.name)
+        {
+            faults.extend(
+                golden::unread("the baseline", &samples.unread)
+                    .map(|fault| opened.context().locate(fault, site)),
+            );
+            golden::add_baseline(&mut changes, &opened.case.path, samples)?;
+        }
+    }
+    if faults.is_empty() {
+        match opened.prover(None).objection(&changes)? {
+            Some(objection) => faults = objection.faults,
+            None => changes.commit()?,
+        }
+    }
+    Ok(faults)
+}
+
+/// The same. `bytes` are those of its file.
+fn replace_checksums(opened: &OpenReplay, bytes: Vec<u8>) -> Result<Vec<Fault>, Error> {
     let (context, path) = (opened.context(), &opened.case.path);
     let refuse = |reason: &str| {
         let fault = Fault::new(FaultKind::Golden, reason)
@@ -72,13 +115,14 @@ fn upgrade(opened: &OpenReplay, bytes: Vec<u8>) -> Result<Vec<Fault>, Error> {
 
     let (mut replay, (strip, index)) = (opened.loaded.replay.clone(), position);
     let old = replay.strips[strip][index].clone();
-    let every = old.action.checksums().map_or(1, |list| list.every);
-    replay.strips[strip][index].action = Action::Baseline(Box::new(Baseline::every(every)));
+    replay.strips[strip][index].action = Action::Baseline(Box::default());
     // A baseline gives entities other ids, so the checksums must hold beside it too.
     let mut both = replay.clone();
     let start = if let Start::At(_) = old.start { old.start } else { Start::After(0) };
     both.strips[strip].insert(index + 1, Event { start, ..old.clone() });
-    let playback = opened.test_of(&both).play()?;
+    let mut launch = opened.test_of(&both);
+    launch.request.takes_baselines = true;
+    let playback = launch.play()?;
     match Verdict::without_goldens(&playback).cause() {
         Some(Cause::Event(_)) => {
             return refuse("the checksums depend on entity ids, which a <Baseline> changes");
@@ -86,14 +130,23 @@ fn upgrade(opened: &OpenReplay, bytes: Vec<u8>) -> Result<Vec<Fault>, Error> {
         Some(_) => return Err(opened.error(&playback)),
         None => {}
     }
-    let Some(samples) = playback.samples().filter(|samples| !samples.history.kinds.is_empty()) else {
+    let Some(samples) = playback.samples().filter(|samples| !samples.is_blank()) else {
         return refuse("the game has nothing that a baseline could compare");
     };
+    // The checksums were blind to these too, so the new element only says so.
+    let mut exclude = samples.unread.clone();
+    exclude.sort();
+    replay.strips[strip][index].action =
+        Action::Baseline(Box::new(Baseline { exclude: exclude.clone(), ..Baseline::default() }));
+    let mut launch = opened.test_of(&replay);
+    launch.request.takes_baselines = true;
+    let retaken = (!exclude.is_empty()).then(|| launch.play()).transpose()?;
+    let samples = retaken.as_ref().and_then(Playback::samples).unwrap_or(samples);
 
     let content = if is_packed_path(path) {
         Ok(pack(&replay))
     } else {
-        rewrite(&bytes, &[(old.place, Edit::Baseline)])
+        rewrite(&bytes, &[(old.place, Edit::Baseline(exclude))])
     };
     let mut changes = Changes::default();
     changes.edit(path, bytes, content.map_err(|reason| WriteError::new(path, reason))?);
@@ -120,8 +173,6 @@ fn own_checksums(loaded: &LoadedReplay) -> Option<(usize, usize)> {
     let events = strips.flat_map(|(strip, events)| {
         events.iter().enumerate().map(move |(index, event)| (strip, index, event))
     });
-    let is_history =
-        |event: &Event| event.action.checksums().is_some() || matches!(event.action, Action::Baseline(_));
     match Vec::from_iter(events.filter(|(.., event)| is_history(event)))[..] {
         [(strip, index, event)] if event.place.file == loaded.replay.settings.place.file => {
             Some((strip, index))

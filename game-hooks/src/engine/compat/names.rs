@@ -6,11 +6,14 @@
 //!
 //! Two more patches for speed need no name: `shader_stubs` and `mipmaps`.
 
+use retake_format::baseline::Layer;
+
 pub(crate) use super::owner::is_engine;
 use super::patch::Patch;
 use super::patch::Purpose::{Correctness, Speed};
 pub(crate) use super::pattern::Pattern;
 pub(crate) use crate::catalog::crate_of;
+use crate::catalog::{Nature, Noticed};
 
 macro_rules! table {
     ($list:ident: $kind:ty { $($(#[$attribute:meta])* $name:ident = $value:expr;)* }) => {
@@ -62,6 +65,7 @@ table!(TYPES: Pattern {
     ASSET_EVENTS = Pattern("bevy_ecs::*::Messages<bevy_asset::event::AssetEvent<*");
     ENTITIES_TO_SYNC = Pattern("bevy_*::PendingSyncEntity*");
     ASSET_HANDLES = Pattern("bevy_asset::*");
+    HANDLE = Pattern("bevy_asset::handle::Handle<*>");
     CAPTURED = Pattern("bevy_render::*::Captured");
     SCREENSHOT = Pattern("bevy_render::*::Screenshot");
     DEFERRED_PREPASS = Pattern("bevy_core_pipeline::*::DeferredPrepass");
@@ -83,6 +87,53 @@ pub(crate) const GAMEPLAY: [&str; 5] = ["Transform", "Visibility", "Text", "Text
 /// The others that a game sets and a snapshot shows. Stored snapshots depend on this list.
 pub(crate) const LOOKS: [&str; 7] =
     ["Sprite", "ImageNode", "BackgroundColor", "TextColor", "Mesh2d", "Mesh3d", "ZIndex"];
+
+const fn noticed(layer: Layer, nature: Nature) -> Noticed {
+    Noticed { layer, nature, computed: &[] }
+}
+
+/// Bevy's types that a baseline covers, by what a player notices of them. Stored baselines depend on this list.
+pub(crate) const NOTICED: &[(Noticed, &[&str])] = &[
+    (noticed(Layer::Gameplay, Nature::Plain), &["Transform", "Visibility"]),
+    (noticed(Layer::Gameplay, Nature::Text), &["Text", "Text2d", "TextSpan"]),
+    (noticed(Layer::Looks, Nature::Sprite), &["Sprite"]),
+    (noticed(Layer::Looks, Nature::Mesh), &["Mesh2d", "Mesh3d", "MeshMaterial2d<*>", "MeshMaterial3d<*>"]),
+    (noticed(Layer::Looks, Nature::Drawn), &["Node", "PointLight", "SpotLight", "DirectionalLight"]),
+    (
+        Noticed { computed: &["computed", "area", "aspect_ratio"], ..noticed(Layer::Looks, Nature::Drawn) },
+        &["Camera", "Projection"],
+    ),
+    (
+        noticed(Layer::Looks, Nature::Plain),
+        &[
+            "Anchor",
+            "ImageNode",
+            "MaterialNode<*>",
+            "BackgroundColor",
+            "BackgroundGradient",
+            "BorderColor",
+            "BorderGradient",
+            "BoxShadow",
+            "Outline",
+            "UiTransform",
+            "ScrollPosition",
+            "ZIndex",
+            "GlobalZIndex",
+            "TextColor",
+            "TextBackgroundColor",
+            "TextFont",
+            "TextLayout",
+            "TextShadow",
+            "InteractionDisabled",
+            "Checked",
+            "SliderValue",
+            "ClearColor",
+            "UiScale",
+            "GlobalAmbientLight",
+        ],
+    ),
+    (noticed(Layer::Sounds, Nature::Sound), &["AudioPlayer*", "PlaybackSettings"]),
+];
 
 /// Entities that Bevy spawns or not by its features, and that hold nothing but these names. The trials have them.
 pub(crate) const PLACEHOLDERS: [&str; 3] =

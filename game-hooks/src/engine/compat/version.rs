@@ -21,6 +21,12 @@ pub(crate) type OnDiscard<'w, 't> = On<'w, 't, bevy::ecs::lifecycle::Discard>;
 #[cfg(feature = "bevy-0-20")]
 pub(crate) type OnDiscard<'w, 't> = On<'w, 't, bevy::ecs::lifecycle::Discard<()>>;
 
+/// What a system's parameter declares its access in.
+#[cfg(feature = "bevy-0-19")]
+pub(crate) type ParamAccess = bevy::ecs::query::FilteredAccessSet;
+#[cfg(feature = "bevy-0-20")]
+pub(crate) type ParamAccess = bevy::ecs::system::SystemAccess;
+
 /// Every component and resource type that the world knows.
 pub(crate) fn components(world: &World) -> impl Iterator<Item = (ComponentId, &ComponentInfo)> {
     let all = world.components().iter_registered();

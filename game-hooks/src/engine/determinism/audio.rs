@@ -4,12 +4,12 @@
 //! so that the game can pause, stop and ask it as usual, with silence in it that the frames use up.
 
 use std::num::NonZero;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use bevy::asset::AssetPath;
 use bevy::audio::{AudioPlugin, Decodable, PlaybackMode, Source};
 use bevy::ecs as bevy_ecs;
-use bevy::ecs::system::RunSystemOnce;
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 use rodio::mixer::MixerSource;
@@ -33,35 +33,51 @@ struct Silence {
     unheard: Option<String>,
 }
 
-/// The paths of the sounds that have become audible, until the player takes them.
-#[derive(Resource, Default)]
-pub(crate) struct Audible(Vec<String>);
+/// The paths of all the sounds that have become audible. It is no resource, since one more would change the ids of entities.
+#[derive(Clone, Default)]
+pub(crate) struct Audible(Arc<Mutex<Vec<String>>>);
 
-pub(crate) fn take_audible(world: &mut World) -> Vec<String> {
-    if !world.contains_resource::<Audible>() {
-        return Vec::new();
+impl Audible {
+    pub(crate) fn after(&self, skipped: usize) -> Vec<String> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)[skipped..].to_vec()
     }
-    // A game that calls `process::exit` may have done so before `listen` had its turn in this Update.
-    world.run_system_once(listen).expect("its one resource is there");
-    std::mem::take(&mut world.resource_mut::<Audible>().0)
+
+    /// For a game that has called `process::exit` before this Update's sounds were listed.
+    #[cfg(unix)]
+    pub(crate) fn catch_up(&self, world: &mut World) {
+        use bevy::ecs::system::RunSystemOnce;
+        world.run_system_once(self.listener()).expect("it needs nothing that could be missing");
+    }
+
+    fn listener(&self) -> impl FnMut(Query<'_, '_, (&mut Silence, Sinks)>) + use<> {
+        fn is_audible(sink: &impl AudioSinkPlayback) -> bool {
+            !sink.is_paused() && !sink.is_muted() && sink.volume().to_linear() > 0.0
+        }
+        let audible = Arc::clone(&self.0);
+        move |mut playing| {
+            for (mut silence, (plain, spatial)) in &mut playing {
+                let started = silence
+                    .unheard
+                    .take_if(|_| plain.is_some_and(is_audible) || spatial.is_some_and(is_audible));
+                audible.lock().unwrap_or_else(PoisonError::into_inner).extend(started);
+            }
+        }
+    }
 }
 
 pub(crate) fn name(path: &AssetPath<'_>) -> String {
     path.to_string().replace('\\', "/")
 }
 
-/// `is_checked` keeps a list of the sounds.
-pub(crate) fn silence(app: &mut App, is_checked: bool) {
-    if app.is_plugin_added::<AudioPlugin>() {
-        names::AUDIO_OUTPUT.take(app.world_mut());
-        if is_checked {
-            app.init_resource::<Audible>().add_systems(Last, listen);
-        }
-        app.add_systems(
-            PostUpdate,
-            (pass_time, tidy::<AudioSource>, tidy::<Pitch>, start::<AudioSource>, start::<Pitch>).chain(),
-        );
-    }
+/// `None` for a game with no audio.
+pub(crate) fn silence(app: &mut App) -> Option<Audible> {
+    let audible = app.is_plugin_added::<AudioPlugin>().then(Audible::default)?;
+    names::AUDIO_OUTPUT.take(app.world_mut());
+    app.add_systems(Last, audible.listener()).add_systems(
+        PostUpdate,
+        (pass_time, tidy::<AudioSource>, tidy::<Pitch>, start::<AudioSource>, start::<Pitch>).chain(),
+    );
+    Some(audible)
 }
 
 fn length(sound: &impl Decodable, settings: &PlaybackSettings) -> Duration {
@@ -117,17 +133,6 @@ fn configured<Sink: AudioSinkPlayback>(
     sink.set_speed(settings.speed);
     sink.set_volume(settings.volume * global.volume);
     sink
-}
-
-fn listen(mut audible: ResMut<Audible>, mut playing: Query<(&mut Silence, Sinks)>) {
-    fn is_audible(sink: &impl AudioSinkPlayback) -> bool {
-        !sink.is_paused() && !sink.is_muted() && sink.volume().to_linear() > 0.0
-    }
-    for (mut silence, (plain, spatial)) in &mut playing {
-        audible.0.extend(
-            silence.unheard.take_if(|_| plain.is_some_and(is_audible) || spatial.is_some_and(is_audible)),
-        );
-    }
 }
 
 fn pass_time(time: Res<Time<Real>>, mut playing: Query<(&mut Silence, Sinks)>) {

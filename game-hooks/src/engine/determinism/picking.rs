@@ -1,6 +1,5 @@
 //! Puts picking on the virtual clock. It times double clicks and presses by the wall clock.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use bevy::picking::PickingSettings;
@@ -8,6 +7,8 @@ use bevy::picking::events::PointerState;
 use bevy::picking::pointer::{PointerButton, PointerId};
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
+
+use crate::maps::HashMap;
 
 /// Further ahead than any run lasts.
 const FAR: Duration = Duration::from_secs(365 * 24 * 3600);

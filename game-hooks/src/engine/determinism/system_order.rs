@@ -4,7 +4,7 @@
 //! of them than a headless run. Here systems run in the order in which they were added. If a system must
 //! run after one that was added later, that one runs early.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use bevy::ecs as bevy_ecs;
@@ -22,6 +22,7 @@ use xxhash_rust::xxh64::xxh64;
 use crate::engine::compat::names::is_engine;
 use crate::engine::compat::version;
 use crate::engine::timing;
+use crate::maps::HashSet;
 
 /// Two systems with no order of their own, and what they contend for.
 #[derive(Debug)]
@@ -87,7 +88,7 @@ impl SystemOrder {
             self.arrange(&mut systems);
             systems.into_iter().rev().map(|system| (system, false))
         };
-        let (mut sequence, mut visited) = (Vec::new(), HashSet::with_hasher(FixedHasher));
+        let (mut sequence, mut visited) = (Vec::new(), HashSet::default());
         let mut pending: Vec<(SystemKey, bool)> = arranged(graph.nodes().collect()).collect();
         while let Some((system, is_ready)) = pending.pop() {
             if is_ready {

@@ -1,7 +1,5 @@
 //! Delivers input where winit and gilrs do, so that polling, message readers, picking and the cursor agree.
 
-use std::collections::HashMap;
-
 use bevy::input::gamepad::{
     GamepadConnection, GamepadConnectionEvent, RawGamepadAxisChangedEvent, RawGamepadButtonChangedEvent,
 };
@@ -20,6 +18,7 @@ use retake_protocol::Problem;
 use super::messages::{from_pad, from_window};
 use super::windows::Windows;
 use crate::engine::compat::version;
+use crate::maps::HashMap;
 
 /// The devices that a replay pretends to have.
 pub(crate) struct Devices {

@@ -133,12 +133,7 @@ impl Plugin for TakeOver {
         // A game on `MinimalPlugins` adds its `LogPlugin` outside the group.
         logging::adopt_settings(app);
         #[cfg(feature = "audio")]
-        {
-            use retake_format::model::{Action, Signal};
-            let checks_sound = |action: &Action| matches!(action, Action::CheckSignal(it) if matches!(it.signal, Signal::Sound { .. }));
-            let is_checked = plan.request.replay.events().any(|event| checks_sound(&event.action));
-            crate::engine::determinism::audio::silence(app, is_checked);
-        }
+        let audible = crate::engine::determinism::audio::silence(app);
         #[cfg(feature = "render")]
         if !plan.is_watched {
             compat::idle_systems::skip(app.world_mut());
@@ -149,6 +144,8 @@ impl Plugin for TakeOver {
         }
         let effects = Effects {
             calls: plan.config.calls.clone(),
+            #[cfg(feature = "audio")]
+            audible,
             ears: Ears::open(app.world_mut(), &plan.request.replay),
             #[cfg(feature = "render")]
             renderer: Renderer::take(app, &plan.request, plan.adapter, plan.is_watched),

@@ -2,7 +2,6 @@
 //!
 //! Nothing here runs a task or one of the main world's systems, so a picture cannot move the game on.
 
-use std::collections::HashSet;
 use std::time::Duration;
 
 use bevy::ecs::change_detection::Tick;
@@ -17,6 +16,7 @@ use super::render_world::RenderWorld;
 use super::unplayable;
 use crate::engine::compat::names::is_engine;
 use crate::host;
+use crate::maps::HashSet;
 
 /// A picture that is still changing after this many passes has an effect that never rests.
 const MOST_PASSES: u32 = 8;

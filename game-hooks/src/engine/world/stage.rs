@@ -1,5 +1,6 @@
 //! A Bevy world, as the player sees it.
 
+mod changes;
 mod diagnostics;
 mod editing;
 mod hierarchy;
@@ -7,17 +8,17 @@ mod signals;
 mod values;
 mod view;
 
-use std::any::TypeId;
 use std::cell::RefCell;
 
 use bevy::prelude::*;
 
+use super::assets::KnownAssets;
 use super::calls::Calls;
 use super::evidence::Evidence;
 use super::hearing::Ears;
 use super::send::Outbox;
 use super::tags::Tags;
-use super::types::Types;
+use super::types::{LeftOut, Types};
 #[cfg(feature = "ui")]
 use super::ui::widgets::{Widget, Widgets};
 use crate::catalog::crate_of;
@@ -28,6 +29,7 @@ use crate::stage::ObjectId;
 pub(crate) struct Lookup {
     types: Types,
     tags: RefCell<Tags>,
+    assets: RefCell<KnownAssets>,
 }
 
 /// What the player acts through, beside the world itself.
@@ -38,6 +40,9 @@ pub(crate) struct Effects {
     /// Only for a replay that checks messages.
     pub(crate) ears: Option<Ears>,
     pub(crate) generator: ThreadGenerator,
+    /// `None` without Bevy's audio.
+    #[cfg(feature = "audio")]
+    pub(crate) audible: Option<crate::engine::determinism::audio::Audible>,
     /// Listed once, if a check of a sound needs them.
     #[cfg(feature = "audio")]
     pub(crate) asset_files: std::cell::OnceCell<Option<Vec<String>>>,
@@ -46,8 +51,8 @@ pub(crate) struct Effects {
 }
 
 impl Lookup {
-    pub(crate) fn new(world: &mut World, left_out: Vec<TypeId>) -> Self {
-        Self { types: Types::new(left_out), tags: RefCell::new(Tags::new(world)) }
+    pub(crate) fn new(world: &mut World, left_out: Vec<LeftOut>) -> Self {
+        Self { types: Types::new(left_out), tags: RefCell::new(Tags::new(world)), assets: default() }
     }
 
     pub(crate) fn stage<'w>(
@@ -62,6 +67,7 @@ impl Lookup {
             world,
             types: &mut self.types,
             tags: &self.tags,
+            assets: &self.assets,
             effects,
             evidence,
             #[cfg(feature = "ui")]
@@ -74,6 +80,7 @@ pub(crate) struct WorldStage<'w> {
     pub(super) world: &'w mut World,
     types: &'w mut Types,
     tags: &'w RefCell<Tags>,
+    assets: &'w RefCell<KnownAssets>,
     effects: &'w mut Effects,
     evidence: &'w Evidence,
     #[cfg(feature = "ui")]

@@ -1,7 +1,6 @@
 //! Bevy's components, resources and states, as the player's catalogue.
 
 use std::any::TypeId;
-use std::collections::HashMap;
 
 use bevy::ecs::component::{ComponentId, ComponentInfo};
 use bevy::ecs::reflect::{ReflectComponent, ReflectResource};
@@ -15,6 +14,7 @@ use retake_protocol::TypeRole;
 use crate::catalog::{Catalog, TypeEntry, TypeKey, short_name};
 use crate::engine::compat::names::{self, GAMEPLAY, LOOKS, is_engine};
 use crate::engine::compat::{plugins, version};
+use crate::maps::HashMap;
 
 /// A replay has no use for these, and one with the short name of a game's type would make that ambiguous.
 fn is_retakes_own(info: &ComponentInfo) -> bool {
@@ -28,6 +28,9 @@ const _: () = {
     struct Sample([u8; 3]);
     assert!(size_of::<State<Sample>>() == size_of::<Sample>());
 };
+
+/// A type that the game keeps out of its state, with its path. One that is not reflected is known only by that.
+pub(crate) type LeftOut = (TypeId, &'static str);
 
 /// How to reach the values of one catalogue entry.
 #[derive(Default)]
@@ -48,13 +51,13 @@ pub(super) struct Types {
     /// Types that are registered for reflection, and not used yet.
     declared: HashMap<TypeId, TypeKey>,
     components_known: usize,
-    left_out: Vec<TypeId>,
+    left_out: Vec<LeftOut>,
     /// The component of the widgets that are no entities, where there can be any.
     pub(super) widget: Option<TypeKey>,
 }
 
 impl Types {
-    pub(super) fn new(left_out: Vec<TypeId>) -> Self {
+    pub(super) fn new(left_out: Vec<LeftOut>) -> Self {
         let mut types = Self { left_out, ..Self::default() };
         if cfg!(egui) {
             let entry = TypeEntry::own(TypeRole::Component, "bevy_egui::EguiWidget", true);
@@ -155,13 +158,19 @@ impl Types {
             entry.gameplay = GAMEPLAY.contains(&entry.short.as_str());
             entry.notable = entry.gameplay || LOOKS.contains(&entry.short.as_str());
             entry.essential = entry.gameplay;
+            let is_listed =
+                |list: &[&'static str]| list.iter().any(|name| names::Pattern(name).matches(&entry.short));
+            entry.noticed =
+                names::NOTICED.iter().find(|(_, list)| is_listed(list)).map(|(noticed, _)| *noticed);
         } else if let Some(essential) = plugins::is_essential(path, &entry.short) {
             (entry.of_known_plugin, entry.essential) = (true, essential);
         }
         // Physics plugins time their steps by the wall clock, and keep that in reflected resources.
         let is_timing = role == TypeRole::Resource && entry.short.ends_with("Diagnostics");
-        if is_timing || type_id.is_some_and(|id| self.left_out.contains(&id)) {
-            (entry.gameplay, entry.notable, entry.essential) = (false, false, false);
+        let is_left_out = self.left_out.iter().any(|(id, name)| Some(*id) == type_id || *name == path);
+        entry.is_named_as_timing = is_timing && entry.essential && !is_left_out;
+        if is_timing || is_left_out {
+            (entry.gameplay, entry.notable, entry.essential, entry.noticed) = (false, false, false, None);
         }
         self.bindings.push(Binding { type_id, from_pointer, ..Binding::default() });
         self.catalog.add(entry)

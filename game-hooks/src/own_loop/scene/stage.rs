@@ -3,6 +3,7 @@
 use std::ptr::NonNull;
 
 use bevy_reflect::PartialReflect;
+use retake_format::baseline::Content;
 use retake_protocol::Problem;
 
 use super::{Entry, Game, Scene, Types};
@@ -10,9 +11,10 @@ use crate::catalog::{Catalog, TypeKey};
 use crate::find;
 use crate::own_loop::Calls;
 use crate::stage::{
-    Diagnostics, Edit, Editing, Hierarchy, Layout, ObjectId, Rendering, Signals, Spot, Stage, Target, Values,
-    unreachable,
+    Changes, Diagnostics, Edit, Editing, Hierarchy, Layout, ObjectId, Property, Rendering, Sight, Signals,
+    Spot, Stage, Target, Values, unreachable,
 };
+use crate::test_paths::masked;
 
 /// A scene, with the way back to the game that has lent it.
 struct OpenScene<'a, G> {
@@ -196,6 +198,28 @@ impl Target for Bounded<'_> {
     /// Nothing tells a button from a thing of the world but a text or a role.
     fn settles(&self) -> bool {
         self.is_widget
+    }
+}
+
+impl<'a, G: Game + 'a> Changes for OpenScene<'a, G> {
+    fn properties(&self, object: ObjectId, visit: &mut dyn FnMut(Property, Content)) {
+        let entry = self.scene.entry(object);
+        let all = [
+            (Property::TAG, self.tag(object).map(|tag| Content::Text(tag.to_owned()))),
+            (Property::TEXT, entry.text.as_deref().map(|text| Content::Text(masked(text).into_owned()))),
+            (Property::BOUNDS, entry.bounds.map(|bounds| Content::of_floats(&bounds))),
+            (Property::HIDDEN, entry.hidden.then_some(Content::Bool(true))),
+            (Property::DISABLED, entry.disabled.then_some(Content::Bool(true))),
+        ];
+        for (property, content) in
+            all.into_iter().filter_map(|(property, content)| Some((property, content?)))
+        {
+            visit(property, content);
+        }
+    }
+
+    fn sight(&self, object: ObjectId) -> Sight {
+        if self.scene.entry(object).hidden { Sight::Hidden } else { Sight::Inherited }
     }
 }
 

@@ -14,10 +14,11 @@ use crate::player::error::EventError;
 use crate::player::exit::Departure;
 use crate::player::input::device_input;
 use crate::player::pointer::{Hand, Pointing};
+use crate::player::refresh;
 use crate::player::subject::{Measure, Reader};
 use crate::player::timeline::{DueEvent, Progress};
 use crate::stage::ObjectId;
-use crate::state::history::Sampler;
+use crate::state::baseline::BaselineMonitor;
 use crate::state::snapshot;
 use crate::value::leaf::Number;
 use crate::value::parse::bad_value;
@@ -110,7 +111,13 @@ impl Execution<'_> {
                 return Ok(self.start_monitor(due, Task::always(check)));
             }
             Action::Check(check) => {
-                self.check(check, || due.site())?;
+                if let Err(error) = self.check(check, || due.site()) {
+                    let is_refreshed =
+                        self.state.bless || self.state.refreshes_measures && check.is_recorded_measure();
+                    let checker = &mut self.state.checker;
+                    let value = is_refreshed.then(|| refresh::value(self.stage, checker, check)).flatten();
+                    self.capture(due, Capture::Mark(value.ok_or(error)?));
+                }
                 let since = *active.held_since.get_or_insert(self.frame);
                 match check.hold {
                     Hold::Frames(frames) if self.frame - since < frames => return Ok(Progress::Running),
@@ -128,13 +135,25 @@ impl Execution<'_> {
                 return Ok(self.start_monitor(due, Task::checksums(list, Version::Two)));
             }
             Action::Baseline(baseline) => {
-                let sampler = Sampler::new((**baseline).clone(), state.dependencies.clone());
+                let recorded = state
+                    .goldens
+                    .baselines
+                    .iter()
+                    .find(|(name, _)| *name == baseline.name)
+                    .map(|(_, recorded)| recorded);
+                let monitor = BaselineMonitor::new(
+                    (**baseline).clone(),
+                    recorded,
+                    state.takes_baselines,
+                    &state.dependencies,
+                    state.fps,
+                );
                 let names = snapshot::type_names(&baseline.components, &baseline.exclude);
                 self.assume_known(
                     due,
                     names.filter(|name| !name.starts_with('[')).chain(baseline.excluded_objects()),
                 );
-                return Ok(self.start_monitor(due, Task::Baseline(Box::new(sampler))));
+                return Ok(self.start_monitor(due, Task::Baseline(Box::new(monitor))));
             }
             Action::Watch { name, subject } => {
                 return Ok(self.start_monitor(due, Task::watch(name.as_deref(), subject)));
@@ -194,14 +213,18 @@ impl Execution<'_> {
             }
             Action::Seed { value, stream } => self.asked.seeds.push((*value, stream.clone())),
             Action::Snapshot { name, kind, selection } => {
-                let version =
-                    if state.first_version_snapshots.contains(name) { Version::One } else { Version::Two };
-                let text = self.snapshot(*kind, selection, version, due)?;
-                self.capture(due, Capture::Text { name: name.clone(), text });
+                let stored = state
+                    .goldens
+                    .snapshots
+                    .iter()
+                    .find(|(stored, _)| stored == name)
+                    .map(|(_, version)| *version);
+                let version = stored.unwrap_or(u8::MAX).clamp(1, snapshot::newest_version(*kind));
+                let (text, unread) = self.snapshot(*kind, selection, version, due)?;
+                self.capture(due, Capture::Text { name: name.clone(), text, unread });
             }
             Action::CheckHash { selection, equals } => {
-                let actual =
-                    snapshot::hash(&self.snapshot(SnapshotKind::State, selection, Version::One, due)?);
+                let actual = snapshot::hash(&self.snapshot(SnapshotKind::State, selection, 1, due)?.0);
                 self.capture(due, Capture::Hash { expected: equals.clone(), actual });
             }
             Action::Screenshot(shot) if self.state.captures => {
@@ -278,13 +301,14 @@ impl Execution<'_> {
         }
     }
 
+    /// Gives its text, and what it cannot hold of the game's.
     fn snapshot(
         &mut self,
         kind: SnapshotKind,
         selection: &StateSelection,
-        version: Version,
+        version: u8,
         due: &DueEvent<'_>,
-    ) -> Result<String, EventError> {
+    ) -> Result<(String, Vec<String>), EventError> {
         let roots: Option<Vec<ObjectId>> = match &selection.root {
             Some(locator) => match find::all(self.stage, locator, HiddenText::Skip)? {
                 none if none.is_empty() => return Err(find::not_found(locator).into()),
@@ -293,16 +317,24 @@ impl Execution<'_> {
             None => None,
         };
         self.assume_known(due, snapshot::type_names(&selection.components, &selection.exclude));
-        let body = match kind {
-            SnapshotKind::State => snapshot::text(self.stage, roots.as_deref(), selection, version)?,
-            SnapshotKind::Layers => self.stage.layers(roots.as_deref(), selection)?,
+        let (stage, roots) = (&*self.stage, roots.as_deref());
+        let (body, unread) = match (kind, version) {
+            (SnapshotKind::Layers, _) => (stage.layers(roots, selection)?, Vec::new()),
+            (SnapshotKind::State, 1) => (snapshot::text(stage, roots, selection, Version::One)?, Vec::new()),
+            (SnapshotKind::State, 2) => (snapshot::text(stage, roots, selection, Version::Two)?, Vec::new()),
+            (SnapshotKind::State, _) => {
+                snapshot::third::text(stage, roots, selection, &self.state.dependencies)?
+            }
         };
-        Ok(snapshot::header(kind, version) + &body)
+        Ok((snapshot::header(kind, version) + &body, unread))
     }
 
     /// Each of these types must be known by the replay's end.
     fn assume_known<'n>(&mut self, due: &DueEvent<'_>, names: impl Iterator<Item = &'n str>) {
-        for name in names.filter(|name| snapshot::resolve(self.stage.catalog(), name).is_err()) {
+        let is_unknown = |name: &str| snapshot::resolve(self.stage.catalog(), name).is_err();
+        for name in
+            Vec::from_iter(names.filter(|name| is_unknown(name) && is_unknown(&format!("Assets<{name}>"))))
+        {
             self.state.results.assume(&due.site(), TypeRole::Component, name.to_owned());
         }
     }

@@ -14,7 +14,7 @@ use crate::player::exit::Departure;
 use crate::player::subject::Reader;
 use crate::player::timeline::DueEvent;
 use crate::stage::Stage;
-use crate::state::history::Sampler;
+use crate::state::baseline::BaselineMonitor;
 
 #[derive(Clone)]
 pub(in crate::player) struct Monitor {
@@ -40,7 +40,7 @@ pub(in crate::player) enum Task {
         version: Version,
         blessed: Vec<u64>,
     },
-    Baseline(Box<Sampler>),
+    Baseline(Box<BaselineMonitor>),
     Watch {
         name: String,
         subject: Box<Subject>,
@@ -130,10 +130,7 @@ impl Monitor {
             Task::Checksums { list, version, blessed } => {
                 compare(list, *version, blessed, execution.frame - self.started, execution)
             }
-            Task::Baseline(sampler) if (execution.frame - self.started).is_multiple_of(sampler.every()) => {
-                self.sample(execution.stage, execution.state, execution.frame, false)
-            }
-            Task::Baseline(_) => Ok(()),
+            Task::Baseline(_) => self.sample(execution.stage, execution.state, execution.frame, false),
         };
         outcome.map_err(|error| execution.fail(error, &self.action, self.site.clone(), 0)).is_ok()
     }
@@ -152,10 +149,15 @@ impl Monitor {
         frame: u64,
         is_last: bool,
     ) -> Result<(), EventError> {
-        if let (Task::Baseline(sampler), true) = (&mut self.task, state.captures) {
-            let inputs = state.recent_inputs.iter_mut().flat_map(|recent| recent.drain(..)).collect();
-            let samples = sampler.sample(stage, frame, is_last, inputs)?;
-            state.results.outbox.push(Report::Capture(self.site.clone(), frame, samples));
+        if let (Task::Baseline(monitor), true) = (&mut self.task, state.captures)
+            && let Some(samples) =
+                monitor.see(stage, frame, is_last, state.recent_inputs.as_deref().unwrap_or_default())?
+        {
+            state.results.outbox.push(Report::Capture(
+                self.site.clone(),
+                frame,
+                Capture::Samples(Box::new(samples)),
+            ));
         }
         Ok(())
     }

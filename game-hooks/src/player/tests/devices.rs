@@ -71,6 +71,7 @@ impl Rendering for Window {}
 impl crate::stage::Signals for Window {}
 
 impl Diagnostics for Window {}
+impl crate::stage::Changes for Window {}
 
 const WARP_FRAME: u64 = 2;
 

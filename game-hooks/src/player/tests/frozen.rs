@@ -8,7 +8,10 @@ fn checksum(mut world: World) -> u64 {
 
 #[test]
 fn version_1_of_the_state_snapshot() {
-    let stored = |request| Request { first_version_snapshots: vec!["all".to_owned()], ..request };
+    let stored = |request| Request {
+        goldens: retake_protocol::Goldens { snapshots: vec![("all".to_owned(), 1)], baselines: vec![] },
+        ..request
+    };
     let played = play_request(World::default(), r#"<Snapshot name="all"/><CheckHash/>"#, stored);
     let [Capture::Text { text, .. }, Capture::Hash { actual, .. }] = played.captures.as_slice() else {
         panic!()

@@ -1,6 +1,6 @@
 //! What has values that a mark could check, and how a check would name it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use retake_format::baseline::Owner;
 use retake_format::model::{Locator, TagPart, TagPattern};
@@ -8,6 +8,7 @@ use retake_protocol::TypeRole;
 
 use crate::catalog::{Dependencies, TypeKey};
 use crate::find;
+use crate::maps::HashMap;
 use crate::stage::{ObjectId, Stage};
 
 /// More objects with one tag are a crowd, whatever their ancestors are.
@@ -61,7 +62,7 @@ pub(super) fn all(stage: &dyn Stage, dependencies: &Dependencies) -> BTreeMap<Ho
         }
     }
     let mut namesakes: BTreeMap<&str, Vec<ObjectId>> = BTreeMap::new();
-    let mut counts: HashMap<TypeKey, usize> = HashMap::new();
+    let mut counts: HashMap<TypeKey, usize> = HashMap::default();
     let is_the_games =
         |key: &TypeKey| catalog[*key].essential && dependencies.owner(&catalog[*key]) == Owner::Game;
     for object in stage.objects() {

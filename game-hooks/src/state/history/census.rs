@@ -1,7 +1,6 @@
 //! Sorting a frame's objects into kinds, and naming them without their ids.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use retake_format::baseline::{Kind, Target, unnumbered};
@@ -9,6 +8,7 @@ use retake_format::model::TagPart;
 use retake_protocol::Problem;
 
 use super::choice::Choice;
+use crate::maps::HashMap;
 use crate::stage::{ObjectId, Stage};
 use crate::state::{PathBudget, roots};
 
@@ -40,7 +40,7 @@ pub(super) struct Group {
 impl Census {
     pub(super) fn take(stage: &dyn Stage, choice: &Choice) -> Self {
         let (mut census, families) = (Self::default(), families(stage));
-        let mut by_kind: HashMap<(Rc<str>, Option<Vec<&str>>), usize> = HashMap::new();
+        let mut by_kind: HashMap<(Rc<str>, Option<Vec<&str>>), usize> = HashMap::default();
         let mut budget = PathBudget::default();
         let mut pending =
             Vec::from_iter(roots(stage).into_iter().rev().map(|root| (root, Rc::<str>::from(""))));
@@ -97,7 +97,7 @@ impl Census {
             return Some(Target { kind: group.kind.clone(), place: None, number: 0 });
         }
         let numbers = group.numbers.get_or_init(|| {
-            let mut before: HashMap<Option<[u32; 3]>, u32> = HashMap::new();
+            let mut before: HashMap<Option<[u32; 3]>, u32> = HashMap::default();
             let number = |object: &ObjectId| {
                 let count = before.entry(place(stage, *object).map(|at| at.map(f32::to_bits))).or_default();
                 std::mem::replace(count, *count + 1)
@@ -117,7 +117,7 @@ impl Group {
 
 /// How many objects have each [`unnumbered`] tag.
 fn families(stage: &dyn Stage) -> HashMap<String, usize> {
-    let mut families = HashMap::new();
+    let mut families = HashMap::default();
     for family in stage.objects().into_iter().filter_map(|object| unnumbered(stage.tag(object)?)) {
         *families.entry(family).or_default() += 1;
     }

@@ -1,7 +1,7 @@
 //! The gameplay state as the facts that an exploration judges situations by. Nothing of this is stored by users but
 //! in an archive, which only loses what it has learnt if a name changes.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use retake_format::baseline::{Aspect, Field, Kind, Value};
 use retake_format::model::Baseline;
@@ -14,6 +14,7 @@ use super::fields::{FieldId, Fields};
 use super::reader::Reader;
 use crate::catalog::Dependencies;
 use crate::find;
+use crate::maps::HashMap;
 use crate::stage::Stage;
 use crate::value::show::Writer;
 
@@ -72,7 +73,7 @@ struct Sheet<'a> {
 
 impl Surveyor {
     pub(crate) fn new(guides: Vec<String>, dependencies: Dependencies) -> Self {
-        let all = Baseline::every(1);
+        let all = Baseline::default();
         let names = Names { guides, ..Names::default() };
         Self {
             choice: Choice::new(&all, dependencies),

@@ -165,6 +165,7 @@ impl Rendering for Counting<'_> {}
 impl crate::stage::Signals for Counting<'_> {}
 
 impl Diagnostics for Counting<'_> {}
+impl crate::stage::Changes for Counting<'_> {}
 
 #[test]
 fn twice_the_objects_are_twice_the_work_for_a_dump() {

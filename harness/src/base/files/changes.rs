@@ -122,6 +122,29 @@ impl Changes {
         &self,
         is_sound: impl FnOnce() -> Result<(), E>,
     ) -> Result<(), E> {
+        let mut undo = self.make()?;
+        is_sound()?;
+        undo.files.clear();
+        undo.folders.clear();
+        Ok(())
+    }
+
+    /// Makes them only for as long as `work` takes. A file that somebody saves meanwhile stays as they have saved it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn while_made<T>(&self, work: impl FnOnce() -> T) -> Result<T, WriteError> {
+        let mut undo = self.make()?;
+        let result = work();
+        let is_ours = |path: &Path| fs::read(path).is_ok_and(|now| *now == *self.0[path].content);
+        match Vec::from_iter(undo.files.extract_if(.., |(path, _)| !is_ours(path))).first() {
+            Some((path, _)) => Err(WriteError::new(
+                path,
+                "it was saved while a change was tried in it, and is left as saved",
+            )),
+            None => Ok(result),
+        }
+    }
+
+    fn make(&self) -> Result<Undo, WriteError> {
         self.check()?;
         let mut undo = Undo::default();
         let mut staged = Vec::new();
@@ -137,10 +160,7 @@ impl Changes {
             placed.map_err(|error| WriteError::at(path)(error.error))?;
             undo.files.push((path.clone(), old));
         }
-        is_sound()?;
-        undo.files.clear();
-        undo.folders.clear();
-        Ok(())
+        Ok(undo)
     }
 }
 
@@ -239,6 +259,17 @@ mod tests {
             assert!(changes.commit().is_err());
             assert_eq!(contents(folder.path()), before);
         }
+    }
+
+    #[test]
+    fn a_trial_is_taken_back_but_not_over_what_was_saved_meanwhile() {
+        let folder = tempfile::tempdir().unwrap();
+        let (changes, before) = (two_changes(folder.path()), contents(folder.path()));
+        let file = folder.path().join("a");
+        assert_eq!(changes.while_made(|| fs::read(&file).unwrap()).unwrap(), b"new");
+        assert_eq!(contents(folder.path()), before);
+        assert!(changes.while_made(|| fs::write(&file, "saved").unwrap()).is_err());
+        assert_eq!(fs::read(&file).unwrap(), b"saved");
     }
 
     #[test]

@@ -5,10 +5,27 @@ use crate::cli::console::{self, print_faults};
 use crate::cli::status::Status;
 use crate::report::fault_text;
 use crate::tools::Error;
-use crate::tools::record::{self, Options, RecordEvent};
+use crate::tools::record::{self, Options, Questions, RecordEvent, Remedy};
 
 pub(super) fn run(options: Options) -> Result<Status, Error> {
-    record::run(options, &print).map(Status::of)
+    record::run(options, &print, &Questions { remedy: &remedy, agrees: &super::reflect::agrees })
+        .map(Status::of)
+}
+
+fn remedy(can_reflect: bool) -> Remedy {
+    let reflect = if can_reflect { "[r]eflect them in the game's source, " } else { "" };
+    loop {
+        match console::answer(&format!(
+            "The play is saved. Now {reflect}[e]xclude them by name, or do [n]othing?"
+        ))
+        .as_deref()
+        {
+            Some("r" | "reflect") if can_reflect => return Remedy::Reflect,
+            Some("e" | "exclude") => return Remedy::Exclude,
+            Some("n" | "nothing") | None => return Remedy::None,
+            Some(_) => {}
+        }
+    }
 }
 
 fn print(event: RecordEvent) {
@@ -31,7 +48,12 @@ fn print(event: RecordEvent) {
                 seconds % 60
             );
         }
-        RecordEvent::Warning(warning) => say!("\n{}\n", fault_text(&warning, true)),
+        RecordEvent::Unread(fault) => say!("\n{}\n", fault_text(&fault, true)),
+        RecordEvent::Reflect(event) => super::reflect::print(event),
+        RecordEvent::Unblessed(next) => say!(
+            "\nthe recording has no baseline yet. Once all is readable or excluded, bless it: {}",
+            next.command
+        ),
         RecordEvent::Reproduces { panic_frame: Some(frame) } => {
             say!("it reproduces: replayed headless, the game panics on frame {frame} again")
         }

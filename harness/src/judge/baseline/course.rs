@@ -52,6 +52,11 @@ struct Spell {
 
 /// The earliest detour. `run` should have far more samples than the recording, whose `settings` these are.
 pub(crate) fn detour(recorded: History, run: History, settings: &Baseline, fps: u32) -> Option<Detour> {
+    let every = recorded
+        .frames
+        .first()
+        .zip(recorded.frames.get(1))
+        .map_or(fps.into(), |(first, second)| second - first);
     let lenient = Baseline { strict: false, ..settings.clone() };
     let comparison = Comparison::with_what_is_new(recorded, run, &lenient);
     let Comparison { recorded, present, .. } = &comparison;
@@ -75,7 +80,7 @@ pub(crate) fn detour(recorded: History, run: History, settings: &Baseline, fps: 
             let Some((was, is)) = spells(recorded, old, field).zip(spells(present, new, field)) else {
                 continue;
             };
-            let Some(frame) = parting(&was, &is, settings.every, fps.into()) else { continue };
+            let Some(frame) = parting(&was, &is, every, fps.into()) else { continue };
             let subject = match field {
                 None => format!("the number of {kind}"),
                 Some(field) if is_global => field.to_string(),

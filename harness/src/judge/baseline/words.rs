@@ -1,12 +1,11 @@
 //! A comparison in words.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
-use retake_format::baseline::{Cells, Coverage, Field, History, Kind, KindHistory, Owner, Track, Value};
+use retake_format::baseline::{Field, History, Kind, KindHistory, Track};
 use retake_format::model::Baseline;
 
 use super::differences::{Difference, Scope};
-use super::renames::without_indexes;
 use super::{Comparison, Departure};
 use crate::base::text::{count, cut, sanitize};
 use crate::judge::outcome::{Fault, FaultKind, TestContext};
@@ -144,7 +143,7 @@ fn as_first_sample(history: &History, frame: u64) -> History {
 }
 
 /// Those since the last match, or else the last one before it.
-fn inputs_before(inputs: &[(u64, String)], last_match: Option<u64>, frame: u64) -> Vec<String> {
+pub(super) fn inputs_before(inputs: &[(u64, String)], last_match: Option<u64>, frame: u64) -> Vec<String> {
     let before = &inputs[..inputs.partition_point(|(began, _)| *began < frame)];
     let since =
         before.partition_point(|(began, _)| Some(*began) < last_match).min(before.len().saturating_sub(1));
@@ -187,29 +186,4 @@ impl Difference {
             [&self.recorded, &self.present].map(|value| cut(&value.to_string(), LONGEST_VALUE).into_owned());
         format!("was {old}, is {new}")
     }
-}
-
-/// The warning of the game's own types and fields that a history cannot hold, if there are any.
-pub(crate) fn unreadable(history: &History) -> Option<Fault> {
-    let mut names = BTreeSet::new();
-    for (field, track) in history.kinds.values().flat_map(|kind| &kind.fields) {
-        let Some(known) = history.types.get(&field.type_name).filter(|entry| entry.owner == Owner::Game)
-        else {
-            continue;
-        };
-        if known.coverage == Coverage::Unreadable {
-            names.insert(field.type_name.clone());
-        }
-        // A time of the wall clock is left out on purpose.
-        if let Some((_, Cells::All(Value::Opaque(hidden)))) = track.0.first()
-            && hidden != "Instant"
-        {
-            names.insert(format!("{}, a {hidden}", without_indexes(field)));
-        }
-    }
-    let help = "derive `Reflect` for each, and call `register_type` for a generic one. Reflection cannot open some \
-                types of field.\nIf it is no part of the gameplay, name it in `exclude` or pass it to `leave_out`";
-    let warning =
-        Fault::warning("baselines cannot read all of the game's state").facts("unread", &names).help(help);
-    (!names.is_empty()).then_some(warning)
 }

@@ -10,18 +10,22 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use retake_format::baseline::StoredBaseline;
 use retake_format::model::{Action, Checksums, Event};
 use retake_format::source::{LoadedReplay, Place};
 use retake_format::{Edit, load_lean, rewrite};
 use retake_protocol::Capture;
 
-use super::compare::{compare, compare_checksums, compare_hash};
+use super::compare::{compare, compare_checksums, compare_hash, compare_mark};
 use super::mismatch::Mismatch;
-use super::{Findings, IS_A_LINK, Objection, Policy, Taken, folder_of, link_on_the_way, picture, platform};
+use super::{
+    Findings, IS_A_LINK, Objection, Policy, Taken, folder_of, link_on_the_way, picture, platform, unread,
+};
 use crate::base::files::{Changes, WriteError};
 use crate::base::paths::real;
 use crate::base::text::show_path;
 use crate::judge::action::{self, Golden};
+use crate::judge::baseline::history_of;
 use crate::judge::outcome::{Excerpt, Fault, FaultKind, TestContext};
 
 const NOTHING_WRITTEN: &str = "nothing of this replay was blessed";
@@ -131,7 +135,15 @@ fn group<'a>(
         };
         let group = groups.entry(key).or_default();
         group.captures.push(taken);
-        group.update = group.update.take().or(mismatch.map(|mismatch| (taken, place, mismatch.changes)));
+        let is_outdated = matches!(*taken.capture, Capture::Samples(_))
+            && taken.stored(context).is_ok_and(|file| StoredBaseline::is_of_first_version(&file));
+        let upgrade = is_outdated.then(|| vec!["it now sees every frame".to_owned()]);
+        let changes = mismatch
+            .map(|mismatch| mismatch.changes)
+            .into_iter()
+            .chain(upgrade)
+            .reduce(|one, other| [one, other].concat());
+        group.update = group.update.take().or(changes.map(|changes| (taken, place, changes)));
     }
     Ok(groups)
 }
@@ -150,6 +162,10 @@ fn unblessed(action: &Action) -> Action {
     let mut action = action.clone();
     if let Action::CheckHash { equals, .. } = &mut action {
         equals.clear();
+    } else if let Action::Check(check) = &mut action
+        && check.recorded_value().is_some()
+    {
+        **check = check.with_recorded_value("0");
     } else if let Action::Checksums(stored) | Action::Checksums2(stored) = &action {
         action =
             Action::Checksums2(Checksums { values: Vec::new(), bytes: Checksums::DEFAULT_BYTES, ..*stored });
@@ -190,6 +206,9 @@ fn compare_again(context: TestContext<'_>, now: &LoadedReplay, taken: &Taken) ->
         {
             // A parameter can give one element several hashes.
             return (was == expected).then(|| (new.place, compare_hash("", equals, actual)));
+        }
+        if let Capture::Mark(actual) = &*taken.capture {
+            return Some((new.place, compare_mark("", &new.action, actual)));
         }
         let (Capture::Checksums(actual), Some(stored)) = (&*taken.capture, new.action.checksums()) else {
             return None;
@@ -243,6 +262,9 @@ impl Plan {
         place: Place,
         changes: &[String],
     ) -> Result<(), Box<Fault>> {
+        if let Some(fault) = unread::of_capture(&taken.capture) {
+            return Err(fault.fact("note", NOTHING_WRITTEN).into());
+        }
         if let Some(path) =
             if self.for_platform { platform::own_path(context, taken) } else { taken.path(context) }
         {
@@ -256,7 +278,7 @@ impl Plan {
                 Capture::Text { text, .. } if has_crlf(&path) => text.replace('\n', "\r\n").into_bytes(),
                 Capture::Text { text, .. } => text.clone().into_bytes(),
                 Capture::Samples(samples) => {
-                    samples.history.to_bytes().map_err(|error| cannot_write(&path, error))?
+                    history_of(samples).to_bytes().map_err(|error| cannot_write(&path, error))?
                 }
                 _ => return Ok(()),
             };
@@ -265,7 +287,7 @@ impl Plan {
             return Ok(());
         }
         if self.for_platform {
-            let fault = cannot_bless("a hash or checksum is in its replay, and so is the same for all platforms")
+            let fault = cannot_bless("a hash, a checksum or a mark's value is in its replay, and so is the same for all platforms")
                 .help("put a <Snapshot> or a <Baseline> in its place, or leave the replay out with a <Skip> in its suite");
             return Err(fault.into());
         }
@@ -278,6 +300,12 @@ impl Plan {
         let edit = match &*taken.capture {
             Capture::Hash { actual, .. } => Edit::Hash(actual.clone()),
             Capture::Checksums(actual) => Edit::Checksums(actual.clone()),
+            Capture::Mark(actual) => {
+                match context.action(taken.site.place).and_then(|action| action::mark_edit(&action, actual)) {
+                    Some(edit) => edit,
+                    None => return Ok(()),
+                }
+            }
             _ => return Ok(()),
         };
         self.note(&span.path, &Excerpt::of(&span).location(), changes);

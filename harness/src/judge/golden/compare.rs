@@ -2,13 +2,13 @@
 
 use std::io;
 
-use retake_format::model::Checksums;
+use retake_format::model::{Action, Checksums, Locator, Subject};
 use retake_protocol::Capture;
 
 use super::mismatch::{Mismatch, corrupt, read};
 use super::picture::{self, Evidence};
 use super::{Taken, history, text};
-use crate::base::text::show_path;
+use crate::base::text::{sanitize, show_path};
 use crate::judge::outcome::{Fault, FaultKind, TestContext};
 
 /// `None` if they match.
@@ -17,7 +17,7 @@ pub(super) fn compare(context: TestContext<'_>, taken: &Taken) -> Option<Mismatc
     let path = taken.path(context).unwrap_or_default();
     let golden = |fault: Fault| fault.fact("golden", show_path(&path));
     match &*taken.capture {
-        Capture::Text { name, text } => {
+        Capture::Text { name, text, .. } => {
             compare_text(&format!("snapshot `{name}`"), &moment, taken.stored(context), text)
                 .map(|found| found.with(golden))
         }
@@ -49,6 +49,10 @@ pub(super) fn compare(context: TestContext<'_>, taken: &Taken) -> Option<Mismatc
                 .map(|found| if found.fault.kind == FaultKind::Warning { found } else { found.with(golden) })
         }
         Capture::Hash { expected, actual } => compare_hash(&moment, expected, actual),
+        Capture::Mark(actual) => {
+            let mut here = context.loaded.replay.events().filter(|event| event.place == taken.site.place);
+            here.find_map(|event| compare_mark(&moment, &event.action, actual))
+        }
         Capture::Checksums(actual) => {
             let here = context.loaded.replay.events().filter(|event| event.place == taken.site.place);
             let stored = here.filter_map(|event| Some(compare_checksums(event.action.checksums()?, actual)));
@@ -90,6 +94,19 @@ pub(super) fn compare_hash(moment: &str, expected: &str, actual: &str) -> Option
             }))
         }
     }
+}
+
+/// `actual` is the value with which a check that a mark has written would hold.
+pub(super) fn compare_mark(moment: &str, action: &Action, actual: &str) -> Option<Mismatch> {
+    let Action::Check(check) = action else { return None };
+    let (attribute, expected) = check.recorded_value().filter(|(_, expected)| expected != actual)?;
+    let subject = match &check.subject {
+        Subject::Object(locator) => Locator { text: None, ..locator.clone() }.to_string(),
+        subject => subject.to_string(),
+    };
+    let change = sanitize(format!("{subject} {attribute}=\"{expected}\" is now \"{actual}\"").trim_start());
+    let mismatch = Mismatch::differs(format!("a mark's check differs at {moment}"), change);
+    Some(mismatch.with(|fault| fault.fact("expected", expected).fact("actual", actual)))
 }
 
 pub(super) fn compare_checksums(stored: &Checksums, actual: &Checksums) -> Option<Mismatch> {

@@ -3,14 +3,17 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use retake_format::baseline::History;
+use retake_format::baseline::StoredBaseline;
+use retake_format::model::{Action, Replay};
 use retake_format::suite::Platform;
-use retake_protocol::Samples;
+use retake_protocol::{Goldens, Recorded, Samples};
 use walkdir::WalkDir;
 
-use super::{IS_A_LINK, folder_of, history_file, is_golden_folder, link_on_the_way};
+use super::{IS_A_LINK, folder_of, history_file, is_golden_folder, link_on_the_way, text, text_file};
 use crate::base::files::{Changes, WriteError, check_writable};
 use crate::base::paths;
+use crate::judge::baseline::history_of;
+use crate::judge::outcome::Case;
 
 /// The platform's own file if it has one, or else the one that all share.
 pub(super) fn path_of(replay: &Path, platform: Platform, file_name: &str) -> PathBuf {
@@ -35,8 +38,37 @@ pub(crate) fn baseline_path(replay: &Path, name: &str) -> Result<PathBuf, WriteE
 }
 
 /// The baseline that a test reads on this system, if there is one that can be read.
-pub(crate) fn read_baseline(replay: &Path, name: &str) -> Option<History> {
-    History::from_bytes(&fs::read(path_of(replay, Platform::default(), &history_file(name))).ok()?).ok()
+pub(crate) fn read_baseline(replay: &Path, name: &str) -> Option<StoredBaseline> {
+    StoredBaseline::from_bytes(&fs::read(path_of(replay, Platform::default(), &history_file(name))).ok()?)
+        .ok()
+}
+
+/// What the game must know of a replay's goldens, as they are or are about to be.
+pub(crate) fn for_game(case: &Case, replay: &Replay, drafts: Option<&Changes>) -> Goldens {
+    let content = |file_name: &str| {
+        let path = path_of(&case.path, case.platform, file_name);
+        let own = folder_of(&case.path).join(case.platform.name()).join(file_name);
+        let draft = drafts.and_then(|drafts| drafts.draft_of(&own).or_else(|| drafts.draft_of(&path)));
+        draft.map(|draft| draft.to_vec()).or_else(|| fs::read(&path).ok())
+    };
+    let mut goldens = Goldens::default();
+    for event in replay.events() {
+        if let Action::Snapshot { name, .. } = &event.action {
+            let version =
+                content(&text_file(name)).and_then(|file| text::version(&String::from_utf8_lossy(&file)));
+            goldens.snapshots.extend(version.map(|version| (name.clone(), version)));
+        } else if let Action::Baseline(baseline) = &event.action
+            && let Some(file) = content(&history_file(&baseline.name))
+        {
+            let recorded = if StoredBaseline::is_of_first_version(&file) {
+                Recorded::Outline
+            } else {
+                Recorded::Frames(file)
+            };
+            goldens.baselines.push((baseline.name.clone(), recorded));
+        }
+    }
+    goldens
 }
 
 pub(crate) fn add_baseline(
@@ -45,7 +77,7 @@ pub(crate) fn add_baseline(
     samples: &Samples,
 ) -> Result<(), WriteError> {
     let path = baseline_path(replay, &samples.baseline.name)?;
-    changes.replace(&path, samples.history.to_bytes().map_err(|error| WriteError::new(&path, error))?);
+    changes.replace(&path, history_of(samples).to_bytes().map_err(|error| WriteError::new(&path, error))?);
     Ok(())
 }
 

@@ -107,7 +107,9 @@ impl Loaded {
         let captures =
             checks.iter().cycle().zip(gives).zip((0..).step_by(60)).map(|((event, gives), frame)| {
                 let capture = match (event.action.clone(), gives.clone()) {
-                    (Action::Snapshot { name, .. }, Gives::Text(text)) => Capture::Text { name, text },
+                    (Action::Snapshot { name, .. }, Gives::Text(text)) => {
+                        Capture::Text { name, text, unread: vec![] }
+                    }
                     (Action::CheckHash { equals, .. }, Gives::Hash(hash)) => {
                         Capture::Hash { expected: equals, actual: hash.into() }
                     }

@@ -63,15 +63,15 @@ fn lines(text: &str, is_layers: bool) -> Vec<Line<'_>> {
     lines.collect()
 }
 
-pub(super) fn is_of_first_version(text: &str) -> bool {
-    text.lines().next().is_some_and(|header| header.trim_end().ends_with("snapshot, version 1"))
+pub(super) fn version(text: &str) -> Option<u8> {
+    text.lines().next()?.trim_end().rsplit_once("snapshot, version ")?.1.parse().ok()
 }
 
 /// Of a layers snapshot of version 1: the first thing that it cannot list, and the text without all such lines.
 pub(super) fn split_unlisted(text: &str) -> Option<(&str, String)> {
     let is_unlisted = |line: &&str| line.ends_with(" cannot be listed\n");
     let lines =
-        (text.starts_with(LAYERS_HEADER) && is_of_first_version(text)).then(|| text.split_inclusive('\n'))?;
+        (text.starts_with(LAYERS_HEADER) && version(text) == Some(1)).then(|| text.split_inclusive('\n'))?;
     Some((layer_name(lines.clone().find(is_unlisted)?), lines.filter(|line| !is_unlisted(line)).collect()))
 }
 

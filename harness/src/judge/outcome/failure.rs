@@ -67,6 +67,9 @@ impl Fault {
             Some(Action::Check(check)) if check.hold.lasts_to_the_end() => {
                 fault.steps.extend(context.shrink_step())
             }
+            Some(action) if action::is_mark(action) => {
+                fault.steps.extend(context.repair_step().into_iter().chain([context.bless_step()]));
+            }
             Some(action) if action.is_check() && action::golden(action).is_none() && fault.excusable => {
                 fault.steps.extend(context.repair_step());
             }

@@ -1,5 +1,6 @@
 //! One thing that went wrong, with its evidence.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use retake_format::model::Locator;
@@ -7,7 +8,7 @@ use retake_format::source::{Diagnostic, Invalid, Place, Span};
 use retake_protocol::ObjectState;
 use serde::{Deserialize, Serialize};
 
-use super::{Compared, TestStatus};
+use super::{Compared, Divergence, TestStatus};
 use crate::base::text::{cut, sanitize, show_path};
 
 /// The most characters of a user's text in one line of a fault.
@@ -57,6 +58,7 @@ pub(crate) struct Fault {
     pub(crate) since: Option<u64>,
     /// The fields in which a baseline differs.
     pub(crate) compared: Vec<Compared>,
+    pub(crate) divergence: Option<Box<Divergence>>,
     pub(crate) excerpt: Option<Excerpt>,
     /// Innermost first.
     pub(crate) included_from: Vec<Excerpt>,
@@ -141,6 +143,7 @@ impl Fault {
             frame: None,
             since: None,
             compared: Vec::new(),
+            divergence: None,
             excerpt: None,
             included_from: Vec::new(),
             facts: Vec::new(),
@@ -158,6 +161,13 @@ impl Fault {
 
     pub(crate) fn warning(message: impl AsRef<str>) -> Self {
         Self::new(FaultKind::Warning, message)
+    }
+
+    /// The warning of the game's own types and fields that cannot be read, if there are any.
+    pub(crate) fn of_unread(headline: &str, names: &[String]) -> Option<Self> {
+        let help = "`retake reflect` makes the game's types readable";
+        (!names.is_empty())
+            .then(|| Self::warning(headline).facts("unread", BTreeSet::from_iter(names)).help(help))
     }
 
     /// A fault for each mistake in a file.
@@ -243,6 +253,11 @@ impl Fault {
 
     /// Whether the two tell of the same thing.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
+        // A run that watches the systems may put another difference first.
+        if let Some((one, another)) = self.divergence.as_ref().zip(other.divergence.as_ref()) {
+            return (one.state_hash, self.frame, &self.excerpt)
+                == (another.state_hash, other.frame, &other.excerpt);
+        }
         (&self.headline, self.frame, &self.excerpt, &self.diff)
             == (&other.headline, other.frame, &other.excerpt, &other.diff)
             && ["expected", "actual", "at"].iter().all(|label| self.fact_of(label) == other.fact_of(label))

@@ -74,6 +74,33 @@ impl Compared {
     }
 }
 
+/// All that differs from a baseline of version 2.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Divergence {
+    /// Of the object in which it begins, as the stills have it.
+    object_id: Option<String>,
+    /// Each difference's subject, its two values and its systems.
+    rows: Vec<[String; 3]>,
+    /// Of the state on its first frame.
+    #[serde(skip)]
+    pub(crate) state_hash: u32,
+    /// Those of the objects that differ there.
+    #[serde(skip)]
+    pub(crate) ids: Vec<u64>,
+}
+
+impl Divergence {
+    pub(crate) fn new(departure: &protocol::Departure, rows: impl Iterator<Item = [String; 3]>) -> Self {
+        let ids = departure.differences.iter().filter_map(|difference| difference.id);
+        Self {
+            object_id: departure.differences.first().and_then(|first| first.id).map(|id| format!("{id:x}")),
+            rows: rows.map(|row| row.map(|text| label(&text))).collect(),
+            state_hash: departure.state_hash,
+            ids: ids.collect(),
+        }
+    }
+}
+
 /// An event as it was played.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Bar {

@@ -73,9 +73,11 @@ const sideOf = (series, index) => (series.length > 1 ? ["recorded", "present"][i
 /** @type {(track: Track, frame: number) => Content} */
 export const valuesAt = ({ series }, frame) =>
   series.map((values, index) => {
-    const value = values.findLast(([from]) => from <= frame)?.[1] ?? "–";
+    const [from, value] = values.findLast(([from]) => from <= frame) ?? [frame, null];
     const side = sideOf(series, index);
-    return div(side, side && `${side} `, element("b", null, typeof value === "number" ? shortNumber(value) : value));
+    const shown = element("b", null, typeof value === "number" ? shortNumber(value) : (value ?? "–"));
+    // A baseline stores a changing value only now and then.
+    return div(side, side && `${side} `, shown, side && from !== frame && ` at frame ${from}`);
   });
 
 /** @type {(track: Track, view: Axis, end: number) => HTMLElement} */

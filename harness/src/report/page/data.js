@@ -63,3 +63,9 @@ export async function loadFilm(outcome, name) {
   }));
   return { ...stored.film, stills };
 }
+
+/** The object that a fault is about. @type {(still: Still, fault?: Fault) => GameObject[]} */
+export function culpritsIn({ objects }, fault) {
+  if (fault?.divergence) return objects.filter(({ id }) => id === fault.divergence?.object_id);
+  return objects.filter(({ path }) => path === factOf(fault, "object"));
+}

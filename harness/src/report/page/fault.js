@@ -1,7 +1,8 @@
 // One fault, with its evidence.
 
-import { commandLine, div, element, fill, pane, prose, remark, sourceLine, span } from "#report/elements.js";
+import { commandLine, div, element, fill, pane, prose, remark, sourceLine, span, table } from "#report/elements.js";
 import { picturesView } from "#report/pictures.js";
+import { count } from "#report/text.js";
 
 const placeOf = (/** @type {Excerpt} */ { path, line, column }) => (line ? `${path}:${line}:${column}` : path);
 
@@ -29,6 +30,19 @@ function factsView(fault) {
     ];
   });
   return facts.length > 0 && element("dl", null, rows);
+}
+
+/** @type {(divergence: ?Divergence) => Content} */
+function divergenceView(divergence) {
+  if (!divergence || divergence.rows.length < 2) return null;
+  const view = pane("", "Differences");
+  fill(view, table(["What differs", "Values", "Written by"], divergence.rows));
+  return element(
+    "details",
+    null,
+    element("summary", null, `Show ${count(divergence.rows.length, "difference")}`),
+    view,
+  );
 }
 
 /** Marks the words in which `text` differs from `other`. @type {(text: string, other?: string) => Content} */
@@ -71,6 +85,7 @@ export function faultView(outcome, fault, tone, offered = new Set()) {
     element("header", null, element("h2", null, prose(fault.headline)), place),
     fault.excerpt && excerptView(fault.excerpt, outcome.trace.sources),
     factsView(fault),
+    divergenceView(fault.divergence),
     diffView(fault.diff),
     fault.pictures && picturesView(outcome, fault.pictures),
     fault.help.map((help) => element("p.help", null, prose(help))),

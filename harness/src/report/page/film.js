@@ -1,8 +1,14 @@
 // The game at the cursor: the card with its picture, and the card with its state.
 
-import { factOf } from "#report/data.js";
-import { screenCard } from "#report/screen.js";
+import { culpritsIn, factOf } from "#report/data.js";
+import { partingCard, screenCard } from "#report/screen.js";
 import { counterpartIn, stateCard } from "#report/state.js";
+
+/** That of the states or of the resources. @type {(still: Still, fault?: Fault) => GameObject | undefined} */
+function holderOfField({ objects }, fault) {
+  const type = factOf(fault, "field")?.split(/[.[]/)[0];
+  return objects.find(({ role, values }) => role !== "component" && values.some(({ name }) => name === type));
+}
 
 /**
  * `follow` shows the last still up to a frame.
@@ -12,7 +18,7 @@ import { counterpartIn, stateCard } from "#report/state.js";
 export function gameView(outcome, faults, film, moveTo) {
   const { stills } = film;
   const screen = screenCard(outcome.trace.fps, faults[0], film, moveTo, pick);
-  const state = stills.some((still) => still.has_state) ? stateCard(film, faults[0], pick) : null;
+  const state = stills.some((still) => still.has_state) ? stateCard(faults[0], pick) : null;
   let [index, cursor] = [-1, 0];
   /** @type {GameObject | undefined} */
   let picked;
@@ -32,9 +38,9 @@ export function gameView(outcome, faults, film, moveTo) {
   function follow(/** @type {number} */ frame) {
     const [before, latest] = [index, stills.findLastIndex((still) => still.frame <= frame)];
     [cursor, index] = [frame, Math.max(latest, 0)];
-    if (before < 0) picked = stills[index].objects.find(({ path }) => path === factOf(faults[0], "object"));
+    if (before < 0) picked = culpritsIn(stills[index], faults[0])[0] ?? holderOfField(stills[index], faults[0]);
     if (index === before) screen.showPlace(cursor);
     else refresh(before < 0);
   }
-  return { nodes: [screen.node, state?.node], follow };
+  return { nodes: [partingCard(faults[0], film, moveTo), screen.node, state?.node], follow };
 }

@@ -1,6 +1,6 @@
 // The game's window at the cursor: a picture or a sketch, with marks on it.
 
-import { factOf } from "#report/data.js";
+import { culpritsIn, factOf } from "#report/data.js";
 import { button, card, div, element, fill, prose, remark, span } from "#report/elements.js";
 import { clamp, count, missingText } from "#report/text.js";
 
@@ -58,6 +58,59 @@ function objectAt(still, { x, y }) {
 }
 
 /**
+ * @typedef {{screen: HTMLElement, image: HTMLImageElement, drawing: SVGSVGElement}} Canvas
+ * @type {(canvas: Canvas, still: Still, fault?: Fault, picked?: GameObject) => void}
+ */
+function paint({ screen, image, drawing }, still, fault, picked) {
+  const [width, height] = sizeOf(still);
+  const unit = Math.max(width, height) / 70;
+  const outlines = (/** @type {GameObject[]} */ objects) =>
+    objects.flatMap(({ outline }) => (outline ? [outline] : []));
+  const marked = still.marked.length ? still.marked : outlines(culpritsIn(still, fault));
+  const covers = outlines(still.objects.filter(({ path }) => path === factOf(fault, "covered by")));
+  const outline = picked?.outline;
+  image.hidden = !still.picture;
+  if (still.picture) image.src = still.picture;
+  drawing.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  screen.style.setProperty("--ratio", String(width / height));
+  fill(
+    drawing,
+    element("g.sketch", null, still.shapes.map(sketchShape)),
+    marked.map((outline) => outlineMark(outline, "subject", unit)),
+    covers.map((outline) => outlineMark(outline, "cover", unit)),
+    outline && !marked.map(String).includes(String(outline)) && outlineMark(outline, "picked", unit),
+    still.pointer && pointerMark(still.pointer, unit),
+  );
+}
+
+/**
+ * The last frame that matches a baseline, beside the first that does not.
+ * @type {(fault: Fault | undefined, film: Film, moveTo: (frame: number) => void) => Content}
+ */
+export function partingCard(fault, { stills }, moveTo) {
+  const [good, bad] = [fault?.since, fault?.frame].map((frame) => stills.find((still) => still.frame === frame));
+  if (!good || !bad || good === bad) return null;
+  const figure = (/** @type {Still} */ still, /** @type {string} */ caption) => {
+    const [image, drawing] = [element("img", { alt: "" }), element("svg", { role: "img", "aria-label": caption })];
+    const screen = div("screen", image, drawing);
+    paint({ screen, image, drawing }, still, fault);
+    const title = element(
+      "figcaption",
+      null,
+      button(`${caption}: frame ${still.frame}`, () => moveTo(still.frame)),
+    );
+    return element("figure", null, title, screen);
+  };
+  const node = card(
+    "Where it parts from the recording",
+    null,
+    div("parting", figure(good, "Last match"), figure(bad, "First difference")),
+  );
+  node.classList.add("wide");
+  return node;
+}
+
+/**
  * @param {number} fps
  * @param {Fault | undefined} fault
  * @param {Film} film
@@ -79,8 +132,9 @@ export function screenCard(fps, fault, { stills, no_picture }, moveTo, pick) {
 
   /** By the game's clock, with the long gaps cut short and the dense end slowed down. @type {(at: number) => void} */
   function play(at) {
+    if (!drawing.isConnected) return stop();
     moveTo(stills[at].frame);
-    if (at === stills.length - 1 || !drawing.isConnected) return stop();
+    if (at === stills.length - 1) return stop();
     fill(playButton, "Pause");
     const seconds = (stills[at + 1].frame - stills[at].frame) / fps;
     timer = setTimeout(() => (index === at ? play(at + 1) : stop()), clamp(seconds * 1000, 120, 500));
@@ -100,25 +154,8 @@ export function screenCard(fps, fault, { stills, no_picture }, moveTo, pick) {
   function show(at, cursor, picked) {
     index = at;
     const still = stills[at];
-    const [width, height] = sizeOf(still);
-    const unit = Math.max(width, height) / 70;
-    const named = (/** @type {string} */ label) =>
-      still.objects.flatMap(({ path, outline }) => (outline && path === factOf(fault, label) ? [outline] : []));
-    const marked = still.marked.length ? still.marked : named("object");
-    const outline = picked?.outline;
     showPlace(cursor);
-    image.hidden = !still.picture;
-    if (still.picture) image.src = still.picture;
-    drawing.setAttribute("viewBox", `0 0 ${width} ${height}`);
-    screen.style.setProperty("--ratio", String(width / height));
-    fill(
-      drawing,
-      element("g.sketch", null, still.shapes.map(sketchShape)),
-      marked.map((outline) => outlineMark(outline, "subject", unit)),
-      named("covered by").map((outline) => outlineMark(outline, "cover", unit)),
-      outline && !marked.map(String).includes(String(outline)) && outlineMark(outline, "picked", unit),
-      still.pointer && pointerMark(still.pointer, unit),
-    );
+    paint({ screen, image, drawing }, still, fault, picked);
     const why = `${still.shapes.length ? "A sketch" : "No picture"}: ${no_picture ?? "the game has drawn nothing yet"}.`;
     const limit = " Only the first 20 failures of a run keep all their stills and their state.";
     fill(note, !still.picture && prose(why), !still.has_state && limit);

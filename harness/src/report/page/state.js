@@ -86,11 +86,10 @@ function failedLine(object, fault) {
 }
 
 /**
- * @param {Film} film
  * @param {Fault | undefined} fault
  * @param {(object?: GameObject) => void} pick
  */
-export function stateCard(film, fault, pick) {
+export function stateCard(fault, pick) {
   const field = { type: "search", placeholder: "Search", "aria-label": "Search the state", oninput: draw };
   const search = element("input", field);
   const changesButton = element("button", { "aria-pressed": false, onclick: toggleChanges }, "Changes");
@@ -168,10 +167,11 @@ export function stateCard(film, fault, pick) {
     const lines = comparedLines(object);
     const line = lines.find(({ name }) => name === wanted) ?? lines.find(({ check }) => check);
     /** @type {Pair[] | null | undefined} */
-    const attributes = line ? line.check : object.locator && [...object.locator, ["exists", "true"]];
-    const timing = Object.entries(film.can_pin_frames ? { frame: String(shown.still.frame) } : {});
-    const text = attributes && checkText([...timing, ...attributes]);
-    if (text) return commandLine("check it", text);
+    const attributes = line ? line.check : object.locator?.length ? [...object.locator, ["exists", "true"]] : null;
+    const { clock } = shown.still;
+    const text =
+      attributes && checkText([...Object.entries(clock == null ? {} : { frame: `${clock}` }), ...attributes]);
+    if (text) return commandLine(clock == null ? "check it, after the event that plays here" : "check it", text);
     const isFound = object.locator != null;
     return remark(
       isFound ? "A check cannot compare this value." : "No attributes find this object alone. Give it a name.",

@@ -45,12 +45,14 @@ type Excerpt = { path: string; line: number; column: number; text: [before: stri
 type DiffLine = { side: "Both" | "Expected" | "Actual" | "Gap"; text: string };
 type Pictures = { expected: string | null; actual: string; difference: string | null };
 type Compared = { name: string; samples: [frame: number, recorded: string, present: string][] };
+type Divergence = { object_id: string | null; rows: [subject: string, values: string, systems: string][] };
 type Fault = {
   kind: string;
   headline: string;
   frame: number | null;
   since: number | null;
   compared: Compared[];
+  divergence: Divergence | null;
   excerpt: Excerpt | null;
   included_from: Excerpt[];
   facts: Pair[];
@@ -103,6 +105,7 @@ type GameObject = {
 };
 type Still = {
   frame: number;
+  clock: number | null;
   window: Point;
   pointer: { at: Point; presses: boolean } | null;
   marked: Outline[];
@@ -112,7 +115,7 @@ type Still = {
   shapes: Shape[];
   objects: GameObject[];
 };
-type Film = { stills: Still[]; no_picture: string | null; can_pin_frames: boolean };
+type Film = { stills: Still[]; no_picture: string | null };
 /** `Whole`, with the numbers of a table's rows in place of these fields. */
 type Numbered<Whole, Fields extends string> = Omit<Whole, Fields> & Record<Fields, number[]>;
 type StoredFilm = {

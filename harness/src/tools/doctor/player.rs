@@ -69,6 +69,7 @@ impl Player<'_> {
         request.probe = variation.probe(is_whole);
         // Pictures change no state, and would take most of each run's time.
         request.renderer = request.renders_every_frame;
+        launch.request.dependencies = launch.dependencies();
         launch.entropy = variation.entropy(launch.entropy);
         if variation != Variation::Nothing {
             // Some variations take longer on purpose.

@@ -7,10 +7,12 @@ use std::time::Duration;
 use retake_format::model::{Action, Event, Replay, Start};
 use retake_format::source::LoadedReplay;
 use retake_format::{load_replay, parse_replay, to_xml};
-use retake_protocol::Problem;
+use retake_protocol::{Filming, Problem, Report, TracePlan};
 
 use super::{ExploreEvent, Session};
 use crate::base::text::{self, path_argument};
+use crate::game::GameEvent;
+use crate::judge::golden::encode_picture;
 use crate::judge::outcome::{Case, Fault, TestContext};
 use crate::judge::verdict::Cause;
 use crate::tools::Error;
@@ -21,6 +23,8 @@ use crate::tools::search::{self, Attempt, Limits, Searcher, Stop};
 /// A replay of a hang gets this long, beside ten times what it took to get there.
 const LEAST_TIMEOUT: Duration = Duration::from_secs(20);
 
+const PICTURE_SIZE: [u32; 2] = [480, 360];
+
 /// What has come of one fault.
 pub(super) struct Examined<'l> {
     pub(super) finding: &'l Finding,
@@ -28,8 +32,8 @@ pub(super) struct Examined<'l> {
 }
 
 pub(super) enum Proof {
-    /// This replay fails, in these words.
-    Holds(Written, Option<Box<Fault>>),
+    /// This replay fails, in these words, with this PNG file of the game's window.
+    Holds(Written, Option<Box<Fault>>, Option<Vec<u8>>),
     /// This replay has shown it, but in a new process it has ended as this says.
     Flaky(Written, String),
     /// Under `--until`, faults are only avoided.
@@ -95,7 +99,7 @@ pub(super) fn prove_all<'l>(session: &Session<'_>, log: &'l Log) -> Result<Vec<E
         (session.emit)(ExploreEvent::Proving(headline.clone()));
         let proof = prover.prove(finding)?;
         (session.emit)(match &proof {
-            Some(Proof::Holds(written, fault)) => ExploreEvent::Proved(written.clone(), fault.clone()),
+            Some(Proof::Holds(written, fault, _)) => ExploreEvent::Proved(written.clone(), fault.clone()),
             Some(Proof::Flaky(written, ending)) => {
                 ExploreEvent::Flaky { headline, written: written.clone(), ending: ending.clone() }
             }
@@ -257,7 +261,35 @@ impl FaultProver<'_> {
         let faults = attempt.verdict.faults(TestContext { case: &case, loaded, encoded: None });
         let frames = attempt.cause().map_or(0, Cause::frame);
         let first = faults.into_iter().next().map(|fault| Box::new(Fault { steps: Vec::new(), ..fault }));
-        Proof::Holds(self.session.written(game, path, &loaded.replay, frames, "run"), first)
+        Proof::Holds(
+            self.session.written(game, path, &loaded.replay, frames, "run"),
+            first,
+            self.picture(game, &loaded.replay, attempt),
+        )
+    }
+
+    /// Of the last frame before the fault ends the game, where there is a graphics adapter.
+    fn picture(&self, game: usize, replay: &Replay, attempt: &Attempt) -> Option<Vec<u8>> {
+        let frame = attempt.cause()?.frame().min(attempt.playback.frame?);
+        let mut launch = self.session.launch(game, replay);
+        (launch.request.renderer, launch.request.fail_on_log) = (true, None);
+        launch.timeout = Some(LEAST_TIMEOUT);
+        launch.request.probe.filming = Some(Filming::Trace(TracePlan {
+            frames: vec![frame],
+            is_full: false,
+            allowance: LEAST_TIMEOUT,
+            subject: None,
+            kept: Vec::new(),
+            last_match: None,
+            stops_short: true,
+        }));
+        let mut picture = None;
+        let played = launch.start().ok()?.finish_with(|event| {
+            if let GameEvent::Report(Report::Still(still)) = event {
+                picture = still.picture.ok();
+            }
+        });
+        encode_picture(&played.ok().and(picture)?.fitted(PICTURE_SIZE)).ok()
     }
 
     /// Plays a witness in a new process.

@@ -3,6 +3,7 @@
 mod drawings;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 
 use super::faults::{Examined, Proof, Written};
 use super::folder::PAGE_MARK;
@@ -55,7 +56,10 @@ fn card(Examined { finding, proof }: &Examined<'_>) -> Markup {
             h3 { (finding.symptom.headline()) }
             p.faint { (format!("First met after {seconds:.1} s and {frames}")) }
             @match proof {
-                Proof::Holds(written, fault) => {
+                Proof::Holds(written, fault, picture) => {
+                    @if let Some(png) = picture {
+                        img src={ "data:image/png," (percent_encode(png, NON_ALPHANUMERIC)) } alt="The game's window at the fault";
+                    }
                     @if let Some(fault) = fault { pre { (fault_text(fault, false)) } }
                     (file(written))
                 }

@@ -58,6 +58,7 @@ mod tests {
             let (sketch, marked) = Default::default();
             let pointer = Some((point, true));
             let still = Still {
+                clock: None,
                 frame: 1,
                 window: [80.0, 40.0],
                 picture: Err(String::new()),

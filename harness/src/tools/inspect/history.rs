@@ -3,13 +3,11 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use retake_format::baseline::{Aspect, Cells, History, Kind, KindHistory, Value};
+use retake_format::baseline::{Aspect, Cells, Kind, KindHistory, StoredBaseline, Value};
 use retake_format::model::{TagPart, TagPattern};
 
 use super::filter::{Filter, names};
 use crate::base::text::{sanitize, show_path};
-use crate::judge::baseline;
-use crate::report;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum HistoryError {
@@ -25,14 +23,16 @@ pub(super) enum HistoryError {
 pub(super) fn text(path: &Path, frame: Option<u64>, filter: &Filter) -> Result<String, HistoryError> {
     let unreadable = |reason: String| HistoryError::Unreadable(path.to_owned(), reason);
     let bytes = std::fs::read(path).map_err(|error| unreadable(error.to_string()))?;
-    let history = History::from_bytes(&bytes).map_err(|error| unreadable(error.to_string()))?;
+    let history = match StoredBaseline::from_bytes(&bytes).map_err(|error| unreadable(error.to_string()))? {
+        StoredBaseline::Sampled(history) => history,
+        StoredBaseline::Frames(history) => return super::frames::text(&history, frame, filter),
+    };
     let nearest =
         frame.and_then(|frame| history.frames.iter().copied().min_by_key(|sampled| sampled.abs_diff(frame)));
     if let Some((frame, nearest)) = frame.zip(nearest).filter(|(frame, nearest)| frame != nearest) {
         return Err(HistoryError::NoSample(frame, nearest));
     }
-    let warning = baseline::unreadable(&history).map(|warning| report::fault_text(&warning, false) + "\n\n");
-    let mut text = warning.unwrap_or_default();
+    let mut text = String::new();
     let kinds =
         Vec::from_iter(history.kinds.iter().filter(|(kind, columns)| is_chosen(kind, columns, filter)));
     let mut before = None;

@@ -1,6 +1,6 @@
 //! A recording in the making, and saving it.
 
-use retake_format::model::{Action, Baseline, Checksums, Replay};
+use retake_format::model::{Action, Checksums, Replay};
 use retake_format::recording::{End, News, Recorder, Recording};
 use retake_protocol::{Capture, Report, Samples};
 
@@ -62,19 +62,22 @@ impl<'a> Take<'a> {
         let mut recording = recorder.finish(end)?;
         // Until the first sample has come, it keeps its checksums.
         let Some(mut samples) = self.samples.clone() else { return Some((recording, None)) };
-        samples.history.truncate(first_frame + recording.frames);
-        let has_state = !samples.history.kinds.is_empty();
-        recording.replace_checksums(|list| match has_state {
-            true => Action::Baseline(Box::new(Baseline::every(list.every))),
+        samples.truncate(first_frame + recording.frames);
+        let has_state = !samples.is_blank();
+        recording.replace_checksums(|_| match has_state {
+            true => Action::Baseline(Box::default()),
             false => Action::Wait { duration: 0 },
         });
         Some((recording, has_state.then_some(samples)))
     }
 }
 
-/// Writes the replay and its baseline, or neither.
+/// Writes the replay and its baseline, or neither. A baseline that cannot read all of the game is not written.
 pub(super) fn write(file: &mut ReplayFile, replay: &Replay, samples: Option<&Samples>) -> Result<(), Error> {
     let mut changes = Changes::default();
-    samples.into_iter().try_for_each(|samples| golden::add_baseline(&mut changes, &file.path, samples))?;
+    samples
+        .into_iter()
+        .filter(|samples| samples.unread.is_empty())
+        .try_for_each(|samples| golden::add_baseline(&mut changes, &file.path, samples))?;
     file.write_with(file.content_of(replay), changes)
 }

@@ -74,10 +74,10 @@ impl<'a> Patient<'a> {
         for event in replay.strips.iter_mut().flatten() {
             match &mut event.action {
                 Action::Baseline(baseline) if followed == Some(&baseline.name) => {
-                    (baseline.every, baseline.components) = (SAMPLE_EVERY, self.followed.clone());
+                    (baseline.every, baseline.components) = (Some(SAMPLE_EVERY), self.followed.clone());
                 }
                 Action::Baseline(baseline) if followed.is_none() => {
-                    baseline.every = retake_format::model::MAX_FRAMES
+                    baseline.every = Some(retake_format::model::MAX_FRAMES)
                 }
                 Action::Screenshot(_) | Action::Baseline(_) => event.action = Action::Wait { duration: 0 },
                 _ => {}

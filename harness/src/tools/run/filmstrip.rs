@@ -10,8 +10,7 @@ use serde_json::{Value, json};
 
 use self::pictures::Png;
 use self::tables::{Entry, Tables};
-use crate::judge::action::may_wait;
-use crate::judge::outcome::{Attachment, Film, Outcome, TestContext};
+use crate::judge::outcome::{Attachment, Film, Outcome};
 
 /// Of all a trace's files.
 const MOST_BYTES: usize = 2_000_000;
@@ -78,15 +77,13 @@ impl Filmstrip {
         self.no_picture = Some(reason.to_owned());
     }
 
-    pub(crate) fn attach(mut self, context: TestContext<'_>, outcome: &mut Outcome) {
+    pub(crate) fn attach(mut self, outcome: &mut Outcome) {
         if self.stills.is_empty() {
             outcome.trace.no_film = Some("the second run gave none".to_owned());
             return;
         }
         self.sort_by_worth();
-        // `frame` counts on a clock that a wait stops.
-        let can_pin_frames = !context.events().any(|event| may_wait(&event.action));
-        let script = self.fit(can_pin_frames);
+        let script = self.fit();
         let mut film = Film { script: "film.js".to_owned(), picture: None };
         let mut add = |name: String, is_for_page: bool, content: Vec<u8>| {
             outcome.attachments.push(Attachment { name, is_for_page, unsaved: Some(content) });
@@ -111,19 +108,19 @@ impl Filmstrip {
     }
 
     /// Gives up what is least wanted until all fits, and gives the script.
-    fn fit(&mut self, can_pin_frames: bool) -> String {
+    fn fit(&mut self) -> String {
         while self.stills[0]
             .picture
             .as_mut()
             .is_some_and(|picture| picture.file.len() > MOST_LAST_PICTURE_BYTES && picture.halve())
         {}
-        let mut script = self.script(can_pin_frames);
+        let mut script = self.script();
         while script.len() > MOST_SCRIPT_BYTES {
             match self.stills.len() {
                 1 => self.stills[0].entry.halve(),
                 count => self.stills.truncate(count * 3 / 4),
             }
-            script = self.script(can_pin_frames);
+            script = self.script();
         }
         // A name in the script may grow when two pictures are no longer the same.
         let room = MOST_BYTES - script.len() - 1000;
@@ -137,7 +134,7 @@ impl Filmstrip {
         while self.picture_bytes() > room && self.stills.len() > 1 {
             self.stills.pop();
         }
-        self.script(can_pin_frames)
+        self.script()
     }
 
     /// The first still with the same picture.
@@ -160,14 +157,14 @@ impl Filmstrip {
         format!("frame-{}.png", self.stills[self.owner(index)].frame)
     }
 
-    fn script(&self, can_pin_frames: bool) -> String {
+    fn script(&self) -> String {
         let mut order = Vec::from_iter(0..self.stills.len());
         order.sort_by_key(|&index| self.stills[index].frame);
         let stills = order.into_iter().map(|index| {
             let Kept { entry, picture, .. } = &self.stills[index];
             entry.to_json(picture.as_ref().map(|_| self.picture_name(index)))
         });
-        let rest = json!({ "stills": Value::from_iter(stills), "no_picture": self.no_picture, "can_pin_frames": can_pin_frames });
+        let rest = json!({ "stills": Value::from_iter(stills), "no_picture": self.no_picture });
         let [start, end] = Film::CALL;
         format!(
             "{start}{{\"film\":{rest},{}}}{end}",

@@ -38,6 +38,10 @@ impl SecondRun<'_> {
         let is_wanted = outcome.status().is_bad() || traced == Traced::All;
         let Some(last) = self.first.frame.filter(|_| is_wanted) else { return Ok(()) };
         launch.request.probe.follow = outcome.explained_fault().and_then(|fault| fault.follow);
+        launch.request.takes_baselines = false;
+        let divergent = outcome.shown_faults().iter().find(|fault| fault.divergence.is_some());
+        launch.request.probe.writers = divergent
+            .and_then(|fault| Some((fault.since.map_or(fault.frame?, |since| since + 1), fault.frame?)));
         let obstacle = if traced == Traced::Off {
             "the run had `--trace off`"
         } else if suite.real_pace || suite.serial {
@@ -54,15 +58,24 @@ impl SecondRun<'_> {
         let end = outcome.frames.unwrap_or(last);
         let focus = fault.and_then(|fault| fault.frame).unwrap_or(end).min(last);
         let is_full = !outcome.status().is_bad() || self.takes_full_trace();
+        let last_match = fault.and_then(|fault| fault.since).filter(|since| *since < focus);
+        let mut frames = if is_full {
+            filmstrip::frames(focus, fault.map_or(0, |fault| fault.waited), end)
+        } else {
+            vec![focus]
+        };
+        frames.retain(|frame| Some(*frame) != last_match);
+        frames.splice(1..1, last_match);
         let plan = TracePlan {
-            frames: if is_full {
-                filmstrip::frames(focus, fault.map_or(0, |fault| fault.waited), end)
-            } else {
-                vec![focus]
-            },
+            frames,
             is_full,
             allowance: ALLOWANCE,
             subject: fault.and_then(|fault| fault.subject.as_deref().cloned()),
+            kept: fault
+                .and_then(|fault| fault.divergence.as_ref())
+                .map(|found| found.ids.clone())
+                .unwrap_or_default(),
+            last_match,
             stops_short: self.first.exit_status().is_none(),
         };
         let (timeout, request) = (launch.timeout, &launch.request);
@@ -92,13 +105,32 @@ impl SecondRun<'_> {
             (second, strip) = play(false)?;
             strip.explain_sketches("drawing the game took too long");
         }
-        let has_stopped = plan.stops_short && second.frame == Some(focus);
-        let is_cut_off = second.was_cancelled() || (plan.stops_short || is_hurried) && second.has_timed_out();
-        if !is_cut_off && let Some(ending) = self.other_ending(outcome, &second, has_stopped) {
-            outcome.note_other_ending(self.context, &ending, strip.has_pictures() && !request.renderer);
+        let judge = |second: &Playback| {
+            let policy = golden::Policy {
+                require_gpu: self.run.config.options.requires_gpu(),
+                ..golden::Policy::default()
+            };
+            let again = Verdict::of_test(self.context, second, &policy).faults(self.context);
+            let is_cut_off =
+                second.was_cancelled() || (plan.stops_short || is_hurried) && second.has_timed_out();
+            let has_stopped = plan.stops_short && second.frame == Some(focus);
+            (self.other_ending(outcome, &again, has_stopped).filter(|_| !is_cut_off), again)
+        };
+        let (mut ending, mut again) = judge(&second);
+        // A graphics adapter brings entities of its own, and so gives the game's other ids. The report must show the run that
+        // has failed, even if only in sketches.
+        if ending.is_some() && strip.has_pictures() && !request.renderer {
+            let (undrawn, sketches) = play(false)?;
+            (ending, again) = judge(&undrawn);
+            (second, strip) = (undrawn, sketches);
+            strip.explain_sketches("with a graphics adapter the game goes another way");
         }
+        if let Some(ending) = ending {
+            outcome.note_other_ending(self.context, &ending);
+        }
+        outcome.take_explanations(&again);
         self.take_course(outcome, second);
-        strip.attach(self.context, outcome);
+        strip.attach(outcome);
         Ok(())
     }
 
@@ -110,10 +142,8 @@ impl SecondRun<'_> {
     }
 
     /// How the second run ended, if the first did not end so. `has_stopped`: it stopped short as it was asked to.
-    fn other_ending(&self, outcome: &Outcome, second: &Playback, has_stopped: bool) -> Option<String> {
+    fn other_ending(&self, outcome: &Outcome, again: &[Fault], has_stopped: bool) -> Option<String> {
         let options = &self.run.config.options;
-        let policy = golden::Policy { require_gpu: options.requires_gpu(), ..golden::Policy::default() };
-        let again = Verdict::of_test(self.context, second, &policy).faults(self.context);
         let is_comparable = |fault: &&Fault| match fault.kind {
             FaultKind::Check => true,
             // Blessing has changed the goldens since.
@@ -122,7 +152,7 @@ impl SecondRun<'_> {
             _ => false,
         };
         let [before, now] =
-            [outcome.shown_faults(), &again].map(|all| Vec::from_iter(all.iter().filter(is_comparable)));
+            [outcome.shown_faults(), again].map(|all| Vec::from_iter(all.iter().filter(is_comparable)));
         let lone = |these: &[&Fault], those: &[&Fault]| {
             these
                 .iter()

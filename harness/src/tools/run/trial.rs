@@ -98,8 +98,10 @@ impl Run {
         let launch = self.launch(test, context);
         let play = || {
             let mut launch = launch.clone();
-            (launch.request.probe.frame_checksums, launch.streams_output) =
-                (options.repeat.get() > 1, options.shows_output());
+            launch.streams_output = options.shows_output();
+            if options.repeat.get() > 1 {
+                launch.hash_frames();
+            }
             super::play(launch, emit, drop)
         };
         let mut playback = play()?;
@@ -153,8 +155,10 @@ impl Run {
     fn launch(&self, test: &Test, context: TestContext<'_>) -> Launch {
         let (options, suite, replay) = (&self.config.options, &test.suite.settings, &context.loaded.replay);
         let mut launch = Launch::new(self.game.for_suite(suite), suite, replay, Job::Test);
-        launch.request.bless = options.blesses();
-        launch.request.first_version_snapshots = golden::first_version_snapshots(context.case, replay, None);
+        if options.blesses() {
+            launch.bless();
+        }
+        launch.request.goldens = golden::for_game(context.case, replay, None);
         launch.timeout = options.timeout.or(launch.timeout);
         launch.connect_timeout = options.connect_timeout.unwrap_or(launch.connect_timeout);
         launch.encoded = context.encoded.cloned();

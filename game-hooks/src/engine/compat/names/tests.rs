@@ -61,7 +61,23 @@ fn every_type_name_is_one_of_bevys() {
     // Bevy 0.20 has renamed its old button. Stored snapshots show such an object by its next component.
     let telling = TELLING.into_iter().filter(|name| *name != "Button" || cfg!(feature = "bevy-0-19"));
     let listed = GAMEPLAY.into_iter().chain(LOOKS).chain(telling).map(Pattern);
-    for pattern in listed.chain(SHORT_TYPES.iter().copied()) {
+    // The workspace builds Bevy without the crates of these.
+    let elsewhere = [
+        "MeshMaterial3d<*>",
+        "PointLight",
+        "SpotLight",
+        "DirectionalLight",
+        "GlobalAmbientLight",
+        "SliderValue",
+        "AudioPlayer*",
+        "PlaybackSettings",
+    ];
+    let noticed = NOTICED
+        .iter()
+        .flat_map(|(_, names)| *names)
+        .filter(|name| !elsewhere.contains(name))
+        .map(|name| Pattern(name));
+    for pattern in listed.chain(SHORT_TYPES.iter().copied()).chain(noticed) {
         assert!(shorts.iter().any(|name| pattern.matches(name)), "Bevy has no type for {pattern:?}");
     }
 }

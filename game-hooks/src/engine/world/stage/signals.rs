@@ -36,7 +36,7 @@ impl Signals for WorldStage<'_> {
             return deaf(format!("Retake does not hear the sounds of {}", other.name), remedy);
         }
         #[cfg(feature = "audio")]
-        if self.world.contains_resource::<audio::Audible>() {
+        if self.effects.audible.is_some() {
             return Ok(());
         }
         let remedy = "it needs Bevy's `AudioPlugin`, and the `audio` feature of retake-hooks";
@@ -44,8 +44,8 @@ impl Signals for WorldStage<'_> {
     }
 
     #[cfg(feature = "audio")]
-    fn take_sounds(&mut self) -> Vec<String> {
-        audio::take_audible(self.world)
+    fn sounds(&self, skipped: usize) -> Option<Vec<String>> {
+        Some(self.effects.audible.as_ref()?.after(skipped))
     }
 
     #[cfg(feature = "audio")]

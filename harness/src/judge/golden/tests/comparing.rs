@@ -168,7 +168,7 @@ fn a_name_cannot_reach_outside_its_folder() {
     let project = Project::of("<Wait duration=\"1\"/>");
     let test = project.load("a.xml");
     for name in ["../out", "..\\out", "C:out", project.path("out").to_str().unwrap()] {
-        let capture = Capture::Text { name: name.into(), text: STATE.into() };
+        let capture = Capture::Text { name: name.into(), text: STATE.into(), unread: vec![] };
         let (context, mut outcome) = (
             crate::judge::outcome::TestContext { case: &test.case, loaded: &test.loaded, encoded: None },
             Outcome::default(),

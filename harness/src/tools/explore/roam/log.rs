@@ -174,7 +174,10 @@ impl Log {
         let parts = [
             Some(count(self.archive.len() as u64, "situation")),
             share(seen, screens.len(), "screen"),
-            share(pressed, buttons.len(), "button"),
+            share(pressed, buttons.len(), "button").map(|share| match seen < screens.len() {
+                true => share + " on those",
+                false => share,
+            }),
             Some(format!("{} met", count(self.findings.all.len() as u64, "fault"))),
         ];
         Vec::from_iter(parts.into_iter().flatten()).join(", ")

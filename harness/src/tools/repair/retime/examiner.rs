@@ -151,10 +151,12 @@ impl<'a, 'launch> Examiner<'a, 'launch> {
 
 /// Without pictures, and with baselines at another interval. They stay, since they decide the ids of entities.
 fn sampled(replay: &Replay, interval: impl Fn(u64) -> u64) -> Replay {
-    let mut replay = replay.clone();
+    let (mut replay, fps) = (replay.clone(), u64::from(replay.settings.fps));
     for event in replay.strips.iter_mut().flatten() {
         match &mut event.action {
-            Action::Baseline(baseline) => baseline.every = interval(baseline.every),
+            Action::Baseline(baseline) => {
+                baseline.every = Some(interval(baseline.every.filter(|every| *every > 1).unwrap_or(fps)))
+            }
             Action::Screenshot(_) => event.action = Action::Wait { duration: 0 },
             _ => {}
         }
@@ -163,8 +165,10 @@ fn sampled(replay: &Replay, interval: impl Fn(u64) -> u64) -> Replay {
 }
 
 fn checks(replay: &Replay) -> impl Iterator<Item = Place> {
-    let says_something =
-        |action: &Action| action.is_check() && action::golden(action).is_none() && *action != Action::Restart;
+    let says_something = |action: &Action| match action {
+        Action::Check(check) => !check.is_recorded_measure(),
+        _ => action.is_check() && action::golden(action).is_none() && *action != Action::Restart,
+    };
     replay.events().filter(move |event| says_something(&event.action)).map(|event| event.place)
 }
 

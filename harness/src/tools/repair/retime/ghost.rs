@@ -5,7 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use retake_format::baseline::{Aspect, Cells, Field, History, Kind, Track, Value};
+use retake_format::baseline::{Cells, Field, History, Kind, Track, Value};
+
+use crate::judge::baseline::is_place;
 
 type Point = [f32; 3];
 
@@ -21,20 +23,6 @@ const MOST_SKIPPED: usize = 2;
 pub(super) struct Mover {
     kind: Kind,
     fields: Vec<Field>,
-}
-
-fn is_place(field: &Field) -> bool {
-    let path = format!("{}.{}", field.type_name, field.path).to_lowercase();
-    let mut words = path.split('.').filter(|word| !["", "0"].contains(word)).rev();
-    let is_name =
-        |word: &str| ["translation", "position", "pos", "location"].iter().any(|part| word.ends_with(part));
-    let says_where = match words.next() {
-        Some("x" | "y" | "z") => words.next().is_some_and(|word| is_name(word) || words.next().is_none()),
-        last => last.is_some_and(is_name),
-    };
-    field.aspect == Aspect::Value
-        && says_where
-        && !["veloc", "speed", "prev"].iter().any(|part| path.contains(part))
 }
 
 fn distance(one: Point, other: Point) -> f32 {

@@ -55,7 +55,7 @@ impl Tables {
         let marked = Value::from_iter(still.marked.iter().map(corners));
         let mut entry = Entry {
             head: json!({
-                "frame": still.frame, "window": rounded(still.window), "pointer": pointer, "marked": marked,
+                "frame": still.frame, "clock": still.clock, "window": rounded(still.window), "pointer": pointer, "marked": marked,
                 "has_state": still.holdings.is_some(),
             }),
             objects: Vec::new(),

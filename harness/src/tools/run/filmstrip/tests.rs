@@ -2,7 +2,6 @@ use retake_protocol::{ComponentState, Field, Holdings, ObjectState, Picture, Wor
 
 use super::*;
 use crate::judge::golden::decode_picture;
-use crate::judge::outcome::examples::Example;
 
 /// Noise, which no file format can make smaller, and objects whose values all change.
 fn still(frame: u64, [width, height]: [u32; 2], objects: u64) -> Still {
@@ -18,6 +17,7 @@ fn still(frame: u64, [width, height]: [u32; 2], objects: u64) -> Still {
     };
     let state = WorldState { objects: (0..objects).map(object).collect(), ..WorldState::default() };
     Still {
+        clock: None,
         frame,
         window: [1280.0, 720.0],
         picture: Ok(Picture { width, height, rgba }),
@@ -33,7 +33,7 @@ fn attached(wanted: &[u64], stills: impl IntoIterator<Item = Still>) -> (Outcome
     for still in stills {
         strip.add(&still);
     }
-    strip.attach(Example::new().context(), &mut outcome);
+    strip.attach(&mut outcome);
     let script = outcome.attachments.last().unwrap().unsaved.clone().unwrap();
     assert!(Film::is_plain_data(&script));
     let data =

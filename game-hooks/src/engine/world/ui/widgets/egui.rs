@@ -1,7 +1,5 @@
 //! egui's widgets, from the tree that it makes for AccessKit.
 
-use std::collections::HashMap;
-
 use bevy::prelude::*;
 use bevy_egui::egui::accesskit::{Node, NodeId, Role, Toggled};
 use bevy_egui::egui::{self, Order};
@@ -9,6 +7,7 @@ use bevy_egui::{EguiContext, EguiOutput};
 
 use super::super::views::{Surface, View};
 use super::{EguiWidget, Layer, Pane, Widget, Widgets};
+use crate::maps::HashMap;
 use crate::stage::ObjectId;
 
 pub(in crate::engine) fn prepare_egui(world: &mut World) {
@@ -51,7 +50,7 @@ fn add(view: View<'_>, widgets: &mut Widgets) -> Option<()> {
         Rect { min, max }
     };
 
-    let mut titles: HashMap<egui::LayerId, String> = HashMap::new();
+    let mut titles: HashMap<egui::LayerId, String> = HashMap::default();
     let mut open = vec![tree.tree.as_ref()?.root];
     while let Some(id) = open.pop() {
         let Some(node) = nodes.get(&id) else { continue };
