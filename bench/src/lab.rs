@@ -77,9 +77,17 @@ impl Lab {
         let replay = format!("<Replay seed=\"{}\" frames=\"{frames}\">{events}</Replay>", self.seed);
         (0..*files).try_for_each(|file| fs::write(replays.join(format!("{file}.xml")), &replay))?;
         let mut command = Command::new(env::current_exe()?);
-        // Blessing takes checksums and pictures as a test does, and needs no earlier run.
-        command.args(["run", "--bless", "--require-gpu", "--jobs", &jobs.to_string()]);
+        command.args(["run", "--require-gpu", "--jobs", &jobs.to_string()]);
         command.env(crate::AS_HARNESS, "1").env("RETAKE_GAME", &self.game);
+        // What is timed is a passing run.
+        if ["<Baseline", "<Checksums", "<Screenshot"].iter().any(|golden| events.contains(golden)) {
+            Self { race: None, ..self.clone() }.time(
+                command.env("RETAKE_BLESS", "1"),
+                folder.path(),
+                *frames,
+            )?;
+            command.env_remove("RETAKE_BLESS");
+        }
         self.time(&mut command, folder.path(), *frames)
     }
 

@@ -113,12 +113,14 @@ impl Bench {
             |the_loop, race| self.lab.racing(race).without_retake(the_loop, scene, frames).map(drop);
         let with =
             |events: &str, race| self.lab.racing(race).replay(&Suite::of(scene, frames, events)).map(drop);
+        let unreflected = r#"exclude="Art, Caption, Group, Pads, Page, Readout, Saved""#;
+        let baseline = format!("<Baseline {}/>", if scene == "arena" { unreflected } else { "" });
         let subjects: [(&str, Contestant<'_>); 7] = [
             ("bare single-threaded loop", &|race| without("bare", race)),
             ("stock headless loop", &|race| without("stock", race)),
             ("replay", &|race| with("", race)),
             ("with a key and a check a frame", &|race| with(&busy(frames), race)),
-            ("with a baseline", &|race| with("<Baseline/>", race)),
+            ("with a baseline", &|race| with(&baseline, race)),
             ("with a checksum a second", &|race| with(r#"<Checksums every="60"/>"#, race)),
             ("with a checksum a frame", &|race| with(r#"<Checksums every="1"/>"#, race)),
         ];

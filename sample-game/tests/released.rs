@@ -1,6 +1,6 @@
-//! Plays recordings with the checksums that the first release stored. Never edit or bless them.
+//! Plays recordings as releases have stored them, with checksums or with a baseline of version 1. Never edit or bless them.
 //!
-//! Unlike the baselines in `replays/recorded`, they fail on any change to the game's reflected types.
+//! Unlike baselines, the checksums fail on any change to the game's reflected types.
 
 use std::process::ExitCode;
 

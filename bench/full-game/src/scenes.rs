@@ -20,7 +20,7 @@ struct Piece;
 #[reflect(Resource)]
 struct Hits(u32);
 
-#[derive(Resource)]
+#[derive(Resource, Reflect)]
 struct Art {
     cube: Handle<Mesh>,
     ball: Handle<Mesh>,

@@ -10,7 +10,7 @@ enum Screen {
     Playing,
 }
 
-#[derive(AssetCollection, Resource)]
+#[derive(AssetCollection, Resource, Reflect)]
 struct Art {
     #[asset(path = "tile.png")]
     bell: Handle<Image>,

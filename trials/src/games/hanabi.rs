@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_hanabi::prelude::*;
 
-#[derive(Resource)]
+#[derive(Resource, Reflect)]
 struct Sparks(Handle<EffectAsset>);
 
 pub(super) fn plugin(app: &mut App) {

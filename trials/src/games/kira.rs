@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_kira_audio::{Audio, AudioControl, AudioPlugin, AudioSource};
 
-#[derive(Resource)]
+#[derive(Resource, Reflect)]
 struct Ring(Handle<AudioSource>);
 
 #[derive(Resource, Reflect, Default)]

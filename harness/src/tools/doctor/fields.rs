@@ -29,7 +29,7 @@ struct Value<'a> {
     component: Option<&'a ComponentState>,
 }
 
-/// The game's own types come first, since the engine's mostly follow from them.
+/// The game's own types come first, since the engine's mostly follow from them, and their values before what is only there.
 pub(super) fn between(one: &WorldState, other: &WorldState) -> Vec<FieldDifference> {
     let (one, other) = (values(one), values(other));
     let [in_one, in_other]: [HashMap<_, _>; 2] =
@@ -37,7 +37,9 @@ pub(super) fn between(one: &WorldState, other: &WorldState) -> Vec<FieldDifferen
     let only_in_other = other.iter().filter(|value| !in_one.contains_key(&value.address));
     let mut unlike =
         Vec::from_iter(one.iter().filter(|v| in_other.get(&v.address) != Some(&v.text)).chain(only_in_other));
-    unlike.sort_by_key(|value| value.component.is_some_and(|component| !component.own));
+    unlike.sort_by_key(|value| {
+        value.component.map_or((false, true), |component| (!component.own, component.fields.is_empty()))
+    });
     let describe = |value: &Value| FieldDifference {
         address: value.address.clone(),
         values: [&in_one, &in_other].map(|values| values.get(&value.address).map(|text| (*text).to_owned())),
