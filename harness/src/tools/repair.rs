@@ -230,7 +230,8 @@ impl Repair<'_> {
             Proved::Holds { files, marks, accepted } => {
                 files.commit()?;
                 let (name, in_game) = (opened.case.name.clone(), in_game.to_vec());
-                let in_file = [changes::in_file(original, &replay), marks].concat();
+                // A long list is cut, and a check's new value says more than an input's new time.
+                let in_file = [marks, changes::in_file(original, &replay)].concat();
                 (self.emit)(RepairEvent::Repaired { name, effort, in_game, in_file, in_baselines: accepted });
                 Some(Fate::Repaired)
             }

@@ -1,7 +1,9 @@
 //! Which system has made a value differ, and how early in its frame.
 
-use crate::maps::HashMap;
+use crate::catalog::Nature;
+use crate::maps::{HashMap, HashSet};
 use crate::stage::{ObjectId, Write, Writes};
+use crate::state::table::{Cell, Table};
 
 /// One frame's writes, by object and field.
 pub(super) struct WriteIndex<'w> {
@@ -42,7 +44,18 @@ impl<'w> WriteIndex<'w> {
         self.writes.get(&(object, field)).map_or(&[], Vec::as_slice)
     }
 
-    /// The same, of the game's own systems. Only those are stored.
+    /// Those that have given an object a sound to play, which is as near as one gets to who has started it.
+    pub(super) fn of_new_sounds(&self, table: &Table) -> Vec<&'w Write> {
+        let is_player = |cell: &&Cell| table.fields.root_of(cell.field).noticed.nature == Nature::Sound;
+        let writes = table.changed.iter().map(|&slot| &table.rows[slot]).flat_map(|row| {
+            let cells = row.cells().filter(is_player);
+            cells.flat_map(|cell| self.of_field(row.id, Some(table.fields.info(cell.field).key)))
+        });
+        let mut systems = HashSet::default();
+        writes.copied().filter(|write| systems.insert(&write.system)).collect()
+    }
+
+    /// Those of a field, of the game's own systems. Only those are stored.
     pub(super) fn of_game(&self, object: ObjectId, field: Option<u64>) -> Vec<String> {
         self.of_field(object, field)
             .iter()

@@ -156,13 +156,16 @@ impl<'a> Explainer<'a> {
             let written_now = recorded.filter(|(at, _)| *at == self.moment.frame);
             let recorded_writers =
                 written_now.map_or(&[][..], |(_, change)| &self.values.writers[change.writers as usize]);
-            let present = self.writes.of_field(table.rows[new.slot].id, Some(key_of(&field)));
+            let present = match field.type_name == Property::SOUNDS.0 {
+                true => self.writes.of_new_sounds(table),
+                false => self.writes.of_field(table.rows[new.slot].id, Some(key_of(&field))).to_vec(),
+            };
             drafts.push(Draft {
                 column: key.0,
                 object: Subject::Slot(new.slot),
                 field: Some(field),
                 values: [was.clone(), is.clone()],
-                blame: self.writes.blame(present, Some(recorded_writers)),
+                blame: self.writes.blame(&present, Some(recorded_writers)),
                 suspects: Vec::from_iter(cell.map(|cell| (Some((old.life, key)), new.slot, cell))),
                 is_open: false,
             });

@@ -171,7 +171,8 @@ export function stateCard(fault, pick) {
     const { clock } = shown.still;
     const text =
       attributes && checkText([...Object.entries(clock == null ? {} : { frame: `${clock}` }), ...attributes]);
-    if (text) return commandLine(clock == null ? "check it, after the event that plays here" : "check it", text);
+    if (text)
+      return [commandLine("check it", text), clock == null && remark("Paste it after the event that waits here.")];
     const isFound = object.locator != null;
     return remark(
       isFound ? "A check cannot compare this value." : "No attributes find this object alone. Give it a name.",
