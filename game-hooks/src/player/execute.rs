@@ -292,7 +292,7 @@ impl Execution<'_> {
 
     fn note_assumptions(&mut self, check: &Check, has_held: bool, site: impl Fn() -> Site) {
         for (role, name) in self.state.checker.assumed_absent.drain(..) {
-            self.state.results.assume(&site(), role, name);
+            self.state.results.assume(&site(), Some(role), name);
         }
         if let Some(locator) = check.subject.locator().filter(|_| has_held && checker::allows_none(check)) {
             self.state.results.absences.note(self.stage, locator, self.frame, site);

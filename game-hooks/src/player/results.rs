@@ -11,6 +11,7 @@ use retake_protocol::{Failure, Problem, Report, Site, TypeRole};
 use super::absences::Absences;
 use super::error::EventError;
 use crate::stage::Stage;
+use crate::state::snapshot;
 
 #[derive(Clone, Default)]
 pub(super) struct Results {
@@ -19,8 +20,8 @@ pub(super) struct Results {
     pub(super) first_failure: Option<u64>,
     pub(super) last_failure: Option<u64>,
     pub(super) absences: Absences,
-    /// Types that must be known by the end.
-    assumed: Vec<(Site, TypeRole, String)>,
+    /// Types that must be known by the end, in this role or else in any.
+    assumed: Vec<(Site, Option<TypeRole>, String)>,
     /// Warnings that no later frame can take back.
     doubts: BTreeMap<Place, (Site, String)>,
 }
@@ -35,7 +36,7 @@ impl Results {
         self.doubts.entry(site.place).or_insert((site, warning));
     }
 
-    pub(super) fn assume(&mut self, site: &Site, role: TypeRole, name: String) {
+    pub(super) fn assume(&mut self, site: &Site, role: Option<TypeRole>, name: String) {
         if self.assumed.iter().all(|(_, known_role, known)| (*known_role, known) != (role, &name)) {
             self.assumed.push((site.clone(), role, name));
         }
@@ -79,8 +80,11 @@ impl Results {
 
     /// The names that have turned out to be misspelt.
     pub(super) fn late_failures(&self, stage: &dyn Stage, frame: u64) -> Vec<Failure> {
-        let unknown = |(site, role, name): &(Site, TypeRole, String)| {
-            let problem = stage.catalog().resolve(*role, name).err()?;
+        let unknown = |(site, role, name): &(Site, Option<TypeRole>, String)| {
+            let catalog = stage.catalog();
+            let problem = role
+                .map_or_else(|| snapshot::resolve(catalog, name), |role| catalog.resolve(role, name))
+                .err()?;
             Some(EventError::from(problem).into_failure(stage, None, site.clone(), frame))
         };
         self.assumed.iter().filter_map(unknown).chain(self.absences.failures()).collect()

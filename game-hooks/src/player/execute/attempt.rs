@@ -252,7 +252,7 @@ impl Execution<'_> {
                 if matches!(*error.problem, Problem::UnknownType { .. }) =>
             {
                 for name in &locator.with {
-                    self.state.results.assume(&due.site(), TypeRole::Component, name.clone());
+                    self.state.results.assume(&due.site(), Some(TypeRole::Component), name.clone());
                 }
                 Ok(Number::Int(0))
             }
@@ -335,7 +335,7 @@ impl Execution<'_> {
         for name in
             Vec::from_iter(names.filter(|name| is_unknown(name) && is_unknown(&format!("Assets<{name}>"))))
         {
-            self.state.results.assume(&due.site(), TypeRole::Component, name.to_owned());
+            self.state.results.assume(&due.site(), None, name.to_owned());
         }
     }
 }
