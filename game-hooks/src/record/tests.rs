@@ -206,12 +206,16 @@ fn a_mark_checks_what_has_changed() {
         r#"<Check resource="Score" property="points" equals="10" recorded="true"/>"#,
         r#"<Check tag="Blue" component="Ship" property="lives" equals="2" recorded="true"/>"#,
         r#"<Check tag="Fleet/Red" component="Ship" property="lives" equals="2" recorded="true"/>"#,
-        r#"<Check resource="Score" property="seconds" equals="1.5" tolerance="0.0001" recorded="true"/>"#,
+        r#"<Check tag="Drone" count="2" recorded="true"/>"#,
     ];
     assert_eq!(mark(&mut game), expected);
     assert_eq!(mark(&mut game), [""; 0]);
     game.ships.push(("Drone", Ship::default()));
     assert_eq!(mark(&mut game), [r#"<Check tag="Drone" count="3" recorded="true"/>"#]);
+    game.score.seconds = 2.5;
+    let measure =
+        r#"<Check resource="Score" property="seconds" equals="2.5" tolerance="0.0001" recorded="true"/>"#;
+    assert_eq!(mark(&mut game), [measure]);
     (game.banner, game.score.points) = ("Score: 100", 100);
     assert_eq!(mark(&mut game)[0], r#"<Check text="Score: 100" recorded="true"/>"#);
 }

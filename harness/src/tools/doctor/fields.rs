@@ -29,7 +29,7 @@ struct Value<'a> {
     component: Option<&'a ComponentState>,
 }
 
-/// The game's own types come first, since the engine's mostly follow from them, and their values before what is only there.
+/// The game's own types come first, since the engine's mostly follow from them, and resources before objects.
 pub(super) fn between(one: &WorldState, other: &WorldState) -> Vec<FieldDifference> {
     let (one, other) = (values(one), values(other));
     let [in_one, in_other]: [HashMap<_, _>; 2] =
@@ -38,7 +38,7 @@ pub(super) fn between(one: &WorldState, other: &WorldState) -> Vec<FieldDifferen
     let mut unlike =
         Vec::from_iter(one.iter().filter(|v| in_other.get(&v.address) != Some(&v.text)).chain(only_in_other));
     unlike.sort_by_key(|value| {
-        value.component.map_or((false, true), |component| (!component.own, component.fields.is_empty()))
+        (value.component.is_some_and(|component| !component.own), value.address.object.is_some())
     });
     let describe = |value: &Value| FieldDifference {
         address: value.address.clone(),
