@@ -21,7 +21,6 @@ pub(crate) enum Interest {
 
 /// What an object says of whether it is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(not(engine), expect(dead_code, reason = "only an engine lets a child overrule its parent"))]
 pub(crate) enum Sight {
     /// As its parent is.
     #[default]
@@ -62,7 +61,6 @@ pub(crate) enum Whole {
 }
 
 /// An asset that the game has made or may change, which counts as an object of its own.
-#[cfg_attr(not(engine), expect(dead_code, reason = "only an engine has assets"))]
 pub(crate) struct Asset<'s> {
     pub(crate) type_path: String,
     pub(crate) is_engines: bool,

@@ -51,7 +51,6 @@ impl Hasher for IdHasher {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {
     /// What the engine says was written.
-    #[cfg_attr(not(engine), expect(dead_code, reason = "only an engine has systems to watch"))]
     Written,
     /// That, and the game's small types.
     Likely,

@@ -12,7 +12,9 @@ use super::{WorldStage, object};
 use crate::catalog::TypeKey;
 use crate::engine::compat::names::{PLACEHOLDERS, is_engine};
 use crate::engine::world::{wholes, writers};
-use crate::stage::{self, Changes, Hierarchy, Interest, ObjectId, Property, Sight, Stamp, Whole, Writes};
+#[cfg(feature = "ui")]
+use crate::stage::Sight;
+use crate::stage::{self, Changes, Hierarchy, Interest, ObjectId, Property, Stamp, Whole, Writes};
 use crate::test_paths::masked;
 
 /// Ticks wrap, so the later of two is the one that is less than half their range ahead.
