@@ -18,7 +18,9 @@ use serde::{Deserialize, Serialize};
 pub use self::cells::{Cells, Digest};
 pub use self::content::{Content, blend, hash_text};
 pub use self::file::{BASELINE_EXTENSION, ReadError, StoredBaseline};
-pub use self::frames::{Change, Column, FrameHistory, Hashes, Layer, Life, Sample, StoredField, Values};
+pub use self::frames::{
+    Change, Channel, Column, FrameHistory, Hashes, Layer, Life, Sample, Sending, StoredField, Values,
+};
 pub use self::trail::{Cursor, Trail};
 pub use self::value::{Target, Value, mix};
 

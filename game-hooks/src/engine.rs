@@ -15,6 +15,7 @@ mod plugin;
 mod render;
 mod timing;
 mod world;
+mod wrapping;
 
 pub use self::config::{External, RecentRuns, RecordedRun};
 pub use self::modes::recent::CurrentRun;

@@ -100,10 +100,27 @@ pub struct Departure {
     pub differences: Vec<Difference>,
     /// How many more there are.
     pub left_out: u64,
+    /// A message that has gone wrong before any of them.
+    pub odd_sending: Option<OddSending>,
     /// Whether the systems of that frame were watched, as [`Probe::writers`](super::Probe::writers) asks.
     pub is_traced: bool,
     /// The last few inputs before it, with the frames on which they began.
     pub inputs: Vec<(u64, String)>,
+}
+
+/// What a system has sent of one type of message, where that is not as it was recorded.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OddSending {
+    /// The frame.
+    pub frame: u64,
+    /// The system.
+    pub system: String,
+    /// The type.
+    pub message: String,
+    /// How many it sent in the recording, and now. 0 stands for some that cannot be read.
+    pub counts: [Option<u32>; 2],
+    /// The first of the present ones.
+    pub value: Option<String>,
 }
 
 /// One value or object that is not as it was recorded.

@@ -29,7 +29,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use self::baseline::{Comparison, Departure, Difference, Goldens, Recorded, Samples};
+pub use self::baseline::{Comparison, Departure, Difference, Goldens, OddSending, Recorded, Samples};
 pub use self::explore::{Brief, Button, ExploreReport, Fact, Instruction, Observation, Reading};
 pub use self::failure::{Failure, Problem, Site, TypeRole};
 pub use self::film::{Filming, Holdings, Outline, Paint, Shape, Still, TracePlan};
@@ -41,7 +41,7 @@ pub use self::state::{Ambiguity, ComponentState, Field, ObjectState, WorldState}
 use retake_format::lean::EncodedReplay;
 
 /// The harness talks only to a game of the same version. Raise it when any message changes; a test says when.
-pub const VERSION: u32 = 10;
+pub const VERSION: u32 = 11;
 
 /// Holds the name of the harness's server. A game without it is being played in the ordinary way.
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";

@@ -79,6 +79,13 @@ pub(crate) fn plugin(app: &mut App) {
         .add_message::<pickup::DropPickup>()
         .add_message::<score::Scored>()
         .add_message::<wave::StartWave>()
+        // A baseline then knows what is in these, and can name the system that has sent a wrong one.
+        .register_type::<Messages<combat::DroneHit>>()
+        .register_type::<Messages<combat::PlayerHit>>()
+        .register_type::<Messages<drone::SpawnDrone>>()
+        .register_type::<Messages<effects::Burst>>()
+        .register_type::<Messages<pickup::DropPickup>>()
+        .register_type::<Messages<score::Scored>>()
         .add_systems(Startup, limit_time_step)
         .add_systems(OnEnter(Screen::Match), begin.chain())
         .add_systems(OnExit(Screen::Match), effects::steady_camera)

@@ -78,6 +78,28 @@ pub struct Values {
     pub lives: Vec<Life>,
     /// The frames on which objects were born that have no life here.
     pub thinned_births: Vec<u64>,
+    /// What the game's systems have sent of its own messages. The verdict does not rest on it.
+    pub channels: Vec<Channel>,
+}
+
+/// All that one system has sent of one type of message.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Channel {
+    /// The system.
+    pub system: String,
+    /// The type.
+    pub message: String,
+    /// Each with the frames since the one before it, or since frame 0.
+    pub sendings: Vec<(u32, Sending)>,
+}
+
+/// What has gone through a [`Channel`] since the sample before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sending {
+    /// How many messages. It is 0 if they cannot be read.
+    pub count: u32,
+    /// Of their values.
+    pub hash: u8,
 }
 
 /// One field of a [`Column`].
@@ -139,6 +161,8 @@ pub struct Sample {
     pub deaths: Vec<(u32, u32)>,
     /// By the index of the life.
     pub changes: Vec<(u32, Change)>,
+    /// By their indexes, each with its sending of this frame.
+    pub channels: Vec<(u32, Channel)>,
 }
 
 impl FrameHistory {
@@ -227,6 +251,12 @@ impl Values {
         }
         for (life, change) in &sample.changes {
             self.lives[*life as usize].changes.push(change.clone());
+        }
+        for (index, channel) in &sample.channels {
+            match self.channels.get_mut(*index as usize) {
+                Some(known) => known.sendings.extend(&channel.sendings),
+                None => self.channels.push(channel.clone()),
+            }
         }
     }
 }

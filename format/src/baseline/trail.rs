@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// The frames on which a hash has changed, with `WIDTH` of its bytes on each.
 ///
-/// Each hash depends on all before it, and the last is kept whole. So a few bytes find the frame of a difference, and one
+/// The last is kept whole, and depends on all before it. So a few bytes find the frame of a difference, and one
 /// that they miss by chance is still found later.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trail<const WIDTH: usize> {

@@ -109,6 +109,11 @@ impl Baseline {
         self.every.unwrap_or(1)
     }
 
+    /// The same for its outline, in a replay with so many frames in a second.
+    pub fn outline_interval(&self, fps: u64) -> u64 {
+        self.every.filter(|every| *every > 1).unwrap_or(fps)
+    }
+
     /// The types whose objects it leaves out.
     pub fn excluded_objects(&self) -> impl Iterator<Item = &str> {
         self.exclude.iter().filter_map(|name| name.strip_prefix('[')?.strip_suffix(']'))

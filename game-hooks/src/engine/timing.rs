@@ -1,20 +1,15 @@
 //! Putting a schedule and its systems on the stopwatch.
-//!
-//! A `System` of our own would not compile with Bevy's `hotpatching`, which adds a method to the trait.
-
-use std::any::TypeId;
 
 use bevy::ecs::error::ErrorHandler;
 use bevy::ecs::schedule::{
     FixedBitSet, SingleThreadedExecutor, SystemExecutor, SystemSchedule, SystemWithAccess,
 };
-use bevy::ecs::system::{Adapt, AdapterSystem, RunSystemError};
+use bevy::ecs::system::{Adapt, RunSystemError};
 use bevy::prelude::*;
 use retake_protocol::Work;
 
+use super::wrapping::wrap_new_systems;
 use crate::stopwatch::{self, Account};
-
-type TimedSystem = AdapterSystem<Timed, SystemWithAccess>;
 
 /// Gives a schedule the single-threaded executor, which in a profile is timed.
 pub(super) fn set_executor(schedule: &mut Schedule) {
@@ -30,24 +25,17 @@ pub(super) fn time_new_systems(schedule: &mut Schedule) {
     if !stopwatch::is_running() {
         return;
     }
-    // The executor knows a sync point by its type.
-    let left_alone = [TypeId::of::<TimedSystem>(), TypeId::of::<ApplyDeferred>()];
-    let all = schedule.graph().systems.iter();
-    let new = all.filter(|(_, system, _)| !left_alone.contains(&system.system_type()));
-    for (key, name) in Vec::from_iter(new.map(|(key, system, _)| (key, system.name()))) {
-        let account = Account::open(Work::System { schedule: name_of(schedule), name: name.to_string() });
-        if let Some((account, place)) = account.zip(schedule.graph_mut().systems.get_mut(key)) {
-            let system = std::mem::replace(place, SystemWithAccess::new(Box::new(ApplyDeferred)));
-            *place = SystemWithAccess::new(Box::new(TimedSystem::new(Timed(account), system, name)));
-        }
-    }
+    let label = name_of(schedule);
+    wrap_new_systems(schedule, |system, name| {
+        (Timed(Account::open(Work::System { schedule: label.clone(), name: name.to_string() })), system)
+    });
 }
 
 fn name_of(schedule: &Schedule) -> String {
     format!("{:?}", schedule.label())
 }
 
-struct Timed(Account);
+struct Timed(Option<Account>);
 
 impl Adapt<SystemWithAccess> for Timed {
     type In = ();
@@ -58,7 +46,10 @@ impl Adapt<SystemWithAccess> for Timed {
         (): (),
         run: impl FnOnce(()) -> Result<(), RunSystemError>,
     ) -> Result<(), RunSystemError> {
-        self.0.charge(|| run(()))
+        match self.0 {
+            Some(account) => account.charge(|| run(())),
+            None => run(()),
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod floats;
 pub(super) mod hearing;
 #[cfg(feature = "ui")]
 mod layers;
+mod posts;
 #[cfg(feature = "render")]
 mod screenshot;
 pub(super) mod send;

@@ -85,12 +85,26 @@ pub(crate) struct Writes {
     pub(crate) writes: Vec<Write>,
     /// The systems in the order in which they ran, and all that the game has. Only where the engine's were watched too.
     pub(crate) schedule: Option<(Systems, Systems)>,
+    /// Of the game's own systems and messages. `None` if nobody has listened.
+    pub(crate) posts: Option<Vec<Post>>,
+}
+
+/// What one system has sent of one type of message in one turn.
+#[derive(Clone)]
+pub(crate) struct Post {
+    pub(crate) system: Arc<str>,
+    pub(crate) message: Arc<str>,
+    /// None if they cannot be read.
+    pub(crate) values: Vec<String>,
 }
 
 impl Writes {
     pub(crate) fn append(&mut self, later: Self) {
         self.writes.extend(later.writes);
         self.schedule = later.schedule;
+        if let Some(posts) = later.posts {
+            self.posts.get_or_insert_default().extend(posts);
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod explain;
 mod follow;
 mod pairing;
 mod renames;
+mod sendings;
 mod take;
 
 use retake_format::baseline::Layer;
@@ -72,7 +73,7 @@ impl BaselineMonitor {
             Some(Recorded::Frames(file)) => (None, Comparer::new(file, &settings)),
             None => (None, None),
         };
-        let interval = interval.or(takes.then(|| settings.every.filter(|every| *every > 1).unwrap_or(fps)));
+        let interval = interval.or(takes.then(|| settings.outline_interval(fps)));
         Self {
             outline: interval.map(|interval| (Sampler::new(&settings, dependencies.clone()), interval)),
             table: Table::new(&settings, dependencies.clone()),

@@ -4,15 +4,19 @@
 //! All are sums over objects, so that no id and no order of spawning counts. A layer's sum ties each object's values to each
 //! other and to those of the objects that it refers to.
 
+mod chain;
 mod frames;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use retake_format::baseline::{Content, Layer, blend, unnumbered};
 
+pub(crate) use self::chain::Chain;
 pub(crate) use self::frames::FrameHasher;
-use super::table::{Cell, Origin, Row, Table, key_of};
+use super::table::{Cell, Edit, Origin, Row, Table, key_of};
 use crate::catalog::Nature;
 use crate::maps::HashMap;
 use crate::stage::{ObjectId, Property, Sight};
@@ -45,10 +49,24 @@ pub(crate) struct Digest {
     tags: Option<Arc<BTreeSet<String>>>,
     /// Whether a tag counts, by the hash of its cell.
     known_tags: HashMap<u64, bool>,
+    /// By field.
+    uses: Vec<Use>,
     /// By slot.
     pub(crate) entries: Vec<Entry>,
     pub(crate) column_sums: Vec<u64>,
     pub(crate) layer_sums: [u64; 3],
+}
+
+/// What a field's cells count for. It is asked for each that changes, and so is kept in one place.
+#[derive(Clone, Copy)]
+struct Use {
+    column: u32,
+    salt: Option<u64>,
+    layer: Layer,
+    nature: Nature,
+    is_tag: bool,
+    /// Whether its column is the number of the objects that have a type or a tag.
+    counts_objects: bool,
 }
 
 /// What one row comes to.
@@ -61,9 +79,12 @@ pub(crate) struct Entry {
     ties: Ties,
     /// The slot of each reference's target.
     targets: Vec<Option<usize>>,
-    /// With each one's column.
-    hashes: Vec<(usize, Layer, u64)>,
+    /// Whether it is among the targets of any.
+    is_target: bool,
+    /// By layer, of its own cells.
     sums: [u64; 3],
+    /// What it adds to the sum of each layer.
+    shares: [u64; 3],
 }
 
 /// All that decides the standings.
@@ -98,8 +119,8 @@ impl Standing {
 
 impl Digest {
     pub(crate) fn new(layers: [bool; 3], tags: Option<Arc<BTreeSet<String>>>) -> Self {
-        let (salts, known_tags, entries, column_sums, layer_sums) = Default::default();
-        Self { layers, salts, tags, known_tags, entries, column_sums, layer_sums }
+        let (salts, known_tags, uses, entries, column_sums, layer_sums) = Default::default();
+        Self { layers, salts, tags, known_tags, uses, entries, column_sums, layer_sums }
     }
 
     /// Has each new column count under its own name.
@@ -124,98 +145,126 @@ impl Digest {
     pub(crate) fn update(&mut self, table: &Table, frame: u64) -> Vec<String> {
         self.entries.resize_with(table.rows.len(), Entry::default);
         self.column_sums.resize(self.salts.len(), 0);
+        self.learn_new_fields(table);
         let (mut is_rearranged, mut new_tags) = (!table.gone.is_empty(), Vec::new());
-        for &slot in &table.gone {
-            // The columns that count objects tell of its end. If all its others did, they would be most of the file.
-            let counts_objects = |&(column, ..): &(usize, Layer, u64)| {
-                let info = &table.fields.columns[column];
-                info.field.is_whole_type() || info.field.type_name == Property::TAG.0
-            };
-            self.entries[slot].hashes.retain(counts_objects);
-            self.set_standing(slot, Standing::None);
+        for &slot in &table.reshaped {
+            is_rearranged |= self.tie(table, slot, &mut new_tags);
         }
-        for &slot in &table.changed {
-            let standing = self.entries[slot].standing;
-            self.set_standing(slot, Standing::None);
-            is_rearranged |= self.sum_up(table, slot, frame, &mut new_tags);
-            self.set_standing(slot, standing);
+        for edit in &table.edits {
+            self.apply(edit);
+        }
+        for &slot in &table.reshaped {
+            let entry = &mut self.entries[slot];
+            if std::mem::replace(&mut entry.serial, table.rows[slot].serial) != entry.serial {
+                (entry.birth, is_rearranged) = ((frame, entry.sums[GAMEPLAY] as u16), true);
+            }
+        }
+        for &slot in &table.gone {
+            self.set_standing(table, slot, Standing::None);
+            self.entries[slot].sums = [0; 3];
         }
         if is_rearranged {
             for (slot, standing) in self.standings(table).into_iter().enumerate() {
-                self.set_standing(slot, standing);
+                self.set_standing(table, slot, standing);
             }
-        }
-        if is_rearranged || !table.changed.is_empty() {
-            self.layer_sums = self.sum_layers();
+            (0..self.entries.len()).for_each(|slot| self.share(slot));
+        } else {
+            table.changed.iter().for_each(|&slot| self.share(slot));
+            if table.changed.iter().any(|&slot| self.entries[slot].is_target) {
+                for slot in 0..self.entries.len() {
+                    if self.entries[slot].targets.iter().flatten().any(|&target| table.has_changed(target)) {
+                        self.share(slot);
+                    }
+                }
+            }
         }
         new_tags
     }
 
-    fn set_standing(&mut self, slot: usize, standing: Standing) {
-        let entry = &mut self.entries[slot];
-        let before = std::mem::replace(&mut entry.standing, standing);
-        for &(column, layer, hash) in entry.hashes.iter().filter(|_| before != standing) {
-            let sum = &mut self.column_sums[column];
-            match (before.counts(layer), standing.counts(layer)) {
-                (false, true) => *sum = sum.wrapping_add(hash),
-                (true, false) => *sum = sum.wrapping_sub(hash),
-                _ => {}
+    fn learn_new_fields(&mut self, table: &Table) {
+        self.uses.extend(table.fields.all()[self.uses.len()..].iter().map(|info| {
+            let column = &table.fields.columns[info.column];
+            let is_tag = column.field.type_name == Property::TAG.0;
+            Use {
+                column: info.column as u32,
+                salt: self.salts[info.column],
+                layer: column.layer(),
+                nature: column.root.noticed.nature,
+                is_tag,
+                counts_objects: is_tag || column.field.is_whole_type(),
+            }
+        }));
+    }
+
+    /// `None` for a cell that does not count.
+    #[inline]
+    fn salt(&self, used: Use, hash: u64) -> Option<u64> {
+        used.salt.filter(|_| !used.is_tag || self.known_tags.get(&hash) != Some(&false))
+    }
+
+    fn apply(&mut self, edit: &Edit) {
+        let used = self.uses[edit.field.index()];
+        let [old, new] = edit.hashes.map(|hash| {
+            hash.and_then(|hash| Some((hash, blend(hash, self.salt(used, hash)?)))).unwrap_or_default()
+        });
+        let entry = &mut self.entries[edit.slot as usize];
+        shift(&mut entry.sums[used.layer as usize], old.1, new.1);
+        if entry.standing.counts(used.layer) {
+            shift(&mut self.column_sums[used.column as usize], old.0, new.0);
+        }
+    }
+
+    fn set_standing(&mut self, table: &Table, slot: usize, standing: Standing) {
+        let (before, row) =
+            (std::mem::replace(&mut self.entries[slot].standing, standing), &table.rows[slot]);
+        if before == standing {
+            return;
+        }
+        for cell in row.cells() {
+            let used = self.uses[cell.field.index()];
+            // The columns that count objects tell of its end. If all its others did, they would be most of the file.
+            if (row.is_alive || used.counts_objects) && self.salt(used, cell.hash).is_some() {
+                let [old, new] =
+                    [before, standing].map(|one| if one.counts(used.layer) { cell.hash } else { 0 });
+                shift(&mut self.column_sums[used.column as usize], old, new);
             }
         }
     }
 
     /// Says whether any standing may have changed.
-    fn sum_up(&mut self, table: &Table, slot: usize, frame: u64, new_tags: &mut Vec<String>) -> bool {
-        let (row, entry) = (&table.rows[slot], &mut self.entries[slot]);
-        let Row { parent, sight, is_excluded, .. } = *row;
-        let mut ties = Ties {
-            natures: u8::from(row.has_withheld_type) << Nature::Owned as u8,
-            parent,
-            sight,
-            is_excluded,
-            references: Vec::with_capacity(entry.targets.len()),
-        };
-        entry.hashes.clear();
-        entry.sums = [0; 3];
-        for part in &row.parts {
-            for cell in &part.cells {
-                let column = table.fields.info(cell.field).column;
-                let noticed = table.fields.columns[column].root.noticed;
-                let mut salt = self.salts[column];
-                if let (None, Nature::Marked, Content::Text(tag), Some(known)) =
-                    (part.key, noticed.nature, &cell.content, &self.tags)
-                {
-                    let is_known = *self.known_tags.entry(cell.hash).or_insert_with(|| {
-                        let is_known = known.contains(&family(tag));
-                        new_tags.extend((!is_known).then(|| family(tag)));
-                        is_known
-                    });
-                    salt = salt.filter(|_| is_known);
-                }
-                // A new type of the game's makes nothing of an object, until the baseline is blessed again.
-                if salt.is_some() || !matches!(noticed.nature, Nature::Marked | Nature::Owned) {
-                    ties.natures |= 1 << noticed.nature as u8;
-                }
-                let Some(salt) = salt else { continue };
-                let (hash, sum) = (blend(cell.hash, salt), &mut entry.sums[noticed.layer as usize]);
-                *sum = sum.wrapping_add(hash);
-                entry.hashes.push((column, noticed.layer, cell.hash));
-                ties.references.extend(cell.target().map(|target| (noticed.layer, hash, target)));
+    fn tie(&mut self, table: &Table, slot: usize, new_tags: &mut Vec<String>) -> bool {
+        let row @ &Row { parent, sight, is_excluded, .. } = &table.rows[slot];
+        let natures = u8::from(row.has_withheld_type) << Nature::Owned as u8;
+        let mut ties = Ties { natures, parent, sight, is_excluded, references: Vec::new() };
+        for cell in row.cells() {
+            let used = self.uses[cell.field.index()];
+            if let (true, Content::Text(tag), Some(known)) = (used.is_tag, &cell.content, &self.tags) {
+                self.known_tags.entry(cell.hash).or_insert_with(|| {
+                    let is_known = known.contains(&family(tag));
+                    new_tags.extend((!is_known).then(|| family(tag)));
+                    is_known
+                });
             }
+            let salt = self.salt(used, cell.hash);
+            // A new type of the game's makes nothing of an object, until the baseline is blessed again.
+            if salt.is_some() || !matches!(used.nature, Nature::Marked | Nature::Owned) {
+                ties.natures |= 1 << used.nature as u8;
+            }
+            let reference = |(salt, target)| (used.layer, blend(cell.hash, salt), target);
+            ties.references.extend(salt.zip(cell.target()).map(reference));
         }
-        let is_new = std::mem::replace(&mut entry.serial, row.serial) != row.serial;
-        if is_new {
-            entry.birth = (frame, entry.sums[GAMEPLAY] as u16);
-        }
-        std::mem::replace(&mut entry.ties, ties) != entry.ties || is_new
+        std::mem::replace(&mut self.entries[slot].ties, ties) != self.entries[slot].ties
     }
 
     fn standings(&mut self, table: &Table) -> Vec<Standing> {
         let inherited = inherit(table);
         let mut standings = vec![Standing::None; table.rows.len()];
+        for entry in &mut self.entries {
+            entry.is_target = false;
+            entry.targets.clear();
+        }
         for (slot, row) in table.living().filter(|(slot, _)| !inherited[*slot].is_excluded) {
             let entry = &mut self.entries[slot];
-            entry.targets.clear();
             let target = |id: ObjectId| table.slot_of(id).filter(|&target| !inherited[target].is_excluded);
             entry.targets.extend(entry.ties.references.iter().map(|&(.., id)| target(id)));
             let has = |nature: Nature| entry.ties.natures & 1 << nature as u8 != 0;
@@ -233,7 +282,9 @@ impl Digest {
         let mut pending =
             Vec::from_iter((0..standings.len()).filter(|&slot| standings[slot].counts(Layer::Gameplay)));
         while let Some(slot) = pending.pop() {
-            for &target in self.entries[slot].targets.iter().flatten() {
+            for at in 0..self.entries[slot].targets.len() {
+                let Some(target) = self.entries[slot].targets[at] else { continue };
+                self.entries[target].is_target = true;
                 if standings[target] == Standing::Unseen {
                     standings[target] = Standing::Scenery;
                     pending.push(target);
@@ -243,18 +294,15 @@ impl Digest {
         standings
     }
 
-    /// That of the looks takes in the gameplay too, which says where each look is.
-    fn sum_layers(&self) -> [u64; 3] {
+    /// Renews what one entry adds to the layers. That of the looks takes in the gameplay too, which says where each look is.
+    fn share(&mut self, slot: usize) {
         let seen = |entry: &Entry| entry.sums[GAMEPLAY].wrapping_add(entry.sums[LOOKS]);
-        let mut sums = [0_u64; 3];
-        let mut add = |layer: usize, hash: u64| sums[layer] = sums[layer].wrapping_add(hash);
-        for entry in self.entries.iter().filter(|entry| entry.standing != Standing::None) {
-            if entry.sums[SOUNDS] != 0 {
-                add(SOUNDS, blend(entry.sums[SOUNDS], 1));
-            }
-            if entry.standing == Standing::Unseen {
-                continue;
-            }
+        let (entry, mut shares) = (&self.entries[slot], [0_u64; 3]);
+        let mut add = |layer: usize, hash: u64| shares[layer] = shares[layer].wrapping_add(hash);
+        if entry.standing.counts(Layer::Sounds) && entry.sums[SOUNDS] != 0 {
+            add(SOUNDS, blend(entry.sums[SOUNDS], 1));
+        }
+        if entry.standing.counts(Layer::Looks) {
             let is_actor = entry.standing == Standing::Actor;
             add(LOOKS, blend(seen(entry), 1));
             add(GAMEPLAY, if is_actor { blend(entry.sums[GAMEPLAY], 1) } else { 0 });
@@ -269,8 +317,17 @@ impl Digest {
                 }
             }
         }
-        sums
+        let before = std::mem::replace(&mut self.entries[slot].shares, shares);
+        for ((sum, old), new) in self.layer_sums.iter_mut().zip(before).zip(shares) {
+            shift(sum, old, new);
+        }
     }
+}
+
+/// Takes one term out of a sum, and puts another in.
+#[inline]
+fn shift(sum: &mut u64, old: u64, new: u64) {
+    *sum = sum.wrapping_sub(old).wrapping_add(new);
 }
 
 /// By slot. It takes no recursion, since a hierarchy may be thousands deep.
@@ -297,25 +354,4 @@ fn inherit(table: &Table) -> Vec<Inherited> {
         }
     }
     known.into_iter().map(Option::unwrap_or_default).collect()
-}
-
-/// Makes each hash of a sum depend on all before it.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Chain {
-    sum: Option<u64>,
-    hash: u64,
-}
-
-impl Chain {
-    /// That of a column, which has no hash until an object has it.
-    pub(crate) const OF_COLUMN: Self = Self { sum: Some(0), hash: 0 };
-
-    /// The new hash, if the sum has changed.
-    #[inline]
-    pub(crate) fn advance(&mut self, frame: u64, sum: u64) -> Option<u32> {
-        (self.sum.replace(sum) != Some(sum)).then(|| {
-            self.hash = blend(blend(self.hash, frame), sum);
-            self.hash as u32
-        })
-    }
 }

@@ -4,6 +4,7 @@
 mod fields;
 mod ignored;
 mod reader;
+mod record;
 mod row;
 mod selection;
 
@@ -16,7 +17,7 @@ use retake_protocol::Problem;
 
 pub(crate) use self::fields::{ColumnInfo, FieldId, Fields, key_of};
 use self::reader::Context;
-pub(crate) use self::row::{Cell, Origin, Row};
+pub(crate) use self::row::{Cell, Edit, Origin, Row};
 use self::row::{Part, RowReader};
 use self::selection::Selection;
 pub(crate) use self::selection::is_usual;
@@ -72,8 +73,10 @@ pub(crate) struct Table {
     pub(crate) changed: Vec<usize>,
     /// Those that it has emptied. Their rows stay readable until the next.
     pub(crate) gone: Vec<usize>,
-    /// Each field that it has changed, if anybody asks.
-    pub(crate) log: Option<Vec<(ObjectId, FieldId)>>,
+    /// Those of the changed ones in which more has happened than that plain values have changed.
+    pub(crate) reshaped: Vec<usize>,
+    /// Each cell that it has changed.
+    pub(crate) edits: Vec<Edit>,
     /// How many refreshes there have been.
     pub(crate) now: u64,
     census: Vec<(ObjectId, u32)>,
@@ -87,7 +90,7 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn new(settings: &Baseline, dependencies: Dependencies) -> Self {
-        let (rows, slots, free, changed, gone, census, assets) = Default::default();
+        let (rows, slots, free, changed, gone, reshaped, edits, census, assets) = Default::default();
         let mut table = Self {
             selection: Selection::new(settings, dependencies),
             fields: Fields::without(settings.excluded_fields().map(str::to_owned).collect()),
@@ -96,7 +99,8 @@ impl Table {
             free,
             changed,
             gone,
-            log: None,
+            reshaped,
+            edits,
             now: 0,
             census,
             stamp: None,
@@ -112,6 +116,11 @@ impl Table {
         self.slots.get(&object).copied()
     }
 
+    /// In the last refresh.
+    pub(crate) fn has_changed(&self, slot: usize) -> bool {
+        self.rows[slot].changed == self.now
+    }
+
     pub(crate) fn living(&self) -> impl Iterator<Item = (usize, &Row)> {
         self.rows.iter().enumerate().filter(|(_, row)| row.is_alive)
     }
@@ -120,6 +129,8 @@ impl Table {
         self.selection.refresh(stage.catalog(), &mut self.fields)?;
         self.free.append(&mut self.gone);
         self.changed.clear();
+        self.reshaped.clear();
+        self.edits.clear();
         self.now += 1;
         let mut census = Vec::with_capacity(self.census.len());
         let since = std::mem::replace(&mut self.stamp, stage.census(&mut census));
@@ -183,36 +194,30 @@ impl Table {
 
     /// Gives the assets that the rows refer to.
     fn read(&mut self, stage: &dyn Stage, due: &[(usize, Due)]) -> Vec<ObjectId> {
-        let (mut assets, mut changed, dependencies) =
-            (Vec::new(), Vec::new(), self.selection.dependencies.clone());
-        let (fields, now) = (&mut self.fields, self.now);
-        let context = Context {
-            stage,
-            fields,
-            dependencies: &dependencies,
-            assets: &mut assets,
-            changed: &mut changed,
-            now,
-        };
+        let (mut assets, dependencies) = (Vec::new(), self.selection.dependencies.clone());
+        let (fields, edits, now) = (&mut self.fields, &mut self.edits, self.now);
+        let context =
+            Context { stage, fields, dependencies: &dependencies, assets: &mut assets, edits, slot: 0, now };
         let mut reader = RowReader { context, selection: &mut self.selection };
         for &(slot, due) in due {
             let row = &mut self.rows[slot];
             let before = (row.parent, row.sight, row.is_excluded, row.has_withheld_type);
+            let known = reader.context.edits.len();
+            reader.context.slot = slot as u32;
             match due {
                 Due::Globals(since, depth) => reader.read_globals(row, since, depth, &mut self.sounds),
                 Due::Object => reader.read_object(row),
                 Due::Part(key) => reader.read_part(row, key),
                 Due::Asset => reader.read_asset(row),
             }
-            let is_other = !reader.context.changed.is_empty()
-                || before != (row.parent, row.sight, row.is_excluded, row.has_withheld_type);
-            if (is_other || row.changed == 0) && std::mem::replace(&mut row.changed, now) != now {
+            let edits = &reader.context.edits[known..];
+            let is_reshaped = row.changed == 0
+                || before != (row.parent, row.sight, row.is_excluded, row.has_withheld_type)
+                || edits.iter().any(|edit| !edit.is_plain);
+            if (is_reshaped || !edits.is_empty()) && std::mem::replace(&mut row.changed, now) != now {
                 self.changed.push(slot);
             }
-            match &mut self.log {
-                Some(log) => log.extend(reader.context.changed.drain(..).map(|field| (row.id, field))),
-                None => reader.context.changed.clear(),
-            }
+            self.reshaped.extend(is_reshaped.then_some(slot));
         }
         assets
     }
@@ -250,6 +255,7 @@ impl Table {
         self.remove_where(|_, row| row.origin == Origin::Asset && !used.contains(&row.id));
         self.assets.retain(|&slot| self.rows[slot].is_alive);
         self.changed.retain(|&slot| self.rows[slot].is_alive);
+        self.reshaped.retain(|&slot| self.rows[slot].is_alive);
     }
 
     /// The cells that a type would have with this value.
@@ -259,10 +265,10 @@ impl Table {
         key: TypeKey,
         value: &dyn PartialReflect,
     ) -> Vec<Cell> {
-        let (mut cells, assets, changed) = (Vec::new(), &mut Vec::new(), &mut Vec::new());
+        let (mut cells, assets, edits) = (Vec::new(), &mut Vec::new(), &mut Vec::new());
         if let Some(root) = self.selection.of(key).and_then(|treatment| treatment.root) {
             let (fields, dependencies) = (&mut self.fields, &self.selection.dependencies);
-            let mut context = Context { stage, fields, dependencies, assets, changed, now: 0 };
+            let mut context = Context { stage, fields, dependencies, assets, edits, slot: 0, now: 0 };
             context.update(&mut cells, |reader| _ = reader.read(root, value));
         }
         cells

@@ -26,7 +26,7 @@ const SHIELD_GRACE_SECONDS: f32 = 0.7;
 const KNOCKBACK: f32 = 0.15;
 const ONE_DROP_IN: u32 = 9;
 
-#[derive(Message)]
+#[derive(Message, Reflect)]
 pub(super) struct DroneHit {
     drone: Entity,
     by_seat: Option<usize>,
@@ -34,7 +34,7 @@ pub(super) struct DroneHit {
     push: Vec2,
 }
 
-#[derive(Message)]
+#[derive(Message, Reflect)]
 pub(super) struct PlayerHit {
     ship: Entity,
     by_seat: Option<usize>,

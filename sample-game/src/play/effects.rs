@@ -17,7 +17,7 @@ use crate::{
 
 const WIDEST_SHAKE: f32 = 12.0;
 
-#[derive(Message)]
+#[derive(Message, Reflect)]
 pub(super) struct Burst {
     position: Vec2,
     color: Color,

@@ -21,7 +21,7 @@ pub(super) struct Score {
     combo_for: f32,
 }
 
-#[derive(Message)]
+#[derive(Message, Reflect)]
 pub(super) struct Scored {
     pub(super) seat: usize,
     pub(super) points: u32,

@@ -184,7 +184,7 @@ fn queue_of(catalog: &Catalog, message: &TypeInfo) -> Option<TypeKey> {
 }
 
 /// How many messages a queue has ever had, and the last of them, which it still has.
-fn contents(queue: &dyn PartialReflect) -> Option<(usize, Vec<&dyn PartialReflect>)> {
+pub(super) fn contents(queue: &dyn PartialReflect) -> Option<(usize, Vec<&dyn PartialReflect>)> {
     fn field<'v>(value: &'v dyn PartialReflect, name: &str) -> Option<&'v dyn PartialReflect> {
         value.reflect_ref().as_struct().ok()?.field(name)
     }

@@ -12,6 +12,7 @@ use std::cell::RefCell;
 
 use bevy::prelude::*;
 
+use self::hierarchy::ObjectArchetypes;
 use super::assets::KnownAssets;
 use super::calls::Calls;
 use super::evidence::Evidence;
@@ -28,6 +29,7 @@ use crate::stage::ObjectId;
 /// The indexes of a world's types and names, kept from frame to frame.
 pub(crate) struct Lookup {
     types: Types,
+    archetypes: ObjectArchetypes,
     tags: RefCell<Tags>,
     assets: RefCell<KnownAssets>,
 }
@@ -52,7 +54,12 @@ pub(crate) struct Effects {
 
 impl Lookup {
     pub(crate) fn new(world: &mut World, left_out: Vec<LeftOut>) -> Self {
-        Self { types: Types::new(left_out), tags: RefCell::new(Tags::new(world)), assets: default() }
+        Self {
+            types: Types::new(left_out),
+            archetypes: default(),
+            tags: RefCell::new(Tags::new(world)),
+            assets: default(),
+        }
     }
 
     pub(crate) fn stage<'w>(
@@ -62,10 +69,12 @@ impl Lookup {
         evidence: &'w Evidence,
     ) -> WorldStage<'w> {
         self.types.refresh(world);
+        self.archetypes.refresh(world);
         self.tags.get_mut().outdate();
         WorldStage {
             world,
             types: &mut self.types,
+            archetypes: &self.archetypes,
             tags: &self.tags,
             assets: &self.assets,
             effects,
@@ -79,6 +88,7 @@ impl Lookup {
 pub(crate) struct WorldStage<'w> {
     pub(super) world: &'w mut World,
     types: &'w mut Types,
+    archetypes: &'w ObjectArchetypes,
     tags: &'w RefCell<Tags>,
     assets: &'w RefCell<KnownAssets>,
     effects: &'w mut Effects,

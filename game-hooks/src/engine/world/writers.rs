@@ -3,24 +3,25 @@
 //! A change tick names only the last system that has borrowed a component, and nobody for a command. This costs several times
 //! a frame's own time, so it is on only while a baseline is taken, and for the frame that a report explains.
 
-use std::any::TypeId;
 use std::cell::RefCell;
 use std::sync::Arc;
 
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::schedule::SystemWithAccess;
 use bevy::ecs::system::{
-    Adapt, AdapterSystem, PipeSystem, RunSystemError, SystemMeta, SystemParam, SystemParamValidationError,
+    Adapt, PipeSystem, RunSystemError, SystemMeta, SystemParam, SystemParamValidationError,
 };
 use bevy::ecs::world::unsafe_world_cell::UnsafeWorldCell;
 use bevy::prelude::*;
 use retake_format::model::Action;
 use retake_protocol::Request;
 
+use super::posts::Queues;
 use super::{Effects, Evidence, LeftOut, Lookup};
 use crate::catalog::Dependencies;
 use crate::engine::compat::names::is_engine;
 use crate::engine::compat::version::ParamAccess;
+use crate::engine::wrapping::wrap_new_systems;
 use crate::stage::{Write, Writes};
 use crate::state::table::{Depth, Table};
 
@@ -35,6 +36,7 @@ thread_local! {
 struct Watcher {
     lookup: Lookup,
     table: Table,
+    queues: Queues,
     dependencies: Dependencies,
     /// By their numbers, each with whether it is the game's own.
     systems: Vec<(Arc<str>, bool)>,
@@ -58,11 +60,10 @@ pub(crate) fn prepare(world: &mut World, request: &Request, left_out: Vec<LeftOu
         return;
     };
     let dependencies = Dependencies::new(request.dependencies.clone());
-    let mut table = Table::new(baseline, dependencies.clone());
-    table.log = Some(Vec::new());
     WATCHER.set(Some(Watcher {
         lookup: Lookup::new(world, left_out),
-        table,
+        table: Table::new(baseline, dependencies.clone()),
+        queues: Queues::default(),
         dependencies,
         systems: Vec::new(),
         takes_baseline: request.takes_baselines,
@@ -82,7 +83,8 @@ pub(crate) fn begin_frame(world: &mut World, frame: u64) {
     with_watcher(|watcher| {
         let is_close = watcher.closely.is_some_and(|(first, last)| (first..=last).contains(&frame));
         watcher.is_on = is_close || watcher.takes_baseline && watcher.table.rows.len() <= MOST_OBJECTS;
-        watcher.writes = Writes { writes: Vec::new(), schedule: is_close.then(Default::default) };
+        watcher.writes =
+            Writes { writes: Vec::new(), schedule: is_close.then(Default::default), posts: Some(Vec::new()) };
         if watcher.is_on {
             watcher.read(world, None);
         }
@@ -109,15 +111,30 @@ impl Watcher {
         // The baseline itself reports a type that it cannot take.
         let _ = self.table.refresh(&stage, depth);
         self.is_stale = false;
-        let (table, log) = (&self.table, self.table.log.iter().flatten());
+        let table = &self.table;
         if let Some((system, is_games)) = system.map(|number| &self.systems[number]) {
-            let changes = log.map(|&(object, field)| (object, Some(table.fields.info(field).key)));
+            let changes = table
+                .edits
+                .iter()
+                .map(|edit| (table.rows[edit.slot as usize].id, Some(table.fields.info(edit.field).key)));
             let removals = table.gone.iter().map(|&slot| (table.rows[slot].id, None));
             let write =
                 |(object, field)| Write { object, field, system: Arc::clone(system), is_games: *is_games };
             self.writes.writes.extend(changes.chain(removals).map(write));
         }
-        self.table.log = Some(Vec::new());
+    }
+
+    /// What was sent before a system's start is nobody's.
+    fn listen(&mut self, world: &mut World, Edge { system, is_end }: Edge) {
+        for queue in self.queues.written(world, &self.dependencies) {
+            let (mut effects, evidence) = (Effects::default(), Evidence::default());
+            let post = self.queues.read(
+                queue,
+                &self.lookup.stage(world, &mut effects, &evidence),
+                &self.systems[system].0,
+            );
+            self.writes.posts.get_or_insert_default().extend(post.filter(|_| is_end));
+        }
     }
 
     fn pass(&mut self, world: &mut World, Edge { system, is_end }: Edge, is_running: bool) {
@@ -144,7 +161,12 @@ struct Edge {
 
 impl Edge {
     fn pass(self, world: &mut World, is_running: bool) {
-        with_watcher(|watcher| watcher.is_on.then(|| watcher.pass(world, self, is_running)));
+        with_watcher(|watcher| {
+            if watcher.systems[self.system].1 {
+                watcher.listen(world, self);
+            }
+            watcher.is_on.then(|| watcher.pass(world, self, is_running))
+        });
     }
 }
 
@@ -208,32 +230,18 @@ impl Adapt<SystemWithAccess> for Watched {
 pub(crate) fn watch_new_systems(world: &mut World) {
     with_watcher(|watcher| {
         let Some(mut schedules) = world.get_resource_mut::<Schedules>() else { return };
-        // The executor knows a sync point by its type.
-        let left_alone =
-            [TypeId::of::<AdapterSystem<Watched, SystemWithAccess>>(), TypeId::of::<ApplyDeferred>()];
         for (_, schedule) in
             schedules.bypass_change_detection().iter_mut().filter(|(_, schedule)| schedule.is_changed())
         {
-            let new = schedule
-                .graph()
-                .systems
-                .iter()
-                .filter(|(_, system, _)| !left_alone.contains(&system.system_type()));
-            for (key, name) in Vec::from_iter(new.map(|(key, system, _)| (key, system.name()))) {
-                let Some(place) = schedule.graph_mut().systems.get_mut(key) else { continue };
+            wrap_new_systems::<Watched>(schedule, |system, name| {
                 let [start, end] =
                     [false, true].map(|is_end| at(Edge { system: watcher.systems.len(), is_end }));
                 watcher
                     .systems
-                    .push((name.to_string().into(), !is_engine(&name) && !watcher.dependencies.have(&name)));
-                let system = std::mem::replace(place, SystemWithAccess::new(Box::new(ApplyDeferred)));
+                    .push((name.to_string().into(), !is_engine(name) && !watcher.dependencies.have(name)));
                 let piped = PipeSystem::new(start, PipeSystem::new(system, end, name.clone()), name.clone());
-                *place = SystemWithAccess::new(Box::new(AdapterSystem::new(
-                    Watched,
-                    SystemWithAccess::new(Box::new(piped)),
-                    name,
-                )));
-            }
+                (Watched, SystemWithAccess::new(Box::new(piped)))
+            });
         }
     });
 }

@@ -39,6 +39,11 @@ impl<'w> WriteIndex<'w> {
         Self { writes, turns }
     }
 
+    /// `None` for a system that the game does not have, or if the turns are not known.
+    pub(super) fn turn(&self, system: &str) -> Option<usize> {
+        self.turns.get(system).copied()
+    }
+
     /// Those of a field, or with none those that have removed the object.
     pub(super) fn of_field(&self, object: ObjectId, field: Option<u64>) -> &[&'w Write] {
         self.writes.get(&(object, field)).map_or(&[], Vec::as_slice)
@@ -69,7 +74,7 @@ impl<'w> WriteIndex<'w> {
     /// A system that has written it in only one of the runs has gone wrong by its turn. If the same have in both, one of them
     /// has by the turn of the last.
     pub(super) fn blame(&self, present: &[&Write], recorded: Option<&[String]>) -> Blame {
-        let turn = |system: &str| self.turns.get(system).copied();
+        let turn = |system: &str| self.turn(system);
         let mut writers = Vec::from_iter(present.iter().rev().map(|write| write.system.to_string()));
         let mut recorded_writers = recorded.unwrap_or_default().to_vec();
         // A system that has been renamed since cannot be told from a new one.

@@ -11,9 +11,11 @@ use retake_format::model::Baseline;
 use retake_protocol::{Comparison, Departure, TypeRole};
 
 use super::Moment;
+use super::blame::WriteIndex;
 use super::explain::{Explainer, Finding};
 use super::follow::Follower;
 use super::renames::{self, Debut, RenamedTypes};
+use super::sendings::Listener;
 use crate::maps::HashMap;
 use crate::state::digest::{Chain, Digest};
 use crate::state::table::{ColumnInfo, key_of};
@@ -39,6 +41,7 @@ pub(super) struct Comparer {
     revision: Option<u64>,
     notes: BTreeSet<String>,
     result: Comparison,
+    listener: Listener,
     follower: Follower,
     later_frames: usize,
     has_news: bool,
@@ -86,6 +89,7 @@ impl Comparer {
             revision: None,
             notes: BTreeSet::new(),
             result: Comparison::default(),
+            listener: Listener::default(),
             follower: Follower::default(),
             later_frames: 0,
             has_news: true,
@@ -121,6 +125,10 @@ impl Comparer {
         if !is_aligned || !self.hashes.has_frame(frame) {
             return;
         }
+        if let Some(posts) = moment.writes.posts.as_ref().filter(|_| self.result.departure.is_none()) {
+            let values = self.values();
+            self.listener.hear(&values.channels, posts, frame);
+        }
         self.has_news |= self.follower.see(moment);
         let columns = self.differing_columns(frame);
         let layers = self.differing_layers(frame, &columns);
@@ -130,6 +138,9 @@ impl Comparer {
         self.has_news |= !layers.is_empty();
         if self.result.departure.is_none() && !layers.is_empty() {
             let (findings, left_out) = self.explain(moment, &columns, true);
+            let (turn, values) = (findings.first().map_or(usize::MAX, |first| first.rank.0), self.values());
+            let odd_sending =
+                self.listener.first_before(turn, &values.channels, &WriteIndex::of(moment.writes));
             self.follower = Follower::new(findings, moment);
             self.result.departure = Some(Departure {
                 frame,
@@ -137,6 +148,7 @@ impl Comparer {
                 state_hash: self.digest.layer_sums.iter().fold(0, |hash, sum| hash ^ *sum as u32),
                 differences: Vec::new(),
                 left_out,
+                odd_sending,
                 is_traced: moment.writes.schedule.is_some(),
                 inputs: moment.inputs.to_vec(),
             });
@@ -170,7 +182,7 @@ impl Comparer {
         {
             let change = column
                 .present
-                .and_then(|present| column.chain.advance(frame, self.digest.column_sums[present]));
+                .and_then(|present| column.chain.advance_column(frame, self.digest.column_sums[present]));
             let trail = self.hashes.columns.get(index).map_or(&unused, |(_, trail)| trail);
             self.result.has_compared |= !trail.is_empty();
             column.has_differed = !trail.matches(&mut column.cursor, frame, change);

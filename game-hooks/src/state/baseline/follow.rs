@@ -11,7 +11,7 @@ use crate::state::naming::Namer;
 use crate::state::table::{Cell, FieldId, Row};
 
 /// It reaches the next stored values at any usual rate.
-const SAMPLES_FOLLOWED: u32 = 300;
+const SAMPLES_FOLLOWED: u32 = 450;
 /// The first few findings get one.
 const MOST_CURVES: usize = 3;
 const POINTS_BEFORE: usize = 60;

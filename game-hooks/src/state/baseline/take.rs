@@ -8,6 +8,7 @@ use super::Moment;
 use super::blame::WriteIndex;
 use super::pairing::NO_OBJECT;
 use super::renames::debuts;
+use super::sendings::Channels;
 use crate::maps::{HashMap, HashSet};
 use crate::stage::{ObjectId, Property};
 use crate::state::digest::{Chain, Digest, family};
@@ -19,7 +20,7 @@ const RESTING_FRAMES: u64 = 4;
 const ONSET: u32 = 2;
 /// So are the first of each field in each kind of object, however it runs.
 const FIRST_CHANGES: u32 = 40;
-/// Running values are stored once a second for so long, and then every other second.
+/// Running values are stored once a second for so long, and then every third second.
 const CLOSE_SECONDS: f64 = 30.0;
 /// A kind of object may have so many of those stored, and so many more in each second.
 const VALUE_ALLOWANCE: [f64; 2] = [30_000.0, 60.0];
@@ -45,6 +46,7 @@ pub(super) struct Taker {
     /// By slot: the serial of the last row that was met there, and its life if that is stored.
     slots: Vec<(u64, Option<Followed>)>,
     kinds: HashMap<u64, Allowance>,
+    channels: Channels,
     lives: u32,
     values: usize,
     seconds: f64,
@@ -98,10 +100,11 @@ impl Taker {
         }
         for (stored, sum) in self.columns.iter_mut().zip(&digest.column_sums) {
             sample.column_hashes.extend(
-                stored.as_mut().and_then(|(index, chain)| Some((*index, chain.advance(frame, *sum)?))),
+                stored.as_mut().and_then(|(index, chain)| Some((*index, chain.advance_column(frame, *sum)?))),
             );
         }
         self.store_values(moment, &digest, &mut sample);
+        sample.channels = self.channels.take(moment.writes.posts.as_deref().unwrap_or_default(), frame);
         self.digest = Some(digest);
         sample
     }
@@ -220,7 +223,7 @@ impl Taker {
         };
         let (mut cells, is_newborn) = (0, followed.tracks.is_empty());
         let is_storing_all =
-            moment.is_key_frame && (self.seconds <= CLOSE_SECONDS || self.seconds % 2.0 == 1.0);
+            moment.is_key_frame && (self.seconds <= CLOSE_SECONDS || self.seconds % 3.0 == 1.0);
         followed.has_unstored = false;
         for cell in row.cells().filter(is_storable) {
             cells += 1;

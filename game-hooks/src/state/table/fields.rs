@@ -6,6 +6,7 @@ use retake_format::baseline::{Aspect, Field, Layer, Owner, blend, hash_text};
 use retake_protocol::TypeRole;
 
 use super::reader::Form;
+use super::record::Record;
 use crate::catalog::{Nature, Noticed};
 use crate::maps::HashMap;
 use crate::stage::Property;
@@ -16,6 +17,12 @@ pub(crate) struct NodeId(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FieldId(u32);
+
+impl FieldId {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct FieldInfo {
@@ -54,6 +61,8 @@ pub(super) struct Node {
     pub(super) is_excluded: bool,
     /// Known once it has been read.
     pub(super) form: Option<Form>,
+    /// The same, of a struct.
+    pub(super) record: Option<Arc<Record>>,
     /// By aspect.
     fields: [Option<FieldId>; 3],
     numbered: Vec<Option<NodeId>>,
@@ -83,6 +92,11 @@ impl Fields {
 
     pub(crate) fn info(&self, field: FieldId) -> &FieldInfo {
         &self.fields[field.0 as usize]
+    }
+
+    /// In the order of their indexes.
+    pub(crate) fn all(&self) -> &[FieldInfo] {
+        &self.fields
     }
 
     pub(crate) fn root_of(&self, field: FieldId) -> &Root {
@@ -190,7 +204,7 @@ impl Fields {
             self.excluded.iter().any(|name| field.is_within(name))
         };
         let is_excluded = is_named(&path) || is_named(&column_path);
-        let (form, fields, numbered, named) = Default::default();
+        let (form, record, fields, numbered, named) = Default::default();
         self.nodes.push(Node {
             root,
             path,
@@ -199,6 +213,7 @@ impl Fields {
             is_folded,
             is_excluded,
             form,
+            record,
             fields,
             numbered,
             named,

@@ -1,22 +1,22 @@
 //! Taking a reflected value apart into cells. Users store their hashes, so what is taken of a value must never change: see
 //! docs/stored-formats.md.
 
-use std::collections::BTreeMap;
+mod collections;
+
+use std::sync::Arc;
 
 use bevy_reflect::{PartialReflect, ReflectRef};
 use retake_format::baseline::{Aspect, Content, Owner, blend};
 
 use super::fields::{FieldId, Fields, NodeId};
-use super::{Cell, ignored};
+use super::record::{Member, Record};
+use super::{Cell, Edit, ignored};
 use crate::catalog::Dependencies;
 use crate::maps::HashMap;
 use crate::stage::{ObjectId, Stage, Whole};
 use crate::value::leaf::{Leaf, Number};
-use crate::value::show::{self, Writer};
+use crate::value::show;
 use crate::value::{is_option, parts};
-
-/// The most items of a collection that get cells of their own.
-const SHORT: usize = 256;
 
 /// How the values in one place are read.
 #[derive(Clone, Copy)]
@@ -31,9 +31,6 @@ pub(super) enum Form {
     Composite(Option<NodeId>),
 }
 
-/// A key, or none for an index, and its item.
-type Entry<'v> = (Option<&'v dyn PartialReflect>, Option<&'v dyn PartialReflect>);
-
 /// What all readers of one refresh share.
 pub(super) struct Context<'a> {
     pub(super) stage: &'a dyn Stage,
@@ -41,8 +38,9 @@ pub(super) struct Context<'a> {
     pub(super) dependencies: &'a Dependencies,
     /// The assets that handles have led to.
     pub(super) assets: &'a mut Vec<ObjectId>,
-    /// The fields that the reading has changed.
-    pub(super) changed: &'a mut Vec<FieldId>,
+    pub(super) edits: &'a mut Vec<Edit>,
+    /// That of the row that is being read.
+    pub(super) slot: u32,
     /// The number of the refresh.
     pub(super) now: u64,
 }
@@ -54,15 +52,25 @@ pub(super) struct Reader<'a, 'c> {
     /// How many cells are up to date.
     done: usize,
     /// The old cells from the first that has lost its place.
-    displaced: HashMap<FieldId, Cell>,
+    displaced: Option<HashMap<FieldId, Cell>>,
 }
 
 impl<'c> Context<'c> {
     pub(super) fn update(&mut self, cells: &mut Vec<Cell>, read: impl FnOnce(&mut Reader<'_, 'c>)) {
-        let mut reader = Reader { context: self, cells, done: 0, displaced: HashMap::default() };
+        let mut reader = Reader { context: self, cells, done: 0, displaced: None };
         read(&mut reader);
         let Reader { context, cells, done, displaced } = reader;
-        context.changed.extend(cells.drain(done..).map(|cell| cell.field).chain(displaced.into_keys()));
+        if done < cells.len() || displaced.is_some() {
+            context
+                .note_gone(cells.drain(done..).chain(displaced.into_iter().flat_map(HashMap::into_values)));
+        }
+    }
+
+    pub(super) fn note_gone(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        let slot = self.slot;
+        let edit =
+            |cell: Cell| Edit { slot, field: cell.field, hashes: [Some(cell.hash), None], is_plain: false };
+        self.edits.extend(cells.into_iter().map(edit));
     }
 }
 
@@ -71,9 +79,16 @@ impl Reader<'_, '_> {
         self.context.fields
     }
 
+    #[inline(always)]
     pub(super) fn put(&mut self, node: NodeId, aspect: Aspect, content: Content) {
         let field = self.context.fields.field(node, aspect);
-        if self.cells.get(self.done).is_some_and(|old| old.field == field && old.content == content) {
+        self.put_field(field, content);
+    }
+
+    #[inline(always)]
+    fn put_field(&mut self, field: FieldId, content: Content) {
+        if self.cells.get(self.done).is_some_and(|old| old.field == field && is_same(&old.content, &content))
+        {
             self.done += 1;
         } else {
             self.place(field, blend(content.hash(), self.context.fields.info(field).salt), content);
@@ -83,11 +98,11 @@ impl Reader<'_, '_> {
     /// Makes no copy of a text that has not changed.
     fn put_text(&mut self, node: NodeId, text: &str, wrap: fn(String) -> Content) {
         let field = self.context.fields.field(node, Aspect::Value);
-        let is_same = |old: &Cell| {
+        let has_text = |old: &Cell| {
             old.field == field
                 && matches!(&old.content, Content::Text(known) | Content::Word(known) if known == text)
         };
-        if self.cells.get(self.done).is_some_and(is_same) {
+        if self.cells.get(self.done).is_some_and(has_text) {
             self.done += 1;
         } else {
             self.put(node, Aspect::Value, wrap(text.to_owned()));
@@ -102,15 +117,24 @@ impl Reader<'_, '_> {
                 Some(cell)
             }
             None => {
-                self.displaced.extend(self.cells.drain(self.done..).map(|old| (old.field, old)));
+                for old in self.cells.drain(self.done..) {
+                    // The references in a long collection share a field.
+                    let twin = self.displaced.get_or_insert_default().insert(old.field, old);
+                    self.context.note_gone(twin);
+                }
                 self.cells.push(cell);
-                self.displaced.remove(&field)
+                self.displaced.as_mut().and_then(|displaced| displaced.remove(&field))
             }
         };
         let new = &mut self.cells[self.done];
-        match old.filter(|old| (old.hash, &old.content) == (new.hash, &new.content)) {
-            Some(old) => new.changed = old.changed,
-            None => self.context.changed.push(field),
+        match old {
+            Some(old) if (old.hash, &old.content) == (new.hash, &new.content) => new.changed = old.changed,
+            old => self.context.edits.push(Edit {
+                slot: self.context.slot,
+                field,
+                is_plain: old.as_ref().is_some_and(|old| old.target().or(new.target()).is_none()),
+                hashes: [old.map(|old| old.hash), Some(hash)],
+            }),
         }
         self.done += 1;
     }
@@ -201,10 +225,29 @@ impl Reader<'_, '_> {
     fn read_parts(&mut self, node: NodeId, value: &dyn PartialReflect) -> bool {
         match value.reflect_ref() {
             ReflectRef::Struct(record) => {
-                for at in 0..record.field_len() {
-                    let name = || record.name_at(at).unwrap_or_default().to_owned();
-                    record.field_at(at).map(|part| self.read_inside(node, at, name, part));
+                let name = |at: usize| record.name_at(at).unwrap_or_default().to_owned();
+                let known = self.context.fields.node(node).record.take();
+                if let Some(members) = known.as_ref().and_then(|known| known.members(value)) {
+                    for member in members {
+                        match member {
+                            Member::Plain(field, content) => self.put_field(field, content),
+                            Member::Other(at) => {
+                                record.field_at(at).map(|part| self.read_inside(node, at, || name(at), part));
+                            }
+                        }
+                    }
+                } else {
+                    for at in 0..record.field_len() {
+                        record.field_at(at).map(|part| self.read_inside(node, at, || name(at), part));
+                    }
                 }
+                let fields = &mut *self.context.fields;
+                let mut field_of = |at: usize| {
+                    let inner = fields.numbered(node, at, || name(at));
+                    (!fields.node(inner).is_excluded).then(|| fields.field(inner, Aspect::Value))
+                };
+                let known = known.unwrap_or_else(|| Arc::new(Record::of(value, record, &mut field_of)));
+                fields.node(node).record = Some(known);
             }
             ReflectRef::TupleStruct(wrapper) if wrapper.field_len() == 1 => {
                 return wrapper.field(0).is_some_and(|inner| self.read_inside(node, 0, String::new, inner));
@@ -252,89 +295,25 @@ impl Reader<'_, '_> {
         }
         false
     }
+}
 
-    fn read_list(&mut self, node: NodeId, items: &[&dyn PartialReflect]) {
-        self.put(node, Aspect::Length, Content::Int(items.len() as i64));
-        if items.len() > SHORT {
-            return self.fold(node, items.iter().map(|&item| (None, Some(item))));
-        }
-        for (at, item) in items.iter().enumerate() {
-            self.read_inside(node, at, || format!("[{at}]"), *item);
-        }
-    }
-
-    /// A map or a set.
-    fn read_keyed(&mut self, node: NodeId, entries: Vec<Entry<'_>>) {
-        self.put(node, Aspect::Length, Content::Int(entries.len() as i64));
-        let (of_key, mut cells) = (self.context.fields.named(node, "[key]"), Vec::new());
-        let mut is_plain = |key: &dyn PartialReflect| {
-            self.read_apart(of_key, key, &mut cells);
-            cells.iter().all(|cell| !matches!(cell.content, Content::Object(_) | Content::Opaque(_)))
-        };
-        if entries.len() > SHORT || !entries.iter().filter_map(|(key, _)| *key).all(&mut is_plain) {
-            return self.fold(node, entries.into_iter());
-        }
-        let writer = Writer::exact(self.context.stage);
-        let label = |key: &dyn PartialReflect| show::readable_opaque(key).unwrap_or_else(|| writer.line(key));
-        let mut labelled = Vec::from_iter(
-            entries.iter().filter_map(|&(key, item)| Some((format!("[{}]", label(key?)), item))),
-        );
-        labelled.sort_by(|(one, _), (other, _)| one.cmp(other));
-        // Keys that read alike, such as `None` and `Some(None)`, cannot name their items.
-        if labelled.windows(2).any(|pair| pair[0].0 == pair[1].0) {
-            return self.fold(node, entries.into_iter());
-        }
-        for (step, item) in labelled {
-            let entry = self.context.fields.named(node, &step);
-            if !self.context.fields.node(entry).is_excluded {
-                // An item may have no field at all.
-                self.put(entry, Aspect::Presence, Content::Present);
-                item.map(|item| self.read(entry, item));
-            }
-        }
-    }
-
-    /// Reads into other cells, which are no part of the table.
-    fn read_apart(&mut self, node: NodeId, value: &dyn PartialReflect, cells: &mut Vec<Cell>) {
-        let known = self.context.changed.len();
-        self.context.update(cells, |reader| _ = reader.read(node, value));
-        self.context.changed.truncate(known);
-    }
-
-    /// One hash for each field of the items, into which their indexes or keys go. References stay cells of their own.
-    fn fold<'v>(&mut self, node: NodeId, entries: impl Iterator<Item = Entry<'v>>) {
-        let nodes = ["[key]", "[*]"].map(|step| self.context.fields.named(node, step));
-        let (mut sums, mut cells) =
-            (BTreeMap::<FieldId, (u64, Option<Content>)>::new(), [Vec::new(), Vec::new()]);
-        let total = |cells: &[Cell]| cells.iter().fold(0, |sum, cell| blend(sum, cell.hash));
-        for ((key, item), index) in entries.zip(0..) {
-            for ((value, node), cells) in [key, item].into_iter().zip(nodes).zip(&mut cells) {
-                if let Some(value) = value {
-                    self.read_apart(node, value, cells);
-                }
-            }
-            let salt = if key.is_some() { total(&cells[0]) } else { index };
-            for cell in cells.iter().flatten() {
-                if let Content::Object(_) = cell.content {
-                    // An object as a key has no hash, so its item tells it from the other keys.
-                    let of_item = if key.is_some() { total(&cells[1]) } else { 0 };
-                    self.place(cell.field, blend(blend(cell.hash, salt), of_item), cell.content.clone());
-                    continue;
-                }
-                let (sum, opaque) = sums.entry(cell.field).or_default();
-                *sum = sum.wrapping_add(blend(cell.hash, salt));
-                if matches!(cell.content, Content::Opaque(_)) {
-                    opaque.get_or_insert_with(|| cell.content.clone());
-                }
-            }
-        }
-        for (field, (sum, opaque)) in sums {
-            self.place(field, sum, opaque.unwrap_or(Content::Hash(sum as u32)));
-        }
+/// As `==`, which is not inlined, and so would not know the variant.
+#[inline(always)]
+fn is_same(old: &Content, new: &Content) -> bool {
+    match (old, new) {
+        (Content::Present, Content::Present) => true,
+        (Content::Bool(old), Content::Bool(new)) => old == new,
+        (Content::Int(old), Content::Int(new)) => old == new,
+        (Content::Float(old), Content::Float(new)) => old == new,
+        (Content::Vec2(old), Content::Vec2(new)) => old == new,
+        (Content::Vec3(old), Content::Vec3(new)) => old == new,
+        (Content::Vec4(old), Content::Vec4(new)) => old == new,
+        _ => old == new,
     }
 }
 
-fn of_number(number: Number) -> Content {
+#[inline]
+pub(super) fn of_number(number: Number) -> Content {
     match number {
         Number::Int(int) => i64::try_from(int).map_or_else(|_| Content::Word(int.to_string()), Content::Int),
         Number::F32(float) => Content::of_floats(&[float]),

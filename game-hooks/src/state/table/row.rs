@@ -53,6 +53,17 @@ pub(crate) struct Cell {
     pub(crate) changed: u64,
 }
 
+/// One cell that has come, gone or changed.
+#[derive(Clone, Copy)]
+pub(crate) struct Edit {
+    pub(crate) slot: u32,
+    pub(crate) field: FieldId,
+    /// Its hash before and after.
+    pub(crate) hashes: [Option<u64>; 2],
+    /// Whether it was there and still is, and neither names its object nor refers to one.
+    pub(crate) is_plain: bool,
+}
+
 impl Cell {
     pub(crate) fn target(&self) -> Option<ObjectId> {
         if let Content::Object(id) = self.content { Some(ObjectId(id)) } else { None }
@@ -207,6 +218,7 @@ impl RowReader<'_> {
         (row.parent, row.sight) = (stage.parent(id), stage.sight(id));
         let (parent, is_narrow) = (row.parent, self.selection.is_narrow());
         let is_wanted = !row.is_excluded && (!is_narrow || row.parts.iter().any(|part| part.key.is_some()));
+        let known = self.context.edits.len();
         self.context.update(row.cells_of(None), |reader| {
             if !is_wanted {
                 return;
@@ -220,6 +232,9 @@ impl RowReader<'_> {
                 put_property(reader, Property::PARENT, Content::Object(parent.0));
             }
         });
+        for edit in &mut self.context.edits[known..] {
+            edit.is_plain = false;
+        }
     }
 
     fn keep_only(&mut self, row: &mut Row, keys: &[TypeKey]) {
@@ -227,7 +242,7 @@ impl RowReader<'_> {
             row.parts.extract_if(.., |part| part.key.is_some_and(|key| !keys.contains(&key)))
         {
             key.inspect(|&key| self.selection.count(key, [cells.len(), 0]));
-            self.context.changed.extend(cells.iter().map(|cell| cell.field));
+            self.context.note_gone(cells);
         }
     }
 }

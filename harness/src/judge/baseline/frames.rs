@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use retake_format::baseline::{Hashes, Layer};
-use retake_protocol::{Comparison, Departure, Difference};
+use retake_protocol::{Comparison, Departure, Difference, OddSending};
 
 use super::words::inputs_before;
 use crate::base::text::{count, cut, sanitize};
@@ -57,6 +57,7 @@ pub(crate) fn fault(comparison: &Comparison, departure: &Departure, context: Tes
                 "values of",
                 first.values_at.map(|frame| format!("frame {frame}, the nearest that is stored")),
             )
+            .facts("sender", departure.odd_sending.as_ref().map(|odd| sender(odd, *frame)))
             .facts("system", systems(first))
             .facts(
                 "likewise",
@@ -179,6 +180,22 @@ fn systems(Difference { writers, recorded_writers, is_write_missing, .. }: &Diff
     let recorded = recorded_writers.iter().rev().filter(|_| writers.is_empty() && !is_write_missing);
     let recorded = recorded.map(|system| format!("{system}, in the recording"));
     missing.into_iter().chain(writers.iter().cloned()).chain(recorded).take(MOST_SYSTEMS).collect()
+}
+
+fn sender(OddSending { frame, system, message, counts, value }: &OddSending, departure: u64) -> String {
+    let what = match (*counts, value) {
+        ([Some(_), None], _) => format!("sent {message} in the recording, and does not now"),
+        ([None, _], _) => format!("sends {message}, and did not in the recording"),
+        ([Some(was), Some(is)], _) if was != is => {
+            format!("sends {is} of {message}, and {was} in the recording")
+        }
+        ([_, Some(1)], Some(value)) => {
+            format!("sends another {message} than in the recording: {}", cut(value, LONGEST_VALUE))
+        }
+        _ => format!("sends other values of {message} than in the recording"),
+    };
+    let when = if *frame == departure { String::new() } else { format!(" on frame {frame}") };
+    format!("{system}, which{when} {what}")
 }
 
 fn fold(fields: &[(&Difference, u64)], left_out: u64) -> Option<String> {

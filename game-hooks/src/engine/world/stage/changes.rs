@@ -3,6 +3,7 @@
 use bevy::ecs::archetype::Archetype;
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::component::ComponentId;
+use bevy::ecs::entity_disabling::DefaultQueryFilters;
 use bevy::prelude::*;
 use retake_format::baseline::Content;
 
@@ -24,8 +25,10 @@ fn is_after(tick: Tick, since: Stamp) -> bool {
 
 impl WorldStage<'_> {
     fn enabled_archetypes(&self) -> impl Iterator<Item = &Archetype> {
-        self.object_archetypes()
-            .filter(|archetype| !archetype.is_empty() && !self.is_disabled(archetype, None))
+        let filters = self.world.get_resource::<DefaultQueryFilters>();
+        self.object_archetypes().filter(move |archetype| {
+            filters.is_none_or(|filters| !filters.disabling_ids().any(|id| archetype.contains(id)))
+        })
     }
 
     fn visit_written(
@@ -88,11 +91,11 @@ impl Changes for WorldStage<'_> {
                     }),
                     Some(Interest::None) | None => {}
                 }
-                if of_properties.contains(&Some(component)) {
-                    self.visit_written(archetype, component, since, |written| {
-                        found.push((object(written), None))
-                    });
-                }
+            }
+            for &component in of_properties.iter().flatten().filter(|&&id| archetype.contains(id)) {
+                self.visit_written(archetype, component, since, |written| {
+                    found.push((object(written), None))
+                });
             }
             #[cfg(feature = "ui")]
             if let Some((_, children)) =

@@ -1,6 +1,6 @@
 //! Which entities are objects, and how they hang together.
 
-use bevy::ecs::archetype::Archetype;
+use bevy::ecs::archetype::{Archetype, ArchetypeId};
 use bevy::ecs::component::ComponentId;
 use bevy::ecs::entity_disabling::{DefaultQueryFilters, Disabled};
 use bevy::ecs::resource::IS_RESOURCE;
@@ -14,22 +14,41 @@ use crate::engine::compat::names::PLACEHOLDERS;
 use crate::engine::world::spawn_order;
 use crate::stage::{Hierarchy, ObjectId};
 
-impl WorldStage<'_> {
+/// The archetypes whose entities are objects. Most are not, since each resource has one of its own.
+#[derive(Default)]
+pub(super) struct ObjectArchetypes {
+    ids: Vec<ArchetypeId>,
+    /// How many of the world's have been looked at.
+    known: usize,
+}
+
+impl ObjectArchetypes {
+    pub(super) fn refresh(&mut self, world: &World) {
+        let new = Vec::from_iter(self.newer(world).map(Archetype::id));
+        self.ids.extend(new);
+        self.known = world.archetypes().len();
+    }
+
     /// Bevy keeps resources, observers and systems as entities too, and a monitor is no part of the game.
-    pub(super) fn object_archetypes(&self) -> impl Iterator<Item = &Archetype> {
-        let world = &*self.world;
-        let machinery = [
-            Some(IS_RESOURCE),
-            world.component_id::<Observer>(),
-            world.component_id::<SystemIdMarker>(),
-            world.component_id::<Monitor>(),
-            world.component_id::<Disabled>(),
-        ];
-        world.archetypes().iter().filter(move |archetype| {
-            !archetype.is_empty()
-                && archetype.component_count() > 0
+    fn newer<'w>(&self, world: &'w World) -> impl Iterator<Item = &'w Archetype> + use<'w> {
+        world.archetypes().iter().skip(self.known).filter(|archetype| {
+            let machinery = [
+                Some(IS_RESOURCE),
+                world.component_id::<Observer>(),
+                world.component_id::<SystemIdMarker>(),
+                world.component_id::<Monitor>(),
+                world.component_id::<Disabled>(),
+            ];
+            archetype.component_count() > 0
                 && !machinery.iter().flatten().any(|&component| archetype.contains(component))
         })
+    }
+}
+
+impl WorldStage<'_> {
+    pub(super) fn object_archetypes(&self) -> impl Iterator<Item = &Archetype> {
+        let known = self.archetypes.ids.iter().map(|&id| &self.world.archetypes()[id]);
+        known.chain(self.archetypes.newer(self.world)).filter(|archetype| !archetype.is_empty())
     }
 
     /// Whether the game's queries pass it over. As in a query, a component that is `named` does not disable.

@@ -154,9 +154,7 @@ fn sampled(replay: &Replay, interval: impl Fn(u64) -> u64) -> Replay {
     let (mut replay, fps) = (replay.clone(), u64::from(replay.settings.fps));
     for event in replay.strips.iter_mut().flatten() {
         match &mut event.action {
-            Action::Baseline(baseline) => {
-                baseline.every = Some(interval(baseline.every.filter(|every| *every > 1).unwrap_or(fps)))
-            }
+            Action::Baseline(baseline) => baseline.every = Some(interval(baseline.outline_interval(fps))),
             Action::Screenshot(_) => event.action = Action::Wait { duration: 0 },
             _ => {}
         }
