@@ -7,6 +7,7 @@ mod cells;
 mod content;
 mod file;
 mod frames;
+mod lives;
 mod trail;
 mod value;
 

@@ -75,6 +75,7 @@ pub struct Values {
     /// The systems that changes name, each list in the order in which they wrote.
     pub writers: Vec<Vec<String>>,
     /// In the order of their births. The first holds the resources and states.
+    #[serde(with = "super::lives")]
     pub lives: Vec<Life>,
     /// The frames on which objects were born that have no life here.
     pub thinned_births: Vec<u64>,
@@ -114,7 +115,7 @@ pub struct StoredField {
 }
 
 /// One object, from the first sample that has it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Life {
     /// That sample's frame.
     pub born: u64,
@@ -135,6 +136,8 @@ pub struct Change {
     pub field: u32,
     /// An index into [`Values::writers`].
     pub writers: u32,
+    /// A byte of the value's hash after each of those but the last.
+    pub steps: Vec<u8>,
     /// The value.
     pub content: Content,
 }

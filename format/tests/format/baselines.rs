@@ -88,7 +88,13 @@ fn frames(count: u32, outline: History) -> FrameHistory {
         column_hashes: vec![(0, frame)],
         changes: vec![(
             0,
-            Change { delay: frame.min(1), field: 0, writers: 0, content: Content::Int(frame.into()) },
+            Change {
+                delay: frame.min(1),
+                field: 0,
+                writers: 0,
+                steps: vec![7],
+                content: Content::Int(frame.into()),
+            },
         )],
         ..Sample::default()
     }));

@@ -113,6 +113,8 @@ pub(crate) struct Write {
     pub(crate) object: ObjectId,
     /// The hash of the field's name. `None` if the object was removed.
     pub(crate) field: Option<u64>,
+    /// A byte of the hash of what it has left there.
+    pub(crate) step: u8,
     pub(crate) system: Arc<str>,
     /// Whether the system is not the engine's or a plugin's.
     pub(crate) is_games: bool,

@@ -12,7 +12,7 @@ fn any_change_to_a_message_raises_the_version() {
     let fingerprint = format!("{:016x}", xxh64(samples::text().as_bytes(), 0));
     assert_eq!(
         (VERSION, &*fingerprint),
-        (10, "659cbdb8d97b5c27"),
+        (11, "c25632ad67a42bd6"),
         "raise VERSION, and write both new values here"
     );
 }

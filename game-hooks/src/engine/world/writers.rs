@@ -113,13 +113,21 @@ impl Watcher {
         self.is_stale = false;
         let table = &self.table;
         if let Some((system, is_games)) = system.map(|number| &self.systems[number]) {
-            let changes = table
-                .edits
-                .iter()
-                .map(|edit| (table.rows[edit.slot as usize].id, Some(table.fields.info(edit.field).key)));
-            let removals = table.gone.iter().map(|&slot| (table.rows[slot].id, None));
-            let write =
-                |(object, field)| Write { object, field, system: Arc::clone(system), is_games: *is_games };
+            let changes = table.edits.iter().map(|edit| {
+                (
+                    edit.slot as usize,
+                    Some(table.fields.info(edit.field).key),
+                    edit.hashes[1].unwrap_or(0) as u8,
+                )
+            });
+            let removals = table.gone.iter().map(|&slot| (slot, None, 0));
+            let write = |(slot, field, step): (usize, Option<u64>, u8)| Write {
+                object: table.rows[slot].id,
+                field,
+                step,
+                system: Arc::clone(system),
+                is_games: *is_games,
+            };
             self.writes.writes.extend(changes.chain(removals).map(write));
         }
     }

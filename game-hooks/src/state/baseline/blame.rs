@@ -61,12 +61,38 @@ impl<'w> WriteIndex<'w> {
     }
 
     /// Those of a field, of the game's own systems. Only those are stored.
-    pub(super) fn of_game(&self, object: ObjectId, field: Option<u64>) -> Vec<String> {
-        self.of_field(object, field)
-            .iter()
-            .filter(|write| write.is_games)
-            .map(|write| write.system.to_string())
-            .collect()
+    pub(super) fn of_game(&self, object: ObjectId, field: Option<u64>) -> impl Iterator<Item = &'w Write> {
+        self.of_field(object, field).iter().copied().filter(|write| write.is_games)
+    }
+
+    /// The objects that have a field which several of the game's systems have written.
+    pub(super) fn rewritten(&self) -> impl Iterator<Item = ObjectId> {
+        self.writes
+            .keys()
+            .filter(|&&(object, field)| self.of_game(object, field).count() > 1)
+            .map(|(object, _)| *object)
+    }
+
+    /// Those that have removed an object to which one of these systems has given this field, so that no sample has it.
+    pub(super) fn of_stillborn(&self, spawners: &[String], field: u64, table: &Table) -> &[&'w Write] {
+        let is_theirs = |write: &&Write| spawners.iter().any(|spawner| **spawner == *write.system);
+        let is_known = |object: ObjectId| table.rows.iter().any(|row| row.id == object);
+        let removed = self.writes.keys().filter(|&&(object, of)| {
+            of.is_none() && self.of_field(object, Some(field)).iter().any(is_theirs) && !is_known(object)
+        });
+        removed.min_by_key(|(object, _)| object.0).map_or(&[], |&(object, _)| self.of_field(object, None))
+    }
+
+    /// As [`Self::blame`], where the recording has a byte of what each of its writers but the last has left.
+    pub(super) fn blame_by_steps(&self, present: &[&Write], recorded: &[String], steps: &[u8]) -> Blame {
+        let mut blame = self.blame(present, Some(recorded));
+        let own = present.iter().filter(|write| write.is_games).zip(recorded.iter().zip(steps));
+        let mut alike = own.take_while(|(write, (system, _))| *write.system == ***system);
+        if let Some((first, _)) = alike.find(|(write, (_, step))| write.step != **step) {
+            blame.writers.sort_by_key(|system| **system != *first.system);
+            (blame.turn, blame.is_write_missing) = (self.turn(&first.system), false);
+        }
+        blame
     }
 
     /// `recorded` are the systems that wrote the value on this frame of the recording, if that is known.

@@ -1,5 +1,7 @@
 //! What differs on a frame whose hashes do: the objects, their fields, both values and the systems that wrote them.
 
+mod wording;
+
 use std::collections::BTreeSet;
 
 use retake_format::baseline::{Aspect, Content, Field, Layer, Owner, Values};
@@ -154,8 +156,9 @@ impl<'a> Explainer<'a> {
                 continue;
             };
             let written_now = recorded.filter(|(at, _)| *at == self.moment.frame);
-            let recorded_writers =
-                written_now.map_or(&[][..], |(_, change)| &self.values.writers[change.writers as usize]);
+            let (recorded_writers, steps) = written_now.map_or((&[][..], &[][..]), |(_, change)| {
+                (&self.values.writers[change.writers as usize], &change.steps)
+            });
             let present = match field.type_name == Property::SOUNDS.0 {
                 true => self.writes.of_new_sounds(table),
                 false => self.writes.of_field(table.rows[new.slot].id, Some(key_of(&field))).to_vec(),
@@ -165,7 +168,7 @@ impl<'a> Explainer<'a> {
                 object: Subject::Slot(new.slot),
                 field: Some(field),
                 values: [was.clone(), is.clone()],
-                blame: self.writes.blame(&present, Some(recorded_writers)),
+                blame: self.writes.blame_by_steps(&present, recorded_writers, steps),
                 suspects: Vec::from_iter(cell.map(|cell| (Some((old.life, key)), new.slot, cell))),
                 is_open: false,
             });
@@ -208,13 +211,18 @@ impl<'a> Explainer<'a> {
         };
         for (old, gone) in &self.pairing.missing {
             let life = &self.values.lives[old.life];
-            let spawners = life
-                .changes
-                .first()
-                .filter(|_| life.born == frame)
-                .map(|change| &self.values.writers[change.writers as usize][..]);
-            let removers = gone.map_or(&[][..], |slot| self.writes.of_field(table.rows[slot].id, None));
-            let blame = self.writes.blame(removers, Some(spawners.unwrap_or_default()));
+            let birth = life.changes.first().filter(|_| life.born == frame);
+            let spawners = birth.map_or(&[][..], |change| &self.values.writers[change.writers as usize]);
+            let removers = match (gone, birth) {
+                (Some(slot), _) => self.writes.of_field(table.rows[*slot].id, None),
+                (None, Some(change)) => self.writes.of_stillborn(
+                    spawners,
+                    key_of(&self.values.fields[change.field as usize].field),
+                    table,
+                ),
+                (None, None) => &[],
+            };
+            let blame = self.writes.blame(removers, Some(if removers.is_empty() { spawners } else { &[] }));
             add(
                 old.cells.keys().map(|key| key.0).collect(),
                 Subject::Missing(old),
@@ -353,69 +361,6 @@ impl<'a> Explainer<'a> {
 
     fn rank(&self, draft: &Draft<'_>) -> Rank {
         (draft.blame.turn.unwrap_or(usize::MAX), draft.is_open, self.owner_rank(draft.column))
-    }
-
-    fn finish(&self, draft: Draft<'a>, namer: &mut Namer<'_>) -> Finding {
-        let (rank, table) = (self.rank(&draft), self.moment.table);
-        let [was, is] = &draft.values;
-        let expected = match *was {
-            Content::Object(life) => self
-                .slots
-                .get(&(life as usize))
-                .map_or(NO_OBJECT.to_owned(), |&slot| namer.show(&Content::Object(table.rows[slot].id.0))),
-            _ => was.to_string(),
-        };
-        let (object, id) = match draft.object {
-            Subject::Slot(slot) => (namer.name(slot), namer.shown_id(slot)),
-            Subject::Missing(old) => (Some(self.name_of_missing(old)), None),
-            Subject::Unknown => (None, None),
-        };
-        let suspect = |&(recorded, slot, cell): &Lead<'_>| {
-            let (life, key) = recorded.filter(|_| cell.target().is_none())?;
-            let blame = self.writes.blame(
-                self.writes.of_field(table.rows[slot].id, Some(table.fields.info(cell.field).key)),
-                None,
-            );
-            Some(Suspect::new(self.values, (life, key), (slot, &table.rows[slot], cell), blame))
-        };
-        let Blame { writers, recorded_writers, is_write_missing, .. } = draft.blame;
-        let difference = Difference {
-            frame: self.moment.frame,
-            layer: self.columns[draft.column].layer,
-            object,
-            id,
-            field: draft.field.as_ref().map(Field::to_string),
-            expected,
-            actual: namer.show(is),
-            values_at: None,
-            writers,
-            recorded_writers,
-            is_write_missing,
-            curve: Vec::new(),
-        };
-        Finding {
-            difference,
-            rank,
-            suspects: draft.suspects.iter().filter_map(suspect).collect(),
-            is_open: draft.is_open,
-        }
-    }
-
-    /// Its tag, or else the shortest name among its most telling types.
-    fn name_of_missing(&self, old: &Recalled<'_>) -> String {
-        let cells =
-            old.cells.iter().map(|(key, (_, change))| (key.0, &self.columns[key.0].field, &change.content));
-        let tag = cells.clone().find_map(|(_, field, content)| match content {
-            Content::Text(tag) if field.type_name == Property::TAG.0 => Some(tag.clone()),
-            _ => None,
-        });
-        let types =
-            cells.filter(|(_, field, content)| field.is_whole_type() && **content == Content::Present);
-        let is_telling = |name: &str| crate::find::TELLING.contains(&name) || name.starts_with("Audio");
-        let best = types.min_by_key(|(column, field, _)| {
-            (self.owner_rank(*column).min(2), !is_telling(&field.type_name), field.type_name.len())
-        });
-        tag.unwrap_or_else(|| format!("[{}]", best.map_or("object", |(_, field, _)| &field.type_name)))
     }
 }
 

@@ -68,6 +68,17 @@ impl<'a> Recalled<'a> {
         }
         (alike, unlike)
     }
+
+    /// Whether the other has another tag or text, and lacks one of its types too.
+    fn is_stranger(&self, other: &Present<'_>) -> bool {
+        let lacks = |is_wanted: fn(&Content) -> bool| {
+            self.cells.iter().any(|(key, (_, change))| {
+                is_wanted(&change.content)
+                    && other.cells.get(key).is_none_or(|cell| cell.content != change.content)
+            })
+        };
+        lacks(|content| matches!(content, Content::Text(_))) && lacks(|content| *content == Content::Present)
+    }
 }
 
 impl<'a> Pairing<'a> {
@@ -112,12 +123,12 @@ impl<'a> Pairing<'a> {
         }
         let (mut pairing, mut newborn) = (Self::default(), (Vec::new(), Vec::new()));
         for (birth, mut group) in groups {
-            pairing.pair(&mut group, |_, unlike| unlike == 0);
+            pairing.pair(&mut group, |_, unlike, _| unlike == 0);
             if birth.0 == frame {
                 newborn.0.append(&mut group.0);
                 newborn.1.append(&mut group.1);
             }
-            pairing.pair(&mut group, |_, _| true);
+            pairing.pair(&mut group, |_, _, _| true);
             pairing
                 .missing
                 .extend(group.0.into_iter().map(|old| (old, just_gone.get_mut(&birth).and_then(Vec::pop))));
@@ -127,7 +138,9 @@ impl<'a> Pairing<'a> {
         }
         newborn.0.sort_by_key(|old| old.life);
         newborn.1.sort_by_key(|new| table.rows[new.slot].serial);
-        pairing.pair(&mut newborn, |alike, unlike| alike > 0 && alike * 3 >= unlike);
+        pairing.pair(&mut newborn, |alike, unlike, is_stranger| {
+            alike > 0 && alike * 3 >= unlike && !is_stranger
+        });
         pairing.missing.extend(newborn.0.into_iter().map(|old| (old, None)));
         pairing.unpaired.extend(newborn.1.into_iter().map(|new| (new, None)));
         pairing.pairs.sort_by_key(|(old, _)| old.life);
@@ -138,14 +151,16 @@ impl<'a> Pairing<'a> {
     fn pair(
         &mut self,
         (recorded, present): &mut (Vec<Recalled<'a>>, Vec<Present<'a>>),
-        will_do: fn(usize, usize) -> bool,
+        will_do: fn(usize, usize, bool) -> bool,
     ) {
         present.reverse();
         for old in std::mem::take(recorded) {
             let mut best: Option<(usize, usize)> = None;
             for (at, new) in present.iter().enumerate().rev().take(MOST_TRIED) {
                 let (alike, unlike) = old.likeness(new);
-                if will_do(alike, unlike) && best.is_none_or(|(_, least)| unlike < least) {
+                if will_do(alike, unlike, unlike > 0 && old.is_stranger(new))
+                    && best.is_none_or(|(_, least)| unlike < least)
+                {
                     best = Some((at, unlike));
                 }
                 if unlike == 0 && best.is_some() {

@@ -10,7 +10,7 @@ use super::pairing::NO_OBJECT;
 use super::renames::debuts;
 use super::sendings::Channels;
 use crate::maps::{HashMap, HashSet};
-use crate::stage::{ObjectId, Property};
+use crate::stage::{ObjectId, Property, Write};
 use crate::state::digest::{Chain, Digest, family};
 use crate::state::table::{Cell, FieldId, Row};
 
@@ -69,6 +69,8 @@ struct Track {
     /// How many changes its present run has had.
     run: u32,
     is_unstored: bool,
+    /// The last frame on which one system has undone what another had written.
+    restored: u64,
 }
 
 /// What one kind of object has used up.
@@ -179,13 +181,14 @@ impl Taker {
         }
         let has_unstored =
             |slot: &usize| self.slots[*slot].1.as_ref().is_some_and(|followed| followed.has_unstored);
-        let due = BTreeSet::from_iter(
+        let mut due = BTreeSet::from_iter(
             table.changed.iter().copied().chain((0..self.slots.len()).filter(has_unstored)),
         );
+        due.extend(writes.rewritten().filter_map(|object| table.slot_of(object)));
         for slot in due {
             let Some(mut followed) = self.slots[slot].1.take() else { continue };
             let row = &table.rows[slot];
-            for (field, content) in self.follow(moment, digest, row, &mut followed) {
+            for (field, content) in self.follow(moment, digest, &writes, row, &mut followed) {
                 let info = table.fields.info(field);
                 let content = match content {
                     Content::Object(id) if id == row.id.0 => Content::Object(followed.life.into()),
@@ -193,6 +196,9 @@ impl Taker {
                     other => other,
                 };
                 let writers = self.writers_index(writes.of_game(row.id, Some(info.key)), sample);
+                let mut steps =
+                    Vec::from_iter(writes.of_game(row.id, Some(info.key)).map(|write| write.step));
+                steps.pop();
                 let next = self.fields.len() as u32;
                 let field = *self.fields.entry(field).or_insert_with(|| {
                     let column = self.columns[info.column].map_or(0, |(index, _)| index);
@@ -201,7 +207,7 @@ impl Taker {
                 });
                 let delay =
                     (moment.frame - std::mem::replace(&mut followed.last_change, moment.frame)) as u32;
-                sample.changes.push((followed.life, Change { delay, field, writers, content }));
+                sample.changes.push((followed.life, Change { delay, field, writers, steps, content }));
             }
             self.slots[slot].1 = Some(followed);
         }
@@ -212,6 +218,7 @@ impl Taker {
         &mut self,
         moment: &Moment<'_>,
         digest: &Digest,
+        writes: &WriteIndex<'_>,
         row: &Row,
         followed: &mut Followed,
     ) -> Vec<(FieldId, Content)> {
@@ -240,7 +247,11 @@ impl Taker {
                 *changes += u32::from(track.run > ONSET && *changes <= FIRST_CHANGES);
                 is_wanted |= track.run <= ONSET || *changes <= FIRST_CHANGES;
             }
-            if is_newborn || (has_changed || track.is_unstored) && is_wanted && is_affordable {
+            // Or else, if one of them fails, the others would seem never to have written it.
+            let is_restored = !has_changed
+                && writes.of_game(row.id, Some(table.fields.info(cell.field).key)).count() > 1
+                && frame - std::mem::replace(&mut track.restored, frame) >= RESTING_FRAMES;
+            if is_newborn || (has_changed || is_restored || track.is_unstored) && is_wanted && is_affordable {
                 allowance.values += f64::from(u8::from(!is_newborn));
                 self.values += usize::from(!is_newborn);
                 stored.push((cell.field, cell.content.clone()));
@@ -270,8 +281,9 @@ impl Taker {
         }
     }
 
-    fn writers_index(&mut self, writers: Vec<String>, sample: &mut Sample) -> u32 {
-        let next = self.writers.len() as u32;
+    fn writers_index<'w>(&mut self, writes: impl Iterator<Item = &'w Write>, sample: &mut Sample) -> u32 {
+        let (next, writers) =
+            (self.writers.len() as u32, writes.map(|write| write.system.to_string()).collect());
         *self.writers.entry(writers).or_insert_with_key(|writers| {
             sample.writers.push(writers.clone());
             next
