@@ -11,7 +11,7 @@ use super::hearing::contents;
 use crate::catalog::{Dependencies, short_name};
 use crate::engine::compat::{names, version};
 use crate::stage::{Post, Stage};
-use crate::value::show::Writer;
+use crate::value::show::{Line, Writer};
 
 #[derive(Default)]
 pub(super) struct Queues {
@@ -66,13 +66,19 @@ impl Queues {
         let values = match key.and_then(|key| contents(stage.value(None, key)?)) {
             Some((count, waiting)) => {
                 let new = count.checked_sub(std::mem::replace(read, count)).filter(|new| *new > 0)?;
-                waiting[waiting.len().saturating_sub(new)..]
-                    .iter()
-                    .map(|&value| Writer::exact(stage).line(value))
-                    .collect()
+                waiting[waiting.len().saturating_sub(new)..].iter().map(|&value| show(value, stage)).collect()
             }
             None => Vec::new(),
         };
         Some(Post { system: Arc::clone(system), message: Arc::clone(message), values })
     }
+}
+
+fn show(message: &dyn PartialReflect, stage: &dyn Stage) -> String {
+    let writer = Writer::exact(stage);
+    let field = |Line { path, value }: Line<'_>| match path.trim_start_matches('.') {
+        "" => writer.line(value),
+        path => format!("{path} = {}", writer.line(value)),
+    };
+    Vec::from_iter(writer.flatten(message).into_iter().map(field)).join("; ")
 }
