@@ -3,6 +3,7 @@
 mod action;
 mod channel;
 mod check;
+mod date;
 mod golden;
 mod layout;
 mod locator;
@@ -19,10 +20,11 @@ use serde::{Deserialize, Serialize};
 pub use self::action::{Action, Call, KeyPress, ObjectTouch, PointerTarget, Sample};
 pub use self::channel::Channel;
 pub use self::check::{Check, CheckLog, Condition, Hold, Level, LogPattern, Subject};
+pub use self::date::Date;
 pub use self::golden::{Baseline, Checksums, Comparison, Region, Screenshot, SnapshotKind, StateSelection};
 pub use self::layout::Layout;
 pub use self::locator::{Locator, TagPart, TagPattern};
-pub use self::parts::Part;
+pub use self::parts::{Part, Restart};
 pub use self::properties::Role;
 pub use self::signal::{CheckSignal, Signal};
 use crate::place::Place;
@@ -70,6 +72,8 @@ pub struct Settings {
     pub window: Option<[f32; 2]>,
     /// The window's scale factor.
     pub scale: f32,
+    /// When the game starts.
+    pub date: Option<Date>,
     /// Lets the game switch old behaviour back on.
     pub rules: Option<u32>,
     /// The wall-clock limit.
@@ -95,6 +99,7 @@ impl Default for Settings {
             frames: 0,
             window: None,
             scale: 1.0,
+            date: None,
             rules: None,
             timeout: None,
             categories: Vec::new(),

@@ -20,6 +20,7 @@ mod subjects;
 mod suite;
 mod time;
 mod values;
+mod world;
 
 use std::path::Path;
 use std::time::Duration;

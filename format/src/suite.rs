@@ -29,6 +29,14 @@ pub struct Suite {
     pub threads: bool,
     /// Play in real time.
     pub real_pace: bool,
+    /// Let the game reach other machines, and open a browser.
+    pub real_network: bool,
+    /// Leave unordered systems in Bevy's order.
+    pub engine_order: bool,
+    /// Where in the world the game is.
+    pub surroundings: Surroundings,
+    /// Regular expressions for the log lines that fail nothing.
+    pub allowed_logs: Vec<String>,
     /// Run one test at a time.
     pub serial: bool,
     /// Replay files and folders, each with the place that names it.
@@ -43,6 +51,32 @@ pub struct Suite {
     pub screen: Screen,
     /// The replays that are not for some platforms.
     pub skips: Vec<Skip>,
+}
+
+/// A suite's `locale` and `time-zone`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Surroundings {
+    /// Like `de-DE`.
+    pub locale: String,
+    /// Like `Europe/Berlin`.
+    pub time_zone: String,
+}
+
+impl Surroundings {
+    pub(crate) const DEFAULT_TIME_ZONE: &str = "UTC";
+}
+
+impl Default for Surroundings {
+    fn default() -> Self {
+        Self { locale: "en-US".to_owned(), time_zone: Self::DEFAULT_TIME_ZONE.to_owned() }
+    }
+}
+
+impl Suite {
+    /// Whether the game is kept to its own machine.
+    pub fn is_offline(&self) -> bool {
+        !self.real_network && !self.real_pace
+    }
 }
 
 /// A `<Skip>`.

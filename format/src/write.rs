@@ -46,6 +46,7 @@ pub(crate) fn root(settings: &Settings) -> Element {
         .unless("frames", settings.frames, default.frames)
         .maybe("window", settings.window.map(|size| joined(size, "x")))
         .unless("scale", settings.scale, default.scale)
+        .maybe("date", settings.date)
         .maybe("rules", settings.rules)
         .maybe("timeout", settings.timeout.map(|timeout| format!("{}s", seconds(timeout))))
         .list("category", &settings.categories)

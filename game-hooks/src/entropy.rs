@@ -6,6 +6,9 @@ mod stream;
 #[cfg_attr(web, path = "entropy/browser.rs")]
 mod system;
 
+#[cfg(all(pins_entropy, defines_syscall))]
+pub(crate) use self::system::answer_system_call;
+
 /// Whether this process's randomness follows the seed.
 pub(crate) fn is_pinned() -> bool {
     // With a static C library, `getrandom` 0.3 and later may find no function, and read /dev/urandom.
@@ -16,7 +19,7 @@ pub(crate) fn is_pinned() -> bool {
 }
 
 /// Seeds this thread's generator of `fastrand`, which takes its own seed from the clock.
-#[cfg(any(engine, pins_entropy, all(web, not(feature = "inert"))))]
+#[cfg(any(engine, pins_entropy, seals, all(web, not(feature = "inert"))))]
 pub(crate) fn pin_thread() {
     #[cfg(pins_entropy)]
     if let Some([seed, _]) = system::seeds() {
@@ -24,6 +27,19 @@ pub(crate) fn pin_thread() {
         static THREADS: AtomicU64 = AtomicU64::new(0);
         let thread = THREADS.fetch_add(1, Ordering::Relaxed);
         fastrand::seed(xxhash_rust::xxh64::xxh64(&thread.to_le_bytes(), seed));
+    }
+}
+
+/// The same for a thread of the game's own. Those are counted apart, so that they move no task's numbers.
+#[cfg(all(pins_entropy, seals))]
+pub(crate) fn pin_games_thread() {
+    use std::sync::atomic::{AtomicU64, Ordering};
+    static THREADS: AtomicU64 = AtomicU64::new(u64::MAX);
+    if let Some([seed, _]) = system::seeds() {
+        fastrand::seed(xxhash_rust::xxh64::xxh64(
+            &THREADS.fetch_sub(1, Ordering::Relaxed).to_le_bytes(),
+            seed,
+        ));
     }
 }
 

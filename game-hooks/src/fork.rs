@@ -56,6 +56,7 @@ mod linux {
 
     use super::sharing::Shared;
     use super::{Fork, IS_COPY, Ordering};
+    use crate::seal::Mode;
 
     /// How long a thread may take to finish what it was last asked for.
     const PATIENCE: Duration = Duration::from_millis(200);
@@ -65,7 +66,7 @@ mod linux {
 
     /// The error says what is in the way, in words that follow "while".
     pub(crate) fn original(dispensable: &[&str]) -> Result<Original, String> {
-        match needed_thread(dispensable) {
+        match Mode::Own.run(|| needed_thread(dispensable)) {
             Some(name) => Err(format!("its thread `{name}` runs")),
             None => Shared::now().map(Original),
         }
@@ -99,14 +100,16 @@ mod linux {
     pub(crate) fn fork_and_wait(Original(shared): &Original) -> Option<Fork> {
         // SAFETY: the other threads are idle and hold no lock that the copy takes, apart from the allocator's, which
         // the C library hands over itself.
-        let copy = unsafe { libc::fork() };
+        let fork = || unsafe { libc::fork() };
+        let copy = cfg_select! { seals => crate::seal::across_fork(fork), _ => fork() };
         if copy == 0 {
             IS_COPY.store(true, Ordering::Relaxed);
             return Some(Fork::InCopy);
         }
         let mut status = 0;
         // SAFETY: `status` outlives the call.
-        while copy > 0 && unsafe { libc::waitpid(copy, &raw mut status, 0) } < 0 {
+        let mut wait = || unsafe { libc::waitpid(copy, &raw mut status, 0) };
+        while copy > 0 && Mode::Own.run(&mut wait) < 0 {
             if io::Error::last_os_error().kind() != io::ErrorKind::Interrupted {
                 break;
             }

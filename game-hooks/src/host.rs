@@ -10,14 +10,20 @@ mod system {
     #[cfg(engine)]
     pub(crate) use std::io::stderr;
     pub(crate) use std::process::exit;
-    use std::sync::LazyLock;
-    pub(crate) use std::thread::sleep;
+    use std::sync::OnceLock;
     use std::time::{Duration, Instant};
+
+    use crate::seal::Mode;
 
     /// The real time since some moment that stays the same.
     pub(crate) fn now() -> Duration {
-        static FIRST: LazyLock<Instant> = LazyLock::new(Instant::now);
-        FIRST.elapsed()
+        static FIRST: OnceLock<Instant> = OnceLock::new();
+        Mode::Own.run(|| FIRST.get_or_init(Instant::now).elapsed())
+    }
+
+    /// By the real clock.
+    pub(crate) fn sleep(time: Duration) {
+        Mode::Own.run(|| std::thread::sleep(time));
     }
 }
 

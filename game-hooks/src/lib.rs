@@ -82,6 +82,8 @@ mod record;
 #[cfg(reflect)]
 mod run;
 #[cfg(reflect)]
+mod seal;
+#[cfg(reflect)]
 mod search;
 #[cfg(reflect)]
 mod stage;
@@ -89,6 +91,8 @@ mod stage;
 mod state;
 #[cfg(reflect)]
 mod stopwatch;
+#[cfg(all(reflect, defines_syscall))]
+mod system_call;
 #[cfg(reflect)]
 mod test_paths;
 #[cfg(reflect)]

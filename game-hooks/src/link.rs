@@ -21,6 +21,8 @@ use self::ipc::Ipc as ToHarness;
 #[cfg(web)]
 use self::page::Page as ToHarness;
 use self::transport::{NO_HARNESS, Transport};
+use crate::log::{self, Log};
+use crate::seal::Mode;
 
 /// Any thread may panic or log, so the link of a real game belongs to its process.
 static OF_PROCESS: LazyLock<Arc<Link>> = LazyLock::new(Arc::default);
@@ -47,13 +49,15 @@ impl Link {
 
     pub(crate) fn send(&self, report: &Report) {
         if let Some(transport) = self.transport.get() {
-            transport.send(report);
+            Mode::Own.run(|| transport.send(report));
         }
     }
 
     /// The next command of a shell. `None` if there is none within `patience`.
     pub(crate) fn command(&self, patience: Option<Duration>) -> Option<Command> {
-        self.transport.get().map_or(Some(Command::End), |transport| transport.command(patience))
+        self.transport
+            .get()
+            .map_or(Some(Command::End), |transport| Mode::Own.run(|| transport.command(patience)))
     }
 
     /// The frame being played, for panics and log lines of any thread.
@@ -71,16 +75,23 @@ impl Link {
 
 /// The harness's request, if a harness started this process. Only the first call gets it.
 pub(crate) fn connect() -> Option<Request> {
-    if cfg!(feature = "inert") || OF_PROCESS.transport.get().is_some() {
+    if cfg!(feature = "inert") || is_open() {
         return None;
     }
     // Going on as an ordinary game would open a window that nobody is there to close.
-    let request = ToHarness::find()?.and_then(|way| OF_PROCESS.open(way)).unwrap_or_else(|error| {
+    let opened = Mode::Own.run(|| ToHarness::find().map(|way| OF_PROCESS.open(way?)))?;
+    let request = opened.unwrap_or_else(|error| {
         eprintln!("retake: {CONNECT_VARIABLE} is set, but the harness cannot be reached: {error}");
         crate::host::exit(NO_HARNESS);
     });
     panics::report(send, frame);
+    Log::of_process().allow(&request.allowed_logs);
+    log::send_hints();
     Some(request)
+}
+
+pub(crate) fn is_open() -> bool {
+    OF_PROCESS.transport.get().is_some()
 }
 
 /// Puts the report of a panic in front of the hooks that have been set since [`connect`]. One of them may keep
@@ -88,7 +99,7 @@ pub(crate) fn connect() -> Option<Request> {
 ///
 /// It is not for every frame: std swaps a hook in two steps, and a panic between them goes unheard.
 pub(crate) fn renew_panic_hook() {
-    if OF_PROCESS.transport.get().is_some() {
+    if is_open() {
         panics::report(send, frame);
     }
 }

@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
+use regex::RegexSet;
 use retake_format::model::Level;
 use retake_protocol::{LogLine, Report};
 
-use crate::link::Link;
+use crate::link::{self, Link};
 use crate::player::LastWords;
 use crate::test_paths::masked;
 
@@ -20,12 +21,20 @@ pub(crate) struct Log {
     pending: Mutex<Vec<LogLine>>,
     /// The suite's `fail-on-log`.
     forbidden: OnceLock<Level>,
+    /// Its `<AllowLog>`s.
+    allowed: OnceLock<RegexSet>,
     last_words: Mutex<LastWords>,
 }
 
 impl Log {
     pub(crate) fn new(link: Arc<Link>) -> Self {
-        Self { link, pending: Mutex::default(), forbidden: OnceLock::new(), last_words: Mutex::default() }
+        Self {
+            link,
+            pending: Mutex::default(),
+            forbidden: OnceLock::new(),
+            allowed: OnceLock::new(),
+            last_words: Mutex::default(),
+        }
     }
 
     pub(crate) fn of_process() -> Arc<Self> {
@@ -34,6 +43,15 @@ impl Log {
 
     pub(crate) fn forbid(&self, level: Level) {
         self.forbidden.get_or_init(|| level);
+    }
+
+    pub(crate) fn allow(&self, patterns: &[String]) {
+        // An empty set would take time to build too.
+        if let Some(set) =
+            Some(patterns).filter(|all| !all.is_empty()).and_then(|all| RegexSet::new(all).ok())
+        {
+            self.allowed.get_or_init(|| set);
+        }
     }
 
     /// Has the lines of the next Update decide these checks, in case the game ends its process in it.
@@ -46,7 +64,9 @@ impl Log {
 
     pub(crate) fn record(&self, level: Level, target: &str, message: String) {
         let message = masked(message).into_owned();
-        let line = LogLine { frame: self.link.frame(), level, target: target.to_owned(), message };
+        let is_allowed = self.allowed.get().is_some_and(|allowed| allowed.is_match(&message));
+        let line =
+            LogLine { frame: self.link.frame(), level, target: target.to_owned(), message, is_allowed };
         // At once, since the lines just before a crash or an exit are the ones that matter.
         if level >= Level::Info || self.forbidden.get().is_some_and(|forbidden| level >= *forbidden) {
             let message = line.message[..line.message.floor_char_boundary(REPORTED_BYTES)].to_owned();
@@ -68,4 +88,24 @@ impl Log {
 #[cfg(engine)]
 pub(crate) fn record(level: Level, target: &str, message: String) {
     OF_PROCESS.record(level, target, message);
+}
+
+/// Those that the harness has yet to get. A game may do much before it reaches the hooks.
+static HINTS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+/// Gives advice that the harness shows with any failure of this test, a crash or a hang included.
+#[cfg(any(engine, seals))]
+pub(crate) fn hint(message: impl Into<String>) {
+    HINTS.lock().unwrap_or_else(PoisonError::into_inner).push(message.into());
+    send_hints();
+}
+
+pub(crate) fn send_hints() {
+    if !link::is_open() {
+        return;
+    }
+    let hints = std::mem::take(&mut *HINTS.lock().unwrap_or_else(PoisonError::into_inner));
+    for message in hints {
+        link::send(&Report::Log(LogLine::hint(message)));
+    }
 }

@@ -18,9 +18,9 @@ pub use self::calls::Calls;
 pub(crate) use self::scene::Types;
 pub use self::scene::{Game, Object, ObjectHandle, Scene};
 use crate::context::ReplayContext;
-use crate::link;
 use crate::record::own_loop::LoopRecorder;
 use crate::run::Run;
+use crate::{link, seal};
 
 /// What the game is to do next.
 ///
@@ -100,6 +100,9 @@ impl Hooks {
         let context =
             run.as_ref().map_or_else(ReplayContext::default, |run| ReplayContext::of(run.settings()));
         let recorder = run.as_ref().filter(|run| run.job == Job::Record).map(|_| LoopRecorder::default());
+        if run.as_ref().is_some_and(|run| run.job.is_watched() && run.job != Job::Record) {
+            seal::keep_pace();
+        }
         Self { run, recorder, live: Vec::new(), stopped: false, types: Types::default(), context }
     }
 
@@ -151,6 +154,7 @@ impl Hooks {
             }
             return if self.stopped { Step::Stop } else { Step::Live };
         };
+        seal::rest();
         if run.player.is_fresh() && !self.recorder.as_ref().is_some_and(LoopRecorder::has_begun) {
             link::renew_panic_hook();
             game.reseed(self.context.seed());
@@ -184,6 +188,7 @@ impl Hooks {
         for input in &frame.inputs {
             game.input(input);
         }
+        seal::pass(frame.step);
         Step::Replayed(frame.step)
     }
 

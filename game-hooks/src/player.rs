@@ -28,6 +28,7 @@ mod tests;
 mod timeline;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use retake_format::model::{Action, Level, MAX_FRAMES, Replay};
 use retake_protocol::{Job, LogLine, Problem, Report, Request, Site};
@@ -87,6 +88,8 @@ pub(crate) struct Player {
     until: Option<u64>,
     /// Passed on in the summary.
     pub(crate) entropy_pinned: bool,
+    /// The same.
+    pub(crate) elapsed: Duration,
 }
 
 impl Player {
@@ -155,6 +158,7 @@ impl Player {
             job,
             until: None,
             entropy_pinned: false,
+            elapsed: Duration::ZERO,
         }
     }
 
@@ -257,7 +261,7 @@ impl Player {
 
     /// Takes a line that the game has logged since the last frame.
     fn log(&mut self, stage: &dyn Stage, line: LogLine) {
-        if self.fail_on_log.is_some_and(|least| line.level >= least)
+        if self.fail_on_log.is_some_and(|least| line.is_fault(least))
             && self.state.results.first_failure.is_none()
         {
             self.fail_whole(stage, Problem::LogForbidden { line: line.clone(), by_suite: true });

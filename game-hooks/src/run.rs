@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use retake_format::input::Input;
 use retake_format::model::Settings;
 use retake_protocol::{Command, Job, Report, Request};
 
 use crate::explore::Explorer;
 use crate::film::Filmer;
 use crate::fork::Threads;
-use crate::host;
 use crate::link::Link;
 use crate::log::Log;
 use crate::player::{Frame, LastUpdate, Player, Status};
@@ -18,6 +18,7 @@ use crate::search::Searcher;
 use crate::stage::Stage;
 use crate::state::dump::{self, Detail};
 use crate::stopwatch::{self, Account};
+use crate::{host, seal};
 
 pub(crate) struct Run {
     pub(crate) player: Player,
@@ -29,6 +30,7 @@ pub(crate) struct Run {
     /// When the next frame is due, in a run that keeps to real time.
     pace: Option<Duration>,
     frame_sleep: Option<Duration>,
+    ignored_presses: Option<(u64, u64)>,
     is_paused: bool,
     filmer: Option<Filmer>,
     searcher: Option<Searcher>,
@@ -52,6 +54,7 @@ impl Run {
         }
         let (job, pace, frame_sleep) =
             (request.job.clone(), request.real_pace.then(host::now), request.probe.frame_sleep);
+        let ignored_presses = request.probe.ignored_presses;
         let filmer =
             request.probe.filming.clone().map(|filming| Filmer::new(filming, &request.replay.settings));
         let searcher = if let Job::Search(searching) = job {
@@ -71,6 +74,7 @@ impl Run {
             closing: None,
             pace,
             frame_sleep,
+            ignored_presses,
             is_paused: false,
             filmer,
             searcher,
@@ -177,7 +181,11 @@ impl Run {
 
     fn step(&mut self, stage: &mut dyn Stage, exit: Option<i32>) -> Frame {
         let number = self.player.frame();
-        let step = self.player.step(stage, LastUpdate { log: self.log.take(), exit });
+        self.player.elapsed = seal::elapsed();
+        let mut step = self.player.step(stage, LastUpdate { log: self.log.take(), exit });
+        if self.ignored_presses.is_some_and(|(first, last)| (first..=last).contains(&number)) {
+            step.frame.inputs.retain(|input| !matches!(input, Input::Mouse(..) | Input::Touch { .. }));
+        }
         for report in &step.reports {
             self.link.send(report);
         }

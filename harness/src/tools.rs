@@ -46,6 +46,7 @@ pub(crate) mod search;
 pub(crate) mod shell;
 #[cfg(feature = "cli")]
 pub(crate) mod shrink;
+mod swaps;
 #[cfg(feature = "cli")]
 mod timing;
 #[cfg(feature = "cli")]

@@ -21,6 +21,7 @@ pub mod known_folders;
 mod profile;
 mod report;
 mod request;
+mod seal;
 mod search;
 mod state;
 
@@ -35,13 +36,14 @@ pub use self::failure::{Failure, Problem, Site, TypeRole};
 pub use self::film::{Filming, Holdings, Outline, Paint, Shape, Still, TracePlan};
 pub use self::profile::{FrameTime, Timings, Work};
 pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture, Report, Summary};
-pub use self::request::{Command, Continuation, Job, Probe, Remembered, Request};
+pub use self::request::{Command, Continuation, Job, Order, Probe, Remembered, Request};
+pub use self::seal::Seal;
 pub use self::search::{SearchReport, Searching};
-pub use self::state::{Ambiguity, ComponentState, Field, ObjectState, WorldState};
+pub use self::state::{ComponentState, Field, ObjectState, Swap, WorldState};
 use retake_format::lean::EncodedReplay;
 
 /// The harness talks only to a game of the same version. Raise it when any message changes; a test says when.
-pub const VERSION: u32 = 11;
+pub const VERSION: u32 = 12;
 
 /// Holds the name of the harness's server. A game without it is being played in the ordinary way.
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";
@@ -49,6 +51,9 @@ pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";
 /// Holds, in decimal, the seed that `pin-entropy` follows. It is needed before `main`, long before the
 /// request arrives, and counts only beside [`CONNECT_VARIABLE`].
 pub const ENTROPY_VARIABLE: &str = "RETAKE_ENTROPY";
+
+/// Holds a [`Seal`]. It too counts only beside [`CONNECT_VARIABLE`].
+pub const SEAL_VARIABLE: &str = "RETAKE_SEAL";
 
 /// Holds the test's home folder.
 pub const TEST_HOME_VARIABLE: &str = "RETAKE_TEST_HOME";

@@ -63,6 +63,9 @@ pub enum Report {
     EpilogueFailures(Vec<Failure>),
     /// The long event that is being played now, if there is one.
     Running(Option<Site>),
+    /// What [`Probe::other_order`](super::Probe::other_order) asked for, of one schedule. Any game that has systems sends
+    /// an empty one first.
+    Swaps(Vec<super::Swap>),
 }
 
 impl Report {
@@ -89,6 +92,27 @@ pub struct LogLine {
     pub target: String,
     /// What it says, with its fields.
     pub message: String,
+    /// Whether the suite has an `<AllowLog>` for it.
+    pub is_allowed: bool,
+}
+
+impl LogLine {
+    const HINT_TARGET: &str = "retake::hint";
+
+    /// Advice that is shown with any failure of the test, and no part of the game's log.
+    pub fn hint(message: String) -> Self {
+        Self { frame: 0, level: Level::Info, target: Self::HINT_TARGET.to_owned(), message, is_allowed: true }
+    }
+
+    /// Whether it is such advice.
+    pub fn is_hint(&self) -> bool {
+        self.target == Self::HINT_TARGET && self.level == Level::Info
+    }
+
+    /// Whether it is a fault, where lines of this level and worse are.
+    pub fn is_fault(&self, least: Level) -> bool {
+        self.level >= least && !self.is_allowed
+    }
 }
 
 /// What a golden check took. Its settings are in the replay, at the capture's place.
@@ -154,6 +178,8 @@ pub struct Summary {
     pub unread: Vec<String>,
     /// Whether the game was built with `pin-entropy` on a system where it works.
     pub entropy_pinned: bool,
+    /// By the replay's clock, where the game has that.
+    pub elapsed: std::time::Duration,
 }
 
 /// The exit code that a `CheckExit` asks for. The harness compares it with the process's.

@@ -13,6 +13,7 @@ use crate::baseline::Goldens;
 use crate::explore::Brief;
 use crate::film::Filming;
 use crate::search::Searching;
+use crate::state::Swap;
 
 /// The harness's first message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,8 +54,24 @@ pub struct Request {
     pub real_pace: bool,
     /// A log line of this level or worse is a failure.
     pub fail_on_log: Option<Level>,
+    /// Regular expressions for the lines that are none.
+    pub allowed_logs: Vec<String>,
+    /// That of the systems which the game leaves unordered.
+    pub order: Order,
     /// The suite's screen.
     pub screen: Screen,
+}
+
+/// An order of systems.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Order {
+    /// As they were added.
+    #[default]
+    Added,
+    /// As Bevy has them.
+    Engine,
+    /// A different one for each number.
+    Shuffled(u64),
 }
 
 /// What joins one [part](Replay::parts) of a replay to the others. The default is for a replay of one part.
@@ -121,6 +138,8 @@ impl Request {
             threads: false,
             real_pace: false,
             fail_on_log: None,
+            allowed_logs: Vec::new(),
+            order: Order::Added,
             screen: Screen::default(),
         }
     }
@@ -198,8 +217,12 @@ pub struct Probe {
     pub keep_going: bool,
     /// Send the curve of the subject of the check at this place, over the frames before a failure.
     pub follow: Option<Place>,
-    /// Run unordered systems in another order, a different one for each number.
-    pub system_order: Option<u64>,
+    /// Run unordered systems in this order in place of the request's, and send each [`Swap`] that it makes.
+    pub other_order: Option<Order>,
+    /// Make only these swaps.
+    pub swaps: Vec<Swap>,
+    /// Keep from the game the presses of buttons and fingers that come on the frames from the first to the last of these.
+    pub ignored_presses: Option<(u64, u64)>,
     /// Make each read of an asset take this much longer by the wall clock.
     pub slow_reads: Option<Duration>,
     /// Let background work finish this many frames later than it would.

@@ -13,8 +13,6 @@ pub struct WorldState {
     pub resources: Vec<ComponentState>,
     /// Each state's type and current value, sorted.
     pub states: Vec<(String, String)>,
-    /// Systems with no order between them, of which one writes what the other uses.
-    pub ambiguities: Vec<Ambiguity>,
 }
 
 /// One object.
@@ -65,13 +63,15 @@ pub struct Field {
     pub checkable: bool,
 }
 
-/// Two systems that may run in either order.
+/// Two systems that may run in either order, of which one writes what the other uses, in the order that is not the usual one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Ambiguity {
+pub struct Swap {
     /// The schedule that they are in.
     pub schedule: String,
     /// Their names.
     pub systems: [String; 2],
-    /// The types that they contend for, named as in [`ComponentState::name`].
+    /// What tells them from their namesakes there.
+    pub keys: [String; 2],
+    /// The types that they contend for. None if one of them takes the whole world.
     pub types: Vec<String>,
 }

@@ -11,6 +11,7 @@ mod leafwing;
 mod rapier;
 mod tilemap;
 mod widgets;
+mod workers;
 
 use bevy::prelude::*;
 
@@ -28,4 +29,5 @@ pub(crate) const ALL: &[Game] = &[
     ("rapier", rapier::plugin),
     ("tilemap", tilemap::plugin),
     ("widgets", widgets::plugin),
+    ("workers", workers::plugin),
 ];

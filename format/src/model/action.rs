@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Baseline, Channel, Check, CheckLog, CheckSignal, Checksums, Locator, Screenshot, SnapshotKind,
+    Baseline, Channel, Check, CheckLog, CheckSignal, Checksums, Date, Locator, Screenshot, SnapshotKind,
     StateSelection, Subject,
 };
 use crate::input::{MouseButton, PadAxis, PadButton, ScrollUnit};
@@ -104,7 +104,7 @@ pub enum Action {
     /// `<Call>`.
     Call(Box<Call>),
     /// `<Restart>`. No game gets it: see [`Replay::parts`](super::Replay::parts).
-    Restart,
+    Restart { date: Option<Date> },
 }
 
 impl Action {

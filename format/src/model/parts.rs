@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Action, Event, Replay, Start, StripId};
+use super::{Action, Date, Event, Replay, Start, StripId};
 use crate::place::Place;
 
 /// What one start of the game plays.
@@ -11,16 +11,25 @@ pub struct Part {
     /// Its events, on a clock that starts at 0.
     pub replay: Replay,
     /// The `<Restart>` that follows it.
-    pub restart: Option<Place>,
+    pub restart: Option<Restart>,
+}
+
+/// A `<Restart>`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Restart {
+    /// Where it is written.
+    pub place: Place,
+    /// When the game starts again. With none, time goes on.
+    pub date: Option<Date>,
 }
 
 /// Some events of a strip, and the `<Restart>` that follows them.
-type Piece = (Vec<Event>, Option<Place>);
+type Piece = (Vec<Event>, Option<Restart>);
 
 impl Replay {
     /// Whether it has a `<Restart>`.
     pub fn restarts(&self) -> bool {
-        self.events().any(|event| event.action == Action::Restart)
+        self.events().any(|event| event.action.is_restart())
     }
 
     /// Its parts, in order; one at least. A strip that holds a `<Restart>` is cut, and its repeats are unrolled.
@@ -66,7 +75,9 @@ impl Replay {
         for event in self.strip(strip).to_vec() {
             let inner = event.children.map(|children| self.cut(children)).filter(|inner| inner.len() > 1);
             match (&event.action, inner) {
-                (Action::Restart, _) => pieces.push((std::mem::take(&mut open), Some(event.place))),
+                (&Action::Restart { date }, _) => {
+                    pieces.push((std::mem::take(&mut open), Some(Restart { place: event.place, date })))
+                }
                 (Action::Strip { repeat, include }, Some(inner)) => {
                     let mut start = event.start;
                     for (events, restart) in (0..*repeat).flat_map(|_| inner.clone()) {
@@ -78,7 +89,7 @@ impl Replay {
                         });
                         // An empty rest would stand between a `<CheckExit>` and the end of its part.
                         open.pop_if(|last| last.children.is_none() && last.start == Start::After(0));
-                        pieces.extend(restart.map(|place| (std::mem::take(&mut open), Some(place))));
+                        pieces.extend(restart.map(|restart| (std::mem::take(&mut open), Some(restart))));
                     }
                 }
                 _ => open.push(event),

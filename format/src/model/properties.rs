@@ -33,7 +33,7 @@ impl Action {
             | Compose { .. } => Role::Input,
             Check(_) | CheckLog(_) | CheckExit { .. } | Snapshot { .. } | CheckHash { .. }
             | Screenshot(_) | Checksums(_) | Checksums2(_) | Baseline(_) | CheckSignal(_) | Call(_)
-            | Restart => Role::Check,
+            | Restart { .. } => Role::Check,
             Wait { .. } | Remember { .. } | Watch { .. } | Seed { .. } | Delta { .. }
             | Deltas { .. } | Set { .. } | Send { .. } => Role::Other,
         }
@@ -42,6 +42,11 @@ impl Action {
     /// Whether a pass must account for this event.
     pub fn is_check(&self) -> bool {
         self.role() == Role::Check
+    }
+
+    /// Whether it is a `<Restart>`.
+    pub fn is_restart(&self) -> bool {
+        matches!(self, Self::Restart { .. })
     }
 
     /// How many times its children are played.
@@ -75,7 +80,7 @@ impl Action {
             Strip { .. } | Parallel | PointerLeave | Focus { .. } | Resize { .. }
             | PadConnection { .. } | Remember { .. } | CheckLog(_) | CheckExit { .. }
             | Snapshot { .. } | CheckHash { .. } | Screenshot(_) | Checksums(_) | Checksums2(_) | Baseline(_) | Watch { .. }
-            | Seed { .. } | Set { .. } | Send { .. } | CheckSignal(_) | Call(_) | Restart => 0,
+            | Seed { .. } | Set { .. } | Send { .. } | CheckSignal(_) | Call(_) | Restart { .. } => 0,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::fields::Fields;
 use super::input::{self, finger, pad, pad_axis, pad_button, scroll_unit};
-use super::{checks, goldens, recorded, signals, values};
+use super::{checks, goldens, recorded, signals, values, world};
 use crate::model::{Action, Channel, Start};
 
 pub(super) fn start(fields: &mut Fields) -> Start {
@@ -52,7 +52,7 @@ pub(super) fn action(fields: &mut Fields) -> Option<Action> {
         "CheckMessage" => signals::check_message(fields),
         "CheckSound" => signals::check_sound(fields),
         "Call" => checks::call(fields),
-        "Restart" => Action::Restart,
+        "Restart" => Action::Restart { date: fields.get("date", world::date) },
         "CheckExit" => checks::check_exit(fields),
         "Watch" => checks::watch(fields)?,
         "Seed" => checks::seed(fields),

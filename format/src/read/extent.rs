@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use super::files::Files;
 use super::values;
 use crate::limits;
-use crate::model::{Action, Event, MAX_FRAMES, Role, Start};
+use crate::model::{Event, MAX_FRAMES, Role, Start};
 use crate::xml::Element;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,7 +46,7 @@ impl Extent {
         let inside = inside.unwrap_or_default();
         self.depth = self.depth.max(inside.depth + 1);
         let restarts =
-            inside.restarts.saturating_mul(repeats).saturating_add((event.action == Action::Restart).into());
+            inside.restarts.saturating_mul(repeats).saturating_add(event.action.is_restart().into());
         self.restarts = self.restarts.saturating_add(restarts);
         self.acts |= inside.acts || event.action.role() != Role::Container;
         self.has_goldens |= inside.has_goldens || event.action.golden().is_some();

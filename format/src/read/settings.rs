@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::builder::{Builder, Scope};
 use super::fields::Fields;
 use super::values::{Read, ValueError};
-use super::{spec, time, values};
+use super::{spec, time, values, world};
 use crate::model::Settings;
 use crate::xml::{Element, XmlError};
 
@@ -41,6 +41,7 @@ fn attributes(fields: &mut Fields) -> Settings {
         frames: fields.time("frames").unwrap_or(default.frames),
         window: fields.get("window", values::size),
         scale: fields.get("scale", values::scale).unwrap_or(default.scale),
+        date: fields.get("date", world::date),
         rules: fields.get("rules", |text| values::whole(text, 0..=u32::MAX)),
         timeout: fields.get("timeout", time::wall_time),
         categories: fields.get("category", values::list).unwrap_or_default(),

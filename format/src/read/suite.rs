@@ -4,9 +4,9 @@ use super::builder::misplaced;
 use super::fields::Fields;
 use super::files::Files;
 use super::values::{self, Read, ValueError};
-use super::{spec, time};
+use super::{spec, time, world};
 use crate::suite::Screen;
-use crate::suite::{Platform, Skip, Suite};
+use crate::suite::{Platform, Skip, Suite, Surroundings};
 use crate::vocabulary::Content;
 use crate::xml::{Element, XmlError};
 
@@ -43,6 +43,9 @@ fn attributes(fields: &mut Fields, files: &Files) -> Suite {
     let threads = switch("tasks", "frames", "threads", "a way to run tasks");
     let real_pace = switch("pace", "fast", "real", "a pace");
     let render_world = switch("render-world", "auto", "always", "a time to run the render world");
+    let real_network = switch("network", "loopback", "real", "a kind of network");
+    let engine_order = switch("system-order", "added", "engine", "an order of systems");
+    let usual = Surroundings::default();
     fields.get("version", values::version);
     Suite {
         name: fields.get("name", values::name).unwrap_or_else(file_name),
@@ -58,6 +61,12 @@ fn attributes(fields: &mut Fields, files: &Files) -> Suite {
         render_world,
         threads,
         real_pace,
+        real_network,
+        engine_order,
+        surroundings: Surroundings {
+            locale: fields.get("locale", world::locale).unwrap_or(usual.locale),
+            time_zone: fields.get("time-zone", world::time_zone).unwrap_or(usual.time_zone),
+        },
         serial: fields.get("serial", values::flag).unwrap_or(false),
         screen: Screen {
             window: fields.get("window", values::size),
@@ -82,6 +91,7 @@ fn part(fields: &mut Fields, files: &Files, suite: &mut Suite) {
         "Replays" => suite.replays.extend(path(fields)),
         "UserData" => suite.user_data.extend(path(fields)),
         "Arg" => suite.args.extend(fields.string("value")),
+        "AllowLog" => suite.allowed_logs.extend(fields.get("matches", values::pattern)),
         "Skip" => {
             let (on, path, reason) =
                 (fields.get("on", platforms), path(fields), fields.get("reason", values::name));

@@ -116,7 +116,7 @@ pub(super) const CHECKS: &[Spec] = &[
     Spec {
         name: "Restart",
         about: "Ends the game, unless it has quit, and starts it again with the same user data.",
-        groups: &[],
+        groups: &[&[optional("date", Text, "When it starts again, such as 2026-03-05T09:00:00Z. By default, time goes on.")]],
         content: Content::Nothing,
     },
     Spec {

@@ -107,7 +107,7 @@ pub(super) fn action(action: &Action, holds: bool, fps: u32) -> Tag {
                 Tag::new("Call").with("name", &call.name).unless("within", &*span(call.within, fps), "0");
             with_ron(tag.maybe("message", call.message.as_ref()), &call.ron)
         }
-        Action::Restart => Tag::new("Restart"),
+        Action::Restart { date } => Tag::new("Restart").maybe("date", *date),
     }
 }
 

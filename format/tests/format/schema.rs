@@ -59,6 +59,8 @@ fn the_reader_takes_everything_that_the_schema_declares() {
             "menus.xml",
             "locators.xml",
             "invariants.xml",
+            "dated.xml",
+            "sealed-suite.xml",
         ]
         .map(additions),
     ) {

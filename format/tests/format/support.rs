@@ -42,7 +42,9 @@ pub(crate) fn meaning(replay: &Replay) -> String {
     let mut out = format!("{:?}\n", Settings { place: Place::default(), ..replay.settings.clone() });
     strip(replay, StripId::ROOT, 0, &mut out);
     // The frozen meaning is older than these attributes.
-    out.replace(", text_matches: None, role: None", "").replace(", is_recorded: false", "")
+    out.replace(", text_matches: None, role: None", "")
+        .replace(", is_recorded: false", "")
+        .replace(", date: None", "")
 }
 
 pub(crate) struct Folder(tempfile::TempDir);

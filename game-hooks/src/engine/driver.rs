@@ -3,7 +3,6 @@
 #[cfg(unix)]
 mod abrupt_exit;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::app::MainScheduleOrder;
@@ -25,6 +24,7 @@ use super::platform::{Backend, hints};
 use super::world::{Effects, Evidence, Lookup, WorldStage, send, writers};
 use crate::player::Frame;
 use crate::run::Run;
+use crate::seal::{self, Mode};
 use crate::stage::ObjectId;
 use crate::stopwatch::Account;
 use crate::{ReplayContext, link};
@@ -60,12 +60,7 @@ impl Driver {
         backend: Backend,
         log: logging::Access,
     ) -> Self {
-        let contentions = matches!(request.job, Job::Inspect { .. }).then(Arc::default);
-        let order = SystemOrder {
-            shuffle: request.probe.system_order,
-            contentions: contentions.clone(),
-            ..default()
-        };
+        let order = SystemOrder::of(&request);
         if backend == Backend::Simulated {
             hints::explain_panics(order.main_thread_systems.clone());
         }
@@ -76,6 +71,7 @@ impl Driver {
         let late_tasks = request.probe.late_tasks.into();
         let mut run = Run::new(request);
         run.threads = tasks::THREADS;
+        run.link.send(&Report::Swaps(Vec::new()));
         if cfg!(unoptimised) {
             run.link.send(&Report::Unoptimised);
         }
@@ -84,7 +80,7 @@ impl Driver {
             backend,
             lookup: Lookup::new(app.world_mut(), config.left_out.clone()),
             effects,
-            evidence: Evidence { contentions, ..default() },
+            evidence: Evidence::default(),
             main: app.main().update_schedule.unwrap_or(Main.intern()),
             sub_apps: SubApps::take(app),
             order,
@@ -151,6 +147,10 @@ impl Driver {
 
     /// Plays the replay's events of this frame. Nothing that it returns has reached the game yet.
     pub(super) fn play(&mut self, world: &mut World) -> Frame {
+        Mode::Game.run(|| self.play_events(world))
+    }
+
+    fn play_events(&mut self, world: &mut World) -> Frame {
         if self.updates.is_none() {
             self.start_up(world);
         }
@@ -184,18 +184,21 @@ impl Driver {
     /// Runs one Update with this input, and the background work that it starts. Gives the exit that the game
     /// asks for. The caller clears the world's trackers.
     pub(super) fn update(&mut self, world: &mut World, inputs: &[Input], step: Duration) -> Option<AppExit> {
+        let update =
+            |driver: &mut Self, world: &mut World| Mode::Game.run(|| driver.run_update(world, inputs, step));
         #[cfg(unix)]
         if self.run.job != Job::Record && self.run.player.due_exit_code().is_some() {
-            return abrupt_exit::watch(self, world, |driver, world| driver.run_update(world, inputs, step));
+            return abrupt_exit::watch(self, world, update);
         }
-        self.run_update(world, inputs, step)
+        update(self, world)
     }
 
     fn run_update(&mut self, world: &mut World, inputs: &[Input], step: Duration) -> Option<AppExit> {
         #[cfg(feature = "render")]
         if let Some(renderer) = &mut self.effects.renderer {
-            Account::RENDERER.charge(|| renderer.before_update(world));
+            Account::RENDERER.charge(|| Mode::Engine.run(|| renderer.before_update(world)));
         }
+        Account::TASKS.charge(|| seal::pass(step));
         Account::REPLAY.charge(|| {
             self.deliver(world, inputs);
             self.pin_schedules(world);
@@ -211,7 +214,7 @@ impl Driver {
             });
             #[cfg(feature = "render")]
             if let Some(renderer) = &mut self.effects.renderer {
-                Account::RENDERER.charge(|| renderer.after_update(world));
+                Account::RENDERER.charge(|| Mode::Engine.run(|| renderer.after_update(world)));
             }
         });
         self.updates = Some(self.frame() + 1);

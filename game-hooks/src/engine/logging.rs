@@ -18,7 +18,7 @@ use bevy::log::tracing::{self, Dispatch, Event, Metadata, Subscriber};
 use bevy::log::tracing_subscriber::layer::SubscriberExt;
 use bevy::log::tracing_subscriber::{EnvFilter, Registry, fmt};
 use retake_format::model::{Action, Level};
-use retake_protocol::{LogLine, Report, Request};
+use retake_protocol::Request;
 
 use super::compat::names::{DRIVER_CRATES, NOISE, crate_of, is_engine};
 use super::compat::plugins;
@@ -54,12 +54,6 @@ pub(super) fn install(request: &Request, has_log_plugin: bool, lacks_window: boo
     } else {
         Access::Denied
     }
-}
-
-/// Gives advice that the harness shows with any failure of this test, a crash or a hang included.
-pub(super) fn hint(message: impl Into<String>) {
-    let (frame, target) = (crate::link::frame(), "retake::hint".to_owned());
-    crate::link::send(&Report::Log(LogLine { frame, level: Level::Info, target, message: message.into() }));
 }
 
 /// The finest level that anything in this run asks about.
@@ -155,7 +149,7 @@ impl Subscriber for Relay {
         }
         let misses_winit = level_of(metadata) >= Level::Warn && line.message.to_lowercase().contains("winit");
         if misses_winit && self.lacks_window.swap(false, Ordering::Relaxed) {
-            hint(
+            crate::log::hint(
                 "the log speaks of winit, and this test has no real window. To give it one, set display=\"true\" in its suite",
             );
         }

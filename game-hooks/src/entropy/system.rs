@@ -19,7 +19,7 @@ const GRND_INSECURE: c_uint = 4;
 enum Asker {
     Generator = 0,
     HashMap = 1,
-    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    #[cfg(defines_syscall)]
     SystemCall = 2,
 }
 
@@ -78,47 +78,14 @@ unsafe extern "C" fn getrandom(buffer: *mut c_void, length: usize, flags: c_uint
     length as isize
 }
 
-/// The C library's takes any number of arguments. On these processors, that is called just as this is.
+/// Answers the system call. `None` in ordinary play.
 ///
 /// # Safety
 ///
-/// As for the C library's: the arguments must suit the system call.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-#[unsafe(no_mangle)]
-unsafe extern "C" fn syscall(
-    number: c_long,
-    a: usize,
-    b: usize,
-    c: usize,
-    d: usize,
-    e: usize,
-    f: usize,
-) -> c_long {
-    if number == libc::SYS_getrandom
-        && let Some(seeds) = seeds()
-    {
-        // SAFETY: this system call's first arguments are a buffer and its length.
-        unsafe { fill(std::ptr::with_exposed_provenance_mut(a), b, Asker::SystemCall, seeds) };
-        return b as c_long;
-    }
-    let result: c_long;
-    // SAFETY: these are the registers that Linux reads and changes, and the caller vouches for their values.
-    unsafe {
-        #[cfg(target_arch = "x86_64")]
-        std::arch::asm!(
-            "syscall", inlateout("rax") number => result, in("rdi") a, in("rsi") b, in("rdx") c, in("r10") d,
-            in("r8") e, in("r9") f, lateout("rcx") _, lateout("r11") _, options(nostack),
-        );
-        #[cfg(target_arch = "aarch64")]
-        std::arch::asm!(
-            "svc 0", in("x8") number, inlateout("x0") a => result, in("x1") b, in("x2") c, in("x3") d,
-            in("x4") e, in("x5") f, options(nostack),
-        );
-    }
-    if (-4095..0).contains(&result) {
-        // SAFETY: the C library gives the address of this thread's `errno`.
-        unsafe { *libc::__errno_location() = -result as libc::c_int };
-        return -1;
-    }
-    result
+/// `buffer` must be valid for writing `length` bytes.
+#[cfg(defines_syscall)]
+pub(crate) unsafe fn answer_system_call(buffer: *mut u8, length: usize) -> Option<c_long> {
+    // SAFETY: the caller vouches for the buffer.
+    unsafe { fill(buffer, length, Asker::SystemCall, seeds()?) };
+    Some(length as c_long)
 }

@@ -163,7 +163,7 @@ fn needs_layout(action: &Action) -> bool {
         | Action::Compose { .. }
         | Action::CheckSignal(_)
         | Action::Call(_)
-        | Action::Restart => false,
+        | Action::Restart { .. } => false,
     }
 }
 

@@ -57,7 +57,7 @@ pub(super) fn describe(action: &Action, depth: u8) -> Option<(Lane, String)> {
         Action::TouchObject(touch) => (Lane::Touch, format!("Touch {}", touch.locator)),
         Action::Compose { text, .. } => (Lane::Keyboard, format!("Compose {text}")),
         Action::CloseWindow => named(Lane::State, "CloseWindow"),
-        Action::Restart => named(Lane::State, "Restart"),
+        Action::Restart { .. } => named(Lane::State, "Restart"),
         Action::Call(call) => (Lane::Checks, format!("Call {}", call.name)),
         Action::CheckSignal(check) => (Lane::Checks, format!("Check {}", check.signal)),
         Action::Mouse { button, .. } => (Lane::Mouse, button.to_string()),

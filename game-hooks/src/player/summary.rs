@@ -64,6 +64,7 @@ impl Player {
             bars,
             unread: self.frame_hashes.iter().flat_map(|(hasher, _)| hasher.unread.clone()).collect(),
             entropy_pinned: self.entropy_pinned,
+            elapsed: self.elapsed,
         };
         let mut captures: Vec<Report> =
             monitors.iter().filter_map(|monitor| monitor.close(stage, &self.state, &mut summary)).collect();

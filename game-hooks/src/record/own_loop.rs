@@ -1,10 +1,11 @@
 //! Recording a game with its own loop.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use retake_format::input::Input;
 
 use super::{Session, is_lasting};
+use crate::host;
 use crate::player::Frame;
 use crate::run::Run;
 use crate::stage::Stage;
@@ -15,7 +16,7 @@ const LONGEST_LAG: Duration = Duration::from_millis(200);
 #[derive(Default)]
 pub(crate) struct LoopRecorder {
     /// With the time at which its next frame is due. `None` during the replay that comes first.
-    session: Option<(Session, Instant)>,
+    session: Option<(Session, Duration)>,
     pub(crate) live: Vec<Input>,
     pub(crate) is_closing: bool,
 }
@@ -50,14 +51,14 @@ impl LoopRecorder {
     fn record(&mut self, run: &mut Run, stage: &dyn Stage) -> Option<Vec<Input>> {
         let (session, due) = self.session.get_or_insert_with(|| {
             self.live.retain(|input| run.player.frame() == 0 || is_lasting(input));
-            (Session::begin(run, run.settings().clone(), None, stage), Instant::now())
+            (Session::begin(run, run.settings().clone(), None, stage), host::now())
         });
         if self.is_closing && session.can_end() {
             session.end(stage, None);
             return None;
         }
-        std::thread::sleep(due.saturating_duration_since(Instant::now()));
-        *due = if due.elapsed() > LONGEST_LAG { Instant::now() } else { *due } + run.settings().step();
+        host::sleep(due.saturating_sub(host::now()));
+        *due = if host::now() > *due + LONGEST_LAG { host::now() } else { *due } + run.settings().step();
         session.hear(self.live.drain(..));
         Some(session.frame(run, stage, Vec::new()))
     }

@@ -1,7 +1,5 @@
 //! What an engine knows that helps to explain a failure.
 
-use retake_protocol::Ambiguity;
-
 use super::hierarchy::ObjectId;
 use crate::catalog::TypeKey;
 
@@ -9,10 +7,6 @@ pub(crate) trait Diagnostics {
     /// The source line that last wrote a value.
     fn changed_by(&self, _holder: Option<ObjectId>, _key: TypeKey) -> Option<String> {
         None
-    }
-
-    fn ambiguities(&self) -> Vec<Ambiguity> {
-        Vec::new()
     }
 
     /// What the engine knows that may explain any failure.

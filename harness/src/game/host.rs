@@ -6,8 +6,8 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
-use retake_format::suite::Suite;
-use retake_protocol::ENTROPY_VARIABLE;
+use retake_format::suite::{Suite, Surroundings};
+use retake_protocol::{ENTROPY_VARIABLE, SEAL_VARIABLE};
 
 use super::browser::{self, Browser, Lease, Loading, Plan, WebGame};
 use super::ending::Ending;
@@ -42,6 +42,7 @@ impl Host {
     }
 
     fn start_process(&mut self, launch: &mut Launch, scratch: &Scratch) -> io::Result<Start> {
+        let seal = launch.seal();
         let Launch { game, suite, request, .. } = launch;
         let sandbox = match self.sandbox.take().map_or_else(|| game.sandbox(), Ok) {
             Ok(sandbox) => self.sandbox.insert(sandbox),
@@ -50,9 +51,12 @@ impl Host {
         let transport = IpcTransport::open(&scratch.folder())?;
         let mut command = game.command(sandbox);
         scratch.isolate(&mut command, suite)?;
+        place_in(&mut command, &suite.surroundings);
+        // rayon would divide its work by the machine's cores.
+        command.envs(seal.holds_threads.then_some(("RAYON_NUM_THREADS", "4")));
         command.args(&suite.args).envs(suite.env.iter().cloned()).stdin(Stdio::null());
         command.envs((!launch.backtraces).then_some(("RUST_BACKTRACE", "0")));
-        command.env(ENTROPY_VARIABLE, launch.entropy.to_string());
+        command.env(ENTROPY_VARIABLE, launch.entropy.to_string()).env(SEAL_VARIABLE, seal.to_string());
         transport.announce(&mut command, request);
         // A virtual display would be of no use to a person.
         if request.display
@@ -90,10 +94,21 @@ impl Host {
         let storage = is_first.then(|| browser::user_data(suite)).transpose().map_err(of_suite)?;
         let lease =
             self.lease.take().map_or_else(|| browser.lease(), Ok).map_err(|error| error.to_string())?;
-        let plan = Plan::new(&site, launch.entropy.to_string(), storage, suite.screen);
+        let plan = Plan::new(&site, launch.entropy.to_string(), storage, suite, launch.seal());
         let game = WebGame::new(plan, site, (game.asset_root(), browser.assets().to_owned()), output);
         Ok(self.lease.insert(lease).tab().load(game, launch.connect_timeout))
     }
+}
+
+/// It sets only `LANG`, which all the others outrank, so that any of them in the suite's `<Env>` wins.
+fn place_in(command: &mut Command, Surroundings { locale, time_zone }: &Surroundings) {
+    let inherited = std::env::vars_os().map(|(name, _)| name);
+    let names = Vec::from_iter(inherited.chain(command.get_envs().map(|(name, _)| name.to_owned())));
+    for name in names.iter().filter(|name| *name == "LANGUAGE" || name.as_encoded_bytes().starts_with(b"LC_"))
+    {
+        command.env_remove(name);
+    }
+    command.env("LANG", format!("{}.UTF-8", locale.replace('-', "_"))).env("TZ", time_zone);
 }
 
 /// `leftovers` are removed with the process, even if the harness is killed.

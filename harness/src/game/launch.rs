@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use retake_format::lean::EncodedReplay;
-use retake_format::model::{Action, Replay};
+use retake_format::model::{Action, Date, Replay};
 use retake_format::suite::Suite;
-use retake_protocol::{Job, Request};
+use retake_protocol::{Job, Order, Request, Seal};
 
 use super::executable::Game;
 use super::{dependencies, watchdog};
@@ -68,6 +68,8 @@ impl Launch {
             threads: suite.threads,
             real_pace: suite.real_pace,
             fail_on_log: suite.fail_on_log,
+            allowed_logs: suite.allowed_logs.clone(),
+            order: if suite.engine_order { Order::Engine } else { Order::Added },
             screen: suite.screen,
             ..Request::test(replay.clone())
         };
@@ -104,6 +106,13 @@ impl Launch {
     pub(crate) fn end_by(&mut self, deadline: Option<Instant>) {
         let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
         self.timeout = self.timeout.into_iter().chain(left).min();
+    }
+
+    /// What its next start is kept from.
+    pub(super) fn seal(&self) -> Seal {
+        let Request { replay, real_pace, threads, .. } = &self.request;
+        let date = (!real_pace).then_some(replay.settings.date.unwrap_or(Date::DEFAULT).0);
+        Seal { date, holds_threads: date.is_some() && !threads, is_offline: self.suite.is_offline() }
     }
 
     /// Whether the game talks to the world, so that two of it at once could disturb each other.

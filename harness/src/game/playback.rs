@@ -15,7 +15,7 @@ use retake_format::source::Place;
 use retake_protocol::known_folders::StrayFolder;
 use retake_protocol::{
     Capture, Curve, ExploreReport, Failure, Job, LogLine, Problem, Report, Request, Samples, SearchReport,
-    Site, Summary, WorldState,
+    Site, Summary, Swap, WorldState,
 };
 
 use super::ending::Ending;
@@ -28,8 +28,6 @@ use crate::base::platform::chosen_code;
 const KEPT_LOG_LINES: usize = 1000;
 const KEPT_LINE_BYTES: usize = 8 * 1024;
 
-/// The target of a log line that is advice from the hooks, and no part of the game's log.
-const HINT_TARGET: &str = "retake::hint";
 const KEPT_HINTS: usize = 20;
 
 /// Of all a run's baselines. Their files could not hold more.
@@ -91,6 +89,8 @@ pub(crate) struct Playback {
     pub(crate) expected: Expectations,
     /// Whether it has said that its engine was built with no optimisation.
     pub(crate) is_unoptimised: bool,
+    /// `None` if it has no systems to put in order.
+    pub(crate) swaps: Option<Vec<Swap>>,
     /// Those that came before any panic.
     pub(crate) failures: Vec<Failure>,
     pub(crate) held_later: Vec<(Place, u64)>,
@@ -138,6 +138,7 @@ impl Playback {
             connected: false,
             expected,
             is_unoptimised: false,
+            swaps: None,
             failures: Vec::new(),
             held_later: Vec::new(),
             log: VecDeque::new(),
@@ -262,9 +263,7 @@ impl Playback {
                 self.failures.extend(self.panic.is_none().then(|| Failure::clone(failure)))
             }
             Report::HeldLater(place, frame) => self.held_later.push((*place, *frame)),
-            Report::Log(line) if line.target == HINT_TARGET && line.level == Level::Info => {
-                self.take_hint(&line.message)
-            }
+            Report::Log(line) if line.is_hint() => self.take_hint(&line.message),
             Report::Log(line) => self.take_log_line(line.clone()),
             Report::Capture(site, frame, Capture::Samples(samples)) => {
                 self.take_samples(site.clone(), *frame, samples.clone())
@@ -293,6 +292,12 @@ impl Playback {
             | Report::Paused(_)
             | Report::Still(_)
             | Report::Timings(_) => {}
+            Report::Swaps(swaps) => {
+                // A schedule is built again after a restart, or once it has a new system.
+                let known = self.swaps.get_or_insert_default();
+                known.retain(|old| swaps.first().is_none_or(|new| new.schedule != old.schedule));
+                known.extend_from_slice(swaps);
+            }
             Report::Unoptimised => self.is_unoptimised = true,
             Report::Played(summary) => self.summary = Some(Summary::clone(summary)),
             Report::Epilogue(reports) => {
@@ -343,7 +348,7 @@ impl Playback {
     }
 
     fn take_log_line(&mut self, mut line: LogLine) {
-        if self.expected.fail_on_log.is_some_and(|least| line.level >= least) {
+        if self.expected.fail_on_log.is_some_and(|least| line.is_fault(least)) {
             self.forbidden_line.get_or_insert_with(|| line.clone());
         }
         if line.message.len() > KEPT_LINE_BYTES {

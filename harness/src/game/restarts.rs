@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use retake_format::lean::EncodedReplay;
-use retake_format::model::Part;
-use retake_format::source::Place;
+use retake_format::model::{Date, Part, Restart};
 use retake_protocol::{Bar, Capture, Continuation, Job, Lane, Report, Request, Site, Summary};
 
 use super::playback::Playback;
@@ -15,7 +14,9 @@ pub(super) struct Restarts {
     job: Job,
     continuation: Continuation,
     /// The `<Restart>` that follows the part which is being played.
-    restart: Option<Place>,
+    restart: Option<Restart>,
+    /// When the next part begins.
+    date: Option<Date>,
     has_part_ended: bool,
     /// What the earlier parts have given. It is set aside, since a game's later reports replace its earlier ones.
     summary: Option<Summary>,
@@ -34,6 +35,7 @@ impl Restarts {
             job: request.job.clone(),
             continuation: Continuation::default(),
             restart: None,
+            date: request.replay.settings.date,
             has_part_ended: false,
             summary: None,
             captures: Vec::new(),
@@ -46,6 +48,7 @@ impl Restarts {
         (self.restart, self.has_part_ended) = (restart, false);
         (request.replay, request.continuation) =
             (replay, Continuation { is_followed: restart.is_some(), ..self.continuation.clone() });
+        request.replay.settings.date = self.date;
         if let Job::Play { skip_to, speed } = self.job {
             request.job = Job::Play { skip_to: skip_to.saturating_sub(self.continuation.first_frame), speed };
         }
@@ -74,7 +77,9 @@ impl Restarts {
         }
         let goes_on =
             self.has_part_ended && is_sound && playback.state.is_none() && !playback.was_cancelled();
-        let (Some(place), Some(summary), true) = (self.restart, &mut playback.summary, goes_on) else {
+        let (Some(Restart { place, date }), Some(summary), true) =
+            (self.restart, &mut playback.summary, goes_on)
+        else {
             return false;
         };
 
@@ -82,6 +87,9 @@ impl Restarts {
         let is_abrupt = summary.exit.as_ref().is_some_and(|exit| exit.seen.is_none());
         let last = summary.frames.saturating_sub(is_abrupt.into()).max(playback.frame.unwrap_or(0));
         self.continuation.first_frame = last + 1;
+        // An Update that the process has not survived has taken its time too.
+        let lasted = summary.elapsed + request.replay.settings.step();
+        self.date = date.or(Some(Date(self.date.unwrap_or(Date::DEFAULT).0.saturating_add(lasted))));
         // It counts as a check, so that a run which stops short of it can never pass.
         summary.checks += 1;
         summary.bars.push(Bar {

@@ -69,6 +69,9 @@ impl Scratch {
         let is_first = !self.output_file().exists();
         fs::create_dir_all(&temporary)?;
         let user_data = platform::set_up_home(command, &home, &temporary)?;
+        if suite.is_offline() {
+            platform::disarm_openers(command, &self.folder.path().join("bin"))?;
+        }
         command.env(TEST_HOME_VARIABLE, home).env(TEST_TEMP_VARIABLE, temporary);
         for (source, _) in suite.user_data.iter().filter(|_| is_first) {
             copy_into(source, &user_data)

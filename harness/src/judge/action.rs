@@ -69,7 +69,7 @@ pub(crate) fn golden(action: &Action) -> Option<Golden<'_>> {
         | Action::Compose { .. }
         | Action::CheckSignal(_)
         | Action::Call(_)
-        | Action::Restart => None,
+        | Action::Restart { .. } => None,
     }
 }
 
@@ -131,7 +131,7 @@ pub(crate) fn may_wait(action: &Action) -> bool {
         | Action::Snapshot { .. }
         | Action::Screenshot(_)
         | Action::TouchObject(_)
-        | Action::Restart => true,
+        | Action::Restart { .. } => true,
         plain_input!()
         | Action::Strip { .. }
         | Action::Parallel

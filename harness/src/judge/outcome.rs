@@ -193,12 +193,27 @@ impl Outcome {
         self.chief_fault().or(self.shown_faults().first())
     }
 
-    /// Notes how the run for the report ended, which was not as the first.
-    pub(crate) fn note_other_ending(&mut self, context: TestContext<'_>, ending: &str) {
+    /// Notes how the run for the report ended, which was not as the first. `repeated` is the same of a run that was like the
+    /// first, if that has ended otherwise too.
+    pub(crate) fn note_other_ending(
+        &mut self,
+        context: TestContext<'_>,
+        ending: &str,
+        repeated: Option<&str>,
+    ) {
+        let help = match repeated {
+            Some(_) => "the test is flaky",
+            None => {
+                "a run like the first ended as that did, so the game may depend on what gathering a report changes, \
+                     such as how long a frame takes"
+            }
+        };
         let warning = Fault::warning("a second run, made for the report, did not end as the first did")
             .fact("second run", ending)
-            .help("the test is flaky")
+            .facts("run again", repeated)
+            .help(help)
             .step(context.doctor_step());
+        self.trace.is_flaky = repeated.is_some();
         self.trace.other_ending = warning.fact_of("second run").map(str::to_owned);
         self.warnings.insert(0, context.locate_at_root(warning));
     }

@@ -14,7 +14,7 @@ use std::iter;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use retake_protocol::{Problem, WorldState};
+use retake_protocol::Problem;
 
 use self::clock::ClockSuspects;
 use self::fields::FieldDifference;
@@ -28,8 +28,8 @@ use crate::judge::difference::Difference;
 use crate::judge::golden;
 use crate::judge::outcome::Fault;
 use crate::judge::verdict::Verdict;
-use crate::tools::Error;
 use crate::tools::opened::{GameOptions, OpenReplay};
+use crate::tools::{Error, swaps};
 
 /// How often to look at the state again, for a difference that comes only by chance.
 const MOST_LOOKS: u32 = 12;
@@ -75,7 +75,17 @@ pub(crate) enum DoctorEvent {
 pub(crate) struct Diagnosis {
     /// Warnings too.
     pub(crate) faults: Vec<Fault>,
-    pub(crate) is_deterministic: bool,
+    pub(crate) health: Health,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Health {
+    Sound,
+    /// The runs agree in all that can be read, which is not all.
+    PartlySeen,
+    /// The runs agree, and fail.
+    Failing,
+    Unsteady,
 }
 
 pub(crate) fn run(options: Options, emit: Emit<'_, DoctorEvent>) -> Result<Diagnosis, Error> {
@@ -97,14 +107,19 @@ pub(crate) fn run(options: Options, emit: Emit<'_, DoctorEvent>) -> Result<Diagn
             .help(finding.cause.remedy())
     });
 
-    let is_well = findings.is_empty() && mismatch.is_none();
+    let health = match () {
+        () if !findings.is_empty() || mismatch.is_some() => Health::Unsteady,
+        () if doctor.failure().is_some() => Health::Failing,
+        () if !doctor.unread().is_empty() || doctor.sees_no_change() => Health::PartlySeen,
+        () => Health::Sound,
+    };
     let mismatch = mismatch.map(|fault| {
         let cause = cause_by(&findings, fault.frame).unwrap_or(NO_CAUSE);
         Fault { steps: Vec::new(), ..fault }.fact("cause", cause)
     });
     let faults = findings.iter().map(|finding| finding.to_fault(opened.context()));
     let faults = mismatch.into_iter().chain(faults).chain(of_ids).chain(doctor.caveats(&findings)).collect();
-    Ok(Diagnosis { faults, is_deterministic: is_well })
+    Ok(Diagnosis { faults, health })
 }
 
 /// Why a new recording has gone another way by this frame: all that was found, and the likeliest cause.
@@ -197,8 +212,13 @@ impl<'a> Doctor<'a> {
                 self.tell("nothing varied, once more", Some(by_chance));
                 return Ok(vec![self.explain_chance(by_chance)?]);
             }
-            let (fields, state) = self.differing_fields(variation, difference.frame, 1)?;
-            findings.push(Finding { cause, difference, fields, state });
+            let fields = self.differing_fields(variation, difference.frame, 1)?;
+            let differs = |swaps: &[_]| {
+                let found = Difference::between(&self.first, &self.player.play_swapped(swaps)?);
+                Ok::<_, Error>(found.is_some_and(|found| found.frame <= difference.frame))
+            };
+            let swaps = swaps::that_matter(playback.swaps.unwrap_or_default(), differs)?;
+            findings.push(Finding { cause, difference, fields, swaps });
         }
         Ok(findings)
     }
@@ -230,13 +250,13 @@ impl<'a> Doctor<'a> {
 
     /// Runs that differ with nothing varied read something that Retake does not hold still.
     fn explain_chance(&self, difference: Difference) -> Result<Finding, Error> {
-        let (fields, state) = self.differing_fields(Variation::Nothing, difference.frame, MOST_LOOKS)?;
+        let fields = self.differing_fields(Variation::Nothing, difference.frame, MOST_LOOKS)?;
         let cause = match (self.follows_the_clock(&fields, difference.frame)?, self.is_entropy_pinned) {
             (true, _) => Cause::WallClock,
             (false, Some(false)) => Cause::Unpinned,
             (false, Some(true) | None) => Cause::OutsideWorld,
         };
-        Ok(Finding { cause, difference, fields, state })
+        Ok(Finding { cause, difference, fields, swaps: Vec::new() })
     }
 
     /// Whether one of `fields` always moves much further once the frames are slowed.
@@ -256,36 +276,48 @@ impl<'a> Doctor<'a> {
         Ok(!suspects.is_empty())
     }
 
-    /// The fields that `variation` changes at `frame`, and the state without it.
+    /// The fields that `variation` changes at `frame`.
     fn differing_fields(
         &self,
         variation: Variation,
         frame: u64,
         tries: u32,
-    ) -> Result<(Vec<FieldDifference>, WorldState), Error> {
+    ) -> Result<Vec<FieldDifference>, Error> {
         let state =
             |variation| self.player.states(&[variation], frame).map(|mut states| states.pop().flatten());
         let Some(plain) = state(Variation::Nothing)? else { return Ok(Default::default()) };
         for _ in 0..tries {
             let fields = state(variation)?.map(|varied| fields::between(&plain, &varied)).unwrap_or_default();
             if !fields.is_empty() {
-                return Ok((fields, plain));
+                return Ok(fields);
             }
         }
-        Ok((Vec::new(), plain))
+        Ok(Vec::new())
+    }
+
+    fn failure(&self) -> Option<Fault> {
+        self.player.opened.faults(&self.first).into_iter().next()
+    }
+
+    fn unread(&self) -> &[String] {
+        self.first.summary.as_ref().map_or(&[], |summary| &summary.unread)
+    }
+
+    fn sees_no_change(&self) -> bool {
+        self.first.checksums.iter().all(|checksum| *checksum == self.first.checksums[0])
     }
 
     /// What the user should know beside the findings.
     fn caveats(&self, findings: &[Finding]) -> Vec<Fault> {
         let (first, mut caveats) = (&self.first, Vec::new());
-        if first.checksums.iter().all(|checksum| *checksum == first.checksums[0]) {
+        if self.sees_no_change() {
             let help =
                 "only reflected components and resources are compared: derive `Reflect` for the game's own";
             caveats.push(Fault::warning("the state that can be seen never changed").help(help));
         }
-        let unread = first.summary.as_ref().map_or(&[][..], |summary| &summary.unread);
-        caveats.extend(Fault::of_unread("runs were compared without some of the game's state", unread));
-        if let Some(fault) = self.player.opened.faults(first).first().filter(|_| self.mismatch().is_none()) {
+        caveats
+            .extend(Fault::of_unread("runs were compared without some of the game's state", self.unread()));
+        if let Some(fault) = self.failure().filter(|_| self.mismatch().is_none()) {
             let mut caveat = Fault::warning("the replay does not pass").fact("reason", &fault.headline);
             caveat.add_hints(&first.hints);
             caveats.push(caveat);

@@ -61,10 +61,10 @@ impl Options {
 
 fn including(earlier: &Path, folder: &Path) -> Result<Replay, Error> {
     let found = earlier.canonicalize().map_err(|_| DiscoverError::NoSuchPath(earlier.to_owned()))?;
-    let Settings { seed, fps, window, scale, rules, options, .. } =
+    let Settings { seed, fps, window, scale, date, rules, options, .. } =
         load_replay(earlier).map_err(Error::Invalid)?.replay.settings;
     let mut replay =
-        Replay::new(Settings { seed, fps, window, scale, rules, options, ..Settings::default() });
+        Replay::new(Settings { seed, fps, window, scale, date, rules, options, ..Settings::default() });
     let include = include_path(folder, &found)?;
     let action = Action::Strip { repeat: 1, include: Some(include) };
     replay.strips[0].push(Event { place: Place::default(), start: Start::After(0), action, children: None });

@@ -5,8 +5,9 @@ mod proof;
 mod take;
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 
-use retake_format::model::{Action, Baseline, Replay};
+use retake_format::model::{Action, Baseline, Date, Replay};
 use retake_format::recording::End;
 use retake_protocol::Job;
 
@@ -100,7 +101,10 @@ pub(crate) struct Questions<'a> {
 pub(crate) fn run(options: Options, emit: Emit<'_, RecordEvent>, ask: &Questions<'_>) -> Result<bool, Error> {
     let mut file = ReplayFile::claim(&options.file, options.force)?;
     golden::baseline_path(&file.path, Baseline::DEFAULT_NAME)?;
-    let lead_in = options.start.lead_in(&file.path)?;
+    let mut lead_in = options.start.lead_in(&file.path)?;
+    if options.start.after.is_none() {
+        lead_in.replay.settings.date = Date::of(SystemTime::now());
+    }
     if lead_in.replay.restarts() {
         let remedy =
             "record after the part that follows it, and then include the recording below the <Restart>";

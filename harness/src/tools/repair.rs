@@ -288,7 +288,7 @@ fn refuse(context: TestContext<'_>, flaw: Flaw, first: &Attempt) -> Option<Fate>
 fn has_check(replay: &Replay) -> bool {
     let says_what_for = |action: &Action| {
         action.is_check()
-            && !matches!(action, Action::Restart | Action::Baseline(_))
+            && !matches!(action, Action::Restart { .. } | Action::Baseline(_))
             && action.checksums().is_none()
     };
     replay.events().any(|event| says_what_for(&event.action))

@@ -2,6 +2,7 @@
 
 mod connections;
 mod error;
+mod experiments;
 mod filmstrip;
 mod history;
 mod large;

@@ -45,6 +45,7 @@ fn traced(text: &str) -> Outcome {
     );
     outcome.take_followed(curve);
     outcome.take_log([50, 200].map(|frame| LogLine {
+        is_allowed: false,
         frame,
         level: Level::Info,
         target: text.into(),

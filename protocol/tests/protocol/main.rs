@@ -12,7 +12,7 @@ fn any_change_to_a_message_raises_the_version() {
     let fingerprint = format!("{:016x}", xxh64(samples::text().as_bytes(), 0));
     assert_eq!(
         (VERSION, &*fingerprint),
-        (11, "c25632ad67a42bd6"),
+        (12, "447d84d878f34fc2"),
         "raise VERSION, and write both new values here"
     );
 }

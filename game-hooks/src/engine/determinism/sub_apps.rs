@@ -21,10 +21,8 @@ impl SubApps {
     }
 
     pub(crate) fn update(&mut self, world: &mut World, order: &SystemOrder) {
-        // Contentions are named by the main world's components.
-        let order = || SystemOrder { shuffle: order.shuffle, ..default() };
         for sub_app in self.0.iter_mut().map(SyncCell::get) {
-            order().pin_schedules(sub_app.world_mut());
+            order.for_sub_app().pin_schedules(sub_app.world_mut());
             sub_app.extract(world);
             sub_app.update();
         }

@@ -4,7 +4,9 @@
 //! of them than a headless run. Here systems run in the order in which they were added. If a system must
 //! run after one that was added later, that one runs early.
 
+use std::any::TypeId;
 use std::collections::BTreeSet;
+use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use bevy::ecs as bevy_ecs;
@@ -17,38 +19,47 @@ use bevy::ecs::schedule::{
 use bevy::platform::hash::FixedHasher;
 use bevy::prelude::*;
 use indexmap::IndexSet;
+use retake_protocol::{Order, Report, Request, Swap};
 use xxhash_rust::xxh64::xxh64;
 
+use crate::catalog::{Dependencies, short_name};
 use crate::engine::compat::names::is_engine;
 use crate::engine::compat::version;
 use crate::engine::timing;
-use crate::maps::HashSet;
-
-/// Two systems with no order of their own, and what they contend for.
-#[derive(Debug)]
-pub(crate) struct Contention {
-    pub(crate) schedule: String,
-    pub(crate) systems: [String; 2],
-    pub(crate) components: Vec<ComponentId>,
-}
-
-pub(crate) type Contentions = Arc<Mutex<Vec<Contention>>>;
+use crate::link;
+use crate::maps::{HashMap, HashSet};
 
 /// Marks a schedule that has been given its order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Pinned;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct SystemOrder {
-    /// Asks for another order, a different one for each number.
-    pub(crate) shuffle: Option<u64>,
-    /// Where to list contentions, if anybody wants them.
-    pub(crate) contentions: Option<Contentions>,
+    usual: Order,
+    /// See [`Probe::other_order`](retake_protocol::Probe::other_order).
+    other: Option<Order>,
+    swaps: Arc<[Swap]>,
+    dependencies: Dependencies,
     /// The game's and its plugins' systems that ask for the main thread, as those that use winit must.
     pub(crate) main_thread_systems: Arc<Mutex<BTreeSet<String>>>,
 }
 
 impl SystemOrder {
+    pub(crate) fn of(request: &Request) -> Self {
+        Self {
+            usual: request.order,
+            other: request.probe.other_order,
+            swaps: request.probe.swaps.clone().into(),
+            dependencies: Dependencies::new(request.dependencies.clone()),
+            main_thread_systems: Arc::default(),
+        }
+    }
+
+    /// The same, but no system of a sub-app's is taken for one that needs the window.
+    pub(crate) fn for_sub_app(&self) -> Self {
+        Self { main_thread_systems: Arc::default(), ..self.clone() }
+    }
+
     /// Cheap when there is nothing new, so it is called on every frame: games add schedules late.
     pub(crate) fn pin_schedules(&self, world: &mut World) {
         let Some(mut schedules) = world.get_resource_mut::<Schedules>() else { return };
@@ -73,41 +84,91 @@ impl SystemOrder {
             }
         }
     }
+}
 
-    /// The first shuffle is the reverse, which turns every unordered pair round.
-    fn arrange(&self, systems: &mut [SystemKey]) {
-        match self.shuffle {
-            None => systems.sort_unstable(),
-            Some(0 | 1) => systems.sort_unstable_by(|left, right| right.cmp(left)),
-            Some(seed) => systems.sort_by_cached_key(|system| xxh64(format!("{system:?}").as_bytes(), seed)),
-        }
-    }
-
-    fn sequence(&self, graph: &DiGraph<SystemKey>) -> Vec<SystemKey> {
-        let arranged = |mut systems: Vec<SystemKey>| {
-            self.arrange(&mut systems);
-            systems.into_iter().rev().map(|system| (system, false))
-        };
-        let (mut sequence, mut visited) = (Vec::new(), HashSet::default());
-        let mut pending: Vec<(SystemKey, bool)> = arranged(graph.nodes().collect()).collect();
-        while let Some((system, is_ready)) = pending.pop() {
-            if is_ready {
-                sequence.push(system);
-            } else if visited.insert(system) {
-                pending.push((system, true));
-                pending.extend(arranged(graph.neighbors_directed(system, Direction::Incoming).collect()));
+/// `engines` is Bevy's own order. The first shuffle is the reverse of the usual one, which turns every unordered pair round.
+fn sequence(order: Order, graph: &DiGraph<SystemKey>, engines: &[SystemKey]) -> Vec<SystemKey> {
+    let ranks = HashMap::<SystemKey, usize>::from_iter(
+        engines.iter().copied().zip(0..).filter(|_| order == Order::Engine),
+    );
+    let arranged = |mut systems: Vec<SystemKey>| {
+        match order {
+            Order::Added => systems.sort_unstable(),
+            Order::Engine => systems.sort_by_key(|system| ranks.get(system)),
+            Order::Shuffled(0 | 1) => systems.sort_unstable_by(|left, right| right.cmp(left)),
+            Order::Shuffled(seed) => {
+                systems.sort_by_cached_key(|&system| xxh64(key_of(system).as_bytes(), seed))
             }
         }
-        sequence
+        systems.into_iter().rev().map(|system| (system, false))
+    };
+    let (mut sequence, mut visited) = (Vec::new(), HashSet::default());
+    let mut pending: Vec<(SystemKey, bool)> = arranged(graph.nodes().collect()).collect();
+    while let Some((system, is_ready)) = pending.pop() {
+        if is_ready {
+            sequence.push(system);
+        } else if visited.insert(system) {
+            pending.push((system, true));
+            pending.extend(arranged(graph.neighbors_directed(system, Direction::Incoming).collect()));
+        }
     }
+    sequence
+}
+
+fn key_of(system: SystemKey) -> String {
+    format!("{system:?}")
 }
 
 /// Chains a schedule's systems. It runs after the pass that places sync points, and so adds none.
-#[derive(Debug)]
 struct Chain {
     order: SystemOrder,
     schedule: String,
     detection: LogLevel,
+}
+
+impl fmt::Debug for Chain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Chain").finish_non_exhaustive()
+    }
+}
+
+impl Chain {
+    /// The pairs that contend, and that have another order in the second sequence than in the first. One of each is the
+    /// game's, or the game could not order them.
+    fn swaps(
+        &self,
+        world: &World,
+        graph: &ScheduleGraph,
+        pairs: ConflictingSystems,
+        sequences: [&[SystemKey]; 2],
+    ) -> Vec<Swap> {
+        let [usual, other] =
+            sequences.map(|all| HashMap::<SystemKey, usize>::from_iter(all.iter().copied().zip(0..)));
+        let swap = |(one, another, components): (SystemKey, SystemKey, Box<[ComponentId]>)| {
+            let pair = if other.get(&one) < other.get(&another) { [one, another] } else { [another, one] };
+            let systems = pair.map(|system| graph.systems[system].name().to_string());
+            let is_sync_point =
+                |&system: &SystemKey| graph.systems[system].system_type() == TypeId::of::<ApplyDeferred>();
+            let is_games = |name: &String| !is_engine(name) && !self.order.dependencies.have(name);
+            let types =
+                components.iter().filter_map(|&id| Some(short_name(&world.components().get_name(id)?)));
+            (usual.get(&pair[0]) > usual.get(&pair[1])
+                && systems.iter().any(is_games)
+                && !pair.iter().any(is_sync_point))
+            .then(|| Swap {
+                schedule: self.schedule.clone(),
+                systems,
+                keys: pair.map(key_of),
+                types: types.collect(),
+            })
+        };
+        // A swap of two that are far apart passes all between them too, and so must be the last to be suspected.
+        let mut pairs = pairs.0;
+        pairs.sort_by_key(|(one, another, _)| {
+            usual.get(one).zip(usual.get(another)).map(|(one, another)| one.abs_diff(*another))
+        });
+        pairs.into_iter().filter_map(swap).collect()
+    }
 }
 
 /// The pairs that Bevy's `ambiguity_detection` would report if the systems were not chained.
@@ -176,20 +237,22 @@ impl ScheduleBuildPass for Chain {
         let names =
             on_main_thread.map(|(_, system, _)| system.name().to_string()).filter(|name| !is_engine(name));
         self.order.main_thread_systems.lock().unwrap_or_else(PoisonError::into_inner).extend(names);
-        if let Some(contentions) = &self.order.contentions {
-            let conflicts = unordered(graph, &mut dependencies)?;
-            let name = |system: SystemKey| graph.systems[system].name().to_string();
-            let found = conflicts.0.into_iter().filter(|(.., components)| !components.is_empty());
-            let mut contentions = contentions.lock().unwrap_or_else(PoisonError::into_inner);
-            contentions.retain(|known| known.schedule != self.schedule);
-            contentions.extend(found.map(|(first, second, components)| Contention {
-                schedule: self.schedule.clone(),
-                systems: [name(first), name(second)],
-                components: components.into(),
-            }));
+        let pairs = self.order.other.map(|_| unordered(graph, &mut dependencies)).transpose()?;
+        let engines =
+            dependencies.toposort_and_graph().map_err(ScheduleBuildError::FlatDependencySort)?.0.to_vec();
+        for swap in self.order.swaps.iter().filter(|swap| swap.schedule == self.schedule) {
+            let keyed = |key: &String| engines.iter().copied().find(|&system| key_of(system) == *key);
+            if let [Some(first), Some(second)] = swap.keys.each_ref().map(keyed) {
+                dependencies.add_edge(first, second);
+            }
         }
         let (_, flat) = dependencies.toposort_and_graph().map_err(ScheduleBuildError::FlatDependencySort)?;
-        for pair in self.order.sequence(flat).windows(2) {
+        let mut chosen = sequence(self.order.usual, flat, &engines);
+        if let Some((other, pairs)) = self.order.other.zip(pairs) {
+            let usual = std::mem::replace(&mut chosen, sequence(other, flat, &engines));
+            link::send(&Report::Swaps(self.swaps(world, graph, pairs, [&usual, &chosen])));
+        }
+        for pair in chosen.windows(2) {
             dependencies.add_edge(pair[0], pair[1]);
         }
         Ok(())

@@ -2,7 +2,9 @@
 //!
 //! The threads of the engine's pools never start. Between two Updates a runner thread polls every task that
 //! is ready, while the game waits. It is not the game's own thread, so that a task which never returns can
-//! be left behind. A monitor thread does the same when the game blocks on a task in mid-frame.
+//! be left behind. It does the same when the game blocks on a task in mid-frame.
+//!
+//! Where the game's threads take turns, the seal knows when that is, and runs the runner. Elsewhere a monitor thread guesses.
 
 #[cfg(target_os = "linux")]
 mod file_pool;
@@ -11,7 +13,7 @@ mod runner;
 mod threads;
 mod wait;
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -23,10 +25,12 @@ pub(crate) use self::runner::Loading;
 use self::runner::Runner;
 use self::threads::Thread;
 use self::wait::{LOOK_EVERY, Stuck, Wait};
-use crate::engine::logging::hint;
 use crate::fork::Threads;
+use crate::log::hint;
+use crate::seal::{self, Mode};
 use crate::stopwatch::Account;
 
+static ARE_PINNED: AtomicBool = AtomicBool::new(false);
 static RUNNER: Mutex<Option<Runner>> = Mutex::new(None);
 /// Odd while a frame of the game runs. It changes at each step of Retake's loop.
 static PHASE: AtomicU64 = AtomicU64::new(1);
@@ -42,7 +46,7 @@ pub(crate) fn pin_pools() {
         let asleep = || loop {
             std::thread::park();
         };
-        builder.on_thread_spawn(asleep).build()
+        Mode::Own.run(|| builder.on_thread_spawn(asleep).build())
     };
     let mut is_ours = false;
     IoTaskPool::get_or_init(|| {
@@ -56,11 +60,16 @@ pub(crate) fn pin_pools() {
     ComputeTaskPool::get_or_init(pool);
     // A Bevy without `multi_threaded` has pools that hold nothing, and runs every task on the game's thread.
     if size_of::<TaskPool>() > 0 {
+        ARE_PINNED.store(true, Ordering::Relaxed);
         start_threads();
     }
 }
 
 fn start_threads() {
+    #[cfg(seals)]
+    if seal::holds_threads() {
+        return seal::hand_over_chores(runner::CHORES);
+    }
     // In a copy of the game, the old runner's thread may have been cut off in the middle of using its channels.
     std::mem::forget(RUNNER.lock().unwrap_or_else(PoisonError::into_inner).replace(Runner::start()));
     let game = Thread::current().with_block_on();
@@ -86,7 +95,7 @@ pub(crate) const THREADS: Threads = Threads {
 
 /// Whether the engine has its threaded pools, and they are held still.
 pub(crate) fn are_pinned() -> bool {
-    RUNNER.lock().unwrap_or_else(PoisonError::into_inner).is_some()
+    ARE_PINNED.load(Ordering::Relaxed)
 }
 
 /// Runs a frame of the game, which may wait for a task in any way.
@@ -101,6 +110,9 @@ pub(crate) fn while_game_runs<R>(game: impl FnOnce() -> R) -> R {
 
 /// Returns when every task that was ready has had its turn, and every load has finished.
 pub(crate) fn settle() {
+    if seal::holds_threads() {
+        return Account::TASKS.charge(seal::rest);
+    }
     let mut runner = RUNNER.lock().unwrap_or_else(PoisonError::into_inner);
     warn_of(Account::TASKS.charge(|| runner.as_mut().map_or(0, Runner::poll_pools)));
     // What the monitor has seen of this wait is out of date.

@@ -14,7 +14,7 @@ use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, WindowEvent};
 use retake_format::input::Input;
 use retake_format::keys;
-use retake_format::model::{Action, Replay, Settings};
+use retake_format::model::{Action, Date, Replay, Settings};
 use retake_format::recording::{End, Frame, Recorder};
 
 use crate::ReplayContext;
@@ -196,7 +196,8 @@ fn record(app: &mut App, runs: RecentRuns, config: Config) {
         if std::mem::take(&mut is_first) {
             let (seed, options) =
                 (world.get_resource_or_init::<ReplayContext>().seed(), tape.runs.options.clone());
-            let mut settings = Settings { seed, options, ..Settings::default() };
+            let date = Date::of(tape.began).filter(|_| !cfg!(web));
+            let mut settings = Settings { seed, date, options, ..Settings::default() };
             config.describe_game(&mut settings, world);
             tape.recorder = Some(Recorder::new(Replay::new(settings), 0, 1));
         }

@@ -12,6 +12,7 @@ use crate::engine::config::Config;
 use crate::engine::driver::Driver;
 use crate::engine::platform::real::RealDevices;
 use crate::engine::platform::{self, Backend};
+use crate::seal::Mode;
 
 pub(crate) fn install(app: &mut App, mut driver: Driver, config: &Config) {
     let handles_close = platform::handles_close(app);
@@ -25,6 +26,8 @@ pub(crate) fn install(app: &mut App, mut driver: Driver, config: &Config) {
     let mut real =
         RealDevices::new(world, driver.backend == Backend::Real, job == Job::Record, handles_close);
     let mut has_ended = false;
+    // Between the game's frames, this thread is the window's.
+    Mode::Engine.enter();
     intercept_updates(app, move |world| {
         if has_ended {
             return;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use bevy::prelude::*;
 use bevy::window::RawHandleWrapper;
 
-use crate::engine::logging::hint;
+use crate::log::hint;
 
 const REMEDY: &str = "set display=\"true\" in its suite";
 /// What only `WinitPlugin` can make.

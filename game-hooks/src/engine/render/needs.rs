@@ -9,7 +9,7 @@ use bevy::render::MainWorld;
 use super::render_world::RenderWorld;
 use crate::engine::compat::names::{crate_of, is_engine};
 use crate::engine::compat::{plugins, version};
-use crate::engine::logging::hint;
+use crate::log::hint;
 
 fn may_matter(system: &str) -> bool {
     !is_engine(system) && plugins::owner_of(system).is_none_or(|plugin| !plugin.only_draws)

@@ -14,7 +14,8 @@ use super::needs;
 use super::picture::{self, Drawn};
 use super::render_world::RenderWorld;
 use crate::engine::compat::{names, shader_stubs};
-use crate::engine::logging::hint;
+use crate::log::hint;
+use crate::seal::Mode;
 
 enum Pace {
     Never,
@@ -173,7 +174,8 @@ impl Renderer {
     /// The whole primary window. `None` where the machine has no adapter.
     pub(crate) fn picture(&mut self, world: &mut World) -> Result<Option<&Picture>, Problem> {
         if self.adapter == Adapter::Real && self.picture.is_none() {
-            let picture = picture::when_steady(&mut self.world, world, self.drawn.take(), self.has_threads);
+            let picture = Mode::Engine
+                .run(|| picture::when_steady(&mut self.world, world, self.drawn.take(), self.has_threads));
             self.note_pass(world);
             self.picture = Some(picture?);
         }

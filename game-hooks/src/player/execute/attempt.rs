@@ -88,7 +88,7 @@ impl Execution<'_> {
                 self.checksum = None;
                 outcome?;
             }
-            Action::Restart => {
+            Action::Restart { .. } => {
                 let reason = "only the harness can start the game again".to_owned();
                 return Err(Problem::Unplayable { reason, remedy: None }.into());
             }

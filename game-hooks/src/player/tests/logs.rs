@@ -23,6 +23,7 @@ fn outcome(events: &str) -> Result<u64, Problem> {
             return Ok(frame);
         }
         let line = |(level, text): (Level, &str)| LogLine {
+            is_allowed: false,
             frame,
             level,
             target: String::new(),

@@ -135,8 +135,6 @@ pub(crate) fn set_up_home(command: &mut Command, home: &Path, temporary: &Path) 
     fs::create_dir_all(&cache)?;
     command.env("XDG_CACHE_HOME", cache);
 
-    disarm_openers(command, &home.with_file_name("bin"))?;
-
     let Some(real_home) = env::home_dir() else { return Ok(data) };
     // These default to places in the home folder, and hold no state of the game.
     for (variable, place) in
@@ -156,7 +154,7 @@ fn link_once(target: &Path, link: &Path) -> io::Result<()> {
 }
 
 /// Puts programs that do nothing in the place of those by which a game opens a link in the developer's browser.
-fn disarm_openers(command: &mut Command, folder: &Path) -> io::Result<()> {
+pub(crate) fn disarm_openers(command: &mut Command, folder: &Path) -> io::Result<()> {
     let Some(nothing) = ["/usr/bin/true", "/bin/true"].into_iter().map(Path::new).find(|path| path.exists())
     else {
         return Ok(());

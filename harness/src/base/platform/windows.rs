@@ -154,3 +154,8 @@ pub(crate) fn allow_changes_in(folder: &Path) -> io::Result<()> {
     permissions.set_readonly(false);
     fs::set_permissions(folder, permissions)
 }
+
+/// Windows opens a link through no program that a folder could stand in for.
+pub(crate) fn disarm_openers(_command: &mut Command, _folder: &Path) -> io::Result<()> {
+    Ok(())
+}

@@ -3,15 +3,18 @@
 use crate::cli::console;
 use crate::cli::status::Status;
 use crate::tools::Error;
-use crate::tools::doctor::{self, DoctorEvent, Options};
+use crate::tools::doctor::{self, DoctorEvent, Health, Options};
 
 pub(super) fn run(options: Options) -> Result<Status, Error> {
     let diagnosis = doctor::run(options, &print)?;
     console::print_faults(&diagnosis.faults);
-    if diagnosis.is_deterministic {
-        say!("\nno fault found: the replay is deterministic");
+    match diagnosis.health {
+        Health::Sound => say!("\nno fault found: the replay is deterministic"),
+        Health::PartlySeen => say!("\nthe runs agree in what can be read; of the rest, nothing is known"),
+        Health::Failing => say!("\nthe replay fails, and alike in every run; `retake run` says how"),
+        Health::Unsteady => {}
     }
-    Ok(Status::of(diagnosis.is_deterministic))
+    Ok(Status::of(matches!(diagnosis.health, Health::Sound | Health::PartlySeen)))
 }
 
 pub(super) fn print(event: DoctorEvent) {

@@ -9,8 +9,8 @@ use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use retake_format::suite::Screen;
-use retake_protocol as protocol;
+use retake_format::suite::{Screen, Suite, Surroundings};
+use retake_protocol::{self as protocol, LogLine, Report, Seal};
 
 use super::lock;
 use super::site::Site;
@@ -35,6 +35,10 @@ pub(crate) struct Plan {
     /// All that the browser is to have stored. `None` keeps what the start before has left.
     storage: Option<Vec<(String, String)>>,
     screen: Screen,
+    surroundings: Surroundings,
+    /// In milliseconds since 1970. `None` leaves the game the real clock.
+    date: Option<f64>,
+    is_offline: bool,
 }
 
 impl Plan {
@@ -42,11 +46,24 @@ impl Plan {
         site: &Site,
         seeds: String,
         storage: Option<Vec<(String, String)>>,
-        screen: Screen,
+        suite: &Suite,
+        Seal { date, is_offline, .. }: Seal,
     ) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(1);
         let number = MADE.fetch_add(1, Ordering::Relaxed);
-        Self { number, build: site.number, is_bound: site.is_bound(), seeds, storage, screen }
+        let (screen, surroundings) = (suite.screen, suite.surroundings.clone());
+        let date = date.map(|date| date.as_secs_f64() * 1000.0);
+        Self {
+            number,
+            build: site.number,
+            is_bound: site.is_bound(),
+            seeds,
+            storage,
+            screen,
+            surroundings,
+            date,
+            is_offline,
+        }
     }
 }
 
@@ -164,6 +181,14 @@ impl WebGame {
         request
     }
 
+    fn pass_on(&self, piece: Vec<u8>) {
+        // Sending may block, so the lock is not held.
+        let reports = lock(&self.state).reports.clone();
+        if let Some(reports) = reports {
+            let _ = reports.send(piece);
+        }
+    }
+
     /// Takes the uploader's records: each a letter, a length and so many bytes. False if the game is over.
     pub(super) fn take_records(&self, mut records: &[u8]) -> bool {
         while let Some(([kind, length @ ..], rest)) = records.split_first_chunk::<5>()
@@ -176,12 +201,10 @@ impl WebGame {
                 b'b' => self.change(|state| state.has_begun = true),
                 b'f' => lock(&self.state).frame = bytes.try_into().ok().map(u64::from_le_bytes),
                 b'p' => self.print(bytes),
-                b'r' => {
-                    // Sending may block, so the lock is not held.
-                    let reports = lock(&self.state).reports.clone();
-                    if let Some(reports) = reports {
-                        let _ = reports.send(bytes.to_owned());
-                    }
+                b'r' => self.pass_on(bytes.to_owned()),
+                b'n' => {
+                    let hint = Report::Log(LogLine::hint(Seal::refusal(&String::from_utf8_lossy(bytes))));
+                    protocol::pieces(&hint).into_iter().flatten().for_each(|piece| self.pass_on(piece));
                 }
                 b'x' => self.end(End::Exited(bytes.try_into().map_or(CRASH_CODE, i32::from_le_bytes))),
                 _ => self.end(End::Crashed(String::from_utf8_lossy(bytes).into_owned())),

@@ -14,12 +14,15 @@ use super::module;
 use crate::base::paths;
 use crate::base::text::{sanitize, show_path};
 
-const SCRIPTS: [(&str, &str); 7] = [
+const SCRIPTS: [(&str, &str); 10] = [
     ("host.js", include_str!("page/host.js")),
     ("uploader.js", include_str!("page/uploader.js")),
     ("storage.js", include_str!("page/storage.js")),
     ("frame.js", include_str!("page/frame.js")),
     ("bridge.js", include_str!("page/bridge.js")),
+    ("clock.js", include_str!("page/clock.js")),
+    ("place.js", include_str!("page/place.js")),
+    ("network.js", include_str!("page/network.js")),
     ("loads.js", include_str!("page/loads.js")),
     ("surroundings.js", include_str!("page/surroundings.js")),
 ];

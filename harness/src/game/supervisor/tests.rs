@@ -40,7 +40,13 @@ fn supervise(connect_timeout: Duration, game: fn(Arc<MemoryTransport>, Receiver<
 }
 
 fn log(level: Level, target: &str, message: &str) -> Report {
-    Report::Log(LogLine { frame: 0, level, target: target.into(), message: message.into() })
+    Report::Log(LogLine {
+        frame: 0,
+        level,
+        target: target.into(),
+        message: message.into(),
+        is_allowed: false,
+    })
 }
 
 #[test]

@@ -37,6 +37,8 @@ pub(crate) struct Trace {
     pub(crate) no_film: Option<String>,
     /// How the run for the report ended, if the first did not end so.
     pub(crate) other_ending: Option<String>,
+    /// Whether a run like the first has ended otherwise too.
+    pub(crate) is_flaky: bool,
 }
 
 /// The attachments that show the game.

@@ -30,7 +30,13 @@ fn expect_exit(playback: &mut Playback, code: i32, seen: Option<i32>) {
 }
 
 fn line() -> LogLine {
-    LogLine { frame: 4, level: Level::Error, target: String::new(), message: "amiss".into() }
+    LogLine {
+        frame: 4,
+        level: Level::Error,
+        target: String::new(),
+        message: "amiss".into(),
+        is_allowed: false,
+    }
 }
 
 /// The kind of each cause, for a replay with two checks that may exit with 3.

@@ -72,7 +72,11 @@ async function showAttempt(node, { outcome, chief }, wantedFrame) {
   fill(node, [
     factsLine(outcome, faults.length),
     notice("Skipped:", outcome.skipped),
-    notice("This test looks flaky.", trace.other_ending && `${FLAKY} ${trace.other_ending}`, "flaky"),
+    notice(
+      trace.is_flaky ? "This test is flaky." : "This is not the run that failed.",
+      trace.other_ending && `${FLAKY} ${trace.other_ending}`,
+      "flaky",
+    ),
     known && notice("Known failure:", known.reason),
     outcome.blessed.map((change) => notice("Blessed", change)),
     faultViews[0],

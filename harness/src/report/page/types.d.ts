@@ -82,6 +82,7 @@ type Trace = {
   film: { script: string } | null;
   no_film: string | null;
   other_ending: string | null;
+  is_flaky: boolean;
 };
 
 type Point = [x: number, y: number];

@@ -58,6 +58,7 @@ fn a_late_check_in_a_strip_with_the_games_output() {
 #[test]
 fn every_problem_has_its_message() {
     let line = |frame, message: &str| LogLine {
+        is_allowed: false,
         frame,
         level: Level::Warn,
         target: "arena".into(),

@@ -1,10 +1,11 @@
 //! What `doctor` found, and what to do about it.
 
-use retake_protocol::WorldState;
+use retake_protocol::Swap;
 
 use super::fields::FieldDifference;
 use crate::judge::difference::Difference;
 use crate::judge::outcome::{Fault, FaultKind, TestContext};
+use crate::tools::swaps;
 
 const MOST_OTHER_FIELDS: usize = 5;
 
@@ -66,8 +67,8 @@ impl Cause {
             Self::EntityIds => "entity ids",
             Self::Window => "something that only a real window or its renderer has",
             Self::OutsideWorld => {
-                "something that Retake does not hold still: randomness that is not pinned, the game's own threads, \
-                 a file, the network or the time of day"
+                "something that Retake does not hold still: randomness that is not pinned, a thread that takes no turns, \
+                 a file, another program or the network"
             }
             Self::Unpinned => "randomness is not pinned, so probably random numbers or hash-map order",
         }
@@ -107,8 +108,8 @@ impl Cause {
             Self::OutsideWorld => {
                 "look at what writes this field: take time from the engine, run background work on its task \
                  pools, and stub outside services when the game is replayed.\n\
-                 `pin-entropy` does not reach `fastrand` on the game's own threads, `fastrand` 1, or a generator \
-                 that is seeded with the time: seed those from `ReplayContext::random`"
+                 `pin-entropy` does not reach a generator that reads /dev/urandom or asks the processor: \
+                 seed it from `ReplayContext::random`"
             }
             Self::Unpinned => WHY_UNPINNED,
         }
@@ -120,7 +121,8 @@ pub(super) struct Finding {
     pub(super) difference: Difference,
     /// Those that differ at that frame, the likeliest culprit first.
     pub(super) fields: Vec<FieldDifference>,
-    pub(super) state: WorldState,
+    /// Those that make the runs differ by themselves.
+    pub(super) swaps: Vec<Swap>,
 }
 
 impl Finding {
@@ -139,25 +141,8 @@ impl Finding {
                 .fact("field", "none that is reflected or that differed again"),
         };
         fault = fault.fact("cause", self.cause.name());
-        if self.cause == Cause::SystemOrder {
-            fault = fault.facts("systems", self.unordered_systems());
-        }
+        fault = swaps::name(fault, &self.swaps);
         fault.help(self.cause.remedy()).step(context.inspect_step(frame))
-    }
-
-    /// The pairs that contend for a type that differs; failing those, every pair.
-    fn unordered_systems(&self) -> Vec<String> {
-        let differs = |name: &String| self.fields.iter().any(|field| field.address.type_name == *name);
-        let mut pairs = Vec::from_iter(&self.state.ambiguities);
-        if pairs.iter().any(|pair| pair.types.iter().any(differs)) {
-            pairs.retain(|pair| pair.types.iter().any(differs));
-        }
-        let describe = |pair: &retake_protocol::Ambiguity| {
-            let [one, other] = &pair.systems;
-            let over = if pair.types.is_empty() { "the whole world".into() } else { pair.types.join(", ") };
-            format!("{one} and {other}, in {}, over {over}", pair.schedule)
-        };
-        pairs.into_iter().map(describe).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Playing the replay under `doctor`'s variations.
 
-use retake_protocol::{Job, WorldState};
+use retake_protocol::{Job, Swap, WorldState};
 
 use super::variation::Variation;
 use crate::base::parallel;
@@ -18,6 +18,12 @@ pub(super) struct Player<'a> {
 impl Player<'_> {
     pub(super) fn play(&self, variation: Variation) -> Result<Playback, Error> {
         self.examinable(self.launch(variation, Job::Test).play()?)
+    }
+
+    pub(super) fn play_swapped(&self, swaps: &[Swap]) -> Result<Playback, Error> {
+        let mut launch = self.launch(Variation::Nothing, Job::Test);
+        launch.request.probe.swaps = swaps.to_vec();
+        self.examinable(launch.play()?)
     }
 
     pub(super) fn play_all(&self, variations: &[Variation]) -> Result<Vec<Playback>, Error> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use retake_protocol::Probe;
+use retake_protocol::{Order, Probe};
 
 use super::finding::Cause;
 use crate::game::Entropy;
@@ -65,7 +65,7 @@ impl Variation {
             Self::Nothing | Self::RandomSeed(_) | Self::HashSeed(_) | Self::Window => plain,
             Self::ShiftedIds(id_shift) => Probe { id_shift, ..plain },
             Self::SlowFrames(sleep) => Probe { frame_sleep: Some(sleep), ..plain },
-            Self::SystemOrder(order) => Probe { system_order: Some(order), ..plain },
+            Self::SystemOrder(order) => Probe { other_order: Some(Order::Shuffled(order)), ..plain },
             Self::LateTasks => Probe { late_tasks: LATE_FRAMES, slow_reads: Some(SLOW_READ), ..plain },
         }
     }

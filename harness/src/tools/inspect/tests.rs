@@ -63,7 +63,7 @@ fn world() -> WorldState {
     ];
     let (resources, states) =
         (vec![component("Score", true, &[("points[0]", "3")])], vec![("Screen".into(), "Match".into())]);
-    WorldState { frame: 90, objects, resources, states, ambiguities: Vec::new() }
+    WorldState { frame: 90, objects, resources, states }
 }
 
 fn load(events: &str) -> Replay {

@@ -37,8 +37,9 @@ impl SecondRun<'_> {
         let (traced, suite) = (self.run.config.options.trace, self.suite);
         let is_wanted = outcome.status().is_bad() || traced == Traced::All;
         let Some(last) = self.first.frame.filter(|_| is_wanted) else { return Ok(()) };
-        launch.request.probe.follow = outcome.explained_fault().and_then(|fault| fault.follow);
         launch.request.takes_baselines = false;
+        let plain = launch.clone();
+        launch.request.probe.follow = outcome.explained_fault().and_then(|fault| fault.follow);
         let divergent = outcome.shown_faults().iter().find(|fault| fault.divergence.is_some());
         launch.request.probe.writers = divergent
             .and_then(|fault| Some((fault.since.map_or(fault.frame?, |since| since + 1), fault.frame?)));
@@ -47,13 +48,19 @@ impl SecondRun<'_> {
         } else if suite.real_pace || suite.serial {
             "a game that talks to the world is not played twice, and the suite is `serial` or has `pace=\"real\"`"
         } else {
-            return self.film(outcome, &launch, last);
+            return self.film(outcome, [&launch, &plain], last);
         };
         outcome.trace.no_film = Some(obstacle.to_owned());
         Ok(())
     }
 
-    fn film(&self, outcome: &mut Outcome, launch: &Launch, last: u64) -> Result<(), LaunchError> {
+    /// `plain` is like the first run's launch.
+    fn film(
+        &self,
+        outcome: &mut Outcome,
+        [launch, plain]: [&Launch; 2],
+        last: u64,
+    ) -> Result<(), LaunchError> {
         let fault = outcome.explained_fault();
         let end = outcome.frames.unwrap_or(last);
         let focus = fault.and_then(|fault| fault.frame).unwrap_or(end).min(last);
@@ -106,11 +113,7 @@ impl SecondRun<'_> {
             strip.explain_sketches("drawing the game took too long");
         }
         let judge = |second: &Playback| {
-            let policy = golden::Policy {
-                require_gpu: self.run.config.options.requires_gpu(),
-                ..golden::Policy::default()
-            };
-            let again = Verdict::of_test(self.context, second, &policy).faults(self.context);
+            let again = self.faults_of(second);
             let is_cut_off =
                 second.was_cancelled() || (plan.stops_short || is_hurried) && second.has_timed_out();
             let has_stopped = plan.stops_short && second.frame == Some(focus);
@@ -125,13 +128,34 @@ impl SecondRun<'_> {
             (second, strip) = (undrawn, sketches);
             strip.explain_sketches("with a graphics adapter the game goes another way");
         }
-        if let Some(ending) = ending {
-            outcome.note_other_ending(self.context, &ending);
-        }
         outcome.take_explanations(&again);
+        if let Some(ending) = ending {
+            // Being watched and drawn may have changed the game. Only a run like the first can show it to be flaky.
+            let third = self.play_once(plain.clone())?;
+            let unlike =
+                self.other_ending(outcome, &self.faults_of(&third), false).filter(|_| !third.was_cancelled());
+            outcome.note_other_ending(self.context, &ending, unlike.as_deref());
+        } else if let Some(fault) =
+            outcome.faults.first_mut().filter(|_| is_full && !self.run.config.options.blesses())
+        {
+            self.experiment(fault, plain)?;
+        }
         self.take_course(outcome, second);
         strip.attach(outcome);
         Ok(())
+    }
+
+    pub(super) fn play_once(&self, mut launch: Launch) -> Result<Playback, LaunchError> {
+        launch.timeout = launch.timeout.or(Some(self.first.time * 2 + PATIENCE));
+        super::play(launch, self.emit, drop)
+    }
+
+    pub(super) fn faults_of(&self, playback: &Playback) -> Vec<Fault> {
+        let policy = golden::Policy {
+            require_gpu: self.run.config.options.requires_gpu(),
+            ..golden::Policy::default()
+        };
+        Verdict::of_test(self.context, playback, &policy).faults(self.context)
     }
 
     /// Counted in files, since under nextest each test has a process.

@@ -44,7 +44,7 @@ impl AssetReader for Blocking {
     async fn read<'a>(&'a self, path: &'a Path) -> Result<impl Reader + 'a, AssetReaderError> {
         read_whole(async {
             if let Some(delay) = self.delay {
-                std::thread::sleep(delay);
+                crate::host::sleep(delay);
             }
             self.inner.read(path).await
         })

@@ -18,6 +18,13 @@ pub(super) const NAME: &str = "task runner";
 /// The asset processor hands an asset through this many tasks between two reads, at the most.
 const QUIET_ROUNDS: u32 = 4;
 
+#[cfg(seals)]
+pub(super) const CHORES: crate::seal::Chores = crate::seal::Chores {
+    thread_name: NAME,
+    round: poll_all,
+    is_loading: || OPEN_LOADS.load(Ordering::Relaxed) > 0,
+};
+
 /// Marks an asset as loading for as long as it lives.
 pub(crate) struct Loading(());
 

@@ -6,7 +6,7 @@ use retake_protocol::Request;
 
 use super::Handover;
 use crate::engine::driver::{Driver, exit_code};
-use crate::engine::logging::hint;
+use crate::log::hint;
 use crate::{host, page};
 
 /// The runner returns at once, as winit's does on the web.

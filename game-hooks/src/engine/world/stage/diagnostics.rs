@@ -1,7 +1,5 @@
 //! What helps to explain a failure.
 
-use retake_protocol::Ambiguity;
-
 use super::WorldStage;
 use crate::catalog::TypeKey;
 use crate::stage::{Diagnostics, ObjectId};
@@ -17,10 +15,6 @@ impl Diagnostics for WorldStage<'_> {
         };
         // SAFETY: the stage borrows the whole world, and `&self` rules out a writer through it.
         in_table.or_else(sparse).map(|cell| unsafe { *cell.get() }.to_string())
-    }
-
-    fn ambiguities(&self) -> Vec<Ambiguity> {
-        self.evidence.ambiguities(self.types)
     }
 
     fn notes(&self) -> Vec<String> {

@@ -1,5 +1,7 @@
 // The page's side of the hooks' calls.
 
+import { elapsed, pass, realNow } from "./clock.js";
+
 /** Is thrown through the game, since nothing else stops it. */
 export const OVER = Symbol("the game is over");
 
@@ -51,7 +53,9 @@ export function bridgeFor(memory, game) {
     send: (piece) => game.tell("r", piece.slice()),
     frame: (frame) => game.tell("f", frame.slice()),
     print: (text) => game.tell("p", text.slice()),
-    now: () => performance.now(),
+    now: () => realNow(),
+    pass: (step) => pass(new Float64Array(step.slice().buffer)[0]),
+    elapsed,
     canvas: addCanvas,
     drive: ([pinsLoads]) => game.drive(pinsLoads === 1),
     finish: () => game.finish(),

@@ -1,7 +1,10 @@
 // One start of a game, from waking its hooks to its exit.
 
 import { bridgeFor, OVER } from "./bridge.js";
+import { pinClock, pinTimers, realTimeout, ringTimer } from "./clock.js";
 import { finishLoads, pinLoads, settle } from "./loads.js";
+import { cutOff } from "./network.js";
+import { placeIn } from "./place.js";
 import { captureConsole, pinRandomness, poseAs, tidy } from "./surroundings.js";
 
 const { plan, tell, module } = /** @type {GameFrame} */ (frameElement).game;
@@ -18,12 +21,14 @@ const game = {
   exit: (code) => end("x", new Uint8Array(Int32Array.of(code).buffer)),
   drive(pinsLoads) {
     isDriven = true;
-    if (pinsLoads) pinLoads();
+    if (!pinsLoads) return;
+    pinLoads();
+    pinTimers();
   },
   finish() {
     hasFinished = true;
     // A game on a callback of its own never exits.
-    if (hasLeftMain && !isDriven) setTimeout(game.exit, 0, 0);
+    if (hasLeftMain && !isDriven) realTimeout(game.exit, 0, 0);
   },
 };
 
@@ -88,10 +93,13 @@ async function runMain() {
 }
 
 async function play() {
+  placeIn(plan.surroundings);
+  if (plan.date !== null) pinClock(plan.date);
   const code = await runMain();
   hasLeftMain = true;
   while (isDriven && !game.isOver) {
-    await finishLoads();
+    do await finishLoads();
+    while (!game.isOver && ringTimer());
     if (!game.isOver) hooks.retake_turn();
   }
   // With no bindings, nothing can call the game again.
@@ -101,6 +109,7 @@ async function play() {
 Error.stackTraceLimit = 24;
 captureConsole(print);
 poseAs(plan.screen);
+if (plan.is_offline) cutOff((place) => game.tell("n", tidy(place)));
 addEventListener("error", (event) => uncaught(event.error));
 addEventListener("unhandledrejection", (event) => uncaught(event.reason));
 await play().catch(crash);

@@ -8,10 +8,13 @@ type Plan = {
   seeds: string;
   storage: [key: string, text: string][] | null;
   screen: { window: [width: number, height: number] | null; scale: number | null; touch: boolean };
+  surroundings: { locale: string; time_zone: string };
+  date: number | null;
+  is_offline: boolean;
 };
 
-/** The game begins, its frame, what it prints, a piece of a report, its exit code, or why it has crashed. */
-type RecordKind = "b" | "f" | "p" | "r" | "x" | "c";
+/** The game begins, its frame, what it prints, a piece of a report, a place that it was kept from, its exit code, or why it has crashed. */
+type RecordKind = "b" | "f" | "p" | "r" | "n" | "x" | "c";
 type Bytes = Uint8Array<ArrayBuffer>;
 type Tell = (kind: RecordKind, content?: Bytes | string) => void;
 

@@ -260,7 +260,9 @@ impl<'a> ExploredGame<'a> {
             Report::Explore(ExploreReport::Broken(failure)) => stretch.broken.push(*failure),
             Report::Explore(ExploreReport::Applied(place)) => stretch.applied.push(place),
             Report::Explore(ExploreReport::Arrived(frame)) => _ = stretch.arrival.get_or_insert(frame),
-            Report::Log(line) if line.level >= self.least_level && stretch.symptoms.len() < MOST_SYMPTOMS => {
+            Report::Log(line)
+                if line.is_fault(self.least_level) && stretch.symptoms.len() < MOST_SYMPTOMS =>
+            {
                 let is_repeated = |(_, known): &(_, Symptom)| matches!(known, Symptom::Error(old) if old.message == line.message);
                 if !stretch.symptoms.iter().any(is_repeated) {
                     stretch.symptoms.push((Some(line.frame + 1), Symptom::Error(line)));

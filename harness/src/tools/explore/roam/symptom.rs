@@ -164,6 +164,7 @@ mod tests {
 
     fn error(message: &str) -> Symptom {
         Symptom::Error(LogLine {
+            is_allowed: false,
             frame: 0,
             level: Level::Error,
             target: String::new(),

@@ -165,7 +165,7 @@ fn sampled(replay: &Replay, interval: impl Fn(u64) -> u64) -> Replay {
 fn checks(replay: &Replay) -> impl Iterator<Item = Place> {
     let says_something = |action: &Action| match action {
         Action::Check(check) => !check.is_recorded_measure(),
-        _ => action.is_check() && action::golden(action).is_none() && *action != Action::Restart,
+        _ => action.is_check() && action::golden(action).is_none() && !action.is_restart(),
     };
     replay.events().filter(move |event| says_something(&event.action)).map(|event| event.place)
 }

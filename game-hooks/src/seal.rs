@@ -1,0 +1,83 @@
+//! Keeps the machine's clock, threads and network from a game under test. docs/architecture.md says how.
+//!
+//! In ordinary play, and on systems that it does not know, all of this does nothing.
+
+#[cfg(web)]
+mod browser;
+#[cfg(seals)]
+mod linux;
+
+use std::time::Duration;
+
+#[cfg(seals)]
+pub(crate) use self::linux::{across_fork, futex, hand_over_chores, holds_threads};
+
+/// Whose code a thread is running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    /// It has the replay's clock, and takes turns with the game's other threads.
+    Game,
+    /// The renderer's or the window's. It has the real clock, but may wait for a task.
+    #[cfg_attr(not(engine), allow(dead_code, reason = "only an engine has either"))]
+    Engine,
+    /// Retake's or a driver's. It has the real clock, and nothing of the game's runs while it waits.
+    Own,
+}
+
+/// An engine's background tasks, which get a round when they are asked to, and when the game cannot go on without them.
+#[cfg(seals)]
+#[derive(Clone, Copy)]
+pub(crate) struct Chores {
+    pub(crate) thread_name: &'static str,
+    /// Polls each that is ready.
+    pub(crate) round: fn(),
+    /// Whether a round has work in hand that must be done before the next frame.
+    pub(crate) is_loading: fn() -> bool,
+}
+
+#[cfg(not(seals))]
+#[cfg_attr(not(engine), allow(dead_code, reason = "only an engine asks"))]
+pub(crate) fn holds_threads() -> bool {
+    false
+}
+
+impl Mode {
+    /// Gives this thread the mode until further notice, and returns the one that it had.
+    pub(crate) fn enter(self) -> Self {
+        cfg_select! { seals => linux::enter(self), _ => self }
+    }
+
+    pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        struct Restore(Mode);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                self.0.enter();
+            }
+        }
+        let _restore = Restore(self.enter());
+        work()
+    }
+}
+
+/// Moves the clock on to the next frame. Threads whose sleep ends on the way have their turns.
+#[cfg_attr(not(any(seals, web)), expect(unused_variables, reason = "the clock is the real one"))]
+pub(crate) fn pass(step: Duration) {
+    cfg_select! { seals => linux::pass(step), web => browser::pass(step), _ => {} }
+}
+
+/// Returns when the chores have had a round, and each of the game's threads waits for something.
+pub(crate) fn rest() {
+    #[cfg(seals)]
+    linux::rest();
+}
+
+/// By the replay's clock, since the process began. It is zero where the game has the real one.
+pub(crate) fn elapsed() -> Duration {
+    cfg_select! { seals => linux::elapsed(), web => browser::elapsed(), _ => Duration::ZERO }
+}
+
+/// Has the game's sleeps take real time too, for a person who watches a game that paces itself by them.
+pub(crate) fn keep_pace() {
+    #[cfg(seals)]
+    linux::keep_pace();
+}

@@ -1,0 +1,85 @@
+//! The seal on Linux. A function in the executable comes before the C library's of the same name, so [`calls`] and
+//! [`network`] stand between the game and the system.
+
+mod calls;
+mod clock;
+mod network;
+mod objects;
+mod referee;
+mod spawning;
+mod turns;
+
+use std::cell::Cell;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use retake_protocol::{CONNECT_VARIABLE, SEAL_VARIABLE, Seal};
+
+pub(crate) use self::calls::futex;
+pub(crate) use self::turns::{across_fork, hand_over_chores};
+use super::Mode;
+
+/// Empty in ordinary play.
+static SEAL: OnceLock<Seal> = OnceLock::new();
+static KEEPS_PACE: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    /// A thread that the game has not started is a driver's or Retake's. No variable of the seal's has a destructor, so
+    /// all can be used while a thread starts and ends.
+    static MODE: Cell<Mode> = const { Cell::new(Mode::Own) };
+}
+
+/// The C library runs this before `main`, which may read the clock or start a thread before it reaches the hooks.
+#[used]
+#[unsafe(link_section = ".init_array")]
+static BEFORE_MAIN: extern "C" fn() = {
+    extern "C" fn close() {
+        calls::find_real_clock();
+        let asked = std::env::var_os(CONNECT_VARIABLE).and_then(|_| std::env::var(SEAL_VARIABLE).ok());
+        let Some(seal) = asked.as_deref().and_then(Seal::parse) else { return };
+        objects::find();
+        SEAL.get_or_init(|| seal);
+        if seal.holds_threads {
+            turns::seat_main_thread();
+        }
+        enter(Mode::Game);
+    }
+    close
+};
+
+pub(super) fn enter(mode: Mode) -> Mode {
+    turns::show_mode(mode);
+    MODE.replace(mode)
+}
+
+/// The date on which the replay's clock began, if this thread is to read that clock.
+#[inline]
+fn first_date() -> Option<Duration> {
+    SEAL.get()?.date.filter(|_| MODE.get() == Mode::Game)
+}
+
+/// Whether the game's threads take turns.
+pub(crate) fn holds_threads() -> bool {
+    SEAL.get().is_some_and(|seal| seal.holds_threads)
+}
+
+pub(super) fn pass(step: Duration) {
+    if SEAL.get().is_some_and(|seal| seal.date.is_some()) {
+        let until = clock::next_frame(step);
+        turns::rest(until, false);
+        clock::advance(until);
+    }
+}
+
+pub(super) fn rest() {
+    turns::rest(clock::shared(), true);
+}
+
+pub(super) fn elapsed() -> Duration {
+    Duration::from_nanos(clock::now())
+}
+
+pub(super) fn keep_pace() {
+    KEEPS_PACE.store(true, Ordering::Relaxed);
+}

@@ -1,0 +1,82 @@
+//! The replay's clock, in nanoseconds since the process began.
+//!
+//! It stands still within a frame. But a thread that keeps asking is waiting for it, or works for a budget of it, and so
+//! gets a time of its own that runs ahead.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use super::turns::{self, Wait};
+
+/// So often a thread may read the clock or yield, in a frame or between two waits, before that takes time.
+const FREE_READS: u64 = 1000;
+/// Then each takes this long, and twice as long after each [`READS_TO_DOUBLE`], so that a long budget ends too.
+const FIRST_COST: u64 = 1000;
+const READS_TO_DOUBLE: u64 = 10_000;
+const MOST_DOUBLINGS: u64 = 7;
+/// A thread that is this far ahead sleeps until the others have caught up.
+const LONGEST_LEAD: u64 = 1_000_000;
+/// As Linux's own timer slack. It bounds how often a thread wakes in a frame.
+const SHORTEST_WAIT: u64 = 50_000;
+/// A frame that waits for longer has frozen. The rest of its waits take real time, so that it counts as hung.
+const LONGEST_FRAME: u64 = 10_000_000_000;
+
+static SHARED: AtomicU64 = AtomicU64::new(0);
+static FRAME_BEGAN: AtomicU64 = AtomicU64::new(0);
+
+thread_local! {
+    static OWN: Cell<u64> = const { Cell::new(0) };
+    static READS: Cell<u64> = const { Cell::new(0) };
+}
+
+/// The time of a thread that is not ahead.
+pub(super) fn shared() -> u64 {
+    SHARED.load(Ordering::Relaxed)
+}
+
+pub(super) fn advance(time: u64) {
+    SHARED.fetch_max(time, Ordering::Relaxed);
+}
+
+/// This thread's time.
+pub(super) fn now() -> u64 {
+    shared().max(OWN.get())
+}
+
+/// Puts this thread's time on to the end of a wait, so that it does not wait again.
+pub(super) fn reach(time: u64) {
+    OWN.set(now().max(time));
+}
+
+/// When a wait of this length ends.
+pub(super) fn after(span: Duration) -> u64 {
+    now().saturating_add(u64::try_from(span.as_nanos()).unwrap_or(u64::MAX).max(SHORTEST_WAIT))
+}
+
+/// When the next frame begins. What the game has slept in this one is part of it, as under a frame limiter.
+pub(super) fn next_frame(step: Duration) -> u64 {
+    let next = now().max(FRAME_BEGAN.load(Ordering::Relaxed).saturating_add(step.as_nanos() as u64));
+    FRAME_BEGAN.store(next, Ordering::Relaxed);
+    forgive();
+    next
+}
+
+/// Whether the present frame may get to this time at once.
+pub(super) fn is_near(time: u64) -> bool {
+    time.saturating_sub(FRAME_BEGAN.load(Ordering::Relaxed)) <= LONGEST_FRAME
+}
+
+/// This thread has waited, and so is not spinning.
+pub(super) fn forgive() {
+    READS.set(0);
+}
+
+/// Counts a read or a yield.
+pub(super) fn spend() {
+    let Some(excess) = READS.replace(READS.get() + 1).checked_sub(FREE_READS) else { return };
+    reach(now().saturating_add(FIRST_COST << (excess / READS_TO_DOUBLE).min(MOST_DOUBLINGS)));
+    if now() - shared().min(now()) >= LONGEST_LEAD {
+        turns::wait(Wait::Sleep, Some(now()), || true);
+    }
+}
