@@ -10,15 +10,17 @@ mod linux;
 use std::time::Duration;
 
 #[cfg(seals)]
-pub(crate) use self::linux::{across_fork, futex, hand_over_chores, holds_threads};
+pub(crate) use self::linux::{across_fork, futex};
+#[cfg(all(seals, engine))]
+pub(crate) use self::linux::{hand_over_chores, holds_threads};
 
 /// Whose code a thread is running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(engine), allow(dead_code, reason = "only an engine or the seal tells all three apart"))]
 pub(crate) enum Mode {
     /// It has the replay's clock, and takes turns with the game's other threads.
     Game,
     /// The renderer's or the window's. It has the real clock, but may wait for a task.
-    #[cfg_attr(not(engine), allow(dead_code, reason = "only an engine has either"))]
     Engine,
     /// Retake's or a driver's. It has the real clock, and nothing of the game's runs while it waits.
     Own,
@@ -35,8 +37,7 @@ pub(crate) struct Chores {
     pub(crate) is_loading: fn() -> bool,
 }
 
-#[cfg(not(seals))]
-#[cfg_attr(not(engine), allow(dead_code, reason = "only an engine asks"))]
+#[cfg(all(engine, not(seals)))]
 pub(crate) fn holds_threads() -> bool {
     false
 }

@@ -10,7 +10,7 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use bevy::time::{TimeReceiver, TimeUpdateStrategy};
 use retake_format::input::Input;
-use retake_protocol::{Job, Problem, Report, Request};
+use retake_protocol::{Problem, Report, Request};
 
 use super::config::{Config, ReseedHook};
 use super::determinism::entity_ids::Numbering;
@@ -187,7 +187,7 @@ impl Driver {
         let update =
             |driver: &mut Self, world: &mut World| Mode::Game.run(|| driver.run_update(world, inputs, step));
         #[cfg(unix)]
-        if self.run.job != Job::Record && self.run.player.due_exit_code().is_some() {
+        if self.run.job != retake_protocol::Job::Record && self.run.player.due_exit_code().is_some() {
             return abrupt_exit::watch(self, world, update);
         }
         update(self, world)

@@ -17,8 +17,14 @@ use std::time::Duration;
 use retake_protocol::{CONNECT_VARIABLE, SEAL_VARIABLE, Seal};
 
 pub(crate) use self::calls::futex;
-pub(crate) use self::turns::{across_fork, hand_over_chores};
+pub(crate) use self::turns::across_fork;
+#[cfg(engine)]
+pub(crate) use self::turns::hand_over_chores;
 use super::Mode;
+
+/// Holds the id of the game's process. If the game starts its own executable, as for a server, no frames would move that
+/// one's clock on.
+const OWNER_VARIABLE: &str = "RETAKE_SEALED_PROCESS";
 
 /// Empty in ordinary play.
 static SEAL: OnceLock<Seal> = OnceLock::new();
@@ -37,7 +43,13 @@ static BEFORE_MAIN: extern "C" fn() = {
     extern "C" fn close() {
         calls::find_real_clock();
         let asked = std::env::var_os(CONNECT_VARIABLE).and_then(|_| std::env::var(SEAL_VARIABLE).ok());
-        let Some(seal) = asked.as_deref().and_then(Seal::parse) else { return };
+        let Some(mut seal) = asked.as_deref().and_then(Seal::parse) else { return };
+        let own = std::process::id().to_string();
+        match std::env::var(OWNER_VARIABLE) {
+            Ok(owner) if owner != own => (seal.date, seal.holds_threads) = (None, false),
+            // SAFETY: before `main` there is no other thread.
+            _ => unsafe { std::env::set_var(OWNER_VARIABLE, own) },
+        }
         objects::find();
         SEAL.get_or_init(|| seal);
         if seal.holds_threads {

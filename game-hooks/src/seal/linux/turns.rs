@@ -175,6 +175,7 @@ pub(super) fn rest(until: u64, with_chores: bool) {
     }
 }
 
+#[cfg(engine)]
 pub(crate) fn hand_over_chores(chores: Chores) {
     referee::start();
     with_table(|table| table.chores = Some(chores));
