@@ -1,5 +1,5 @@
 <Replay>
-  <Baseline exclude="Workers"/>
+  <Baseline/>
   <Key key="Space"/>
   <Check frame="11" resource="Kingdom" property="has_map" equals="false"/>
   <Check frame="12" resource="Kingdom" property="has_map" equals="true"/>

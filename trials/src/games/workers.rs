@@ -22,7 +22,6 @@ struct Kingdom {
     has_map: bool,
 }
 
-#[derive(Resource)]
 struct Workers {
     map: Mutex<Receiver<f32>>,
     towns: Arc<Mutex<Vec<u32>>>,
@@ -31,12 +30,16 @@ struct Workers {
 pub(crate) fn plugin(app: &mut App) {
     let language = ["LC_ALL", "LANG"].into_iter().find_map(|name| env::var(name).ok()).unwrap_or_default();
     app.insert_resource(Kingdom { language, ..default() });
-    app.add_systems(Startup, survey).add_systems(Update, (shoot, save, collect).chain());
+    let workers = survey();
+    app.add_systems(
+        Update,
+        (shoot, save, move |mut kingdom: ResMut<Kingdom>| collect(&workers, &mut kingdom)).chain(),
+    );
 }
 
-fn survey(mut commands: Commands) {
+fn survey() -> Workers {
     let ((finished, map), towns) = (mpsc::channel(), Arc::<Mutex<Vec<u32>>>::default());
-    commands.insert_resource(Workers { map: map.into(), towns: Arc::clone(&towns) });
+    let workers = Workers { map: map.into(), towns: Arc::clone(&towns) };
     thread::spawn(move || {
         thread::sleep(Duration::from_millis(200));
         finished.send((1..20_000).into_par_iter().map(|field| 1.0 / field as f32).sum())
@@ -47,6 +50,7 @@ fn survey(mut commands: Commands) {
             towns.lock().unwrap().push(town);
         });
     });
+    workers
 }
 
 fn shoot(keys: Res<ButtonInput<KeyCode>>, mut last: Local<Option<Instant>>, mut kingdom: ResMut<Kingdom>) {
@@ -63,7 +67,7 @@ fn save(mut last: Local<Option<Instant>>, mut kingdom: ResMut<Kingdom>) -> Resul
     Ok(())
 }
 
-fn collect(workers: Res<Workers>, mut kingdom: ResMut<Kingdom>) {
+fn collect(workers: &Workers, kingdom: &mut Kingdom) {
     kingdom.towns.clone_from(&workers.towns.lock().unwrap());
     if let Ok(wealth) = workers.map.lock().unwrap().try_recv() {
         (kingdom.wealth, kingdom.has_map) = (wealth, true);
