@@ -78,8 +78,8 @@ impl SecondRun<'_> {
             let is_whole = played.summary.as_ref().is_some_and(|summary| summary.unread.is_empty());
             Ok::<_, LaunchError>(played.checksums.get(frame as usize).map(|hash| (*hash, is_whole)))
         };
-        let without = state(Some((click.start, click.end)))?;
-        if let Some((_, is_whole)) = state(None)?.filter(|with| Some(*with) == without) {
+        let Some(without @ (_, is_whole)) = state(Some((click.start, click.end)))? else { return Ok(()) };
+        if state(None)? == Some(without) {
             let what = if is_whole { "nothing" } else { "nothing that Retake can read" };
             let found = format!("{}, which ended on frame {}, changed {what}", click.label, click.end);
             *fault = fault.clone().fact("last input", found).help(
