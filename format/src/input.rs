@@ -1,5 +1,7 @@
 //! What a device reports within one frame: the player's output, and the recorder's input.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 use crate::keys::KeyCode;
@@ -71,6 +73,8 @@ pub enum Input {
     CloseWindow,
     /// An input method gives this finished text.
     Compose(String),
+    /// This file is dropped on the window.
+    Drop(PathBuf),
 }
 
 impl Input {

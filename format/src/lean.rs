@@ -14,8 +14,8 @@ use crate::source::LoadedReplay;
 /// A valid replay, in little memory.
 #[derive(Clone, Debug)]
 pub struct LeanReplay {
-    /// Its files and settings. **Not for playing:** it lacks input, waits and plain checks. Goldens, exits
-    /// and any other events are there, with the strips around them.
+    /// Its files and settings. **Not for playing:** it lacks input, waits and plain checks. Goldens, exits,
+    /// dropped files and any other events are there, with the strips around them.
     pub outline: LoadedReplay,
     /// All of it.
     pub encoded: Arc<EncodedReplay>,
@@ -85,7 +85,8 @@ pub(crate) fn is_in_outline(action: &Action) -> bool {
     match action {
         Action::Check(check) => check.minus.is_some() || check.is_recorded,
         Action::Wait { .. } | Action::Delta { .. } | Action::Deltas { .. } | Action::Seed { .. } => false,
-        Action::CheckLog(_) | Action::Set { .. } | Action::Send { .. } => false,
+        Action::CheckLog(_) | Action::Set { .. } | Action::Send { .. } | Action::Clipboard { .. } => false,
+        Action::Drop { .. } => true,
         _ => !matches!(action.role(), Role::Input | Role::Container),
     }
 }

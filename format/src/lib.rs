@@ -5,6 +5,7 @@
 
 pub mod baseline;
 mod defaults;
+pub mod dropped;
 mod escape;
 pub mod input;
 pub mod keys;

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::action::{Action, Call, KeyPress, ObjectTouch, PointerTarget, Sample};
 pub use self::channel::Channel;
-pub use self::check::{Check, CheckLog, Condition, Hold, Level, LogPattern, Subject};
+pub use self::check::{Check, CheckClipboard, CheckLog, Condition, Hold, Level, LogPattern, Subject};
 pub use self::date::Date;
 pub use self::golden::{Baseline, Checksums, Comparison, Region, Screenshot, SnapshotKind, StateSelection};
 pub use self::layout::Layout;
@@ -175,6 +175,14 @@ impl Replay {
     /// Every event as written, once each, in no particular order.
     pub fn events(&self) -> impl Iterator<Item = &Event> {
         self.strips.iter().flatten()
+    }
+
+    /// The file of each `<Drop>`, with the place of that.
+    pub fn dropped_files(&self) -> impl Iterator<Item = (Place, &str)> {
+        self.events().filter_map(|event| match &event.action {
+            Action::Drop { path } => Some((event.place, path.as_str())),
+            _ => None,
+        })
     }
 
     /// How many checks a whole run makes, counting repeats. A pass must account for each.

@@ -28,6 +28,7 @@ use std::time::Duration;
 use self::builder::{Builder, Scope};
 pub use self::files::Drafts;
 use self::files::Files;
+pub(crate) use self::files::similar_file;
 use self::meter::Meter;
 use self::params::Params;
 pub(crate) use self::time::LONGEST_STEP;

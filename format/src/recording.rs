@@ -27,6 +27,8 @@ pub enum News {
     Begin(u64, Settings),
     /// Sent before the frame's Update.
     Frame(Frame),
+    /// During the last frame's Update, the game has read this from the person's clipboard.
+    Pasted(String),
     /// The game ends in good order.
     End(End),
 }
@@ -174,6 +176,11 @@ impl Recorder {
             self.track.add(Action::Send { type_name, ron });
         }
         self.track.end_frame()
+    }
+
+    /// Notes what the game has found on the clipboard in the frame just recorded.
+    pub fn record_paste(&mut self, text: String) {
+        self.track.add_to_last_frame(Action::Clipboard { text });
     }
 
     /// Notes the real time step of the frame just recorded. Call it for every frame, or for none.

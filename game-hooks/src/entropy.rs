@@ -6,6 +6,9 @@ mod stream;
 #[cfg_attr(web, path = "entropy/browser.rs")]
 mod system;
 
+#[cfg(pins_entropy)]
+use std::sync::atomic::{AtomicU64, Ordering};
+
 #[cfg(all(pins_entropy, defines_syscall))]
 pub(crate) use self::system::answer_system_call;
 
@@ -22,24 +25,23 @@ pub(crate) fn is_pinned() -> bool {
 #[cfg(any(engine, pins_entropy, seals, all(web, not(feature = "inert"))))]
 pub(crate) fn pin_thread() {
     #[cfg(pins_entropy)]
-    if let Some([seed, _]) = system::seeds() {
-        use std::sync::atomic::{AtomicU64, Ordering};
+    {
         static THREADS: AtomicU64 = AtomicU64::new(0);
-        let thread = THREADS.fetch_add(1, Ordering::Relaxed);
-        fastrand::seed(xxhash_rust::xxh64::xxh64(&thread.to_le_bytes(), seed));
+        seed_thread(THREADS.fetch_add(1, Ordering::Relaxed));
     }
 }
 
 /// The same for a thread of the game's own. Those are counted apart, so that they move no task's numbers.
 #[cfg(all(pins_entropy, seals))]
 pub(crate) fn pin_games_thread() {
-    use std::sync::atomic::{AtomicU64, Ordering};
     static THREADS: AtomicU64 = AtomicU64::new(u64::MAX);
+    seed_thread(THREADS.fetch_sub(1, Ordering::Relaxed));
+}
+
+#[cfg(pins_entropy)]
+fn seed_thread(number: u64) {
     if let Some([seed, _]) = system::seeds() {
-        fastrand::seed(xxhash_rust::xxh64::xxh64(
-            &THREADS.fetch_sub(1, Ordering::Relaxed).to_le_bytes(),
-            seed,
-        ));
+        fastrand::seed(xxhash_rust::xxh64::xxh64(&number.to_le_bytes(), seed));
     }
 }
 

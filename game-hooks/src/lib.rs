@@ -46,7 +46,11 @@ extern crate bevy_reflect_0_20 as bevy_reflect;
 #[cfg(reflect)]
 mod catalog;
 #[cfg(reflect)]
+mod clipboard;
+#[cfg(reflect)]
 mod context;
+#[cfg(reflect)]
+mod dropped;
 #[cfg(engine)]
 mod engine;
 #[cfg(reflect)]
@@ -95,6 +99,8 @@ mod stopwatch;
 mod system_call;
 #[cfg(reflect)]
 mod test_paths;
+#[cfg(all(reflect, seals))]
+mod thread_state;
 #[cfg(reflect)]
 mod value;
 

@@ -20,7 +20,7 @@ pub use self::scene::{Game, Object, ObjectHandle, Scene};
 use crate::context::ReplayContext;
 use crate::record::own_loop::LoopRecorder;
 use crate::run::Run;
-use crate::{link, seal};
+use crate::{clipboard, link, seal};
 
 /// What the game is to do next.
 ///
@@ -143,6 +143,33 @@ impl Hooks {
     pub fn log(&mut self, level: Level, message: impl Into<String>) {
         if let Some(run) = &self.run {
             run.log.record(level, "", message.into());
+        }
+    }
+
+    /// The clipboard's text. `real` reads the system's, and is called only while a person plays.
+    ///
+    /// ```
+    /// # let hooks = retake_hooks::own_loop::Hooks::connect();
+    /// # fn clipboard_get() -> Option<String> { Some("WINTER".to_owned()) }
+    /// assert_eq!(hooks.paste(clipboard_get).as_deref(), Some("WINTER"));
+    /// ```
+    pub fn paste(&self, real: impl FnOnce() -> Option<String>) -> Option<String> {
+        if self.run.is_some() { Some(clipboard::paste(real)).filter(|text| !text.is_empty()) } else { real() }
+    }
+
+    /// Puts text on the clipboard. `real` writes the system's, and is called only while a person plays.
+    ///
+    /// ```
+    /// # let hooks = retake_hooks::own_loop::Hooks::connect();
+    /// # fn clipboard_set(_: &str) {}
+    /// hooks.copy("WINTER", clipboard_set);
+    /// ```
+    pub fn copy(&self, text: &str, real: impl FnOnce(&str)) {
+        if self.run.is_some() {
+            clipboard::set(text);
+        }
+        if self.run.is_none() || clipboard::is_recording() {
+            real(text);
         }
     }
 

@@ -51,8 +51,8 @@ pub(crate) fn call(name: &str, bytes: &[u8]) -> f64 {
 }
 
 /// A call whose answer is bytes. It gives their length, or 0 for none.
-pub(crate) fn ask(name: &str) -> Option<Vec<u8>> {
-    let mut answer = vec![0; call(name, &[]) as usize];
+pub(crate) fn ask(name: &str, bytes: &[u8]) -> Option<Vec<u8>> {
+    let mut answer = vec![0; call(name, bytes) as usize];
     cross("take", answer.as_mut_ptr(), answer.len());
     (!answer.is_empty()).then_some(answer)
 }

@@ -4,6 +4,7 @@
 mod absences;
 mod aim;
 mod checker;
+mod clipboard;
 mod conditions;
 mod curve;
 mod devices;
@@ -125,6 +126,8 @@ impl Player {
             fps: replay.settings.fps,
             taps: screen.touch,
             is_followed: continuation.is_followed,
+            clipboard_handed_on: continuation.clipboard,
+            project: request.project,
             dependencies: Dependencies::new(dependencies),
             recent_inputs: has(|action| matches!(action, Action::Baseline(_))).then(Vec::new),
             edits: (job == Job::Tape).then(Vec::new),
@@ -245,6 +248,10 @@ impl Player {
         }
         let has_come_through = self.timeline.has_ended()
             && (self.state.keep_going || self.state.results.first_failure.is_none());
+        // On every frame, since the game may end its process without a word.
+        if self.state.is_followed {
+            self.state.results.outbox.extend(clipboard::hand_on(stage, &mut self.state.clipboard_handed_on));
+        }
         if frame.over && self.state.is_followed && has_come_through {
             self.state.results.outbox.push(Report::PartEnded);
         }
@@ -409,6 +416,9 @@ fn recheck_overdue(execution: &mut Execution<'_>) {
         let holds = match check {
             Overdue::Check(check) => checker.check(&**stage, check).is_ok(),
             Overdue::CheckLog(check) => game_log.check(check, &mut 0, &mut checker.patterns).is_ok(),
+            Overdue::CheckClipboard(check) => {
+                clipboard::check(&mut **stage, check, &mut checker.patterns).is_ok()
+            }
             Overdue::CheckSignal(check, search) => {
                 heard.check(&**stage, check, search, &mut checker.patterns).is_ok()
             }

@@ -8,6 +8,7 @@ mod steering;
 
 use std::sync::Arc;
 
+use retake_format::dropped;
 use retake_format::input::{Input, TouchPhase};
 use retake_format::keys::KeyCode;
 use retake_format::model::{Baseline, Checksums, Replay, Settings};
@@ -15,6 +16,7 @@ use retake_format::recording::{End, Frame, News, Recorder, rounded};
 use retake_protocol::{Capture, Report, Site};
 
 use self::marks::Marks;
+use crate::clipboard;
 use crate::link::Link;
 use crate::run::Run;
 use crate::stage::{Stage, WarpDetector};
@@ -45,6 +47,7 @@ impl Session {
     pub(crate) fn begin(run: &Run, settings: Settings, mark_key: Option<KeyCode>, stage: &dyn Stage) -> Self {
         let start = run.player.frame();
         report(&run.link, News::Begin(start, settings.clone()));
+        clipboard::begin_recording();
         let lead_in = Replay { settings, ..run.player.replay().clone() };
         let (recorder, dependencies) =
             (Recorder::new(lead_in, start, Checksums::DEFAULT_BYTES), run.player.dependencies());
@@ -62,7 +65,7 @@ impl Session {
 
     /// Takes what real devices report.
     pub(crate) fn hear(&mut self, inputs: impl IntoIterator<Item = Input>) {
-        self.waiting.extend(inputs.into_iter().map(rounded));
+        self.waiting.extend(inputs.into_iter().filter(can_be_played).map(rounded));
     }
 
     /// Records the next frame, and gives the input that its Update must get.
@@ -99,8 +102,9 @@ impl Session {
             first_press(self.recorder.pointer(), &frame.inputs).and_then(|at| buttons::under(stage, at));
         // First, so that the harness has the frame even if its Update never returns.
         report(&self.link, News::Frame(frame.clone()));
-        let inputs = self.recorder.record(frame);
+        let mut inputs = self.recorder.record(frame);
         self.warps.sent(&inputs);
+        run.hand_over_files(stage, &mut inputs);
         inputs
     }
 
@@ -124,6 +128,16 @@ impl Session {
             self.link.send(&Report::Capture(Site::default(), frame, Capture::Samples(Box::new(samples))));
         }
     }
+}
+
+/// Tells the person of a file that no replay could drop.
+fn can_be_played(input: &Input) -> bool {
+    let Input::Drop(file) = input else { return true };
+    let refusal = match file.to_str() {
+        Some(_) => dropped::check_file(file).err().map(|refusal| refusal.reason),
+        None => Some(format!("cannot drop {}: its path is not Unicode", file.display())),
+    };
+    refusal.inspect(|reason| eprintln!("retake: {reason}")).is_none()
 }
 
 /// What must be kept of the input from before a person takes over: how things stand, not what was done.

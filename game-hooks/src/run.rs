@@ -18,7 +18,7 @@ use crate::search::Searcher;
 use crate::stage::Stage;
 use crate::state::dump::{self, Detail};
 use crate::stopwatch::{self, Account};
-use crate::{host, seal};
+use crate::{clipboard, dropped, host, seal};
 
 pub(crate) struct Run {
     pub(crate) player: Player,
@@ -45,6 +45,9 @@ pub(crate) struct Run {
 impl Run {
     /// A run on the link and the log of the process.
     pub(crate) fn new(request: Request) -> Self {
+        if !request.continuation.clipboard.is_empty() {
+            clipboard::set(&request.continuation.clipboard);
+        }
         Self::over(Link::of_process(), Log::of_process(), request)
     }
 
@@ -92,6 +95,7 @@ impl Run {
     /// Tells the harness, and panics and log lines, which frame the game is on.
     pub(crate) fn enter_frame(&mut self, frame: u64) {
         self.link.set_frame(frame);
+        seal::hide_display();
     }
 
     /// Plays what is due before the next Update. It gives a paused frame only when its patience has run out.
@@ -106,7 +110,7 @@ impl Run {
         if let Some(explorer) = &mut self.explorer {
             explorer.before_frame(stage, &mut self.player, &self.link);
         }
-        let frame = loop {
+        let mut frame = loop {
             if self.is_paused && !self.obey(stage) {
                 return Frame { paused: true, ..Frame::default() };
             }
@@ -116,6 +120,7 @@ impl Run {
                 break frame;
             }
         };
+        self.hand_over_files(stage, &mut frame.inputs);
         if let Some(due) = &mut self.pace {
             stopwatch::leave_out(|| host::sleep(due.saturating_sub(host::now())));
             // After a stall it goes on from there, and does not rush to catch up.
@@ -125,6 +130,15 @@ impl Run {
             host::sleep(time);
         }
         frame
+    }
+
+    /// Puts the paths that the game is to get in the place of those of the dropped files.
+    pub(crate) fn hand_over_files(&mut self, stage: &dyn Stage, inputs: &mut Vec<Input>) {
+        inputs.retain_mut(|input| {
+            let Input::Drop(file) = input else { return true };
+            let copy = dropped::hand_over(file).map_err(|problem| self.player.fail_whole(stage, problem));
+            copy.ok().flatten().map(|copy| *file = copy).is_some()
+        });
     }
 
     /// Waits for a command, and says whether one came.

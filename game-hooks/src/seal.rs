@@ -1,4 +1,4 @@
-//! Keeps the machine's clock, threads and network from a game under test. docs/architecture.md says how.
+//! Keeps the machine's clock, threads, clipboard and network from a game under test. docs/architecture.md says how.
 //!
 //! In ordinary play, and on systems that it does not know, all of this does nothing.
 
@@ -81,4 +81,22 @@ pub(crate) fn elapsed() -> Duration {
 pub(crate) fn keep_pace() {
     #[cfg(seals)]
     linux::keep_pace();
+}
+
+/// The game has its window, if it needs one. What it opens on the display from now on reaches the test's own clipboard.
+pub(crate) fn hide_display() {
+    #[cfg(seals)]
+    linux::display::hide();
+}
+
+/// Returns when the test's clipboard has the text that the game has last given to the system's.
+pub(crate) fn finish_copying() {
+    #[cfg(seals)]
+    linux::display::finish_copying();
+}
+
+/// The game no longer owns the system's clipboard, and so asks for the text when it next pastes.
+pub(crate) fn take_clipboard() {
+    #[cfg(seals)]
+    linux::display::take_clipboard();
 }

@@ -20,7 +20,7 @@ pub(crate) use self::editing::{Edit, Editing};
 pub(crate) use self::hierarchy::{Hierarchy, ObjectId};
 pub(crate) use self::layout::Layout;
 pub(crate) use self::rendering::Rendering;
-pub(crate) use self::signals::{Sent, Signals};
+pub(crate) use self::signals::{MessageType, Sent, Signals};
 pub(crate) use self::target::{Spot, Target, unreachable};
 pub(crate) use self::unsupported::{needs_engine, unknown_call};
 #[cfg(engine)]

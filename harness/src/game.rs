@@ -6,9 +6,12 @@
 mod browser;
 mod dependencies;
 mod display;
+pub(crate) mod dropped;
 mod ending;
 mod error;
 mod executable;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod firewall;
 mod host;
 mod ipc;
 mod launch;

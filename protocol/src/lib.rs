@@ -43,7 +43,7 @@ pub use self::state::{ComponentState, Field, ObjectState, Swap, WorldState};
 use retake_format::lean::EncodedReplay;
 
 /// The harness talks only to a game of the same version. Raise it when any message changes; a test says when.
-pub const VERSION: u32 = 12;
+pub const VERSION: u32 = 13;
 
 /// Holds the name of the harness's server. A game without it is being played in the ordinary way.
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";

@@ -39,6 +39,8 @@ pub enum Report {
     Recorded(Box<retake_format::recording::News>),
     /// A number for the parts that [follow](super::Continuation).
     Remembered(String, super::Remembered),
+    /// The clipboard's new text, likewise.
+    Clipboard(String),
     /// This part has been played to its end, and the next may begin once the game has gone.
     PartEnded,
     /// On this frame the game waits for a [`Command`](super::Command).

@@ -60,6 +60,8 @@ pub struct Request {
     pub order: Order,
     /// The suite's screen.
     pub screen: Screen,
+    /// The folders from which a file may be dropped. With `None`, any may.
+    pub project: Option<Vec<PathBuf>>,
 }
 
 /// An order of systems.
@@ -81,6 +83,8 @@ pub struct Continuation {
     pub first_frame: u64,
     /// What the earlier parts have remembered.
     pub remembered: Vec<(String, Remembered)>,
+    /// What they have left on the clipboard.
+    pub clipboard: String,
     /// Whether another part follows, so that the game is to quit at the end of this one.
     pub is_followed: bool,
 }
@@ -141,6 +145,7 @@ impl Request {
             allowed_logs: Vec::new(),
             order: Order::Added,
             screen: Screen::default(),
+            project: None,
         }
     }
 }

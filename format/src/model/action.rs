@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Baseline, Channel, Check, CheckLog, CheckSignal, Checksums, Date, Locator, Screenshot, SnapshotKind,
-    StateSelection, Subject,
+    Baseline, Channel, Check, CheckClipboard, CheckLog, CheckSignal, Checksums, Date, Locator, Screenshot,
+    SnapshotKind, StateSelection, Subject,
 };
 use crate::input::{MouseButton, PadAxis, PadButton, ScrollUnit};
 use crate::keys::KeyCode;
@@ -105,6 +105,13 @@ pub enum Action {
     Call(Box<Call>),
     /// `<Restart>`. No game gets it: see [`Replay::parts`](super::Replay::parts).
     Restart { date: Option<Date> },
+    /// `<Clipboard>`.
+    Clipboard { text: String },
+    /// `<CheckClipboard>`.
+    CheckClipboard(Box<CheckClipboard>),
+    /// `<Drop>`. Takes a frame. Reading makes the path absolute, so a replay that is to be stored must first have it
+    /// made relative again.
+    Drop { path: String },
 }
 
 impl Action {

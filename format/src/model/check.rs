@@ -1,4 +1,4 @@
-//! Checks of values, objects and the log.
+//! Checks of values, objects, the clipboard and the log.
 
 use std::fmt;
 
@@ -216,6 +216,19 @@ impl Condition {
     pub fn needs_layout(&self) -> bool {
         matches!(self, Self::Visible(_) | Self::Enabled(_) | Self::InView(_))
     }
+}
+
+/// `<CheckClipboard>`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CheckClipboard {
+    /// What its text must meet; at least one.
+    pub conditions: Vec<Condition>,
+    /// How far a number may be from `equals` and `not`.
+    pub tolerance: f64,
+    /// How long it waits for that.
+    pub within: u64,
+    /// The author's words for a failure.
+    pub message: Option<String>,
 }
 
 /// `<CheckLog>`.

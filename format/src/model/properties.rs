@@ -30,12 +30,12 @@ impl Action {
             | Look { .. } | Touch { .. } | PadButton { .. } | PadAxis { .. }
             | PadButtonCode { .. } | PadAxisCode { .. } | Path { .. } | PointerLeave
             | Focus { .. } | Resize { .. } | PadConnection { .. } | TouchObject(_) | CloseWindow
-            | Compose { .. } => Role::Input,
+            | Compose { .. } | Drop { .. } => Role::Input,
             Check(_) | CheckLog(_) | CheckExit { .. } | Snapshot { .. } | CheckHash { .. }
             | Screenshot(_) | Checksums(_) | Checksums2(_) | Baseline(_) | CheckSignal(_) | Call(_)
-            | Restart { .. } => Role::Check,
+            | CheckClipboard(_) | Restart { .. } => Role::Check,
             Wait { .. } | Remember { .. } | Watch { .. } | Seed { .. } | Delta { .. }
-            | Deltas { .. } | Set { .. } | Send { .. } => Role::Other,
+            | Deltas { .. } | Set { .. } | Send { .. } | Clipboard { .. } => Role::Other,
         }
     }
 
@@ -68,7 +68,7 @@ impl Action {
             | Delta { duration, .. } => *duration,
             Key(press) => press.duration,
             TouchObject(touch) => touch.duration,
-            CloseWindow | Compose { .. } => 1,
+            CloseWindow | Compose { .. } | Drop { .. } => 1,
             Type { text } => text.chars().count() as u64,
             Click { count, .. } => 1 + 2 * u64::from(*count),
             Path { samples, .. } => samples.last().map_or(0, |last| last.offset + 1),
@@ -80,7 +80,8 @@ impl Action {
             Strip { .. } | Parallel | PointerLeave | Focus { .. } | Resize { .. }
             | PadConnection { .. } | Remember { .. } | CheckLog(_) | CheckExit { .. }
             | Snapshot { .. } | CheckHash { .. } | Screenshot(_) | Checksums(_) | Checksums2(_) | Baseline(_) | Watch { .. }
-            | Seed { .. } | Set { .. } | Send { .. } | CheckSignal(_) | Call(_) | Restart { .. } => 0,
+            | Seed { .. } | Set { .. } | Send { .. } | CheckSignal(_) | Call(_) | Restart { .. }
+            | Clipboard { .. } | CheckClipboard(_) => 0,
         }
     }
 
@@ -114,6 +115,7 @@ impl Action {
             Check(check) => check.within,
             CheckLog(check) => check.within,
             CheckSignal(check) => check.within,
+            CheckClipboard(check) => check.within,
             TouchObject(touch) => touch.within,
             Call(call) => call.within,
             Move { within, .. } | Click { within, .. } | CheckExit { within, .. }
@@ -129,6 +131,7 @@ impl Action {
             Check(check) => check.message.as_deref(),
             CheckLog(check) => check.message.as_deref(),
             CheckSignal(check) => check.message.as_deref(),
+            CheckClipboard(check) => check.message.as_deref(),
             Call(call) => call.message.as_deref(),
             CheckExit { message, .. } => message.as_deref(),
             _ => None,

@@ -170,7 +170,10 @@ impl<'f> Builder<'f> {
         };
         let (start, action) =
             self.read(element, spec, scope, |fields| (actions::start(fields), actions::action(fields)));
-        let action = action?;
+        let mut action = action?;
+        if let Action::Drop { path } = &mut action {
+            *path = self.files.absolute(scope.file, path).to_string_lossy().into_owned();
+        }
         let holds_events = matches!(spec.content, Content::Events(_)) && !element.children.is_empty();
         let children = if let Action::Strip { include, .. } = &action
             && element.attribute("include").is_some()

@@ -1,11 +1,11 @@
-//! Checks of values, objects, the log and the exit, and the events that set state.
+//! Checks of values, objects, the clipboard, the log and the exit, and the events that set state.
 
 use super::fields::Fields;
 use super::subjects::subject;
 use super::values::{self, Read};
 use super::{input, time};
 use crate::defaults;
-use crate::model::{Action, Call, Check, CheckLog, Condition, Hold, LogPattern, Subject};
+use crate::model::{Action, Call, Check, CheckClipboard, CheckLog, Condition, Hold, LogPattern, Subject};
 
 pub(super) const OF_VALUES: &[&str] =
     &["equals", "not", "above", "below", "min", "max", "contains", "matches", "finite"];
@@ -152,6 +152,20 @@ pub(super) fn refuse_contradictions(fields: &mut Fields, conditions: &[Condition
             fields.forbid(upper, &format!("is less than `{lower}`, so nothing can meet both"), None);
         }
     }
+}
+
+pub(super) fn check_clipboard(fields: &mut Fields) -> Action {
+    if fields.any_of(OF_VALUES).is_none() {
+        fields.lacks("a condition", Some(&format!("add one of {}", OF_VALUES.join(", "))));
+    }
+    let conditions = conditions(fields);
+    refuse_contradictions(fields, &conditions);
+    Action::CheckClipboard(Box::new(CheckClipboard {
+        conditions,
+        tolerance: tolerance(fields),
+        within: fields.time("within").unwrap_or(0),
+        message: fields.string("message"),
+    }))
 }
 
 pub(super) fn check_log(fields: &mut Fields) -> Action {

@@ -98,6 +98,12 @@ impl Files {
         tidy(self.path(file).parent().unwrap_or(Path::new("")).join(written))
     }
 
+    /// The same, for a path that must lead there from any working folder.
+    pub(super) fn absolute(&self, file: u32, written: &str) -> PathBuf {
+        let path = self.beside(file, written);
+        std::path::absolute(&path).map_or(path, tidy)
+    }
+
     /// Finds the file that `from` includes. The mistake has no range yet.
     pub(super) fn include(&mut self, from: u32, written: &str) -> Result<u32, XmlError> {
         let key = (from, written.to_owned());
@@ -237,7 +243,7 @@ fn folder(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn similar_file(path: &Path) -> Option<String> {
+pub(crate) fn similar_file(path: &Path) -> Option<String> {
     let wanted = path.file_name()?.to_str()?;
     let entries = fs::read_dir(folder(path)).ok()?.flatten();
     let names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();

@@ -24,6 +24,7 @@ pub fn rounded(input: Input) -> Input {
         | Input::Focus(_)
         | Input::Resize(..)
         | Input::CloseWindow
+        | Input::Drop(_)
         | Input::Compose(_) => input,
     }
 }
@@ -61,6 +62,7 @@ pub(super) fn storable(input: Input) -> Option<Input> {
         | Input::Mouse(..)
         | Input::PadConnection(..)
         | Input::Focus(_)
+        | Input::Drop(_)
         | Input::CloseWindow => Some(input),
     }
 }

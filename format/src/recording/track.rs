@@ -98,6 +98,11 @@ impl Track {
         self.events.push(event_at(self.frame, action));
     }
 
+    /// Adds one to the frame that has just ended.
+    pub(super) fn add_to_last_frame(&mut self, action: Action) {
+        self.events.push(event_at(self.frame.saturating_sub(1), action));
+    }
+
     /// Adds an event that begins with this input, and gives its index.
     fn begin(&mut self, action: Action, input: Input) -> usize {
         self.add(action);
@@ -156,6 +161,10 @@ impl Track {
             Input::Compose(ref text) => {
                 self.weight += text.len();
                 self.begin(Action::Compose { text: text.clone(), within: self.patience }, input);
+            }
+            Input::Drop(ref file) => {
+                self.pointer_used = Some(self.frame);
+                self.begin(Action::Drop { path: file.to_string_lossy().into_owned() }, input);
             }
             Input::PointerLeave | Input::Focus(_) => {}
         }

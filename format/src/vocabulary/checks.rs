@@ -104,6 +104,12 @@ pub(super) const CHECKS: &[Spec] = &[
         content: Content::Nothing,
     },
     Spec {
+        name: "CheckClipboard",
+        about: "Fails the test unless the text on the test's own clipboard meets all the conditions.",
+        groups: &[START, OF_VALUES, &[optional("within", Time, "How long to wait for that."), MESSAGE]],
+        content: Content::Nothing,
+    },
+    Spec {
         name: "Call",
         about: "Runs a step or a check that the game has written in Rust. Its argument is RON inside the element.",
         groups: &[START, &[

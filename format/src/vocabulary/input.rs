@@ -63,6 +63,18 @@ pub(super) const PLAYED: &[Spec] = &[
         content: Content::Nothing,
     },
     Spec {
+        name: "Clipboard",
+        about: "Puts text on the test's own clipboard, for the game to paste.",
+        groups: &[START, &[required("text", Text, "Any Unicode text. With none, the clipboard is emptied.")]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "Drop",
+        about: "Drops a file on the game's window.",
+        groups: &[START, &[required("path", Text, "A file in the project, relative to this one.")]],
+        content: Content::Nothing,
+    },
+    Spec {
         name: "CloseWindow",
         about: "Presses the close button of the game's window.",
         groups: &[START],

@@ -99,6 +99,9 @@ pub(super) fn action(action: &Action, holds: bool, fps: u32) -> Tag {
                 &touch.duration,
             )
         }
+        Action::Clipboard { text } => Tag::new("Clipboard").with("text", text),
+        Action::CheckClipboard(check) => checks::check_clipboard(check, fps),
+        Action::Drop { path } => Tag::new("Drop").with("path", path),
         Action::CloseWindow => Tag::new("CloseWindow"),
         Action::Compose { text, within } => patient(Tag::new("Compose").with("text", text), *within, fps),
         Action::CheckSignal(check) => checks::check_signal(check, fps),

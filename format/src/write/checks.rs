@@ -4,8 +4,8 @@ use super::lists;
 use super::tag::{Tag, joined, span};
 use crate::defaults;
 use crate::model::{
-    Baseline, Check, CheckLog, CheckSignal, Checksums, Comparison, Condition, Hold, Locator, LogPattern,
-    Region, Screenshot, Signal, SnapshotKind, StateSelection, Subject,
+    Baseline, Check, CheckClipboard, CheckLog, CheckSignal, Checksums, Comparison, Condition, Hold, Locator,
+    LogPattern, Region, Screenshot, Signal, SnapshotKind, StateSelection, Subject,
 };
 
 pub(super) fn locator(tag: Tag, locator: &Locator) -> Tag {
@@ -63,6 +63,13 @@ fn condition(tag: Tag, condition: &Condition) -> Tag {
         Condition::InView(value) => tag.with("in-view", value),
         Condition::Finite(value) => tag.with("finite", value),
     }
+}
+
+pub(super) fn check_clipboard(check: &CheckClipboard, fps: u32) -> Tag {
+    (check.conditions.iter().fold(Tag::new("CheckClipboard"), condition))
+        .unless("tolerance", check.tolerance, 0.0)
+        .unless("within", &*span(check.within, fps), "0")
+        .maybe("message", check.message.as_ref())
 }
 
 pub(super) fn check_log(check: &CheckLog, fps: u32) -> Tag {

@@ -111,3 +111,14 @@ fn a_check_may_hold_always_or_ask_for_finite_numbers() {
         assert!(messages(&invalid)[0].contains(words), "{invalid}");
     }
 }
+
+#[test]
+fn a_dropped_file_is_relative_to_the_file_that_names_it() {
+    let folder = Folder::new();
+    folder.write("strips/open.xml", r#"<EventStrip><Drop path="..\levels/one.txt"/></EventStrip>"#);
+    let path = folder
+        .write("a.xml", r#"<Replay><Drop path="two.txt"/><EventStrip include="strips/open.xml"/></Replay>"#);
+    let replay = load_replay(&path).unwrap().replay;
+    let files = Vec::from_iter(replay.dropped_files().map(|(_, file)| std::path::Path::new(file)));
+    assert_eq!(files, ["two.txt", "levels/one.txt"].map(|name| path.with_file_name("").join(name)));
+}

@@ -213,7 +213,7 @@ impl Maker {
             exclude: self.maybe(|m| vec![m.name(), m.name()]).unwrap_or_default(),
             precision: self.maybe(|m| m.rng.u8(..9)),
         });
-        match self.rng.u8(..18) {
+        match self.rng.u8(..20) {
             0 => Action::Check(Box::new(Check {
                 is_recorded: false,
                 subject: self.value(),
@@ -288,6 +288,13 @@ impl Maker {
                 }
                 Action::Check(Box::new(check))
             }
+            17 => Action::Clipboard { text: self.maybe(Self::text).unwrap_or_default() },
+            18 => Action::CheckClipboard(Box::new(CheckClipboard {
+                conditions: vec![Condition::Not(self.text())],
+                tolerance: self.rng.f64(),
+                within,
+                message,
+            })),
             _ => Action::Wait { duration: within },
         }
     }

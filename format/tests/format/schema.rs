@@ -60,6 +60,7 @@ fn the_reader_takes_everything_that_the_schema_declares() {
             "locators.xml",
             "invariants.xml",
             "dated.xml",
+            "desk.xml",
             "sealed-suite.xml",
         ]
         .map(additions),

@@ -11,6 +11,7 @@ mod owner;
 pub(super) mod patch;
 mod pattern;
 pub(super) mod plugins;
+pub(super) mod queue;
 #[cfg(feature = "render")]
 pub(super) mod shader_stubs;
 pub(super) mod version;

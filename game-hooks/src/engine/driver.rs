@@ -21,7 +21,7 @@ use super::logging;
 use super::platform::devices::Devices;
 use super::platform::windows::Windows;
 use super::platform::{Backend, hints};
-use super::world::{Effects, Evidence, Lookup, WorldStage, send, writers};
+use super::world::{Effects, Lookup, WorldStage, send, writers};
 use crate::player::Frame;
 use crate::run::Run;
 use crate::seal::{self, Mode};
@@ -35,7 +35,6 @@ pub(super) struct Driver {
     pub(super) backend: Backend,
     lookup: Lookup,
     effects: Effects,
-    evidence: Evidence,
     /// The schedule that the app ran on each update before it was taken over.
     main: InternedScheduleLabel,
     sub_apps: SubApps,
@@ -80,7 +79,6 @@ impl Driver {
             backend,
             lookup: Lookup::new(app.world_mut(), config.left_out.clone()),
             effects,
-            evidence: Evidence::default(),
             main: app.main().update_schedule.unwrap_or(Main.intern()),
             sub_apps: SubApps::take(app),
             order,
@@ -102,8 +100,8 @@ impl Driver {
 
     /// The game as the player sees it, and the run to play on it.
     pub(super) fn stage<'w>(&'w mut self, world: &'w mut World) -> (&'w mut Run, WorldStage<'w>) {
-        self.evidence.failed_loads.gather(world);
-        (&mut self.run, self.lookup.stage(world, &mut self.effects, &self.evidence))
+        self.effects.failed_loads.gather(world);
+        (&mut self.run, self.lookup.stage(world, &mut self.effects))
     }
 
     fn pin_schedules(&self, world: &mut World) {
@@ -175,6 +173,8 @@ impl Driver {
         if self.frame() > 0 {
             Windows::with(world, Windows::begin_frame);
         }
+        // Only a replay that names the clipboard fails where it cannot have one.
+        _ = self.effects.clipboard.share(world);
         if let Err(problem) = inputs.iter().try_for_each(|input| self.devices.deliver(world, input)) {
             self.fail(world, problem);
         }

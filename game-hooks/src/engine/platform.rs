@@ -2,6 +2,7 @@
 //!
 //! The game sees only the stand-in, with or without a real window. That is what makes a recording replay.
 
+pub(super) mod clipboard;
 pub(super) mod devices;
 mod focus;
 pub(super) mod hints;

@@ -2,7 +2,6 @@
 
 mod assets;
 pub(super) mod calls;
-mod evidence;
 mod floats;
 pub(super) mod hearing;
 #[cfg(feature = "ui")]
@@ -21,7 +20,6 @@ mod ui;
 mod wholes;
 pub(super) mod writers;
 
-pub(super) use self::evidence::Evidence;
 pub(super) use self::stage::{Effects, Lookup, WorldStage};
 pub(super) use self::types::LeftOut;
 #[cfg(feature = "ui")]

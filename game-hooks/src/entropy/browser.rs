@@ -9,7 +9,7 @@ use crate::page;
 /// None in ordinary play.
 pub(super) fn seeds() -> Option<[u64; 2]> {
     static SEEDS: OnceLock<Option<[u64; 2]>> = OnceLock::new();
-    *SEEDS.get_or_init(|| stream::parse_seeds(str::from_utf8(&page::ask("entropy")?).ok()?))
+    *SEEDS.get_or_init(|| stream::parse_seeds(str::from_utf8(&page::ask("entropy", &[])?).ok()?))
 }
 
 /// The byte that a generator on the main thread gets on Linux, so that one replay serves both. It must not allocate:

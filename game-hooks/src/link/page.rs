@@ -22,7 +22,9 @@ impl Transport for Page {
         page::call("greet", &protocol::VERSION.to_le_bytes());
         let mut assembler = Assembler::default();
         loop {
-            if let Some(request) = assembler.push(&page::ask("receive").ok_or("the request is cut short")?)? {
+            if let Some(request) =
+                assembler.push(&page::ask("receive", &[]).ok_or("the request is cut short")?)?
+            {
                 return Ok(request);
             }
         }

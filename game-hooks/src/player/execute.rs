@@ -5,10 +5,13 @@
 mod attempt;
 mod monitor;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use retake_format::model::{Action, Check, CheckLog, CheckSignal, Locator, Role, SnapshotKind};
+use retake_format::model::{
+    Action, Check, CheckClipboard, CheckLog, CheckSignal, Locator, Role, SnapshotKind,
+};
 use retake_format::source::Place;
 use retake_protocol::{ExpectedExit, Goldens, Problem, Report, Site};
 
@@ -51,6 +54,9 @@ pub(super) struct PlayerState {
     pub(super) taps: bool,
     /// Whether another start of the game follows this one.
     pub(super) is_followed: bool,
+    pub(super) clipboard_handed_on: String,
+    /// As in the request.
+    pub(super) project: Option<Vec<PathBuf>>,
     pub(super) results: Results,
     pub(super) history: History,
     pub(super) monitors: Vec<Monitor>,
@@ -76,6 +82,7 @@ pub(super) struct PlayerState {
 pub(super) enum Overdue {
     Check(Box<Check>),
     CheckLog(Box<CheckLog>),
+    CheckClipboard(Box<CheckClipboard>),
     /// With how many signals it has read.
     CheckSignal(Box<CheckSignal>, usize),
 }
@@ -125,12 +132,20 @@ pub(super) struct Active {
     held_since: Option<u64>,
     /// How many lines or signals a check of those has read.
     searched: usize,
-    has_composed: bool,
+    /// Of a `Compose` or a `Drop`.
+    is_delivered: bool,
     pub(super) bookmark: Bookmark,
 }
 
 fn is_edit(action: &Action) -> bool {
-    matches!(action, Action::Set { .. } | Action::Send { .. } | Action::Seed { .. } | Action::Call(_))
+    matches!(
+        action,
+        Action::Set { .. }
+            | Action::Send { .. }
+            | Action::Seed { .. }
+            | Action::Call(_)
+            | Action::Clipboard { .. }
+    )
 }
 
 fn lasting(goes_on: bool) -> Progress {
@@ -161,6 +176,9 @@ fn needs_layout(action: &Action) -> bool {
         | Action::Deltas { .. }
         | Action::Send { .. }
         | Action::Compose { .. }
+        | Action::Drop { .. }
+        | Action::Clipboard { .. }
+        | Action::CheckClipboard(_)
         | Action::CheckSignal(_)
         | Action::Call(_)
         | Action::Restart { .. } => false,
@@ -201,7 +219,7 @@ impl Executor for Execution<'_> {
             return if self.is_winding_down() { Progress::Waiting } else { lasting(takes_time) };
         }
         if self.quit.is_some()
-            && (active.pressing.is_some() || active.has_composed || !active.pointing.is_searching())
+            && (active.pressing.is_some() || active.is_delivered || !active.pointing.is_searching())
         {
             return Progress::Ended;
         }
@@ -233,6 +251,10 @@ impl Executor for Execution<'_> {
             self.state.overdue.extend(is_early.then(|| (due.event.place, Overdue::CheckLog(check.clone()))));
         } else if let Action::Check(check) = action {
             self.state.overdue.extend(is_early.then(|| (due.event.place, Overdue::Check(check.clone()))));
+        } else if let Action::CheckClipboard(check) = action {
+            self.state
+                .overdue
+                .extend(is_early.then(|| (due.event.place, Overdue::CheckClipboard(check.clone()))));
         } else if let Action::CheckSignal(check) = action {
             self.state.heard.explain(self.stage, check, &mut error, &mut self.state.checker.patterns);
             let overdue = || Overdue::CheckSignal(check.clone(), active.searched);

@@ -56,6 +56,11 @@ pub(super) fn describe(action: &Action, depth: u8) -> Option<(Lane, String)> {
         Action::Click { target: to, .. } => (Lane::Mouse, format!("Click {}", target(to))),
         Action::TouchObject(touch) => (Lane::Touch, format!("Touch {}", touch.locator)),
         Action::Compose { text, .. } => (Lane::Keyboard, format!("Compose {text}")),
+        Action::Clipboard { .. } => named(Lane::State, "Clipboard"),
+        Action::CheckClipboard(_) => named(Lane::Checks, "CheckClipboard"),
+        Action::Drop { path } => {
+            (Lane::Mouse, format!("Drop {}", path.rsplit(['/', '\\']).next().unwrap_or(path)))
+        }
         Action::CloseWindow => named(Lane::State, "CloseWindow"),
         Action::Restart { .. } => named(Lane::State, "Restart"),
         Action::Call(call) => (Lane::Checks, format!("Call {}", call.name)),

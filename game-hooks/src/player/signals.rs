@@ -8,12 +8,12 @@ use std::sync::Arc;
 use bevy_reflect::{PartialReflect, TypeInfo};
 use retake_format::model::{CheckSignal, Condition, Signal};
 use retake_format::suggest::nearest;
-use retake_protocol::{Failure, Problem, Site, Summary};
+use retake_protocol::{Failure, Problem, Site, Summary, TypeRole};
 
 use super::checker::{counts, toothless};
 use super::error::EventError;
 use crate::maps::HashMap;
-use crate::stage::{Sent, Stage};
+use crate::stage::{MessageType, Sent, Stage};
 use crate::value::compare::{self, Patterns, describe};
 use crate::value::parse::{Parser, Purpose};
 use crate::value::path::{DeadEnd, Property};
@@ -65,8 +65,8 @@ impl Heard {
         let mut add = |kind: Option<TypeId>, value: Option<Arc<dyn PartialReflect>>| {
             Arc::make_mut(&mut self.kinds.entry(kind).or_default().all).push((frame, value));
         };
-        for Sent { info, value } in stage.take_messages() {
-            add(Some(info.type_id()), value.map(Arc::from));
+        for Sent { kind, value } in stage.take_messages() {
+            add(Some(kind), value.map(Arc::from));
         }
         for path in stage.sounds(self.sounds).into_iter().flatten() {
             self.sounds += 1;
@@ -85,10 +85,10 @@ impl Heard {
         if check.counts == [Condition::CountMin(0)] {
             return Err(toothless().into());
         }
-        let info = type_of(stage, &check.signal)?;
-        let kind = self.kinds.entry(info.map(TypeInfo::type_id)).or_default();
-        if let Some(info) = info.filter(|_| kind.all.is_empty()) {
-            validate(stage, &check.signal, info)?;
+        let message = type_of(stage, &check.signal)?;
+        let kind = self.kinds.entry(message.map(|message| message.id)).or_default();
+        if let Some(message) = message.filter(|message| kind.all.is_empty() || message.info.is_none()) {
+            validate(stage, &check.signal, message.info)?;
         }
         if !check.counts.is_empty() {
             let count = self.tally(stage, &check.signal, patterns)?.count;
@@ -103,12 +103,12 @@ impl Heard {
             };
             return Err(EventError::mismatch(expected, format!("count {count}")));
         }
-        let earliest = if info.is_some() { self.last_match } else { 0 };
+        let earliest = if message.is_some() { self.last_match } else { 0 };
         let from = std::mem::replace(searched, kind.all.len()).max(kind.unread);
         for (index, (frame, value)) in kind.all.iter().enumerate().skip(from) {
             if *frame >= earliest && matches(stage, &check.signal, value.as_deref(), patterns)? {
                 kind.unread = index + 1;
-                self.last_match = if info.is_some() { *frame } else { self.last_match };
+                self.last_match = if message.is_some() { *frame } else { self.last_match };
                 return Ok(());
             }
         }
@@ -132,9 +132,11 @@ impl Heard {
                 _ => "none came after the one that the last such check found, and a row of them asserts an order",
             });
         }
-        let kind = self.kinds.get(&type_of(stage, &check.signal).ok()?.map(TypeInfo::type_id))?;
+        let kind = self.kinds.get(&type_of(stage, &check.signal).ok()?.map(|message| message.id))?;
         for (frame, value) in recent.into_iter().map(|index| &kind.all[index]) {
-            let shown = value.as_deref().map_or("?".to_owned(), |value| by_property(stage, value));
+            let shown = value
+                .as_deref()
+                .map_or("one whose value is unknown".to_owned(), |value| by_property(stage, value));
             error.notes.push(format!("frame {frame}: {shown}"));
         }
         Some(())
@@ -146,7 +148,7 @@ impl Heard {
         signal: &Signal,
         patterns: &mut Patterns,
     ) -> Result<&Tally, Problem> {
-        let kind = self.kinds.entry(type_of(stage, signal)?.map(TypeInfo::type_id)).or_default();
+        let kind = self.kinds.entry(type_of(stage, signal)?.map(|message| message.id)).or_default();
         let tally = self.tallies.entry(format!("{signal:?}")).or_default();
         for (_, value) in &kind.all[tally.read..] {
             if matches(stage, signal, value.as_deref(), patterns)? {
@@ -201,7 +203,7 @@ impl Heard {
 }
 
 /// `None` for sounds.
-fn type_of(stage: &dyn Stage, signal: &Signal) -> Result<Option<&'static TypeInfo>, Problem> {
+fn type_of(stage: &dyn Stage, signal: &Signal) -> Result<Option<MessageType>, Problem> {
     match signal {
         Signal::Message { type_name, .. } => stage.message_type(type_name).map(Some),
         Signal::Sound { .. } => stage.hears_sounds().map(|()| None),
@@ -233,8 +235,16 @@ fn wanted(signal: &Signal) -> String {
 }
 
 /// With no message to try them on, a wrong property or value would pass for an absence.
-fn validate(stage: &dyn Stage, signal: &Signal, whole: &'static TypeInfo) -> Result<(), Problem> {
-    let Signal::Message { property, conditions, .. } = signal else { return Ok(()) };
+fn validate(stage: &dyn Stage, signal: &Signal, whole: Option<&'static TypeInfo>) -> Result<(), Problem> {
+    let Signal::Message { type_name, property, conditions, .. } = signal else { return Ok(()) };
+    let Some(whole) = whole else {
+        let (name, remedy) = (type_name.clone(), format!("#[derive(Reflect)] // on {type_name}"));
+        return conditions.is_empty().then_some(()).ok_or(Problem::NotReflected {
+            role: TypeRole::Message,
+            name,
+            remedy,
+        });
+    };
     let Some(info) = Property::parse(property.as_deref())?.follow_type(whole)? else { return Ok(()) };
     conditions.iter().try_for_each(|condition| match condition {
         Condition::Equals(text) | Condition::Not(text) => {

@@ -1,10 +1,12 @@
-//! The seal on Linux. A function in the executable comes before the C library's of the same name, so [`calls`] and
-//! [`network`] stand between the game and the system.
+//! The seal on Linux. A function in the executable comes before the C library's of the same name, so [`calls`],
+//! [`display`] and [`network`] stand between the game and the system.
 
 mod calls;
 mod clock;
+pub(super) mod display;
 mod network;
 mod objects;
+mod reactor;
 mod referee;
 mod spawning;
 mod turns;
@@ -42,6 +44,7 @@ thread_local! {
 static BEFORE_MAIN: extern "C" fn() = {
     extern "C" fn close() {
         calls::find_real_clock();
+        display::find_real_getenv();
         let asked = std::env::var_os(CONNECT_VARIABLE).and_then(|_| std::env::var(SEAL_VARIABLE).ok());
         let Some(mut seal) = asked.as_deref().and_then(Seal::parse) else { return };
         let own = std::process::id().to_string();
@@ -52,6 +55,9 @@ static BEFORE_MAIN: extern "C" fn() = {
         }
         objects::find();
         SEAL.get_or_init(|| seal);
+        if !seal.has_window {
+            display::hide();
+        }
         if seal.holds_threads {
             turns::seat_main_thread();
         }
@@ -81,10 +87,15 @@ pub(super) fn pass(step: Duration) {
         let until = clock::next_frame(step);
         turns::rest(until, false);
         clock::advance(until);
+        if reactor::show_time() {
+            turns::rest(until, false);
+        }
     }
 }
 
 pub(super) fn rest() {
+    display::expect_no_thread();
+    reactor::show_time();
     turns::rest(clock::shared(), true);
 }
 

@@ -19,6 +19,11 @@ pub(crate) trait Editing {
     /// Runs one of the game's own steps now. Objects may have other ids afterwards.
     fn call(&mut self, name: &str, ron: &str) -> Result<(), Problem>;
 
+    /// Brings a clipboard of the engine's into step with [the test's](crate::clipboard). Fails if it is the system's.
+    fn share_clipboard(&mut self) -> Result<(), Problem> {
+        Ok(())
+    }
+
     /// Has the game quit during the next Update, as it would by its own choice. Says false if it cannot be asked.
     fn ask_to_quit(&mut self) -> bool {
         false

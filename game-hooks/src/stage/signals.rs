@@ -1,18 +1,28 @@
 //! What a game gives off and does not keep: its messages and its sounds.
 
+use std::any::TypeId;
+
 use bevy_reflect::{PartialReflect, TypeInfo};
 use retake_protocol::Problem;
 
+#[derive(Clone, Copy)]
+pub(crate) struct MessageType {
+    pub(crate) id: TypeId,
+    /// `None` for one that is not reflected.
+    pub(crate) info: Option<&'static TypeInfo>,
+}
+
 /// A message or an observers' event.
 pub(crate) struct Sent {
-    pub(crate) info: &'static TypeInfo,
-    /// `None` if the game took it out of its queue before it could be read.
+    /// The id of its [`MessageType`].
+    pub(crate) kind: TypeId,
+    /// `None` if it is not reflected, or if the game took it out of its queue before it could be read.
     pub(crate) value: Option<Box<dyn PartialReflect>>,
 }
 
 pub(crate) trait Signals {
     /// The type of this name, if its messages are being heard.
-    fn message_type(&self, _name: &str) -> Result<&'static TypeInfo, Problem> {
+    fn message_type(&self, _name: &str) -> Result<MessageType, Problem> {
         Err(unheard("messages"))
     }
 

@@ -1,6 +1,7 @@
 //! Paths: one spelling to compare them by, and a short one to show.
 
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::sync::LazyLock;
 use std::sync::OnceLock;
 use std::time::SystemTime;
 use std::{env, io};
@@ -76,6 +77,27 @@ pub(crate) fn real(path: &Path) -> PathBuf {
 /// The folder that the process works in.
 pub(crate) fn here() -> PathBuf {
     absolute(Path::new("."))
+}
+
+/// The folders above this one, short of those that hold everybody's files.
+pub(crate) fn private_ancestors(folder: &Path) -> impl Iterator<Item = &Path> {
+    folder.ancestors().skip(1).take_while(|above| !is_common_ground(above))
+}
+
+/// Whether the folder holds much that has nothing to do with the game: a home, the temporary folder, one that is
+/// above either, or one of the system's folders of programs.
+pub(crate) fn is_common_ground(folder: &Path) -> bool {
+    static PLACES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+        let places = env::home_dir().into_iter().chain([env::temp_dir(), "/usr/bin".into()]);
+        places.map(|place| real(&place)).collect()
+    });
+    folder.parent().is_none() || PLACES.iter().any(|place| place.starts_with(folder))
+}
+
+/// The outermost workspace or repository that a folder is in, or else that folder.
+pub(crate) fn project_around(folder: &Path) -> &Path {
+    let is_project = |folder: &&Path| ["Cargo.toml", ".git"].iter().any(|name| folder.join(name).exists());
+    private_ancestors(folder).filter(is_project).last().unwrap_or(folder)
 }
 
 /// The nearest folder, from `start` upwards, that holds a Cargo manifest.

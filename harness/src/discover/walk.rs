@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use crate::game::dropped::is_recordings_folder;
 use crate::judge::golden::is_golden_folder;
 use crate::project::Folders;
 use crate::report::is_report_file;
@@ -47,7 +48,8 @@ fn walk(root: &Path, endings: &[&str], is_left_out: impl Fn(&Path) -> bool) -> V
         entry.depth() == 0
             || !(entry.is_hidden()
                 || is_left_out(entry.path())
-                || (entry.file_type().is_dir() && is_golden_folder(entry.path())))
+                || (entry.file_type().is_dir()
+                    && (is_golden_folder(entry.path()) || is_recordings_folder(entry.path()))))
     };
     let walker =
         WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_entered);

@@ -1,13 +1,17 @@
 //! Where the starts of one test take place: in processes that share a sandbox, or in the page of one browser.
 
+use std::collections::BTreeSet;
 use std::io;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
+use retake_format::dropped;
 use retake_format::suite::{Suite, Surroundings};
-use retake_protocol::{ENTROPY_VARIABLE, SEAL_VARIABLE};
+use retake_protocol::{ENTROPY_VARIABLE, SEAL_VARIABLE, Seal};
 
 use super::browser::{self, Browser, Lease, Loading, Plan, WebGame};
 use super::ending::Ending;
@@ -18,6 +22,7 @@ use super::scratch::Scratch;
 use super::transport::{Process, Transport};
 use crate::base::platform::ProcessTree;
 
+const MOST_PLACES_NAMED: usize = 5;
 const LEAVE_IT_OUT: &str = r#"to leave the suite out there, give it <Skip on="web" reason="…"/>"#;
 
 /// It lasts over a `<Restart>`, since the game's saves are in it.
@@ -25,6 +30,8 @@ const LEAVE_IT_OUT: &str = r#"to leave the suite out there, give it <Skip on="we
 pub(super) struct Host {
     pub(super) sandbox: Option<Sandbox>,
     lease: Option<Lease>,
+    /// The places that its last process has been kept from.
+    refused: Option<Receiver<SocketAddr>>,
 }
 
 /// What has come of starting a game.
@@ -39,6 +46,13 @@ impl Host {
         let Some(browser) = &launch.game.browser else { return self.start_process(launch, scratch) };
         let loading = self.start_in_page(launch, browser, scratch.open_output()?);
         Ok(loading.map_or_else(|reason| Start::Refused(Ending::CannotStart(reason)), Start::Page))
+    }
+
+    /// For a failure of the game, which may come of being in a test.
+    pub(super) fn hints(&self) -> Vec<String> {
+        let places = BTreeSet::from_iter(self.refused.iter().flat_map(Receiver::try_iter));
+        let refusals = places.iter().take(MOST_PLACES_NAMED).map(|place| Seal::refusal(&place.to_string()));
+        refusals.chain(self.sandbox.as_ref().and_then(Sandbox::hint)).collect()
     }
 
     fn start_process(&mut self, launch: &mut Launch, scratch: &Scratch) -> io::Result<Start> {
@@ -68,7 +82,11 @@ impl Host {
         let leftovers = Vec::from_iter(
             transport.folder().into_iter().chain(sandbox.leftover()).chain([scratch.folder()]),
         );
-        Ok(match (spawn(command, &leftovers), game.cargo.runner.first()) {
+        let (refused, places) = mpsc::channel();
+        self.refused = Some(places);
+        let spawn = move || spawn(command, &leftovers);
+        let spawned = if seal.is_offline { offline(spawn, refused)? } else { spawn() };
+        Ok(match (spawned, game.cargo.runner.first()) {
             (Ok(process), _) => Start::Process(Arc::new(transport), process),
             (Err(error), Some(runner)) => {
                 Start::Refused(Ending::CannotStart(format!("Cargo's runner {}: {error}", runner.display())))
@@ -84,7 +102,7 @@ impl Host {
         browser: &Browser,
         output: std::fs::File,
     ) -> Result<Loading, String> {
-        let Launch { game, suite, .. } = launch;
+        let Launch { game, suite, request, .. } = launch;
         let of_suite = |reason: String| format!("{reason}\n{LEAVE_IT_OUT}");
         if let Some(setting) = native_setting(suite) {
             return Err(of_suite(format!("a browser cannot give a game the suite's {setting}")));
@@ -95,7 +113,11 @@ impl Host {
         let lease =
             self.lease.take().map_or_else(|| browser.lease(), Ok).map_err(|error| error.to_string())?;
         let plan = Plan::new(&site, launch.entropy.to_string(), storage, suite, launch.seal());
-        let game = WebGame::new(plan, site, (game.asset_root(), browser.assets().to_owned()), output);
+        let project = request.project.as_deref().unwrap_or_default();
+        let checked = |(_, file): (_, &str)| (file.to_owned(), dropped::check(file.as_ref(), project));
+        let dropped = request.replay.dropped_files().map(checked).collect();
+        let game =
+            WebGame::new(plan, site, (game.asset_root(), browser.assets().to_owned()), dropped, output);
         Ok(self.lease.insert(lease).tab().load(game, launch.connect_timeout))
     }
 }
@@ -109,6 +131,19 @@ fn place_in(command: &mut Command, Surroundings { locale, time_zone }: &Surround
         command.env_remove(name);
     }
     command.env("LANG", format!("{}.UTF-8", locale.replace('-', "_"))).env("TZ", time_zone);
+}
+
+fn offline<T: Send + 'static>(
+    spawn: impl FnOnce() -> T + Send + 'static,
+    refused: Sender<SocketAddr>,
+) -> io::Result<T> {
+    cfg_select! {
+        all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")) => super::firewall::confine(spawn, refused),
+        _ => {
+            drop(refused);
+            Ok(spawn())
+        }
+    }
 }
 
 /// `leftovers` are removed with the process, even if the harness is killed.

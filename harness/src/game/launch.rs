@@ -10,7 +10,7 @@ use retake_format::suite::Suite;
 use retake_protocol::{Job, Order, Request, Seal};
 
 use super::executable::Game;
-use super::{dependencies, watchdog};
+use super::{dependencies, dropped, watchdog};
 
 /// How long a game has to connect, unless the user says otherwise. A busy machine may need long.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -71,6 +71,7 @@ impl Launch {
             allowed_logs: suite.allowed_logs.clone(),
             order: if suite.engine_order { Order::Engine } else { Order::Added },
             screen: suite.screen,
+            project: Some(dropped::project_with(&game.folder)),
             ..Request::test(replay.clone())
         };
         Self {
@@ -110,9 +111,14 @@ impl Launch {
 
     /// What its next start is kept from.
     pub(super) fn seal(&self) -> Seal {
-        let Request { replay, real_pace, threads, .. } = &self.request;
+        let Request { replay, real_pace, threads, display, job, .. } = &self.request;
         let date = (!real_pace).then_some(replay.settings.date.unwrap_or(Date::DEFAULT).0);
-        Seal { date, holds_threads: date.is_some() && !threads, is_offline: self.suite.is_offline() }
+        Seal {
+            date,
+            holds_threads: date.is_some() && !threads,
+            is_offline: self.suite.is_offline(),
+            has_window: *display || job.is_watched(),
+        }
     }
 
     /// Whether the game talks to the world, so that two of it at once could disturb each other.

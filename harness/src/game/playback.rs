@@ -288,6 +288,7 @@ impl Playback {
             | Report::Search(_)
             | Report::Explore(_)
             | Report::Remembered(..)
+            | Report::Clipboard(_)
             | Report::PartEnded
             | Report::Paused(_)
             | Report::Still(_)

@@ -59,6 +59,7 @@ impl Restarts {
     pub(super) fn see(&mut self, report: &Report) {
         match report {
             Report::PartEnded => self.has_part_ended = true,
+            Report::Clipboard(text) => self.continuation.clipboard.clone_from(text),
             Report::Remembered(name, number) => {
                 self.continuation.remembered.push((name.clone(), number.clone()))
             }

@@ -13,7 +13,6 @@ use super::host::{Host, Start};
 use super::launch::{Launch, is_attended};
 use super::playback::{Expectations, Playback};
 use super::restarts::Restarts;
-use super::sandbox::Sandbox;
 use super::scratch::Scratch;
 use super::supervisor::{Polled, Supervisor};
 use super::transport::{Process, Transport};
@@ -233,7 +232,7 @@ impl RunningGame {
         }
         self.playback.check_exit_code();
         self.playback.sandbox = self.host.sandbox.as_ref().map(|sandbox| sandbox.root().to_owned());
-        if let Some(hint) = self.host.sandbox.as_ref().and_then(Sandbox::hint) {
+        for hint in self.host.hints() {
             self.playback.take_hint(&hint);
         }
         let goes_on = self

@@ -29,6 +29,7 @@ macro_rules! plain_input {
             | Action::Delta { .. }
             | Action::Deltas { .. }
             | Action::CloseWindow
+            | Action::Drop { .. }
     };
 }
 
@@ -68,6 +69,8 @@ pub(crate) fn golden(action: &Action) -> Option<Golden<'_>> {
         | Action::TouchObject(_)
         | Action::Compose { .. }
         | Action::CheckSignal(_)
+        | Action::Clipboard { .. }
+        | Action::CheckClipboard(_)
         | Action::Call(_)
         | Action::Restart { .. } => None,
     }
@@ -124,9 +127,11 @@ pub(crate) fn may_wait(action: &Action) -> bool {
         Action::Set { subject, .. } => matches!(**subject, Subject::State(_)) || by_text(subject.locator()),
         Action::Remember { subject, .. } => by_text(subject.locator()),
         Action::CheckHash { selection, .. } => by_text(selection.root.as_ref()),
-        Action::CheckLog(_) | Action::CheckSignal(_) | Action::Call(_) | Action::Compose { .. } => {
-            action.within() > 0
-        }
+        Action::CheckLog(_)
+        | Action::CheckSignal(_)
+        | Action::CheckClipboard(_)
+        | Action::Call(_)
+        | Action::Compose { .. } => action.within() > 0,
         Action::CheckExit { .. }
         | Action::Snapshot { .. }
         | Action::Screenshot(_)
@@ -140,6 +145,7 @@ pub(crate) fn may_wait(action: &Action) -> bool {
         | Action::Baseline(_)
         | Action::Watch { .. }
         | Action::Seed { .. }
+        | Action::Clipboard { .. }
         | Action::Send { .. } => false,
     }
 }

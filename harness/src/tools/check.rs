@@ -7,6 +7,7 @@ use retake_format::source::{Invalid, LoadedReplay};
 
 use crate::base::text::show_path;
 use crate::discover::Discovery;
+use crate::game::dropped;
 use crate::judge::golden;
 use crate::judge::outcome::Fault;
 use crate::project::GameChoice;
@@ -29,11 +30,14 @@ pub(crate) struct Checked {
 }
 
 pub(crate) fn run(options: Options) -> Result<Checked, Error> {
-    let mut found = Discovery::search(&options.choice.folders(), &options.paths)?;
+    let folders = options.choice.folders();
+    let mut found = Discovery::search(&folders, &options.paths)?;
     if found.strips.is_empty() || options.paths.iter().all(|path| path.is_dir()) {
         found = found.for_run()?;
     }
-    let tests = found.tests.iter().map(|test| (test.path.clone(), test.outline()));
+    let project = dropped::project_with(&folders.replays);
+    let with_its_files = |loaded| dropped::check(&loaded, &project).map(|()| loaded);
+    let tests = found.tests.iter().map(|test| (test.path.clone(), test.outline().and_then(with_its_files)));
     // Only their goldens matter from here on, and their text may be long.
     let slim = |loaded| LoadedReplay { files: Vec::new(), ..loaded };
     let replays = Vec::from_iter(tests.map(|(path, loaded)| (path, loaded.map(slim))));

@@ -1,4 +1,4 @@
-//! `retake convert`. It never holds a replay as a tree, which would take ten times the memory.
+//! `retake convert`. It holds a replay as a tree only if that drops files, since a tree takes ten times the memory.
 
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hasher};
@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use retake_format::lean::EncodedReplay;
+use retake_format::lean::{EncodedReplay, LeanReplay};
 use retake_format::{is_packed_path, load_lean, pack_encoded, write_encoded};
 
 use crate::base::files::{Changes, WriteError};
@@ -40,9 +40,11 @@ pub(crate) fn run(options: Options) -> Result<Converted, Error> {
     if !input.exists() {
         return Err(DiscoverError::NoSuchPath(input).into());
     }
-    let replay = load_lean(&input, || {}).map_err(Error::Invalid)?.encoded;
+    let LeanReplay { outline, encoded } = load_lean(&input, || {}).map_err(Error::Invalid)?;
+    let drops_files = outline.replay.dropped_files().next().is_some();
+    drop(outline);
     let mut output = ReplayFile::claim(&options.output, options.force)?;
-    let content = converted(replay, &output.path).map_err(WriteError::at(&output.path))?;
+    let content = converted(encoded, drops_files, &output).map_err(WriteError::at(&output.path))?;
 
     // Without its goldens, it would not be the same test.
     let mut goldens = Changes::default();
@@ -53,10 +55,16 @@ pub(crate) fn run(options: Options) -> Result<Converted, Error> {
 }
 
 /// The content for `output`, once it has been read back as the same settings and events.
-fn converted(replay: Arc<EncodedReplay>, output: &Path) -> io::Result<Vec<u8>> {
-    let folder = tempfile::tempdir()?;
-    let draft = folder.path().join(output.file_name().unwrap_or_default());
-    if is_packed_path(output) {
+fn converted(replay: Arc<EncodedReplay>, drops_files: bool, output: &ReplayFile) -> io::Result<Vec<u8>> {
+    // Paths that are relative to the output are the same only beside it.
+    let name = output.path.file_name().unwrap_or_default();
+    let draft =
+        tempfile::Builder::new().prefix(".").suffix(name).tempfile_in(output.folder())?.into_temp_path();
+    if drops_files {
+        let mut whole = replay.decode();
+        whole.inline_includes();
+        fs::write(&draft, output.content_of(&whole))?;
+    } else if is_packed_path(&output.path) {
         fs::write(&draft, pack_encoded(&replay))?;
     } else {
         let mut file = BufWriter::new(File::create(&draft)?);

@@ -1,6 +1,7 @@
 //! `retake record`. The game sends each frame as it is played, and the file is written here, so that it
 //! survives whatever ends the game.
 
+mod files;
 mod proof;
 mod take;
 
@@ -115,8 +116,16 @@ pub(crate) fn run(options: Options, emit: Emit<'_, RecordEvent>, ask: &Questions
     let mut opened = OpenReplay::of(lead_in, &file.path, &options.game, Purpose::Change)?;
     emit(RecordEvent::Began);
     let mut take = Take::after(&opened.loaded.replay);
-    let playback = opened.launch(Job::Record).start()?.finish_with(|event| match event {
-        GameEvent::Report(report) => {
+    let launch = opened.launch(Job::Record);
+    let project = launch.request.project.clone().unwrap_or_default();
+    let playback = launch.start()?.finish_with(|event| match event {
+        GameEvent::Report(mut report) => {
+            for dropped in files::dropped_in(&mut report) {
+                match files::keep(dropped, &file.path, &project) {
+                    Ok(kept) => *dropped = kept,
+                    Err(error) => emit(RecordEvent::Output(format!("retake: {error}\n").into_bytes())),
+                }
+            }
             take.hear(report);
             take.save_now_and_then(&mut file);
         }

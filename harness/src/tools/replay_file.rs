@@ -8,6 +8,7 @@ use retake_format::{is_packed_path, pack, to_xml};
 
 use crate::base::files::{Changes, WriteError, check_writable};
 use crate::base::paths;
+use crate::game::dropped;
 use crate::tools::Error;
 
 /// A name that discovery will take for a replay.
@@ -44,7 +45,8 @@ impl ReplayFile {
 
     /// The replay in the form that the file's name asks for.
     pub(super) fn content_of(&self, replay: &Replay) -> Vec<u8> {
-        if is_packed_path(&self.path) { pack(replay) } else { to_xml(replay).into_bytes() }
+        let replay = dropped::relative_to(&self.path, replay);
+        if is_packed_path(&self.path) { pack(&replay) } else { to_xml(&replay).into_bytes() }
     }
 
     pub(super) fn write(&mut self, replay: &Replay) -> Result<(), Error> {

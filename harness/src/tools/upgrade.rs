@@ -12,6 +12,7 @@ use super::Emit;
 use crate::base::files::{Changes, WriteError};
 use crate::base::paths;
 use crate::game::Playback;
+use crate::game::dropped;
 use crate::judge::golden::{self, Policy};
 use crate::judge::outcome::{Fault, FaultKind};
 use crate::judge::verdict::{Cause, Verdict};
@@ -144,7 +145,7 @@ fn replace_checksums(opened: &OpenReplay, bytes: Vec<u8>) -> Result<Vec<Fault>, 
     let samples = retaken.as_ref().and_then(Playback::samples).unwrap_or(samples);
 
     let content = if is_packed_path(path) {
-        Ok(pack(&replay))
+        Ok(pack(&dropped::relative_to(path, &replay)))
     } else {
         rewrite(&bytes, &[(old.place, Edit::Baseline(exclude))])
     };

@@ -7,4 +7,8 @@
   <Key key="Ctrl+V" delay="1"/>
   <Key key="Ctrl+V" delay="1"/>
   <Check resource="Shop" property="buyer" equals="AdaAda" within="2"/>
+  <CheckClipboard equals="Ada"/>
+  <Clipboard text="!"/>
+  <Key key="Ctrl+V" delay="1"/>
+  <Check resource="Shop" property="buyer" equals="AdaAda!" within="2"/>
 </Replay>

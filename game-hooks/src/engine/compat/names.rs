@@ -8,7 +8,7 @@
 
 use retake_format::baseline::Layer;
 
-pub(crate) use super::owner::is_engine;
+pub(crate) use super::owner::{is_engine, is_games};
 use super::patch::Patch;
 use super::patch::Purpose::{Correctness, Speed};
 pub(crate) use super::pattern::Pattern;

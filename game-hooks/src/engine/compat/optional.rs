@@ -79,6 +79,12 @@ pub(crate) fn without_display(group: PluginGroupBuilder) -> PluginGroupBuilder {
     without::<winit::WinitPlugin>(group)
 }
 
+/// The group must have a display.
+pub(crate) fn once_display_is_open(group: PluginGroupBuilder, then: impl Plugin) -> PluginGroupBuilder {
+    use bevy::*;
+    group.add_after::<winit::WinitPlugin>(then)
+}
+
 pub(crate) fn without_gamepad_driver(group: PluginGroupBuilder) -> PluginGroupBuilder {
     use bevy::*;
     without::<gilrs::GilrsPlugin>(group)

@@ -18,3 +18,8 @@ pub(crate) fn is_engine(path: &str) -> bool {
     let owner = crate_of(path);
     owner == "retake_hooks" || owner.strip_prefix("bevy_").is_some_and(|name| ENGINE_CRATES.contains(&name))
 }
+
+/// Whether a type or a system is neither the engine's nor a dependency's.
+pub(crate) fn is_games(path: &str, dependencies: &crate::catalog::Dependencies) -> bool {
+    !is_engine(path) && !dependencies.have(path)
+}

@@ -23,7 +23,7 @@ use retake_protocol::{Order, Report, Request, Swap};
 use xxhash_rust::xxh64::xxh64;
 
 use crate::catalog::{Dependencies, short_name};
-use crate::engine::compat::names::is_engine;
+use crate::engine::compat::names::{is_engine, is_games};
 use crate::engine::compat::version;
 use crate::engine::timing;
 use crate::link;
@@ -149,11 +149,10 @@ impl Chain {
             let systems = pair.map(|system| graph.systems[system].name().to_string());
             let is_sync_point =
                 |&system: &SystemKey| graph.systems[system].system_type() == TypeId::of::<ApplyDeferred>();
-            let is_games = |name: &String| !is_engine(name) && !self.order.dependencies.have(name);
             let types =
                 components.iter().filter_map(|&id| Some(short_name(&world.components().get_name(id)?)));
             (usual.get(&pair[0]) > usual.get(&pair[1])
-                && systems.iter().any(is_games)
+                && systems.iter().any(|name| is_games(name, &self.order.dependencies))
                 && !pair.iter().any(is_sync_point))
             .then(|| Swap {
                 schedule: self.schedule.clone(),

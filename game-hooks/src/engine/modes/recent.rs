@@ -182,11 +182,11 @@ fn record(app: &mut App, runs: RecentRuns, config: Config) {
     let (for_focus, keeps_typing) = (Arc::clone(&lookup), shared.tape().runs.keeps_typing);
     let is_in_field = move |world: &mut World| {
         let mut lookup = for_focus.lock().unwrap_or_else(PoisonError::into_inner);
-        !keeps_typing && typing::is_typing(&lookup.stage(world, &mut default(), &default()))
+        !keeps_typing && typing::is_typing(&lookup.stage(world, &mut default()))
     };
     let checksum = move |world: &mut World| {
         let mut lookup = lookup.lock().unwrap_or_else(PoisonError::into_inner);
-        checksum::of(&lookup.stage(world, &mut default(), &default()), Version::Two)
+        checksum::of(&lookup.stage(world, &mut default()), Version::Two)
     };
 
     let (before, after, last_checksum) = (shared.clone(), shared.clone(), checksum.clone());
@@ -270,6 +270,8 @@ fn listen(
                 recorder.drop_checksums();
                 frame.inputs.push(Input::Compose("x".repeat(text.chars().count())));
             }
+            // The file stays on the player's machine, and its path may hold their name.
+            Some(Input::Drop(_)) => {}
             Some(Input::Resize(size, _)) => frame.inputs.push(Input::Resize(size, scale)),
             Some(Input::Key { pressed: true, logical, text, .. })
                 if is_typing && is_character(&logical, &text) =>

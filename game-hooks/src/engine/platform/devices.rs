@@ -100,7 +100,7 @@ impl Devices {
                 self.clicked = self.hovered;
                 self.hovered
             }
-            Input::Scroll(..) | Input::PointerLeave => self.hovered,
+            Input::Scroll(..) | Input::PointerLeave | Input::Drop(_) => self.hovered,
             Input::Key { .. } | Input::Compose(_) => self.clicked,
             Input::Touch { id, phase: input::TouchPhase::Started, .. } => {
                 self.fingers.insert(id, open(world, self.aimed[1]));
@@ -217,6 +217,14 @@ impl Devices {
                 });
             }
             Input::CloseWindow => from_window(world, WindowCloseRequested { window }),
+            Input::Drop(_) if window == Entity::PLACEHOLDER => {
+                let reason = "the game has no window to drop a file on".to_owned();
+                return Err(Problem::Unplayable { reason, remedy: None });
+            }
+            Input::Drop(ref file) => {
+                from_window(world, FileDragAndDrop::HoveredFile { window, path_buf: file.clone() });
+                from_window(world, FileDragAndDrop::DroppedFile { window, path_buf: file.clone() });
+            }
             Input::Compose(ref text) => {
                 from_window(
                     world,

@@ -61,6 +61,9 @@ pub(crate) fn from_window(event: &WindowEvent, primary: Entity) -> Option<Input>
         }
         WindowEvent::WindowCloseRequested(close) => (close.window, Input::CloseWindow),
         WindowEvent::Ime(Ime::Commit { window, value }) => (*window, Input::Compose(value.clone())),
+        WindowEvent::FileDragAndDrop(FileDragAndDrop::DroppedFile { window, path_buf }) => {
+            (*window, Input::Drop(path_buf.clone()))
+        }
         _ => return None,
     };
     (window == primary).then_some(input)

@@ -59,6 +59,8 @@ pub(super) fn group(mut group: PluginGroupBuilder, config: Config, request: Requ
     }
     if backend == Backend::Simulated {
         group = optional::without_display(group);
+    } else if backend == Backend::Real {
+        group = optional::once_display_is_open(group, |_: &mut App| crate::seal::hide_display());
     }
     group = optional::without_gamepad_driver(group);
     #[cfg(feature = "render")]

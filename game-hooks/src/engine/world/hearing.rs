@@ -3,31 +3,42 @@
 use std::any::TypeId;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use bevy::ecs::component::ComponentId;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::reflect::{ReflectEvent, ReflectMessage};
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use bevy::reflect::{ReflectFromPtr, TypeInfo, TypeRegistration, TypeRegistry};
+use bevy::ptr::Ptr;
+use bevy::reflect::{ReflectFromPtr, TypeRegistration, TypeRegistry};
 use retake_format::model::{Action, Replay, Signal};
+use retake_format::suggest::nearest;
 use retake_protocol::{Problem, TypeRole};
 
-use crate::catalog::{Catalog, TypeKey};
+use crate::catalog::{Catalog, short_name};
+use crate::engine::compat::queue::QueueReader;
 use crate::engine::compat::{names, version};
-use crate::stage::{Sent, Values};
+use crate::stage::{MessageType, Sent};
 
 #[derive(Default)]
 pub(crate) struct Ears {
     /// Shared with the observers.
     caught: Arc<Mutex<Caught>>,
-    /// Each type of event, with its observer.
-    observed: Vec<(TypeId, Entity)>,
+    /// Each type by its path. An event has its observer too.
+    heard: Vec<(String, MessageType, Option<Entity>)>,
 }
 
 #[derive(Default)]
 struct Caught {
     sent: Vec<Sent>,
-    /// Each type of message, with how many of it have been read from its queue.
-    queues: Vec<(&'static TypeInfo, usize)>,
+    queues: Vec<Queue>,
+}
+
+struct Queue {
+    kind: TypeId,
+    component: ComponentId,
+    reader: QueueReader,
+    /// How many messages it had had when it was last read.
+    read: usize,
 }
 
 fn lock(caught: &Mutex<Caught>) -> MutexGuard<'_, Caught> {
@@ -41,25 +52,60 @@ pub(super) fn spawn_hidden(world: &mut World, observer: Observer) -> Entity {
     entity
 }
 
-impl Caught {
-    /// Takes what is new in the queue with this index.
-    fn read(&mut self, index: usize, queue: &dyn PartialReflect) {
-        let ((info, read), Some((count, waiting))) = (&mut self.queues[index], contents(queue)) else {
-            return;
-        };
+impl Queue {
+    /// What is new in it.
+    ///
+    /// # Safety
+    ///
+    /// `value` must be that of its component.
+    unsafe fn read(&mut self, value: Ptr<'_>) -> Vec<Sent> {
+        // SAFETY: the reader was made for that component.
+        let Some((count, waiting)) = (unsafe { self.reader.contents(value) }) else { return Vec::new() };
         // The game has written an empty queue over the old one.
-        if count < *read {
-            *read = 0;
+        if count < self.read {
+            self.read = 0;
         }
         let first_waiting = count.saturating_sub(waiting.len());
-        let value = |number: usize| copy(waiting[number.checked_sub(first_waiting)?]);
-        let new = std::mem::replace(read, count)..count;
-        self.sent.extend(new.map(|number| Sent { info, value: value(number) }));
+        let value = |number: usize| copy(waiting[number.checked_sub(first_waiting)?]?);
+        let new = std::mem::replace(&mut self.read, count)..count;
+        new.map(|number| Sent { kind: self.kind, value: value(number) }).collect()
+    }
+
+    /// Call it when all that the queue holds has been read.
+    fn prepare(&mut self, world: &mut World) {
+        if let Some(mut value) = world.get_resource_mut_by_id(self.component).filter(|_| self.read == 0) {
+            // SAFETY: the reader was made for that component.
+            self.read = unsafe { self.reader.prepare(value.bypass_change_detection().reborrow()) };
+        }
     }
 }
 
 fn copy(value: &dyn PartialReflect) -> Option<Box<dyn PartialReflect>> {
     value.reflect_clone().map(|copy| copy.into_partial_reflect()).ok().or_else(|| version::to_dynamic(value))
+}
+
+fn is_called(path: &str, name: &str) -> bool {
+    path == name || short_name(path) == name
+}
+
+/// The path of each type of message that the game has added, with the component that is its queue.
+fn queues(world: &World) -> Vec<(String, ComponentId)> {
+    let queues = version::components(world).filter(|(id, _)| world.contains_resource_by_id(*id));
+    queues
+        .filter_map(|(id, info)| Some((names::MESSAGE_QUEUE.inside(&info.name())?.to_owned(), id)))
+        .collect()
+}
+
+/// That of the message in a queue. A name proves no type, so it must be the only one that is so called.
+fn registration<'r>(registry: &'r TypeRegistry, path: &str) -> Option<&'r TypeRegistration> {
+    // The compiler and reflection spell a generic type's arguments differently.
+    let stem = |path: &str| (path.split('<').next().map(str::to_owned), short_name(path));
+    let is_it = |known: &&TypeRegistration| {
+        let own = known.type_info().type_path();
+        own == path || path.contains('<') && stem(own) == stem(path)
+    };
+    let mut namesakes = registry.iter().filter(is_it);
+    namesakes.next().filter(|_| namesakes.next().is_none())
 }
 
 impl Ears {
@@ -73,23 +119,34 @@ impl Ears {
         let mut ears = (!names.is_empty()).then(Self::default)?;
         let shared = world.get_resource::<AppTypeRegistry>().cloned().unwrap_or_default();
         let registry = shared.read();
-        let is_named = |known: &&TypeRegistration| {
-            let table = known.type_info().type_path_table();
-            names.contains(&table.short_path()) || names.contains(&table.path())
-        };
-        let mut named = Vec::from_iter(registry.iter().filter(is_named));
-        named.sort_by_key(|known| known.type_info().type_path());
-        for known in named {
-            let info = known.type_info();
-            if known.contains::<ReflectMessage>() {
-                ears.watch_queue(world, &registry, info);
-            }
-            if let Some(event) = known.data::<ReflectEvent>() {
-                let caught = Arc::clone(&ears.caught);
-                let observer = event.create_observer(Box::new(move |event, _| {
-                    lock(&caught).sent.push(Sent { info, value: copy(event.as_partial_reflect()) });
-                }));
-                ears.observed.push((info.type_id(), spawn_hidden(world, observer)));
+        let is_named = |path: &str| names.iter().any(|name| is_called(path, name));
+        let all_queues = queues(world);
+        for (path, component) in all_queues.iter().filter(|(path, _)| is_named(path)) {
+            let is_alone = all_queues.iter().filter(|(other, _)| other == path).count() == 1;
+            ears.watch_queue(
+                world,
+                &registry,
+                (path, *component),
+                registration(&registry, path).filter(|_| is_alone),
+            );
+        }
+        let events =
+            registry.iter_with_data::<ReflectEvent>().map(|(known, event)| (known.type_info(), event));
+        let mut events = Vec::from_iter(events.filter(|(info, _)| is_named(info.type_path())));
+        events.sort_by_key(|(info, _)| info.type_path());
+        for (info, event) in events {
+            let (caught, kind) = (Arc::clone(&ears.caught), info.type_id());
+            let observer = event.create_observer(Box::new(move |event, _| {
+                lock(&caught).sent.push(Sent { kind, value: copy(event.as_partial_reflect()) });
+            }));
+            let observer = spawn_hidden(world, observer);
+            // A type that is both counts as one.
+            if ears.heard.iter().all(|(_, heard, _)| heard.id != kind) {
+                ears.heard.push((
+                    info.type_path().to_owned(),
+                    MessageType { id: kind, info: Some(info) },
+                    Some(observer),
+                ));
             }
         }
         Some(ears)
@@ -97,26 +154,36 @@ impl Ears {
 
     /// A queue is read on each frame, and also just before the game replaces it.
     fn watch_queue(
-        &self,
+        &mut self,
         world: &mut World,
         registry: &TypeRegistry,
-        info: &'static TypeInfo,
+        (path, component): (&str, ComponentId),
+        known: Option<&TypeRegistration>,
     ) -> Option<Entity> {
+        let of_queue = world.components().get_info(component)?;
+        let reflect = |known: &TypeRegistration| known.data::<ReflectFromPtr>().cloned();
+        let reader = match registry.get(of_queue.type_id()?).and_then(reflect) {
+            Some(of_queue) => QueueReader::Reflected(of_queue),
+            None => QueueReader::by_layout(of_queue.layout(), known.and_then(reflect))?,
+        };
+        let kind = known.map(TypeRegistration::type_id).or(of_queue.type_id())?;
+        self.heard.push((
+            path.to_owned(),
+            MessageType { id: kind, info: known.map(TypeRegistration::type_info) },
+            None,
+        ));
+
+        let mut queue = Queue { kind, component, reader, read: 0 };
+        queue.prepare(world);
         let (caught, index) = (Arc::clone(&self.caught), lock(&self.caught).queues.len());
-        lock(&caught).queues.push((info, 0));
-        let queue = registry.get_with_type_path(&names::MESSAGE_QUEUE.0.replace('*', info.type_path()))?;
-        let (component, reflect) =
-            (world.components().get_id(queue.type_id())?, queue.data::<ReflectFromPtr>()?.clone());
+        lock(&caught).queues.push(queue);
         let read_out = move |discard: version::OnDiscard, world: DeferredWorld| {
-            let Some(old) =
-                world.get_entity(discard.entity).ok().and_then(|holder| holder.get_by_id(component).ok())
-            else {
-                return;
-            };
-            let mut caught = lock(&caught);
-            // SAFETY: `reflect` and `component` are both those of the queue's type.
-            caught.read(index, unsafe { version::as_reflect(&reflect, old) }.as_partial_reflect());
-            caught.queues[index].1 = 0;
+            let holder = world.get_entity(discard.entity);
+            let Some(old) = holder.ok().and_then(|holder| holder.get_by_id(component).ok()) else { return };
+            let Caught { sent, queues } = &mut *lock(&caught);
+            // SAFETY: it is the value of that queue's component.
+            sent.extend(unsafe { queues[index].read(old) });
+            queues[index].read = 0;
         };
         Some(spawn_hidden(world, Observer::new(read_out).with_component(component)))
     }
@@ -128,71 +195,58 @@ impl Ears {
         registry: &TypeRegistry,
         catalog: &Catalog,
         name: &str,
-    ) -> Result<&'static TypeInfo, Problem> {
-        let known = super::send::resolve(registry, catalog, name)?;
-        let info = known.type_info();
+    ) -> Result<MessageType, Problem> {
         let unplayable =
-            |reason: String, remedy: String| Err(Problem::Unplayable { reason, remedy: Some(remedy) });
-        let has_queue = lock(&self.caught).queues.iter().any(|(heard, _)| heard.type_id() == info.type_id());
-        let observer =
-            self.observed.iter().find(|(heard, _)| *heard == info.type_id()).map(|(_, hearing)| *hearing);
-        match queue_of(catalog, info).filter(|_| known.contains::<ReflectMessage>()) {
-            // Bevy's reflection can write to a queue whose own type is not registered, but not read it.
-            Some(key) if !catalog[key].reflected => unplayable(
-                format!("the queue of the message {name} is not reflected, so it cannot be read"),
-                format!("add this to the game:\n    app.register_type::<Messages<{name}>>();"),
-            ),
-            Some(_) if has_queue => Ok(info),
-            None if observer.is_some_and(|observer| world.get_entity(observer).is_ok()) => Ok(info),
-            None if observer.is_some() => unplayable(
+            |reason: String, remedy: String| Problem::Unplayable { reason, remedy: Some(remedy) };
+        let mut namesakes = Vec::from_iter(self.heard.iter().filter(|(path, ..)| is_called(path, name)));
+        // A game's own type comes before one of Bevy's, as it does in the game's code.
+        if namesakes.iter().any(|(path, ..)| !names::is_engine(path)) {
+            namesakes.retain(|(path, ..)| !names::is_engine(path));
+        }
+        match namesakes[..] {
+            [(_, _, Some(observer))] if world.get_entity(*observer).is_err() => Err(unplayable(
                 format!("the game has despawned the observer by which Retake hears {name}"),
                 "leave entities that have `Disabled` and `Observer` as they are".to_owned(),
-            ),
-            None if known.contains::<ReflectMessage>() => unplayable(
-                format!("the game has not added the message {name}"),
-                format!("app.add_message::<{name}>();"),
-            ),
-            _ => unplayable(
-                format!("{name} was registered after the game had started"),
-                "register it in a plugin".to_owned(),
-            ),
+            )),
+            [(_, heard, _)] => Ok(*heard),
+            [_, _, ..] => {
+                let mut paths = Vec::from_iter(namesakes.iter().map(|(path, ..)| path.clone()));
+                paths.sort();
+                Err(Problem::AmbiguousType { name: name.to_owned(), paths })
+            }
+            [] => {
+                let added = Vec::from_iter(queues(world).into_iter().map(|(path, _)| path));
+                let is_added = added.iter().any(|path| is_called(path, name));
+                Err(match super::send::resolve(registry, catalog, name) {
+                    Ok(known) if known.contains::<ReflectMessage>() && !is_added => unplayable(
+                        format!("the game has not added the message {name}"),
+                        format!("app.add_message::<{name}>();"),
+                    ),
+                    Err(Problem::UnknownType { near, .. }) if !is_added => {
+                        let known = Vec::from_iter(added.iter().map(|path| short_name(path)).chain(near));
+                        let near = nearest(name, known.iter().map(String::as_str), 3);
+                        Problem::UnknownType { role: TypeRole::Message, name: name.to_owned(), near }
+                    }
+                    Err(problem) if !is_added => problem,
+                    _ => unplayable(
+                        format!("{name} was registered after the game had started"),
+                        "register it in a plugin".to_owned(),
+                    ),
+                })
+            }
         }
     }
 
     /// All since the last call.
-    pub(super) fn take(&self, stage: &dyn Values) -> Vec<Sent> {
-        let mut caught = lock(&self.caught);
-        for index in 0..caught.queues.len() {
-            let queue =
-                queue_of(stage.catalog(), caught.queues[index].0).and_then(|key| stage.value(None, key));
-            if let Some(queue) = queue {
-                caught.read(index, queue);
+    pub(super) fn take(&self, world: &mut World) -> Vec<Sent> {
+        let Caught { sent, queues } = &mut *lock(&self.caught);
+        for queue in queues {
+            if let Some(value) = world.get_resource_by_id(queue.component) {
+                // SAFETY: it is the value of that queue's component.
+                sent.extend(unsafe { queue.read(value) });
+                queue.prepare(world);
             }
         }
-        std::mem::take(&mut caught.sent)
+        std::mem::take(sent)
     }
-}
-
-fn queue_of(catalog: &Catalog, message: &TypeInfo) -> Option<TypeKey> {
-    let path = names::MESSAGE_QUEUE.0.replace('*', message.type_path());
-    let by_short_name = || catalog.resolve(TypeRole::Resource, &crate::catalog::short_name(&path));
-    catalog
-        .resolve(TypeRole::Resource, &path)
-        .or_else(|_| by_short_name())
-        .ok()
-        .filter(|&key| catalog[key].is_in_use)
-}
-
-/// How many messages a queue has ever had, and the last of them, which it still has.
-pub(super) fn contents(queue: &dyn PartialReflect) -> Option<(usize, Vec<&dyn PartialReflect>)> {
-    fn field<'v>(value: &'v dyn PartialReflect, name: &str) -> Option<&'v dyn PartialReflect> {
-        value.reflect_ref().as_struct().ok()?.field(name)
-    }
-    let mut waiting = Vec::new();
-    for buffer in ["messages_a", "messages_b"] {
-        for instance in crate::value::parts(field(field(queue, buffer)?, "messages")?) {
-            waiting.push(field(instance, "message")?);
-        }
-    }
-    Some((*field(queue, "message_count")?.try_downcast_ref()?, waiting))
 }

@@ -7,9 +7,8 @@ use bevy::ecs::component::ComponentId;
 use bevy::prelude::*;
 use retake_protocol::TypeRole;
 
-use super::hearing::contents;
 use crate::catalog::{Dependencies, short_name};
-use crate::engine::compat::{names, version};
+use crate::engine::compat::{names, queue, version};
 use crate::stage::{Post, Stage};
 use crate::value::show::{Line, Writer};
 
@@ -37,8 +36,7 @@ impl Queues {
                 let path = info.name().to_string();
                 let message = names::MESSAGE_QUEUE.inside(&path);
                 let is_new = |message: &&str| {
-                    !names::is_engine(message)
-                        && !dependencies.have(message)
+                    names::is_games(message, dependencies)
                         && self.all.iter().all(|queue| queue.component != component)
                 };
                 if let Some(message) = message.filter(is_new).map(|message| short_name(message).into()) {
@@ -63,7 +61,7 @@ impl Queues {
     pub(super) fn read(&mut self, index: usize, stage: &dyn Stage, system: &Arc<str>) -> Option<Post> {
         let Queue { path, message, read, .. } = &mut self.all[index];
         let key = stage.catalog().resolve(TypeRole::Resource, path).ok();
-        let values = match key.and_then(|key| contents(stage.value(None, key)?)) {
+        let values = match key.and_then(|key| queue::reflected_contents(stage.value(None, key)?)) {
             Some((count, waiting)) => {
                 let new = count.checked_sub(std::mem::replace(read, count)).filter(|new| *new > 0)?;
                 waiting[waiting.len().saturating_sub(new)..].iter().map(|&value| show(value, stage)).collect()

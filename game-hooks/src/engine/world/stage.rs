@@ -15,7 +15,6 @@ use bevy::prelude::*;
 use self::hierarchy::ObjectArchetypes;
 use super::assets::KnownAssets;
 use super::calls::Calls;
-use super::evidence::Evidence;
 use super::hearing::Ears;
 use super::send::Outbox;
 use super::tags::Tags;
@@ -23,6 +22,8 @@ use super::types::{LeftOut, Types};
 #[cfg(feature = "ui")]
 use super::ui::widgets::{Widget, Widgets};
 use crate::catalog::crate_of;
+use crate::engine::determinism::assets::FailedLoads;
+use crate::engine::platform::clipboard::SharedClipboard;
 use crate::entropy::ThreadGenerator;
 use crate::stage::ObjectId;
 
@@ -39,6 +40,8 @@ pub(crate) struct Lookup {
 pub(crate) struct Effects {
     pub(crate) outbox: Outbox,
     pub(crate) calls: Calls,
+    pub(crate) clipboard: SharedClipboard,
+    pub(crate) failed_loads: FailedLoads,
     /// Only for a replay that checks messages.
     pub(crate) ears: Option<Ears>,
     pub(crate) generator: ThreadGenerator,
@@ -62,12 +65,7 @@ impl Lookup {
         }
     }
 
-    pub(crate) fn stage<'w>(
-        &'w mut self,
-        world: &'w mut World,
-        effects: &'w mut Effects,
-        evidence: &'w Evidence,
-    ) -> WorldStage<'w> {
+    pub(crate) fn stage<'w>(&'w mut self, world: &'w mut World, effects: &'w mut Effects) -> WorldStage<'w> {
         self.types.refresh(world);
         self.archetypes.refresh(world);
         self.tags.get_mut().outdate();
@@ -78,7 +76,6 @@ impl Lookup {
             tags: &self.tags,
             assets: &self.assets,
             effects,
-            evidence,
             #[cfg(feature = "ui")]
             widgets: default(),
         }
@@ -92,7 +89,6 @@ pub(crate) struct WorldStage<'w> {
     tags: &'w RefCell<Tags>,
     assets: &'w RefCell<KnownAssets>,
     effects: &'w mut Effects,
-    evidence: &'w Evidence,
     #[cfg(feature = "ui")]
     widgets: std::cell::OnceCell<Widgets>,
 }

@@ -17,9 +17,9 @@ use retake_format::model::Action;
 use retake_protocol::Request;
 
 use super::posts::Queues;
-use super::{Effects, Evidence, LeftOut, Lookup};
+use super::{Effects, LeftOut, Lookup};
 use crate::catalog::Dependencies;
-use crate::engine::compat::names::is_engine;
+use crate::engine::compat::names;
 use crate::engine::compat::version::ParamAccess;
 use crate::engine::wrapping::wrap_new_systems;
 use crate::stage::{Write, Writes};
@@ -105,8 +105,8 @@ pub(super) fn of_last_update() -> Writes {
 impl Watcher {
     /// Puts all that has changed down to the system with this number, or to nobody.
     fn read(&mut self, world: &mut World, system: Option<usize>) {
-        let (mut effects, evidence) = (Effects::default(), Evidence::default());
-        let stage = self.lookup.stage(world, &mut effects, &evidence);
+        let mut effects = Effects::default();
+        let stage = self.lookup.stage(world, &mut effects);
         let depth = if self.writes.schedule.is_some() { Depth::Likely } else { Depth::Written };
         // The baseline itself reports a type that it cannot take.
         let _ = self.table.refresh(&stage, depth);
@@ -135,12 +135,9 @@ impl Watcher {
     /// What was sent before a system's start is nobody's.
     fn listen(&mut self, world: &mut World, Edge { system, is_end }: Edge) {
         for queue in self.queues.written(world, &self.dependencies) {
-            let (mut effects, evidence) = (Effects::default(), Evidence::default());
-            let post = self.queues.read(
-                queue,
-                &self.lookup.stage(world, &mut effects, &evidence),
-                &self.systems[system].0,
-            );
+            let mut effects = Effects::default();
+            let post =
+                self.queues.read(queue, &self.lookup.stage(world, &mut effects), &self.systems[system].0);
             self.writes.posts.get_or_insert_default().extend(post.filter(|_| is_end));
         }
     }
@@ -244,9 +241,7 @@ pub(crate) fn watch_new_systems(world: &mut World) {
             wrap_new_systems::<Watched>(schedule, |system, name| {
                 let [start, end] =
                     [false, true].map(|is_end| at(Edge { system: watcher.systems.len(), is_end }));
-                watcher
-                    .systems
-                    .push((name.to_string().into(), !is_engine(name) && !watcher.dependencies.have(name)));
+                watcher.systems.push((name.to_string().into(), names::is_games(name, &watcher.dependencies)));
                 let piped = PipeSystem::new(start, PipeSystem::new(system, end, name.clone()), name.clone());
                 (Watched, SystemWithAccess::new(Box::new(piped)))
             });

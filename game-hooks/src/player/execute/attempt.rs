@@ -9,14 +9,15 @@ use retake_protocol::{Capture, ExpectedExit, Problem, Report, TypeRole};
 use super::monitor::{Monitor, Task};
 use super::{Active, Execution, PlayerState, lasting};
 use crate::catalog::Version;
+use crate::dropped;
 use crate::find::{self, HiddenText};
 use crate::player::error::EventError;
 use crate::player::exit::Departure;
 use crate::player::input::device_input;
 use crate::player::pointer::{Hand, Pointing};
-use crate::player::refresh;
 use crate::player::subject::{Measure, Reader};
 use crate::player::timeline::{DueEvent, Progress};
+use crate::player::{clipboard, refresh};
 use crate::stage::ObjectId;
 use crate::state::baseline::BaselineMonitor;
 use crate::state::snapshot;
@@ -34,7 +35,11 @@ impl Execution<'_> {
         let state = &mut *self.state;
         let is_foreseen = state.departure == Departure::Foreseen;
         match &due.event.action {
-            Action::Set { .. } | Action::Send { .. } | Action::Call(_) | Action::Screenshot(_)
+            Action::Set { .. }
+            | Action::Send { .. }
+            | Action::Call(_)
+            | Action::Screenshot(_)
+            | Action::Clipboard { .. }
                 if is_foreseen =>
             {
                 return Err(Problem::Unplayable {
@@ -65,7 +70,17 @@ impl Execution<'_> {
             Action::TouchObject(touch) => {
                 return self.point(active, due, |pointing, hand| pointing.touch(hand, touch));
             }
-            Action::Compose { .. } if active.has_composed => {}
+            Action::Compose { .. } | Action::Drop { .. } if active.is_delivered => {}
+            Action::Drop { path } => {
+                dropped::check(path.as_ref(), state.project.as_deref())?;
+                state.devices.report(Input::Drop(path.into()));
+                active.is_delivered = true;
+                return Ok(Progress::Running);
+            }
+            Action::Clipboard { text } => clipboard::set(self.stage, text)?,
+            Action::CheckClipboard(check) => {
+                clipboard::check(self.stage, check, &mut state.checker.patterns)?
+            }
             Action::Compose { text, .. } => {
                 if !self.stage.takes_composed_text() {
                     let actual = "the game has not set `ime_enabled` on its window; click the field first, or use <Type>";
@@ -75,7 +90,7 @@ impl Execution<'_> {
                     ));
                 }
                 state.devices.report(Input::Compose(text.clone()));
-                active.has_composed = true;
+                active.is_delivered = true;
                 return Ok(Progress::Running);
             }
             Action::CheckSignal(check) => {

@@ -51,6 +51,7 @@ macro_rules! with_caller {
         }
     };
 }
+pub(super) use with_caller;
 
 with_caller!(clock_gettime => read_clock);
 with_caller!(clock_nanosleep => sleep);
@@ -207,6 +208,8 @@ pub(crate) unsafe fn futex(
         }
         (Mode::Engine | Mode::Own, _) => return None,
     };
+    // If the wait is for the clipboard, it is over before another thread gets the turn.
+    super::display::catch_up();
     let end = span.map(clock::after);
     let woken = turns::wait(Wait::Futex(address), end, || word.load(Ordering::Relaxed) == value as u32);
     clock::forgive();

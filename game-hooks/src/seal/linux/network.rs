@@ -2,25 +2,23 @@
 
 use std::collections::BTreeSet;
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
+use std::slice;
 use std::sync::{Mutex, PoisonError};
 
 use libc::{addrinfo, mmsghdr, msghdr, sockaddr, socklen_t};
 use retake_protocol::Seal;
 
-use super::SEAL;
 use super::calls::real;
+use super::{SEAL, display};
 use crate::seal::Mode;
+use crate::system_call::raw;
 
 /// So many places are named in hints.
 const MOST_NAMED: usize = 5;
 
 fn is_offline() -> bool {
     SEAL.get().is_some_and(|seal| seal.is_offline)
-}
-
-fn is_local(address: IpAddr) -> bool {
-    address.to_canonical().is_loopback() || address.to_canonical().is_unspecified()
 }
 
 fn explain(place: String) {
@@ -39,31 +37,25 @@ fn explain(place: String) {
 ///
 /// It must be null, or point to so many bytes.
 unsafe fn refuses(address: *const sockaddr, length: socklen_t) -> bool {
-    let has = |size: usize| !address.is_null() && length as usize >= size;
-    if !is_offline() || !has(size_of::<libc::sa_family_t>()) {
-        return false;
-    }
-    // SAFETY: each read is of no more than `length` bytes.
-    let place = unsafe {
-        match c_int::from(address.cast::<libc::sa_family_t>().read_unaligned()) {
-            libc::AF_INET if has(size_of::<libc::sockaddr_in>()) => {
-                let four = address.cast::<libc::sockaddr_in>().read_unaligned();
-                SocketAddr::from((four.sin_addr.s_addr.to_ne_bytes(), u16::from_be(four.sin_port)))
-            }
-            libc::AF_INET6 if has(size_of::<libc::sockaddr_in6>()) => {
-                let six = address.cast::<libc::sockaddr_in6>().read_unaligned();
-                SocketAddr::from((six.sin6_addr.s6_addr, u16::from_be(six.sin6_port)))
-            }
-            _ => return false,
-        }
-    };
-    if is_local(place.ip()) {
-        return false;
-    }
+    // SAFETY: the caller vouches for the length.
+    let address = (is_offline() && !address.is_null())
+        .then(|| unsafe { slice::from_raw_parts(address.cast(), length as usize) });
+    let Some(place) = address.and_then(Seal::place_beyond) else { return false };
     explain(place.to_string());
     // SAFETY: the C library gives the address of this thread's `errno`.
     unsafe { *libc::__errno_location() = libc::ENETUNREACH };
     true
+}
+
+/// Makes a call that the harness need not hold. A thread that waited for that could lose its turn.
+///
+/// # Safety
+///
+/// The arguments must suit the system call, and the last must fit 32 bits.
+unsafe fn call_checked(number: libc::c_long, mut arguments: [usize; 6]) -> libc::c_long {
+    arguments[5] |= (Seal::CHECKED as usize) << 32;
+    // SAFETY: the caller vouches for the arguments.
+    unsafe { raw(number, arguments) }
 }
 
 /// # Safety
@@ -73,7 +65,16 @@ unsafe fn refuses(address: *const sockaddr, length: socklen_t) -> bool {
 unsafe extern "C" fn connect(socket: c_int, address: *const sockaddr, length: socklen_t) -> c_int {
     let real = real!(connect: fn(c_int, *const sockaddr, socklen_t) -> c_int);
     // SAFETY: the caller vouches for the arguments.
-    unsafe { if refuses(address, length) { -1 } else { real(socket, address, length) } }
+    unsafe {
+        if refuses(address, length) {
+            return -1;
+        }
+        let arguments = [socket as usize, address.expose_provenance(), length as usize, 0, 0, 0];
+        display::connect(socket, address, length).unwrap_or_else(|| match is_offline() {
+            true => call_checked(libc::SYS_connect, arguments) as c_int,
+            false => real(socket, address, length),
+        })
+    }
 }
 
 /// # Safety
@@ -90,7 +91,18 @@ unsafe extern "C" fn sendto(
 ) -> isize {
     let real = real!(sendto: fn(c_int, *const c_void, usize, c_int, *const sockaddr, socklen_t) -> isize);
     // SAFETY: the caller vouches for the arguments.
-    unsafe { if refuses(address, length) { -1 } else { real(socket, bytes, count, flags, address, length) } }
+    unsafe {
+        if !is_offline() || address.is_null() {
+            return real(socket, bytes, count, flags, address, length);
+        } else if refuses(address, length) {
+            return -1;
+        }
+        let (bytes, address) = (bytes.expose_provenance(), address.expose_provenance());
+        call_checked(
+            libc::SYS_sendto,
+            [socket as usize, bytes, count, flags as usize, address, length as usize],
+        ) as isize
+    }
 }
 
 /// # Safety

@@ -1,13 +1,14 @@
 //! A thread that keeps the turns going where the game waits in a way that the seal cannot see, as for a socket or a pipe.
 
-use std::fs;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Duration;
 
 use super::calls::{wait_really, wake_really};
 use super::turns::{self, Seat, State, Table};
+use super::{display, reactor};
 use crate::log::hint;
 use crate::seal::Mode;
+use crate::thread_state::Activity;
 
 const LOOK_EVERY: Duration = Duration::from_millis(5);
 /// While no thread has the turn.
@@ -41,13 +42,6 @@ pub(super) fn ring() {
     }
 }
 
-/// The system call in which a thread sleeps. `None` while it computes or waits for the disk.
-pub(super) fn sleep_of(thread: libc::pid_t) -> Option<libc::c_long> {
-    let read = |file: &str| fs::read_to_string(format!("/proc/self/task/{thread}/{file}")).ok();
-    read("stat")?.rsplit_once(") ").filter(|(_, state)| state.starts_with('S'))?;
-    read("syscall").map_or(Some(libc::SYS_futex), |call| call.split(' ').next()?.parse().ok())
-}
-
 /// Time is counted in looks and not by the clock, so that a paused machine uses none of it up.
 #[derive(Default)]
 struct Referee {
@@ -69,11 +63,11 @@ fn watch() {
         let rung = u32::from(interval == LOOK_EAGERLY);
         BELL.store(rung, Ordering::Relaxed);
         let has_waited = wait_really(&BELL, rung, Some(interval)) == turns::Woken::ByTime;
+        display::catch_up();
+        reactor::step_if_stalled();
         let looked = turns::with_table(|table| {
             referee.look(table, if has_waited { interval } else { Duration::ZERO });
-            let needs_server =
-                table.new_server.as_mut().is_some_and(|is_started| !std::mem::replace(is_started, true));
-            (table.holder.is_none(), table.chores.filter(|_| needs_server))
+            (table.holder.is_none(), table.take_wish_for_server())
         });
         let (is_vacant, chores) = looked.unwrap_or_default();
         chores.into_iter().for_each(turns::start_server);
@@ -106,7 +100,7 @@ impl Referee {
 
     fn look_at_holder(&mut self, table: &mut Table, holder: &'static turns::Gate, since_last: Duration) {
         let is_main = std::ptr::eq(table.seats[0].gate, holder);
-        let Some(call) = sleep_of(holder.thread.load(Ordering::Relaxed)) else {
+        let Activity::Asleep(call) = holder.activity() else {
             self.asleep = Duration::ZERO;
             if reaches(&mut self.awake, since_last, LONGEST_SPIN) && is_main {
                 table.set(holder, State::Away);

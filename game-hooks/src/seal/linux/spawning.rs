@@ -8,14 +8,14 @@ use libc::{pthread_attr_t, pthread_t};
 
 use super::calls::real;
 use super::turns::{self, Gate, Wait};
-use super::{MODE, enter, first_date, referee};
+use super::{MODE, display, enter, first_date, reactor, referee};
 use crate::seal::Mode;
 use crate::system_call::raw;
 
 /// How the names begin of threads that serve a device. They keep the real clock.
 const OF_DEVICES: [&str; 4] = ["cpal_", "notify-rs", "ctrl-c", "gilrs"];
 /// These wait past the C library, and so cannot take turns. They share times with the game, and so read its clock.
-const UNHELD: [&str; 2] = ["async-io", "async-process"];
+const UNHELD: [&str; 2] = [reactor::THREAD_NAME, "async-process"];
 /// These come and go as the machine's files need them.
 const OF_FILES: &str = "blocking-";
 
@@ -33,6 +33,7 @@ struct Start {
     routine: Routine,
     argument: *mut c_void,
     gate: Option<&'static Gate>,
+    serves_clipboard: bool,
 }
 
 fn is_rusts(routine: Routine) -> bool {
@@ -63,13 +64,16 @@ unsafe extern "C" fn pthread_create(
         // SAFETY: the caller vouches for the arguments.
         return unsafe { real(handle, attributes, routine, argument) };
     }
-    let gate = turns::is_seated().then(Gate::new);
-    let start = Box::into_raw(Box::new(Start { routine, argument, gate }));
+    let serves_clipboard = display::claims_thread();
+    let gate = (turns::is_seated() && !serves_clipboard).then(Gate::new);
+    let start = Box::into_raw(Box::new(Start { routine, argument, gate, serves_clipboard }));
     // SAFETY: the same. `begin` takes the box.
     let error = unsafe { real(handle, attributes, begin, start.cast()) };
     if error != 0 {
         // SAFETY: no thread has got it.
         drop(unsafe { Box::from_raw(start) });
+    } else if serves_clipboard {
+        display::await_thread();
     } else if let Some(gate) = gate {
         referee::start();
         // SAFETY: the C library has written the handle.
@@ -80,8 +84,12 @@ unsafe extern "C" fn pthread_create(
 
 extern "C" fn begin(start: *mut c_void) -> *mut c_void {
     // SAFETY: `pthread_create` has made the box for this thread.
-    let Start { routine, argument, gate } = *unsafe { Box::from_raw(start.cast::<Start>()) };
-    if let Some(gate) = gate {
+    let Start { routine, argument, gate, serves_clipboard } =
+        *unsafe { Box::from_raw(start.cast::<Start>()) };
+    if serves_clipboard {
+        display::introduce_thread();
+        return routine(argument);
+    } else if let Some(gate) = gate {
         leave_at_the_end();
         turns::take_seat(gate);
     }
@@ -130,6 +138,7 @@ fn introduce(name: &str) {
         enter(Mode::Own);
         turns::leave();
     } else if is_among(&UNHELD) {
+        (name == reactor::THREAD_NAME).then(reactor::introduce);
         turns::leave();
     } else if !name.starts_with(OF_FILES) {
         #[cfg(pins_entropy)]

@@ -12,6 +12,7 @@ pub(super) use self::table::{Seat, State, Table};
 use super::calls::{wait_really, wake_really};
 use super::{MODE, clock, enter, referee};
 use crate::seal::{Chores, Mode};
+use crate::thread_state::{self, Activity};
 
 static TABLE: Mutex<Table> = Mutex::new(Table::EMPTY);
 
@@ -72,8 +73,11 @@ impl Gate {
 
     fn claim(&'static self) {
         GATE.set(Some(self));
-        // SAFETY: it takes no argument.
-        self.thread.store(unsafe { libc::gettid() }, Ordering::Relaxed);
+        self.thread.store(thread_state::own_number(), Ordering::Relaxed);
+    }
+
+    pub(super) fn activity(&self) -> Activity {
+        thread_state::activity(self.thread.load(Ordering::Relaxed))
     }
 }
 

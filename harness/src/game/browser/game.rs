@@ -1,5 +1,6 @@
 //! One start of a game in a page: its transport, and what stands for its process.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
@@ -9,6 +10,7 @@ use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use retake_format::dropped::Refusal;
 use retake_format::suite::{Screen, Suite, Surroundings};
 use retake_protocol::{self as protocol, LogLine, Report, Seal};
 
@@ -82,10 +84,14 @@ pub(crate) struct WebGame {
     pub(super) asset_root: PathBuf,
     /// Relative to the root.
     pub(super) assets: PathBuf,
+    /// The files that the replay drops, each with whether it may.
+    pub(super) dropped: Droppable,
     output: File,
     state: Mutex<State>,
     changed: Condvar,
 }
+
+type Droppable = HashMap<String, Result<(), Refusal>>;
 
 /// The game's version, and the harness's ends of the link.
 type Greeting = (u32, Sender<Vec<u8>>, Receiver<Vec<u8>>);
@@ -106,6 +112,7 @@ impl WebGame {
         plan: Plan,
         site: Arc<Site>,
         (asset_root, assets): (PathBuf, PathBuf),
+        dropped: Droppable,
         output: File,
     ) -> Arc<Self> {
         Arc::new(Self {
@@ -113,6 +120,7 @@ impl WebGame {
             site,
             asset_root,
             assets,
+            dropped,
             output,
             state: Mutex::default(),
             changed: Condvar::new(),

@@ -5,6 +5,7 @@ use std::io::{self, Cursor};
 use std::path::{Component, Path};
 
 use percent_encoding::percent_decode_str;
+use retake_format::dropped::Refusal;
 use tiny_http::Header;
 use walkdir::WalkDir;
 
@@ -14,7 +15,7 @@ use super::module;
 use crate::base::paths;
 use crate::base::text::{sanitize, show_path};
 
-const SCRIPTS: [(&str, &str); 10] = [
+const SCRIPTS: [(&str, &str); 11] = [
     ("host.js", include_str!("page/host.js")),
     ("uploader.js", include_str!("page/uploader.js")),
     ("storage.js", include_str!("page/storage.js")),
@@ -23,6 +24,7 @@ const SCRIPTS: [(&str, &str); 10] = [
     ("clock.js", include_str!("page/clock.js")),
     ("place.js", include_str!("page/place.js")),
     ("network.js", include_str!("page/network.js")),
+    ("desktop.js", include_str!("page/desktop.js")),
     ("loads.js", include_str!("page/loads.js")),
     ("surroundings.js", include_str!("page/surroundings.js")),
 ];
@@ -111,6 +113,7 @@ fn of_game(game: &WebGame, name: &str, posted: Option<&[u8]>) -> Response {
         ("", None) => file("frame.html", include_bytes!("page/frame.html")),
         ("greet", Some(version)) => file("request", game.greet(version)),
         ("list-assets", Some(_)) => file("assets", list_assets(&game.asset_root.join(&game.assets))),
+        ("dropped-file", Some(path)) => file("dropped", dropped_file(game, &String::from_utf8_lossy(path))),
         ("records", Some(records)) if game.take_records(records) => file("", []),
         (_, Some(_)) => gone(),
         (_, None) => match asset(&game.asset_root, &game.assets, Path::new(name)) {
@@ -121,6 +124,22 @@ fn of_game(game: &WebGame, name: &str, posted: Option<&[u8]>) -> Response {
                 not_found()
             }
         },
+    }
+}
+
+/// A 1 and the content, or else a 0, the reason why not, and perhaps another 0 and a remedy.
+fn dropped_file(game: &WebGame, path: &str) -> Vec<u8> {
+    let failed = |reason: String| Refusal { reason: format!("cannot drop {path}: {reason}"), remedy: None };
+    let checked = game
+        .dropped
+        .get(path)
+        .cloned()
+        .unwrap_or_else(|| Err(failed("the replay does not name it".to_owned())));
+    match checked.and_then(|()| fs::read(path).map_err(|error| failed(error.to_string()))) {
+        Ok(content) => [&[1], &content[..]].concat(),
+        Err(Refusal { reason, remedy }) => {
+            [reason].into_iter().chain(remedy).flat_map(|part| format!("\0{part}").into_bytes()).collect()
+        }
     }
 }
 

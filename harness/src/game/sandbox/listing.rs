@@ -4,12 +4,10 @@
 //! workspace or repository goes in as far as it is small. Links are followed, so that a game cannot write through one.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use super::{Originals, below_root};
 use crate::base::text::show_path;
@@ -77,10 +75,9 @@ impl Listing {
         listing.add_whole(&asset_root.join(ASSETS))?;
         listing.add_folder(&asset_root)?;
 
-        let above = Vec::from_iter(folder.ancestors().skip(1).take_while(|above| !is_common_ground(above)));
-        let is_project =
-            |folder: &&Path| ["Cargo.toml", ".git"].iter().any(|name| folder.join(name).exists());
-        let in_project = above.iter().rposition(is_project).map_or(0, |outermost| outermost + 1);
+        let (above, project) =
+            (Vec::from_iter(paths::private_ancestors(&folder)), paths::project_around(&folder));
+        let in_project = above.iter().take_while(|above| above.starts_with(project)).count();
         for (level, above) in above.iter().enumerate() {
             // Bevy's `AssetPlugin` is often pointed at `../assets` or `../../assets`.
             if level < in_project.max(2) {
@@ -125,7 +122,7 @@ impl Listing {
     }
 
     fn add_folder(&mut self, folder: &Path) -> io::Result<()> {
-        if is_common_ground(folder) {
+        if paths::is_common_ground(folder) {
             self.add_whole(&folder.join(ASSETS))?;
             self.add_neighbours(folder);
         } else {
@@ -155,7 +152,7 @@ impl Listing {
 
     /// Adds what is small in this folder, and gives the rest.
     fn add_neighbours(&mut self, folder: &Path) -> Vec<PathBuf> {
-        let is_private = is_common_ground(folder);
+        let is_private = paths::is_common_ground(folder);
         let is_hidden =
             |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         let mut paths = Vec::from_iter(children(folder).filter(|path| !(is_private && is_hidden(path))));
@@ -271,16 +268,6 @@ impl Walk {
 
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
-}
-
-/// Whether the folder holds much that has nothing to do with the game: a home, the temporary folder, one that is
-/// above either, or one of the system's folders of programs.
-fn is_common_ground(folder: &Path) -> bool {
-    static PLACES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
-        let places = env::home_dir().into_iter().chain([env::temp_dir(), "/usr/bin".into()]);
-        places.map(|place| paths::real(&place)).collect()
-    });
-    folder.parent().is_none() || PLACES.iter().any(|place| place.starts_with(folder))
 }
 
 fn is_program(path: &Path, metadata: &Metadata) -> bool {

@@ -41,6 +41,7 @@ impl<'a> Take<'a> {
                 self.autosave = Autosave::new();
             }
             News::Frame(frame) => _ = self.recorder.as_mut().map(|(recorder, _)| recorder.record(frame)),
+            News::Pasted(text) => _ = self.recorder.as_mut().map(|(recorder, _)| recorder.record_paste(text)),
             News::End(orderly) => self.end = Some(orderly),
         }
     }

@@ -70,7 +70,10 @@ impl Pass {
                     Some(event.place) != failing
                         && matches!(
                             event.action,
-                            Action::Check(_) | Action::CheckLog(_) | Action::CheckSignal(_)
+                            Action::Check(_)
+                                | Action::CheckLog(_)
+                                | Action::CheckSignal(_)
+                                | Action::CheckClipboard(_)
                         )
                         && (may_wait || event.action.within() == 0)
                 };

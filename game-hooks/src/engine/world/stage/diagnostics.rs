@@ -18,6 +18,6 @@ impl Diagnostics for WorldStage<'_> {
     }
 
     fn notes(&self) -> Vec<String> {
-        self.evidence.failed_loads.notes.clone()
+        self.effects.failed_loads.notes.clone()
     }
 }

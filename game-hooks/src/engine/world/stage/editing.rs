@@ -68,6 +68,10 @@ impl Editing for WorldStage<'_> {
         outcome.map_err(|error| Problem::CallFailed { name: name.to_owned(), error })
     }
 
+    fn share_clipboard(&mut self) -> Result<(), Problem> {
+        self.effects.clipboard.share(self.world)
+    }
+
     fn ask_to_quit(&mut self) -> bool {
         self.world.write_message(AppExit::Success).is_some()
     }

@@ -1,17 +1,16 @@
 //! `<CheckMessage>` and `<CheckSound>`.
 
 use bevy::prelude::*;
-use bevy::reflect::TypeInfo;
 use retake_protocol::Problem;
 
 use super::WorldStage;
 use crate::engine::compat::plugins;
 #[cfg(feature = "audio")]
 use crate::engine::determinism::audio;
-use crate::stage::{Sent, Signals, Values};
+use crate::stage::{MessageType, Sent, Signals, Values};
 
 impl Signals for WorldStage<'_> {
-    fn message_type(&self, name: &str) -> Result<&'static TypeInfo, Problem> {
+    fn message_type(&self, name: &str) -> Result<MessageType, Problem> {
         let shared = self.world.get_resource::<AppTypeRegistry>().cloned().unwrap_or_default();
         self.effects.ears.as_ref().unwrap_or(&default()).hears(
             self.world,
@@ -22,7 +21,7 @@ impl Signals for WorldStage<'_> {
     }
 
     fn take_messages(&mut self) -> Vec<Sent> {
-        self.effects.ears.as_ref().map_or_else(Vec::new, |ears| ears.take(self))
+        self.effects.ears.as_ref().map_or_else(Vec::new, |ears| ears.take(self.world))
     }
 
     fn hears_sounds(&self) -> Result<(), Problem> {
@@ -67,7 +66,7 @@ impl Signals for WorldStage<'_> {
 /// A page cannot list a folder, so the harness does, which serves them.
 #[cfg(all(feature = "audio", web))]
 fn list_assets(_server: &AssetServer) -> Option<Vec<String>> {
-    let listing = String::from_utf8(crate::page::ask("assets").unwrap_or_default()).ok()?;
+    let listing = String::from_utf8(crate::page::ask("assets", &[]).unwrap_or_default()).ok()?;
     Some(listing.split_terminator('\0').map(str::to_owned).collect())
 }
 

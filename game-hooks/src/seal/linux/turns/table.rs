@@ -1,12 +1,12 @@
 //! What each of the game's threads waits for, and whose turn is next.
 
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::{Gate, Wait, Woken};
 use crate::host;
-use crate::seal::linux::{clock, referee};
+use crate::seal::linux::clock;
 use crate::seal::{Chores, Mode};
+use crate::thread_state::Activity;
 
 /// So often between two rests, a load's sleep is cut short. One that goes on beyond that waits for the game.
 const MOST_HURRIES: u32 = 10_000;
@@ -18,8 +18,7 @@ pub(crate) struct Table {
     /// Rises whenever a thread gets the turn.
     pub(crate) turns: u64,
     pub(crate) chores: Option<Chores>,
-    /// `Some(false)` until the referee has started a thread for the chores, and `Some(true)` until that is there.
-    pub(crate) new_server: Option<bool>,
+    new_server: NewServer,
     /// Rises whenever something may have happened that a task or a poll waits for.
     news: u64,
     /// What that was when the last round began.
@@ -30,6 +29,14 @@ pub(crate) struct Table {
     tickets: u64,
     hurries: u32,
     main_has_run: bool,
+}
+
+/// A further thread for the chores, which the referee starts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum NewServer {
+    Needless,
+    Wanted,
+    Starting,
 }
 
 pub(crate) struct Seat {
@@ -83,7 +90,7 @@ impl Table {
         holder: None,
         turns: 0,
         chores: None,
-        new_server: None,
+        new_server: NewServer::Needless,
         news: 0,
         news_of_round: 0,
         due_round: None,
@@ -120,7 +127,7 @@ impl Table {
     pub(super) fn add_server(&mut self, gate: &'static Gate, name: &str) {
         self.add(gate, 0, Role::Server);
         self.seat_of(gate).into_iter().for_each(|seat| name.clone_into(&mut seat.name));
-        self.new_server = None;
+        self.new_server = NewServer::Needless;
     }
 
     pub(super) fn remove(&mut self, gate: &Gate) {
@@ -133,7 +140,27 @@ impl Table {
     pub(super) fn forget_others(&mut self) {
         self.seats.truncate(1);
         (self.seats[0].state, self.holder, self.new_server) =
-            (State::Running, Some(self.seats[0].gate), None);
+            (State::Running, Some(self.seats[0].gate), NewServer::Needless);
+    }
+
+    /// The chores, if the caller is to start a thread for them.
+    pub(crate) fn take_wish_for_server(&mut self) -> Option<Chores> {
+        let chores = self.chores.filter(|_| self.new_server == NewServer::Wanted)?;
+        self.new_server = NewServer::Starting;
+        Some(chores)
+    }
+
+    /// Whether a frame waits, and no thread or load could end that.
+    pub(crate) fn is_stalled(&self) -> bool {
+        let is_loading = |seat: &Seat| seat.role != Role::Game && seat.state == State::Away;
+        let waits = |main: &Seat| match main.state {
+            State::Waiting(_, mode) => mode == Mode::Game,
+            state => state == State::Away && main.gate.activity() == Activity::Asleep(libc::SYS_epoll_pwait),
+        };
+        self.holder.is_none()
+            && self.due_round.is_none()
+            && self.seats.first().is_some_and(waits)
+            && !self.seats.iter().any(|seat| is_loading(seat) || seat.runs_by_itself())
     }
 
     /// Since this was last asked.
@@ -289,7 +316,9 @@ impl Table {
 
     fn begin_round(&mut self) -> Option<(usize, Woken)> {
         let Some(at) = self.seats.iter().position(|seat| seat.state == State::Idle) else {
-            self.new_server.get_or_insert(false);
+            if self.new_server == NewServer::Needless {
+                self.new_server = NewServer::Wanted;
+            }
             return None;
         };
         self.rounds += 1;
@@ -300,6 +329,6 @@ impl Table {
 
 impl Seat {
     pub(crate) fn runs_by_itself(&self) -> bool {
-        self.state == State::Away && referee::sleep_of(self.gate.thread.load(Ordering::Relaxed)).is_none()
+        self.state == State::Away && self.gate.activity() == Activity::Busy
     }
 }

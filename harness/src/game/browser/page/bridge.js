@@ -1,6 +1,7 @@
 // The page's side of the hooks' calls.
 
 import { elapsed, pass, realNow } from "./clock.js";
+import { clipboardText, copy, drop } from "./desktop.js";
 
 /** Is thrown through the game, since nothing else stops it. */
 export const OVER = Symbol("the game is over");
@@ -38,6 +39,8 @@ export function bridgeFor(memory, game) {
   const decoder = new TextDecoder();
   /** @type {Bytes[]} */
   const pieces = [];
+  /** Those that are to be dropped, by their paths. @type {Map<string, Bytes>} */
+  const files = new Map();
   let answer = new Uint8Array();
   const offer = (bytes = new Uint8Array()) => {
     answer = bytes;
@@ -49,6 +52,15 @@ export function bridgeFor(memory, game) {
     receive: () => offer(pieces.shift()),
     entropy: () => offer(new TextEncoder().encode(game.seeds)),
     assets: () => offer(postAndWait("list-assets", new Uint8Array())),
+    clipboard: () => offer(new TextEncoder().encode(clipboardText())),
+    copy: (text) => copy(new TextDecoder("utf-8", { ignoreBOM: true }).decode(text)),
+    fetchFile(path) {
+      const answer = postAndWait("dropped-file", path.slice());
+      const [isFound, rest] = [answer[0] === 1, answer.slice(1)];
+      if (isFound) files.set(decoder.decode(path), rest);
+      return offer(isFound ? undefined : rest);
+    },
+    dropFile: (path) => drop(decoder.decode(path), files.get(decoder.decode(path)) ?? new Uint8Array()),
     take: (bytes) => bytes.set(answer),
     send: (piece) => game.tell("r", piece.slice()),
     frame: (frame) => game.tell("f", frame.slice()),

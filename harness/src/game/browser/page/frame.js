@@ -2,6 +2,7 @@
 
 import { bridgeFor, OVER } from "./bridge.js";
 import { pinClock, pinTimers, realTimeout, ringTimer } from "./clock.js";
+import { pinClipboard } from "./desktop.js";
 import { finishLoads, pinLoads, settle } from "./loads.js";
 import { cutOff } from "./network.js";
 import { placeIn } from "./place.js";
@@ -109,6 +110,7 @@ async function play() {
 Error.stackTraceLimit = 24;
 captureConsole(print);
 poseAs(plan.screen);
+pinClipboard();
 if (plan.is_offline) cutOff((place) => game.tell("n", tidy(place)));
 addEventListener("error", (event) => uncaught(event.error));
 addEventListener("unhandledrejection", (event) => uncaught(event.reason));

@@ -186,7 +186,8 @@ impl Log {
     /// Writes the archive, with the way to each fault.
     pub(crate) fn save(&self, path: &Path) -> Result<(), WriteError> {
         let faults = self.findings.all.iter().map(|finding| &finding.witnesses[0].route);
-        let saved = self.archive.to_bytes(faults).and_then(|bytes| replace_file(&paths::real(path), &bytes));
+        let saved =
+            self.archive.to_bytes(path, faults).and_then(|bytes| replace_file(&paths::real(path), &bytes));
         saved.map_err(WriteError::at(path))
     }
 

@@ -15,7 +15,7 @@ pub(in crate::engine) fn prepare_egui(world: &mut World) {
         if let Some(mut context) = world.get_mut::<EguiContext>(added.entity) {
             // egui makes the tree only when it is asked to, which bevy_egui does only for a real window.
             context.get_mut().enable_accesskit();
-            context.get_mut().add_plugin(super::egui_desktop::PrivateDesktop::default());
+            context.get_mut().add_plugin(super::egui_desktop::PrivateDesktop);
         }
     });
 }

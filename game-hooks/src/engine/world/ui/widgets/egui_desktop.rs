@@ -2,10 +2,9 @@
 
 use bevy_egui::egui::{self, Context, Event, FullOutput, Key, OutputCommand, RawInput};
 
-#[derive(Default)]
-pub(super) struct PrivateDesktop {
-    clipboard: String,
-}
+use crate::clipboard;
+
+pub(super) struct PrivateDesktop;
 
 impl egui::Plugin for PrivateDesktop {
     fn debug_name(&self) -> &'static str {
@@ -19,20 +18,24 @@ impl egui::Plugin for PrivateDesktop {
             let pastes = matches!(&event, Event::Key { key: Key::V, pressed: true, modifiers, .. } if modifiers.command);
             input.events.push(event);
             if pastes {
-                events.next_if(|next| matches!(next, Event::Text(_) | Event::Paste(_)));
-                input
-                    .events
-                    .extend((!self.clipboard.is_empty()).then(|| Event::Text(self.clipboard.clone())));
+                let real = events.next_if_map(|next| match next {
+                    Event::Text(text) | Event::Paste(text) => Ok(text),
+                    other => Err(other),
+                });
+                let text = clipboard::paste(|| real);
+                input.events.extend((!text.is_empty()).then_some(Event::Text(text)));
             }
         }
     }
 
     fn output_hook(&mut self, _: &Context, output: &mut FullOutput) {
-        for command in output.platform_output.commands.drain(..) {
-            match command {
-                OutputCommand::CopyText(text) if !text.is_empty() => self.clipboard = text,
-                OutputCommand::CopyText(_) | OutputCommand::CopyImage(_) | OutputCommand::OpenUrl(_) => {}
+        output.platform_output.commands.retain(|command| match command {
+            OutputCommand::CopyText(text) if !text.is_empty() => {
+                clipboard::set(text);
+                // A person's next paste comes from their own clipboard.
+                clipboard::is_recording()
             }
-        }
+            OutputCommand::CopyText(_) | OutputCommand::CopyImage(_) | OutputCommand::OpenUrl(_) => false,
+        });
     }
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Archive, Entry};
 use crate::base::text::show_path;
+use crate::game::dropped;
 use crate::tools::explore::roam::clip::{Clip, event_at};
 use crate::tools::explore::roam::coverage::Coverage;
 use crate::tools::explore::roam::facts::{self, FactStats, Trait};
@@ -108,9 +109,10 @@ impl Writer<'_> {
 }
 
 impl Archive {
-    /// `more_suspects` are routes to faults that it does not hold yet.
+    /// The content for a file at `path`. `more_suspects` are routes to faults that it does not hold yet.
     pub(in crate::tools::explore::roam) fn to_bytes<'r>(
         &'r self,
+        path: &Path,
         more_suspects: impl Iterator<Item = &'r Route>,
     ) -> io::Result<Vec<u8>> {
         let mut writer = Writer {
@@ -138,7 +140,7 @@ impl Archive {
         let faults = self.suspects.iter().chain(more_suspects).map(|route| writer.route(route)).collect();
         let start = |start: &Arc<Start>| StoredStart {
             suite: start.suite.clone(),
-            replay: to_xml(&start.tape.to_replay(&start.settings)),
+            replay: to_xml(&dropped::relative_to(path, &start.tape.to_replay(&start.settings))),
         };
         let stored = Stored {
             version: VERSION,
@@ -169,12 +171,12 @@ impl Archive {
         }
         let stored =
             serde_json::from_slice(&bytes).map_err(|cause| error(format!("it is damaged ({cause})")))?;
-        self.merge(stored, game_of).ok_or_else(|| error("it is damaged".to_owned()))
+        self.merge(stored, path, game_of).ok_or_else(|| error("it is damaged".to_owned()))
     }
 
     /// Of two counts it keeps the greater, so that what two runs have from a third is not counted twice.
-    fn merge(&mut self, stored: Stored, game_of: &dyn Fn(&str) -> Option<usize>) -> Option<()> {
-        let routes = self.read_routes(&stored, game_of)?;
+    fn merge(&mut self, stored: Stored, path: &Path, game_of: &dyn Fn(&str) -> Option<usize>) -> Option<()> {
+        let routes = self.read_routes(&stored, path, game_of)?;
         let grids =
             BTreeMap::from_iter(stored.facts.iter().filter_map(|(id, stats)| Some((*id, stats.grid?))));
         for (id, stats) in stored.facts {
@@ -250,9 +252,10 @@ impl Archive {
     fn read_routes(
         &mut self,
         stored: &Stored,
+        path: &Path,
         game_of: &dyn Fn(&str) -> Option<usize>,
     ) -> Option<Vec<Route>> {
-        let read = |xml: &str| Some(parse_replay(xml, FILE_NAME.as_ref()).ok()?.replay);
+        let read = |xml: &str| Some(parse_replay(xml, path).ok()?.replay);
         let mut starts = Vec::new();
         for StoredStart { suite, replay } in &stored.starts {
             let replay = read(replay)?;
