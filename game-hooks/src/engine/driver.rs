@@ -120,6 +120,8 @@ impl Driver {
         link::renew_panic_hook();
         self.numbering.apply_with_shift(world);
         Windows::with(world, Windows::start);
+        // After a restart, it has text already.
+        _ = self.effects.clipboard.share(world);
         let seed = self.run.settings().seed;
         for hook in &self.reseed_hooks {
             hook(world, seed);

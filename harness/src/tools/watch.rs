@@ -105,7 +105,10 @@ impl Watch {
 
 fn files_of(test: &Test, game: &Game) -> impl Iterator<Item = PathBuf> {
     let read = match test.outline() {
-        Ok(loaded) => loaded.files.into_iter().map(|file| file.path).collect(),
+        Ok(loaded) => {
+            let dropped = loaded.replay.dropped_files().map(|(_, file)| file.into());
+            loaded.files.into_iter().map(|file| file.path).chain(dropped).collect()
+        }
         Err(invalid) => invalid.files,
     };
     let exe = Some(game.for_suite(&test.suite.settings).exe).filter(|exe| exe.is_absolute());

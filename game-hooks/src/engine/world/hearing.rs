@@ -96,15 +96,13 @@ fn queues(world: &World) -> Vec<(String, ComponentId)> {
         .collect()
 }
 
-/// That of the message in a queue. A name proves no type, so it must be the only one that is so called.
-fn registration<'r>(registry: &'r TypeRegistry, path: &str) -> Option<&'r TypeRegistration> {
-    // The compiler and reflection spell a generic type's arguments differently.
-    let stem = |path: &str| (path.split('<').next().map(str::to_owned), short_name(path));
-    let is_it = |known: &&TypeRegistration| {
-        let own = known.type_info().type_path();
-        own == path || path.contains('<') && stem(own) == stem(path)
-    };
-    let mut namesakes = registry.iter().filter(is_it);
+/// That of the message in a queue. A registered queue tells it. For any other only the name can, and so no second type may
+/// have that.
+fn registration<'r>(registry: &'r TypeRegistry, queue: TypeId, path: Option<&str>) -> Option<&'r TypeRegistration> {
+    if let Some(queue) = registry.get(queue) {
+        return registry.get(queue.type_info().generics().first()?.type_id());
+    }
+    let mut namesakes = registry.iter().filter(|known| Some(known.type_info().type_path()) == path);
     namesakes.next().filter(|_| namesakes.next().is_none())
 }
 
@@ -123,12 +121,7 @@ impl Ears {
         let all_queues = queues(world);
         for (path, component) in all_queues.iter().filter(|(path, _)| is_named(path)) {
             let is_alone = all_queues.iter().filter(|(other, _)| other == path).count() == 1;
-            ears.watch_queue(
-                world,
-                &registry,
-                (path, *component),
-                registration(&registry, path).filter(|_| is_alone),
-            );
+            ears.watch_queue(world, &registry, (path, *component), is_alone);
         }
         let events =
             registry.iter_with_data::<ReflectEvent>().map(|(known, event)| (known.type_info(), event));
@@ -158,9 +151,10 @@ impl Ears {
         world: &mut World,
         registry: &TypeRegistry,
         (path, component): (&str, ComponentId),
-        known: Option<&TypeRegistration>,
+        is_alone: bool,
     ) -> Option<Entity> {
         let of_queue = world.components().get_info(component)?;
+        let known = registration(registry, of_queue.type_id()?, is_alone.then_some(path));
         let reflect = |known: &TypeRegistration| known.data::<ReflectFromPtr>().cloned();
         let reader = match registry.get(of_queue.type_id()?).and_then(reflect) {
             Some(of_queue) => QueueReader::Reflected(of_queue),
