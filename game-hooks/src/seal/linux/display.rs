@@ -180,6 +180,11 @@ pub(super) fn catch_up() {
     quiet_down(|_| true);
 }
 
+/// Whether the server has had anything to do since the last call.
+pub(super) fn take_was_asked() -> bool {
+    HAS_CLIENTS.load(Ordering::Relaxed) && with_server(|server| std::mem::take(&mut server.was_asked))
+}
+
 pub(in crate::seal) fn finish_copying() {
     quiet_down(|server| !server.awaits_text());
 }

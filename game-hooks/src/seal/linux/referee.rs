@@ -64,6 +64,10 @@ fn watch() {
         BELL.store(rung, Ordering::Relaxed);
         let has_waited = wait_really(&BELL, rung, Some(interval)) == turns::Woken::ByTime;
         display::catch_up();
+        // A thread that the clipboard has answered since the last look may be waiting for it again.
+        if display::take_was_asked() {
+            referee.asleep = Duration::ZERO;
+        }
         reactor::step_if_stalled();
         let looked = turns::with_table(|table| {
             referee.look(table, if has_waited { interval } else { Duration::ZERO });
@@ -104,13 +108,19 @@ impl Referee {
             self.asleep = Duration::ZERO;
             if reaches(&mut self.awake, since_last, LONGEST_SPIN) && is_main {
                 table.set(holder, State::Away);
+                table.seats[0].spins = true;
                 self.run_chores(table);
             }
             return;
         };
         self.asleep += since_last;
-        let is_nap = [libc::SYS_futex, libc::SYS_wait4, libc::SYS_waitid].contains(&call);
-        if self.asleep >= if is_nap { LONGEST_NAP } else { 2 * LOOK_EVERY } {
+        let patience = match call {
+            // The harness may be looking at the address. No thread of the game's has to run for it, unless a queue is full.
+            libc::SYS_connect => SUSPICIOUS,
+            libc::SYS_futex | libc::SYS_wait4 | libc::SYS_waitid => LONGEST_NAP,
+            _ => 2 * LOOK_EVERY,
+        };
+        if self.asleep >= patience {
             table.set(holder, State::Away);
         }
     }

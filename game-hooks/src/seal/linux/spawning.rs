@@ -64,6 +64,7 @@ unsafe extern "C" fn pthread_create(
         // SAFETY: the caller vouches for the arguments.
         return unsafe { real(handle, attributes, routine, argument) };
     }
+    turns::regain_turn();
     let serves_clipboard = display::claims_thread();
     let gate = (turns::is_seated() && !serves_clipboard).then(Gate::new);
     let start = Box::into_raw(Box::new(Start { routine, argument, gate, serves_clipboard }));

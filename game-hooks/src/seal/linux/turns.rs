@@ -62,13 +62,17 @@ impl Gate {
     }
 
     fn pass(&self) -> Woken {
-        loop {
+        // This sleep may last into its turn, and is no reason to take that away.
+        let was_in_game = self.is_in_game.swap(false, Ordering::Relaxed);
+        let woken = loop {
             match self.word.swap(0, Ordering::Acquire) {
                 0 => _ = wait_really(&self.word, 0, None),
-                word if word == Woken::ByTime as u32 => return Woken::ByTime,
-                _ => return Woken::ByAnother,
+                word if word == Woken::ByTime as u32 => break Woken::ByTime,
+                _ => break Woken::ByAnother,
             }
-        }
+        };
+        self.is_in_game.store(was_in_game, Ordering::Relaxed);
+        woken
     }
 
     fn claim(&'static self) {
@@ -132,6 +136,15 @@ pub(super) fn seat_main_thread() {
     gate.pass();
 }
 
+/// Call it before starting a thread, which would else run beside one that has lost its turn.
+pub(super) fn regain_turn() {
+    let is_away =
+        |gate| with_table(|table| table.seat_of(gate).is_some_and(|seat| seat.state == State::Away));
+    if GATE.get().and_then(is_away) == Some(true) {
+        wait(Wait::Turn, None, || true);
+    }
+}
+
 /// Gives a thread that this one has started a place in the queue.
 pub(super) fn seat(gate: &'static Gate, handle: libc::pthread_t) {
     with_table(|table| {
@@ -168,7 +181,11 @@ pub(super) fn wait(wait: Wait, end: Option<u64>, is_needed: impl FnOnce() -> boo
 
 /// Makes up to so many of the threads that wait on this futex ready, and says how many.
 pub(super) fn wake(address: usize, most: u32) -> u32 {
-    super::holds_threads().then(|| with_table(|table| table.wake(address, most))).flatten().unwrap_or(0)
+    let wake = |table: &mut Table| {
+        is_main_thread().then(|| table.return_free_turn());
+        table.wake(address, most)
+    };
+    super::holds_threads().then(|| with_table(wake)).flatten().unwrap_or(0)
 }
 
 /// Returns once no other thread has anything to do before this time.

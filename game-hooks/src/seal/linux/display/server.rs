@@ -33,6 +33,7 @@ pub(super) struct Server {
     /// The game's window that has the clipboard. Its library pastes from itself then, pictures too.
     owner: Option<Window>,
     persons: PersonsClipboard,
+    pub(super) was_asked: bool,
 }
 
 impl Server {
@@ -42,6 +43,7 @@ impl Server {
         properties: BTreeMap::new(),
         owner: None,
         persons: PersonsClipboard::UNSEEN,
+        was_asked: false,
     };
 
     pub(super) fn is_empty(&self) -> bool {
@@ -75,6 +77,7 @@ impl Server {
                 self.properties.retain(|(window, _), _| window >> ID_BITS != gone);
                 self.owner.take_if(|owner| *owner >> ID_BITS == gone);
             } else {
+                self.was_asked |= has_worked;
                 return has_worked;
             }
             has_worked = true;

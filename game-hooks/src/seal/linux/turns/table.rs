@@ -43,6 +43,8 @@ pub(crate) struct Seat {
     pub(crate) gate: &'static Gate,
     pub(crate) state: State,
     pub(crate) name: String,
+    /// Whether it is away because it seems to wait for another thread without a pause.
+    pub(crate) spins: bool,
     pub(super) role: Role,
     handle: libc::pthread_t,
     /// Its place in the queue for what it waits for.
@@ -113,14 +115,25 @@ impl Table {
         self.tickets += 1;
         let (ticket, news) = (self.tickets, self.news);
         if let Some(seat) = self.seat_of(gate) {
-            (seat.state, seat.ticket, seat.alarm, seat.news) = (state, ticket, None, news);
+            (seat.state, seat.ticket, seat.alarm, seat.news, seat.spins) = (state, ticket, None, news, false);
         }
         self.holder.take_if(|holder| std::ptr::eq(*holder, gate));
     }
 
     pub(super) fn add(&mut self, gate: &'static Gate, handle: libc::pthread_t, role: Role) {
         let (state, name) = (State::Idle, String::new());
-        self.seats.push(Seat { gate, state, name, role, handle, ticket: 0, alarm: None, news: 0, round: 0 });
+        self.seats.push(Seat {
+            gate,
+            state,
+            name,
+            spins: false,
+            role,
+            handle,
+            ticket: 0,
+            alarm: None,
+            news: 0,
+            round: 0,
+        });
         self.set(gate, if role == Role::Server { state } else { State::Ready(Woken::ByAnother) });
     }
 
@@ -161,6 +174,18 @@ impl Table {
             && self.due_round.is_none()
             && self.seats.first().is_some_and(waits)
             && !self.seats.iter().any(|seat| is_loading(seat) || seat.runs_by_itself())
+    }
+
+    /// Gives the turn back to the main thread, if that has lost it and no other has it. A frame that was once slow to get an
+    /// answer then goes on as any other, and what it wakes waits for its end.
+    pub(super) fn return_free_turn(&mut self) {
+        if let Some(main) = self
+            .seats
+            .first_mut()
+            .filter(|main| main.state == State::Away && !main.spins && self.holder.is_none())
+        {
+            (main.state, self.holder, self.turns) = (State::Running, Some(main.gate), self.turns + 1);
+        }
     }
 
     /// Since this was last asked.
