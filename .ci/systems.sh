@@ -7,7 +7,7 @@ windows_folder="$CARGO_TARGET_DIR/windows"
 # Makes the prefix that the tests run in, once.
 make_wine_prefix() (
     export WINEPREFIX="$windows_folder/prefix" WINEDEBUG=-all
-    [ ! -f "$WINEPREFIX/ready" ] || exit 0
+    [ ! -f "$WINEPREFIX/stock" ] || exit 0
     rm -rf "$WINEPREFIX"
     mkdir -p "$WINEPREFIX"
     env -u DISPLAY -u WAYLAND_DISPLAY WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' wine wineboot --init
@@ -16,11 +16,10 @@ make_wine_prefix() (
     local dll="$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll"
     [ -f "$dll" ] || x86_64-w64-mingw32-gcc -shared -o "$dll" .ci/wine/random.c -ladvapi32
 
-    sh .ci/wine/follow-home.sh
     # A crash must end the game, and not wait for somebody to close the debugger's window.
     wine reg add 'HKLM\Software\Microsoft\Windows NT\CurrentVersion\AeDebug' /f /v Debugger /d ''
     wineserver --wait
-    touch "$WINEPREFIX/ready"
+    touch "$WINEPREFIX/stock"
 )
 
 install_wine() {

@@ -66,6 +66,8 @@ mod fork;
 #[cfg(reflect)]
 mod host;
 #[cfg(all(reflect, windows, not(feature = "inert")))]
+mod imports;
+#[cfg(all(reflect, windows, not(feature = "inert")))]
 mod known_folders;
 #[cfg(reflect)]
 mod link;

@@ -17,7 +17,6 @@ mod baseline;
 mod explore;
 mod failure;
 mod film;
-pub mod known_folders;
 mod profile;
 mod report;
 mod request;

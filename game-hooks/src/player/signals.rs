@@ -239,8 +239,10 @@ fn validate(stage: &dyn Stage, signal: &Signal, whole: Option<&'static TypeInfo>
     let Signal::Message { type_name, property, conditions, .. } = signal else { return Ok(()) };
     let Some(whole) = whole else {
         // Bevy registers no generic type by itself.
-        let line = type_name.contains('<').then(|| format!("\napp.register_type::<Messages<{type_name}>>();"));
-        let (name, remedy) = (type_name.clone(), format!("#[derive(Reflect)] // on {type_name}{}", line.unwrap_or_default()));
+        let line =
+            type_name.contains('<').then(|| format!("\napp.register_type::<Messages<{type_name}>>();"));
+        let (name, remedy) =
+            (type_name.clone(), format!("#[derive(Reflect)] // on {type_name}{}", line.unwrap_or_default()));
         return conditions.is_empty().then_some(()).ok_or(Problem::NotReflected {
             role: TypeRole::Message,
             name,

@@ -5,6 +5,7 @@
 
 mod bindings;
 mod game;
+mod installed;
 mod mailbox;
 mod module;
 mod program;
@@ -19,6 +20,7 @@ mod tests;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 use std::{fmt, io};
 
 pub(super) use self::game::{Plan, WebGame};
@@ -36,7 +38,7 @@ use crate::base::text::show_path;
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BrowserError {
     #[error(
-        "{wanted} is not on PATH\nInstall it, as on Debian:\n    sudo apt-get install {package}\n\
+        "{wanted} is neither on PATH nor where it is usually installed\nInstall it, as on Debian:\n    sudo apt-get install {package}\n\
          Or name its program with --browser=PATH, or open the page yourself with --browser none."
     )]
     NoBrowser { wanted: &'static str, package: &'static str },
@@ -76,8 +78,10 @@ impl BrowserError {
 pub(crate) struct Browser(Arc<Shared>);
 
 struct Shared {
-    /// `None` where a person opens the page.
-    program: Option<Program>,
+    /// Empty where a person opens the page.
+    programs: Vec<Program>,
+    /// Settled once one has started, so that all tests have the same.
+    choice: Mutex<Choice>,
     /// The folder of the game's assets, relative to its asset root.
     assets: PathBuf,
     free_tabs: Mutex<Vec<Tab>>,
@@ -85,18 +89,26 @@ struct Shared {
     display: VirtualDisplay,
 }
 
+#[derive(Default)]
+struct Choice {
+    /// Why each of the first programs could not start.
+    failures: Vec<String>,
+    /// Whether the one after those has.
+    has_started: bool,
+}
+
 impl fmt::Debug for Browser {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.program.fmt(f)
+        self.0.programs.fmt(f)
     }
 }
 
 impl Browser {
     /// Starts none yet.
     pub(crate) fn find(choice: &BrowserChoice, assets: PathBuf) -> Result<Self, BrowserError> {
-        let program = Program::find(choice)?;
         Ok(Self(Arc::new(Shared {
-            program,
+            programs: Program::find(choice)?,
+            choice: Mutex::default(),
             assets,
             free_tabs: Mutex::default(),
             sites: Mutex::default(),
@@ -123,11 +135,39 @@ impl Browser {
         &self.0.assets
     }
 
-    /// A tab that no other test uses.
-    pub(super) fn lease(&self) -> io::Result<Lease> {
+    /// A tab that no other test uses. A browser may take so long to start.
+    pub(super) fn lease(&self, limit: Duration) -> io::Result<Lease> {
         let free = std::iter::from_fn(|| lock(&self.0.free_tabs).pop()).find(Tab::is_usable);
-        let tab = free.map_or_else(|| Tab::open(self.0.program.as_ref(), &self.0.display), Ok)?;
+        let tab = free.map_or_else(|| self.open_tab(limit), Ok)?;
         Ok(Lease { tab: Some(tab), browser: self.clone() })
+    }
+
+    /// Passes over a browser that ends as it starts, but not one that is only slow: another may draw otherwise.
+    fn open_tab(&self, limit: Duration) -> io::Result<Tab> {
+        let (Shared { programs, display, .. }, mut choice) = (&*self.0, lock(&self.0.choice));
+        if choice.has_started || programs.len() < 2 {
+            let program = programs.get(choice.failures.len());
+            drop(choice);
+            return Tab::open(program, display);
+        }
+        while let Some(program) = programs.get(choice.failures.len()) {
+            match Tab::open(Some(program), display).and_then(|tab| tab.wait_for_page(limit).map(|()| tab)) {
+                Ok(tab) => {
+                    choice.has_started = true;
+                    return Ok(tab);
+                }
+                Err(error) => choice.failures.push(error.to_string()),
+            }
+        }
+        Err(io::Error::other(format!("no browser could start\n{}", choice.failures.join("\n"))))
+    }
+
+    /// For a failure, which may come of being played in another browser than usual.
+    pub(super) fn hint(&self) -> Option<String> {
+        let choice = lock(&self.0.choice);
+        let (first, chosen) =
+            (choice.failures.first()?.lines().next()?, self.0.programs.get(choice.failures.len())?);
+        Some(format!("it was played in {}, since {first}", show_path(chosen.path())))
     }
 }
 
@@ -140,6 +180,10 @@ pub(super) struct Lease {
 impl Lease {
     pub(super) fn tab(&self) -> &Tab {
         self.tab.as_ref().expect("only `drop` takes it")
+    }
+
+    pub(super) fn browser(&self) -> &Browser {
+        &self.browser
     }
 }
 

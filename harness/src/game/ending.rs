@@ -5,7 +5,6 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use retake_protocol::Site;
-use retake_protocol::known_folders::StrayFolder;
 
 /// What has ended a game's process. Whether that is a [`ProcessFailure`] depends on what the game had reported.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,8 +70,6 @@ pub(crate) enum ProcessFailure {
         error: Option<String>,
         waited: Duration,
     },
-    /// The hooks kept the game from starting, since it could have reached the developer's saves.
-    StrayFolders(Vec<StrayFolder>),
     OtherProtocol {
         version: u32,
     },

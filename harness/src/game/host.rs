@@ -52,7 +52,8 @@ impl Host {
     pub(super) fn hints(&self) -> Vec<String> {
         let places = BTreeSet::from_iter(self.refused.iter().flat_map(Receiver::try_iter));
         let refusals = places.iter().take(MOST_PLACES_NAMED).map(|place| Seal::refusal(&place.to_string()));
-        refusals.chain(self.sandbox.as_ref().and_then(Sandbox::hint)).collect()
+        let of_browser = self.lease.as_ref().and_then(|lease| lease.browser().hint());
+        refusals.chain(self.sandbox.as_ref().and_then(Sandbox::hint)).chain(of_browser).collect()
     }
 
     fn start_process(&mut self, launch: &mut Launch, scratch: &Scratch) -> io::Result<Start> {
@@ -110,8 +111,11 @@ impl Host {
         let site = browser.site(&game.exe).map_err(|error| of_suite(error.to_string()))?;
         let is_first = self.lease.is_none();
         let storage = is_first.then(|| browser::user_data(suite)).transpose().map_err(of_suite)?;
-        let lease =
-            self.lease.take().map_or_else(|| browser.lease(), Ok).map_err(|error| error.to_string())?;
+        let lease = self
+            .lease
+            .take()
+            .map_or_else(|| browser.lease(launch.connect_timeout), Ok)
+            .map_err(|error| error.to_string())?;
         let plan = Plan::new(&site, launch.entropy.to_string(), storage, suite, launch.seal());
         let project = request.project.as_deref().unwrap_or_default();
         let checked = |(_, file): (_, &str)| (file.to_owned(), dropped::check(file.as_ref(), project));

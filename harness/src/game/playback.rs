@@ -12,7 +12,6 @@ use retake_format::baseline::Cells;
 use retake_format::lean::EncodedReplay;
 use retake_format::model::{Action, Event, Level, Replay};
 use retake_format::source::Place;
-use retake_protocol::known_folders::StrayFolder;
 use retake_protocol::{
     Capture, Curve, ExploreReport, Failure, Job, LogLine, Problem, Report, Request, Samples, SearchReport,
     Site, Summary, Swap, WorldState,
@@ -105,8 +104,6 @@ pub(crate) struct Playback {
     pub(crate) panic: Option<Panic>,
     /// Why the game died, by its output, where it reported no panic.
     printed_error: Option<String>,
-    /// The known folders for which the hooks kept the game from starting.
-    stray_folders: Vec<StrayFolder>,
     /// What the browser says of a game that has crashed in it.
     pub(super) crash_in_page: Option<String>,
     /// Of each frame from 0, if they were asked for.
@@ -148,7 +145,6 @@ impl Playback {
             sampled_values: 0,
             panic: None,
             printed_error: None,
-            stray_folders: Vec::new(),
             crash_in_page: None,
             checksums: Vec::new(),
             state: None,

@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use retake_protocol::known_folders::{self, StrayFolder};
-
 use super::output::last_lines;
 use super::system_error::SystemError;
 
@@ -24,8 +22,6 @@ pub(crate) enum PrintedError {
     },
     /// From `main`, or from the system's loader.
     Other(String),
-    /// From the hooks, which kept the game from starting.
-    StrayFolders(Vec<StrayFolder>),
 }
 
 impl PrintedError {
@@ -42,10 +38,6 @@ impl PrintedError {
             Some(LOADER_CODE) => rests.find_map(|(line, _)| {
                 Some(Self::Other(line[line.find("error while loading shared libraries")?..].to_owned()))
             }),
-            Some(known_folders::EXIT_CODE) => {
-                let folders = Vec::from_iter(lines.iter().filter_map(|line| StrayFolder::from_line(line)));
-                (!folders.is_empty()).then_some(Self::StrayFolders(folders))
-            }
             // An abort is a signal, and on Windows a negative code.
             Some(PANIC_CODE | ..=-1) | None => rests.find_map(|(line, rest)| panic(line, rest)),
             Some(_) => None,

@@ -40,6 +40,17 @@ impl Scratch {
                 clear_abandoned(parent);
             }
         });
+        Self::of(folder)
+    }
+
+    /// One that is not in the system's temporary folder.
+    pub(super) fn within(base: &Path) -> io::Result<Self> {
+        fs::create_dir_all(base)?;
+        clear_abandoned(base);
+        Self::of(platform::temporary_folder_in(base)?)
+    }
+
+    fn of(folder: TempDir) -> io::Result<Self> {
         // It gets its name only once it is locked, or another harness could take the folder for abandoned.
         let unnamed = folder.path().join("lock");
         let in_use = File::create(&unnamed)?;

@@ -98,7 +98,11 @@ fn queues(world: &World) -> Vec<(String, ComponentId)> {
 
 /// That of the message in a queue. A registered queue tells it. For any other only the name can, and so no second type may
 /// have that.
-fn registration<'r>(registry: &'r TypeRegistry, queue: TypeId, path: Option<&str>) -> Option<&'r TypeRegistration> {
+fn registration<'r>(
+    registry: &'r TypeRegistry,
+    queue: TypeId,
+    path: Option<&str>,
+) -> Option<&'r TypeRegistration> {
     if let Some(queue) = registry.get(queue) {
         return registry.get(queue.type_info().generics().first()?.type_id());
     }

@@ -118,18 +118,27 @@ pub(crate) fn endpoint_folder(name: &str) -> Option<PathBuf> {
 pub(crate) fn temporary_folder() -> io::Result<TempDir> {
     // The game is told paths in it as text.
     let base = Some(env::temp_dir()).filter(|base| base.to_str().is_some()).unwrap_or_else(|| "/tmp".into());
+    temporary_folder_in(&base)
+}
+
+pub(crate) fn temporary_folder_in(base: &Path) -> io::Result<TempDir> {
     tempfile::Builder::new().prefix("retake-").permissions(Permissions::from_mode(0o700)).tempdir_in(base)
 }
 
 /// Makes `home` and `temporary` the game's, and gives its user-data folder.
 ///
-/// Settings and data share that folder, as they do on macOS and Windows, so that one `<UserData>` serves
-/// on every system.
+/// Settings and data share that folder, so that one `<UserData>` serves on every system.
 pub(crate) fn set_up_home(command: &mut Command, home: &Path, temporary: &Path) -> io::Result<PathBuf> {
     let data = home.join(if MACOS { "Library/Application Support" } else { ".local/share" });
     fs::create_dir_all(&data)?;
     link_once(&data, &home.join(".config"))?;
     command.env("HOME", home).env("TMPDIR", temporary);
+    if MACOS {
+        // Bevy keeps its own settings there.
+        link_once(&data, &home.join("Library/Preferences"))?;
+        // CoreFoundation, and so SDL, asks the password database before it reads `HOME`.
+        command.env("CFFIXED_USER_HOME", home);
+    }
     command.env("XDG_CONFIG_HOME", &data).env("XDG_DATA_HOME", &data).env("XDG_STATE_HOME", &data);
     let cache = home.join(if MACOS { "Library/Caches" } else { ".cache" });
     fs::create_dir_all(&cache)?;

@@ -7,7 +7,6 @@ use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 use std::{env, fs, io, thread};
 
-use retake_protocol::known_folders::HOME_VARIABLE;
 use tempfile::TempDir;
 use win32job::{ExtendedLimitInfo, Job};
 
@@ -100,21 +99,27 @@ pub(crate) fn endpoint_folder(_name: &str) -> Option<PathBuf> {
 
 /// A new folder in the user's temporary one.
 pub(crate) fn temporary_folder() -> io::Result<TempDir> {
-    tempfile::Builder::new().prefix("retake-").tempdir_in(env::temp_dir())
+    temporary_folder_in(&env::temp_dir())
+}
+
+pub(crate) fn temporary_folder_in(base: &Path) -> io::Result<TempDir> {
+    tempfile::Builder::new().prefix("retake-").tempdir_in(base)
 }
 
 /// Makes `home` and `temporary` the game's, and gives its user-data folder.
 ///
-/// The known folders follow `USERPROFILE` unless they have been moved. The hooks check that they do.
+/// The hooks give the game known folders in that home. Local data shares the roaming data's folder there, as on Linux, so that
+/// one `<UserData>` serves on every system.
 pub(crate) fn set_up_home(command: &mut Command, home: &Path, temporary: &Path) -> io::Result<PathBuf> {
-    let (data, local) = (home.join(r"AppData\Roaming"), home.join(r"AppData\Local"));
-    // Windows gives a game no path for a known folder that is missing.
-    let others = [r"AppData\LocalLow", "Saved Games", "Documents"].map(|folder| home.join(folder));
-    [&data, &local].into_iter().chain(&others).try_for_each(fs::create_dir_all)?;
+    let data = home.join(r"AppData\Roaming");
+    // A child process has no hooks. Windows may follow `USERPROFILE` for it, but gives no path for a folder that is missing.
+    let others =
+        [r"AppData\Local", r"AppData\LocalLow", "Saved Games", "Documents"].map(|folder| home.join(folder));
+    [&data].into_iter().chain(&others).try_for_each(fs::create_dir_all)?;
     let mut below_drive = home.components();
     command.envs(below_drive.next().map(|drive| ("HOMEDRIVE", drive))).env("HOMEPATH", below_drive);
-    command.env("USERPROFILE", home).env("HOME", home).env(HOME_VARIABLE, home);
-    command.env("APPDATA", &data).env("LOCALAPPDATA", local).env("TEMP", temporary).env("TMP", temporary);
+    command.env("USERPROFILE", home).env("HOME", home);
+    command.env("APPDATA", &data).env("LOCALAPPDATA", &data).env("TEMP", temporary).env("TMP", temporary);
     Ok(data)
 }
 

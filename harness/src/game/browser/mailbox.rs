@@ -53,6 +53,14 @@ impl Mailbox {
         lock(&self.state).closed.is_some()
     }
 
+    /// Waits so long for one to arrive. The error says why none will.
+    pub(super) fn has_page(&self, patience: Duration) -> Result<bool, String> {
+        let is_open = |state: &mut State| state.pages == 0 && state.closed.is_none();
+        let waited = self.changed.wait_timeout_while(lock(&self.state), patience, is_open);
+        let (state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        state.closed.clone().filter(|_| state.pages == 0).map_or(Ok(state.pages > 0), Err)
+    }
+
     /// Gives a page that has been loaded its number.
     pub(super) fn arrive(&self) -> u64 {
         let mut state = lock(&self.state);

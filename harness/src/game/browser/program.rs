@@ -8,10 +8,8 @@ use std::str::FromStr;
 use std::{fmt, fs, io};
 
 use super::BrowserError;
+use super::installed::{CHROMIUMS, FIREFOXES};
 use crate::base::{paths, platform};
-
-const CHROMIUMS: [&str; 5] = ["chromium", "chromium-browser", "google-chrome", "chrome", "msedge"];
-const FIREFOXES: [&str; 2] = ["firefox", "firefox-esr"];
 
 const CHROMIUM_FLAGS: [&str; 16] = [
     "--headless",
@@ -98,25 +96,25 @@ impl fmt::Display for BrowserChoice {
 pub(super) struct Program(PathBuf);
 
 impl Program {
-    /// `None` if none is to be started.
-    pub(super) fn find(choice: &BrowserChoice) -> Result<Option<Self>, BrowserError> {
-        let any_of = |names: &[&str], wanted, package| {
-            let found = names.iter().find_map(|name| paths::find_program(name));
-            found.ok_or(BrowserError::NoBrowser { wanted, package })
-        };
-        let path = match choice {
-            BrowserChoice::Off | BrowserChoice::None => return Ok(None),
+    /// Those to try, in order. There are none if a person is to open the page.
+    pub(super) fn find(choice: &BrowserChoice) -> Result<Vec<Self>, BrowserError> {
+        let (found, wanted, package) = match choice {
+            BrowserChoice::Off | BrowserChoice::None => return Ok(Vec::new()),
             BrowserChoice::Auto => {
-                any_of(&[&CHROMIUMS[..], &FIREFOXES].concat(), "Chromium or Firefox", "chromium")?
+                ([CHROMIUMS.programs(), FIREFOXES.programs()].concat(), "Chromium or Firefox", "chromium")
             }
-            BrowserChoice::Chromium => any_of(&CHROMIUMS, "Chromium", "chromium")?,
-            BrowserChoice::Firefox => any_of(&FIREFOXES, "Firefox", "firefox-esr")?,
-            BrowserChoice::Program(path) => Some(paths::typed_in().join(path))
-                .filter(|path| path.is_file())
-                .or_else(|| paths::find_program(path.to_str()?))
-                .ok_or_else(|| BrowserError::NoProgram(path.clone()))?,
+            BrowserChoice::Chromium => (CHROMIUMS.programs(), "Chromium", "chromium"),
+            BrowserChoice::Firefox => (FIREFOXES.programs(), "Firefox", "firefox-esr"),
+            BrowserChoice::Program(path) => {
+                let beside = Some(paths::typed_in().join(path)).filter(|path| path.is_file());
+                let found = beside.or_else(|| paths::find_program(path.to_str()?));
+                return Ok(vec![Self(found.ok_or_else(|| BrowserError::NoProgram(path.clone()))?)]);
+            }
         };
-        Ok(Some(Self(path)))
+        if found.is_empty() {
+            return Err(BrowserError::NoBrowser { wanted, package });
+        }
+        Ok(found.into_iter().map(Self).collect())
     }
 
     pub(super) fn path(&self) -> &Path {

@@ -8,8 +8,10 @@ use std::{io, thread};
 use retake_format::suite::Suite;
 
 use super::game::{End, WebGame};
+use super::installed::folder_of_snap;
 use super::program::Program;
 use super::server::Server;
+use crate::base::interrupt;
 use crate::base::platform::ProcessTree;
 use crate::base::text::show_path;
 use crate::game::display::VirtualDisplay;
@@ -34,7 +36,9 @@ impl Tab {
     pub(super) fn open(program: Option<&Program>, display: &VirtualDisplay) -> io::Result<Self> {
         let server = Server::open()?;
         let Some(program) = program else { return Ok(Self { server, browser: None }) };
-        let (scratch, name) = (Scratch::new()?, show_path(program.path()));
+        let scratch =
+            folder_of_snap(program.path()).map_or_else(Scratch::new, |folder| Scratch::within(&folder))?;
+        let name = show_path(program.path());
         let mut command = program.command(&scratch.folder(), &server.one_time_address()?)?;
         scratch.isolate(&mut command, &Suite::default())?;
         command.stdin(Stdio::null());
@@ -51,6 +55,16 @@ impl Tab {
             mailbox.close(format!("{name} ended, with {status}\n{said}").trim_end().to_owned());
         })?;
         Ok(Self { server, browser: Some((processes, scratch)) })
+    }
+
+    /// Fails if the browser ends before it shows the page. It gives up waiting after `limit`, or at Ctrl-C.
+    pub(super) fn wait_for_page(&self, limit: Duration) -> io::Result<()> {
+        let began = Instant::now();
+        while began.elapsed() < limit
+            && !interrupt::requested()
+            && !self.server.mailbox.has_page(TICK).map_err(io::Error::other)?
+        {}
+        Ok(())
     }
 
     /// A browser whose game was stopped may be stuck in it. A person's is never given up, since only that page can play.

@@ -63,9 +63,6 @@ impl Playback {
                 });
             }
             (Ending::Exited(status), None) if self.connected => ProcessFailure::Died { status, error, frame },
-            (Ending::Exited(_), None) if !self.stray_folders.is_empty() => {
-                ProcessFailure::StrayFolders(self.stray_folders.clone())
-            }
             (Ending::Exited(status), None) => {
                 ProcessFailure::NeverConnected { game, status: Some(status), error, waited: self.time }
             }
@@ -102,7 +99,6 @@ impl Playback {
             Some(PrintedError::Panic { message, .. } | PrintedError::Other(message)) => {
                 self.printed_error = Some(message)
             }
-            Some(PrintedError::StrayFolders(folders)) => self.stray_folders = folders,
             None => {}
         }
     }

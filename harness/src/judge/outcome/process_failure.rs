@@ -3,8 +3,6 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use retake_protocol::known_folders::{StrayFolder, UNUSED_VARIABLE};
-
 use super::{Fault, FaultKind, TestContext};
 use crate::base::text::{count, show_path};
 use crate::game::ProcessFailure;
@@ -65,7 +63,6 @@ impl Fault {
             ProcessFailure::NeverConnected { game, status, error, waited } => {
                 never_connected(status, waited).because(error.as_deref()).fact("game", show_path(&game))
             }
-            ProcessFailure::StrayFolders(folders) => stray_folders(&folders),
             ProcessFailure::OtherProtocol { version } => {
                 Self::new(FaultKind::Setup, "the game's hooks are of another version of Retake")
                     .fact("game", format!("protocol {version}"))
@@ -154,19 +151,6 @@ fn never_connected(status: Option<ExitStatus>, waited: Duration) -> Fault {
             "if it has them and is only slow to start, raise --connect-timeout, and `timeout` if one is set",
         ),
     }
-}
-
-fn stray_folders(folders: &[StrayFolder]) -> Fault {
-    let names = Vec::from_iter(folders.iter().map(|folder| folder.name.as_str())).join(",");
-    Fault::new(FaultKind::Setup, "the game was stopped before it started, since it could reach your real saves")
-        .fact("reason", "Windows keeps these known folders outside the test's home")
-        .facts("folders", folders.iter().map(|folder| format!("{}: {}", folder.name, folder.path)))
-        .help(format!(
-            "if the game keeps files there, have it use the folder in RETAKE_USER_DATA when that is set.\n\
-             Once it keeps none there in a test, add them to this variable, in its suites or in your environment:\n    \
-             <Env name=\"{UNUSED_VARIABLE}\" value=\"{names}\"/>"
-        ))
-        .help("Wine's known folders follow the test's home only in a prefix that is set up as docs/platforms.md says")
 }
 
 /// `73.2 s of game time: 4392 frames of at least 90000`.
