@@ -1,8 +1,7 @@
 //! Paths: one spelling to compare them by, and a short one to show.
 
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
-use std::sync::LazyLock;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 use std::time::SystemTime;
 use std::{env, io};
 

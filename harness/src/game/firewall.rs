@@ -6,7 +6,7 @@ use std::io;
 use std::net::SocketAddr;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::fs::FileExt;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::Sender;
 use std::thread;
 
 use libc::{seccomp_data, seccomp_notif, seccomp_notif_resp, sock_filter};
@@ -22,14 +22,9 @@ pub(super) fn confine<T: Send + 'static>(
     spawn: impl FnOnce() -> T + Send + 'static,
     refused: Sender<SocketAddr>,
 ) -> io::Result<T> {
-    let (spawned, result) = mpsc::channel();
     // A filter stays with its thread for good, and passes to what that starts.
-    let confined = thread::Builder::new().spawn(move || {
-        let listener = install_filter();
-        _ = spawned.send((listener, spawn()));
-    })?;
-    _ = confined.join();
-    let (listener, spawned) = result.recv().map_err(io::Error::other)?;
+    let confined = thread::Builder::new().spawn(move || (install_filter(), spawn()))?;
+    let (listener, spawned) = confined.join().map_err(|_| io::Error::other("its start panicked"))?;
     if let Some(listener) = listener {
         thread::Builder::new().spawn(move || while answer_next(&listener, &refused).is_some() {})?;
     }

@@ -45,8 +45,13 @@ impl ReplayFile {
 
     /// The replay in the form that the file's name asks for.
     pub(super) fn content_of(&self, replay: &Replay) -> Vec<u8> {
-        let replay = dropped::relative_to(&self.path, replay);
-        if is_packed_path(&self.path) { pack(&replay) } else { to_xml(&replay).into_bytes() }
+        Self::content_at(&self.path, replay)
+    }
+
+    /// What a file at `path` holds when it holds `replay`.
+    pub(super) fn content_at(path: &Path, replay: &Replay) -> Vec<u8> {
+        let replay = dropped::relative_to(path, replay);
+        if is_packed_path(path) { pack(&replay) } else { to_xml(&replay).into_bytes() }
     }
 
     pub(super) fn write(&mut self, replay: &Replay) -> Result<(), Error> {

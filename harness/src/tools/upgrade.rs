@@ -5,19 +5,19 @@ use std::path::PathBuf;
 
 use retake_format::model::{Action, Baseline, Event, Start};
 use retake_format::source::LoadedReplay;
-use retake_format::{Edit, is_packed_path, pack, rewrite};
+use retake_format::{Edit, is_packed_path, rewrite};
 use retake_protocol::{Capture, Job, Recorded};
 
 use super::Emit;
 use crate::base::files::{Changes, WriteError};
 use crate::base::paths;
 use crate::game::Playback;
-use crate::game::dropped;
 use crate::judge::golden::{self, Policy};
 use crate::judge::outcome::{Fault, FaultKind};
 use crate::judge::verdict::{Cause, Verdict};
 use crate::tools::Error;
 use crate::tools::opened::{GameOptions, OpenReplay, Purpose};
+use crate::tools::replay_file::ReplayFile;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Options {
@@ -145,7 +145,7 @@ fn replace_checksums(opened: &OpenReplay, bytes: Vec<u8>) -> Result<Vec<Fault>, 
     let samples = retaken.as_ref().and_then(Playback::samples).unwrap_or(samples);
 
     let content = if is_packed_path(path) {
-        Ok(pack(&dropped::relative_to(path, &replay)))
+        Ok(ReplayFile::content_at(path, &replay))
     } else {
         rewrite(&bytes, &[(old.place, Edit::Baseline(exclude))])
     };

@@ -11,7 +11,6 @@ use crate::base::files::{WriteError, replace_file};
 use crate::base::paths;
 use crate::base::text::show_path;
 use crate::discover::DiscoverError;
-use crate::game::dropped;
 use crate::tools::explore::roam::ARCHIVE_FILE;
 use crate::tools::replay_file::ReplayFile;
 use crate::tools::{Emit, Error};
@@ -69,9 +68,9 @@ impl Folder {
     /// Writes it under the first such name that is free, unless one of them holds just this already.
     pub(super) fn add(&self, words: &str, replay: &Replay) -> Result<PathBuf, Error> {
         for path in self.names(words) {
-            let text = retake_format::to_xml(&dropped::relative_to(&path, replay));
+            let is_same = |old: Vec<u8>| old == ReplayFile::content_at(&path, replay);
             match ReplayFile::claim(&path, false).and_then(|mut file| file.write(replay)) {
-                Err(Error::Exists(_)) if fs::read_to_string(&path).is_ok_and(|old| old == text) => {
+                Err(Error::Exists(_)) if fs::read(&path).is_ok_and(is_same) => {
                     return Ok(path);
                 }
                 Err(Error::Exists(_)) => {}
