@@ -6,7 +6,8 @@ fn main() {
     let is_linux = std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux");
     let is_web = std::env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm");
     let target = |name: &str| std::env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
-    let pins_entropy = has("PIN_ENTROPY") && !has("INERT") && (is_linux || is_web);
+    let patches_imports = target("OS") == "windows" && !has("INERT");
+    let pins_entropy = has("PIN_ENTROPY") && !has("INERT") && (is_linux || is_web || patches_imports);
     let knows_system_calls = is_linux && ["x86_64", "aarch64"].contains(&&*target("ARCH"));
     // The seal passes calls on to the C library's own functions, which only a shared one keeps apart from its namesakes.
     let has_shared_library = target("ENV") == "gnu" && !target("FEATURE").contains("crt-static");
@@ -15,10 +16,10 @@ fn main() {
         ("web", is_web),
         ("pins_entropy", pins_entropy),
         ("seals", seals),
+        ("patches_imports", patches_imports),
         ("defines_syscall", seals || knows_system_calls && pins_entropy),
         // A profile that optimises the engine covers this crate too, whether with `"*"` or as `retake init` writes it.
         ("unoptimised", std::env::var("OPT_LEVEL").is_ok_and(|level| level == "0")),
-        ("egui", has("BEVY_EGUI_0_42")),
         ("reflect", has("REFLECT_0_19") != has("REFLECT_0_20")),
         ("engine", engine && has("REFLECT_0_19") != has("REFLECT_0_20")),
     ];

@@ -19,6 +19,10 @@ pub(crate) struct TypeEntry {
     pub(crate) role: TypeRole,
     pub(crate) path: String,
     pub(crate) short: String,
+    /// Its path in another version of the engine, which finds it too.
+    pub(crate) alias: Option<String>,
+    /// Whether `with` finds it together with the others of its name that have this.
+    pub(crate) shares_name: bool,
     pub(crate) reflected: bool,
     /// The game's or a plugin's, and not the engine's.
     pub(crate) own: bool,
@@ -104,6 +108,8 @@ impl TypeEntry {
             role,
             path,
             short,
+            alias: None,
+            shares_name: false,
             reflected,
             own: true,
             of_known_plugin: false,
@@ -175,6 +181,9 @@ impl Catalog {
     pub(crate) fn add(&mut self, entry: TypeEntry) -> TypeKey {
         let key = TypeKey(self.entries.len());
         self.by_short_name.entry(entry.short.clone()).or_default().push(key);
+        if let Some(alias) = &entry.alias {
+            self.by_short_name.entry(short_name(alias)).or_default().push(key);
+        }
         self.entries.push(entry);
         self.revision += 1;
         key
@@ -199,11 +208,7 @@ impl Catalog {
     /// Finds a type by its short name or full path. An unknown one's `near` is left for [`Self::near`],
     /// since a check that waits asks on every frame.
     pub(crate) fn resolve(&self, role: TypeRole, name: &str) -> Result<TypeKey, Problem> {
-        let is_path = name.contains("::");
-        let namesakes = self.by_short_name.get(name).or_else(|| self.by_short_name.get(&short_name(name)));
-        let found = namesakes.into_iter().flatten().copied().filter(|&key| {
-            self[key].role == role && (!is_path || without_spaces(&self[key].path).eq(without_spaces(name)))
-        });
+        let found = self.namesakes(role, name);
         let mut first_two = found.clone();
         match (first_two.next(), first_two.next()) {
             (Some(key), None) => Ok(key),
@@ -214,6 +219,28 @@ impl Catalog {
                 Err(Problem::AmbiguousType { name: name.to_owned(), paths })
             }
         }
+    }
+
+    /// As [`Self::resolve`], but the engine's types that share a name are all meant by it.
+    pub(crate) fn resolve_all(&self, role: TypeRole, name: &str) -> Result<Vec<TypeKey>, Problem> {
+        let found = Vec::from_iter(self.namesakes(role, name));
+        if found.len() > 1 && found.iter().all(|&key| self[key].shares_name) {
+            return Ok(found);
+        }
+        self.resolve(role, name).map(|key| vec![key])
+    }
+
+    fn namesakes(&self, role: TypeRole, name: &str) -> impl Iterator<Item = TypeKey> + Clone {
+        let is_path = name.contains("::");
+        let is_it = move |path: &String| without_spaces(path).eq(without_spaces(name));
+        let listed = self.by_short_name.get(name).or_else(|| self.by_short_name.get(&short_name(name)));
+        let found = listed.into_iter().flatten().copied().filter(move |&key| {
+            let entry = &self[key];
+            entry.role == role && (!is_path || is_it(&entry.path) || entry.alias.as_ref().is_some_and(is_it))
+        });
+        // A type's name in another version does not get in the way of the game's own type of that name.
+        let is_taken = !is_path && found.clone().any(|key| self[key].own);
+        found.filter(move |&key| !is_taken || self[key].alias.is_none() || self[key].short == name)
     }
 
     /// The names that are most like an unknown one.

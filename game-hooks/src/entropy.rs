@@ -1,9 +1,12 @@
 //! `pin-entropy`: under the harness, the system's randomness follows the seed.
 
+#[cfg(all(pins_entropy, not(web)))]
+mod requests;
 #[cfg(pins_entropy)]
 mod stream;
 #[cfg(pins_entropy)]
 #[cfg_attr(web, path = "entropy/browser.rs")]
+#[cfg_attr(windows, path = "entropy/windows.rs")]
 mod system;
 
 #[cfg(pins_entropy)]

@@ -68,12 +68,12 @@ pub(crate) fn unordered(
     locator: &Locator,
     hidden: HiddenText,
 ) -> Result<Vec<ObjectId>, Problem> {
-    let resolve = |name: &String| stage.catalog().resolve(TypeRole::Component, name);
-    let with: Vec<TypeKey> = locator.with.iter().map(resolve).collect::<Result<_, _>>()?;
+    let resolve = |name: &String| stage.catalog().resolve_all(TypeRole::Component, name);
+    let with: Vec<Vec<TypeKey>> = locator.with.iter().map(resolve).collect::<Result<_, _>>()?;
     let tag = locator.tag.as_ref().and_then(|pattern| pattern.0.split_last());
     let mut objects = match (tag, with.first()) {
         (Some((last, _)), _) => stage.tagged(last),
-        (None, Some(&key)) => stage.having(key),
+        (None, Some(keys)) => having_any(stage, keys),
         (None, None) if locator.role.is_some() => [stage.objects(), stage.widgets()].concat(),
         (None, None) => stage.text_objects(),
     };
@@ -84,7 +84,7 @@ pub(crate) fn unordered(
         shows(stage, object, wording, hidden, descend) || locator.role.is_some() && is_labelled()
     };
     objects.retain(|&object| {
-        with.iter().all(|&key| stage.has(Some(object), key))
+        with.iter().all(|keys| keys.iter().any(|&key| stage.has(Some(object), key)))
             && tag.is_none_or(|(_, above)| descends_from(stage, object, above))
             && locator.role.as_ref().is_none_or(|role| {
                 stage.role(object).as_ref() == Some(role)
@@ -93,6 +93,16 @@ pub(crate) fn unordered(
             && wording.as_ref().is_none_or(|wording| has_text(object, wording))
     });
     Ok(objects)
+}
+
+fn having_any(stage: &dyn Stage, keys: &[TypeKey]) -> Vec<ObjectId> {
+    let mut objects = Vec::new();
+    for (place, &key) in keys.iter().enumerate() {
+        let is_new =
+            |object: &ObjectId| !keys[..place].iter().any(|&earlier| stage.has(Some(*object), earlier));
+        objects.extend(stage.having(key).into_iter().filter(is_new));
+    }
+    objects
 }
 
 fn descends_from(stage: &dyn Stage, object: ObjectId, parts: &[TagPart]) -> bool {

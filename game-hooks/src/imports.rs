@@ -5,7 +5,7 @@ use std::ffi::{CStr, OsString, c_char, c_void};
 use std::os::windows::ffi::OsStringExt;
 use std::ptr;
 use std::sync::atomic::{AtomicPtr, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError, RwLock};
 
 type Module = *mut u8;
 type Function = *mut c_void;
@@ -79,18 +79,19 @@ replacement! {
     }
 }
 
-static REPLACEMENTS: OnceLock<Vec<&Replacement>> = OnceLock::new();
+static REPLACEMENTS: RwLock<Vec<&Replacement>> = RwLock::new(Vec::new());
+static OWN: [&Replacement; 5] = [&LOAD_A, &LOAD_W, &LOAD_EX_A, &LOAD_EX_W, &LOOK_UP];
 
-/// Call it once. It ends the process if it cannot, since the game would then have the real functions.
+/// It ends the process if it cannot, since the game would then have the real functions.
 pub(crate) fn replace(replacements: &[&'static Replacement]) {
-    REPLACEMENTS
-        .get_or_init(|| [replacements, &[&LOAD_A, &LOAD_W, &LOAD_EX_A, &LOAD_EX_W, &LOOK_UP]].concat());
+    REPLACEMENTS.write().unwrap_or_else(PoisonError::into_inner).extend(replacements);
     patch_all();
 }
 
 /// The function to give out for this one of the system's, if that is to be another.
 fn in_place_of(name: &CStr, found: Function) -> Option<Function> {
-    let replacement = REPLACEMENTS.get()?.iter().find(|replacement| replacement.name == name)?;
+    let asked_for = REPLACEMENTS.read().unwrap_or_else(PoisonError::into_inner);
+    let replacement = asked_for.iter().chain(&OWN).find(|replacement| replacement.name == name)?;
     let function =
         Some(replacement.function.load(Ordering::Relaxed)).filter(|function| *function != found)?;
     _ = replacement.real.compare_exchange(ptr::null_mut(), found, Ordering::Release, Ordering::Relaxed);

@@ -22,8 +22,9 @@
 //! |---|---|
 //! | `ui`, `render` | Defaults. A game without Bevy's UI or renderer turns them off |
 //! | `audio` | Under test, sounds are silent, end by the virtual clock and can be checked |
-//! | `bevy-egui-0-42` | Replays find the widgets of that version of bevy_egui |
-//! | `pin-entropy` | Under test, on Linux and the web, the system's randomness follows the seed |
+//! | `bevy-egui-0-42`, `bevy-egui-0-43` | Replays find the widgets of that version of bevy_egui |
+//! | `bevy-kira-audio-0-26`, `bevy-kira-audio-0-27` | Replays hear the sounds of that version of bevy_kira_audio |
+//! | `pin-entropy` | Under test, on Linux, Windows and the web, the system's randomness follows the seed |
 //! | `inert` | Compiles the hooks out of a game that is shipped |
 
 #[cfg(all(feature = "reflect-0-19", feature = "reflect-0-20"))]
@@ -36,8 +37,6 @@ compile_error!(
 extern crate bevy_0_19 as bevy;
 #[cfg(all(engine, feature = "bevy-0-20"))]
 extern crate bevy_0_20 as bevy;
-#[cfg(egui)]
-extern crate bevy_egui_0_42 as bevy_egui;
 #[cfg(all(reflect, feature = "reflect-0-19"))]
 extern crate bevy_reflect_0_19 as bevy_reflect;
 #[cfg(all(reflect, feature = "reflect-0-20"))]
@@ -65,9 +64,9 @@ mod find;
 mod fork;
 #[cfg(reflect)]
 mod host;
-#[cfg(all(reflect, windows, not(feature = "inert")))]
+#[cfg(all(reflect, patches_imports))]
 mod imports;
-#[cfg(all(reflect, windows, not(feature = "inert")))]
+#[cfg(all(reflect, patches_imports))]
 mod known_folders;
 #[cfg(reflect)]
 mod link;
@@ -115,5 +114,13 @@ pub use retake_format::source::Invalid as InvalidReplay;
 pub use self::context::{RandomStream, ReplayContext};
 #[cfg(engine)]
 pub use self::engine::{
-    CallInput, CurrentRun, External, RecentRuns, RecordedRun, Replayable, ReplayablePlugins,
+    CallInput, CurrentRun, External, Integration, IntegrationPlugin, RecentRuns, RecordedRun, Replayable,
+    ReplayablePlugins, Widget, WidgetLayer, WidgetPane,
 };
+
+/// What the macros expand to. It may change in any release.
+#[cfg(engine)]
+#[doc(hidden)]
+pub mod macro_support {
+    pub use crate::engine::integration::{egui, kira};
+}

@@ -94,7 +94,6 @@ pub(crate) fn record(level: Level, target: &str, message: String) {
 static HINTS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 /// Gives advice that the harness shows with any failure of this test, a crash or a hang included.
-#[cfg(any(engine, seals))]
 pub(crate) fn hint(message: impl Into<String>) {
     HINTS.lock().unwrap_or_else(PoisonError::into_inner).push(message.into());
     send_hints();

@@ -7,6 +7,7 @@ mod calls;
 mod scene;
 #[cfg(test)]
 mod tests;
+mod window_library;
 
 use std::time::Duration;
 
@@ -58,13 +59,13 @@ pub enum Step {
 /// #     fn input(&mut self, _: &Input) {}
 /// #     fn describe<'a>(&'a mut self, _: &mut Scene<'a>) {}
 /// # }
-/// # impl Pong { fn update(&mut self, _: std::time::Duration) {} }
+/// # impl Pong { fn new(_: u64) -> Self { Self } fn update(&mut self, _: std::time::Duration) {} }
 /// # fn poll_devices() -> Vec<Input> { Vec::new() }
 /// # fn real_time_step() -> std::time::Duration { std::time::Duration::ZERO }
 /// # fn window_was_closed() -> bool { true }
 ///
 /// let mut hooks = Hooks::connect();
-/// let mut game = Pong;
+/// let mut game = hooks.start(|context| Pong::new(context.seed()));
 /// loop {
 ///     for input in poll_devices() {
 ///         hooks.live_input(input);
@@ -86,6 +87,8 @@ pub struct Hooks {
     /// In ordinary play, what real devices have reported since the last frame.
     live: Vec<Input>,
     stopped: bool,
+    /// Whether the game was built with the seed, so that its generator must not begin again.
+    has_given_seed: bool,
     types: Types,
     context: ReplayContext,
 }
@@ -93,7 +96,18 @@ pub struct Hooks {
 impl Hooks {
     /// Connects to the harness, if one started this process. Call it first thing in `main`.
     pub fn connect() -> Self {
-        Self::of(link::connect().map(Run::new))
+        let hooks = Self::of(link::connect().map(Run::new));
+        if hooks.is_headless() {
+            window_library::explain_panics();
+        }
+        hooks
+    }
+
+    /// Builds the game, with the seed, the random streams and the options of the replay. A first level that is made from
+    /// those differs from seed to seed, which [`Game::reseed`] comes too late for.
+    pub fn start<G: Game>(&mut self, build: impl FnOnce(&mut ReplayContext) -> G) -> G {
+        self.has_given_seed = true;
+        build(&mut self.context)
     }
 
     fn of(run: Option<Run>) -> Self {
@@ -103,7 +117,15 @@ impl Hooks {
         if run.as_ref().is_some_and(|run| run.job.is_watched() && run.job != Job::Record) {
             seal::keep_pace();
         }
-        Self { run, recorder, live: Vec::new(), stopped: false, types: Types::default(), context }
+        Self {
+            run,
+            recorder,
+            live: Vec::new(),
+            stopped: false,
+            has_given_seed: false,
+            types: Types::default(),
+            context,
+        }
     }
 
     /// Whether the game should open no window, draw nothing and never wait for the clock.
@@ -184,7 +206,9 @@ impl Hooks {
         seal::rest();
         if run.player.is_fresh() && !self.recorder.as_ref().is_some_and(LoopRecorder::has_begun) {
             link::renew_panic_hook();
-            game.reseed(self.context.seed());
+            if !self.has_given_seed {
+                game.reseed(self.context.seed());
+            }
         }
         if let Job::Play { skip_to, .. } = run.job {
             self.context.fast_forwarding = run.player.frame() < skip_to;

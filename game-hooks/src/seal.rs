@@ -4,8 +4,12 @@
 
 #[cfg(web)]
 mod browser;
+#[cfg(any(seals, patches_imports))]
+mod clock;
 #[cfg(seals)]
 mod linux;
+#[cfg(patches_imports)]
+mod windows;
 
 use std::time::Duration;
 
@@ -13,6 +17,10 @@ use std::time::Duration;
 pub(crate) use self::linux::{across_fork, futex};
 #[cfg(all(seals, engine))]
 pub(crate) use self::linux::{hand_over_chores, holds_threads};
+#[cfg(all(patches_imports, engine))]
+pub(crate) use self::windows::work_while_parked;
+#[cfg(all(patches_imports, pins_entropy))]
+pub(crate) use self::windows::{is_main_thread, is_own_code};
 
 /// Whose code a thread is running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +53,7 @@ pub(crate) fn holds_threads() -> bool {
 impl Mode {
     /// Gives this thread the mode until further notice, and returns the one that it had.
     pub(crate) fn enter(self) -> Self {
-        cfg_select! { seals => linux::enter(self), _ => self }
+        cfg_select! { seals => linux::enter(self), patches_imports => windows::enter(self), _ => self }
     }
 
     pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
@@ -61,9 +69,12 @@ impl Mode {
 }
 
 /// Moves the clock on to the next frame. Threads whose sleep ends on the way have their turns.
-#[cfg_attr(not(any(seals, web)), expect(unused_variables, reason = "the clock is the real one"))]
+#[cfg_attr(
+    not(any(seals, web, patches_imports)),
+    expect(unused_variables, reason = "the clock is the real one")
+)]
 pub(crate) fn pass(step: Duration) {
-    cfg_select! { seals => linux::pass(step), web => browser::pass(step), _ => {} }
+    cfg_select! { seals => linux::pass(step), patches_imports => windows::pass(step), web => browser::pass(step), _ => {} }
 }
 
 /// Returns when the chores have had a round, and each of the game's threads waits for something.
@@ -74,13 +85,12 @@ pub(crate) fn rest() {
 
 /// By the replay's clock, since the process began. It is zero where the game has the real one.
 pub(crate) fn elapsed() -> Duration {
-    cfg_select! { seals => linux::elapsed(), web => browser::elapsed(), _ => Duration::ZERO }
+    cfg_select! { seals => linux::elapsed(), patches_imports => windows::elapsed(), web => browser::elapsed(), _ => Duration::ZERO }
 }
 
 /// Has the game's sleeps take real time too, for a person who watches a game that paces itself by them.
 pub(crate) fn keep_pace() {
-    #[cfg(seals)]
-    linux::keep_pace();
+    cfg_select! { seals => linux::keep_pace(), patches_imports => windows::keep_pace(), _ => {} }
 }
 
 /// The game has its window, if it needs one. What it opens on the display from now on reaches the test's own clipboard.

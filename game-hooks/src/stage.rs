@@ -18,7 +18,7 @@ pub(crate) use self::changes::{
 pub(crate) use self::diagnostics::Diagnostics;
 pub(crate) use self::editing::{Edit, Editing};
 pub(crate) use self::hierarchy::{Hierarchy, ObjectId};
-pub(crate) use self::layout::Layout;
+pub(crate) use self::layout::{BlindSpot, Layout};
 pub(crate) use self::rendering::Rendering;
 pub(crate) use self::signals::{MessageType, Sent, Signals};
 pub(crate) use self::target::{Spot, Target, unreachable};

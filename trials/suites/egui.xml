@@ -1,5 +1,4 @@
-<!-- With no real window, bevy_egui warns that it cannot reach one for input methods. -->
-<Suite fail-on-log="error">
+<Suite fail-on-log="warn">
   <Replays path="../replays/egui"/>
   <Arg value="egui"/>
 </Suite>

@@ -26,8 +26,8 @@ pub struct Catch {
 }
 
 impl Catch {
-    pub fn new() -> Self {
-        let (basket, ball) = (Place { x: WIDTH / 2.0, y: FLOOR }, Place { x: 600.0, y: 0.0 });
+    pub fn new(random: u64) -> Self {
+        let (basket, ball) = (Place { x: WIDTH / 2.0, y: FLOOR }, Place { x: (random % WIDTH as u64) as f32, y: 0.0 });
         Self { basket, ball, score: Score(0), steering: [false; 2] }
     }
 

@@ -39,7 +39,8 @@ fn step(hooks: &mut Hooks, game: &mut Catch, real_seconds: f32) -> bool {
 }
 
 fn main() {
-    let (mut hooks, mut game) = (Hooks::connect(), Catch::new());
+    let mut hooks = Hooks::connect();
+    let mut game = hooks.start(|context| Catch::new(context.random("first ball").bits()));
     if hooks.is_headless() {
         while step(&mut hooks, &mut game, 0.0) {}
         return;

@@ -9,7 +9,7 @@ pub(super) mod names;
 pub(super) mod optional;
 mod owner;
 pub(super) mod patch;
-mod pattern;
+pub(super) mod pattern;
 pub(super) mod plugins;
 pub(super) mod queue;
 #[cfg(feature = "render")]

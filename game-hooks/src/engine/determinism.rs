@@ -1,6 +1,7 @@
 //! What is held still so that each run of a replay is the same.
 
 pub(super) mod assets;
+pub(super) mod audible;
 #[cfg(feature = "audio")]
 pub(super) mod audio;
 pub(super) mod entity_ids;

@@ -219,6 +219,7 @@ impl Driver {
                 Account::RENDERER.charge(|| Mode::Engine.run(|| renderer.after_update(world)));
             }
         });
+        Account::REPLAY.charge(|| self.effects.audible.ask_integrations(world));
         self.updates = Some(self.frame() + 1);
         if self.frame().is_multiple_of(self.late_tasks + 1) {
             tasks::settle();

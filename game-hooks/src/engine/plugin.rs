@@ -189,6 +189,7 @@ impl PluginGroup for ReplayablePlugins {
         let Self { group, mut config } = self;
         let playback = config.playback.take().filter(|_| !cfg!(feature = "inert"));
         let show = |replay| Request { job: Job::Play { skip_to: 0, speed: 1.0 }, ..Request::test(replay) };
+        super::integration::add_built_in();
         let externals = config.externals.clone();
         let group = group.add(external::Queues(externals));
         match link::connect().or(playback.map(show)) {

@@ -24,5 +24,3 @@ pub(super) use self::stage::{Effects, Lookup, WorldStage};
 pub(super) use self::types::LeftOut;
 #[cfg(feature = "ui")]
 pub(super) use self::ui::roles::note_declared_roles;
-#[cfg(egui)]
-pub(super) use self::ui::widgets::egui::prepare_egui;

@@ -4,28 +4,12 @@
 //! and so `rand` 0.8, call `syscall`. A function of either name in the executable comes before the C library's.
 
 use std::ffi::{c_long, c_uint, c_void};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use retake_protocol::{CONNECT_VARIABLE, ENTROPY_VARIABLE};
-
-use super::stream;
+pub(super) use super::requests::seeds;
+use super::requests::{Asker, fill};
 
 /// The standard library asks for its hash maps' keys with this flag, and nothing that matters does.
 const GRND_INSECURE: c_uint = 4;
-
-/// Stored checksums depend on these numbers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Asker {
-    Generator = 0,
-    HashMap = 1,
-    #[cfg(defines_syscall)]
-    SystemCall = 2,
-}
-
-/// Requests are counted apart by who asks, on which thread, and for how much. So a window's threads, or one
-/// more UUID, do not shift what the game's own generator gets.
-static CALLS: [[[AtomicU64; 65]; 2]; 3] = [const { [const { [const { AtomicU64::new(0) }; 65] }; 2] }; 3];
 
 /// The C library runs this before `main`, which may draw numbers before it reaches the hooks.
 #[used]
@@ -37,29 +21,9 @@ static PIN_MAIN_THREAD: extern "C" fn() = {
     pin
 };
 
-/// The seed of generators and the seed of hash maps; none in ordinary play.
-pub(super) fn seeds() -> Option<[u64; 2]> {
-    static SEEDS: OnceLock<Option<[u64; 2]>> = OnceLock::new();
-    *SEEDS.get_or_init(|| {
-        std::env::var_os(CONNECT_VARIABLE)?;
-        stream::parse_seeds(&std::env::var(ENTROPY_VARIABLE).ok()?)
-    })
-}
-
-/// # Safety
-///
-/// `buffer` must be valid for writing `length` bytes.
-unsafe fn fill(buffer: *mut u8, length: usize, asker: Asker, seeds: [u64; 2]) {
+pub(super) fn is_main_thread() -> bool {
     // SAFETY: neither call takes an argument or touches memory.
-    let is_main = unsafe { libc::syscall(libc::SYS_gettid) == c_long::from(libc::getpid()) };
-    let (thread, size) = (usize::from(is_main), length.min(64));
-    let call = CALLS[asker as usize][thread][size].fetch_add(1, Ordering::Relaxed);
-    let seed = seeds[usize::from(asker == Asker::HashMap)];
-    for at in 0..length {
-        let key = [asker as u64, thread as u64, size as u64, call, at as u64];
-        // SAFETY: `at` is below `length`, which the caller vouches for.
-        unsafe { buffer.add(at).write(stream::byte(key, seed)) };
-    }
+    unsafe { libc::syscall(libc::SYS_gettid) == c_long::from(libc::getpid()) }
 }
 
 /// # Safety

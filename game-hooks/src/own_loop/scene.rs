@@ -50,7 +50,8 @@ pub trait Game {
     /// Lists what replays can find, check and set, in an order that is the same on every run.
     fn describe<'a>(&'a mut self, scene: &mut Scene<'a>);
 
-    /// Reseeds the game's own generator, if it has one: before the first frame, and at each `<Seed>`.
+    /// Reseeds the game's own generator, if it has one: at each `<Seed>`, and before the first frame unless
+    /// [`Hooks::start`](super::Hooks::start) has built the game.
     fn reseed(&mut self, _seed: u64) {}
 
     /// Lists the steps and checks that a replay can run with `<Call>`.

@@ -8,7 +8,7 @@ use super::error::EventError;
 use super::subject::{Reader, Reading};
 use crate::find::{self, HiddenText};
 use crate::maps::HashMap;
-use crate::stage::{ObjectId, Stage};
+use crate::stage::{BlindSpot, ObjectId, Stage};
 use crate::value::compare::{self, Patterns, describe};
 use crate::value::innermost;
 use crate::value::leaf::Number;
@@ -121,6 +121,21 @@ impl Checker {
             .conditions
             .iter()
             .any(|condition| matches!(condition, Condition::Visible(false) | Condition::InView(false)));
+        // One more match, among the widgets that cannot be seen, would break such a check.
+        let is_about_all = check.each
+            || check
+                .conditions
+                .iter()
+                .any(|condition| counts(condition, i128::from(u32::MAX)) == Some(false));
+        if is_about_all
+            && locator.needs_layout()
+            && locator.tag.is_none()
+            && locator.with.is_empty()
+            && let Some(BlindSpot { reason, remedy }) = stage.blind_spot()
+        {
+            let reason = format!("{reason}, so it cannot tell how many match");
+            return Err(Problem::Unplayable { reason, remedy: Some(remedy) }.into());
+        }
         let hidden = if wants_hidden { HiddenText::Find } else { HiddenText::Skip };
         let found = match find::count(stage, locator, hidden) {
             Err(Problem::UnknownType { .. }) if allows_none(check) => {

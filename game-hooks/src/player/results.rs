@@ -82,9 +82,10 @@ impl Results {
     pub(super) fn late_failures(&self, stage: &dyn Stage, frame: u64) -> Vec<Failure> {
         let unknown = |(site, role, name): &(Site, Option<TypeRole>, String)| {
             let catalog = stage.catalog();
-            let problem = role
-                .map_or_else(|| snapshot::resolve(catalog, name), |role| catalog.resolve(role, name))
-                .err()?;
+            let problem = role.map_or_else(
+                || snapshot::resolve(catalog, name).err(),
+                |role| catalog.resolve_all(role, name).err(),
+            )?;
             Some(EventError::from(problem).into_failure(stage, None, site.clone(), frame))
         };
         self.assumed.iter().filter_map(unknown).chain(self.absences.failures()).collect()

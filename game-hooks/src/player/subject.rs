@@ -61,7 +61,10 @@ impl<'a> Reader<'a> {
     fn whole<'s>(&self, stage: &'s dyn Stage, holder: Option<ObjectId>) -> Result<Part<'s>, EventError> {
         let catalog = stage.catalog();
         let key = match (self.named_type(), holder) {
-            (Some((role, name)), _) => catalog.resolve(role, name)?,
+            (Some((role, name)), _) => {
+                let keys = catalog.resolve_all(role, name)?;
+                keys.iter().copied().find(|&key| stage.has(holder, key)).unwrap_or(keys[0])
+            }
             (None, Some(object)) => {
                 self.infer_component(stage, object).map_err(|error| error.about(object))?
             }

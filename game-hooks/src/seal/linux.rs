@@ -2,7 +2,6 @@
 //! [`display`] and [`network`] stand between the game and the system.
 
 mod calls;
-mod clock;
 pub(super) mod display;
 mod network;
 mod objects;
@@ -16,17 +15,13 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use retake_protocol::{CONNECT_VARIABLE, SEAL_VARIABLE, Seal};
+use retake_protocol::Seal;
 
 pub(crate) use self::calls::futex;
 pub(crate) use self::turns::across_fork;
 #[cfg(engine)]
 pub(crate) use self::turns::hand_over_chores;
-use super::Mode;
-
-/// Holds the id of the game's process. If the game starts its own executable, as for a server, no frames would move that
-/// one's clock on.
-const OWNER_VARIABLE: &str = "RETAKE_SEALED_PROCESS";
+use super::{Mode, clock};
 
 /// Empty in ordinary play.
 static SEAL: OnceLock<Seal> = OnceLock::new();
@@ -45,14 +40,8 @@ static BEFORE_MAIN: extern "C" fn() = {
     extern "C" fn close() {
         calls::find_real_clock();
         display::find_real_getenv();
-        let asked = std::env::var_os(CONNECT_VARIABLE).and_then(|_| std::env::var(SEAL_VARIABLE).ok());
-        let Some(mut seal) = asked.as_deref().and_then(Seal::parse) else { return };
-        let own = std::process::id().to_string();
-        match std::env::var(OWNER_VARIABLE) {
-            Ok(owner) if owner != own => (seal.date, seal.holds_threads) = (None, false),
-            // SAFETY: before `main` there is no other thread.
-            _ => unsafe { std::env::set_var(OWNER_VARIABLE, own) },
-        }
+        // SAFETY: before `main` there is no other thread.
+        let Some(seal) = (unsafe { clock::asked_for() }) else { return };
         objects::find();
         SEAL.get_or_init(|| seal);
         if !seal.has_window {
@@ -91,6 +80,10 @@ pub(super) fn pass(step: Duration) {
             turns::rest(until, false);
         }
     }
+}
+
+pub(super) fn sleep_until(time: u64) {
+    turns::wait(turns::Wait::Sleep, Some(time), || true);
 }
 
 pub(super) fn rest() {

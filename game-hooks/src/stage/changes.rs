@@ -28,8 +28,13 @@ pub(crate) enum Sight {
     /// Even if its parent is hidden.
     Visible,
     Hidden,
-    /// Hidden, and no descendant can overrule that.
+    /// Hidden, and no descendant that is laid out within it can overrule that.
     Collapsed,
+    /// It is laid out apart from its parent, and so does not collapse with it. Otherwise it is `Visible` or `Inherited`.
+    #[cfg_attr(not(all(engine, feature = "ui")), allow(dead_code, reason = "only Bevy's UI has such nodes"))]
+    Apart {
+        is_visible: bool,
+    },
 }
 
 /// Something that an object has beside its components. The name stands in for a type's.

@@ -6,6 +6,12 @@ use super::hierarchy::{Hierarchy, ObjectId};
 use super::target::Target;
 use super::unsupported::needs_engine;
 
+/// A part of the screen that locators do not reach.
+pub(crate) struct BlindSpot {
+    pub(crate) reason: String,
+    pub(crate) remedy: String,
+}
+
 pub(crate) trait Layout: Hierarchy {
     /// Whether it can tell what is shown and what is hidden.
     fn sees(&self) -> bool {
@@ -44,7 +50,7 @@ pub(crate) trait Layout: Hierarchy {
     }
 
     /// Why a text or a role may be on screen and yet not be found.
-    fn blind_spot(&self) -> Option<String> {
+    fn blind_spot(&self) -> Option<BlindSpot> {
         None
     }
 

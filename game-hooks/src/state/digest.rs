@@ -345,9 +345,11 @@ fn inherit(table: &Table) -> Vec<Inherited> {
         let mut above = next.and_then(|slot| known[slot]).unwrap_or_default();
         while let Some(slot) = chain.pop() {
             let row = &table.rows[slot];
+            let is_visible = matches!(row.sight, Sight::Visible | Sight::Apart { is_visible: true });
             above = Inherited {
-                is_hidden: row.sight == Sight::Hidden || above.is_hidden && row.sight != Sight::Visible,
-                is_collapsed: above.is_collapsed || row.sight == Sight::Collapsed,
+                is_hidden: row.sight == Sight::Hidden || above.is_hidden && !is_visible,
+                is_collapsed: above.is_collapsed && !matches!(row.sight, Sight::Apart { .. })
+                    || row.sight == Sight::Collapsed,
                 is_excluded: above.is_excluded || row.is_excluded,
             };
             known[slot] = Some(above);

@@ -7,8 +7,10 @@ mod installed;
 mod manifest;
 mod offer;
 mod origin;
+mod plugins;
 mod profile;
 mod randomness;
+mod sources;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -19,6 +21,7 @@ use self::engine::Engine;
 use self::features::BevyFeatures;
 use self::offer::Offer;
 use self::origin::Origin;
+use self::sources::Sources;
 use super::Emit;
 use crate::base::text::show_path;
 use crate::base::{files, paths};
@@ -30,6 +33,7 @@ const IGNORE_RULE: &str = "/reports/";
 
 const SMOKE_REPLAY: &str = include_str!("init/smoke.xml");
 const SUITE: &str = include_str!("init/suite.xml");
+const DISPLAY: &str = "<!-- With display, a test has a real window, which the game asks winit for. -->\n<Suite display=\"true\" ";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Options {
@@ -136,8 +140,16 @@ pub(crate) fn run(
     if is_empty(&folder.join("replays")) {
         changes.push((folder.join("replays/smoke.xml"), SMOKE_REPLAY.into()));
     }
+    let (sources, mut window_note) = (Sources::of(package, binary), None);
     if is_empty(&folder.join("suites")) {
-        changes.push((folder.join("suites/game.xml"), SUITE.into()));
+        window_note = sources.need_for_window().filter(|_| engine.is_bevy).map(|place| {
+            format!(
+                "The game asks winit for its window in {place}, so suites/game.xml has display=\"true\". On Linux with no \
+                 display, its tests need Xvfb."
+            )
+        });
+        let suite = if window_note.is_some() { SUITE.replace("<Suite ", DISPLAY) } else { SUITE.into() };
+        changes.push((folder.join("suites/game.xml"), suite));
     }
     let ignore_file = folder.join(".gitignore");
     changes
@@ -167,8 +179,14 @@ pub(crate) fn run(
     if changes.is_empty() {
         emit(InitEvent::SetUpAlready(package.name.clone()));
     }
-    let next_steps = advice::next_steps(package, binary, &engine, &features);
-    Ok(offer.advice(options.fast).map(str::to_owned).into_iter().chain(next_steps).collect())
+    let next_steps = advice::next_steps(package, &sources, &engine, &features);
+    Ok(offer
+        .advice(options.fast)
+        .map(str::to_owned)
+        .into_iter()
+        .chain(window_note)
+        .chain(next_steps)
+        .collect())
 }
 
 fn graph_of(package: &Package, features: &BevyFeatures) -> Result<CrateGraph, ProjectError> {

@@ -1,10 +1,11 @@
-<Replay version="1" fps="20" frames="61" window="320x240">
+<Replay version="1" fps="20" frames="65" window="320x240" date="2027-01-01T09:34:55Z">
   <Baseline/>
-  <MovePath frame="1">0:1119,652 19:160,120</MovePath>
-  <Key frame="20" key="D" duration="20"/>
-  <Key frame="40" key="Space" duration="0"/>
-  <Mouse frame="40" duration="0"/>
-  <Check frame="60" resource="Bumps" equals="11"/>
-  <Check frame="60" tag="Ball" component="Transform" property="translation" equals="138.15, -80, 0" tolerance="0.01"/>
-  <Check frame="61" tag="Ball" component="Transform" property="translation" equals="138.13, -80, 0" tolerance="0.01"/>
+  <Move frame="0" x="1119" y="652"/>
+  <Move frame="21" x="160" y="120"/>
+  <Key frame="21" key="D" duration="20"/>
+  <Key frame="41" key="Space" duration="2"/>
+  <Mouse frame="43" duration="0"/>
+  <Check frame="63" resource="Bumps" equals="8" recorded="true"/>
+  <Check frame="63" tag="Ball" component="Transform" property="translation" equals="121.69, -80, 0" tolerance="0.01" recorded="true"/>
+  <Check frame="65" tag="Ball" component="Transform" property="translation" equals="121.13, -80, 0" tolerance="0.01" recorded="true"/>
 </Replay>

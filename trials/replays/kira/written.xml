@@ -1,5 +1,7 @@
 <Replay>
-  <Key frame="1" key="Space"/>
+  <CheckSound frame="1" exists="false"/>
+  <Key key="Space"/>
   <Check resource="Rings" equals="1"/>
-  <Wait duration="20"/>
+  <CheckSound path="ring.wav"/>
+  <CheckSound delay="20" count="1"/>
 </Replay>

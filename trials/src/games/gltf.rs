@@ -21,7 +21,7 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
             Name::new("Mill"),
             WorldAssetRoot(assets.load(GltfAssetLabel::Scene(0).from_asset("mill.gltf"))),
         ))
-        .observe(|_: On<Pointer<Click>>, mut clicks: ResMut<Clicks>| clicks.0 += 1);
+        .observe(|_: On<PointerClick>, mut clicks: ResMut<Clicks>| clicks.0 += 1);
 }
 
 fn turn(keys: Res<ButtonInput<KeyCode>>, mut nodes: Query<(&Name, &mut Transform)>) {

@@ -1,11 +1,10 @@
-//! bevy_ecs_tilemap, under bevy_framepace: a row of tiles to dig through.
+//! bevy_ecs_tilemap: a row of tiles to dig through.
 
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
-use bevy_framepace::FramepacePlugin;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((TilemapPlugin, FramepacePlugin)).add_systems(Startup, spawn).add_systems(Update, dig);
+    app.add_plugins(TilemapPlugin).add_systems(Startup, spawn).add_systems(Update, dig);
 }
 
 fn spawn(mut commands: Commands, assets: Res<AssetServer>) {

@@ -2,7 +2,6 @@
 
 use bevy::input_focus::tab_navigation::{TabGroup, TabIndex, TabNavigationPlugin};
 use bevy::prelude::*;
-use bevy::text::EditableText;
 use bevy::ui::InteractionDisabled;
 use bevy::ui_widgets::{
     Activate, Button, Checkbox, Slider, SliderRange, SliderValue, TrackClick, ValueChange,
@@ -42,7 +41,7 @@ fn spawn(mut commands: Commands) {
             .observe(checkbox_self_update)
             .observe(unlock)
             .id(),
-        commands.spawn((row(), EditableText::default(), TabIndex(0))).id(),
+        commands.spawn((row(), crate::text_field(), TabIndex(0))).id(),
     ];
     commands
         .spawn((Node { flex_direction: FlexDirection::Column, ..default() }, TabGroup::default()))

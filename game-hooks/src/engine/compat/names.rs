@@ -82,6 +82,34 @@ table!(SHORT_TYPES: Pattern {
     NODE_MATERIAL = Pattern("MaterialNode<*>");
 });
 
+/// A resource that Bevy's `AudioPlugin` adds.
+pub(crate) const AUDIO_SETTINGS: &str = "bevy_audio::volume::GlobalVolume";
+
+/// Bevy's buttons, which `Button` names alike: the one with `Interaction`, in each version, and the widget.
+pub(crate) const BUTTONS: [&str; 3] = [
+    "bevy_ui::widget::button::Button",
+    "bevy_ui::widget::button::DeprecatedButton",
+    "bevy_ui_widgets::button::Button",
+];
+
+/// The path that one of Bevy's types has in the other version. A replay may use either.
+pub(crate) fn alias(path: &str) -> Option<String> {
+    const RENAMED: [[&str; 2]; 3] = [
+        [BUTTONS[0], BUTTONS[1]],
+        ["bevy_ui::focus::Interaction", "bevy_ui::focus::DeprecatedInteraction"],
+        ["bevy_picking::pointer::PointerPress", "bevy_picking::pointer::PointerPressState"],
+    ];
+    const EVENTS: &str = "bevy_picking::events::";
+    if let Some([old, new]) = RENAMED.iter().find(|paths| paths.contains(&path)) {
+        return Some(if path == *old { *new } else { *old }.to_owned());
+    }
+    let event = path.strip_prefix(EVENTS)?.strip_prefix("Pointer")?;
+    Some(match event.strip_prefix('<') {
+        Some(inner) => format!("{EVENTS}Pointer{}", inner.strip_prefix(EVENTS)?.strip_suffix('>')?),
+        None => format!("{EVENTS}Pointer<{EVENTS}{event}>"),
+    })
+}
+
 /// Bevy's components that are part of the gameplay. Stored checksums depend on this list.
 pub(crate) const GAMEPLAY: [&str; 5] = ["Transform", "Visibility", "Text", "Text2d", "TextSpan"];
 /// The others that a game sets and a snapshot shows. Stored snapshots depend on this list.
@@ -108,6 +136,10 @@ pub(crate) const NOTICED: &[(Noticed, &[&str])] = &[
         &[
             "Anchor",
             "ImageNode",
+            #[cfg(feature = "bevy-0-20")]
+            "InlineImage",
+            #[cfg(feature = "bevy-0-20")]
+            "FixedNode",
             "MaterialNode<*>",
             "BackgroundColor",
             "BackgroundGradient",

@@ -1,5 +1,5 @@
-//! All that is known of other people's plugins, a row for each. Each is in the trials, but for the 3D twins and
-//! bevy_seedling. egui's widgets also need code, which is in `world/ui/widgets`.
+//! All that is known of other people's plugins, a row for each. Each is in the trials, but for bevy_rapier3d and
+//! bevy_seedling. Widgets and sounds need an integration.
 
 use super::patch::{Patch, Purpose};
 use super::pattern::Pattern;
@@ -13,11 +13,31 @@ pub(crate) struct KnownPlugin {
     /// It uses the render world only to draw, so a test need not run that for it.
     #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only the renderer asks"))]
     pub(crate) only_draws: bool,
-    /// Its sounds do not pass through Bevy's own audio, so Retake does not hear them.
+    /// Its sounds do not pass through Bevy's own audio, so only an integration hears them.
     pub(crate) has_own_audio: bool,
+    /// Its widgets are no entities, so only an integration finds them.
+    pub(crate) has_own_widgets: bool,
+    /// The hooks' macro that makes that integration.
+    integration: Option<&'static str>,
     /// Its log lines about the machine, which are no news of the game.
     pub(crate) noise: &'static [Pattern],
     pub(crate) handoff: Option<Handoff>,
+}
+
+impl KnownPlugin {
+    /// How to get the integration that it lacks.
+    pub(crate) fn remedy(&self) -> String {
+        match self.integration {
+            Some(name) => format!(
+                "`retake init` names the hooks' feature for its version. For any version, add this to the game:\n\
+                 app.add_plugins(retake_hooks::{name}!());"
+            ),
+            None => {
+                "implement `retake_hooks::Integration` for it, or check the message that asks for the sound"
+                    .to_owned()
+            }
+        }
+    }
 }
 
 /// A plugin's system that spawns tasks, and another that blocks on them later in the frame.
@@ -44,7 +64,15 @@ const RAPIER: &[&str] = &[
 const TILEMAP: &[&str] =
     &["TilePos", "TileTextureIndex", "TileVisible", "TileFlip", "TileColor", "TilemapSize"];
 
-const EGUI_NOISE: &[Pattern] = &[Pattern("*on this device*"), Pattern("Failed to *clipboard*")];
+const EGUI_NOISE: &[Pattern] = &[
+    Pattern("*on this device*"),
+    Pattern("Failed to *clipboard*"),
+    Pattern("Cannot access an underlying winit window*"),
+];
+
+/// Its shaders reach the renderer a frame late, where it compiles them after Bevy has sent the events of assets. It gives no
+/// order for that, and the order of a test is the later one.
+const HANABI_NOISE: &[Pattern] = &[Pattern("Skipping effect *ShaderNotLoaded*")];
 
 const fn plugin(name: &'static str, essential: &'static [&'static str]) -> KnownPlugin {
     KnownPlugin {
@@ -52,12 +80,14 @@ const fn plugin(name: &'static str, essential: &'static [&'static str]) -> Known
         essential: Some(essential),
         only_draws: false,
         has_own_audio: false,
+        has_own_widgets: false,
+        integration: None,
         noise: &[],
         handoff: None,
     }
 }
 
-/// The names of the systems are those of avian 0.7.
+/// The names of the systems are those of avian 0.7 and 0.8.
 macro_rules! avian {
     ($name:literal) => {
         KnownPlugin {
@@ -84,10 +114,10 @@ pub(crate) const KNOWN: &[KnownPlugin] = &[
     plugin("bevy_asset_loader", &[]),
     plugin("bevy_ecs_ldtk", &["GridCoords", "IntGridCell", "LevelIid", "LevelSelection"]),
     KnownPlugin { only_draws: true, ..plugin("bevy_ecs_tilemap", TILEMAP) },
-    KnownPlugin { only_draws: true, noise: EGUI_NOISE, ..plugin("bevy_egui", &[]) },
+    KnownPlugin { only_draws: true, has_own_widgets: true, integration: Some("egui"), noise: EGUI_NOISE, ..plugin("bevy_egui", &[]) },
     KnownPlugin { only_draws: true, ..plugin("bevy_framepace", &[]) },
-    plugin("bevy_hanabi", &[]),
-    KnownPlugin { has_own_audio: true, noise: &[Pattern("Failed to setup audio*")], ..plugin("bevy_kira_audio", &[]) },
+    KnownPlugin { noise: HANABI_NOISE, ..plugin("bevy_hanabi", &[]) },
+    KnownPlugin { has_own_audio: true, integration: Some("kira"), noise: &[Pattern("Failed to setup audio*")], ..plugin("bevy_kira_audio", &[]) },
     plugin("bevy_rapier2d", RAPIER),
     plugin("bevy_rapier3d", RAPIER),
     KnownPlugin { has_own_audio: true, essential: None, ..plugin("bevy_seedling", &[]) },

@@ -66,6 +66,26 @@ pub(crate) fn has_interaction(world: &World, entity: Entity) -> bool {
     world.get::<Interaction>(entity).is_some()
 }
 
+/// Whether a node is laid out as a root, so that no ancestor clips it or takes it out of the layout.
+#[cfg(feature = "ui")]
+#[cfg_attr(feature = "bevy-0-19", expect(unused_variables, reason = "it has no such nodes"))]
+pub(crate) fn is_fixed(world: &World, entity: Entity) -> bool {
+    cfg_select! { feature = "bevy-0-20" => world.get::<bevy::ui::FixedNode>(entity).is_some(), _ => false }
+}
+
+/// Whether a node's ancestors may clip it.
+#[cfg(feature = "ui")]
+pub(crate) fn inherits_clip(world: &World, entity: Entity) -> bool {
+    world.get::<bevy::ui::OverrideClip>(entity).is_none() && !is_fixed(world, entity)
+}
+
+/// Whether it is a box within a text, such as an image. The text has neither its span nor its children's.
+#[cfg(feature = "ui")]
+#[cfg_attr(feature = "bevy-0-19", expect(unused_variables, reason = "it has no such boxes"))]
+pub(crate) fn is_inline_box(world: &World, entity: Entity) -> bool {
+    cfg_select! { feature = "bevy-0-20" => world.get::<bevy::text::InlineBox>(entity).is_some(), _ => false }
+}
+
 /// Picking's presses, releases and clicks, as far as anything observes them.
 #[cfg(feature = "ui")]
 pub(crate) fn click_events(world: &World) -> Vec<bevy::ecs::event::EventKey> {

@@ -4,7 +4,6 @@
 //! so that the game can pause, stop and ask it as usual, with silence in it that the frames use up.
 
 use std::num::NonZero;
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use bevy::asset::AssetPath;
@@ -16,6 +15,7 @@ use rodio::mixer::MixerSource;
 use rodio::source::Zero;
 use rodio::{Player, SpatialPlayer};
 
+use super::audible::Audible;
 use crate::engine::compat::names;
 
 /// One sample a millisecond is enough to tell the time by.
@@ -23,7 +23,7 @@ const RATE: NonZero<u32> = NonZero::new(1000).unwrap();
 const MONO: NonZero<u16> = NonZero::new(1).unwrap();
 
 #[derive(Component)]
-struct Silence {
+pub(super) struct Silence {
     output: SyncCell<MixerSource>,
     /// `None` for a loop.
     left: Option<Duration>,
@@ -33,34 +33,16 @@ struct Silence {
     unheard: Option<String>,
 }
 
-/// The paths of all the sounds that have become audible. It is no resource, since one more would change the ids of entities.
-#[derive(Clone, Default)]
-pub(crate) struct Audible(Arc<Mutex<Vec<String>>>);
-
-impl Audible {
-    pub(crate) fn after(&self, skipped: usize) -> Vec<String> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)[skipped..].to_vec()
+pub(super) fn listener(audible: &Audible) -> impl FnMut(Query<'_, '_, (&mut Silence, Sinks)>) + use<> {
+    fn is_audible(sink: &impl AudioSinkPlayback) -> bool {
+        !sink.is_paused() && !sink.is_muted() && sink.volume().to_linear() > 0.0
     }
-
-    /// For a game that has called `process::exit` before this Update's sounds were listed.
-    #[cfg(unix)]
-    pub(crate) fn catch_up(&self, world: &mut World) {
-        use bevy::ecs::system::RunSystemOnce;
-        world.run_system_once(self.listener()).expect("it needs nothing that could be missing");
-    }
-
-    fn listener(&self) -> impl FnMut(Query<'_, '_, (&mut Silence, Sinks)>) + use<> {
-        fn is_audible(sink: &impl AudioSinkPlayback) -> bool {
-            !sink.is_paused() && !sink.is_muted() && sink.volume().to_linear() > 0.0
-        }
-        let audible = Arc::clone(&self.0);
-        move |mut playing| {
-            for (mut silence, (plain, spatial)) in &mut playing {
-                let started = silence
-                    .unheard
-                    .take_if(|_| plain.is_some_and(is_audible) || spatial.is_some_and(is_audible));
-                audible.lock().unwrap_or_else(PoisonError::into_inner).extend(started);
-            }
+    let audible = audible.clone();
+    move |mut playing| {
+        for (mut silence, (plain, spatial)) in &mut playing {
+            audible.add(
+                silence.unheard.take_if(|_| plain.is_some_and(is_audible) || spatial.is_some_and(is_audible)),
+            );
         }
     }
 }
@@ -69,15 +51,17 @@ pub(crate) fn name(path: &AssetPath<'_>) -> String {
     path.to_string().replace('\\', "/")
 }
 
-/// `None` for a game with no audio.
-pub(crate) fn silence(app: &mut App) -> Option<Audible> {
-    let audible = app.is_plugin_added::<AudioPlugin>().then(Audible::default)?;
+/// Says whether the game has Bevy's audio.
+pub(super) fn silence(app: &mut App, audible: &Audible) -> bool {
+    if !app.is_plugin_added::<AudioPlugin>() {
+        return false;
+    }
     names::AUDIO_OUTPUT.take(app.world_mut());
-    app.add_systems(Last, audible.listener()).add_systems(
+    app.add_systems(Last, listener(audible)).add_systems(
         PostUpdate,
         (pass_time, tidy::<AudioSource>, tidy::<Pitch>, start::<AudioSource>, start::<Pitch>).chain(),
     );
-    Some(audible)
+    true
 }
 
 fn length(sound: &impl Decodable, settings: &PlaybackSettings) -> Duration {

@@ -4,7 +4,8 @@
 //! is ready, while the game waits. It is not the game's own thread, so that a task which never returns can
 //! be left behind. It does the same when the game blocks on a task in mid-frame.
 //!
-//! Where the game's threads take turns, the seal knows when that is, and runs the runner. Elsewhere a monitor thread guesses.
+//! Where the game's threads take turns, the seal knows when that is, and runs the runner. On Windows it knows of
+//! `block_on`. For the rest a monitor thread guesses.
 
 #[cfg(target_os = "linux")]
 mod file_pool;
@@ -72,6 +73,8 @@ fn start_threads() {
     }
     // In a copy of the game, the old runner's thread may have been cut off in the middle of using its channels.
     std::mem::forget(RUNNER.lock().unwrap_or_else(PoisonError::into_inner).replace(Runner::start()));
+    #[cfg(patches_imports)]
+    seal::work_while_parked(threads::parker(), settle);
     let game = Thread::current().with_block_on();
     let monitor = std::thread::Builder::new().name("retake monitor".to_owned());
     monitor.spawn(move || watch(&game)).expect("the system refused to start a thread");
@@ -114,7 +117,7 @@ pub(crate) fn settle() {
         return Account::TASKS.charge(seal::rest);
     }
     let mut runner = RUNNER.lock().unwrap_or_else(PoisonError::into_inner);
-    warn_of(Account::TASKS.charge(|| runner.as_mut().map_or(0, Runner::poll_pools)));
+    warn_of(Account::TASKS.charge(|| Mode::Own.run(|| runner.as_mut().map_or(0, Runner::poll_pools))));
     // What the monitor has seen of this wait is out of date.
     PHASE.fetch_add(2, Ordering::Relaxed);
 }

@@ -59,10 +59,7 @@ impl Borrowed {
         // SAFETY: both outlive the Update, which is still on the stack of the thread that has called `exit`. Systems
         // run on that thread alone and `exit` never returns, so no other reference to either is ever used again.
         let (driver, world) = unsafe { (&mut *self.0, &mut *self.1) };
-        #[cfg(feature = "audio")]
-        if let Some(audible) = &driver.effects.audible {
-            audible.catch_up(world);
-        }
+        driver.effects.audible.catch_up(world);
         let (run, mut stage) = driver.stage(world);
         run.game_exits(&mut stage);
     }

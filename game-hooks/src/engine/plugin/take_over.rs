@@ -10,6 +10,7 @@ use retake_protocol::{Job, Request};
 use crate::ReplayContext;
 use crate::engine::compat::{self, optional};
 use crate::engine::config::Config;
+use crate::engine::determinism::audible::Audible;
 use crate::engine::determinism::{assets, entity_ids, tasks};
 use crate::engine::driver::Driver;
 use crate::engine::platform::{self, Backend};
@@ -17,7 +18,7 @@ use crate::engine::platform::{self, Backend};
 use crate::engine::render::{Renderer, adapter::Adapter};
 use crate::engine::world::hearing::Ears;
 use crate::engine::world::{Effects, spawn_order};
-use crate::engine::{logging, modes};
+use crate::engine::{integration, logging, modes};
 
 /// All that is settled before the first plugin is built.
 struct Plan {
@@ -106,8 +107,6 @@ impl Plugin for Prepare {
         spawn_order::watch(app.world_mut());
         #[cfg(feature = "ui")]
         crate::engine::world::note_declared_roles(app.world_mut());
-        #[cfg(egui)]
-        crate::engine::world::prepare_egui(app.world_mut());
         #[cfg(feature = "render")]
         if plan.adapter == Adapter::Noop {
             compat::shader_stubs::register(app);
@@ -134,8 +133,10 @@ impl Plugin for TakeOver {
         let Some(plan) = take(&self.0) else { return };
         // A game on `MinimalPlugins` adds its `LogPlugin` outside the group.
         logging::adopt_settings(app);
-        #[cfg(feature = "audio")]
-        let audible = crate::engine::determinism::audio::silence(app);
+        for integration in integration::all() {
+            integration.prepare(app);
+        }
+        let audible = Audible::open(app);
         #[cfg(feature = "render")]
         if !plan.is_watched {
             compat::idle_systems::skip(app.world_mut());
@@ -146,7 +147,6 @@ impl Plugin for TakeOver {
         }
         let effects = Effects {
             calls: plan.config.calls.clone(),
-            #[cfg(feature = "audio")]
             audible,
             ears: Ears::open(app.world_mut(), &plan.request.replay),
             #[cfg(feature = "render")]

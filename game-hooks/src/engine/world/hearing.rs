@@ -85,7 +85,8 @@ fn copy(value: &dyn PartialReflect) -> Option<Box<dyn PartialReflect>> {
 }
 
 fn is_called(path: &str, name: &str) -> bool {
-    path == name || short_name(path) == name
+    let fits = |path: &str| path == name || short_name(path) == name;
+    fits(path) || names::alias(path).is_some_and(|alias| fits(&alias))
 }
 
 /// The path of each type of message that the game has added, with the component that is its queue.

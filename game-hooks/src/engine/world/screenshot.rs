@@ -77,7 +77,10 @@ fn area(world: &World, region: &Region, object: Option<Entity>) -> Result<URect,
 #[cfg(feature = "ui")]
 fn box_of(world: &World, object: Entity) -> Result<Rect, Problem> {
     if world.get_entity(object).is_err() {
-        return Err(unplayable("a widget of egui cannot be pictured by itself", "give its `region` instead"));
+        return Err(unplayable(
+            "a widget that is no entity cannot be pictured by itself",
+            "give its `region` instead",
+        ));
     }
     if let Some(by) = super::ui::hidden_by(world, object) {
         let name = world.get::<Name>(by).filter(|_| by != object);

@@ -21,8 +21,8 @@ use super::tags::Tags;
 use super::types::{LeftOut, Types};
 #[cfg(feature = "ui")]
 use super::ui::widgets::{Widget, Widgets};
-use crate::catalog::crate_of;
 use crate::engine::determinism::assets::FailedLoads;
+use crate::engine::determinism::audible::Audible;
 use crate::engine::platform::clipboard::SharedClipboard;
 use crate::entropy::ThreadGenerator;
 use crate::stage::ObjectId;
@@ -45,11 +45,8 @@ pub(crate) struct Effects {
     /// Only for a replay that checks messages.
     pub(crate) ears: Option<Ears>,
     pub(crate) generator: ThreadGenerator,
-    /// `None` without Bevy's audio.
-    #[cfg(feature = "audio")]
-    pub(crate) audible: Option<crate::engine::determinism::audio::Audible>,
+    pub(crate) audible: Audible,
     /// Listed once, if a check of a sound needs them.
-    #[cfg(feature = "audio")]
     pub(crate) asset_files: std::cell::OnceCell<Option<Vec<String>>>,
     #[cfg(feature = "render")]
     pub(crate) renderer: Option<crate::engine::render::Renderer>,
@@ -102,10 +99,6 @@ impl WorldStage<'_> {
     #[cfg(feature = "ui")]
     fn widget(&self, id: ObjectId) -> Option<&Widget> {
         Widgets::place(id).and_then(|place| self.immediate().get(place))
-    }
-
-    fn uses_crate(&self, name: &str) -> bool {
-        self.types.catalog.all().any(|(_, entry)| entry.is_in_use && crate_of(&entry.path) == name)
     }
 }
 

@@ -13,7 +13,9 @@ use retake_protocol::TypeRole;
 
 use crate::catalog::{Catalog, TypeEntry, TypeKey, short_name};
 use crate::engine::compat::names::{self, GAMEPLAY, LOOKS, is_engine};
-use crate::engine::compat::{plugins, version};
+use crate::engine::compat::plugins::{self, KnownPlugin};
+use crate::engine::compat::version;
+use crate::engine::integration;
 use crate::maps::HashMap;
 
 /// A replay has no use for these, and one with the short name of a game's type would make that ambiguous.
@@ -28,6 +30,15 @@ const _: () = {
     struct Sample([u8; 3]);
     assert!(size_of::<State<Sample>>() == size_of::<Sample>());
 };
+
+/// As `bevy_egui::EguiWidget`.
+fn widget_type(crate_name: &str) -> String {
+    let mut path = format!("{crate_name}::");
+    for mut word in crate_name.trim_start_matches("bevy_").split('_').map(str::chars) {
+        path.extend(word.next().into_iter().flat_map(char::to_uppercase).chain(word));
+    }
+    path + "Widget"
+}
 
 /// A type that the game keeps out of its state, with its path. One that is not reflected is known only by that.
 pub(crate) type LeftOut = (TypeId, &'static str);
@@ -52,17 +63,21 @@ pub(super) struct Types {
     declared: HashMap<TypeId, TypeKey>,
     components_known: usize,
     left_out: Vec<LeftOut>,
-    /// The component of the widgets that are no entities, where there can be any.
-    pub(super) widget: Option<TypeKey>,
+    /// For each crate with an integration, the component of its widgets.
+    pub(super) widgets: Vec<(&'static str, TypeKey)>,
+    /// Those of which the game uses a type.
+    pub(super) plugins: Vec<&'static KnownPlugin>,
 }
 
 impl Types {
     pub(super) fn new(left_out: Vec<LeftOut>) -> Self {
         let mut types = Self { left_out, ..Self::default() };
-        if cfg!(egui) {
-            let entry = TypeEntry::own(TypeRole::Component, "bevy_egui::EguiWidget", true);
+        for name in integration::all().iter().map(|integration| integration.crate_name()) {
+            let entry = TypeEntry::own(TypeRole::Component, &widget_type(name), true);
             types.bindings.push(Binding::default());
-            types.widget = Some(types.catalog.add(TypeEntry { gameplay: false, is_in_use: false, ..entry }));
+            types
+                .widgets
+                .push((name, types.catalog.add(TypeEntry { gameplay: false, is_in_use: false, ..entry })));
         }
         types
     }
@@ -131,6 +146,8 @@ impl Types {
         self.bindings[key.0].component = Some(component);
         self.catalog[key].is_in_use = true;
         self.catalog[key].has_data = info.layout().size() > 0;
+        let is_new = |plugin: &&KnownPlugin| self.plugins.iter().all(|known| known.name != plugin.name);
+        self.plugins.extend(plugins::owner_of(&self.catalog[key].path).filter(is_new));
     }
 
     fn add_state(&mut self, path: &str, registry: &TypeRegistry) -> TypeKey {
@@ -162,6 +179,11 @@ impl Types {
                 |list: &[&'static str]| list.iter().any(|name| names::Pattern(name).matches(&entry.short));
             entry.noticed =
                 names::NOTICED.iter().find(|(_, list)| is_listed(list)).map(|(noticed, _)| *noticed);
+            (entry.alias, entry.shares_name) = (names::alias(path), names::BUTTONS.contains(&path));
+        } else if let Some(is_gameplay) = integration::of_crate(names::crate_of(path))
+            .and_then(|integration| integration.is_gameplay(&entry.short))
+        {
+            entry.essential = is_gameplay;
         } else if let Some(essential) = plugins::is_essential(path, &entry.short) {
             (entry.of_known_plugin, entry.essential) = (true, essential);
         }

@@ -5,6 +5,7 @@ use retake_protocol::TypeRole;
 
 use super::WorldStage;
 use super::stage::object;
+use crate::engine::integration;
 use crate::stage::{Layout, Values};
 
 /// What Bevy and its plugins call the components of a text field.
@@ -16,11 +17,9 @@ pub(in crate::engine) fn is_typing(stage: &WorldStage<'_>) -> bool {
         names.into_iter().any(|name| FIELD_NAMES.iter().any(|field| name.contains(field)))
             || stage.role(object(entity)).is_some_and(|role| role.ends_with("Input"))
     };
-    #[cfg(egui)]
-    if has::<bevy_egui::EguiOutput>(stage, |output| output.platform_output.ime.is_some()) {
-        return true;
-    }
-    focused(stage).is_some_and(is_field) || has::<Window>(stage, |window| window.ime_enabled)
+    integration::all().iter().any(|integration| integration.is_typing(stage.world))
+        || focused(stage).is_some_and(is_field)
+        || has::<Window>(stage, |window| window.ime_enabled)
 }
 
 fn has<C: Component>(stage: &WorldStage<'_>, holds: impl Fn(&C) -> bool) -> bool {

@@ -21,6 +21,7 @@ pub(super) use self::sight::out_of_view;
 pub(super) use self::target::EntityTarget;
 #[cfg(feature = "render")]
 pub(super) use self::views::window_box;
+use crate::engine::compat::version;
 
 pub(super) fn text_components(world: &World) -> [Option<ComponentId>; 3] {
     [world.component_id::<Text>(), world.component_id::<Text2d>(), world.component_id::<EditableText>()]
@@ -29,7 +30,8 @@ pub(super) fn text_components(world: &World) -> [Option<ComponentId>; 3] {
 pub(super) fn text(world: &World, entity: Entity) -> Option<String> {
     fn add_spans(world: &World, parent: Entity, text: &mut String) {
         for &child in world.get::<Children>(parent).into_iter().flatten() {
-            if let Some(span) = world.get::<TextSpan>(child) {
+            if let Some(span) = world.get::<TextSpan>(child).filter(|_| !version::is_inline_box(world, child))
+            {
                 text.push_str(span);
                 add_spans(world, child, text);
             }
@@ -50,12 +52,14 @@ fn lineage(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
 
 /// Read from what the game has set, not from what the engine has computed, so that a `Set` shows at once.
 pub(super) fn hidden_by(world: &World, entity: Entity) -> Option<Entity> {
-    let mut is_forced_visible = false;
+    let (mut is_forced_visible, mut is_laid_out_apart) = (false, false);
     lineage(world, entity).find(|&link| {
         let visibility = world.get::<Visibility>(link).copied().unwrap_or_default();
         is_forced_visible |= visibility == Visibility::Visible;
-        visibility == Visibility::Hidden && !is_forced_visible
-            || world.get::<Node>(link).is_some_and(|node| node.display == Display::None)
+        let is_collapsed =
+            !is_laid_out_apart && world.get::<Node>(link).is_some_and(|node| node.display == Display::None);
+        is_laid_out_apart |= version::is_fixed(world, link);
+        visibility == Visibility::Hidden && !is_forced_visible || is_collapsed
     })
 }
 
@@ -83,7 +87,9 @@ fn is_within(world: &World, entity: Entity, ancestor: Entity) -> bool {
     lineage(world, entity).any(|link| link == ancestor)
 }
 
-/// The entity that has the box of this one. A span has that of its text.
+/// The entity that has the box of this one. A span or an inline image has that of its text.
 fn boxed(world: &World, entity: Entity) -> Entity {
-    lineage(world, entity).find(|&link| world.get::<TextSpan>(link).is_none()).unwrap_or(entity)
+    lineage(world, entity)
+        .find(|&link| world.get::<TextSpan>(link).is_none() && !version::is_inline_box(world, link))
+        .unwrap_or(entity)
 }

@@ -11,10 +11,13 @@ const MOST_OTHER_FIELDS: usize = 5;
 
 pub(super) const WHY_UNPINNED: &str = if cfg!(target_os = "linux") {
     "randomness is pinned only with the `pin-entropy` feature of `retake-hooks`, \
-     only on Linux, and only where the C library is not linked statically (`crt-static`, musl).\n\
+     and only where the C library is not linked statically (`crt-static`, musl).\n\
+     With it, `doctor` can tell random numbers from hash-map order. Without it, draw from `ReplayContext::random`"
+} else if cfg!(windows) {
+    "randomness is pinned only with the `pin-entropy` feature of `retake-hooks`.\n\
      With it, `doctor` can tell random numbers from hash-map order. Without it, draw from `ReplayContext::random`"
 } else {
-    "`pin-entropy` does not work on this system, only on Linux, so `doctor` cannot tell random numbers from \
+    "`pin-entropy` does not work on this system, only on Linux and Windows, so `doctor` cannot tell random numbers from \
      hash-map order.\nDraw from `ReplayContext::random`, and iterate over a `BTreeMap` or a `Vec`, not over std's `HashMap`"
 };
 

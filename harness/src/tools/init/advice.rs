@@ -1,22 +1,19 @@
 //! What `init` leaves to the user.
 
-use std::fs;
-use std::path::PathBuf;
-
-use walkdir::WalkDir;
-
 use super::Engine;
 use super::features::{self, BevyFeatures};
 use super::origin::HOOKS;
+use super::plugins::Integration;
+use super::sources::{Sources, code_lines};
 use crate::base::text::{sanitize, show_path};
-use crate::project::{Package, Target};
+use crate::project::Package;
 
 const PLUGIN_GROUPS: [&str; 2] = ["DefaultPlugins", "MinimalPlugins"];
 
 /// Paragraphs to print.
 pub(super) fn next_steps(
     package: &Package,
-    binary: &Target,
+    sources: &Sources,
     engine: &Engine,
     features: &BevyFeatures,
 ) -> Vec<String> {
@@ -32,7 +29,14 @@ pub(super) fn next_steps(
         ));
     }
     steps.extend(randomness_step(engine));
-    steps.extend(if engine.is_bevy { bevy_step(package, binary) } else { Some(OWN_LOOP_STEP.into()) });
+    steps.extend(if engine.is_bevy { bevy_step(sources) } else { Some(OWN_LOOP_STEP.into()) });
+    for integration in &engine.integrations {
+        if let Integration::Line { call, advice } = integration
+            && !sources.mention(call)
+        {
+            steps.push(advice.clone());
+        }
+    }
     steps.push(match features.to_build.join(",").as_str() {
         "" => "Then run: cargo test --test replays".into(),
         list => format!("Then run: cargo test --test replays --features {list}"),
@@ -66,12 +70,12 @@ fn randomness_step(engine: &Engine) -> Option<String> {
     let mut lines = Vec::from_iter(pinned.first().map(|first| {
         format!(
             "{}, so the game needs the hooks' `pin-entropy` feature. It makes random numbers follow a replay's \
-             seed, but only on Linux and the web, and not where the C library is linked statically (`crt-static`, musl). \
+             seed, but only on Linux, Windows and the web, and not where the C library is linked statically (`crt-static`, musl). \
              It does not reach a generator that is seeded with the time.",
             first.describe()
         )
     }));
-    if !pinned.is_empty() && !cfg!(target_os = "linux") {
+    if !pinned.is_empty() && !cfg!(any(target_os = "linux", windows)) {
         lines.push(
             "`pin-entropy` does not work on this system. For replays to be steady here, seed the game's \
              generators from `ReplayContext::random`."
@@ -94,21 +98,17 @@ const OWN_LOOP_STEP: &str =
     "The game has its own loop. Connect to the harness before it, and ask what to do in each frame:
 
     let mut hooks = retake_hooks::own_loop::Hooks::connect();
+    let mut game = hooks.start(|context| MyGame::new(context.seed()));
     match hooks.frame(&mut game) { … }
 
 The documentation of `retake_hooks::own_loop` has a whole example.";
 
 /// The line to change, unless it has been changed.
-fn bevy_step(package: &Package, binary: &Target) -> Option<String> {
-    let others = WalkDir::new(package.folder().join("src")).sort_by_file_name().into_iter().flatten();
-    let others =
-        others.map(|entry| entry.into_path()).filter(|path| path.extension().is_some_and(|end| end == "rs"));
-    let read = |path: PathBuf| Some((fs::read_to_string(&path).ok()?, path));
-    let sources = Vec::from_iter([binary.src_path.clone()].into_iter().chain(others).filter_map(read));
-    if sources.iter().any(|(source, _)| code_lines(source).any(|(_, line)| line.contains(".replayable()"))) {
+fn bevy_step(sources: &Sources) -> Option<String> {
+    if sources.mention(".replayable()") {
         return None;
     }
-    let found = sources.iter().find_map(|(source, path)| Some((path, plugin_line(source)?)));
+    let found = sources.0.iter().find_map(|(source, path)| Some((path, plugin_line(source)?)));
     let (place, line) = match found {
         Some((path, (number, line))) => (format!("in {}:{number}", show_path(path)), sanitize(&line)),
         None => {
@@ -118,13 +118,6 @@ fn bevy_step(package: &Package, binary: &Target) -> Option<String> {
     Some(format!(
         "Change one line {place}, and import the trait:\n\n    use retake_hooks::Replayable;\n\n    {line}"
     ))
-}
-
-/// The numbered lines that are neither comments nor imports.
-fn code_lines(source: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..)
-        .zip(source.lines().map(str::trim))
-        .filter(|(_, line)| !line.starts_with("//") && !line.starts_with("use "))
 }
 
 /// The line on which the plugin group's expression ends, with the call added there.

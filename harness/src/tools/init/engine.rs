@@ -1,6 +1,7 @@
 //! Which features of `retake-hooks` fit a game, told from the crates that it is built of.
 
 use super::InitError;
+use super::plugins::Integration;
 use super::randomness::RandomUse;
 use crate::project::{Crate, CrateGraph};
 
@@ -18,8 +19,7 @@ pub(super) struct Engine {
     /// The engine and all that it is built of. A plugin may use a crate of Bevy that the game's Bevy leaves off.
     crates: Vec<Crate>,
     pub(super) randomness: Vec<RandomUse>,
-    /// Whether it has the version of bevy_egui that the hooks can look into.
-    has_egui: bool,
+    pub(super) integrations: Vec<Integration>,
 }
 
 impl Engine {
@@ -35,11 +35,11 @@ impl Engine {
         };
         let crates =
             Vec::from_iter(engine.into_iter().flat_map(|engine| graph.below(engine, |_| true)).cloned());
-        let has_egui = graph.find("bevy_egui").is_some_and(|egui| egui.version.starts_with("0.42."));
+        let has_ui = UI_CRATES.iter().all(|name| crates.iter().any(|found| found.name == *name));
         Ok(Self {
             is_bevy: bevy.is_some(),
             version,
-            has_egui,
+            integrations: bevy.map_or_else(Vec::new, |_| Integration::all(graph, version, has_ui)),
             randomness: RandomUse::all(graph, &crates),
             crates,
         })
@@ -70,10 +70,13 @@ impl Engine {
             ("ui", !self.takes_defaults() && self.missing_for_ui().is_empty()),
             ("render", !self.takes_defaults() && self.has("bevy_render")),
             ("audio", self.has("bevy_audio")),
-            ("bevy-egui-0-42", self.has_egui && self.missing_for_ui().is_empty()),
             ("pin-entropy", self.randomness.iter().any(RandomUse::can_be_pinned)),
         ];
         let parts = parts.into_iter().filter(|(_, wanted)| *wanted).map(|(name, _)| name.to_owned());
-        [main].into_iter().chain(parts).collect()
+        let plugins = self.integrations.iter().filter_map(|integration| match integration {
+            Integration::Feature(name) => Some(name.clone()),
+            Integration::Line { .. } => None,
+        });
+        [main].into_iter().chain(parts).chain(plugins).collect()
     }
 }

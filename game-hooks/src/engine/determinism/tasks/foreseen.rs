@@ -1,7 +1,7 @@
 //! Running the tasks just before a system that is known to block on one.
 //!
 //! The monitor would run them at the same point of the frame. But it takes a millisecond to notice the wait, and
-//! outside Linux five seconds.
+//! on macOS five seconds.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};

@@ -8,6 +8,18 @@ pub(super) use self::elsewhere::{Thread, all_are_parked, any_is_running};
 #[cfg(target_os = "linux")]
 pub(super) use self::linux::{Thread, all_are_parked, any_is_running};
 
+/// The addresses on which this thread waits when it is in `block_on`, which keeps one parker for each thread, and wakes
+/// through it.
+#[cfg(any(target_os = "linux", patches_imports))]
+pub(super) fn parker() -> std::ops::Range<usize> {
+    /// Enough for its few words. The allocator puts nothing else this close.
+    const BYTES: usize = 24;
+    let start = bevy::tasks::block_on(std::future::poll_fn(|context| {
+        std::task::Poll::Ready(context.waker().data().addr())
+    }));
+    start..start + BYTES
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux tells"))]
 pub(super) enum Activity {

@@ -4,7 +4,7 @@ use bevy::image::TRANSPARENT_IMAGE_HANDLE;
 use bevy::math::Affine2;
 use bevy::prelude::*;
 use bevy::ui::widget::ViewportNode;
-use bevy::ui::{ComputedUiTargetCamera, OverrideClip, UiGlobalTransform, UiStack};
+use bevy::ui::{ComputedUiTargetCamera, UiGlobalTransform, UiStack};
 
 use super::super::stage::object;
 use super::Scene;
@@ -50,7 +50,7 @@ fn is_in_view(world: &World, entity: Entity, placement: &Placement, viewport: Ve
     let clipping_parent = |&child: &Entity| {
         world
             .get::<ChildOf>(child)
-            .filter(|_| world.get::<OverrideClip>(child).is_none())
+            .filter(|_| crate::engine::compat::version::inherits_clip(world, child))
             .map(ChildOf::parent)
     };
     let mut ancestors = std::iter::successors(clipping_parent(&entity), clipping_parent);

@@ -141,6 +141,9 @@ impl Changes for WorldStage<'_> {
         match holder.get::<Visibility>() {
             _ if holder.get::<Node>().is_some_and(|node| node.display == Display::None) => Sight::Collapsed,
             Some(Visibility::Hidden) => Sight::Hidden,
+            own if crate::engine::compat::version::is_fixed(self.world, holder.id()) => {
+                Sight::Apart { is_visible: own == Some(&Visibility::Visible) }
+            }
             Some(Visibility::Visible) => Sight::Visible,
             Some(Visibility::Inherited) | None => Sight::Inherited,
         }

@@ -98,7 +98,7 @@ impl Hierarchy for WorldStage<'_> {
     }
 
     fn birth(&self, id: ObjectId) -> u64 {
-        #[cfg(egui)]
+        #[cfg(feature = "ui")]
         if let Some(place) = crate::engine::world::ui::widgets::Widgets::place(id) {
             return u64::MAX / 2 + place as u64;
         }

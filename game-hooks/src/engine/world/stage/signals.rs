@@ -1,10 +1,10 @@
 //! `<CheckMessage>` and `<CheckSound>`.
 
 use bevy::prelude::*;
-use retake_protocol::Problem;
+use retake_protocol::{Problem, TypeRole};
 
 use super::WorldStage;
-use crate::engine::compat::plugins;
+use crate::engine::compat::names;
 #[cfg(feature = "audio")]
 use crate::engine::determinism::audio;
 use crate::stage::{MessageType, Sent, Signals, Values};
@@ -25,26 +25,27 @@ impl Signals for WorldStage<'_> {
     }
 
     fn hears_sounds(&self) -> Result<(), Problem> {
-        let deaf = |reason: String, remedy: &str| {
-            Err(Problem::Unplayable { reason, remedy: Some(remedy.to_owned()) })
-        };
-        if let Some(other) =
-            plugins::KNOWN.iter().find(|plugin| plugin.has_own_audio && self.uses_crate(plugin.name))
+        let deaf = |reason: String, remedy: String| Err(Problem::Unplayable { reason, remedy: Some(remedy) });
+        let audible = &self.effects.audible;
+        if let Some(plugin) =
+            self.types.plugins.iter().find(|plugin| plugin.has_own_audio && !audible.hears_crate(plugin.name))
         {
-            let remedy = "check the message that asks for the sound, or ask the plugin in a <Call>";
-            return deaf(format!("Retake does not hear the sounds of {}", other.name), remedy);
+            return deaf(format!("Retake cannot hear the sounds of {}", plugin.name), plugin.remedy());
         }
-        #[cfg(feature = "audio")]
-        if self.effects.audible.is_some() {
+        let has_engines = || {
+            self.catalog()
+                .resolve(TypeRole::Resource, names::AUDIO_SETTINGS)
+                .is_ok_and(|key| self.has(None, key))
+        };
+        if audible.has_engines || audible.hears_any() && !has_engines() {
             return Ok(());
         }
         let remedy = "it needs Bevy's `AudioPlugin`, and the `audio` feature of retake-hooks";
-        deaf("this game's hooks cannot hear sounds".to_owned(), remedy)
+        deaf("this game's hooks cannot hear sounds".to_owned(), remedy.to_owned())
     }
 
-    #[cfg(feature = "audio")]
     fn sounds(&self, skipped: usize) -> Option<Vec<String>> {
-        Some(self.effects.audible.as_ref()?.after(skipped))
+        self.effects.audible.hears_any().then(|| self.effects.audible.after(skipped))
     }
 
     #[cfg(feature = "audio")]
@@ -57,21 +58,20 @@ impl Signals for WorldStage<'_> {
         sounds.ids().filter_map(|id| Some(audio::name(&server.get_path(id)?))).collect()
     }
 
-    #[cfg(feature = "audio")]
     fn asset_files(&self) -> Option<&[String]> {
         self.effects.asset_files.get_or_init(|| list_assets(self.world.get_resource()?)).as_deref()
     }
 }
 
 /// A page cannot list a folder, so the harness does, which serves them.
-#[cfg(all(feature = "audio", web))]
+#[cfg(web)]
 fn list_assets(_server: &AssetServer) -> Option<Vec<String>> {
     let listing = String::from_utf8(crate::page::ask("assets", &[]).unwrap_or_default()).ok()?;
     Some(listing.split_terminator('\0').map(str::to_owned).collect())
 }
 
 /// Those of the default source, with `/` between their folders.
-#[cfg(all(feature = "audio", not(web)))]
+#[cfg(not(web))]
 fn list_assets(server: &AssetServer) -> Option<Vec<String>> {
     use bevy::asset::io::{AssetReaderError, AssetSourceId};
     use bevy::tasks::futures_lite::{StreamExt, future};

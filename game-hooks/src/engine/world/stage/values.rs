@@ -28,11 +28,11 @@ impl WorldStage<'_> {
     }
 
     /// The only component of a widget that is no entity.
-    #[cfg_attr(not(egui), expect(unused_variables, reason = "there are no such widgets"))]
+    #[cfg_attr(not(feature = "ui"), expect(unused_variables, reason = "there are no such widgets"))]
     fn of_widget(&self, holder: Option<ObjectId>, key: TypeKey) -> Option<&dyn PartialReflect> {
-        #[cfg(egui)]
-        if Some(key) == self.types.widget {
-            return Some(&self.widget(holder?)?.facts);
+        #[cfg(feature = "ui")]
+        if let Some((name, _)) = self.types.widgets.iter().find(|(_, widgets)| *widgets == key) {
+            return Some(&self.widget(holder?).filter(|widget| widget.crate_name == *name)?.facts);
         }
         None
     }
@@ -52,9 +52,9 @@ impl Values for WorldStage<'_> {
     }
 
     fn having(&self, key: TypeKey) -> Vec<ObjectId> {
-        #[cfg(egui)]
-        if Some(key) == self.types.widget {
-            return self.immediate().ids();
+        #[cfg(feature = "ui")]
+        if self.types.widgets.iter().any(|(_, widgets)| *widgets == key) {
+            return self.immediate().ids().into_iter().filter(|&id| self.has(Some(id), key)).collect();
         }
         let component = self.types.binding(key).component;
         // As a query of the game's would, it also finds observers and the like, which are no objects otherwise.
@@ -69,7 +69,8 @@ impl Values for WorldStage<'_> {
 
     fn components(&self, id: ObjectId) -> Vec<TypeKey> {
         let Ok(holder) = self.world.get_entity(entity(id)) else {
-            return Vec::from_iter(self.types.widget.filter(|&key| self.of_widget(Some(id), key).is_some()));
+            let keys = self.types.widgets.iter().map(|(_, key)| *key);
+            return keys.filter(|&key| self.of_widget(Some(id), key).is_some()).collect();
         };
         holder.archetype().iter_components().filter_map(|component| self.types.key(component)).collect()
     }

@@ -10,7 +10,7 @@ use retake_protocol::Problem;
 use super::{WorldStage, entity, object};
 use crate::engine::platform::windows::Windows;
 use crate::engine::world;
-use crate::stage::{Layout, ObjectId, Rendering, Target};
+use crate::stage::{BlindSpot, Layout, ObjectId, Rendering, Target};
 
 impl WorldStage<'_> {
     fn primary_window(&self) -> Option<&Window> {
@@ -66,9 +66,13 @@ impl Layout for WorldStage<'_> {
         objects
     }
 
-    fn blind_spot(&self) -> Option<String> {
-        (!cfg!(egui) && self.uses_crate("bevy_egui")).then(|| {
-            "the widgets of egui are found only with the `bevy-egui-0-42` feature of retake-hooks".to_owned()
+    #[cfg(feature = "ui")]
+    fn blind_spot(&self) -> Option<BlindSpot> {
+        let mut with_widgets = self.types.plugins.iter().filter(|plugin| plugin.has_own_widgets);
+        let plugin = with_widgets.find(|plugin| !self.immediate().served.contains(&plugin.name))?;
+        Some(BlindSpot {
+            reason: format!("Retake cannot see the widgets of {}", plugin.name),
+            remedy: plugin.remedy(),
         })
     }
 
@@ -103,7 +107,8 @@ impl Layout for WorldStage<'_> {
     fn takes_composed_text(&self) -> bool {
         let mut windows =
             self.objects_with(|_| true).into_iter().filter_map(|id| self.world.get::<Window>(entity(id)));
-        windows.any(|window| window.ime_enabled) || self.uses_crate("bevy_egui")
+        windows.any(|window| window.ime_enabled)
+            || self.types.plugins.iter().any(|plugin| plugin.has_own_widgets)
     }
 
     fn pointer(&self) -> Option<[f32; 2]> {

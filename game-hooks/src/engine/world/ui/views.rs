@@ -6,10 +6,11 @@ use bevy::camera::{NormalizedRenderTarget, RenderTarget};
 use bevy::math::Affine2;
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
-use bevy::ui::{ComputedUiTargetCamera, OverrideClip, UiGlobalTransform};
+use bevy::ui::{ComputedUiTargetCamera, UiGlobalTransform};
 use bevy::window::PrimaryWindow;
 
 use super::{lineage, sprite_size};
+use crate::engine::compat::version;
 
 pub(super) const UNSEEN: &str = "no active camera draws it to a window";
 const NOWHERE: &str = "it is neither a UI node nor has a place in the world";
@@ -108,7 +109,7 @@ impl<'w> View<'w> {
     /// The areas to which a node's ancestors cut it, each with the way there from the UI's space.
     pub(super) fn clips(self, entity: Entity) -> impl Iterator<Item = (Rect, Affine2)> {
         let world = self.world;
-        let clipped = lineage(world, entity).take_while(|&link| world.get::<OverrideClip>(link).is_none());
+        let clipped = lineage(world, entity).take_while(|&link| version::inherits_clip(world, link));
         clipped.filter_map(|link| {
             let parent = world.get_entity(world.get::<ChildOf>(link)?.parent()).ok()?;
             let (node, computed, transform) =

@@ -1,21 +1,17 @@
 //! The widgets of an immediate-mode UI, which are no entities.
-#![cfg_attr(not(egui), allow(dead_code, reason = "only egui has any"))]
-
-#[cfg(egui)]
-pub(in crate::engine) mod egui;
-#[cfg(egui)]
-mod egui_desktop;
 
 use bevy::prelude::*;
 use bevy::reflect as bevy_reflect;
 use retake_protocol::Problem;
 
+use super::views::{Surface, View};
+use crate::engine::integration::{self, WidgetLayer, WidgetPane};
 use crate::stage::{ObjectId, Spot, Target, unreachable};
 
 /// What a replay can read of a widget, as its only component.
 #[derive(Reflect)]
 #[reflect(no_auto_register)]
-pub(in crate::engine::world) struct EguiWidget {
+pub(in crate::engine::world) struct WidgetFacts {
     /// By AccessKit's name.
     pub(in crate::engine::world) role: String,
     /// What it is called.
@@ -30,7 +26,9 @@ pub(in crate::engine::world) struct EguiWidget {
 
 /// Its boxes are in logical pixels of its window.
 pub(in crate::engine::world) struct Widget {
-    pub(in crate::engine::world) facts: EguiWidget,
+    pub(in crate::engine::world) facts: WidgetFacts,
+    /// That of its integration.
+    pub(in crate::engine::world) crate_name: &'static str,
     pub(in crate::engine::world) text: Option<String>,
     pub(in crate::engine::world) is_enabled: bool,
     bounds: Rect,
@@ -41,19 +39,12 @@ pub(in crate::engine::world) struct Widget {
     layer: u64,
 }
 
-/// A window, a popup or the background of an immediate-mode UI.
-struct Layer {
-    id: u64,
-    /// `None` for the background.
-    name: Option<String>,
-}
-
 /// One UI, in one window.
 struct Pane {
     /// `None` for the primary one.
     window: Option<ObjectId>,
     /// The layer that takes a click at a point.
-    layer_at: Box<dyn Fn(Vec2) -> Option<Layer>>,
+    layer_at: Box<dyn Fn(Vec2) -> Option<WidgetLayer>>,
 }
 
 /// All of one frame, in reading order.
@@ -61,6 +52,8 @@ struct Pane {
 pub(in crate::engine::world) struct Widgets {
     all: Vec<Widget>,
     panes: Vec<Pane>,
+    /// The crates whose widgets can be read.
+    pub(in crate::engine::world) served: Vec<&'static str>,
 }
 
 /// The ids of widgets count down from here, so that each is that of an entity which does not exist.
@@ -69,12 +62,55 @@ const FIRST_INDEX: u32 = u32::MAX - 1;
 const MOST: u32 = 1 << 24;
 
 impl Widgets {
-    #[cfg_attr(not(egui), expect(unused_variables, reason = "there is nothing to look for"))]
     pub(in crate::engine::world) fn of(world: &World) -> Self {
-        #[cfg(egui)]
-        return egui::gather(world);
-        #[cfg(not(egui))]
-        Self::default()
+        let mut widgets = Self::default();
+        for integration in integration::all() {
+            let Some(mut panes) = integration.widgets(world) else { continue };
+            widgets.served.push(integration.crate_name());
+            for view in View::all(world) {
+                for pane in panes.extract_if(.., |pane| pane.camera == view.entity) {
+                    widgets.add(integration.crate_name(), view, pane);
+                }
+            }
+        }
+        widgets
+    }
+
+    fn add(
+        &mut self,
+        crate_name: &'static str,
+        view: View<'_>,
+        WidgetPane { widgets, layer_at, .. }: WidgetPane,
+    ) {
+        let window = match view.surface {
+            Surface::PrimaryWindow => None,
+            Surface::Window(window) => Some(ObjectId(window.to_bits())),
+            Surface::Image(_) => return,
+        };
+        let in_window = |area: Rect| Rect { min: view.of_ui(area.min), max: view.of_ui(area.max) };
+        for widget in widgets {
+            let integration::Widget { role, label, value, number, checked, is_disabled, bounds, clip, layer } =
+                widget;
+            // The label of a field, a slider or a window is drawn by another widget.
+            let shows_label =
+                ["Button", "CheckBox", "RadioButton", "Link", "ProgressIndicator"].contains(&&*role);
+            self.all.push(Widget {
+                text: Some(if shows_label { &label } else { &value })
+                    .filter(|text| !text.is_empty())
+                    .cloned(),
+                facts: WidgetFacts { role, label, value, number, checked },
+                crate_name,
+                is_enabled: !is_disabled,
+                bounds: in_window(bounds),
+                shown: in_window(clip.map_or(bounds, |clip| clip.intersect(bounds))).intersect(view.area()),
+                pane: self.panes.len(),
+                layer,
+            });
+        }
+        let origin = view.in_ui(Vec2::ZERO);
+        let scale = view.in_ui(Vec2::ONE) - origin;
+        let layer_at = move |point: Vec2| layer_at.as_ref()?(origin + point * scale);
+        self.panes.push(Pane { window, layer_at: Box::new(layer_at) });
     }
 
     pub(in crate::engine::world) fn ids(&self) -> Vec<ObjectId> {

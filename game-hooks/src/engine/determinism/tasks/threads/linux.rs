@@ -3,17 +3,12 @@
 use std::fs;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::task::Poll;
 use std::time::{Duration, Instant};
-
-use bevy::tasks::block_on;
 
 use super::Activity;
 
 /// Threads that never wake the game's: Retake's own, the sound card's and the file watcher's.
 const BYSTANDERS: [&str; 3] = ["retake ", "cpal_", "notify-rs"];
-/// Enough for the few words of `block_on`'s parker. The allocator puts nothing else this close.
-const PARKER_BYTES: usize = 24;
 
 pub(crate) struct Thread {
     id: libc::pid_t,
@@ -27,10 +22,9 @@ impl Thread {
         Self { id: unsafe { libc::syscall(libc::SYS_gettid) } as libc::pid_t, parker: 0..0 }
     }
 
-    /// Learns to tell `block_on` from other waits. It keeps one parker for each thread, and wakes through it.
+    /// Learns to tell `block_on` from other waits.
     pub(crate) fn with_block_on(self) -> Self {
-        let parker = block_on(std::future::poll_fn(|context| Poll::Ready(context.waker().data().addr())));
-        Self { parker: parker..parker + PARKER_BYTES, ..self }
+        Self { parker: super::parker(), ..self }
     }
 
     pub(in super::super) fn activity(&self) -> Activity {

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use super::turns::{self, Wait};
+use retake_protocol::{CONNECT_VARIABLE, SEAL_VARIABLE, Seal};
 
 /// So often a thread may read the clock or yield, in a frame or between two waits, before that takes time.
 const FREE_READS: u64 = 1000;
@@ -16,11 +16,16 @@ const FIRST_COST: u64 = 1000;
 const READS_TO_DOUBLE: u64 = 10_000;
 const MOST_DOUBLINGS: u64 = 7;
 /// A thread that is this far ahead sleeps until the others have caught up.
+#[cfg(seals)]
 const LONGEST_LEAD: u64 = 1_000_000;
 /// As Linux's own timer slack. It bounds how often a thread wakes in a frame.
 const SHORTEST_WAIT: u64 = 50_000;
 /// A frame that waits for longer has frozen. The rest of its waits take real time, so that it counts as hung.
 const LONGEST_FRAME: u64 = 10_000_000_000;
+
+/// Holds the id of the game's process. If the game starts its own executable, as for a server, no frames would move that
+/// one's clock on.
+const OWNER_VARIABLE: &str = "RETAKE_SEALED_PROCESS";
 
 static SHARED: AtomicU64 = AtomicU64::new(0);
 static FRAME_BEGAN: AtomicU64 = AtomicU64::new(0);
@@ -28,6 +33,22 @@ static FRAME_BEGAN: AtomicU64 = AtomicU64::new(0);
 thread_local! {
     static OWN: Cell<u64> = const { Cell::new(0) };
     static READS: Cell<u64> = const { Cell::new(0) };
+}
+
+/// What the harness asks for. `None` in ordinary play.
+///
+/// # Safety
+///
+/// The process must have no other thread yet.
+pub(super) unsafe fn asked_for() -> Option<Seal> {
+    let asked = std::env::var_os(CONNECT_VARIABLE).and_then(|_| std::env::var(SEAL_VARIABLE).ok());
+    let (mut seal, own) = (Seal::parse(&asked?)?, std::process::id().to_string());
+    match std::env::var(OWNER_VARIABLE) {
+        Ok(owner) if owner != own => (seal.date, seal.holds_threads) = (None, false),
+        // SAFETY: the caller vouches that no other thread reads the variables.
+        _ => unsafe { std::env::set_var(OWNER_VARIABLE, own) },
+    }
+    Some(seal)
 }
 
 /// The time of a thread that is not ahead.
@@ -76,7 +97,8 @@ pub(super) fn forgive() {
 pub(super) fn spend() {
     let Some(excess) = READS.replace(READS.get() + 1).checked_sub(FREE_READS) else { return };
     reach(now().saturating_add(FIRST_COST << (excess / READS_TO_DOUBLE).min(MOST_DOUBLINGS)));
+    #[cfg(seals)]
     if now() - shared().min(now()) >= LONGEST_LEAD {
-        turns::wait(Wait::Sleep, Some(now()), || true);
+        super::linux::sleep_until(now());
     }
 }

@@ -1,0 +1,4 @@
+<Suite fail-on-log="warn">
+  <Replays path="../../replays/tilemap"/>
+  <Arg value="tilemap"/>
+</Suite>

@@ -1,0 +1,10 @@
+<Replay>
+  <Click text="Play"/>
+  <!-- A `FixedNode` escapes its parent's clip, and its parent's `Display::None`. -->
+  <Check text="Help" in-view="true"/>
+  <Click text="Help"/>
+  <Click text="Quit"/>
+  <Check text="Cheat" visible="false"/>
+  <Check with="Button" count="4"/>
+  <Check resource="Chosen" property="0" count="3"/>
+</Replay>
