@@ -61,19 +61,30 @@ harness_on_windows() (
     # With no copies of a paused game, a search starts a process for each try, and Wine is slow to start one.
     cargo_for_windows test -p retake -p plain-fixture --test plain -- \
         --skip explore:: --skip shrink:: --skip repair:: "$@"
+    cargo_for_windows test -p retake -p plain-fixture --test plain -- \
+        shrink::a_crash_comes_down explore::faults::a_crash_is_found
 )
 
-# For .ci/trials: the sample game's replays, from the same files as on Linux.
-sample_game_on_windows() (
+# Runs tests of a package that has Bevy.
+test_game_on_windows() (
     install_wine
     export CARGO_TARGET_DIR="$windows_folder/game"
     # For screenshots: Wine's Direct3D 12 cannot compile wgpu's shaders, and its Vulkan needs a display, which a Wine
     # that is still running would not see.
     WINEPREFIX="$windows_folder/prefix" wineserver --wait
     export WGPU_BACKEND=vulkan
-    around_wine='xvfb-run --auto-servernum' cargo_for_windows test --config .ci/wine/profile.toml \
-        -p arena --test replays -- "$@"
+    around_wine='xvfb-run --auto-servernum' cargo_for_windows test --config .ci/wine/profile.toml "$@"
 )
+
+# For .ci/trials: the sample game's replays, from the same files as on Linux.
+sample_game_on_windows() {
+    test_game_on_windows -p arena --test replays
+}
+
+# For .ci/trials: the adapter's tests, with a short exploration that shrinks what it finds. One test needs an optimised game.
+adapter_on_windows() {
+    test_game_on_windows -p engine-fixture --test scenes --test engine -- --skip time_goes_to_the_innermost_work
+}
 
 lint_for() {
     rustup target add "$1"

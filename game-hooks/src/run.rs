@@ -168,7 +168,7 @@ impl Run {
     }
 
     /// Closes the run of a game that is ending its process, if it is due to quit.
-    #[cfg(all(engine, unix))]
+    #[cfg(all(engine, any(unix, patches_imports)))]
     pub(crate) fn game_exits(&mut self, stage: &mut dyn Stage) {
         if let Some(code) = self.player.due_exit_code() {
             self.player.expect_abrupt_exit();

@@ -18,7 +18,7 @@ pub(crate) use self::linux::{across_fork, futex};
 #[cfg(all(seals, engine))]
 pub(crate) use self::linux::{hand_over_chores, holds_threads};
 #[cfg(all(patches_imports, engine))]
-pub(crate) use self::windows::work_while_parked;
+pub(crate) use self::windows::{Hold, work_while_parked};
 #[cfg(all(patches_imports, pins_entropy))]
 pub(crate) use self::windows::{is_main_thread, is_own_code};
 

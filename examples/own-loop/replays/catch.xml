@@ -1,6 +1,7 @@
 <Replay seed="3">
-  <Key key="Right">
-    <Check tag="Basket" property="x" min="600" within="1s"/>
+  <Check tag="Ball" property="x" equals="329"/>
+  <Key key="Left">
+    <Check tag="Basket" property="x" max="340" within="1s"/>
   </Key>
   <Check text="Caught: 1" within="2s"/>
   <Snapshot name="caught"/>

@@ -1,6 +1,6 @@
 //! Runs a Bevy app under the player: start-up, and then one frame at a time.
 
-#[cfg(unix)]
+#[cfg(any(unix, patches_imports))]
 mod abrupt_exit;
 
 use std::time::Duration;
@@ -188,7 +188,7 @@ impl Driver {
     pub(super) fn update(&mut self, world: &mut World, inputs: &[Input], step: Duration) -> Option<AppExit> {
         let update =
             |driver: &mut Self, world: &mut World| Mode::Game.run(|| driver.run_update(world, inputs, step));
-        #[cfg(unix)]
+        #[cfg(any(unix, patches_imports))]
         if self.run.job != retake_protocol::Job::Record && self.run.player.due_exit_code().is_some() {
             return abrupt_exit::watch(self, world, update);
         }

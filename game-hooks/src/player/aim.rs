@@ -109,7 +109,7 @@ fn grid() -> impl Iterator<Item = [f32; 2]> {
 #[derive(Clone, Default)]
 pub(super) struct Approach {
     /// Where it was aimed on the last frame, if the object was within reach then.
-    aimed: Option<Mark>,
+    aimed: Option<(ObjectId, Mark)>,
     /// How often the game has said that the pointer was not over the object.
     misses: usize,
     has_waited_for_rest: bool,
@@ -134,8 +134,17 @@ impl Approach {
         aim: Aim<'_>,
         hovers: bool,
     ) -> Result<(Spot, Readiness), EventError> {
-        let before = self.aimed.take();
-        let object = shown_object(stage, aim.locator)?;
+        let (last_object, before) = self.aimed.take().unzip();
+        let object = shown_object(stage, aim.locator).or_else(|error| {
+            // A button may change its caption as the pointer comes over it.
+            let may_have_changed = hovers
+                && !aim.at_once
+                && aim.locator.has_text()
+                && matches!(*error.problem, Problem::NotFound { .. });
+            let is_there =
+                |&object: &ObjectId| stage.hidden_by(object).is_none() && stage.target(object).is_ok();
+            last_object.filter(|_| may_have_changed).filter(is_there).ok_or(error)
+        })?;
         let about_it = |problem: Problem| EventError::from(problem).about(object);
         if let Some(by) = stage.disabled_by(object).filter(|_| !aim.at_once) {
             return Err(about_it(Problem::Disabled { by: (by != object).then(|| find::path(stage, by)) }));
@@ -165,7 +174,7 @@ impl Approach {
             }
         };
         self.has_waited_for_rest |= readiness == Readiness::Moving;
-        self.aimed = Some(mark);
+        self.aimed = Some((object, mark));
         Ok((mark.spot, readiness))
     }
 }

@@ -35,7 +35,7 @@ impl Player {
 
     /// Has the step that takes the game's exit leave its code to the harness.
     #[cfg_attr(
-        not(all(engine, unix)),
+        not(all(engine, any(unix, patches_imports))),
         expect(dead_code, reason = "only there can the hooks run as a process ends")
     )]
     pub(crate) fn expect_abrupt_exit(&mut self) {

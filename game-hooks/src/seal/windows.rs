@@ -28,6 +28,8 @@ const BEFORE_1970: Duration = Duration::from_secs(11_644_473_600);
 /// Empty where the game has the real clock.
 static FIRST_DATE: OnceLock<Duration> = OnceLock::new();
 static KEEPS_PACE: AtomicBool = AtomicBool::new(false);
+/// While it is set, the first thread stays in the wait that it is in.
+static IS_HELD: AtomicBool = AtomicBool::new(false);
 /// The addresses on which the first thread parks, and what is to be done before it does.
 static WHILE_PARKED: OnceLock<(Range<usize>, fn())> = OnceLock::new();
 
@@ -81,6 +83,25 @@ pub(crate) fn is_own_code() -> bool {
 #[cfg(engine)]
 pub(crate) fn work_while_parked(addresses: Range<usize>, work: fn()) {
     WHILE_PARKED.get_or_init(|| (addresses, work));
+}
+
+/// Keeps the first thread in its wait for a channel or a lock, for as long as it lives.
+#[cfg(engine)]
+pub(crate) struct Hold(());
+
+#[cfg(engine)]
+impl Hold {
+    pub(crate) fn main_thread() -> Self {
+        IS_HELD.store(true, Ordering::SeqCst);
+        Self(())
+    }
+}
+
+#[cfg(engine)]
+impl Drop for Hold {
+    fn drop(&mut self) {
+        IS_HELD.store(false, Ordering::SeqCst);
+    }
 }
 
 pub(super) fn pass(step: Duration) {
@@ -206,6 +227,9 @@ replacement! {
                 return 1;
             }
             let is_woken = real(address, old, bytes, time);
+            while IS_MAIN.get() && IS_HELD.load(Ordering::SeqCst) {
+                std::thread::yield_now();
+            }
             (is_woken == 0).then(|| has_waited(millis(time)));
             is_woken
         }

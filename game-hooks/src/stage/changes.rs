@@ -21,6 +21,7 @@ pub(crate) enum Interest {
 
 /// What an object says of whether it is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(all(engine, feature = "ui")), allow(dead_code, reason = "only Bevy's UI has all of them"))]
 pub(crate) enum Sight {
     /// As its parent is.
     #[default]
@@ -31,7 +32,6 @@ pub(crate) enum Sight {
     /// Hidden, and no descendant that is laid out within it can overrule that.
     Collapsed,
     /// It is laid out apart from its parent, and so does not collapse with it. Otherwise it is `Visible` or `Inherited`.
-    #[cfg_attr(not(all(engine, feature = "ui")), allow(dead_code, reason = "only Bevy's UI has such nodes"))]
     Apart {
         is_visible: bool,
     },

@@ -1,5 +1,5 @@
 <Replay>
-  <Check frame="60" tag="Ball" property="translation.y" equals="1" tolerance="0.05"/>
+  <Check frame="60" tag="Ball" component="Transform" property="translation.y" equals="1" tolerance="0.05"/>
   <Key key="D" duration="60"/>
-  <Check tag="Ball" property="translation.y" below="-2" within="1s"/>
+  <Check tag="Ball" component="Transform" property="translation.y" below="-2" within="1s"/>
 </Replay>

@@ -5,6 +5,7 @@
   <Click text="Help"/>
   <Click text="Quit"/>
   <Check text="Cheat" visible="false"/>
-  <Check with="Button" count="4"/>
+  <Check with="Button" count="5"/>
+  <Check tag="Old" with="Button, Interaction" component="Button" exists="true"/>
   <Check resource="Chosen" property="0" count="3"/>
 </Replay>

@@ -1,5 +1,6 @@
 //! A menu made with `bsn!` and bevy_ui_widgets, with what is new in the UI of Bevy 0.20.
 
+use bevy::ecs::reflect::ReflectCommandExt;
 use bevy::prelude::*;
 use bevy::ui::FixedNode;
 use bevy::ui_widgets::{Activate, Button};
@@ -12,6 +13,17 @@ pub(super) fn plugin(app: &mut App) {
         commands.spawn(Camera2d);
         commands.spawn_scene(menu());
     });
+    app.add_systems(Startup, spawn_old_button);
+}
+
+/// The prelude's button, whose type is private. A scene file can still hold one.
+fn spawn_old_button(mut commands: Commands, registry: Res<AppTypeRegistry>) {
+    let registry = registry.read();
+    let known = registry
+        .get_with_short_type_path("DeprecatedButton")
+        .and_then(|known| known.data::<ReflectDefault>());
+    let button = known.expect("Bevy 0.20 registers it").default();
+    commands.spawn(Name::new("Old")).insert_reflect(button.into_partial_reflect());
 }
 
 fn button(caption: &'static str) -> impl Scene {

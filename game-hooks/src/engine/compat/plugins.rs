@@ -29,8 +29,8 @@ impl KnownPlugin {
     pub(crate) fn remedy(&self) -> String {
         match self.integration {
             Some(name) => format!(
-                "`retake init` names the hooks' feature for its version. For any version, add this to the game:\n\
-                 app.add_plugins(retake_hooks::{name}!());"
+                "`retake init` names the hooks' feature for its version. For any version, add \
+                 `app.add_plugins(retake_hooks::{name}!());` to the game"
             ),
             None => {
                 "implement `retake_hooks::Integration` for it, or check the message that asks for the sound"

@@ -57,7 +57,7 @@ impl Audible {
     }
 
     /// For a game that has called `process::exit` before this Update's sounds were listed.
-    #[cfg(unix)]
+    #[cfg(any(unix, patches_imports))]
     pub(crate) fn catch_up(&self, world: &mut World) {
         #[cfg(feature = "audio")]
         if self.has_engines {

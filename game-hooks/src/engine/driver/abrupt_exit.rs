@@ -38,17 +38,35 @@ pub(super) fn watch<R>(
     update: impl FnOnce(&mut Driver, &mut World) -> R,
 ) -> R {
     static REGISTERED: Once = Once::new();
-    // SAFETY: the handler is a function of this program, and takes nothing.
-    REGISTERED.call_once(|| _ = unsafe { libc::atexit(close_run) });
+    REGISTERED.call_once(close_run_on_exit);
     let (driver, world, _watch) = (ptr::from_mut(driver), ptr::from_mut(world), Watch);
     UPDATING.set(Some(Borrowed(driver, world)));
     // SAFETY: both come from the references above, which are not used again.
     unsafe { update(&mut *driver, &mut *world) }
 }
 
+#[cfg(unix)]
+fn close_run_on_exit() {
+    // SAFETY: the handler is a function of this program, and takes nothing.
+    unsafe { libc::atexit(close_run) };
+}
+
+/// There `process::exit` goes past the C library.
+#[cfg(windows)]
+fn close_run_on_exit() {
+    crate::imports::replacement! {
+        static EXIT = c"ExitProcess" |real| (code: u32) -> () {
+            close_run();
+            // SAFETY: it is the caller's own argument.
+            unsafe { real(code) }
+        }
+    }
+    crate::imports::replace(&[&EXIT]);
+}
+
 extern "C" fn close_run() {
     let Some(borrowed) = UPDATING.take().filter(|_| !thread::panicking()) else { return };
-    // The C library has destroyed this thread's variables by now, and a new thread has its own.
+    // The C library may have destroyed this thread's variables by now, and a new thread has its own.
     if let Ok(closing) = thread::Builder::new().spawn(move || borrowed.close_run()) {
         let _ = closing.join();
     }

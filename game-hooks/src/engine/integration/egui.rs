@@ -33,6 +33,9 @@ macro_rules! egui {
                     context.get_mut().add_plugin(Egui);
                 }
                 let world = app.world_mut();
+                if !world.contains_resource::<EguiGlobalSettings>() {
+                    return;
+                }
                 let mut contexts = world.query::<&mut EguiContext>();
                 for mut context in contexts.iter_mut(world) {
                     take_over(&mut context);

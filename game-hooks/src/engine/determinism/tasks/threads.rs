@@ -49,8 +49,8 @@ mod elsewhere {
             super::Activity::Sleeping
         }
 
-        pub(crate) fn pause(&self) -> Box<()> {
-            Box::default()
+        pub(crate) fn pause(&self) -> impl Sized + use<> {
+            cfg_select! { patches_imports => crate::seal::Hold::main_thread(), _ => Box::<()>::default() }
         }
     }
 

@@ -1,0 +1,3 @@
+<Replay seed="4">
+  <Check tag="Ball" property="x" equals="5"/>
+</Replay>
