@@ -27,7 +27,8 @@ pub struct Catch {
 
 impl Catch {
     pub fn new(random: u64) -> Self {
-        let (basket, ball) = (Place { x: WIDTH / 2.0, y: FLOOR }, Place { x: (random % WIDTH as u64) as f32, y: 0.0 });
+        let (basket, ball) =
+            (Place { x: WIDTH / 2.0, y: FLOOR }, Place { x: (random % WIDTH as u64) as f32, y: 0.0 });
         Self { basket, ball, score: Score(0), steering: [false; 2] }
     }
 
