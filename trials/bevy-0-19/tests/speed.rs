@@ -1,4 +1,4 @@
-//! What Retake does and says for the sake of speed, in games that are not optimised.
+//! What Retake does and says for the sake of speed, in games that are not optimised. avian 0.8 needs no patch.
 
 use std::process::{Command, ExitCode};
 use std::{env, fs};
@@ -35,7 +35,10 @@ fn retake(folder: &TempDir, arguments: &[&str], patches: &str, status: i32) -> S
         "--suite",
         concat!(env!("CARGO_MANIFEST_DIR"), "/suites/avian.xml"),
     ]);
-    retake.env(AS_RETAKE, "1").env("RETAKE_GAME", env!("CARGO_BIN_EXE_trials")).env_remove("RETAKE_BLESS");
+    retake
+        .env(AS_RETAKE, "1")
+        .env("RETAKE_GAME", env!("CARGO_BIN_EXE_trials-0-19"))
+        .env_remove("RETAKE_BLESS");
     let output = retake.env("RETAKE_SPEED_PATCHES", patches).current_dir(folder).output().unwrap();
     let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert_eq!(output.status.code(), Some(status), "{printed}");
