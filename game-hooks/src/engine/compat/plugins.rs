@@ -87,7 +87,7 @@ const fn plugin(name: &'static str, essential: &'static [&'static str]) -> Known
     }
 }
 
-/// The names of the systems are those of avian 0.7 and 0.8.
+/// The names of the systems are those of avian 0.7. Its 0.8 does not wait.
 macro_rules! avian {
     ($name:literal) => {
         KnownPlugin {
