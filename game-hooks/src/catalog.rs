@@ -224,10 +224,8 @@ impl Catalog {
     /// As [`Self::resolve`], but the engine's types that share a name are all meant by it.
     pub(crate) fn resolve_all(&self, role: TypeRole, name: &str) -> Result<Vec<TypeKey>, Problem> {
         let found = Vec::from_iter(self.namesakes(role, name));
-        if found.len() > 1 && found.iter().all(|&key| self[key].shares_name) {
-            return Ok(found);
-        }
-        self.resolve(role, name).map(|key| vec![key])
+        let is_clear = found.len() == 1 || found.len() > 1 && found.iter().all(|&key| self[key].shares_name);
+        if is_clear { Ok(found) } else { self.resolve(role, name).map(|key| vec![key]) }
     }
 
     fn namesakes(&self, role: TypeRole, name: &str) -> impl Iterator<Item = TypeKey> + Clone {

@@ -10,9 +10,9 @@ use retake_protocol::{Problem, TypeRole};
 pub(crate) use self::lookalike::{has_words_like, lookalike};
 pub(crate) use self::near::near_misses;
 use self::wording::Wording;
-use crate::catalog::TypeKey;
+use crate::catalog::{TypeKey, short_name};
 use crate::maps::{HashMap, HashSet};
-use crate::stage::{ObjectId, Stage};
+use crate::stage::{BlindSpot, ObjectId, Stage};
 
 /// How many objects a message lists.
 const LISTED: usize = 8;
@@ -42,6 +42,27 @@ pub(crate) fn all(
 pub(crate) fn count(stage: &dyn Stage, locator: &Locator, hidden: HiddenText) -> Result<usize, Problem> {
     let count = unordered(stage, locator, hidden)?.len();
     Ok(locator.index.map_or(count, |index| usize::from((index as usize) < count)))
+}
+
+/// For what rests on there being no further match. It fails if one might lie where locators do not reach.
+pub(crate) fn require_full_view(stage: &dyn Stage, locator: &Locator) -> Result<(), Problem> {
+    match blind_spot(stage, locator) {
+        Some(BlindSpot { reason, remedy, .. }) => Err(Problem::Unplayable {
+            reason: format!("{reason}, so it cannot tell how many match"),
+            remedy: Some(remedy),
+        }),
+        None => Ok(()),
+    }
+}
+
+/// The part of the screen in which the locator might have a match that it cannot find.
+pub(crate) fn blind_spot(stage: &dyn Stage, locator: &Locator) -> Option<BlindSpot> {
+    if locator.tag.is_some() {
+        return None;
+    }
+    stage.blind_spot().filter(|BlindSpot { component, .. }| {
+        locator.with.iter().all(|name| name == component || *name == short_name(component))
+    })
 }
 
 /// The only match.

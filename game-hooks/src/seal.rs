@@ -85,12 +85,13 @@ pub(crate) fn rest() {
 
 /// By the replay's clock, since the process began. It is zero where the game has the real one.
 pub(crate) fn elapsed() -> Duration {
-    cfg_select! { seals => linux::elapsed(), patches_imports => windows::elapsed(), web => browser::elapsed(), _ => Duration::ZERO }
+    cfg_select! { any(seals, patches_imports) => clock::elapsed(), web => browser::elapsed(), _ => Duration::ZERO }
 }
 
 /// Has the game's sleeps take real time too, for a person who watches a game that paces itself by them.
 pub(crate) fn keep_pace() {
-    cfg_select! { seals => linux::keep_pace(), patches_imports => windows::keep_pace(), _ => {} }
+    #[cfg(any(seals, patches_imports))]
+    clock::keep_pace();
 }
 
 /// The game has its window, if it needs one. What it opens on the display from now on reaches the test's own clipboard.

@@ -1,5 +1,7 @@
 //! Ordinary play of the web build, on a page of the game's own. `.ci/trials` runs it, once `--browser` has built that.
 
+#[path = "../../fixtures/support/as_retake.rs"]
+mod as_retake;
 #[path = "../../harness/tests/page/browser.rs"]
 #[allow(dead_code, reason = "it is shared with the other tests")]
 mod browser;
@@ -15,12 +17,9 @@ use std::{env, fs, thread};
 
 use libtest_mimic::{Arguments, Trial};
 
-/// A test cannot name another package's binary, so with this variable set, this one is the command.
-const AS_RETAKE: &str = "ARENA_TEST_AS_RETAKE";
-
 fn main() -> ExitCode {
-    if env::var_os(AS_RETAKE).is_some() {
-        return retake::command_line();
+    if let Some(code) = as_retake::serve() {
+        return code;
     }
     let trial = Trial::test("ordinary_play", || {
         no_address_wakes_the_hooks_and_the_player_gets_a_recording_that_replays();
@@ -78,8 +77,7 @@ fn no_address_wakes_the_hooks_and_the_player_gets_a_recording_that_replays() {
     assert!(!download.starts_with(b"error"), "{}", String::from_utf8_lossy(&download));
     fs::write(folder.path().join("run.retake"), download).unwrap();
     let retake = |arguments: &str| {
-        let mut command = Command::new(env::current_exe().unwrap());
-        command.env(AS_RETAKE, "1");
+        let mut command = as_retake::command();
         command
             .args(arguments.split(' '))
             .current_dir(&folder)

@@ -1,5 +1,7 @@
 //! Records and shows Arena in a real window, played by xdotool under Xvfb.
 
+#[path = "../../fixtures/support/as_retake.rs"]
+mod as_retake;
 #[path = "../../fixtures/support/display.rs"]
 mod display;
 
@@ -12,12 +14,10 @@ use libtest_mimic::{Arguments, Trial};
 use self::display::{Display, wait_for};
 
 const GAME: &str = env!("CARGO_BIN_EXE_arena");
-/// A test cannot name another package's binary, so with this variable set, this one is the command.
-const AS_RETAKE: &str = "ARENA_TEST_AS_RETAKE";
 
 fn main() -> ExitCode {
-    if env::var_os(AS_RETAKE).is_some() {
-        return retake::command_line();
+    if let Some(code) = as_retake::serve() {
+        return code;
     }
     let lacking = Display::lacks().filter(|_| env::var_os("RETAKE_NO_SKIP").is_none());
     lacking
@@ -41,8 +41,7 @@ fn main() -> ExitCode {
 }
 
 /// A command that keeps to `folder`, and is deaf to the settings of whatever runs these tests.
-fn command_in(folder: &Path, program: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(program);
+fn command_in(folder: &Path, mut command: Command, arguments: &str) -> Command {
     let is_outer =
         |name: &String| ["RETAKE_", "NEXTEST", "GITHUB_"].iter().any(|outer| name.starts_with(outer));
     for name in env::vars_os().filter_map(|(name, _)| name.into_string().ok()).filter(is_outer) {
@@ -59,8 +58,8 @@ fn command_in(folder: &Path, program: &Path, arguments: &str) -> Command {
 }
 
 fn retake(folder: &Path, arguments: &str) -> Command {
-    let mut command = command_in(folder, &env::current_exe().unwrap(), arguments);
-    command.env(AS_RETAKE, "1").env("RETAKE_GAME", GAME);
+    let mut command = command_in(folder, as_retake::command(), arguments);
+    command.env("RETAKE_GAME", GAME);
     command
 }
 
@@ -123,7 +122,7 @@ fn record_a_match(display: &Display, folder: &Path) {
 fn play_in_the_ordinary_way(display: &Display, folder: &Path) {
     fs::create_dir(folder.join("arena")).unwrap();
     fs::write(folder.join("arena/settings.ron"), "(best_score: 4711)").unwrap();
-    let mut game = display.start(&mut command_in(folder, Path::new(GAME), ""));
+    let mut game = display.start(&mut command_in(folder, Command::new(GAME), ""));
     display.focus(&mut game, "Arena");
     // Nothing tells when the menu is there, so this clicks on Quit until it is.
     display.xdotool("mousemove 640 540");
@@ -136,7 +135,7 @@ fn play_in_the_ordinary_way(display: &Display, folder: &Path) {
     // The saved settings are not there in a test, so it passes only if the recording has brought them.
     assert!(retake(folder, "run arena/runs").status().unwrap().success(), "{}", log(folder));
     let run = fs::read_dir(folder.join("arena/runs")).unwrap().next().unwrap().unwrap().path();
-    let mut playback = display.start(command_in(folder, Path::new(GAME), "--playback").arg(run));
+    let mut playback = display.start(command_in(folder, Command::new(GAME), "--playback").arg(run));
     assert!(wait_for("the playback to click on Quit", || playback.ending()).success(), "{}", log(folder));
     assert_eq!(fs::read_dir(folder.join("arena/runs")).unwrap().count(), 1);
 }

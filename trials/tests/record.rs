@@ -1,25 +1,25 @@
 //! Records each game afresh in a real window, played by a script, and has Retake prove the recording.
 //! With `RETAKE_BLESS=1` it replaces the stored recordings.
 
+#[path = "../../fixtures/support/as_retake.rs"]
+mod as_retake;
 #[path = "../../fixtures/support/display.rs"]
 mod display;
 
 use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 use std::{env, fs};
 
 use libtest_mimic::{Arguments, Trial};
 
 use self::display::{Display, wait_for};
 
-/// A test cannot name another package's binary, so with this variable set, this one is the command.
-const AS_RETAKE: &str = "TRIALS_AS_RETAKE";
 /// The same hand plays every game, one line for each second of the game's time.
 const SCRIPT: [&str; 3] = ["mousemove 160 120 keydown d", "keyup d key space click 1", "key F8"];
 
 fn main() -> ExitCode {
-    if env::var_os(AS_RETAKE).is_some() {
-        return retake::command_line();
+    if let Some(code) = as_retake::serve() {
+        return code;
     }
     let is_ignored = Display::lacks().is_some() && env::var_os("RETAKE_NO_SKIP").is_none();
     let suites = fs::read_dir("suites").unwrap().map(|entry| entry.unwrap().path());
@@ -38,9 +38,9 @@ fn record(game: &str, suite: &Path) {
     let (display, folder) = (Display::managed(), tempfile::tempdir().unwrap());
     let (file, log) = (folder.path().join("scripted.xml"), folder.path().join("log"));
     let output = fs::File::create(&log).unwrap();
-    let mut retake = Command::new(env::current_exe().unwrap());
+    let mut retake = as_retake::command();
     retake.arg("record").arg(&file).arg("--suite").arg(suite).args(["--fps", "20"]);
-    retake.env(AS_RETAKE, "1").env("RETAKE_GAME", env!("CARGO_BIN_EXE_trials")).env_remove("RETAKE_BLESS");
+    retake.env("RETAKE_GAME", env!("CARGO_BIN_EXE_trials")).env_remove("RETAKE_BLESS");
     retake
         .env("BEVY_ASSET_ROOT", env!("CARGO_MANIFEST_DIR"))
         .stderr(output.try_clone().unwrap())

@@ -119,15 +119,19 @@ static ADDED: RwLock<Vec<Arc<dyn Integration>>> = RwLock::new(Vec::new());
 
 impl Plugin for IntegrationPlugin {
     fn build(&self, _: &mut App) {
-        if !cfg!(feature = "inert") {
-            let mut added = ADDED.write().unwrap_or_else(PoisonError::into_inner);
-            added.retain(|earlier| earlier.crate_name() != self.0.crate_name());
-            added.push(Arc::clone(&self.0));
-        }
+        add(Arc::clone(&self.0));
     }
 
     fn is_unique(&self) -> bool {
         false
+    }
+}
+
+fn add(integration: Arc<dyn Integration>) {
+    if !cfg!(feature = "inert") {
+        let mut added = ADDED.write().unwrap_or_else(PoisonError::into_inner);
+        added.retain(|earlier| earlier.crate_name() != integration.crate_name());
+        added.push(integration);
     }
 }
 
@@ -152,8 +156,8 @@ pub(super) fn add_built_in() {
         crate::kira!(::bevy_kira_audio_0_27),
     ];
     for IntegrationPlugin(integration) in built_in {
-        if !cfg!(feature = "inert") && of_crate(integration.crate_name()).is_none() {
-            ADDED.write().unwrap_or_else(PoisonError::into_inner).push(integration);
+        if of_crate(integration.crate_name()).is_none() {
+            add(integration);
         }
     }
 }

@@ -141,8 +141,12 @@ impl Approach {
                 && !aim.at_once
                 && aim.locator.has_text()
                 && matches!(*error.problem, Problem::NotFound { .. });
-            let is_there =
-                |&object: &ObjectId| stage.hidden_by(object).is_none() && stage.target(object).is_ok();
+            // A widget's id is only its place in the list, which the next one takes when it goes.
+            let is_there = |&object: &ObjectId| {
+                stage.hidden_by(object).is_none()
+                    && stage.target(object).is_ok()
+                    && !stage.widgets().contains(&object)
+            };
             last_object.filter(|_| may_have_changed).filter(is_there).ok_or(error)
         })?;
         let about_it = |problem: Problem| EventError::from(problem).about(object);

@@ -8,7 +8,7 @@ use super::error::EventError;
 use super::subject::{Reader, Reading};
 use crate::find::{self, HiddenText};
 use crate::maps::HashMap;
-use crate::stage::{BlindSpot, ObjectId, Stage};
+use crate::stage::{ObjectId, Stage};
 use crate::value::compare::{self, Patterns, describe};
 use crate::value::innermost;
 use crate::value::leaf::Number;
@@ -127,14 +127,8 @@ impl Checker {
                 .conditions
                 .iter()
                 .any(|condition| counts(condition, i128::from(u32::MAX)) == Some(false));
-        if is_about_all
-            && locator.needs_layout()
-            && locator.tag.is_none()
-            && locator.with.is_empty()
-            && let Some(BlindSpot { reason, remedy }) = stage.blind_spot()
-        {
-            let reason = format!("{reason}, so it cannot tell how many match");
-            return Err(Problem::Unplayable { reason, remedy: Some(remedy) }.into());
+        if is_about_all {
+            find::require_full_view(stage, locator)?;
         }
         let hidden = if wants_hidden { HiddenText::Find } else { HiddenText::Skip };
         let found = match find::count(stage, locator, hidden) {
@@ -320,6 +314,7 @@ fn targets(
     if !each {
         return Ok(vec![find::one(stage, locator, hidden)?]);
     }
+    find::require_full_view(stage, locator)?;
     Some(find::all(stage, locator, hidden)?)
         .filter(|all| !all.is_empty())
         .ok_or_else(|| find::not_found(locator))

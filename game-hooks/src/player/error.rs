@@ -71,7 +71,7 @@ impl EventError {
         match (&mut problem, locator) {
             (Problem::NotFound { near, .. }, Some(locator)) => {
                 *near = find::near_misses(stage, locator);
-                let blind_spot = stage.blind_spot().filter(|_| locator.needs_layout());
+                let blind_spot = find::blind_spot(stage, locator);
                 notes.extend(blind_spot.map(|spot| format!("{}: {}", spot.reason, spot.remedy)));
                 let fits = if locator.has_text() { "has that text" } else { "matches" };
                 let hidden = find::all(stage, locator, HiddenText::Find).unwrap_or_default();

@@ -143,6 +143,7 @@ impl<'a> Reader<'a> {
     /// An object alone is measured by its count.
     pub(super) fn measure(&self, stage: &dyn Stage) -> Result<Measure, EventError> {
         if let Subject::Object(locator) = self.subject {
+            find::require_full_view(stage, locator)?;
             return Ok(Measure::Number(Number::Int(find::count(stage, locator, HiddenText::Skip)? as i128)));
         }
         Ok(match self.read(stage, self.holder(stage)?)?.value {

@@ -4,11 +4,13 @@
 //! gets a time of its own that runs ahead.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use retake_protocol::{CONNECT_VARIABLE, SEAL_VARIABLE, Seal};
 
+/// What `Instant` reads at first. A game may well subtract a few days from it.
+pub(super) const UPTIME: Duration = Duration::from_secs(1_000_000);
 /// So often a thread may read the clock or yield, in a frame or between two waits, before that takes time.
 const FREE_READS: u64 = 1000;
 /// Then each takes this long, and twice as long after each [`READS_TO_DOUBLE`], so that a long budget ends too.
@@ -29,6 +31,7 @@ const OWNER_VARIABLE: &str = "RETAKE_SEALED_PROCESS";
 
 static SHARED: AtomicU64 = AtomicU64::new(0);
 static FRAME_BEGAN: AtomicU64 = AtomicU64::new(0);
+static KEEPS_PACE: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
     static OWN: Cell<u64> = const { Cell::new(0) };
@@ -63,6 +66,19 @@ pub(super) fn advance(time: u64) {
 /// This thread's time.
 pub(super) fn now() -> u64 {
     shared().max(OWN.get())
+}
+
+pub(super) fn elapsed() -> Duration {
+    Duration::from_nanos(now())
+}
+
+pub(super) fn keep_pace() {
+    KEEPS_PACE.store(true, Ordering::Relaxed);
+}
+
+/// Whether the first thread's sleeps take real time too.
+pub(super) fn keeps_pace() -> bool {
+    KEEPS_PACE.load(Ordering::Relaxed)
 }
 
 /// Puts this thread's time on to the end of a wait, so that it does not wait again.

@@ -12,7 +12,6 @@ mod turns;
 
 use std::cell::Cell;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use retake_protocol::Seal;
@@ -25,7 +24,6 @@ use super::{Mode, clock};
 
 /// Empty in ordinary play.
 static SEAL: OnceLock<Seal> = OnceLock::new();
-static KEEPS_PACE: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
     /// A thread that the game has not started is a driver's or Retake's. No variable of the seal's has a destructor, so
@@ -90,12 +88,4 @@ pub(super) fn rest() {
     display::expect_no_thread();
     reactor::show_time();
     turns::rest(clock::shared(), true);
-}
-
-pub(super) fn elapsed() -> Duration {
-    Duration::from_nanos(clock::now())
-}
-
-pub(super) fn keep_pace() {
-    KEEPS_PACE.store(true, Ordering::Relaxed);
 }

@@ -20,14 +20,11 @@ unsafe extern "system" {
 
 const INFINITE: u32 = u32::MAX;
 const WAIT_TIMEOUT: u32 = 258;
-/// What the counter reads at first. A game may take some time from an `Instant`, which must not go below zero.
-const UPTIME: Duration = Duration::from_secs(1_000_000);
 /// Windows counts from 1601, and in steps of 100 ns.
 const BEFORE_1970: Duration = Duration::from_secs(11_644_473_600);
 
 /// Empty where the game has the real clock.
 static FIRST_DATE: OnceLock<Duration> = OnceLock::new();
-static KEEPS_PACE: AtomicBool = AtomicBool::new(false);
 /// While it is set, the first thread stays in the wait that it is in.
 static IS_HELD: AtomicBool = AtomicBool::new(false);
 /// The addresses on which the first thread parks, and what is to be done before it does.
@@ -110,14 +107,6 @@ pub(super) fn pass(step: Duration) {
     }
 }
 
-pub(super) fn elapsed() -> Duration {
-    Duration::from_nanos(clock::now())
-}
-
-pub(super) fn keep_pace() {
-    KEEPS_PACE.store(true, Ordering::Relaxed);
-}
-
 /// The date on which the replay's clock began, if this thread is to read that clock.
 fn first_date() -> Option<Duration> {
     FIRST_DATE.get().copied().filter(|_| MODE.get() == Mode::Game)
@@ -125,7 +114,7 @@ fn first_date() -> Option<Duration> {
 
 fn read() -> Duration {
     clock::spend();
-    elapsed()
+    clock::elapsed()
 }
 
 /// Notes a wait that has run out.
@@ -138,10 +127,8 @@ fn has_waited(span: Duration) {
 
 /// Says whether the sleep is over without any real time.
 fn skips(span: Duration) -> bool {
-    let is_skipped = first_date().is_some()
-        && IS_MAIN.get()
-        && !KEEPS_PACE.load(Ordering::Relaxed)
-        && clock::is_near(clock::after(span));
+    let is_skipped =
+        first_date().is_some() && IS_MAIN.get() && !clock::keeps_pace() && clock::is_near(clock::after(span));
     has_waited(span);
     is_skipped && !span.is_zero()
 }
@@ -158,7 +145,7 @@ replacement! {
             if first_date().is_none() || QueryPerformanceFrequency(&raw mut frequency) == 0 {
                 return real(count);
             }
-            count.write_unaligned(((UPTIME + read()).as_nanos() * frequency as u128 / 1_000_000_000) as i64);
+            count.write_unaligned(((clock::UPTIME + read()).as_nanos() * frequency as u128 / 1_000_000_000) as i64);
         }
         1
     }

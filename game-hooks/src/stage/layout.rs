@@ -10,6 +10,8 @@ use super::unsupported::needs_engine;
 pub(crate) struct BlindSpot {
     pub(crate) reason: String,
     pub(crate) remedy: String,
+    /// The path of the one component that what is there would have.
+    pub(crate) component: String,
 }
 
 pub(crate) trait Layout: Hierarchy {

@@ -103,20 +103,20 @@ fn split_field(name: &str) -> (&str, &str) {
 }
 
 /// A snapshot's lists may name a component, a resource or a state.
-pub(crate) fn resolve(catalog: &Catalog, name: &str) -> Result<TypeKey, Problem> {
-    let [first, others @ ..] =
-        [TypeRole::Component, TypeRole::Resource, TypeRole::State].map(|role| catalog.resolve(role, name));
-    let rank = |found: &Result<TypeKey, Problem>| {
+pub(crate) fn resolve(catalog: &Catalog, name: &str) -> Result<Vec<TypeKey>, Problem> {
+    let [first, others @ ..] = [TypeRole::Component, TypeRole::Resource, TypeRole::State]
+        .map(|role| catalog.resolve_all(role, name));
+    let rank = |found: &Result<Vec<TypeKey>, Problem>| {
         (found.is_err(), matches!(found, Err(Problem::UnknownType { .. })))
     };
     others.into_iter().fold(first, |best, other| if rank(&other) < rank(&best) { other } else { best })
 }
 
 /// A type that is not known yet is on no object. The player reports one that never becomes known.
-fn known(catalog: &Catalog, name: &str) -> Result<Option<TypeKey>, Problem> {
+fn known(catalog: &Catalog, name: &str) -> Result<Vec<TypeKey>, Problem> {
     match resolve(catalog, name) {
-        Err(Problem::UnknownType { .. }) => Ok(None),
-        resolved => resolved.map(Some),
+        Err(Problem::UnknownType { .. }) => Ok(Vec::new()),
+        resolved => resolved,
     }
 }
 
@@ -125,7 +125,7 @@ pub(crate) fn known_types<'n>(
     catalog: &Catalog,
     names: impl Iterator<Item = &'n str>,
 ) -> Result<Vec<TypeKey>, Problem> {
-    names.filter_map(|name| known(catalog, name).transpose()).collect()
+    Ok(names.map(|name| known(catalog, name)).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 impl<'s> Snapshot<'s> {
@@ -133,14 +133,15 @@ impl<'s> Snapshot<'s> {
         let catalog = stage.catalog();
         let mut only = Vec::new();
         for name in &selection.components {
-            match known(catalog, name)? {
-                Some(key) if !catalog[key].reflected => return Err(catalog[key].not_reflected()),
-                key => only.push(key.unwrap_or(TypeKey(usize::MAX))),
+            let keys = known(catalog, name)?;
+            if let Some(&key) = keys.iter().find(|&&key| !catalog[key].reflected) {
+                return Err(catalog[key].not_reflected());
             }
+            only.extend(if keys.is_empty() { vec![TypeKey(usize::MAX)] } else { keys });
         }
         let mut excluded = Vec::new();
         for (name, field) in selection.exclude.iter().map(|name| split_field(name)) {
-            excluded.extend(known(catalog, name)?.map(|key| (key, field.to_owned())));
+            excluded.extend(known(catalog, name)?.into_iter().map(|key| (key, field.to_owned())));
         }
         let snapshot = Some((version, selection.precision.unwrap_or(DEFAULT_DECIMALS)));
         Ok(Self { writer: Writer { stage, snapshot }, version, only, excluded })

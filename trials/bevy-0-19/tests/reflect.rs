@@ -1,11 +1,12 @@
 //! `retake reflect` with the real compiler, on a game that shares this package's build of Bevy.
 
+#[path = "../../../fixtures/support/as_retake.rs"]
+mod as_retake;
+
 use std::path::Path;
 use std::process::{Command, ExitCode};
-use std::{env, fs};
+use std::fs;
 
-/// A test cannot name another package's binary, so with this variable set, this one is the command.
-const AS_RETAKE: &str = "TRIALS_AS_RETAKE";
 const GAME: &str = include_str!("unreflected-game.txt");
 const REPLAY: &str = r#"<Replay>
   <Baseline exclude="Radio.line, Torch.spare"/>
@@ -16,9 +17,8 @@ const REPLAY: &str = r#"<Replay>
   <Check tag="Hero" component="Stock&lt;Item>" property="0[0].door" equals="7"/>
 </Replay>"#;
 
-fn run(folder: &Path, program: &Path, arguments: &str, code: i32) -> String {
-    let mut command = Command::new(program);
-    command.args(arguments.split(' ')).current_dir(folder).env(AS_RETAKE, "1");
+fn run(folder: &Path, mut command: Command, arguments: &str, code: i32) -> String {
+    command.args(arguments.split(' ')).current_dir(folder);
     let output =
         command.env("CARGO_TARGET_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/..")).output().unwrap();
     let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
@@ -27,8 +27,8 @@ fn run(folder: &Path, program: &Path, arguments: &str, code: i32) -> String {
 }
 
 fn main() -> ExitCode {
-    if env::var_os(AS_RETAKE).is_some() {
-        return retake::command_line();
+    if let Some(code) = as_retake::serve() {
+        return code;
     }
     let folder = tempfile::tempdir().unwrap();
     let (here, own) = (folder.path(), include_str!("../Cargo.toml"));
@@ -44,8 +44,8 @@ fn main() -> ExitCode {
     ] {
         fs::write(here.join(name), text).unwrap();
     }
-    let retake = |arguments: &str, code: i32| run(here, &env::current_exe().unwrap(), arguments, code);
-    let git = |arguments: &str| run(here, "git".as_ref(), arguments, 0);
+    let retake = |arguments: &str, code: i32| run(here, as_retake::command(), arguments, code);
+    let git = |arguments: &str| run(here, Command::new("git"), arguments, 0);
     let source = || fs::read_to_string(here.join("src/main.rs")).unwrap();
 
     assert!(retake("reflect", 2).contains("--allow-no-vcs"));

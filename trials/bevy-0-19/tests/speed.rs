@@ -1,20 +1,21 @@
 //! What Retake does and says for the sake of speed, in games that are not optimised. avian 0.8 needs no patch.
 
-use std::process::{Command, ExitCode};
-use std::{env, fs};
+#[path = "../../../fixtures/support/as_retake.rs"]
+mod as_retake;
+
+use std::fs;
+use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use tempfile::TempDir;
 
-/// A test cannot name another package's binary, so with this variable set, this one is the command.
-const AS_RETAKE: &str = "TRIALS_AS_RETAKE";
 /// These checksums cover avian's insides, which hold entities' ids. The baseline makes those the same without the patches.
 const ROLL: &str =
     r#"<Replay><Baseline/><Checksums every="1"/><Key frame="40" key="D" duration="40"/></Replay>"#;
 
 fn main() -> ExitCode {
-    if env::var_os(AS_RETAKE).is_some() {
-        return retake::command_line();
+    if let Some(code) = as_retake::serve() {
+        return code;
     }
     let trials = vec![
         Trial::test("the_speed_patches_change_no_state_of_avian", the_speed_patches_change_no_state_of_avian),
@@ -29,16 +30,13 @@ fn main() -> ExitCode {
 
 /// Runs the command on `roll.xml` in avian's suite. It must end with `status`.
 fn retake(folder: &TempDir, arguments: &[&str], patches: &str, status: i32) -> String {
-    let mut retake = Command::new(env::current_exe().unwrap());
+    let mut retake = as_retake::command();
     retake.args(arguments).args([
         "roll.xml",
         "--suite",
         concat!(env!("CARGO_MANIFEST_DIR"), "/suites/avian.xml"),
     ]);
-    retake
-        .env(AS_RETAKE, "1")
-        .env("RETAKE_GAME", env!("CARGO_BIN_EXE_trials-0-19"))
-        .env_remove("RETAKE_BLESS");
+    retake.env("RETAKE_GAME", env!("CARGO_BIN_EXE_trials-0-19")).env_remove("RETAKE_BLESS");
     let output = retake.env("RETAKE_SPEED_PATCHES", patches).current_dir(folder).output().unwrap();
     let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert_eq!(output.status.code(), Some(status), "{printed}");

@@ -79,7 +79,7 @@ fn resolve(stage: &dyn Stage, names: &[String]) -> Result<Vec<TypeKey>, Problem>
     for name in names {
         match snapshot::resolve(stage.catalog(), name) {
             _ if name.contains('.') => return Err(refuse(name, "a field")),
-            Ok(key) if stage.catalog()[key].role == TypeRole::Component => keys.push(key),
+            Ok(found) if stage.catalog()[found[0]].role == TypeRole::Component => keys.extend(found),
             Ok(_) => return Err(refuse(name, "a resource or a state")),
             Err(Problem::UnknownType { .. }) => {}
             Err(problem) => return Err(problem),

@@ -32,7 +32,7 @@ const _: () = {
 };
 
 /// As `bevy_egui::EguiWidget`.
-fn widget_type(crate_name: &str) -> String {
+pub(super) fn widget_type(crate_name: &str) -> String {
     let mut path = format!("{crate_name}::");
     for mut word in crate_name.trim_start_matches("bevy_").split('_').map(str::chars) {
         path.extend(word.next().into_iter().flat_map(char::to_uppercase).chain(word));

@@ -7,12 +7,10 @@ use std::time::Duration;
 use libc::{clockid_t, timespec};
 
 use super::turns::{self, Wait, Woken};
-use super::{KEEPS_PACE, MODE, clock, first_date, objects};
+use super::{MODE, clock, first_date, objects};
 use crate::seal::Mode;
 use crate::system_call::raw;
 
-/// What `Instant` reads at first. A game may well subtract a few days from it.
-const UPTIME: Duration = Duration::from_secs(1_000_000);
 /// How long the renderer waits for another thread, before the tasks run in case it waits for one of those.
 const ENGINES_PATIENCE: Duration = Duration::from_millis(1);
 
@@ -71,7 +69,7 @@ fn origin(id: clockid_t) -> Option<Duration> {
     let date = first_date()?;
     match id {
         libc::CLOCK_REALTIME => Some(date),
-        libc::CLOCK_MONOTONIC | libc::CLOCK_BOOTTIME => Some(UPTIME),
+        libc::CLOCK_MONOTONIC | libc::CLOCK_BOOTTIME => Some(clock::UPTIME),
         _ => None,
     }
 }
@@ -138,7 +136,7 @@ unsafe extern "C" fn sleep(
     let span = if flags & libc::TIMER_ABSTIME == 0 { duration_of(asked) } else { until(asked, origin) };
     let end = clock::after(span);
     let is_held = turns::wait(Wait::Sleep, Some(end), || true).is_some();
-    if !is_held || turns::is_main_thread() && KEEPS_PACE.load(Ordering::Relaxed) {
+    if !is_held || turns::is_main_thread() && clock::keeps_pace() {
         crate::host::sleep(span);
     }
     clock::reach(end);

@@ -348,7 +348,7 @@ impl<'a> Explainer<'a> {
         let Compared { present, layer, field, .. } = &self.columns[column];
         let of_catalog = || {
             snapshot::resolve(self.moment.stage.catalog(), &field.type_name)
-                .is_ok_and(|key| !self.moment.stage.catalog()[key].own)
+                .is_ok_and(|keys| keys.iter().all(|&key| !self.moment.stage.catalog()[key].own))
         };
         match present.map(|present| self.moment.table.fields.columns[present].root.owner) {
             _ if *layer != Layer::Gameplay => 3,

@@ -35,7 +35,7 @@ impl Engine {
         };
         let crates =
             Vec::from_iter(engine.into_iter().flat_map(|engine| graph.below(engine, |_| true)).cloned());
-        let has_ui = UI_CRATES.iter().all(|name| crates.iter().any(|found| found.name == *name));
+        let has_ui = missing_for_ui(&crates).is_empty();
         Ok(Self {
             is_bevy: bevy.is_some(),
             version,
@@ -55,7 +55,7 @@ impl Engine {
 
     /// The parts of the engine that keep the `ui` feature off.
     pub(super) fn missing_for_ui(&self) -> Vec<&'static str> {
-        UI_CRATES.into_iter().filter(|name| !self.has(name)).collect()
+        missing_for_ui(&self.crates)
     }
 
     /// Whether the hooks' default features add nothing to the game's engine.
@@ -79,4 +79,8 @@ impl Engine {
         });
         [main].into_iter().chain(parts).chain(plugins).collect()
     }
+}
+
+fn missing_for_ui(crates: &[Crate]) -> Vec<&'static str> {
+    UI_CRATES.into_iter().filter(|name| crates.iter().all(|found| found.name != *name)).collect()
 }

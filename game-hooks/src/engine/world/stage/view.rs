@@ -73,6 +73,7 @@ impl Layout for WorldStage<'_> {
         Some(BlindSpot {
             reason: format!("Retake cannot see the widgets of {}", plugin.name),
             remedy: plugin.remedy(),
+            component: world::types::widget_type(plugin.name),
         })
     }
 
