@@ -8,13 +8,13 @@ mod windows;
 #[cfg(unix)]
 pub(crate) use self::unix::{
     LIBRARY_PATH_VARIABLE, ProcessTree, allow_changes_in, change_time, disarm_openers, endpoint_folder,
-    exit_status, exited_with, is_root, link_folder, may_execute, private_folder, set_up_home,
+    exit_status, exited_with, is_root, link_folder, may_execute, private_folder, set_modified, set_up_home,
     temporary_folder, temporary_folder_in,
 };
 #[cfg(windows)]
 pub(crate) use self::windows::{
     LIBRARY_PATH_VARIABLE, ProcessTree, allow_changes_in, change_time, disarm_openers, endpoint_folder,
-    exit_status, exited_with, is_root, link_folder, may_execute, private_folder, set_up_home,
+    exit_status, exited_with, is_root, link_folder, may_execute, private_folder, set_modified, set_up_home,
     temporary_folder, temporary_folder_in,
 };
 

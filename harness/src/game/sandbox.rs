@@ -17,8 +17,8 @@ use std::time::SystemTime;
 
 use self::listing::Listing;
 use super::scratch::Scratch;
-use crate::base::paths;
 use crate::base::text::show_path;
+use crate::base::{paths, platform};
 
 /// In Cargo's target folder. There a sandbox outlives the run, and can link to the executable instead of copying it.
 const KEPT_POOL: &str = "retake-sandboxes";
@@ -43,6 +43,7 @@ pub(super) struct Sandbox {
     is_temporary: bool,
     /// Locked while a test has the sandbox. Its time is that of the last refresh.
     lock: File,
+    lock_path: PathBuf,
     /// What lies around the game, and was too large to copy.
     left_out: Vec<PathBuf>,
 }
@@ -57,7 +58,8 @@ impl Sandboxes {
             // The target folder may be read-only.
             _ => Sandbox::first_free(&self.temporary_pool()?, true)?,
         };
-        refresh::refresh(&sandbox.root, &listing.root, &sandbox.lock.metadata()?)?;
+        let last_refresh = platform::change_time(&sandbox.lock_path, &sandbox.lock.metadata()?);
+        refresh::refresh(&sandbox.root, &listing.root, last_refresh)?;
         sandbox.lock.set_modified(SystemTime::now())?;
         sandbox.left_out = listing.left_out;
         Ok(sandbox)
@@ -78,13 +80,13 @@ impl Sandbox {
         let pool = dunce::canonicalize(pool)?;
         let mut number = 0;
         loop {
-            let path = pool.join(format!("{number}.lock"));
-            let lock = File::options().create(true).truncate(false).write(true).open(path)?;
+            let lock_path = pool.join(format!("{number}.lock"));
+            let lock = File::options().create(true).truncate(false).write(true).open(&lock_path)?;
             match lock.try_lock() {
                 Ok(()) => {
                     let root = pool.join(format!("sandbox-{number:03}"));
                     fs::create_dir_all(&root)?;
-                    return Ok(Self { root, pool, is_temporary, lock, left_out: Vec::new() });
+                    return Ok(Self { root, pool, is_temporary, lock, lock_path, left_out: Vec::new() });
                 }
                 Err(TryLockError::WouldBlock) => number += 1,
                 Err(TryLockError::Error(error)) => return Err(error),

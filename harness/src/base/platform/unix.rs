@@ -5,6 +5,7 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, symlink};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::SystemTime;
 use std::{env, io};
 
 use tempfile::TempDir;
@@ -181,8 +182,13 @@ pub(crate) fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
 }
 
 /// When anything about the file last changed. Unlike the time of its content, no program can set it.
-pub(crate) fn change_time(file: &Metadata) -> Option<(i64, i64)> {
-    Some((file.ctime(), file.ctime_nsec()))
+pub(crate) fn change_time(_path: &Path, file: &Metadata) -> Option<i128> {
+    Some(i128::from(file.ctime()) * 1_000_000_000 + i128::from(file.ctime_nsec()))
+}
+
+/// Also for a file that is read-only.
+pub(crate) fn set_modified(path: &Path, time: SystemTime) -> io::Result<()> {
+    fs::File::open(path)?.set_modified(time)
 }
 
 pub(crate) fn may_execute(file: &Metadata) -> bool {

@@ -1,10 +1,11 @@
 //! Windows.
 
+use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::{AsRawHandle, RawHandle};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 use std::{env, fs, io, thread};
 
 use tempfile::TempDir;
@@ -25,9 +26,19 @@ const KILLED_CODE: u32 = 137;
 /// Only a process that is stuck in a driver takes this long to end.
 const ENDING_TIMEOUT: Duration = Duration::from_secs(5);
 
+/// Rights to a file that leave its content alone.
+const READ_ATTRIBUTES: u32 = 0x80;
+const WRITE_ATTRIBUTES: u32 = 0x100;
+
 #[link(name = "kernel32")]
 unsafe extern "system" {
     fn TerminateJobObject(job: isize, exit_code: u32) -> i32;
+    fn GetFileInformationByHandleEx(
+        file: RawHandle,
+        class: i32,
+        information: *mut [i64; 5],
+        bytes: u32,
+    ) -> i32;
 }
 
 // The documented way needs the handle of the game's thread, which the standard library keeps to itself.
@@ -143,9 +154,24 @@ pub(crate) fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
     std::os::windows::fs::symlink_dir(target, link)
 }
 
-/// The standard library does not give it here.
-pub(crate) fn change_time(_file: &fs::Metadata) -> Option<(i64, i64)> {
-    None
+/// When anything about the file last changed, such as its name. The standard library does not give that.
+pub(crate) fn change_time(path: &Path, _file: &fs::Metadata) -> Option<i128> {
+    const BASIC_INFORMATION: i32 = 0;
+    let file = fs::File::options().access_mode(READ_ATTRIBUTES).open(path).ok()?;
+    // The times of its making, its last use, its last writing and its last change, and then its attributes.
+    let mut basics = [0_i64; 5];
+    let bytes = size_of_val(&basics) as u32;
+    // SAFETY: the file is open, and the buffer has the size and the alignment of `FILE_BASIC_INFO`.
+    let is_read = unsafe {
+        GetFileInformationByHandleEx(file.as_raw_handle(), BASIC_INFORMATION, &raw mut basics, bytes)
+    };
+    // FAT keeps no such time.
+    (is_read != 0 && basics[3] != 0).then(|| basics[3].into())
+}
+
+/// Also for a file that is read-only.
+pub(crate) fn set_modified(path: &Path, time: SystemTime) -> io::Result<()> {
+    fs::File::options().access_mode(WRITE_ATTRIBUTES).open(path)?.set_modified(time)
 }
 
 /// Only its extension tells a program here.

@@ -9,8 +9,8 @@ use super::listing::{Entry, Folder};
 use crate::base::platform;
 use crate::base::text::show_path;
 
-/// `last_refresh` is of a file that was touched when the folder was last refreshed.
-pub(super) fn refresh(folder: &Path, wanted: &Folder, last_refresh: &Metadata) -> io::Result<()> {
+/// `last_refresh` is the [change time](platform::change_time) of a file that was touched when the folder was last refreshed.
+pub(super) fn refresh(folder: &Path, wanted: &Folder, last_refresh: Option<i128>) -> io::Result<()> {
     let mut current = BTreeSet::new();
     for found in fs::read_dir(folder)? {
         let found = found?;
@@ -44,7 +44,7 @@ pub(super) fn refresh(folder: &Path, wanted: &Folder, last_refresh: &Metadata) -
     Ok(())
 }
 
-fn is_current(found: &DirEntry, entry: &Entry, last_refresh: &Metadata) -> bool {
+fn is_current(found: &DirEntry, entry: &Entry, last_refresh: Option<i128>) -> bool {
     let Ok(copy) = found.metadata() else { return false };
     let looks_like = |original: &Metadata| {
         copy.is_file() && copy.len() == original.len() && copy.modified().ok() == original.modified().ok()
@@ -53,10 +53,12 @@ fn is_current(found: &DirEntry, entry: &Entry, last_refresh: &Metadata) -> bool 
         Entry::Folder(_) => copy.is_dir() && !copy.permissions().readonly(),
         Entry::Program(_, original) => looks_like(original),
         // A rename, or a tool that restores times, changes a file and leaves its size and time as they were.
-        Entry::File(_, original) => {
-            let [original_changed, copied, refreshed] =
-                [original, &copy, last_refresh].map(platform::change_time);
-            looks_like(original) && copied.is_none_or(|_| original_changed < copied && copied <= refreshed)
+        Entry::File(path, original) => {
+            let is_untouched = |copied: i128| {
+                platform::change_time(path, original) < Some(copied)
+                    && last_refresh.is_some_and(|last| copied <= last)
+            };
+            looks_like(original) && platform::change_time(&found.path(), &copy).is_none_or(is_untouched)
         }
         Entry::Shared(original) => fs::read_link(found.path()).is_ok_and(|target| target == *original),
     }
@@ -67,9 +69,8 @@ fn copy(original: &Path, metadata: &Metadata, path: &Path) -> io::Result<()> {
         // It has gone since it was listed, or the game could not read it either.
         Err(_) if File::open(original).is_err() => Ok(()),
         Err(error) => Err(about("copy", original)(error)),
-        // Other systems copy the time too.
-        Ok(_) if cfg!(target_os = "linux") => File::open(path)?.set_modified(metadata.modified()?),
-        Ok(_) => Ok(()),
+        // Linux does not copy the time, and Windows may copy that of the last change too.
+        Ok(_) => platform::set_modified(path, metadata.modified()?),
     }
 }
 
