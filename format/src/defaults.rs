@@ -16,3 +16,8 @@ pub(crate) const UNIT_RON: &str = "()";
 pub(crate) fn patience(fps: u32) -> u64 {
     10 * u64::from(fps)
 }
+
+/// How many frames a game has to tidy up in, if a `CheckLeaks` gives no `within`.
+pub(crate) fn tidying(fps: u32) -> u64 {
+    2 * u64::from(fps)
+}

@@ -83,7 +83,7 @@ impl EncodedReplay {
 /// Whether the outline holds this action for its own sake. A new kind of check or note is held.
 pub(crate) fn is_in_outline(action: &Action) -> bool {
     match action {
-        Action::Check(check) => check.minus.is_some() || check.is_recorded,
+        Action::Check(check) => check.remembered_names().next().is_some() || check.is_recorded,
         Action::Wait { .. } | Action::Delta { .. } | Action::Deltas { .. } | Action::Seed { .. } => false,
         Action::CheckLog(_) | Action::Set { .. } | Action::Send { .. } | Action::Clipboard { .. } => false,
         Action::Drop { .. } => true,

@@ -4,6 +4,7 @@
 //! use those two. The files are stable; the Rust types here follow the needs of those crates.
 
 pub mod baseline;
+pub mod cases;
 mod defaults;
 pub mod dropped;
 mod escape;
@@ -28,8 +29,8 @@ mod xml;
 pub use self::escape::attribute_value;
 pub use self::packed::{PACKED_EXTENSION, is_packed_path, pack, pack_encoded};
 pub use self::read::{
-    Document, Drafts, is_strip, is_suite, load, load_drafted, load_lean, load_replay, load_suite,
-    parse_frames, parse_replay, parse_wall_time, unpack,
+    Document, Drafts, Head, convert_template, head, is_strip, is_suite, load, load_drafted, load_lean,
+    load_replay, load_suite, outlines, parse_frames, parse_replay, parse_wall_time, unpack,
 };
 pub use self::rewrite::{Edit, changed_include, retime, rewrite};
 pub use self::schema::schema;

@@ -46,3 +46,10 @@ pub(crate) const RESTARTS: u64 = 100;
 pub(crate) fn too_many_restarts() -> String {
     format!("the replay restarts the game more than {RESTARTS} times")
 }
+
+/// Of one replay, counting those of its suite.
+pub(crate) const CASES: usize = 100_000;
+
+pub(crate) fn too_many_cases() -> String {
+    "the replay has more than the limit of 100,000 cases".to_owned()
+}

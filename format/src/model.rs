@@ -4,6 +4,7 @@ mod action;
 mod channel;
 mod check;
 mod date;
+mod drag;
 mod golden;
 mod layout;
 mod locator;
@@ -11,6 +12,7 @@ mod migration;
 mod parts;
 mod properties;
 mod signal;
+mod survey;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -21,12 +23,16 @@ pub use self::action::{Action, Call, KeyPress, ObjectTouch, PointerTarget, Sampl
 pub use self::channel::Channel;
 pub use self::check::{Check, CheckClipboard, CheckLog, Condition, Hold, Level, LogPattern, Subject};
 pub use self::date::Date;
-pub use self::golden::{Baseline, Checksums, Comparison, Region, Screenshot, SnapshotKind, StateSelection};
+pub use self::drag::{Drag, Gripper};
+pub use self::golden::{
+    Baseline, Checksums, Comparison, Mask, Region, Screenshot, SnapshotKind, StateSelection,
+};
 pub use self::layout::Layout;
 pub use self::locator::{Locator, TagPart, TagPattern};
 pub use self::parts::{Part, Restart};
 pub use self::properties::Role;
 pub use self::signal::{CheckSignal, Signal};
+pub use self::survey::{CheckLayout, CheckLeaks};
 use crate::place::Place;
 
 /// The newest version of the replay and suite files.
@@ -74,6 +80,8 @@ pub struct Settings {
     pub scale: f32,
     /// When the game starts.
     pub date: Option<Date>,
+    /// The player's language and region, in place of the suite's.
+    pub locale: Option<String>,
     /// Lets the game switch old behaviour back on.
     pub rules: Option<u32>,
     /// The wall-clock limit.
@@ -100,6 +108,7 @@ impl Default for Settings {
             window: None,
             scale: 1.0,
             date: None,
+            locale: None,
             rules: None,
             timeout: None,
             categories: Vec::new(),
@@ -112,6 +121,13 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Only those that the game can notice.
+    #[must_use]
+    pub fn for_same_game(&self) -> Self {
+        let Self { seed, fps, window, scale, date, locale, rules, options, .. } = self.clone();
+        Self { seed, fps, window, scale, date, locale, rules, options, ..Self::default() }
+    }
+
     /// How many frames a `Click` waits if it gives no `within`.
     pub fn patience(&self) -> u64 {
         crate::defaults::patience(self.fps)
@@ -132,7 +148,7 @@ pub struct Event {
     pub start: Start,
     /// What it does.
     pub action: Action,
-    /// The events inside a strip, a `Parallel`, or an input that lasts until they end.
+    /// The events inside a strip, a `Parallel`, a [gate](Action::is_gate), or an input that lasts until they end.
     pub children: Option<StripId>,
 }
 
@@ -185,7 +201,7 @@ impl Replay {
         })
     }
 
-    /// How many checks a whole run makes, counting repeats. A pass must account for each.
+    /// How many checks a whole run makes for certain, counting repeats. A pass must account for each.
     pub fn check_count(&self) -> u64 {
         self.checks_in(StripId::ROOT, &mut vec![None; self.strips.len()])
     }

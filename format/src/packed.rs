@@ -100,6 +100,18 @@ pub(crate) fn is_packed(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC)
 }
 
+/// The bytes among which all its names are spelt, but for [`WORDS`].
+pub(crate) fn spelt_words(bytes: &[u8]) -> Option<Vec<u8>> {
+    let (body, _check) = bytes.get(MAGIC.len() + 1..)?.split_last_chunk::<4>()?;
+    let mut stored = Columns::locate(body).ok()?;
+    for (index, column) in stored.iter_mut().enumerate() {
+        if index != Column::Outline as usize {
+            *column = (&[], None);
+        }
+    }
+    Some(std::mem::take(&mut Columns::inflate(stored).ok()?.0[Column::Outline as usize]))
+}
+
 pub(crate) fn pack_tree(root: &Element) -> Vec<u8> {
     seal(&encode::encode(root).compress())
 }

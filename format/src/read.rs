@@ -2,10 +2,12 @@
 
 mod actions;
 mod builder;
+mod cases;
 mod checks;
 mod extent;
 mod fields;
 mod files;
+mod glance;
 mod goldens;
 mod include;
 mod input;
@@ -18,32 +20,40 @@ mod signals;
 mod strip;
 mod subjects;
 mod suite;
+mod surveys;
+mod template;
 mod time;
 mod values;
+mod wildcards;
 mod world;
 
 use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
-use self::builder::{Builder, Scope};
+use self::builder::Builder;
 pub use self::files::Drafts;
 use self::files::Files;
 pub(crate) use self::files::similar_file;
+pub use self::glance::{is_strip, is_suite};
 use self::meter::Meter;
 use self::params::Params;
+pub use self::template::convert_template;
 pub(crate) use self::time::LONGEST_STEP;
 pub(crate) use self::values::{LARGEST_SIDE, SCALES};
+use crate::cases::{CaseChoice, TestCase};
 use crate::lean::{EncodedStrip, Encoder, LeanReplay};
 use crate::limits;
 use crate::source::{Invalid, LoadedReplay};
 use crate::suite::Suite;
-use crate::vocabulary::{self, Spec};
-use crate::xml::{self, Element, XmlError};
+use crate::vocabulary::{self, REPLAY_HEAD, Spec};
+use crate::xml::{Element, XmlError};
 
 /// A valid file of any kind.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Document {
-    /// A test.
+    /// A test. Of a replay with cases, all have been checked, and this is the first.
     Replay(Box<LoadedReplay>),
     /// A file for including. What depends on a parameter without a default has not been checked.
     Strip,
@@ -56,7 +66,11 @@ pub fn load(path: &Path) -> Result<Document, Invalid> {
     let mut files = Files::open(path);
     let Some((kind, root)) = root(&mut files, None) else { return Err(files.into_invalid()) };
     match kind {
-        Root::Replay => replay(files, &root).map(|replay| Document::Replay(Box::new(replay))),
+        Root::Replay => {
+            let choices = CaseChoice::all(&head(path)?.cases, &[]).unwrap_or_default();
+            outlines(path, &choices[1..]).try_for_each(|outline| outline.map(drop))?;
+            replay(files, &root, &choices[0]).map(|replay| Document::Replay(Box::new(replay)))
+        }
         Root::Suite => suite(files, &root).map(|suite| Document::Suite(Box::new(suite))),
         Root::Strip => {
             let mut builder = Builder::new(&mut files);
@@ -69,24 +83,73 @@ pub fn load(path: &Path) -> Result<Document, Invalid> {
     }
 }
 
-/// Reads a replay, in XML or packed. Any other kind of file is invalid.
+/// Reads a replay, in XML or packed. Any other kind of file is invalid, and so is one with cases.
 pub fn load_replay(path: &Path) -> Result<LoadedReplay, Invalid> {
-    only_replay(Files::open(path))
+    only_replay(Files::open(path), &CaseChoice::default())
 }
 
-/// As [`load_replay`] would once these files had been written over.
-pub fn load_drafted(path: &Path, drafts: Drafts) -> Result<LoadedReplay, Invalid> {
-    only_replay(Files::open_with(path, Meter::default(), drafts))
+/// As [`load_replay`] would once these files had been written over, but in this case.
+pub fn load_drafted(path: &Path, choice: &CaseChoice, drafts: Drafts) -> Result<LoadedReplay, Invalid> {
+    only_replay(Files::open_with(path, Meter::default(), drafts), choice)
 }
 
-/// As [`load_replay`], in a fraction of the memory. `on_large` is called once if the replay turns out to need
-/// many megabytes, before it takes them.
-pub fn load_lean(path: &Path, on_large: impl FnOnce() + 'static) -> Result<LeanReplay, Invalid> {
+/// What makes several tests of a replay.
+#[derive(Clone, Debug, Default)]
+pub struct Head {
+    /// Its cases.
+    pub cases: Vec<Arc<TestCase>>,
+    /// The names of its parameters.
+    pub params: Vec<String>,
+}
+
+/// Only mistakes that leave its cases unknown are reported. A file with none is mostly not even parsed.
+pub fn head(path: &Path) -> Result<Head, Invalid> {
+    if !glance::may_have_cases(path) {
+        return Ok(Head::default());
+    }
+    let mut files = Files::open(path);
+    let Some((_, root)) = root(&mut files, Some(Root::Replay)) else { return Err(files.into_invalid()) };
+    let cases = Builder::new(&mut files).cases(&root);
+    let params = include::named_params(&root).map(|(name, _)| name.to_owned()).collect();
+    if files.has_mistakes() { Err(files.into_invalid()) } else { Ok(Head { cases, params }) }
+}
+
+/// The replay's [outline](LeanReplay::outline) in each of these cases. Its file is parsed once.
+pub fn outlines<'c, Choices: IntoIterator<Item = &'c CaseChoice>>(
+    path: &Path,
+    choices: Choices,
+) -> impl Iterator<Item = Result<LoadedReplay, Invalid>> + use<'c, Choices> {
+    let mut files = Files::open(path);
+    let opened = match root(&mut files, Some(Root::Replay)) {
+        Some((_, root)) => {
+            let children = root.children.iter().filter(|child| !cases::is_case(child)).cloned().collect();
+            Ok((files, Rc::new(Element { children, ..Element::clone(&root) }), root))
+        }
+        None => Err(files.into_invalid()),
+    };
+    choices.into_iter().map(move |choice| {
+        let (files, bare, whole) = opened.as_ref().map_err(Invalid::clone)?;
+        let root = if choice.own.is_some() { bare } else { whole };
+        lean(files.afresh(root), root, choice).map(|lean| lean.outline)
+    })
+}
+
+/// As [`load_drafted`] with no drafts, in a fraction of the memory. `on_large` is called once if the replay turns out to
+/// need many megabytes, before it takes them.
+pub fn load_lean(
+    path: &Path,
+    choice: &CaseChoice,
+    on_large: impl FnOnce() + 'static,
+) -> Result<LeanReplay, Invalid> {
     let mut files = Files::open_with(path, Meter::new(on_large), Drafts::new());
     let Some((_, root)) = root(&mut files, Some(Root::Replay)) else { return Err(files.into_invalid()) };
+    lean(files, &root, choice)
+}
+
+fn lean(mut files: Files, root: &Element, choice: &CaseChoice) -> Result<LeanReplay, Invalid> {
     let mut builder = Builder::new(&mut files);
     builder.encoder = Some(Encoder::new());
-    let strip = build(&mut builder, &root);
+    let strip = build(&mut builder, root, choice);
     let Builder { replay, encoder, .. } = builder;
     match encoder.and_then(|encoder| encoder.finish(strip, &replay).ok()) {
         _ if files.has_mistakes() => Err(files.into_invalid()),
@@ -102,12 +165,12 @@ pub fn load_lean(path: &Path, on_large: impl FnOnce() + 'static) -> Result<LeanR
 
 /// Reads a replay from its XML. `path` names it in messages, and is what includes are relative to.
 pub fn parse_replay(text: &str, path: &Path) -> Result<LoadedReplay, Invalid> {
-    only_replay(Files::of_text(text, path))
+    only_replay(Files::of_text(text, path), &CaseChoice::default())
 }
 
 /// Reads a packed replay from its bytes. `path` names it in messages.
 pub fn unpack(bytes: &[u8], path: &Path) -> Result<LoadedReplay, Invalid> {
-    only_replay(Files::of_packed(bytes, path))
+    only_replay(Files::of_packed(bytes, path), &CaseChoice::default())
 }
 
 /// Reads a suite. Any other kind of file is invalid. Whether its paths exist is not looked at.
@@ -117,31 +180,6 @@ pub fn load_suite(path: &Path) -> Result<Suite, Invalid> {
         Some((_, root)) => suite(files, &root),
         None => Err(files.into_invalid()),
     }
-}
-
-/// Whether the file's root is `<EventStrip>`. It reads only as far as it must, and validates nothing.
-pub fn is_strip(path: &Path) -> bool {
-    has_root(path, "EventStrip")
-}
-
-/// As [`is_strip`], for `<Suite>`.
-pub fn is_suite(path: &Path) -> bool {
-    has_root(path, "Suite")
-}
-
-fn has_root(path: &Path, wanted: &str) -> bool {
-    // The second try is for a root below a very long comment.
-    for most in [4096, limits::FILE_BYTES] {
-        let bytes =
-            files::read_start(path, most, false).ok().filter(|bytes| !crate::packed::is_packed(bytes));
-        let Some(bytes) = bytes else { break };
-        match xml::root_name(&xml::decode(&bytes).text) {
-            Some(name) => return name.eq_ignore_ascii_case(wanted),
-            None if bytes.len() < most => break,
-            None => {}
-        }
-    }
-    false
 }
 
 /// Reads a span of real time, which must have a unit: `250ms`, `30s`, `1.5min`, `1h`.
@@ -187,7 +225,7 @@ fn root_kind(root: &Element) -> Result<Root, XmlError> {
 }
 
 /// The root of the document itself. If it is `None`, the reason has been reported.
-fn root(files: &mut Files, wanted: Option<Root>) -> Option<(Root, std::rc::Rc<Element>)> {
+fn root(files: &mut Files, wanted: Option<Root>) -> Option<(Root, Rc<Element>)> {
     let name = |kind| match kind {
         Root::Replay => "a replay",
         Root::Strip => "a strip for including",
@@ -206,16 +244,16 @@ fn spec(name: &str) -> &'static Spec {
     vocabulary::element(name).expect("the reader names only elements of the vocabulary")
 }
 
-fn only_replay(mut files: Files) -> Result<LoadedReplay, Invalid> {
+fn only_replay(mut files: Files, choice: &CaseChoice) -> Result<LoadedReplay, Invalid> {
     match root(&mut files, Some(Root::Replay)) {
-        Some((_, root)) => replay(files, &root),
+        Some((_, root)) => replay(files, &root, choice),
         None => Err(files.into_invalid()),
     }
 }
 
-fn replay(mut files: Files, root: &Element) -> Result<LoadedReplay, Invalid> {
+fn replay(mut files: Files, root: &Element, choice: &CaseChoice) -> Result<LoadedReplay, Invalid> {
     let mut builder = Builder::new(&mut files);
-    build(&mut builder, root);
+    build(&mut builder, root, choice);
     let replay = builder.replay;
     if files.has_mistakes() {
         Err(files.into_invalid())
@@ -224,9 +262,21 @@ fn replay(mut files: Files, root: &Element) -> Result<LoadedReplay, Invalid> {
     }
 }
 
-fn build(builder: &mut Builder<'_>, root: &Element) -> EncodedStrip {
-    builder.replay.settings = builder.settings(root, 0);
-    let strip = builder.events(root, &Scope::plain(0), Some("Option"));
+fn build(builder: &mut Builder<'_>, root: &Element, choice: &CaseChoice) -> EncodedStrip {
+    if choice.own.is_none()
+        && let Some(case) = root.children.iter().find(|child| cases::is_case(child))
+    {
+        builder.cases(root);
+        if !builder.files.has_mistakes() {
+            let error = XmlError::new(case.head(), "this replay has cases, and none of them was chosen");
+            builder.report(0, error.help("the commands of `retake` take one with --case".to_owned()));
+        }
+        return EncodedStrip::default();
+    }
+    let case = choice.merged();
+    let scope = builder.case_scope(root, choice, &case);
+    builder.replay.settings = builder.settings(root, &scope, &case);
+    let strip = builder.events(root, &scope, REPLAY_HEAD);
     let encoded = builder.set_root(strip);
     builder.check_goldens();
     if !builder.incomplete {

@@ -7,6 +7,7 @@
 
 mod clean;
 mod closing;
+mod drags;
 mod simplify;
 mod track;
 
@@ -17,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use self::clean::rounded;
 use self::track::Track;
 use crate::input::Input;
-use crate::model::{Action, Check, Checksums, Event, Locator, Replay, Settings, Start};
+use crate::model::{Action, Check, Checksums, Event, Locator, PointerTarget, Replay, Settings, Start};
 use crate::source::Place;
 
 /// What a game tells the harness under `retake record`: one beginning, frames, and perhaps an end.
@@ -42,8 +43,10 @@ pub struct Frame {
     pub checks: Vec<Check>,
     /// What the devices report, in order.
     pub inputs: Vec<Input>,
-    /// The button under the pointer, if a mouse button goes down.
+    /// The button or other object under the pointer, if a mouse button goes down.
     pub clicked: Option<Locator>,
+    /// What lies under the pointer, but for what is being dragged, if a mouse button goes up.
+    pub dropped_on: Option<Locator>,
     /// The types and the RON of the game's messages that come from outside it.
     pub messages: Vec<(String, String)>,
 }
@@ -78,6 +81,8 @@ pub struct Recording {
     pub frames: u64,
     /// The presses that are clicks, by their index in the root strip, with the buttons that they hit.
     clicks: Vec<(usize, Locator)>,
+    /// The presses that were dragged, by the frame of each, with where it began and ended.
+    drags: Vec<(u64, [PointerTarget; 2])>,
 }
 
 impl Recording {
@@ -169,6 +174,7 @@ impl Recorder {
             self.track.add(Action::Check(Box::new(check)));
         }
         let mut clicked = frame.clicked;
+        self.track.dropped_on = frame.dropped_on;
         for input in frame.inputs.into_iter().filter_map(clean::storable) {
             self.track.take(input, &mut clicked);
         }

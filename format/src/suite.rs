@@ -1,8 +1,10 @@
 //! A suite: which replays to run, and how to start the game for them.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
+use crate::cases::TestCase;
 use crate::model::Level;
 use crate::model::Settings;
 use crate::source::Span;
@@ -51,6 +53,8 @@ pub struct Suite {
     pub screen: Screen,
     /// The replays that are not for some platforms.
     pub skips: Vec<Skip>,
+    /// Each of its replays is a test in each of these.
+    pub cases: Vec<Arc<TestCase>>,
 }
 
 /// A suite's `locale` and `time-zone`.

@@ -7,6 +7,7 @@ mod roles;
 mod structure;
 
 pub(crate) use self::roles::ROLES;
+pub(crate) use self::structure::REPLAY_HEAD;
 
 /// What an element may be.
 pub(crate) struct Spec {

@@ -20,7 +20,7 @@ pub fn to_xml(replay: &Replay) -> String {
     xml::print(&with_version(tree(replay, true)))
 }
 
-fn with_version(mut root: Element) -> Element {
+pub(crate) fn with_version(mut root: Element) -> Element {
     root.attributes.insert(0, xml::Attribute::new("version", VERSION.to_string()));
     root
 }
@@ -47,6 +47,7 @@ pub(crate) fn root(settings: &Settings) -> Element {
         .maybe("window", settings.window.map(|size| joined(size, "x")))
         .unless("scale", settings.scale, default.scale)
         .maybe("date", settings.date)
+        .maybe("locale", settings.locale.as_ref())
         .maybe("rules", settings.rules)
         .maybe("timeout", settings.timeout.map(|timeout| format!("{}s", seconds(timeout))))
         .list("category", &settings.categories)

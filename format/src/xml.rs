@@ -17,7 +17,7 @@ pub(crate) use self::print::{print, print_to, print_with_declaration};
 pub(crate) struct Element {
     pub(crate) name: String,
     pub(crate) attributes: Vec<Attribute>,
-    /// Of a folded element, only the first and each `<Option>` and `<Param>` are sure to be here.
+    /// Of a folded element, only the first, and the options, parameters and cases, are sure to be here.
     pub(crate) children: Vec<Element>,
     pub(crate) folded: Option<Folded>,
     /// All its own text, joined and unescaped.

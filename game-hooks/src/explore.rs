@@ -4,6 +4,7 @@
 
 mod buttons;
 mod finite;
+mod screens;
 
 use bevy_reflect::{ReflectRef, TypeInfo};
 use retake_format::model::{Replay, Settings};
@@ -13,6 +14,7 @@ use retake_protocol::{
 
 use self::buttons::Buttons;
 use self::finite::FiniteWatch;
+use self::screens::Screens;
 use crate::catalog::{Dependencies, TypeKey};
 use crate::fork::{self, Fork, Threads};
 use crate::link::Link;
@@ -30,6 +32,8 @@ pub(crate) struct Observer {
     settings: Settings,
     conditions: Conditions,
     finite: FiniteWatch,
+    /// `None` unless layouts are checked.
+    screens: Option<Screens>,
     surveyor: Surveyor,
     buttons: Buttons,
     glance_every: Option<u64>,
@@ -47,6 +51,7 @@ impl Explorer {
                 settings: request.replay.settings.clone(),
                 conditions: Conditions::new(brief.always, brief.until),
                 finite: FiniteWatch::default(),
+                screens: brief.checks_layout.then(Screens::default),
                 surveyor: Surveyor::new(brief.guides, Dependencies::new(request.dependencies.clone())),
                 buttons: Buttons::default(),
                 glance_every: brief.glance_every,
@@ -65,10 +70,13 @@ impl Explorer {
             Self::Roaming(observer) if frame > 0 => {
                 let lost =
                     observer.finite.look(stage).map(|check| ExploreReport::NotFinite(frame, Box::new(check)));
+                let flaw =
+                    observer.screens.as_mut().and_then(|screens| screens.look(stage, observer.settings.fps));
                 let report = observer
                     .new_screen(stage)
                     .into_iter()
                     .chain(lost)
+                    .chain(flaw.map(|flaw| ExploreReport::BadLayout(frame, Box::new(flaw))))
                     .chain(observer.conditions.look(stage, frame));
                 for report in report {
                     link.send(&Report::Explore(report));

@@ -117,7 +117,10 @@ fn annotated(still: Still, stage: &dyn Stage, plan: &TracePlan) -> Still {
     let kept = Vec::from_iter(plan.kept.iter().map(|&id| ObjectId(id)).chain(subjects.iter().copied()));
     Still {
         sketch: if still.picture.is_err() { places.sketch(still.window) } else { Vec::new() },
-        marked: subjects.iter().filter_map(|&object| places.outline(object)).collect(),
+        marked: match plan.frames.first() {
+            Some(focus) if *focus == still.frame && !plan.outlines.is_empty() => plan.outlines.clone(),
+            _ => subjects.iter().filter_map(|&object| places.outline(object)).collect(),
+        },
         holdings: plan.is_full.then(|| places.holdings(still.frame, &kept)),
         ..still
     }

@@ -4,7 +4,7 @@ mod lookalike;
 mod near;
 mod wording;
 
-use retake_format::model::{Locator, TagPart};
+use retake_format::model::{Locator, TagPart, TagPattern};
 use retake_protocol::{Problem, TypeRole};
 
 pub(crate) use self::lookalike::{has_words_like, lookalike};
@@ -124,6 +124,12 @@ fn having_any(stage: &dyn Stage, keys: &[TypeKey]) -> Vec<ObjectId> {
         objects.extend(stage.having(key).into_iter().filter(is_new));
     }
     objects
+}
+
+pub(crate) fn has_tag(stage: &dyn Stage, object: ObjectId, TagPattern(parts): &TagPattern) -> bool {
+    parts.split_last().is_some_and(|(last, above)| {
+        stage.tag(object).is_some_and(|tag| last.matches(tag)) && descends_from(stage, object, above)
+    })
 }
 
 fn descends_from(stage: &dyn Stage, object: ObjectId, parts: &[TagPart]) -> bool {

@@ -8,6 +8,7 @@ mod clipboard;
 mod conditions;
 mod curve;
 mod devices;
+mod drag;
 mod error;
 mod execute;
 mod exit;
@@ -16,9 +17,13 @@ mod history;
 mod input;
 mod journal;
 mod last_words;
+mod layout;
+mod leaks;
+mod memory;
 mod pads;
 mod pointer;
 mod refresh;
+mod rest;
 mod results;
 mod signals;
 mod step;
@@ -27,6 +32,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod wheel;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -43,6 +49,7 @@ use self::journal::Journal;
 pub(crate) use self::last_words::LastWords;
 use self::pads::pads_from_the_start;
 pub(crate) use self::refresh::rounded;
+pub(crate) use self::rest::Rest;
 use self::results::Results;
 pub(crate) use self::step::{Frame, LastUpdate, Status, Stepped};
 use self::timeline::{EventId, Timeline};
@@ -136,7 +143,7 @@ impl Player {
         state
             .checker
             .remembered
-            .extend(continuation.remembered.into_iter().map(|(name, number)| (name, number.into())));
+            .extend(continuation.remembered.into_iter().map(|(name, kept)| (name, kept.into())));
         Self {
             keeps_log: pauses || has(|action| matches!(action, Action::CheckLog(_))),
             expects_exit: has(|action| matches!(action, Action::CheckExit { .. })),
@@ -373,7 +380,7 @@ impl Player {
         });
         let is_first = frame == self.first_frame;
         let mut execution =
-            Execution { stage, state: &mut self.state, frame, is_first, quit, asked, checksum: None };
+            Execution { replay, stage, state: &mut self.state, frame, is_first, quit, asked, checksum: None };
         if execution.is_winding_down() {
             recheck_overdue(&mut execution);
         }

@@ -19,7 +19,7 @@ use self::marks::Marks;
 use crate::clipboard;
 use crate::link::Link;
 use crate::run::Run;
-use crate::stage::{Stage, WarpDetector};
+use crate::stage::{ObjectId, Stage, WarpDetector};
 use crate::state::baseline::BaselineMonitor;
 
 /// The key that marks a frame, unless the game chooses another.
@@ -34,6 +34,8 @@ pub(crate) struct Session {
     mark_key: Option<KeyCode>,
     /// What the devices have reported and no frame has taken yet.
     waiting: Vec<Input>,
+    /// The object on which a mouse button is down, and where that went down.
+    pressed: Option<(ObjectId, [f32; 2])>,
     /// How many frames have been marked, and how many checks that gave.
     pub(crate) marked: (u32, usize),
 }
@@ -59,6 +61,7 @@ impl Session {
             marks: Marks::new(stage, dependencies.clone()),
             mark_key: mark_key.or(KeyCode::named(MARK_KEY)),
             waiting: Vec::new(),
+            pressed: None,
             marked: (0, 0),
         }
     }
@@ -98,8 +101,16 @@ impl Session {
             self.marks.notice_newcomers(stage);
         }
         self.marks.frame(stage, &frame.inputs);
-        frame.clicked =
-            first_press(self.recorder.pointer(), &frame.inputs).and_then(|at| buttons::under(stage, at));
+        // A release never follows a move on its frame.
+        let lets_go = frame.inputs.iter().any(|input| matches!(input, Input::Mouse(_, false)));
+        let drop = self.pressed.take_if(|_| lets_go).zip(self.recorder.pointer());
+        let is_dragged = |((_, from), to): &((ObjectId, [f32; 2]), [f32; 2])| from != to;
+        frame.dropped_on =
+            drop.filter(is_dragged).and_then(|((carried, _), at)| buttons::beneath(stage, at, carried));
+        if let Some(at) = first_press(self.recorder.pointer(), &frame.inputs) {
+            self.pressed = buttons::pressed(stage, at).map(|object| (object, at));
+            frame.clicked = self.pressed.and_then(|(object, _)| buttons::name(stage, object));
+        }
         // First, so that the harness has the frame even if its Update never returns.
         report(&self.link, News::Frame(frame.clone()));
         let mut inputs = self.recorder.record(frame);

@@ -15,13 +15,13 @@ mod warp;
 pub(crate) use self::changes::{
     Asset, AssetContent, Changes, Interest, Post, Property, Sight, Stamp, Whole, Write, Writes,
 };
-pub(crate) use self::diagnostics::Diagnostics;
+pub(crate) use self::diagnostics::{Diagnostics, Inventory, Stock};
 pub(crate) use self::editing::{Edit, Editing};
 pub(crate) use self::hierarchy::{Hierarchy, ObjectId};
-pub(crate) use self::layout::{BlindSpot, Layout};
+pub(crate) use self::layout::{BlindSpot, Layout, LayoutPrint, LayoutSurvey};
 pub(crate) use self::rendering::Rendering;
 pub(crate) use self::signals::{MessageType, Sent, Signals};
-pub(crate) use self::target::{Spot, Target, unreachable};
+pub(crate) use self::target::{Scrolling, Spot, Target, unreachable};
 pub(crate) use self::unsupported::{needs_engine, unknown_call};
 #[cfg(engine)]
 pub(crate) use self::values::Visit;

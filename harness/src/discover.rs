@@ -1,5 +1,6 @@
-//! Finding the tests, and naming them. Replays are only glanced at here, never parsed.
+//! Finding the tests, and naming them. Only a replay that may have cases is parsed here.
 
+mod cases;
 mod dependants;
 mod suites;
 mod walk;
@@ -8,8 +9,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use retake_format::cases::CaseChoice;
 use retake_format::lean::LeanReplay;
 use retake_format::source::{Diagnostic, Invalid, LoadedReplay, Span};
+use retake_format::suggest::nearest;
 use retake_format::{Drafts, is_strip, is_suite};
 
 pub(crate) use self::dependants::Dependants;
@@ -31,19 +34,24 @@ fn list(paths: &[PathBuf]) -> String {
     paths.iter().map(|path| show_path(path)).collect::<Vec<_>>().join(" or ")
 }
 
-/// One replay under one suite, or a file that should have been one.
+/// One replay in one case under one suite, or a file that should have been one.
 #[derive(Clone, Debug)]
 pub(crate) struct Test {
     pub(crate) name: String,
     pub(crate) path: PathBuf,
     pub(crate) suite: Arc<SuiteFile>,
+    pub(crate) choice: CaseChoice,
     /// Why it fails without being read.
     invalid: Option<Box<Invalid>>,
 }
 
 impl Test {
     pub(crate) fn new(name: String, path: PathBuf, suite: Arc<SuiteFile>) -> Self {
-        Self { name, path, suite, invalid: None }
+        Self { name, path, suite, choice: CaseChoice::default(), invalid: None }
+    }
+
+    pub(crate) fn with_choice(self, choice: CaseChoice) -> Self {
+        Self { choice, ..self }
     }
 
     pub(crate) fn load(&self) -> Result<LoadedReplay, Invalid> {
@@ -54,7 +62,7 @@ impl Test {
     pub(crate) fn load_drafted(&self, drafts: Drafts) -> Result<LoadedReplay, Invalid> {
         match &self.invalid {
             Some(invalid) => Err(Invalid::clone(invalid)),
-            None => retake_format::load_drafted(&self.path, drafts),
+            None => retake_format::load_drafted(&self.path, &self.choice, drafts),
         }
     }
 
@@ -66,8 +74,21 @@ impl Test {
     pub(crate) fn load_lean(&self, on_large: impl FnOnce() + 'static) -> Result<LeanReplay, Invalid> {
         match &self.invalid {
             Some(invalid) => Err(Invalid::clone(invalid)),
-            None => retake_format::load_lean(&self.path, on_large),
+            None => retake_format::load_lean(&self.path, &self.choice, on_large),
         }
+    }
+
+    /// The outline of each. Those that follow each other and have one file share its parsing.
+    pub(crate) fn outlines(tests: &[Self]) -> impl Iterator<Item = Result<LoadedReplay, Invalid>> {
+        let is_same_file = |one: &Self, next: &Self| {
+            one.path == next.path && one.invalid.is_none() && next.invalid.is_none()
+        };
+        tests.chunk_by(is_same_file).flat_map(|tests| -> Box<dyn Iterator<Item = _>> {
+            match tests {
+                [only] => Box::new(std::iter::once(only.outline())),
+                _ => Box::new(retake_format::outlines(&tests[0].path, tests.iter().map(|test| &test.choice))),
+            }
+        })
     }
 
     /// Whether it may need the game that the command line names.
@@ -83,7 +104,7 @@ impl Test {
             // Without its suite's settings, a replay could pass that should not.
             .or_else(|| suite.invalid.clone().map(Box::new));
         let name = name(&suite.settings.name, root, &entry.path);
-        Self { name, path: entry.path.clone(), suite: suite.clone(), invalid }
+        Self { invalid, ..Self::new(name, entry.path.clone(), suite.clone()) }
     }
 
     /// The test that fails for a replay which no suite takes.
@@ -105,7 +126,7 @@ impl Test {
         let path = suite.path.clone().unwrap_or_default();
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         let name = printable(&format!("{}::{file_name}", suite.settings.name));
-        Self { name, path, suite: suite.clone(), invalid: Some(Box::new(invalid)) }
+        Self { invalid: Some(Box::new(invalid)), ..Self::new(name, path, suite.clone()) }
     }
 }
 
@@ -151,11 +172,9 @@ impl Discovery {
                 return Err(DiscoverError::NoSuchPath(path));
             }
             let replays = found.replays_in(&path, folders);
-            found.tests.extend(
-                replays
-                    .iter()
-                    .map(|entry| Test::of(&suite, suite.root_of(&entry.path).unwrap_or(&path), entry)),
-            );
+            found.tests.extend(replays.iter().flat_map(|entry| {
+                Test::of(&suite, suite.root_of(&entry.path).unwrap_or(&path), entry).in_cases()
+            }));
         }
         found.settle();
         Ok(found)
@@ -171,8 +190,15 @@ impl Discovery {
         for suite in suites.iter().filter(|suite| suite.invalid.is_none()) {
             let below = wanted.strip_prefix(&suite.settings.name).and_then(|rest| rest.strip_prefix("::"));
             for (root, below) in suite.roots().filter_map(|root| Some((root, below?))) {
-                let tests = walk::probe(root, below).map(|entry| Test::of(suite, root, &entry));
-                found.tests.extend(tests.filter(|test| test.name == wanted && !is_strip(&test.path)));
+                // The last two parts may name cases.
+                let stems =
+                    std::iter::successors(Some(below), |name| Some(name.rsplit_once("::")?.0)).take(3);
+                let entries =
+                    stems.flat_map(|stem| walk::probe(root, stem)).filter(|entry| !is_strip(&entry.path));
+                let files = entries
+                    .map(|entry| Test::of(suite, root, &entry))
+                    .filter(|test| wanted.starts_with(&test.name));
+                found.tests.extend(files.flat_map(Test::in_cases).filter(|test| test.name == wanted));
             }
         }
         found.settle();
@@ -244,6 +270,7 @@ impl Discovery {
             self.tests.push(Test::of_suite(suite, invalid.clone()));
             return;
         }
+        let (mut declared, first) = (HashSet::new(), self.tests.len());
         for (root, span) in &suite.settings.replays {
             let replays = self.replays_in(root, folders);
             let mut replays =
@@ -253,7 +280,20 @@ impl Discovery {
                     invalid_at(span.clone(), format!("no replay found in {}", show_path(root)), None);
                 self.empty_folders.push(Test::of_suite(suite, invalid));
             }
-            self.tests.extend(replays.map(|entry| Test::of(suite, root, entry)));
+            self.tests.extend(
+                replays.flat_map(|entry| Test::of(suite, root, entry).in_cases_noting(&mut declared)),
+            );
+        }
+        // With a misspelt one, each case would quietly play the default.
+        let mut given = suite.settings.cases.iter().flat_map(|case| &case.params).map(|(name, _)| name);
+        if self.tests[first..].iter().all(|test| test.invalid.is_none())
+            && let Some(name) = given.find(|name| !declared.contains(*name))
+        {
+            let near = nearest(name, declared.iter().map(String::as_str), 1);
+            let help = near.first().map(|near| format!("did you mean `{near}`?"));
+            let message = format!("no replay of this suite has the parameter `{name}`");
+            let span = whole_file(suite.path.as_deref().unwrap_or(Path::new("")));
+            self.tests.push(Test::of_suite(suite, invalid_at(span, message, help.as_deref())));
         }
     }
 
@@ -268,17 +308,16 @@ impl Discovery {
             let before = self.tests.len();
             for suite in suites {
                 if let Some((root, path)) = suite.find(&entry.path) {
-                    self.tests.push(Test::of(
-                        suite,
-                        root,
-                        &Entry { path, unreadable: entry.unreadable.clone() },
-                    ));
+                    self.tests.extend(
+                        Test::of(suite, root, &Entry { path, unreadable: entry.unreadable.clone() })
+                            .in_cases(),
+                    );
                 } else if suite.may_take_any() {
                     self.tests.push(Test::of(suite, path, &entry));
                 }
             }
             if self.tests.len() == before {
-                self.tests.push(Test::of(&implied, path, &entry));
+                self.tests.extend(Test::of(&implied, path, &entry).in_cases());
             }
         }
     }

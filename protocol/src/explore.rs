@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Failure;
+use super::{Failure, Flaw};
 use retake_format::input::Input;
 use retake_format::model::{Action, Check, Event};
 use retake_format::source::Place;
@@ -19,6 +19,8 @@ pub struct Brief {
     pub always: Vec<(Place, Check)>,
     /// All are wanted to hold on one frame.
     pub until: Vec<(Place, Check)>,
+    /// Whether to check the layout of each screen.
+    pub checks_layout: bool,
     /// The values to favour, each as `Type`, `Type.field`, `field` or a tag.
     pub guides: Vec<String>,
     /// The frames between two [glances](ExploreReport::Glance), if it is to take any.
@@ -68,6 +70,8 @@ pub enum ExploreReport {
     Broken(Box<Failure>),
     /// On this frame a place has stopped being finite, as this check would show.
     NotFinite(u64, Box<Check>),
+    /// On this frame a new screen has come to rest, and this is the first of its flaws that no other has had.
+    BadLayout(u64, Box<Flaw>),
     /// All of [`Brief::until`] hold on this frame.
     Arrived(u64),
     /// A copy has changed the test's files, so its original cannot go on. [`Self::Returned`] follows.

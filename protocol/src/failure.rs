@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{LogLine, ObjectState};
+use super::{LogLine, ObjectState, Outline};
 use retake_format::source::Place;
 
 /// An event's place, and the way there.
@@ -102,6 +102,69 @@ pub enum Problem {
     Disabled { by: Option<String> },
     /// The game's step or check of this name gave this error.
     CallFailed { name: String, error: String },
+    /// All that is wrong with a layout; one thing at least.
+    Layout { flaws: Vec<Flaw> },
+    /// The kinds of which more are left than there were; one at least.
+    Leaks { leaks: Vec<Leak> },
+}
+
+/// One thing that is wrong with a layout.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Flaw {
+    /// Of what sort.
+    pub kind: FlawKind,
+    /// The path of tags of the text or the button.
+    pub object: String,
+    /// Its text, if it has one.
+    pub text: Option<String>,
+    /// It continues a sentence that begins with the object.
+    pub detail: String,
+    /// Where it shows in the primary window, with what else is concerned.
+    pub outlines: Vec<Outline>,
+}
+
+/// The sorts of [`Flaw`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FlawKind {
+    /// A text reaches out of its box.
+    Spills,
+    /// A clip or the window's edge hides some of a text or a button, and no scrolling would show it.
+    CutOff,
+    /// A text has letters that are not drawn.
+    LacksLetters,
+    /// A button lies on another.
+    Overlaps,
+    /// No pointer gets to a button.
+    Unreachable,
+}
+
+impl Flaw {
+    /// What it has in common with the same flaw on another frame.
+    pub fn identity(&self) -> String {
+        let caption = self.text.as_ref().filter(|_| self.object.ends_with(']'));
+        let name = format!("{} {}", self.object, caption.map_or("", String::as_str));
+        format!("{:?} {}", self.kind, name.replace(|letter: char| letter.is_ascii_digit(), "").trim_end())
+    }
+}
+
+/// As in `Menu/Title "Hello" is cut off by the window`.
+impl std::fmt::Display for Flaw {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.object)?;
+        self.text.iter().try_for_each(|text| write!(f, " \"{text}\""))?;
+        write!(f, " {}", self.detail)
+    }
+}
+
+/// One kind of thing that is left over.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Leak {
+    /// `entity`, `observer` or `asset`.
+    pub class: String,
+    /// A path of tags, a system or a type.
+    pub kind: String,
+    /// How many more there are than before.
+    pub more: u64,
 }
 
 impl Problem {
@@ -115,6 +178,8 @@ impl Problem {
             | Self::Absent { .. }
             | Self::LogMissing { .. }
             | Self::Checksum { .. }
+            | Self::Layout { .. }
+            | Self::Leaks { .. }
             | Self::CallFailed { .. } => true,
             _ => false,
         }

@@ -11,7 +11,7 @@ use retake_format::model::Locator;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Filming {
     /// For a report.
-    Trace(TracePlan),
+    Trace(Box<TracePlan>),
     /// For a film: pictures alone, at even steps, and one of the last frame.
     Steady {
         /// The first frame.
@@ -34,6 +34,8 @@ pub struct TracePlan {
     pub allowance: Duration,
     /// The objects to mark.
     pub subject: Option<Locator>,
+    /// Further places to mark on the most wanted frame.
+    pub outlines: Vec<Outline>,
     /// The numbers of objects that [`Holdings`] must have, however many there are.
     pub kept: Vec<u64>,
     /// A frame that is always taken too: the last on which a baseline has matched.

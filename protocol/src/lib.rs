@@ -31,7 +31,7 @@ use serde::de::DeserializeOwned;
 
 pub use self::baseline::{Comparison, Departure, Difference, Goldens, OddSending, Recorded, Samples};
 pub use self::explore::{Brief, Button, ExploreReport, Fact, Instruction, Observation, Reading};
-pub use self::failure::{Failure, Problem, Site, TypeRole};
+pub use self::failure::{Failure, Flaw, FlawKind, Leak, Problem, Site, TypeRole};
 pub use self::film::{Filming, Holdings, Outline, Paint, Shape, Still, TracePlan};
 pub use self::profile::{FrameTime, Timings, Work};
 pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture, Report, Summary};
@@ -42,7 +42,7 @@ pub use self::state::{ComponentState, Field, ObjectState, Swap, WorldState};
 use retake_format::lean::EncodedReplay;
 
 /// The harness talks only to a game of the same version. Raise it when any message changes; a test says when.
-pub const VERSION: u32 = 13;
+pub const VERSION: u32 = 14;
 
 /// Holds the name of the harness's server. A game without it is being played in the ordinary way.
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";

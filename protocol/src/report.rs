@@ -37,7 +37,7 @@ pub enum Report {
     Finished(Box<Summary>),
     /// What a person plays under [`Job::Record`](super::Job::Record).
     Recorded(Box<retake_format::recording::News>),
-    /// A number for the parts that [follow](super::Continuation).
+    /// A value for the parts that [follow](super::Continuation).
     Remembered(String, super::Remembered),
     /// The clipboard's new text, likewise.
     Clipboard(String),
@@ -166,6 +166,12 @@ pub struct Summary {
     /// The checks that held or sent their capture. A pass needs
     /// [`Replay::check_count`](retake_format::model::Replay::check_count) of them.
     pub checks: u64,
+    /// How many of those are a `<Restart>`.
+    pub restarts: u64,
+    /// The further checks that held inside an `<If>` or an `<Until>`.
+    pub conditional_checks: u64,
+    /// The first `<If>` that was passed over with a check inside it.
+    pub passed_over: Option<Site>,
     /// Failures that only the end could show, such as a type that never became known.
     pub failures: Vec<Failure>,
     /// Things that look like mistakes but fail nothing.

@@ -89,7 +89,7 @@ pub struct Continuation {
     pub is_followed: bool,
 }
 
-/// A number in its own precision.
+/// What a `<Remember>` has kept. A number is in its own precision.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each is the type that it names")]
 pub enum Remembered {
@@ -97,6 +97,8 @@ pub enum Remembered {
     Whole(String),
     F32(f32),
     F64(f64),
+    /// Any other value: the path and the text of each of its parts.
+    Parts(Vec<(String, String)>),
 }
 
 /// What the harness may send to a game that waits: in a shell, a search, an exploration or a profile.

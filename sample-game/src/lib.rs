@@ -9,6 +9,7 @@ extern crate bevy_0_20 as bevy;
 
 mod art;
 mod compat;
+mod language;
 mod menu;
 mod play;
 mod screen;
@@ -18,6 +19,7 @@ mod storage;
 use bevy::prelude::*;
 use retake_hooks::ReplayContext;
 
+pub use self::language::{LANGUAGE_OPTION, system_language};
 pub use self::settings::{SETTINGS_OPTION, saved_settings};
 
 /// The number of today's rules, which recordings store. Under rules 1 lasers were slower.
@@ -28,8 +30,8 @@ pub struct ArenaPlugin;
 
 impl Plugin for ArenaPlugin {
     fn build(&self, app: &mut App) {
-        app.init_resource::<ReplayContext>()
-            .init_resource::<art::Art>()
+        language::choose(app.init_resource::<ReplayContext>().world().resource());
+        app.init_resource::<art::Art>()
             .configure_sets(Update, (Step::Menus, Step::Play).chain())
             .add_plugins((screen::plugin, settings::plugin, menu::plugin, play::plugin));
     }

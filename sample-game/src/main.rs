@@ -27,6 +27,7 @@ fn main() -> AppExit {
     #[cfg(target_family = "wasm")]
     let runs = Some(download::after_a_crash());
     if let Some(runs) = runs {
+        let runs = runs.option(arena::LANGUAGE_OPTION, arena::system_language());
         engine = engine.keep_recent_runs(runs.option(arena::SETTINGS_OPTION, arena::saved_settings()));
     }
     let engine = match env::args_os().skip(1).collect::<Vec<_>>().as_slice() {

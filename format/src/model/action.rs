@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Baseline, Channel, Check, CheckClipboard, CheckLog, CheckSignal, Checksums, Date, Locator, Screenshot,
-    SnapshotKind, StateSelection, Subject,
+    Baseline, Channel, Check, CheckClipboard, CheckLayout, CheckLeaks, CheckLog, CheckSignal, Checksums,
+    Date, Drag, Locator, Screenshot, SnapshotKind, StateSelection, Subject,
 };
 use crate::input::{MouseButton, PadAxis, PadButton, ScrollUnit};
 use crate::keys::KeyCode;
@@ -112,6 +112,16 @@ pub enum Action {
     /// `<Drop>`. Takes a frame. Reading makes the path absolute, so a replay that is to be stored must first have it
     /// made relative again.
     Drop { path: String },
+    /// `<Until>`.
+    Until(Box<Check>),
+    /// `<If>`.
+    If(Box<Check>),
+    /// `<Drag>`, and a `<Touch>` that ends on an object.
+    Drag(Box<Drag>),
+    /// `<CheckLayout>`.
+    CheckLayout(Box<CheckLayout>),
+    /// `<CheckLeaks>`.
+    CheckLeaks(Box<CheckLeaks>),
 }
 
 impl Action {
@@ -192,6 +202,16 @@ pub enum PointerTarget {
 impl PointerTarget {
     /// The `at` of the middle of an object's box.
     pub const CENTRE: [f32; 2] = crate::defaults::CENTRE;
+
+    /// The middle of this object.
+    pub fn middle_of(locator: Locator) -> Self {
+        Self::Object { locator: Box::new(locator), at: Self::CENTRE }
+    }
+
+    /// What finds its object, unless it is a point.
+    pub fn locator(&self) -> Option<&Locator> {
+        if let Self::Object { locator, .. } = self { Some(locator) } else { None }
+    }
 }
 
 /// One value of a recorded path.

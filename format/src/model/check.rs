@@ -61,6 +61,11 @@ impl Check {
         self.tolerance > 0.0 && self.recorded_value().is_some()
     }
 
+    /// The names of the remembered values that it needs.
+    pub fn remembered_names(&self) -> impl Iterator<Item = &str> {
+        self.conditions.iter().filter_map(Condition::remembered_name).chain(self.minus.as_deref())
+    }
+
     /// Whether any subject that exists meets it.
     pub fn asks_only_for_existence(&self) -> bool {
         let counts_objects = matches!(self.subject, Subject::Object(_)) && self.minus.is_none();
@@ -209,9 +214,18 @@ pub enum Condition {
     InView(bool),
     /// `finite`.
     Finite(bool),
+    /// `same-as`: the name of a remembered value, like the next.
+    SameAs(String),
+    /// `differs-from`.
+    DiffersFrom(String),
 }
 
 impl Condition {
+    /// The name of the remembered value that it compares with.
+    pub fn remembered_name(&self) -> Option<&str> {
+        if let Self::SameAs(name) | Self::DiffersFrom(name) = self { Some(name) } else { None }
+    }
+
     /// Whether it is about how an object looks, which is unknown until the game has been laid out.
     pub fn needs_layout(&self) -> bool {
         matches!(self, Self::Visible(_) | Self::Enabled(_) | Self::InView(_))

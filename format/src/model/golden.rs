@@ -35,6 +35,22 @@ pub struct Screenshot {
     pub region: Region,
     /// How it is compared.
     pub compare: Comparison,
+    /// What is blanked out.
+    pub mask: Vec<Mask>,
+}
+
+/// A part of the frame that a screenshot blanks out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Mask {
+    /// `x, y, width, height` in logical pixels.
+    Rectangle([f32; 4]),
+    /// The boxes of all these objects and their descendants. It has a tag, or else one component.
+    Objects(Locator),
+}
+
+impl Mask {
+    /// What a picture has in its place.
+    pub const COLOUR: [u8; 4] = [255, 0, 255, 255];
 }
 
 /// The part of the frame that a screenshot keeps.

@@ -3,7 +3,7 @@
 //! `role` and `least_length` have no wildcard, so a new kind does not compile until it has answered them. The others
 //! give a field that most kinds lack.
 
-use super::{Action, Channel, Hold, Locator, PointerTarget, Region};
+use super::{Action, Channel, Check, Hold, Locator, Region};
 
 /// What an event is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,12 +30,12 @@ impl Action {
             | Look { .. } | Touch { .. } | PadButton { .. } | PadAxis { .. }
             | PadButtonCode { .. } | PadAxisCode { .. } | Path { .. } | PointerLeave
             | Focus { .. } | Resize { .. } | PadConnection { .. } | TouchObject(_) | CloseWindow
-            | Compose { .. } | Drop { .. } => Role::Input,
+            | Compose { .. } | Drop { .. } | Drag(_) => Role::Input,
             Check(_) | CheckLog(_) | CheckExit { .. } | Snapshot { .. } | CheckHash { .. }
             | Screenshot(_) | Checksums(_) | Checksums2(_) | Baseline(_) | CheckSignal(_) | Call(_)
-            | CheckClipboard(_) | Restart { .. } => Role::Check,
+            | CheckClipboard(_) | Restart { .. } | Until(_) | CheckLayout(_) | CheckLeaks(_) => Role::Check,
             Wait { .. } | Remember { .. } | Watch { .. } | Seed { .. } | Delta { .. }
-            | Deltas { .. } | Set { .. } | Send { .. } | Clipboard { .. } => Role::Other,
+            | Deltas { .. } | Set { .. } | Send { .. } | Clipboard { .. } | If(_) => Role::Other,
         }
     }
 
@@ -49,11 +49,27 @@ impl Action {
         matches!(self, Self::Restart { .. })
     }
 
-    /// How many times its children are played.
+    /// Whether it decides by the game when the events inside it are played.
+    pub fn is_gate(&self) -> bool {
+        self.is_conditional() || matches!(self, Self::CheckLeaks(_))
+    }
+
+    /// Whether the events inside it may not be played at all. The clock of its strip stands still while they are.
+    pub fn is_conditional(&self) -> bool {
+        matches!(self, Self::Until(_) | Self::If(_))
+    }
+
+    /// The check of a `Check`, an `Until` or an `If`.
+    pub fn condition(&self) -> Option<&Check> {
+        if let Self::Check(check) | Self::Until(check) | Self::If(check) = self { Some(check) } else { None }
+    }
+
+    /// How many times its children are sure to be played.
     pub fn repeats(&self) -> u64 {
         use Action::*;
         match self {
             Strip { repeat, .. } => *repeat,
+            Until(_) | If(_) => 0,
             _ => 1,
         }
     }
@@ -68,6 +84,7 @@ impl Action {
             | Delta { duration, .. } => *duration,
             Key(press) => press.duration,
             TouchObject(touch) => touch.duration,
+            Drag(drag) => drag.duration + super::Drag::EXTRA_FRAMES,
             CloseWindow | Compose { .. } | Drop { .. } => 1,
             Type { text } => text.chars().count() as u64,
             Click { count, .. } => 1 + 2 * u64::from(*count),
@@ -81,7 +98,7 @@ impl Action {
             | PadConnection { .. } | Remember { .. } | CheckLog(_) | CheckExit { .. }
             | Snapshot { .. } | CheckHash { .. } | Screenshot(_) | Checksums(_) | Checksums2(_) | Baseline(_) | Watch { .. }
             | Seed { .. } | Set { .. } | Send { .. } | CheckSignal(_) | Call(_) | Restart { .. }
-            | Clipboard { .. } | CheckClipboard(_) => 0,
+            | Clipboard { .. } | CheckClipboard(_) | Until(_) | If(_) | CheckLayout(_) | CheckLeaks(_) => 0,
         }
     }
 
@@ -112,7 +129,10 @@ impl Action {
     pub fn within(&self) -> u64 {
         use Action::*;
         match self {
-            Check(check) => check.within,
+            Check(check) | Until(check) | If(check) => check.within,
+            CheckLayout(check) => check.within,
+            CheckLeaks(check) => check.within,
+            Drag(drag) => drag.within,
             CheckLog(check) => check.within,
             CheckSignal(check) => check.within,
             CheckClipboard(check) => check.within,
@@ -128,7 +148,9 @@ impl Action {
     pub fn message(&self) -> Option<&str> {
         use Action::*;
         match self {
-            Check(check) => check.message.as_deref(),
+            Check(check) | Until(check) | If(check) => check.message.as_deref(),
+            CheckLayout(check) => check.message.as_deref(),
+            CheckLeaks(check) => check.message.as_deref(),
             CheckLog(check) => check.message.as_deref(),
             CheckSignal(check) => check.message.as_deref(),
             CheckClipboard(check) => check.message.as_deref(),
@@ -142,12 +164,11 @@ impl Action {
     pub fn locator(&self) -> Option<&Locator> {
         use Action::*;
         match self {
-            Check(check) => check.subject.locator(),
+            Check(check) | Until(check) | If(check) => check.subject.locator(),
+            CheckLayout(check) => check.root.as_ref(),
+            Drag(drag) => drag.from.locator().or(drag.to.locator()),
             Set { subject, .. } | Remember { subject, .. } | Watch { subject, .. } => subject.locator(),
-            Move { target, .. } | Click { target, .. } => match target {
-                PointerTarget::Object { locator, .. } => Some(locator),
-                PointerTarget::Point(_) => None,
-            },
+            Move { target, .. } | Click { target, .. } => target.locator(),
             TouchObject(touch) => Some(&touch.locator),
             Snapshot { selection, .. } | CheckHash { selection, .. } => selection.root.as_ref(),
             Screenshot(shot) => match &shot.region {

@@ -2,7 +2,8 @@
 
 use super::fields::Fields;
 use super::input::{self, finger, pad, pad_axis, pad_button, scroll_unit};
-use super::{checks, goldens, recorded, signals, values, world};
+use super::{checks, goldens, recorded, signals, surveys, values, world};
+use crate::defaults;
 use crate::model::{Action, Channel, Start};
 
 pub(super) fn start(fields: &mut Fields) -> Start {
@@ -38,6 +39,7 @@ pub(super) fn action(fields: &mut Fields) -> Option<Action> {
         "Move" => input::glide(fields),
         "Mouse" => input::mouse(fields),
         "Click" => input::click(fields),
+        "Drag" => input::drag(fields),
         "Scroll" => input::scroll(fields),
         "Look" => input::look(fields),
         "Touch" => input::touch(fields),
@@ -48,7 +50,11 @@ pub(super) fn action(fields: &mut Fields) -> Option<Action> {
         "Resize" => recorded::resize(fields),
         "PadConnection" => Action::PadConnection { pad: pad(fields), connected: flag(fields, "connected") },
         "Deltas" => recorded::deltas(fields),
-        "Check" => checks::check(fields)?,
+        "Check" => Action::Check(checks::check(fields, 0)?),
+        "Until" => Action::Until(checks::gate(fields, defaults::patience(fields.fps))?),
+        "If" => Action::If(checks::gate(fields, 0)?),
+        "CheckLayout" => surveys::check_layout(fields),
+        "CheckLeaks" => surveys::check_leaks(fields),
         "Remember" => checks::remember(fields)?,
         "CheckLog" => checks::check_log(fields),
         "CheckClipboard" => checks::check_clipboard(fields),

@@ -111,10 +111,10 @@ impl<'f> Builder<'f> {
         value
     }
 
-    /// The events among the children of `parent`. Those named `other` are the caller's to read.
-    pub(super) fn events(&mut self, parent: &Element, scope: &Scope, other: Option<&str>) -> Strip {
+    /// The events among the children of `parent`. Those named in `others` are the caller's to read.
+    pub(super) fn events(&mut self, parent: &Element, scope: &Scope, others: &[&str]) -> Strip {
         let mut strip = Strip::default();
-        parent.for_each_child(|child| self.add_child(&mut strip, parent, child, scope, other));
+        parent.for_each_child(|child| self.add_child(&mut strip, parent, child, scope, others));
         strip
     }
 
@@ -124,16 +124,16 @@ impl<'f> Builder<'f> {
         parent: &Element,
         child: &Element,
         scope: &Scope,
-        other: Option<&str>,
+        others: &[&str],
     ) {
-        if self.files.stopped || other.is_some_and(|other| child.is(other)) {
+        if self.files.stopped || others.iter().any(|other| child.is(other)) {
             return;
         }
         if self.depth >= limits::DEPTH {
             return self.stop(scope.place(child), limits::too_deep());
         }
         self.depth += 1;
-        let event = self.event(child, scope, other);
+        let event = self.event(child, scope, others);
         self.depth -= 1;
         let Some(mut event) = event else {
             self.incomplete = true;
@@ -156,15 +156,15 @@ impl<'f> Builder<'f> {
         event.children.map(|children| self.extents[children.0 as usize])
     }
 
-    fn event(&mut self, element: &Element, scope: &Scope, other: Option<&str>) -> Option<Event> {
+    fn event(&mut self, element: &Element, scope: &Scope, others: &[&str]) -> Option<Event> {
         let Some(spec) = vocabulary::events().find(|spec| element.is(spec.name)) else {
             self.report(
                 scope.file,
-                misplaced(element, vocabulary::events().map(|spec| spec.name).chain(other)),
+                misplaced(element, vocabulary::events().map(|spec| spec.name).chain(others.iter().copied())),
             );
             // A misspelt strip may hold more mistakes.
             if vocabulary::element(&element.name).is_none() {
-                self.events(element, scope, Some("Param"));
+                self.events(element, scope, &["Param"]);
             }
             return None;
         };
@@ -180,7 +180,7 @@ impl<'f> Builder<'f> {
         {
             Some(self.include(element, include.as_deref(), scope)?)
         } else if holds_events || action.role() == Role::Container {
-            let events = self.events(element, scope, None);
+            let events = self.events(element, scope, &[]);
             Some(self.add_strip(events))
         } else {
             None
@@ -203,8 +203,9 @@ pub(super) fn misplaced<'a>(element: &Element, valid: impl IntoIterator<Item = &
     };
     let home = match spec.name {
         "Replay" | "Suite" => "it is the root of a file",
-        "Option" => "it goes directly inside <Replay>",
-        "Param" => "it goes directly inside a strip file's root, or inside an <EventStrip> with `include`",
+        "Option" => "it goes directly inside <Replay> or a <Case>",
+        "Case" | "Cases" => "it goes directly inside <Replay> or <Suite>",
+        "Param" => "it goes directly inside a file's root, a <Case>, or an <EventStrip> with `include`",
         "Replays" | "Arg" | "Env" | "UserData" => "it goes directly inside <Suite>",
         _ => "events go inside a <Replay> or an <EventStrip>",
     };

@@ -10,9 +10,27 @@ use crate::model::{Action, Call, Check, CheckClipboard, CheckLog, Condition, Hol
 pub(super) const OF_VALUES: &[&str] =
     &["equals", "not", "above", "below", "min", "max", "contains", "matches", "finite"];
 const OF_COUNTS: &[&str] = &["count", "count-min", "count-max"];
+const OF_MEMORY: &[&str] = &["same-as", "differs-from"];
 const OF_LOOKS: &[&str] = &["visible", "enabled", "in-view"];
 
-pub(super) fn check(fields: &mut Fields) -> Option<Action> {
+/// The check of an `<Until>` or an `<If>`.
+pub(super) fn gate(fields: &mut Fields, within: u64) -> Option<Box<Check>> {
+    if fields.element.children.is_empty() {
+        fields.lacks("events inside it", Some("to wait for something, use a <Check> with `within`"));
+    }
+    let check = check(fields, within)?;
+    if check.hold.lasts_to_the_end() {
+        fields.forbid(
+            "duration",
+            "must be a time here, since the events inside have to wait for the answer",
+            None,
+        );
+    }
+    Some(check)
+}
+
+/// `within` is for one that gives none.
+pub(super) fn check(fields: &mut Fields, within: u64) -> Option<Box<Check>> {
     let subject = subject(fields);
     if let Some(subject) = &subject {
         refuse_misfits(fields, subject);
@@ -31,7 +49,7 @@ pub(super) fn check(fields: &mut Fields) -> Option<Action> {
     let check = Check {
         conditions,
         tolerance: tolerance(fields),
-        within: fields.time("within").unwrap_or(0),
+        within: fields.time("within").unwrap_or(within),
         hold: fields.get("duration", hold).unwrap_or(Hold::Frames(0)),
         each: fields.get("each", values::flag).unwrap_or(false),
         minus: fields.get("minus", values::name),
@@ -51,12 +69,12 @@ pub(super) fn check(fields: &mut Fields) -> Option<Action> {
             );
         }
     }
-    Some(Action::Check(Box::new(check)))
+    Some(Box::new(check))
 }
 
 pub(super) fn tolerance(fields: &mut Fields) -> f64 {
-    if fields.any_of(&["equals", "not"]).is_none() {
-        fields.forbid("tolerance", "applies to `equals` and `not`", None);
+    if fields.any_of(&["equals", "not"]).or(fields.any_of(OF_MEMORY)).is_none() {
+        fields.forbid("tolerance", "applies to `equals`, `not`, `same-as` and `differs-from`", None);
     }
     let tolerance = |text: &str| match values::number::<f64>(text)? {
         negative if negative < 0.0 => Err(values::ValueError::new("is negative")),
@@ -84,6 +102,8 @@ pub(super) fn conditions(fields: &mut Fields) -> Vec<Condition> {
         fields.get("enabled", values::flag).map(Condition::Enabled),
         fields.get("in-view", values::flag).map(Condition::InView),
         fields.get("finite", values::flag).map(Condition::Finite),
+        fields.get("same-as", values::name).map(Condition::SameAs),
+        fields.get("differs-from", values::name).map(Condition::DiffersFrom),
     ];
     conditions.into_iter().flatten().collect()
 }
@@ -117,7 +137,10 @@ fn refuse_misfits(fields: &mut Fields, subject: &Subject) {
                 None,
             );
         }
-        if [OF_VALUES, OF_COUNTS, OF_LOOKS, &["exists"]].iter().all(|names| fields.any_of(names).is_none()) {
+        if [OF_VALUES, OF_COUNTS, OF_LOOKS, OF_MEMORY, &["exists"]]
+            .iter()
+            .all(|names| fields.any_of(names).is_none())
+        {
             fields.lacks("a condition", Some(&format!("add one of {}, exists", OF_VALUES.join(", "))));
         }
     }
@@ -128,7 +151,9 @@ fn refuse_misfits(fields: &mut Fields, subject: &Subject) {
     {
         fields.forbid("each", &format!("cannot be combined with `{single}`"), None);
     }
-    if fields.any_of(&OF_VALUES[..6]).or(fields.any_of(OF_COUNTS)).is_none() {
+    if let Some(other) = fields.any_of(OF_MEMORY) {
+        fields.forbid("minus", &format!("cannot be combined with `{other}`"), Some("use a check for each"));
+    } else if fields.any_of(&OF_VALUES[..6]).or(fields.any_of(OF_COUNTS)).is_none() {
         fields.forbid("minus", "needs a condition on a number or a count", None);
     }
 }

@@ -7,7 +7,8 @@ use std::collections::HashMap;
 use super::files::Files;
 use super::values;
 use crate::limits;
-use crate::model::{Event, MAX_FRAMES, Role, Start};
+use crate::model::{Action, Event, MAX_FRAMES, Role, Start};
+use crate::vocabulary::REPLAY_HEAD;
 use crate::xml::Element;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,8 +41,15 @@ impl Extent {
         self.last_end = start.saturating_add(length);
         self.frames = self.frames.max(self.last_end);
 
+        let most_rounds = |inside: Self| {
+            if let Action::Until(check) = &event.action {
+                check.within / inside.frames.max(1) + 1
+            } else {
+                repeats.max(1)
+            }
+        };
         // Repeating an empty strip is work too.
-        let events = inside.map_or(0, |inside| inside.events.max(1).saturating_mul(repeats));
+        let events = inside.map_or(0, |inside| inside.events.max(1).saturating_mul(most_rounds(inside)));
         self.events = self.events.saturating_add(events).saturating_add(1);
         let inside = inside.unwrap_or_default();
         self.depth = self.depth.max(inside.depth + 1);
@@ -87,7 +95,7 @@ impl EventCounts {
         }
         let mut sum = 0_u64;
         parent.for_each_child(|event| {
-            if event.is("Param") || event.is("Option") {
+            if REPLAY_HEAD.iter().any(|name| event.is(name)) {
                 return;
             }
             let literal =

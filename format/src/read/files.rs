@@ -85,6 +85,17 @@ impl Files {
         file
     }
 
+    /// The same document with this root, and with nothing else read or reported yet.
+    pub(super) fn afresh(&self, root: &Rc<Element>) -> Self {
+        let by_identity = self.by_identity.iter().filter(|(_, file)| **file == 0);
+        Self {
+            sources: self.sources[..1].to_vec(),
+            trees: vec![Ok(Rc::clone(root))],
+            by_identity: by_identity.map(|(path, file)| (path.clone(), *file)).collect(),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn tree(&self, file: u32) -> Tree {
         self.trees[file as usize].clone()
     }

@@ -2,11 +2,11 @@
 
 use super::fields::Fields;
 use super::recorded::words;
-use super::subjects::locator;
+use super::subjects::{locator, tag};
 use super::values::{self, Read, ValueError};
 use crate::defaults;
 use crate::model::{
-    Action, Baseline, Checksums, Comparison, Region, Screenshot, SnapshotKind, StateSelection,
+    Action, Baseline, Checksums, Comparison, Locator, Mask, Region, Screenshot, SnapshotKind, StateSelection,
 };
 
 pub(super) fn snapshot(fields: &mut Fields) -> Action {
@@ -38,11 +38,34 @@ fn selection(fields: &mut Fields) -> Box<StateSelection> {
     })
 }
 
-pub(super) fn screenshot(fields: &mut Fields) -> Action {
-    let rectangle = |text: &str| match values::numbers(text, "0, 0, 320, 180 (x, y, width, height)")? {
+fn rectangle(text: &str) -> Read<[f32; 4]> {
+    match values::numbers(text, "0, 0, 320, 180 (x, y, width, height)")? {
         region @ [x, y, width, height] if x >= 0.0 && y >= 0.0 && width > 0.0 && height > 0.0 => Ok(region),
         _ => Err(ValueError::new("is empty or begins outside the window")),
-    };
+    }
+}
+
+/// Tags, components in brackets and regions of four numbers, with commas or semicolons between.
+fn mask(text: &str) -> Read<Vec<Mask>> {
+    let is_number = |item: &String| item.parse::<f32>().is_ok_and(f32::is_finite);
+    let mut masks = Vec::new();
+    for group in text.split(';') {
+        for run in values::list(group)?.chunk_by(|one, next| is_number(one) && is_number(next)) {
+            if is_number(&run[0]) {
+                for numbers in run.chunks(4) {
+                    masks.push(Mask::Rectangle(rectangle(&numbers.join(","))?));
+                }
+            } else if let Some(name) = run[0].strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+                masks.push(Mask::Objects(Locator { with: vec![values::name(name)?], ..Locator::default() }));
+            } else {
+                masks.push(Mask::Objects(Locator { tag: Some(tag(&run[0])?), ..Locator::default() }));
+            }
+        }
+    }
+    Ok(masks)
+}
+
+pub(super) fn screenshot(fields: &mut Fields) -> Action {
     let region = match locator(fields) {
         Some(locator) => {
             fields.forbid("region", "cannot be combined with an object", None);
@@ -51,7 +74,8 @@ pub(super) fn screenshot(fields: &mut Fields) -> Action {
         None => fields.get("region", rectangle).map_or(Region::Window, Region::Rectangle),
     };
     let name = fields.get("name", file_name).unwrap_or_default();
-    Action::Screenshot(Box::new(Screenshot { name, region, compare: comparison(fields) }))
+    let mask = fields.get("mask", mask).unwrap_or_default();
+    Action::Screenshot(Box::new(Screenshot { name, region, compare: comparison(fields), mask }))
 }
 
 fn comparison(fields: &mut Fields) -> Comparison {
@@ -119,7 +143,7 @@ pub(super) fn checksums(fields: &mut Fields) -> Action {
 }
 
 /// A name that is one ordinary file on Linux, macOS and Windows alike.
-fn file_name(text: &str) -> Read<String> {
+pub(super) fn file_name(text: &str) -> Read<String> {
     let name = values::name(text)?;
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
     let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));

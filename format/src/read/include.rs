@@ -8,8 +8,10 @@ use super::builder::{Builder, Scope};
 use super::params::{self, Params};
 use super::values::{self, hint};
 use super::{Root, root_kind, spec};
+use crate::cases::TestCase;
 use crate::limits;
 use crate::model::{Action, Event, Start, StripId};
+use crate::vocabulary::REPLAY_HEAD;
 use crate::xml::{Element, XmlError};
 
 impl Builder<'_> {
@@ -33,7 +35,7 @@ impl Builder<'_> {
         }
         let root = self.files.tree(file).and_then(|root| Ok((root_kind(&root)?, root)));
         if let Ok((kind, root)) = &root {
-            self.match_params(element, scope, &key.1, (*kind == Root::Strip).then_some(root));
+            self.match_params(element, scope, &key.1, (*kind != Root::Suite).then_some(root));
         }
         self.chain.push(place);
         let strip = match root {
@@ -41,7 +43,7 @@ impl Builder<'_> {
                 let events = self.strip_file(&root, file, &key.1);
                 Some(self.add_strip(events))
             }
-            Ok((Root::Replay, root)) => Some(self.included_replay(&root, file)),
+            Ok((Root::Replay, root)) => Some(self.included_replay(&root, file, &key.1)),
             Ok((Root::Suite, root)) => {
                 self.report(file, XmlError::new(root.head(), "a suite cannot be included"));
                 None
@@ -162,24 +164,37 @@ impl Builder<'_> {
                 fields.forbid(name, "does not belong on a file's root", Some(help));
             }
         });
+        self.declare_params(root, &mut scope, given);
+        self.events(root, &scope, &["Param"])
+    }
+
+    /// Gives the scope each parameter that the file declares.
+    pub(super) fn declare_params(&mut self, root: &Element, scope: &mut Scope, given: &Params) {
         for child in root.children.iter().filter(|child| child.is("Param")) {
             // A default may use the parameters above it.
-            let (name, default) = self.read(child, spec("Param"), &scope, |fields| {
-                fields.forbid("value", "belongs where this file is included", Some("here, write `default`"));
+            let (name, default) = self.read(child, spec("Param"), scope, |fields| {
+                let reason = "belongs where this file is included, or in a <Case>";
+                fields.forbid("value", reason, Some("here, write `default`"));
                 (fields.get("name", params::name), fields.string("default"))
             });
             let value = name.as_ref().and_then(|name| given.0.get(name).cloned());
-            self.insert_param(&mut scope.params.0, name, value.unwrap_or(default.map(Rc::from)), child, file);
+            self.insert_param(
+                &mut scope.params.0,
+                name,
+                value.unwrap_or(default.map(Rc::from)),
+                child,
+                scope.file,
+            );
         }
-        self.events(root, &scope, Some("Param"))
     }
 
     /// The events of a replay, made to last for its `frames`. Its checksums and baselines are left out, since
     /// they are those of a run that ends where it ends.
-    fn included_replay(&mut self, root: &Element, file: u32) -> StripId {
-        let settings = self.settings(root, file);
-        let scope = Scope { drops_checksums: true, ..Scope::plain(file) };
-        let events = self.events(root, &scope, Some("Option"));
+    fn included_replay(&mut self, root: &Element, file: u32, given: &Params) -> StripId {
+        let mut scope = Scope { drops_checksums: true, ..Scope::plain(file) };
+        self.declare_params(root, &mut scope, given);
+        let settings = self.settings(root, &scope, &TestCase::default());
+        let events = self.events(root, &scope, REPLAY_HEAD);
         let strip = self.add_strip(events);
         if settings.frames == 0 {
             return strip;
@@ -199,7 +214,7 @@ impl Builder<'_> {
     }
 }
 
-fn named_params(parent: &Element) -> impl Iterator<Item = (&str, &Element)> {
+pub(super) fn named_params(parent: &Element) -> impl Iterator<Item = (&str, &Element)> {
     let params = parent.children.iter().filter(|child| child.is("Param"));
     params.filter_map(|param| Some((param.attribute("name")?.value.trim(), param)))
 }

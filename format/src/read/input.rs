@@ -1,11 +1,11 @@
 //! The events of devices, as people write them.
 
 use super::fields::Fields;
-use super::subjects::locator;
+use super::subjects::{OF_DESTINATION, locator, locator_by};
 use super::values::{self, Read, ValueError};
 use crate::defaults;
 use crate::input::{MouseButton, PadAxis, PadButton, ScrollUnit};
-use crate::model::{Action, Channel, KeyPress, MAX_FRAMES, ObjectTouch, PointerTarget};
+use crate::model::{Action, Channel, Drag, Gripper, KeyPress, MAX_FRAMES, ObjectTouch, PointerTarget};
 
 /// The duration of an input that may hold events instead.
 pub(super) fn duration(fields: &mut Fields) -> u64 {
@@ -64,24 +64,68 @@ pub(super) fn click(fields: &mut Fields) -> Action {
 
 /// Where the pointer goes, and how long it waits to go there.
 fn target(fields: &mut Fields) -> (PointerTarget, u64) {
+    let target = place(fields);
+    if target.locator().is_none() {
+        fields.forbid("within", "applies to an object", None);
+        return (target, 0);
+    }
+    (target, fields.patience())
+}
+
+fn place(fields: &mut Fields) -> PointerTarget {
     if let Some(locator) = locator(fields) {
         for name in ["x", "y"] {
             let help = "for a place in the object's box, use at=\"0.75, 0.5\"";
             fields.forbid(name, "cannot be combined with an object", Some(help));
         }
         let at = fields.get("at", |text| values::numbers(text, "0.75, 0.5")).unwrap_or(defaults::CENTRE);
-        return (PointerTarget::Object { locator: Box::new(locator), at }, fields.patience());
+        return PointerTarget::Object { locator: Box::new(locator), at };
     }
     let point = point(fields);
     match point {
-        Some(_) => {
-            for name in &["at", "within"] {
-                fields.forbid(name, "applies to an object", None);
-            }
-        }
+        Some(_) => fields.forbid("at", "applies to an object", None),
         None => fields.lacks("an object (`tag`, `text` or `with`), or `x` and `y`", None),
     }
-    (PointerTarget::Point(point.unwrap_or_default()), 0)
+    PointerTarget::Point(point.unwrap_or_default())
+}
+
+/// The object on which a drag or a swipe ends, if it ends on one.
+fn destination(fields: &mut Fields) -> Option<PointerTarget> {
+    let Some(locator) = locator_by(fields, OF_DESTINATION) else {
+        fields.forbid("to-at", "applies to an object", None);
+        return None;
+    };
+    for name in ["to-x", "to-y"] {
+        let help = "for a place in the object's box, use to-at=\"0.75, 0.5\"";
+        fields.forbid(name, "cannot be combined with an object to end on", Some(help));
+    }
+    let at = fields.get("to-at", |text| values::numbers(text, "0.75, 0.5")).unwrap_or(defaults::CENTRE);
+    Some(PointerTarget::Object { locator: Box::new(locator), at })
+}
+
+pub(super) fn drag(fields: &mut Fields) -> Action {
+    let to = destination(fields).unwrap_or_else(|| {
+        if !fields.has("to-x") || !fields.has("to-y") {
+            fields
+                .lacks("an object to end on (`to-tag`, `to-text` or `to-with`), or `to-x` and `to-y`", None);
+        }
+        PointerTarget::Point(pair(fields, ["to-x", "to-y"], [0.0; 2]).unwrap_or_default())
+    });
+    let gripper = Gripper::Button(mouse_button(fields));
+    carrying(fields, to, gripper)
+}
+
+fn carrying(fields: &mut Fields, to: PointerTarget, gripper: Gripper) -> Action {
+    let (from, duration) = (place(fields), fields.time("duration").unwrap_or(Drag::USUAL_DURATION));
+    if duration == 0 {
+        fields.forbid("duration", "must be one frame at least", None);
+    }
+    let has_object = from.locator().or(to.locator()).is_some();
+    if !has_object {
+        fields.forbid("within", "applies to an object", None);
+    }
+    let within = if has_object { fields.patience() } else { 0 };
+    Action::Drag(Box::new(Drag { from, to, gripper, duration, within }))
 }
 
 fn point(fields: &mut Fields) -> Option<[f32; 2]> {
@@ -131,12 +175,15 @@ pub(super) fn scroll_unit(fields: &mut Fields) -> ScrollUnit {
 
 pub(super) fn touch(fields: &mut Fields) -> Action {
     if !fields.element.children.is_empty() {
-        for name in ["to-x", "to-y"] {
+        for name in ["to-x", "to-y"].iter().chain(&OF_DESTINATION) {
             fields.forbid(name, "cannot be combined with events inside: a swipe needs a `duration`", None);
         }
     }
-    let (id, (target, within)) = (finger(fields), target(fields));
-    let (cancelled, duration) = (fields.get("cancelled", values::flag).unwrap_or(false), duration(fields));
+    let (id, cancelled) = (finger(fields), fields.get("cancelled", values::flag).unwrap_or(false));
+    if let Some(to) = destination(fields) {
+        return carrying(fields, to, Gripper::Finger { id, cancelled });
+    }
+    let ((target, within), duration) = (target(fields), duration(fields));
     match target {
         PointerTarget::Point(from) => {
             Action::Touch { id, from, to: pair(fields, ["to-x", "to-y"], from), cancelled, duration }

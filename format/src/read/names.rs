@@ -6,11 +6,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::builder::Builder;
 use super::values::hint;
-use crate::model::{Action, Event, StripId};
+use crate::model::{Action, Check, Event, StripId};
 use crate::source::Place;
 
 impl Builder<'_> {
-    /// Refuses a `minus` that no `Remember` answers.
+    /// Refuses a `minus`, a `same-as` or a `differs-from` that no `Remember` answers.
     pub(super) fn check_remembered_names(&mut self) {
         let replay = &self.replay;
         let kept = replay.events().filter_map(|event| {
@@ -21,9 +21,8 @@ impl Builder<'_> {
         let mut visited = vec![false; replay.strips.len()];
         let first_visit = |strip: StripId| !std::mem::replace(&mut visited[strip.0 as usize], true);
         walk(&replay.strips, first_visit, |event, chain, _| {
-            if let Action::Check(check) = &event.action
-                && let Some(name) = check.minus.as_deref().filter(|name| !kept.contains(name))
-            {
+            let needed = event.action.condition().into_iter().flat_map(Check::remembered_names);
+            for name in needed.filter(|name| !kept.contains(name)) {
                 let help = hint(name, kept.iter().copied())
                     .unwrap_or_else(|| format!("put <Remember name=\"{name}\" …/> above it"));
                 self.files.report_at(
@@ -51,7 +50,7 @@ impl Builder<'_> {
             let help = match taken.insert((name.to_lowercase(), ending), event.place) {
                 // The name was wrong, or is a parameter without a value.
                 _ if name.is_empty() => return,
-                _ if repeated => "it is inside a strip with `repeat`; move it out".to_owned(),
+                _ if repeated => "it is inside a strip with `repeat`, or an <Until>; move it out".to_owned(),
                 Some(first) if first == event.place => {
                     "its strip is included more than once; make the name a parameter".to_owned()
                 }
@@ -79,7 +78,8 @@ fn walk(
         chain.truncate(*includes);
         visit(event, &chain, *repeated);
         if let Some(children) = event.children.filter(|children| enter(*children)) {
-            let repeated = *repeated || event.action.repeats() > 1;
+            let repeated =
+                *repeated || event.action.repeats() > 1 || matches!(event.action, Action::Until(_));
             chain.extend(
                 matches!(event.action, Action::Strip { include: Some(_), .. }).then_some(event.place),
             );

@@ -58,7 +58,7 @@ impl Params {
         let name = brief(name);
         ValueError::new(format!("uses the unknown parameter `{name}`")).help(help.unwrap_or_else(|| {
             format!(
-                "a strip file declares it with <Param name=\"{name}\"/>; for the characters ${{, write $${{"
+                "a strip or a replay declares it with <Param name=\"{name}\"/>; for the characters ${{, write $${{"
             )
         }))
     }

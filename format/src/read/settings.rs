@@ -6,42 +6,51 @@ use super::builder::{Builder, Scope};
 use super::fields::Fields;
 use super::values::{Read, ValueError};
 use super::{spec, time, values, world};
+use crate::cases::{self, TestCase};
 use crate::model::Settings;
 use crate::xml::{Element, XmlError};
 
 impl Builder<'_> {
-    pub(super) fn settings(&mut self, root: &Element, file: u32) -> Settings {
-        let scope = Scope::plain(file);
-        let mut settings = self.read(root, spec("Replay"), &scope, attributes);
+    /// What the `case` sets comes before what the file does.
+    pub(super) fn settings(&mut self, root: &Element, scope: &Scope, case: &TestCase) -> Settings {
+        // The root's attributes are the same in all cases, so that tests can be chosen by them.
+        let read = |fields: &mut Fields| attributes(fields, case);
+        let mut settings = self.read(root, spec("Replay"), &Scope::plain(scope.file), read);
         settings.place = scope.place(root);
         let mut names = HashSet::new();
         for option in root.children.iter().filter(|child| child.is("Option")) {
             let read = |fields: &mut Fields| fields.get("name", values::name).zip(fields.string("value"));
-            match self.read(option, spec("Option"), &scope, read) {
+            match self.read(option, spec("Option"), scope, read) {
                 Some((name, _)) if !names.insert(name.clone()) => {
                     self.report(
-                        file,
+                        scope.file,
                         XmlError::new(option.tag.clone(), format!("the option `{name}` is set twice")),
                     );
                 }
                 option => settings.options.extend(option),
             }
         }
+        cases::overlay(&mut settings.options, &case.options);
         settings
     }
 }
 
-fn attributes(fields: &mut Fields) -> Settings {
+pub(super) fn fps(text: &str) -> Read<u32> {
+    values::whole(text, 1..=1_000_000)
+}
+
+fn attributes(fields: &mut Fields, case: &TestCase) -> Settings {
     let default = Settings::default();
     fields.get("version", values::version);
-    fields.fps = fields.get("fps", |text| values::whole(text, 1..=1_000_000)).unwrap_or(default.fps);
+    fields.fps = case.fps.or(fields.get("fps", fps)).unwrap_or(default.fps);
     Settings {
-        seed: fields.get("seed", values::any_u64).unwrap_or(default.seed),
+        seed: case.seed.or(fields.get("seed", values::any_u64)).unwrap_or(default.seed),
         fps: fields.fps,
         frames: fields.time("frames").unwrap_or(default.frames),
-        window: fields.get("window", values::size),
-        scale: fields.get("scale", values::scale).unwrap_or(default.scale),
-        date: fields.get("date", world::date),
+        window: case.window.or(fields.get("window", values::size)),
+        scale: case.scale.or(fields.get("scale", values::scale)).unwrap_or(default.scale),
+        date: case.date.or(fields.get("date", world::date)),
+        locale: case.locale.clone().or(fields.get("locale", world::locale)),
         rules: fields.get("rules", |text| values::whole(text, 0..=u32::MAX)),
         timeout: fields.get("timeout", time::wall_time),
         categories: fields.get("category", values::list).unwrap_or_default(),

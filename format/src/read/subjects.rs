@@ -1,36 +1,49 @@
 //! The attributes that name objects and values.
 
 use super::fields::Fields;
-use super::values::{self, ValueError};
+use super::values::{self, Read, ValueError};
 use crate::model::{Locator, Subject, TagPattern};
 use crate::vocabulary::ROLES;
 
 pub(super) const FINDERS: &[&str] = &["tag", "text", "text-matches", "role", "with"];
 
+/// The names of the attributes that find an object: [`FINDERS`], and then the index.
+pub(super) type LocatorNames = [&'static str; 6];
+const OF_OBJECT: LocatorNames = ["tag", "text", "text-matches", "role", "with", "index"];
+pub(super) const OF_DESTINATION: LocatorNames =
+    ["to-tag", "to-text", "to-text-matches", "to-role", "to-with", "to-index"];
+
 pub(super) fn locator(fields: &mut Fields) -> Option<Locator> {
-    if fields.any_of(FINDERS).is_none() {
-        fields.forbid("index", "picks among the objects that `tag`, `text` or `with` finds", None);
+    locator_by(fields, OF_OBJECT)
+}
+
+pub(super) fn locator_by(fields: &mut Fields, names: LocatorNames) -> Option<Locator> {
+    let [by_tag, by_text, by_pattern, by_role, by_type, by_index] = names;
+    if fields.any_of(&names[..FINDERS.len()]).is_none() {
+        let reason = format!("picks among the objects that `{by_tag}`, `{by_text}` or `{by_type}` finds");
+        fields.forbid(by_index, &reason, None);
         return None;
     }
-    if fields.has("text") {
-        fields.forbid("text-matches", "cannot be combined with `text`", None);
+    if fields.has(by_text) {
+        fields.forbid(by_pattern, &format!("cannot be combined with `{by_text}`"), None);
     }
     let role = |text: &str| {
         let roles = Vec::from_iter(ROLES.iter().map(|role| (*role, *role)));
         values::choice(text, &roles, "a role of a widget").map(str::to_owned)
     };
-    let tag = |text: &str| {
-        TagPattern::parse(&values::filled(text)?).ok_or_else(|| {
-            ValueError::new("has an empty part").help("write \\/ for a slash that is part of a tag")
-        })
-    };
     Some(Locator {
-        tag: fields.get("tag", tag),
-        text: fields.get("text", |text| Ok(Locator::normalise_text(text))),
-        with: fields.get("with", values::list).unwrap_or_default(),
-        index: fields.get("index", |text| values::whole(text, 0..=u32::MAX)),
-        text_matches: fields.get("text-matches", values::pattern),
-        role: fields.get("role", role),
+        tag: fields.get(by_tag, tag),
+        text: fields.get(by_text, |text| Ok(Locator::normalise_text(text))),
+        with: fields.get(by_type, values::list).unwrap_or_default(),
+        index: fields.get(by_index, |text| values::whole(text, 0..=u32::MAX)),
+        text_matches: fields.get(by_pattern, values::pattern),
+        role: fields.get(by_role, role),
+    })
+}
+
+pub(super) fn tag(text: &str) -> Read<TagPattern> {
+    TagPattern::parse(&values::filled(text)?).ok_or_else(|| {
+        ValueError::new("has an empty part").help("write \\/ for a slash that is part of a tag")
     })
 }
 

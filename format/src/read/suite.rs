@@ -1,6 +1,7 @@
 //! Suite files.
 
-use super::builder::misplaced;
+use super::builder::{Builder, misplaced};
+use super::cases::is_case;
 use super::fields::Fields;
 use super::files::Files;
 use super::values::{self, Read, ValueError};
@@ -18,6 +19,7 @@ pub(super) fn suite(files: &mut Files, root: &Element) -> Suite {
     let mut errors = fields.finish();
     let Content::Only(parts) = spec("Suite").content else { unreachable!("a suite lists its children") };
     root.for_each_child(|child| match parts.iter().find(|name| child.is(name)) {
+        Some(_) if is_case(child) => {}
         Some(name) => {
             let mut fields = Fields::new(child, spec(name), None, FPS);
             part(&mut fields, files, &mut suite);
@@ -32,6 +34,7 @@ pub(super) fn suite(files: &mut Files, root: &Element) -> Suite {
     for error in errors {
         files.report(0, error, &[]);
     }
+    suite.cases = Builder::new(files).cases(root);
     suite
 }
 

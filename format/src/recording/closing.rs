@@ -53,7 +53,13 @@ impl Recorder {
         } else {
             events.extend(checks);
         }
-        Some(Recording { replay, frames, clicks })
+        let drags = self.track.drags.iter().filter_map(|(&index, (object, end))| {
+            Some((
+                start_of(&self.track.events[index]),
+                [PointerTarget::middle_of(object.clone()), end.clone()?],
+            ))
+        });
+        Some(Recording { replay, frames, clicks, drags: drags.collect() })
     }
 
     /// The very first event needs no `frame`.

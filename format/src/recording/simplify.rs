@@ -22,14 +22,14 @@ enum Form {
 }
 
 /// Plays a replay, and gives the frame on which it fails.
-type Trial<'a> = &'a mut dyn FnMut(&Replay) -> Option<u64>;
+pub(super) type Trial<'a> = &'a mut dyn FnMut(&Replay) -> Option<u64>;
 
 impl Recording {
-    /// The replay with clicks written by their buttons, and without the raw motion, key repeats, focus
+    /// The replay with clicks and drags written by their objects, and without the raw motion, key repeats, focus
     /// changes and pointer motion that the game does not use. Each change stays only if `fails_on`, which
     /// plays a replay and gives the frame on which it fails, gives `None` for it.
     pub fn polished(&self, mut fails_on: impl FnMut(&Replay) -> Option<u64>) -> Replay {
-        let mut replay = self.with_named_clicks(&mut fails_on);
+        let mut replay = self.with_named_drags(self.with_named_clicks(&mut fails_on), &mut fails_on);
         let points_blindly = |events: &[Event]| {
             let is_aimed = |before: &Event| matches!(before.action, Action::Move { duration: 0, .. });
             let is_press = |event: &Event| matches!(event.action, Action::Mouse { .. });
@@ -104,18 +104,22 @@ impl Recording {
                 still.push(frames);
             }
         }
-        // Recorded motion would take the pointer off a button that has since been moved.
-        events.retain_mut(|event| {
-            let (start, moves) = (start_of(event), is_pointer_motion(event));
-            let is_free = |offset: u64| !still.iter().any(|frames| frames.contains(&(start + offset)));
-            if moves && let Action::Path { samples, .. } = &mut event.action {
-                samples.retain(|sample| is_free(sample.offset));
-                return !samples.is_empty();
-            }
-            !moves || is_free(0)
-        });
+        leave_pointer_to(events, &still);
         replay
     }
+}
+
+/// Drops the pointer's recorded motion on these frames. It would take the pointer off an object that has since been moved.
+pub(super) fn leave_pointer_to(events: &mut Vec<Event>, still: &[RangeInclusive<u64>]) {
+    events.retain_mut(|event| {
+        let (start, moves) = (start_of(event), is_pointer_motion(event));
+        let is_free = |offset: u64| !still.iter().any(|frames| frames.contains(&(start + offset)));
+        if moves && let Action::Path { samples, .. } = &mut event.action {
+            samples.retain(|sample| is_free(sample.offset));
+            return !samples.is_empty();
+        }
+        !moves || is_free(0)
+    });
 }
 
 fn is_pointer_motion(event: &Event) -> bool {
@@ -134,7 +138,7 @@ fn write_click(
 ) -> Option<(Vec<Event>, RangeInclusive<u64>)> {
     let Action::Mouse { button, duration, .. } = press.action else { return None };
     let (down, up) = (start_of(press), start_of(press) + duration);
-    let target = PointerTarget::Object { locator: Box::new(object.clone()), at: defaults::CENTRE };
+    let target = PointerTarget::middle_of(object.clone());
     // A `Click` takes a frame to move, one to press and one to release.
     let start = match form {
         Form::TimedByRelease => up.checked_sub(2)?,

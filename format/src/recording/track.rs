@@ -12,7 +12,7 @@ use self::holds::{Control, Finger};
 use super::event_at;
 use crate::input::Input;
 use crate::keys::KeyCode;
-use crate::model::{Action, Channel, Event, Locator, Replay};
+use crate::model::{Action, Channel, Event, Locator, PointerTarget, Replay};
 
 /// The duration of what has not been released yet.
 const STILL_HELD: u64 = u64::MAX;
@@ -22,6 +22,10 @@ pub(super) struct Track {
     pub(super) events: Vec<Event>,
     /// The presses that hit a button and were not dragged, by their index, with where they began.
     pub(super) clicks: BTreeMap<usize, (Locator, [f32; 2])>,
+    /// The presses on an object that were dragged, by their index: that object, and where each was let go.
+    pub(super) drags: BTreeMap<usize, (Locator, Option<PointerTarget>)>,
+    /// As in this frame.
+    pub(super) dropped_on: Option<Locator>,
     frame: u64,
     /// After so many frames without a sample, a path ends.
     longest_pause: u64,

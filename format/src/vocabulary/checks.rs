@@ -32,6 +32,23 @@ const OF_VALUES: &[Attribute] = &[
     optional("tolerance", Number, "How far numbers may be from equals or not. The default is 0."),
 ];
 
+#[rustfmt::skip]
+const OF_SUBJECTS: &[Attribute] = &[
+    optional("exists", Flag, "Whether the object, component, resource or state is there."),
+    optional("count", Whole, "Exactly this many objects match, or items are in the collection."),
+    optional("count-min", Whole, "At least this many objects match, or items are in the collection."),
+    optional("count-max", Whole, "At most this many objects match, or items are in the collection."),
+    optional("visible", Flag, "Whether the object and all its ancestors are shown."),
+    optional("enabled", Flag, "Whether the object takes input, and is not greyed out."),
+    optional("in-view", Flag, "Whether a player could see it: not transparent, clipped, off screen or of no size."),
+    optional("minus", Text, "Subtracts the number that a Remember of this name kept."),
+    optional("same-as", Text, "The value is the one that a Remember of this name kept."),
+    optional("differs-from", Text, "The value is not the one that a Remember of this name kept."),
+    optional("each", Flag, "Checks every matching object; there must be one at least."),
+];
+
+const STAYS_MET: Attribute = optional("duration", Time, "How long the conditions must stay met to count.");
+
 const OF_SIGNALS: &[Attribute] = &[
     optional("exists", Flag, "With false, there may have been no match so far."),
     optional("count", Whole, "There have been exactly this many matches so far."),
@@ -52,16 +69,7 @@ pub(super) const CHECKS: &[Spec] = &[
     Spec {
         name: "Check",
         about: "Fails the test unless an object, a value or a state meets all the conditions.",
-        groups: &[START, OBJECT, VALUE, OF_VALUES, &[
-            optional("exists", Flag, "Whether the object, component, resource or state is there."),
-            optional("count", Whole, "Exactly this many objects match, or items are in the collection."),
-            optional("count-min", Whole, "At least this many objects match, or items are in the collection."),
-            optional("count-max", Whole, "At most this many objects match, or items are in the collection."),
-            optional("visible", Flag, "Whether the object and all its ancestors are shown."),
-            optional("enabled", Flag, "Whether the object takes input, and is not greyed out."),
-            optional("in-view", Flag, "Whether a player could see it: not transparent, clipped, off screen or of no size."),
-            optional("minus", Text, "Subtracts the number that a Remember of this name kept."),
-            optional("each", Flag, "Checks every matching object; there must be one at least."),
+        groups: &[START, OBJECT, VALUE, OF_VALUES, OF_SUBJECTS, &[
             optional("within", Time, "How long to wait for the conditions to be met."),
             optional("duration", TimeOrRest, "How long they must then stay met; rest means to the replay's end, and always the same but only while the subject exists."),
             optional("recorded", Flag, "A mark has written it, so blessing may refresh its value."),
@@ -70,9 +78,49 @@ pub(super) const CHECKS: &[Spec] = &[
         content: Content::Nothing,
     },
     Spec {
+        name: "Until",
+        about: "Repeats the events inside it until the conditions are met, and fails if they never are.",
+        groups: &[START, OBJECT, VALUE, OF_VALUES, OF_SUBJECTS, &[
+            optional("within", Time, "How long to go on. The default is 10s."),
+            STAYS_MET,
+            MESSAGE,
+        ]],
+        content: Content::Events(&[]),
+    },
+    Spec {
+        name: "If",
+        about: "Plays the events inside it if the conditions are met, and passes over them otherwise.",
+        groups: &[START, OBJECT, VALUE, OF_VALUES, OF_SUBJECTS, &[
+            optional("within", Time, "How long to wait for the conditions before passing over."),
+            STAYS_MET,
+            MESSAGE,
+        ]],
+        content: Content::Events(&[]),
+    },
+    Spec {
+        name: "CheckLayout",
+        about: "Fails for text that spills, is cut off or lacks letters, and for buttons that overlap or are out of reach.",
+        groups: &[START, OBJECT, &[
+            optional("exclude", Text, "Leaves out the objects with these tags, separated by commas."),
+            optional("within", Time, "How long to wait for the layout to be sound."),
+            MESSAGE,
+        ]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "CheckLeaks",
+        about: "Plays the events inside it, and fails if more entities, observers or assets are left than there were.",
+        groups: &[START, &[
+            optional("exclude", Text, "Leaves out these tags, types or observers, or all entities, observers or assets."),
+            optional("within", Time, "How long the game has to tidy up. The default is 2s."),
+            MESSAGE,
+        ]],
+        content: Content::Events(&[]),
+    },
+    Spec {
         name: "Remember",
-        about: "Keeps a number, or a count of objects, for a later Check to subtract.",
-        groups: &[START, &[required("name", Text, "What that Check's minus calls it.")], OBJECT, VALUE],
+        about: "Keeps a value, or a count of objects, for a later Check to compare with.",
+        groups: &[START, &[required("name", Text, "What same-as, differs-from and minus call it.")], OBJECT, VALUE],
         content: Content::Nothing,
     },
     Spec {
@@ -155,6 +203,7 @@ pub(super) const CHECKS: &[Spec] = &[
         about: "Compares the rendered frame with a golden picture.",
         groups: &[START, &[GOLDEN], OBJECT, &[
             optional("region", Numbers(4), "The part to keep: x, y, width, height in logical pixels."),
+            optional("mask", Text, "What to blank out: tags, components as [Type], or x, y, width, height."),
             optional("compare", Choice(&["pixels", "histogram"]), "Pixel by pixel (the default), or by colours alone."),
             optional("tolerance", Whole, "The levels by which a colour channel may differ. The default is 2."),
             optional("outliers", Whole, "How many pixels may differ by more. The default is 0."),

@@ -1,7 +1,7 @@
 //! The elements that stand for devices.
 
 use super::Kind::{
-    Choice, Flag, Key, MouseButton, Number, Numbers, PadAxis, PadButton, Size, Text, Time, Whole,
+    Choice, Flag, Key, MouseButton, Number, Numbers, PadAxis, PadButton, Role, Size, Text, Time, Whole,
 };
 use super::{Attribute, Content, OBJECT, START, Spec, optional, required};
 
@@ -25,6 +25,18 @@ const POINT: &[Attribute] = &[
 const AIM: &[Attribute] = &[
     optional("at", Numbers(2), "Where in the object's box, as fractions of it. The default is 0.5, 0.5."),
     optional("within", Time, "How long to wait for the object. The default is 10s."),
+];
+
+const DESTINATION: &[Attribute] = &[
+    optional("to-x", Number, "Where it ends, from the left. For a swipe from a point, the default is x."),
+    optional("to-y", Number, "Where it ends, from the top. For a swipe from a point, the default is y."),
+    optional("to-tag", Text, "The tag of the object on which it ends."),
+    optional("to-text", Text, "The whole text of the object on which it ends."),
+    optional("to-text-matches", Text, "A regular expression that is found in the text of that object."),
+    optional("to-role", Role, "What kind of widget that object is."),
+    optional("to-with", Text, "Components that that object has, separated by commas."),
+    optional("to-index", Whole, "Picks one of several matches for that object."),
+    optional("to-at", Numbers(2), "Where in that object's box, as fractions of it. The default is 0.5, 0.5."),
 ];
 
 const MOTION: &[Attribute] = &[
@@ -96,8 +108,17 @@ pub(super) const PLAYED: &[Spec] = &[
     },
     Spec {
         name: "Click",
-        about: "Clicks a point, or an object as soon as it is enabled, at rest and within reach.",
+        about: "Clicks a point, or an object as soon as it is enabled, at rest and scrolled within reach.",
         groups: &[START, POINT, OBJECT, AIM, &[BUTTON, optional("count", Whole, "2 makes it a double click.")]],
+        content: Content::Nothing,
+    },
+    Spec {
+        name: "Drag",
+        about: "Presses on a point or an object, carries it to another, and lets go there.",
+        groups: &[START, POINT, OBJECT, AIM, DESTINATION, &[
+            BUTTON,
+            optional("duration", Time, "How long the way takes. The default is 10 frames."),
+        ]],
         content: Content::Nothing,
     },
     Spec {
@@ -115,9 +136,7 @@ pub(super) const PLAYED: &[Spec] = &[
     Spec {
         name: "Touch",
         about: "Puts a finger down on a point or an object, and lifts it, perhaps after a swipe.",
-        groups: &[START, &[FINGER], POINT, OBJECT, AIM, &[
-            optional("to-x", Number, "Where the swipe ends, from the left. The default is x."),
-            optional("to-y", Number, "Where the swipe ends, from the top. The default is y."),
+        groups: &[START, &[FINGER], POINT, OBJECT, AIM, DESTINATION, &[
             optional("cancelled", Flag, "The system takes the touch away, instead of the finger lifting."),
             HELD,
         ]],

@@ -6,6 +6,18 @@ use super::{Attribute, Content, LEVELS, START, Spec, optional, required};
 const VERSION: &[Attribute] =
     &[optional("version", Whole, "The version of the format, on a file's root element. The default is 1.")];
 
+/// The children of `<Replay>` that are no events.
+pub(crate) const REPLAY_HEAD: &[&str] = &["Option", "Param", "Case", "Cases"];
+
+const OF_CASES: &[Attribute] = &[
+    optional("seed", Whole, "The seed of the game's random streams in this case."),
+    optional("fps", Whole, "The number of Updates in a second of game time in this case."),
+    optional("window", Size, "The window's logical size in this case, such as 1280x720."),
+    optional("scale", Number, "The window's scale factor in this case."),
+    optional("locale", Text, "The player's language and region in this case, such as de-DE."),
+    optional("date", Text, "When the game starts in this case, such as 2026-12-24T18:00:00Z."),
+];
+
 #[rustfmt::skip]
 pub(super) const EVENTS: &[Spec] = &[
     Spec {
@@ -43,6 +55,7 @@ pub(super) const OTHERS: &[Spec] = &[
             optional("window", Size, "The window's logical size, such as 1280x720."),
             optional("scale", Number, "The window's scale factor. The default is 1."),
             optional("date", Text, "When the game starts, in UTC. The default is 2026-03-04T12:00:00Z."),
+            optional("locale", Text, "The player's language and region, such as de-DE. The default is the suite's."),
             optional("rules", Whole, "Tells the game which edition of its rules the replay was made for."),
             optional("timeout", WallTime, "The test fails after this much real time, such as 30s."),
             optional("category", Text, "Names to select the test by, separated by commas."),
@@ -50,7 +63,22 @@ pub(super) const OTHERS: &[Spec] = &[
             optional("known-failure", Text, "Expects a check to fail, for this reason."),
             optional("build", Text, "The build of the game that made this recording."),
         ]],
-        content: Content::Events(&["Option"]),
+        content: Content::Events(REPLAY_HEAD),
+    },
+    Spec {
+        name: "Case",
+        about: "Makes a test of its own of a replay, or of each replay of a suite, with these values.",
+        groups: &[&[required("name", Text, "The last part of the test's name.")], OF_CASES],
+        content: Content::Only(&["Param", "Option"]),
+    },
+    Spec {
+        name: "Cases",
+        about: "Makes a case of each file that a pattern finds.",
+        groups: &[&[
+            required("files", Text, "A path relative to this file, in which * stands for any part of a name."),
+            required("param", Text, "The parameter that gets each file's name, without its ending."),
+        ], OF_CASES],
+        content: Content::Only(&["Param", "Option"]),
     },
     Spec {
         name: "Option",
@@ -60,11 +88,11 @@ pub(super) const OTHERS: &[Spec] = &[
     },
     Spec {
         name: "Param",
-        about: "Declares a parameter of a strip file, or gives one a value where the file is included.",
+        about: "Declares a parameter of a strip or a replay, or gives one a value in an include or a case.",
         groups: &[&[
-            required("name", Text, "The strip uses it as ${name}."),
-            optional("default", Text, "In a strip file: the value when none is given."),
-            optional("value", Text, "In an including element: the value to use."),
+            required("name", Text, "The file uses it as ${name}."),
+            optional("default", Text, "Where it is declared: the value when none is given."),
+            optional("value", Text, "In an including element or a case: the value to use."),
         ]],
         content: Content::Nothing,
     },
@@ -94,7 +122,7 @@ pub(super) const OTHERS: &[Spec] = &[
             optional("scale", Number, "The window's scale factor in those replays."),
             optional("touch", Flag, "Plays each Click as a finger's tap."),
         ]],
-        content: Content::Only(&["Replays", "Arg", "Env", "UserData", "Skip", "AllowLog"]),
+        content: Content::Only(&["Replays", "Arg", "Env", "UserData", "Skip", "AllowLog", "Case", "Cases"]),
     },
     Spec {
         name: "Skip",

@@ -6,7 +6,7 @@ use super::tag::{Tag, joined, seconds, span};
 use super::{checks, lists};
 use crate::defaults;
 use crate::input::{MouseButton, ScrollUnit};
-use crate::model::{Action, Channel, KeyPress, PointerTarget};
+use crate::model::{Action, Channel, Drag, Gripper, KeyPress, PointerTarget};
 
 /// `holds` says that events inside it set its duration.
 pub(super) fn action(action: &Action, holds: bool, fps: u32) -> Tag {
@@ -62,7 +62,12 @@ pub(super) fn action(action: &Action, holds: bool, fps: u32) -> Tag {
         Action::PadConnection { pad, connected } => {
             of_pad("PadConnection", *pad).with("connected", connected)
         }
-        Action::Check(check) => checks::check(check, fps),
+        Action::Check(check) => checks::check("Check", check, 0, fps),
+        Action::Until(check) => checks::check("Until", check, defaults::patience(fps), fps),
+        Action::If(check) => checks::check("If", check, 0, fps),
+        Action::CheckLayout(check) => checks::check_layout(check, fps),
+        Action::CheckLeaks(check) => checks::check_leaks(check, fps),
+        Action::Drag(drag) => carrying(drag, fps),
         Action::Remember { name, subject } => {
             checks::subject(Tag::new("Remember").with("name", name), subject)
         }
@@ -130,14 +135,31 @@ fn pair(tag: Tag, names: [&str; 2], values: Option<[f32; 2]>) -> Tag {
 }
 
 fn aim(tag: Tag, target: &PointerTarget, within: u64, fps: u32) -> Tag {
+    let tag = place(tag, "", target);
+    if target.locator().is_some() { patient(tag, within, fps) } else { tag }
+}
+
+/// Each attribute's name begins with `prefix`.
+fn place(tag: Tag, prefix: &str, target: &PointerTarget) -> Tag {
+    let named = |name: &str| format!("{prefix}{name}");
     match target {
-        PointerTarget::Point(point) => pair(tag, ["x", "y"], Some(*point)),
-        PointerTarget::Object { locator, at } => {
-            let tag =
-                checks::locator(tag, locator).unless("at", joined(at, ", "), joined(defaults::CENTRE, ", "));
-            patient(tag, within, fps)
-        }
+        PointerTarget::Point(point) => pair(tag, [&named("x"), &named("y")], Some(*point)),
+        PointerTarget::Object { locator, at } => (locator.attributes())
+            .fold(tag, |tag, (name, value)| tag.with(&named(name), value))
+            .unless(&named("at"), joined(at, ", "), joined(defaults::CENTRE, ", ")),
     }
+}
+
+fn carrying(drag: &Drag, fps: u32) -> Tag {
+    let way = |tag: Tag| place(place(tag, "", &drag.from), "to-", &drag.to);
+    let tag = match drag.gripper {
+        Gripper::Button(button) => way(Tag::new("Drag")).unless("button", button, MouseButton::Left),
+        Gripper::Finger { id, cancelled } => {
+            way(Tag::new("Touch").unless("id", id, 0)).unless("cancelled", cancelled, false)
+        }
+    };
+    let tag = tag.unless("duration", drag.duration, Drag::USUAL_DURATION);
+    if drag.from.locator().or(drag.to.locator()).is_some() { patient(tag, drag.within, fps) } else { tag }
 }
 
 fn patient(tag: Tag, within: u64, fps: u32) -> Tag {

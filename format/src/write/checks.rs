@@ -4,8 +4,9 @@ use super::lists;
 use super::tag::{Tag, joined, span};
 use crate::defaults;
 use crate::model::{
-    Baseline, Check, CheckClipboard, CheckLog, CheckSignal, Checksums, Comparison, Condition, Hold, Locator,
-    LogPattern, Region, Screenshot, Signal, SnapshotKind, StateSelection, Subject,
+    Baseline, Check, CheckClipboard, CheckLayout, CheckLeaks, CheckLog, CheckSignal, Checksums, Comparison,
+    Condition, Hold, Locator, LogPattern, Mask, Region, Screenshot, Signal, SnapshotKind, StateSelection,
+    Subject,
 };
 
 pub(super) fn locator(tag: Tag, locator: &Locator) -> Tag {
@@ -25,7 +26,8 @@ pub(super) fn subject(tag: Tag, subject: &Subject) -> Tag {
     }
 }
 
-pub(super) fn check(check: &Check, fps: u32) -> Tag {
+/// `within` goes without saying in an element of this `name`.
+pub(super) fn check(name: &str, check: &Check, within: u64, fps: u32) -> Tag {
     let implied =
         matches!(check.subject, Subject::Object(_)) && check.conditions == [Condition::Exists(true)];
     let conditions = check.conditions.iter().filter(|_| !implied);
@@ -35,10 +37,10 @@ pub(super) fn check(check: &Check, fps: u32) -> Tag {
         Hold::Always => "always".to_owned(),
     };
     conditions
-        .fold(subject(Tag::new("Check"), &check.subject).maybe("minus", check.minus.as_ref()), condition)
+        .fold(subject(Tag::new(name), &check.subject).maybe("minus", check.minus.as_ref()), condition)
         .maybe("tolerance", Some(check.tolerance).filter(|tolerance| *tolerance != 0.0))
         .unless("each", check.each, false)
-        .unless("within", &*span(check.within, fps), "0")
+        .unless("within", span(check.within, fps), span(within, fps))
         .unless("duration", &*hold, "0")
         .maybe("message", check.message.as_ref())
         .unless("recorded", check.is_recorded, false)
@@ -62,7 +64,23 @@ fn condition(tag: Tag, condition: &Condition) -> Tag {
         Condition::Enabled(value) => tag.with("enabled", value),
         Condition::InView(value) => tag.with("in-view", value),
         Condition::Finite(value) => tag.with("finite", value),
+        Condition::SameAs(name) => tag.with("same-as", name),
+        Condition::DiffersFrom(name) => tag.with("differs-from", name),
     }
+}
+
+pub(super) fn check_layout(check: &CheckLayout, fps: u32) -> Tag {
+    (check.root.iter().fold(Tag::new("CheckLayout"), locator))
+        .unless("exclude", joined(&check.exclude, ", "), String::new())
+        .unless("within", &*span(check.within, fps), "0")
+        .maybe("message", check.message.as_ref())
+}
+
+pub(super) fn check_leaks(check: &CheckLeaks, fps: u32) -> Tag {
+    Tag::new("CheckLeaks")
+        .list("exclude", &check.exclude)
+        .unless("within", span(check.within, fps), span(defaults::tidying(fps), fps))
+        .maybe("message", check.message.as_ref())
 }
 
 pub(super) fn check_clipboard(check: &CheckClipboard, fps: u32) -> Tag {
@@ -115,6 +133,12 @@ pub(super) fn screenshot(screenshot: &Screenshot) -> Tag {
         Region::Rectangle(rectangle) => tag.with("region", joined(rectangle, ", ")),
         Region::Object(object) => locator(tag, object),
     };
+    let masks = screenshot.mask.iter().map(|mask| match mask {
+        Mask::Rectangle(rectangle) => joined(rectangle, ", "),
+        Mask::Objects(Locator { tag: Some(tag), .. }) => tag.to_string(),
+        Mask::Objects(Locator { with, .. }) => format!("[{}]", with.concat()),
+    });
+    let tag = tag.unless("mask", joined(masks, "; "), String::new());
     match screenshot.compare {
         Comparison::Pixels { tolerance, outliers } => {
             tag.unless("tolerance", tolerance, defaults::SCREENSHOT_TOLERANCE).unless("outliers", outliers, 0)

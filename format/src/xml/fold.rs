@@ -5,6 +5,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::Element;
+use crate::vocabulary::REPLAY_HEAD;
 
 /// How many elements are kept inside one.
 const KEPT: usize = if cfg!(fuzzing) { 3 } else { 1_000 };
@@ -30,8 +31,9 @@ pub(crate) struct Sieve {
 impl Sieve {
     /// Adds a child, unless there have been too many and nobody looks for this one among `children`.
     pub(crate) fn add(&mut self, parent: &mut Element, child: Element) {
-        self.seen += 1;
-        if !self.must_fold() || parent.children.is_empty() || child.is("Option") || child.is("Param") {
+        let is_always_kept = REPLAY_HEAD.iter().any(|name| child.is(name));
+        self.seen += usize::from(!is_always_kept);
+        if !self.must_fold() || parent.children.is_empty() || is_always_kept {
             parent.children.push(child);
         }
     }

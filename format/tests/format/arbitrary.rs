@@ -123,8 +123,13 @@ impl Maker {
         let (action, children) = if depth > 0 && self.rng.u8(..8) == 0 {
             let held = Action::Mouse { button: MouseButton::Left, position: None, duration: 1 };
             let events = self.events(depth - 1);
-            let action =
-                self.rng.choice([Action::Parallel, Action::Strip { repeat: 1, include: None }, held]);
+            let check =
+                Check { within: self.frames(), ..Check::new(self.value(), Condition::Not(self.text())) };
+            let leaks = CheckLeaks { exclude: vec![self.name()], within: self.frames(), message: None };
+            let gates = [Action::If(Box::new(check)), Action::CheckLeaks(Box::new(leaks))];
+            let action = self.rng.choice(
+                [&[Action::Parallel, Action::Strip { repeat: 1, include: None }, held][..], &gates].concat(),
+            );
             (action.unwrap(), Some(self.replay.add_strip(events)))
         } else {
             (if self.rng.bool() { self.input() } else { self.other() }, None)
@@ -213,7 +218,7 @@ impl Maker {
             exclude: self.maybe(|m| vec![m.name(), m.name()]).unwrap_or_default(),
             precision: self.maybe(|m| m.rng.u8(..9)),
         });
-        match self.rng.u8(..20) {
+        match self.rng.u8(..22) {
             0 => Action::Check(Box::new(Check {
                 is_recorded: false,
                 subject: self.value(),
@@ -246,6 +251,9 @@ impl Maker {
                     tolerance: self.rng.u8(..9),
                     distance: self.rng.f64() / 2.0,
                 },
+                mask: self
+                    .maybe(|m| vec![Mask::Rectangle([0.0, m.rng.f32(), 1.0, 2.0]); 2])
+                    .unwrap_or_default(),
             })),
             7 => {
                 let mut list = Checksums { every: within + 1, bytes: self.rng.u8(1..=8), values: Vec::new() };
@@ -295,6 +303,18 @@ impl Maker {
                 within,
                 message,
             })),
+            19 => Action::CheckLayout(Box::new(CheckLayout {
+                root: self.maybe(Self::locator),
+                exclude: Vec::new(),
+                within,
+                message,
+            })),
+            20 => {
+                let ((from, _), to) = (self.target(), PointerTarget::middle_of(self.locator()));
+                let finger = self.maybe(|m| Gripper::Finger { id: m.rng.u64(..), cancelled: m.rng.bool() });
+                let gripper = finger.unwrap_or(Gripper::Button(MouseButton::Right));
+                Action::Drag(Box::new(Drag { from, to, gripper, duration: self.frames() + 1, within }))
+            }
             _ => Action::Wait { duration: within },
         }
     }

@@ -12,7 +12,8 @@ use crate::support::{Folder, additions, frozen, meaning, messages};
 
 #[track_caller]
 fn assert_same(path: &Path) {
-    let (whole, lean) = (load_replay(path).unwrap().replay, load_lean(path, || {}).unwrap());
+    let (whole, lean) =
+        (load_replay(path).unwrap().replay, load_lean(path, &Default::default(), || {}).unwrap());
     assert!(lean.encoded.events().eq(whole.events().cloned()));
     assert_eq!(lean.encoded.check_count(), whole.check_count());
     assert_eq!(lean.encoded.bytes(), postcard::to_allocvec(&whole).unwrap());
@@ -74,12 +75,17 @@ fn a_mistake_at_the_end_of_a_large_element_is_found() {
 fn the_outline_keeps_goldens_and_what_leads_to_them() {
     let events = "<Key key='A'/><Parallel><Key key='B'/></Parallel><Key key='C'><Snapshot name='s'/></Key>";
     let folder = Folder::new();
-    let lean = load_lean(&folder.write("a.xml", format!("<Replay>{events}</Replay>")), || {}).unwrap();
+    let lean =
+        load_lean(&folder.write("a.xml", format!("<Replay>{events}</Replay>")), &Default::default(), || {})
+            .unwrap();
     let kept = Vec::from_iter(lean.outline.replay.events().map(|event| &event.action));
     assert!(matches!(kept[..], [Action::Key(_), Action::Snapshot { .. }]), "{kept:?}");
 
     let twice = folder.write("a.xml", format!("<Replay>{events}{events}</Replay>"));
-    assert_eq!(messages(&load_lean(&twice, || {}).unwrap_err()), ["two goldens are named `s`"]);
+    assert_eq!(
+        messages(&load_lean(&twice, &Default::default(), || {}).unwrap_err()),
+        ["two goldens are named `s`"]
+    );
 }
 
 #[test]
@@ -88,7 +94,7 @@ fn only_a_large_replay_is_announced() {
     let is_announced = |name: &str, content: Vec<u8>| {
         let called = Rc::new(Cell::new(false));
         let flag = called.clone();
-        load_lean(&folder.write(name, content), move || flag.set(true)).unwrap();
+        load_lean(&folder.write(name, content), &Default::default(), move || flag.set(true)).unwrap();
         called.get()
     };
     let typing = |times| {

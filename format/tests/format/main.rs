@@ -1,9 +1,11 @@
 //! The files of Retake, through the public API. One binary, because linking is slow.
 
+mod adaptive;
 mod additions;
 mod arbitrary;
 mod baselines;
 mod blessing;
+mod cases;
 mod characters;
 mod frozen;
 mod includes;

@@ -61,6 +61,8 @@ fn the_reader_takes_everything_that_the_schema_declares() {
             "invariants.xml",
             "dated.xml",
             "desk.xml",
+            "adaptive.xml",
+            "cases.xml",
             "sealed-suite.xml",
         ]
         .map(additions),

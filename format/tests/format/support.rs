@@ -45,6 +45,8 @@ pub(crate) fn meaning(replay: &Replay) -> String {
     out.replace(", text_matches: None, role: None", "")
         .replace(", is_recorded: false", "")
         .replace(", date: None", "")
+        .replace(", locale: None", "")
+        .replace(", mask: []", "")
 }
 
 pub(crate) struct Folder(tempfile::TempDir);

@@ -4,6 +4,7 @@ mod assets;
 pub(super) mod calls;
 mod floats;
 pub(super) mod hearing;
+mod inventory;
 #[cfg(feature = "ui")]
 mod layers;
 mod posts;

@@ -52,6 +52,7 @@ mod tests {
 
     fn taken(seconds_each: u64, is_click: fn(u64) -> bool) -> Vec<u64> {
         let plan = TracePlan {
+            outlines: Vec::new(),
             frames: vec![1000, 999, 500, 990, 10, 20, 900, 800, 700],
             is_full: true,
             allowance: Duration::from_secs(4),

@@ -55,8 +55,10 @@ impl Absences {
     pub(super) fn of(replay: &Replay) -> Self {
         let (excused, mut known) = (replay.settings.known_failure.is_some(), HashSet::default());
         let names = replay.events().filter_map(|event| {
-            let Action::Check(check) = &event.action else { return None };
-            name_in(check.subject.locator().filter(|_| excused || checker::allows_none(check))?)
+            let check = event.action.condition()?;
+            let matters =
+                excused || checker::may_hold_by_none(check) || matches!(event.action, Action::If(_));
+            name_in(check.subject.locator().filter(|_| matters)?)
         });
         Self { unseen: names.filter(|name| known.insert(name.clone())).collect(), ..Self::default() }
     }
@@ -74,7 +76,7 @@ impl Absences {
         name_in(locator).is_some_and(|name| self.seen.contains(&name))
     }
 
-    /// Notes that a check has held which needs no object.
+    /// Notes that a check has held which needs no object, or that an `If` has done without one.
     pub(super) fn note(&mut self, stage: &dyn Stage, locator: &Locator, frame: u64, site: impl Fn() -> Site) {
         let Some(name) = name_in(locator).filter(|name| !self.seen.contains(name)) else { return };
         if is_there(stage, &name) {

@@ -5,6 +5,7 @@ use retake_format::model::{Check, Condition, Locator, Subject};
 use retake_protocol::{Problem, TypeRole};
 
 use super::error::EventError;
+use super::memory::{Difference, Memory};
 use super::subject::{Reader, Reading};
 use crate::find::{self, HiddenText};
 use crate::maps::HashMap;
@@ -18,7 +19,7 @@ use crate::value::show::Writer;
 #[derive(Clone, Default)]
 pub(super) struct Checker {
     pub(super) patterns: Patterns,
-    pub(super) remembered: HashMap<String, Number>,
+    pub(super) remembered: HashMap<String, Memory>,
     /// Types that a check took to be absent since the game has never used them. If that stays so, the
     /// name was probably misspelt, and the check could not have failed.
     pub(super) assumed_absent: Vec<(TypeRole, String)>,
@@ -35,6 +36,13 @@ pub(super) fn allows_none(check: &Check) -> bool {
     matches!(check.subject, Subject::Object(_))
         && !check.each
         && check.conditions.iter().all(|condition| counts(condition, 0) == Some(true))
+}
+
+/// Whether a misspelt name could let it hold: by finding no object, or as few as were remembered.
+pub(super) fn may_hold_by_none(check: &Check) -> bool {
+    let is_relative = |condition: &Condition| matches!(condition, Condition::SameAs(_));
+    allows_none(check)
+        || matches!(check.subject, Subject::Object(_)) && check.conditions.iter().any(is_relative)
 }
 
 /// The failure of a check that would hold in any game.
@@ -126,13 +134,14 @@ impl Checker {
             || check
                 .conditions
                 .iter()
-                .any(|condition| counts(condition, i128::from(u32::MAX)) == Some(false));
+                .any(|condition| counts(condition, i128::from(u32::MAX)) == Some(false))
+            || check.remembered_names().next().is_some();
         if is_about_all {
             find::require_full_view(stage, locator)?;
         }
         let hidden = if wants_hidden { HiddenText::Find } else { HiddenText::Skip };
         let found = match find::count(stage, locator, hidden) {
-            Err(Problem::UnknownType { .. }) if allows_none(check) => {
+            Err(Problem::UnknownType { .. }) if may_hold_by_none(check) => {
                 self.assumed_absent
                     .extend(locator.with.iter().map(|name| (TypeRole::Component, name.clone())));
                 0
@@ -149,6 +158,9 @@ impl Checker {
         for condition in &check.conditions {
             match (condition, counts(condition, count)) {
                 (_, Some(true)) => {}
+                (Condition::SameAs(_) | Condition::DiffersFrom(_), _) => {
+                    self.compare_with_memory(check, condition, &Memory::Number(Number::Int(count)))?;
+                }
                 (_, Some(false)) if found == 0 && check.minus.is_none() => {
                     return Err(find::not_found(locator).into());
                 }
@@ -241,11 +253,15 @@ impl Checker {
         let judged = stand_in.as_deref().unwrap_or(value);
         // All are tried, so that a condition that is wrong in itself shows even behind one that is unmet.
         let mut unmet = None;
+        let mut changed = Ok(());
         for condition in &check.conditions {
-            if !compare::meets(stage, judged, condition, check.tolerance, &mut self.patterns)? {
+            if condition.remembered_name().is_some() {
+                changed = changed.and(self.compare_with_memory(check, condition, &Memory::of(stage, value)?));
+            } else if !compare::meets(stage, judged, condition, check.tolerance, &mut self.patterns)? {
                 unmet.get_or_insert(condition);
             }
         }
+        changed?;
         let Some(condition) = unmet else { return Ok(()) };
         let (mut expected, mut actual) = (describe(condition), writer.bare(judged));
         if let Some(items) =
@@ -265,10 +281,38 @@ impl Checker {
         Err(EventError::mismatch(expected, actual))
     }
 
+    fn recall(&self, name: &str) -> Result<&Memory, Problem> {
+        let missing = || bad_value(name, "remembered value", "its <Remember> has not been played yet");
+        self.remembered.get(name).ok_or_else(missing)
+    }
+
+    fn compare_with_memory(
+        &self,
+        check: &Check,
+        condition: &Condition,
+        now: &Memory,
+    ) -> Result<(), EventError> {
+        let before = self.recall(condition.remembered_name().unwrap_or_default())?;
+        let (expected, actual) = match (condition, before.difference(now, check.tolerance)) {
+            _ if now.has_nan() || before.has_nan() => (before.show(), now.show()),
+            (Condition::SameAs(_), Some(Difference { path, before, now })) => {
+                let part = if path.is_empty() { path } else { format!("{path} = ") };
+                (format!("{part}{before}"), format!("{part}{now}"))
+            }
+            (Condition::DiffersFrom(_), None) => (before.show(), now.show()),
+            _ => return Ok(()),
+        };
+        Err(EventError::mismatch(format!("{}: {expected}", describe(condition)), actual))
+    }
+
     fn less_remembered(&self, check: &Check, number: Number) -> Result<Number, Problem> {
         let Some(name) = &check.minus else { return Ok(number) };
-        let missing = || bad_value(name, "remembered number", "its <Remember> has not been played yet");
-        Ok(number.minus(*self.remembered.get(name).ok_or_else(missing)?))
+        match self.recall(name)? {
+            Memory::Number(before) => Ok(number.minus(*before)),
+            other => {
+                Err(bad_value(&other.show(), "number", "`minus` needs one; use `same-as` or `differs-from`"))
+            }
+        }
     }
 }
 

@@ -67,6 +67,10 @@ pub(super) struct Devices {
     touched_window: Option<ObjectId>,
     /// Whether a click or a touch has its object within reach on this frame.
     pub(super) has_target: bool,
+    /// Whether a `Mouse` with events inside it begins on this frame.
+    pub(super) is_beginning_hold: bool,
+    /// How many `Scroll`s are running.
+    pub(super) scrolls: u32,
 }
 
 impl Devices {
@@ -141,6 +145,11 @@ impl Devices {
         Windows { pointer: self.window, touch: self.touched_window.take() }
     }
 
+    /// Whether the replay turns the wheel by itself.
+    pub(super) fn is_wheel_held(&self) -> bool {
+        self.scrolls > 0
+    }
+
     /// Whether a mouse button goes down on this frame.
     pub(super) fn is_pressing_mouse(&self) -> bool {
         self.changes
@@ -150,7 +159,8 @@ impl Devices {
 
     /// What the devices report on this frame.
     pub(super) fn take_frame(&mut self) -> Vec<Input> {
-        (self.presses_before_this_frame, self.has_target) = (self.presses, false);
+        (self.presses_before_this_frame, self.has_target, self.is_beginning_hold) =
+            (self.presses, false, false);
         let (ends, changes) = (std::mem::take(&mut self.ends), std::mem::take(&mut self.changes));
         let lost = std::mem::take(&mut self.lost_keys).into_iter().rev().map(Change::Release);
         let inputs: Vec<Input> =

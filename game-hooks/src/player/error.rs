@@ -13,10 +13,12 @@ pub(super) struct EventError {
     pub(super) problem: Box<Problem>,
     /// Whether waiting could mend it.
     pub(super) is_transient: bool,
-    object: Option<ObjectId>,
+    pub(super) object: Option<ObjectId>,
     /// The resource or state concerned.
     global: Option<TypeKey>,
     pub(super) notes: Vec<String>,
+    /// What was looked for, where that is not the event's first object.
+    pub(super) sought: Option<Box<Locator>>,
 }
 
 impl From<Problem> for EventError {
@@ -33,8 +35,17 @@ impl From<Problem> for EventError {
                 | Problem::LogMissing { .. }
                 | Problem::Disabled { .. }
                 | Problem::CallFailed { .. }
+                | Problem::Layout { .. }
+                | Problem::Leaks { .. }
         );
-        Self { problem: Box::new(problem), is_transient, object: None, global: None, notes: Vec::new() }
+        Self {
+            problem: Box::new(problem),
+            is_transient,
+            object: None,
+            global: None,
+            notes: Vec::new(),
+            sought: None,
+        }
     }
 }
 
@@ -45,6 +56,11 @@ impl EventError {
 
     pub(super) fn about(mut self, object: ObjectId) -> Self {
         self.object = Some(object);
+        self
+    }
+
+    pub(super) fn seeking(mut self, locator: &Locator) -> Self {
+        self.sought = Some(Box::new(locator.clone()));
         self
     }
 

@@ -3,6 +3,7 @@
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod attempt;
+mod gate;
 mod monitor;
 
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use retake_format::model::{
-    Action, Check, CheckClipboard, CheckLog, CheckSignal, Locator, Role, SnapshotKind,
+    Action, Check, CheckClipboard, CheckLog, CheckSignal, Locator, Replay, Role, SnapshotKind,
 };
 use retake_format::source::Place;
 use retake_protocol::{ExpectedExit, Goldens, Problem, Report, Site};
@@ -19,16 +20,19 @@ pub(super) use self::monitor::Followed;
 use self::monitor::Monitor;
 use super::checker::{self, Checker};
 use super::devices::Devices;
+use super::drag::Dragging;
 use super::error::EventError;
 use super::exit::Departure;
 use super::game_log::GameLog;
 use super::history::{self, History};
 use super::input::{Fingers, Pressing, device_input};
 use super::last_words::LastWords;
+use super::leaks::Census;
 use super::pointer::Pointing;
+use super::rest::Rest;
 use super::results::Results;
 use super::signals::Heard;
-use super::timeline::{DueEvent, Executor, Progress};
+use super::timeline::{DueEvent, EventId, Executor, Progress};
 use crate::catalog::{Dependencies, Version};
 use crate::stage::Stage;
 use crate::state::checksum;
@@ -63,6 +67,8 @@ pub(super) struct PlayerState {
     pub(super) followed: Followed,
     /// Checks that have failed, but may yet turn out to have been early.
     pub(super) overdue: Vec<(Place, Overdue)>,
+    /// The last event inside an `Until` that has had to wait, with the frame.
+    pub(super) last_waiting: Option<(u64, EventId)>,
     pub(super) exit: Option<ExpectedExit>,
     pub(super) departure: Departure,
     /// Only in an epilogue.
@@ -89,6 +95,7 @@ pub(super) enum Overdue {
 
 /// The playing of one frame.
 pub(super) struct Execution<'a> {
+    pub(super) replay: &'a Replay,
     pub(super) stage: &'a mut dyn Stage,
     pub(super) state: &'a mut PlayerState,
     pub(super) frame: u64,
@@ -128,6 +135,11 @@ pub(super) struct Active {
     pressing: Option<Pressing>,
     /// Of a `Move`, a `Click` or a `Touch` of an object.
     pointing: Pointing,
+    dragging: Option<Box<Dragging>>,
+    /// Of a `CheckLayout` or a `CheckLeaks`.
+    rest: Rest,
+    /// What there was as the events inside a `CheckLeaks` began.
+    census: Option<Box<Census>>,
     /// The frame since which a `Check` has held.
     held_since: Option<u64>,
     /// How many lines or signals a check of those has read.
@@ -135,6 +147,15 @@ pub(super) struct Active {
     /// Of a `Compose` or a `Drop`.
     is_delivered: bool,
     pub(super) bookmark: Bookmark,
+}
+
+impl Active {
+    fn has_given_input(&self) -> bool {
+        self.pressing.is_some()
+            || self.is_delivered
+            || !self.pointing.is_searching()
+            || self.dragging.as_ref().is_some_and(|dragging| dragging.has_pressed())
+    }
 }
 
 fn is_edit(action: &Action) -> bool {
@@ -155,8 +176,11 @@ fn lasting(goes_on: bool) -> Progress {
 /// Nothing is laid out or visible before the first Update.
 fn needs_layout(action: &Action) -> bool {
     match action {
-        Action::Check(check) => checker::needs_layout(check),
-        Action::Move { .. } | Action::Click { .. } | Action::TouchObject(_) => action.locator().is_some(),
+        Action::Check(check) | Action::Until(check) | Action::If(check) => checker::needs_layout(check),
+        Action::Move { .. } | Action::Click { .. } | Action::TouchObject(_) | Action::Drag(_) => {
+            action.locator().is_some()
+        }
+        Action::CheckLayout(_) | Action::CheckLeaks(_) => true,
         Action::Screenshot(_) | Action::Snapshot { kind: SnapshotKind::Layers, .. } => true,
         Action::Snapshot { .. } | Action::CheckHash { .. } | Action::Set { .. } | Action::Remember { .. } => {
             action.locator().is_some_and(Locator::needs_layout)
@@ -205,6 +229,8 @@ impl Executor for Execution<'_> {
             recent.drain(..recent.len().saturating_sub(RECENT_INPUTS - 1));
             recent.extend(history::describe(action, 0).map(|(_, label)| (self.frame, label)));
         }
+        self.state.devices.is_beginning_hold |=
+            matches!(action, Action::Mouse { .. }) && due.event.children.is_some();
         Active {
             pressing: Pressing::begin(action, &mut self.state.devices, &mut self.state.fingers),
             ..Active::default()
@@ -213,14 +239,14 @@ impl Executor for Execution<'_> {
 
     fn play(&mut self, active: &mut Active, due: &DueEvent<'_>) -> Progress {
         let action = &due.event.action;
-        if active.is_skipped {
+        if active.is_skipped && action.is_gate() {
+            return Progress::Waiting;
+        } else if active.is_skipped {
             // What would have taken time never ends, or the checks after it would be made too early.
             let takes_time = action.least_length() > 0 || action.within() > 0;
             return if self.is_winding_down() { Progress::Waiting } else { lasting(takes_time) };
         }
-        if self.quit.is_some()
-            && (active.pressing.is_some() || active.is_delivered || !active.pointing.is_searching())
-        {
+        if self.quit.is_some() && active.has_given_input() {
             return Progress::Ended;
         }
         if self.is_winding_down() && action.is_check() || self.is_first && needs_layout(action) {
@@ -241,9 +267,13 @@ impl Executor for Execution<'_> {
             }
             Err(error) => error,
         };
-        let is_early = error.is_transient && active.held_since.is_none();
+        // A condition has done its own waiting.
+        let is_early = error.is_transient && active.held_since.is_none() && !action.is_conditional();
         if is_early && active.waited < action.within() && self.quit.is_none() {
             active.waited += 1;
+            if due.is_conditional {
+                self.state.last_waiting = Some((self.frame, due.id));
+            }
             return Progress::Waiting;
         }
         if let Action::CheckLog(check) = action {
@@ -266,10 +296,16 @@ impl Executor for Execution<'_> {
 
     fn end(&mut self, active: Active, due: &DueEvent<'_>) {
         let PlayerState { devices, fingers, history, .. } = &mut *self.state;
+        // A bar would say that a check had held, or that a click had been made.
+        let was_played = !due.is_cut_short || active.has_given_input() || due.event.children.is_some();
         if let Some(pressing) = active.pressing {
             pressing.end(&due.event.action, self.frame - due.started, devices, fingers);
         }
-        if !active.is_skipped {
+        active.pointing.let_go(devices, fingers);
+        if let Some(mut dragging) = active.dragging {
+            dragging.let_go(devices, fingers);
+        }
+        if !active.is_skipped && was_played {
             history.add(due, self.frame);
         }
     }
@@ -285,7 +321,7 @@ impl Execution<'_> {
         if self.is_winding_down() {
             return;
         }
-        if let Action::Check(check) = action {
+        if let Some(check) = action.condition() {
             self.state
                 .results
                 .outbox
@@ -316,7 +352,9 @@ impl Execution<'_> {
         for (role, name) in self.state.checker.assumed_absent.drain(..) {
             self.state.results.assume(&site(), Some(role), name);
         }
-        if let Some(locator) = check.subject.locator().filter(|_| has_held && checker::allows_none(check)) {
+        if let Some(locator) =
+            check.subject.locator().filter(|_| has_held && checker::may_hold_by_none(check))
+        {
             self.state.results.absences.note(self.stage, locator, self.frame, site);
         }
     }

@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 
-use retake_format::model::{Action, Channel, PointerTarget, Replay};
+use retake_format::model::{Action, Channel, Gripper, PointerTarget, Replay};
 use retake_protocol::{Bar, Lane};
 
 use super::game_log;
@@ -12,8 +12,8 @@ use super::timeline::{DueEvent, EventId};
 
 const MOST_EVENTS: usize = 3000;
 
-/// An event, how deeply it is nested, its start and its end. Labels are made only for those that are kept.
-type Played = (EventId, u8, u64, u64);
+/// An event, how deeply it is nested, its start, its end and a gate's rounds. Labels are made only for those that are kept.
+type Played = (EventId, u8, u64, u64, u64);
 
 #[derive(Clone, Default)]
 pub(super) struct History(VecDeque<Played>);
@@ -23,17 +23,26 @@ impl History {
         if self.0.len() == MOST_EVENTS {
             self.0.pop_front();
         }
-        self.0.push_back((due.id, due.around.len() as u8, due.started, end));
+        self.0.push_back((due.id, due.around.len() as u8, due.started, end, due.rounds));
     }
 
     pub(super) fn labelled(&self, replay: &Replay) -> Vec<Bar> {
-        let bar = |&(id, depth, start, end): &Played| {
+        let bar = |&(id, depth, start, end, rounds): &Played| {
             let event = id.of(replay);
-            let (lane, label) = describe(&event.action, depth)?;
+            let (lane, mut label) = describe(&event.action, depth)?;
+            if event.action.is_conditional() && rounds == 0 {
+                label += " (passed over)";
+            } else if matches!(event.action, Action::Until(_)) {
+                label += &format!(" ({})", self::rounds(rounds));
+            }
             Some(Bar { place: event.place, lane, label, start, end })
         };
         self.0.iter().filter_map(bar).collect()
     }
+}
+
+pub(super) fn rounds(count: u64) -> String {
+    if count == 1 { "1 round".to_owned() } else { format!("{count} rounds") }
 }
 
 pub(super) fn describe(action: &Action, depth: u8) -> Option<(Lane, String)> {
@@ -48,6 +57,14 @@ pub(super) fn describe(action: &Action, depth: u8) -> Option<(Lane, String)> {
             named(Lane::Strip(depth), include.as_deref().unwrap_or("EventStrip"))
         }
         Action::Parallel => named(Lane::Strip(depth), "Parallel"),
+        Action::Until(check) => (Lane::Strip(depth), format!("Until {}", check.subject)),
+        Action::If(check) => (Lane::Strip(depth), format!("If {}", check.subject)),
+        Action::CheckLeaks(_) => named(Lane::Strip(depth), "CheckLeaks"),
+        Action::CheckLayout(_) => named(Lane::Checks, "CheckLayout"),
+        Action::Drag(drag) => {
+            let lane = if matches!(drag.gripper, Gripper::Button(_)) { Lane::Mouse } else { Lane::Touch };
+            (lane, format!("Drag {} to {}", target(&drag.from), target(&drag.to)))
+        }
         Action::Key(press) => {
             (Lane::Keyboard, press.keys.iter().map(|key| key.name()).collect::<Vec<_>>().join("+"))
         }

@@ -92,7 +92,10 @@ impl Pressing {
                 );
             }
             Action::Touch { id, from, .. } => devices.report(fingers.report(id, TouchPhase::Started, from)),
-            Action::Scroll { delta, unit, .. } => devices.report(Input::Scroll(delta, unit)),
+            Action::Scroll { delta, unit, .. } => {
+                devices.scrolls += 1;
+                devices.report(Input::Scroll(delta, unit));
+            }
             Action::Look { delta, .. } => devices.report(Input::Look(delta)),
             Action::PointerLeave => devices.report(Input::PointerLeave),
             Action::Focus { focused } => devices.report(Input::Focus(focused)),
@@ -182,6 +185,7 @@ impl Pressing {
 
     pub(super) fn end(mut self, action: &Action, age: u64, devices: &mut Devices, fingers: &mut Fingers) {
         self.release(devices);
+        devices.scrolls -= u32::from(matches!(action, Action::Scroll { .. }));
         if let Action::Touch { id, from, cancelled, .. } = *action {
             let phase = if cancelled { TouchPhase::Cancelled } else { TouchPhase::Ended };
             let lift = fingers.report(id, phase, fingers.position(id).unwrap_or(from));

@@ -145,6 +145,8 @@ impl Executor for Rehearsal<'_> {
     fn begin(&mut self, due: &DueEvent<'_>) -> Active {
         let (new, age, mut active) = (due.event, self.last_frame - self.frame, Active::default());
         self.began.push((new.place, self.frame));
+        // Its steps do not tell how far the events inside it have come.
+        self.is_alike &= !new.action.is_gate();
         if !is_unnoticed(&new.action) {
             let is_same = |old: &Event| {
                 old.place == new.place

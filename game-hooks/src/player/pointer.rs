@@ -8,6 +8,7 @@ use super::devices::{Control, Devices, KeyMeaning, PressId};
 use super::error::EventError;
 use super::input::{Fingers, Pressing, between};
 use super::timeline::Progress;
+use super::wheel::Wheel;
 use crate::stage::{Spot, Stage};
 
 /// One of those events that has begun.
@@ -19,7 +20,10 @@ pub(super) struct Pointing {
     way: Option<([f32; 2], Spot)>,
     /// A drag keeps the pointer still on the frame of its press, where a game that polls looks for it.
     begins_with_press: bool,
+    /// A glide of one frame takes a second one for that.
+    is_lengthened: bool,
     approach: Approach,
+    wheel: Wheel,
     waits_for_rest: bool,
     press_id: Option<PressId>,
     /// Where a click lands, and the finger that is down there if it is a tap.
@@ -45,7 +49,7 @@ pub(super) struct Hand<'a> {
 
 impl Hand<'_> {
     /// A point needs no aiming.
-    fn aim<'t>(&self, target: &'t PointerTarget) -> Result<Aim<'t>, Spot> {
+    pub(super) fn aim<'t>(&self, target: &'t PointerTarget) -> Result<Aim<'t>, Spot> {
         match target {
             PointerTarget::Point(point) => Err((*point).into()),
             PointerTarget::Object { locator, at } => {
@@ -53,9 +57,37 @@ impl Hand<'_> {
             }
         }
     }
+
+    /// One frame of the way to a press, which may be one of scrolling.
+    pub(super) fn approach(
+        &mut self,
+        target: &PointerTarget,
+        approach: &mut Approach,
+        wheel: &mut Wheel,
+    ) -> Result<(Spot, Readiness), EventError> {
+        match self.aim(target) {
+            Ok(aim) => approach
+                .advance(self.stage, aim, !self.taps)
+                .map_err(|error| wheel.answer(self, aim.at, error)),
+            Err(spot) => Ok((spot, Readiness::Ready)),
+        }
+    }
 }
 
 impl Pointing {
+    /// Releases what an event that is cut short still holds.
+    pub(super) fn let_go(self, devices: &mut Devices, fingers: &mut Fingers) {
+        if let Some(press_id) = self.press_id {
+            devices.release(press_id);
+        }
+        if let Some((id, spot)) = self.finger.zip(self.spot) {
+            devices.report_first(fingers.report(id, TouchPhase::Ended, spot.point));
+        }
+        if let Some((action, pressing)) = self.touch {
+            pressing.end(&action, self.step, devices, fingers);
+        }
+    }
+
     /// Whether it has yet to do anything that the game could answer.
     pub(super) fn is_searching(&self) -> bool {
         self.step == 0 || self.waits_for_rest
@@ -67,6 +99,7 @@ impl Pointing {
         target: &PointerTarget,
         duration: u64,
     ) -> Result<Progress, EventError> {
+        let mut duration = duration + u64::from(self.is_lengthened);
         if self.step >= duration.max(1) {
             return Ok(Progress::Ended);
         }
@@ -81,8 +114,12 @@ impl Pointing {
         };
         self.way = Some((from, to));
         self.step += 1;
-        self.begins_with_press |=
-            self.step == 1 && duration > 1 && !hand.at_once && hand.devices.is_pressing_mouse();
+        if self.step == 1 && !hand.at_once && hand.devices.is_pressing_mouse() {
+            // A recording's `Move` may follow a press on the same frame, but is never inside it.
+            self.is_lengthened = duration == 1 && hand.devices.is_beginning_hold;
+            self.begins_with_press = duration > 1 || self.is_lengthened;
+            duration += u64::from(self.is_lengthened);
+        }
         let lag = u64::from(self.begins_with_press);
         hand.devices.point_at(Spot { point: between(from, to.point, self.step - lag, duration - lag), ..to });
         Ok(if duration == 0 { Progress::Ended } else { Progress::Running })
@@ -90,21 +127,20 @@ impl Pointing {
 
     pub(super) fn click(
         &mut self,
-        hand: Hand<'_>,
+        mut hand: Hand<'_>,
         target: &PointerTarget,
         (button, count): (MouseButton, u32),
     ) -> Result<Progress, EventError> {
         if self.step > 2 * u64::from(count) {
             return Ok(Progress::Ended);
         }
-        let taps = hand.taps && button == MouseButton::Left;
+        hand.taps &= button == MouseButton::Left;
+        let taps = hand.taps;
         let stops_wheel = !hand.at_once && matches!(target, PointerTarget::Object { .. });
         // It aims again as it presses: hovering may have moved the object, or something may now cover it.
         if self.step <= 1 {
-            let (spot, readiness) = match hand.aim(target) {
-                Ok(aim) => self.approach.advance(hand.stage, aim, !taps).inspect_err(|_| self.step = 0)?,
-                Err(spot) => (spot, Readiness::Ready),
-            };
+            let (spot, readiness) =
+                hand.approach(target, &mut self.approach, &mut self.wheel).inspect_err(|_| self.step = 0)?;
             self.spot = Some(spot);
             hand.devices.has_target |= stops_wheel;
             if !taps {

@@ -16,7 +16,10 @@ use crate::state::snapshot;
 #[derive(Clone, Default)]
 pub(super) struct Results {
     pub(super) outbox: Vec<Report>,
+    /// As in the summary, like the next two.
     pub(super) checks: u64,
+    pub(super) conditional_checks: u64,
+    pub(super) passed_over: Option<Site>,
     pub(super) first_failure: Option<u64>,
     pub(super) last_failure: Option<u64>,
     pub(super) absences: Absences,
@@ -46,18 +49,19 @@ impl Results {
     pub(super) fn fail(
         &mut self,
         stage: &dyn Stage,
-        error: EventError,
+        mut error: EventError,
         action: &Action,
         site: Site,
         frame: u64,
         waited: u64,
     ) {
-        let locator = action.locator();
+        let sought = error.sought.take();
+        let locator = sought.as_deref().or(action.locator());
         let mut failure = Failure { waited, ..error.into_failure(stage, locator, site, frame) };
         if let Problem::NotFound { existed, near, .. } = &mut failure.problem {
             *existed = locator.is_some_and(|locator| self.absences.has_seen(locator));
             // A count of none is a wrong count, unless a name looks misspelt.
-            if let Action::Check(check) = action
+            if let Some(check) = action.condition()
                 && let Some(count) = check
                     .conditions
                     .iter()

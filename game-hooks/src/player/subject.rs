@@ -27,7 +27,7 @@ pub(super) struct Reading<'s> {
     pub(super) value: Result<&'s dyn PartialReflect, String>,
 }
 
-/// One reading of a subject, for `Remember` and curves.
+/// One reading of a subject, for a curve.
 pub(super) enum Measure {
     Number(Number),
     Other(String),
@@ -143,7 +143,6 @@ impl<'a> Reader<'a> {
     /// An object alone is measured by its count.
     pub(super) fn measure(&self, stage: &dyn Stage) -> Result<Measure, EventError> {
         if let Subject::Object(locator) = self.subject {
-            find::require_full_view(stage, locator)?;
             return Ok(Measure::Number(Number::Int(find::count(stage, locator, HiddenText::Skip)? as i128)));
         }
         Ok(match self.read(stage, self.holder(stage)?)?.value {

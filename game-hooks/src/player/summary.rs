@@ -45,7 +45,7 @@ impl Player {
         let mut history = self.state.history.clone();
         // A check that was cut short has neither held nor failed, and a bar would say that it had held.
         self.timeline.visit_running(&mut |due| {
-            if !is_partial || !due.event.action.is_check() {
+            if !is_partial || !due.event.action.is_check() || due.event.action.is_gate() {
                 history.add(due, frames);
             }
         });
@@ -57,6 +57,9 @@ impl Player {
         let mut summary = Summary {
             frames,
             checks: results.checks,
+            restarts: 0,
+            conditional_checks: results.conditional_checks,
+            passed_over: results.passed_over.clone(),
             failures: results.late_failures(stage, frames),
             warnings: results.warnings(stage),
             exit: self.state.exit.clone(),

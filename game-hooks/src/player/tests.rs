@@ -5,8 +5,10 @@ mod checks;
 mod devices;
 mod exits;
 mod frozen;
+mod gates;
 mod journal;
 mod logs;
+mod memory;
 mod paths;
 mod vacuity;
 

@@ -35,11 +35,51 @@ pub(crate) struct DueEvent<'a> {
     pub(crate) around: &'a [Place],
     /// The frame on which it started.
     pub(crate) started: u64,
+    /// Whether it is inside an `If` or an `Until`.
+    pub(crate) is_conditional: bool,
+    /// Of a gate: how often the events inside it have begun, and whether they have since ended.
+    pub(crate) rounds: u64,
+    pub(crate) is_round_over: bool,
+    /// The gate around it has ended, and it has not.
+    pub(crate) is_cut_short: bool,
 }
 
-impl DueEvent<'_> {
+impl<'a> DueEvent<'a> {
+    fn new(id: EventId, replay: &'a Replay, around: &'a Around, started: u64) -> Self {
+        Self {
+            id,
+            event: id.of(replay),
+            around: &around.places,
+            started,
+            is_conditional: around.conditions > 0,
+            rounds: 0,
+            is_round_over: false,
+            is_cut_short: false,
+        }
+    }
+
     pub(crate) fn site(&self) -> Site {
         site(self.event.place, self.around)
+    }
+}
+
+/// The events around one.
+#[derive(Default)]
+struct Around {
+    places: Vec<Place>,
+    /// How many of them are conditional.
+    conditions: usize,
+}
+
+impl Around {
+    fn enter(&mut self, event: &Event) {
+        self.places.push(event.place);
+        self.conditions += usize::from(event.action.is_conditional());
+    }
+
+    fn leave(&mut self, event: &Event) {
+        self.places.pop();
+        self.conditions -= usize::from(event.action.is_conditional());
     }
 }
 
@@ -63,6 +103,9 @@ pub(crate) trait Executor {
 
     /// Called on each frame from the first until the event ends. An event with children ends with them,
     /// whatever this says, and is not called on that frame.
+    ///
+    /// A [gate](Action::is_gate) is called before its children, which are played only if it is `Running`, and are cut
+    /// short if it has `Ended`. Unless it is an `Until`, it is called again as soon as they have ended.
     fn play(&mut self, active: &mut Self::Active, due: &DueEvent<'_>) -> Progress;
 
     fn end(&mut self, active: Self::Active, due: &DueEvent<'_>);
@@ -106,13 +149,15 @@ struct Running<Active> {
     active: Active,
     children: Option<Box<StripRun<Active>>>,
     repeats_left: u64,
+    /// As in [`DueEvent`].
+    rounds: u64,
 }
 
 /// What every strip needs to play a frame.
 struct Pass<'a, P> {
     schedule: &'a Schedule,
     frame: u64,
-    around: Vec<Place>,
+    around: Around,
     executor: &'a mut P,
 }
 
@@ -133,7 +178,7 @@ impl<Active> Timeline<Active> {
 
     /// Plays one frame. Frames must follow each other without a gap.
     pub(crate) fn play(&mut self, frame: u64, executor: &mut impl Executor<Active = Active>) {
-        self.root.play(&mut Pass { schedule: &self.schedule, frame, around: Vec::new(), executor });
+        self.root.play(&mut Pass { schedule: &self.schedule, frame, around: Around::default(), executor });
     }
 
     pub(crate) fn has_ended(&self) -> bool {
@@ -147,7 +192,7 @@ impl<Active> Timeline<Active> {
 
     /// Visits every event that has started and not ended, each before those inside it.
     pub(crate) fn visit_running(&self, visit: &mut dyn FnMut(&DueEvent<'_>)) {
-        self.root.visit_running(&self.schedule.replay, &mut Vec::new(), visit);
+        self.root.visit_running(&self.schedule.replay, &mut Around::default(), visit);
     }
 
     /// Visits what is kept of every event that has started and not ended.
@@ -201,14 +246,16 @@ impl<Active> StripRun<Active> {
                 let id = EventId(self.id, index);
                 let event = id.of(&pass.schedule.replay);
                 let active =
-                    pass.executor.begin(&DueEvent { id, event, around: &pass.around, started: pass.frame });
+                    pass.executor.begin(&DueEvent::new(id, &pass.schedule.replay, &pass.around, pass.frame));
                 let parallel = event.action == Action::Parallel;
                 let children =
                     event.children.map(|strip| Box::new(Self::new(pass.schedule, strip, parallel)));
                 let repeats_left = event.action.repeats().saturating_sub(1);
                 let at = self.running.partition_point(|running| running.index < index);
-                self.running
-                    .insert(at, Running { index, started: pass.frame, active, children, repeats_left });
+                self.running.insert(
+                    at,
+                    Running { index, started: pass.frame, active, children, repeats_left, rounds: 0 },
+                );
                 turn += usize::from(self.play_event(at, pass));
             } else if next_running.is_some() {
                 turn += usize::from(self.play_event(turn, pass));
@@ -236,18 +283,12 @@ impl<Active> StripRun<Active> {
     /// Plays the running event at this position, and says whether it is still running.
     fn play_event(&mut self, at: usize, pass: &mut Pass<'_, impl Executor<Active = Active>>) -> bool {
         let running = &mut self.running[at];
-        let (index, started) = (running.index, running.started);
+        let (index, schedule) = (running.index, pass.schedule);
         let id = EventId(self.id, index);
-        let event = id.of(&pass.schedule.replay);
-        let children_ended = running.play_children(event.place, pass);
-        let due = DueEvent { id, event, around: &pass.around, started };
-        let progress = match children_ended {
-            Some(true) => Progress::Ended,
-            Some(false) => {
-                pass.executor.play(&mut running.active, &due);
-                Progress::Running
-            }
-            None => pass.executor.play(&mut running.active, &due),
+        let progress = if id.of(&schedule.replay).action.is_gate() {
+            running.play_gate(id, pass)
+        } else {
+            running.play(id, pass)
         };
         if progress == Progress::Waiting && !self.parallel {
             self.waiting = Some(index);
@@ -257,7 +298,7 @@ impl<Active> StripRun<Active> {
         if progress != Progress::Ended {
             return true;
         }
-        pass.executor.end(self.running.remove(at).active, &due);
+        self.running.remove(at).end(id, false, pass);
         self.unended -= 1;
         if !self.parallel
             && let Some(Event { start: Start::After(delay), .. }) =
@@ -268,14 +309,14 @@ impl<Active> StripRun<Active> {
         false
     }
 
-    fn visit_running(&self, replay: &Replay, around: &mut Vec<Place>, visit: &mut dyn FnMut(&DueEvent<'_>)) {
+    fn visit_running(&self, replay: &Replay, around: &mut Around, visit: &mut dyn FnMut(&DueEvent<'_>)) {
         for running in &self.running {
             let id = EventId(self.id, running.index);
-            visit(&DueEvent { id, event: id.of(replay), around, started: running.started });
+            visit(&running.due(id, replay, around));
             if let Some(children) = &running.children {
-                around.push(id.of(replay).place);
+                around.enter(id.of(replay));
                 children.visit_running(replay, around, visit);
-                around.pop();
+                around.leave(id.of(replay));
             }
         }
     }
@@ -295,14 +336,83 @@ impl<Active> StripRun<Active> {
 }
 
 impl<Active> Running<Active> {
+    fn due<'a>(&self, id: EventId, replay: &'a Replay, around: &'a Around) -> DueEvent<'a> {
+        let is_round_over = self.children.as_ref().is_some_and(|children| children.unended == 0);
+        DueEvent { rounds: self.rounds, is_round_over, ..DueEvent::new(id, replay, around, self.started) }
+    }
+
+    fn execute(&mut self, id: EventId, pass: &mut Pass<'_, impl Executor<Active = Active>>) -> Progress {
+        let due = self.due(id, &pass.schedule.replay, &pass.around);
+        pass.executor.play(&mut self.active, &due)
+    }
+
+    fn play(&mut self, id: EventId, pass: &mut Pass<'_, impl Executor<Active = Active>>) -> Progress {
+        match self.play_children(id.of(&pass.schedule.replay), pass) {
+            Some(true) => Progress::Ended,
+            Some(false) => {
+                self.execute(id, pass);
+                Progress::Running
+            }
+            None => self.execute(id, pass),
+        }
+    }
+
+    fn play_gate(&mut self, id: EventId, pass: &mut Pass<'_, impl Executor<Active = Active>>) -> Progress {
+        let event = id.of(&pass.schedule.replay);
+        let mut progress = self.execute(id, pass);
+        if progress == Progress::Running {
+            let is_new = self.children.as_ref().is_some_and(|children| children.fresh);
+            self.rounds += u64::from(is_new);
+            let has_ended = self.play_children(event, pass) != Some(false);
+            if !matches!(event.action, Action::Until(_)) {
+                progress = if has_ended { self.execute(id, pass) } else { progress };
+            } else if has_ended {
+                self.renew_children(pass.schedule);
+                // At most one round begins on a frame, so that one which takes no time lets the game run.
+                if !is_new {
+                    self.rounds += 1;
+                    if self.play_children(event, pass) == Some(true) {
+                        self.renew_children(pass.schedule);
+                    }
+                }
+            }
+        }
+        if progress == Progress::Running && event.action.is_conditional() {
+            Progress::Waiting
+        } else {
+            progress
+        }
+    }
+
+    fn renew_children(&mut self, schedule: &Schedule) {
+        if let Some(children) = self.children.as_deref_mut() {
+            *children = StripRun::new(schedule, children.id, children.parallel);
+        }
+    }
+
+    /// Ends it, and before that whatever still runs inside it.
+    fn end(mut self, id: EventId, is_cut_short: bool, pass: &mut Pass<'_, impl Executor<Active = Active>>) {
+        let event = id.of(&pass.schedule.replay);
+        if let Some(children) = self.children.as_deref_mut() {
+            pass.around.enter(event);
+            for running in children.running.drain(..).rev() {
+                let inner = EventId(children.id, running.index);
+                running.end(inner, true, pass);
+            }
+            pass.around.leave(event);
+        }
+        let due = DueEvent { is_cut_short, ..self.due(id, &pass.schedule.replay, &pass.around) };
+        pass.executor.end(self.active, &due);
+    }
+
     /// Whether its children have ended, if it has any.
     fn play_children(
         &mut self,
-        place: Place,
+        event: &Event,
         pass: &mut Pass<'_, impl Executor<Active = Active>>,
     ) -> Option<bool> {
         let children = self.children.as_deref_mut()?;
-        pass.around.push(place);
+        pass.around.enter(event);
         children.play(pass);
         while children.unended == 0
             && self.repeats_left > 0
@@ -312,7 +422,7 @@ impl<Active> Running<Active> {
             *children = StripRun::new(pass.schedule, children.id, children.parallel);
             children.play(pass);
         }
-        pass.around.pop();
+        pass.around.leave(event);
         Some(children.unended == 0)
     }
 

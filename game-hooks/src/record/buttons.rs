@@ -1,10 +1,10 @@
-//! Naming the button that a click lands on.
+//! Naming the button that a click lands on, and the ends of a drag.
 
-use retake_format::model::Locator;
+use retake_format::model::{Locator, TagPart};
 use retake_protocol::TypeRole;
 
 use crate::find::{self, HiddenText};
-use crate::stage::{ObjectId, Stage};
+use crate::stage::{ObjectId, Stage, Target};
 use crate::state::locators::Locators;
 use crate::state::with_descendants;
 
@@ -15,12 +15,35 @@ pub(crate) const CLICKABLE: [&str; 6] =
 
 /// What finds the button at `point` and nothing else: its text if that will do, or else its tag.
 pub(crate) fn under(stage: &dyn Stage, point: [f32; 2]) -> Option<Locator> {
+    name(stage, pressed(stage, point)?)
+}
+
+/// The object that a press at `point` is meant for.
+pub(super) fn pressed(stage: &dyn Stage, point: [f32; 2]) -> Option<ObjectId> {
     let types = stage.catalog().in_role(TypeRole::Component);
     let kinds = types.filter(|(_, entry)| CLICKABLE.contains(&entry.short.as_str()));
     let clickable = kinds.flat_map(|(key, _)| stage.having(key)).collect();
-    let button =
-        smallest_hit(stage, clickable, point).or_else(|| smallest_hit(stage, stage.text_objects(), point))?;
+    let takes_it = |object: ObjectId, target: &dyn Target, at: [f32; 2]| {
+        stage.disabled_by(object).is_none() && target.reach(at).is_ok()
+    };
+    let hit = |candidates: Vec<ObjectId>| smallest_hit(stage, candidates, point, takes_it);
+    // What is there to be dragged may have only an observer.
+    hit(clickable).or_else(|| hit(stage.text_objects())).or_else(|| hit(stage.clickables()))
+}
 
+/// What finds the tagged object that lies at `point`, beneath whatever has been `carried` there.
+pub(super) fn beneath(stage: &dyn Stage, point: [f32; 2], carried: ObjectId) -> Option<Locator> {
+    let mut candidates = stage.tagged(&TagPart::any());
+    candidates
+        .retain(|&object| object != carried && find::ancestors(stage, object).all(|above| above != carried));
+    by_tag(stage, smallest_hit(stage, candidates, point, |_, _, _| true)?)
+}
+
+fn by_tag(stage: &dyn Stage, object: ObjectId) -> Option<Locator> {
+    Locators::new(stage).of(object).filter(|locator| locator.index.is_none())
+}
+
+pub(super) fn name(stage: &dyn Stage, button: ObjectId) -> Option<Locator> {
     let shown =
         with_descendants(stage, &[button]).into_iter().filter(|&part| stage.hidden_by(part).is_none());
     let text = shown
@@ -29,17 +52,21 @@ pub(crate) fn under(stage: &dyn Stage, point: [f32; 2]) -> Option<Locator> {
     let by_text = text.map(|text| Locator { text: Some(text), ..Locator::default() });
     by_text
         .filter(|locator| find::count(stage, locator, HiddenText::Skip) == Ok(1))
-        .or_else(|| Locators::new(stage).of(button).filter(|locator| locator.index.is_none()))
+        .or_else(|| by_tag(stage, button))
 }
 
-fn smallest_hit(stage: &dyn Stage, candidates: Vec<ObjectId>, point: [f32; 2]) -> Option<ObjectId> {
+fn smallest_hit(
+    stage: &dyn Stage,
+    candidates: Vec<ObjectId>,
+    point: [f32; 2],
+    allows: impl Fn(ObjectId, &dyn Target, [f32; 2]) -> bool,
+) -> Option<ObjectId> {
     let hit = |object: ObjectId| {
         let target = stage.target(object).ok()?;
         let corner = |at: [f32; 2]| target.spot(at).ok().filter(|spot| spot.window.is_none());
         let (near, far) = (corner([0.0; 2])?.point, corner([1.0; 2])?.point);
         let at = [0, 1].map(|axis| (point[axis] - near[axis]) / (far[axis] - near[axis]));
-        let takes_it =
-            || stage.hidden_by(object).or(stage.disabled_by(object)).is_none() && target.reach(at).is_ok();
+        let takes_it = || stage.hidden_by(object).is_none() && allows(object, &*target, at);
         (at.iter().all(|part| (0.0..=1.0).contains(part)) && takes_it())
             .then(|| (object, ((far[0] - near[0]) * (far[1] - near[1])).abs()))
     };

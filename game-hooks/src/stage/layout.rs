@@ -1,6 +1,6 @@
 //! What a person sees in the window, and can point at.
 
-use retake_protocol::Problem;
+use retake_protocol::{Flaw, Problem};
 
 use super::hierarchy::{Hierarchy, ObjectId};
 use super::target::Target;
@@ -14,7 +14,32 @@ pub(crate) struct BlindSpot {
     pub(crate) component: String,
 }
 
+/// Hashes of a screen, by which to tell that it has changed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct LayoutPrint {
+    /// Of which texts it shows, whatever their digits.
+    pub(crate) content: u64,
+    /// Of where everything is. `None` while a text waits for its font.
+    pub(crate) places: Option<u64>,
+}
+
+#[derive(Default)]
+pub(crate) struct LayoutSurvey {
+    /// How many texts and buttons were looked at.
+    pub(crate) seen: usize,
+    pub(crate) flaws: Vec<Flaw>,
+}
+
 pub(crate) trait Layout: Hierarchy {
+    fn layout_print(&self) -> Result<LayoutPrint, Problem> {
+        Err(needs_engine("check a layout", "ui"))
+    }
+
+    /// Looks for the flaws of those texts and buttons on screen that are `wanted`.
+    fn survey_layout(&self, _wanted: &dyn Fn(ObjectId) -> bool) -> LayoutSurvey {
+        LayoutSurvey::default()
+    }
+
     /// Whether it can tell what is shown and what is hidden.
     fn sees(&self) -> bool {
         true

@@ -12,12 +12,14 @@ pub(crate) trait Rendering {
         Err(needs_engine("list layers", "ui"))
     }
 
-    /// Asks for a picture of this frame, which the engine reports before the next Update.
+    /// Asks for a picture of this frame, which the engine reports before the next Update. The `masked` objects are blanked
+    /// out.
     fn screenshot(
         &mut self,
         _site: Site,
         _shot: &Screenshot,
         _object: Option<ObjectId>,
+        _masked: &[ObjectId],
     ) -> Result<(), Problem> {
         Err(needs_engine("take a screenshot", "render"))
     }

@@ -19,6 +19,19 @@ impl From<[f32; 2]> for Spot {
     }
 }
 
+/// How the wheel could bring an object into view.
+#[derive(Clone, Copy)]
+pub(crate) struct Scrolling {
+    /// Tells one list from another.
+    pub(crate) list: u64,
+    /// Where to hold the pointer: in the list's middle, or else at its edge.
+    pub(crate) spots: [Spot; 2],
+    /// 0 if it is to scroll sideways, and 1 if up or down.
+    pub(crate) axis: usize,
+    /// How far the object is to the right or below, in logical pixels.
+    pub(crate) distance: f32,
+}
+
 /// An object on one frame. Each `at` is a place in its box, in fractions from the top left.
 pub(crate) trait Target {
     /// Where that place shows, or why it does not.
@@ -35,6 +48,11 @@ pub(crate) trait Target {
     /// The least and the greatest `at` of the part that shows, if any does.
     fn shown(&self) -> Option<[[f32; 2]; 2]> {
         Some([[0.0; 2], [1.0; 2]])
+    }
+
+    /// `None` unless that place is scrolled out of sight, in a list that can still move towards it.
+    fn scrolling(&self, _at: [f32; 2]) -> Option<Scrolling> {
+        None
     }
 
     /// Whether the game itself found the pointer over the object in its last Update, as far as it tells.

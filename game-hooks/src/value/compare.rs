@@ -70,6 +70,9 @@ pub(crate) fn meets(
             None => misfit(value, &describe(condition), "it holds no floating-point number"),
         },
         Condition::Exists(wanted) => Ok(*wanted),
+        Condition::SameAs(_) | Condition::DiffersFrom(_) => {
+            Err(bad_value(&describe(condition), value.reflect_short_type_path(), "that is for a <Check>"))
+        }
         Condition::Visible(_) | Condition::Enabled(_) | Condition::InView(_) => Err(bad_value(
             &describe(condition),
             value.reflect_short_type_path(),
@@ -103,6 +106,8 @@ pub(crate) fn describe(condition: &Condition) -> String {
         Condition::InView(false) => "out of view".to_owned(),
         Condition::Finite(true) => "finite".to_owned(),
         Condition::Finite(false) => "not finite".to_owned(),
+        Condition::SameAs(name) => format!("the same as {name}"),
+        Condition::DiffersFrom(name) => format!("not the same as {name}"),
     }
 }
 

@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bevy_reflect::{PartialReflect, TypeInfo, Typed};
-use retake_protocol::Remembered;
 
 use crate::test_paths::masked;
 
@@ -25,26 +24,6 @@ pub(crate) enum Number {
     Int(i128),
     F32(f32),
     F64(f64),
-}
-
-impl From<Number> for Remembered {
-    fn from(number: Number) -> Self {
-        match number {
-            Number::Int(whole) => Self::Whole(whole.to_string()),
-            Number::F32(number) => Self::F32(number),
-            Number::F64(number) => Self::F64(number),
-        }
-    }
-}
-
-impl From<Remembered> for Number {
-    fn from(number: Remembered) -> Self {
-        match number {
-            Remembered::Whole(whole) => whole.parse().map_or(Self::F64(f64::NAN), Self::Int),
-            Remembered::F32(number) => Self::F32(number),
-            Remembered::F64(number) => Self::F64(number),
-        }
-    }
 }
 
 impl<'a> Leaf<'a> {

@@ -29,22 +29,23 @@ impl Dependants {
         Self { folders, suites: OnceLock::new(), readers: OnceLock::new() }
     }
 
-    /// Its test in each of the project's suites that has it.
+    /// Its tests in each of the project's suites that has it.
     pub(crate) fn tests_of(&self, replay: &Path) -> Vec<Test> {
-        let test_in = |suite: &Arc<SuiteFile>| {
+        self.files_of(replay).flat_map(Test::in_cases).collect()
+    }
+
+    /// The same, before they are split into cases.
+    fn files_of(&self, replay: &Path) -> impl Iterator<Item = Test> {
+        let test_in = move |suite: &Arc<SuiteFile>| {
             let (root, path) = suite.find(replay)?;
             Some(Test::of(suite, root, &Entry { path, unreadable: None }))
         };
-        self.suites
-            .get_or_init(|| suites::in_folder(&self.folders.suites))
-            .iter()
-            .filter_map(test_in)
-            .collect()
+        self.suites.get_or_init(|| suites::in_folder(&self.folders.suites)).iter().filter_map(test_in)
     }
 
     /// Whether some suite that has this replay names no game of its own.
     pub(crate) fn need_default_game(&self, replay: &Path) -> bool {
-        self.tests_of(replay).iter().any(Test::needs_default_game)
+        self.files_of(replay).any(|test| test.needs_default_game())
     }
 
     /// The tests that play any of these files, whose paths have no link in them.
@@ -61,15 +62,15 @@ impl Dependants {
 impl Readers {
     fn of(folders: &Folders) -> Self {
         let mut readers = Self::default();
-        for test in Discovery::search(folders, &[]).map(|found| found.tests).unwrap_or_default() {
-            let Some(loaded) = test.outline().ok().filter(|loaded| loaded.replay.settings.ignore.is_none())
-            else {
+        let tests = Discovery::search(folders, &[]).map(|found| found.tests).unwrap_or_default();
+        for (test, outline) in tests.iter().zip(Test::outlines(&tests)) {
+            let Some(loaded) = outline.ok().filter(|loaded| loaded.replay.settings.ignore.is_none()) else {
                 continue;
             };
             for file in &loaded.files {
                 readers.by_file.entry(paths::real(&file.path)).or_default().push(readers.tests.len());
             }
-            readers.tests.push(test);
+            readers.tests.push(test.clone());
         }
         readers
     }

@@ -67,6 +67,7 @@ impl SuiteFile {
             || *threads
             || *real_pace
             || *screen != Screen::default()
+            || !self.settings.cases.is_empty()
             || !(args.is_empty() && env.is_empty() && user_data.is_empty())
     }
 

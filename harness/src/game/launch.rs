@@ -74,9 +74,13 @@ impl Launch {
             project: Some(dropped::project_with(&game.folder)),
             ..Request::test(replay.clone())
         };
+        let mut own_suite = suite.clone();
+        if let Some(locale) = &replay.settings.locale {
+            own_suite.surroundings.locale.clone_from(locale);
+        }
         Self {
             game,
-            suite: suite.clone(),
+            suite: own_suite,
             request,
             encoded: None,
             timeout: replay.settings.timeout.or(suite.timeout).filter(|_| !is_attended),

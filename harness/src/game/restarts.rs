@@ -60,8 +60,8 @@ impl Restarts {
         match report {
             Report::PartEnded => self.has_part_ended = true,
             Report::Clipboard(text) => self.continuation.clipboard.clone_from(text),
-            Report::Remembered(name, number) => {
-                self.continuation.remembered.push((name.clone(), number.clone()))
+            Report::Remembered(name, value) => {
+                self.continuation.remembered.push((name.clone(), value.clone()))
             }
             _ => {}
         }
@@ -93,6 +93,7 @@ impl Restarts {
         self.date = date.or(Some(Date(self.date.unwrap_or(Date::DEFAULT).0.saturating_add(lasted))));
         // It counts as a check, so that a run which stops short of it can never pass.
         summary.checks += 1;
+        summary.restarts += 1;
         summary.bars.push(Bar {
             place,
             lane: Lane::State,
@@ -109,6 +110,9 @@ impl Restarts {
 
 fn prepend(earlier: Summary, later: &mut Summary) {
     later.checks += earlier.checks;
+    later.restarts += earlier.restarts;
+    later.conditional_checks += earlier.conditional_checks;
+    later.passed_over = earlier.passed_over.or(later.passed_over.take());
     later.failures.splice(..0, earlier.failures);
     later.warnings.splice(..0, earlier.warnings);
     later.watches.splice(..0, earlier.watches);

@@ -72,6 +72,11 @@ pub(crate) fn golden(action: &Action) -> Option<Golden<'_>> {
         | Action::Clipboard { .. }
         | Action::CheckClipboard(_)
         | Action::Call(_)
+        | Action::Until(_)
+        | Action::If(_)
+        | Action::Drag(_)
+        | Action::CheckLayout(_)
+        | Action::CheckLeaks(_)
         | Action::Restart { .. } => None,
     }
 }
@@ -105,7 +110,10 @@ pub(crate) fn may_be_timing(problem: &Problem) -> bool {
 pub(crate) fn noun(action: &Action) -> &'static str {
     match action.role() {
         Role::Check if matches!(action, Action::Call(_)) => "call",
+        Role::Check if matches!(action, Action::Until(_)) => "<Until>",
         Role::Check => "check",
+        Role::Other if matches!(action, Action::If(_)) => "<If>",
+        Role::Input if matches!(action, Action::Drag(_)) => "drag",
         Role::Input if matches!(action, Action::TouchObject(_)) => "touch",
         Role::Input if matches!(action, Action::Click { .. }) => "click",
         Role::Input if matches!(action, Action::Move { .. }) => "move",
@@ -120,6 +128,7 @@ pub(crate) fn may_wait(action: &Action) -> bool {
         Action::Click { target, .. } | Action::Move { target, .. } => {
             matches!(target, PointerTarget::Object { .. })
         }
+        Action::Drag(_) => action.locator().is_some(),
         Action::Check(check) => {
             let by_visibility = check.conditions.iter().any(Condition::needs_layout);
             check.within > 0 || by_visibility || by_text(check.subject.locator())
@@ -136,6 +145,10 @@ pub(crate) fn may_wait(action: &Action) -> bool {
         | Action::Snapshot { .. }
         | Action::Screenshot(_)
         | Action::TouchObject(_)
+        | Action::Until(_)
+        | Action::If(_)
+        | Action::CheckLayout(_)
+        | Action::CheckLeaks(_)
         | Action::Restart { .. } => true,
         plain_input!()
         | Action::Strip { .. }

@@ -21,6 +21,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use retake_format::baseline::BASELINE_EXTENSION;
+use retake_format::cases::CaseChoice;
 use retake_protocol::{Capture, Site};
 
 use self::compare::compare;
@@ -35,7 +36,7 @@ pub(crate) use self::unused::{is_golden_folder, unused};
 use crate::base::files::Changes;
 use crate::base::text::is_unsafe;
 use crate::game::LaunchError;
-use crate::judge::outcome::{Attachment, Fault, FaultKind, Outcome, TestContext};
+use crate::judge::outcome::{Attachment, Case, Fault, FaultKind, Outcome, TestContext};
 
 pub(super) const MEND_FIRST: &str = "a run that went wrong in another way is never blessed: mend that first";
 
@@ -45,6 +46,10 @@ const MOST_MISMATCHES: usize = 50;
 const NO_ADAPTER: &str = "no graphics adapter was found for the screenshots";
 pub(crate) const INSTALL_ADAPTER: &str =
     "install a software one: `mesa-vulkan-drivers` on Debian, Ubuntu and Fedora, `vulkan-swrast` on Arch";
+
+const CASES_FOLDER: &str = "cases";
+/// Of a platform's golden, for a case in a suite's case.
+const MOST_FOLDERS: usize = 6;
 
 const IS_A_LINK: &str = "it is a link, which could lead anywhere";
 
@@ -198,8 +203,8 @@ pub(crate) fn baseline_faults(
 
 /// The golden's file or one of its own folders, if that is a link.
 fn link_on_the_way(path: &Path) -> Option<&Path> {
-    let depth = if path.parent().is_some_and(is_golden_folder) { 2 } else { 3 };
-    path.ancestors().take(depth).find(|path| path.is_symlink())
+    let folders = path.ancestors().skip(1).take(MOST_FOLDERS).position(is_golden_folder).unwrap_or(0) + 1;
+    path.ancestors().take(folders + 1).find(|path| path.is_symlink())
 }
 
 /// `obstacle` is what keeps them from being blessed.
@@ -275,8 +280,9 @@ impl Taken<'_> {
     /// The file that it is compared with.
     fn path(&self, context: TestContext<'_>) -> Option<PathBuf> {
         let drafted = self.draft.as_ref().map(|(path, _)| path.clone());
-        drafted
-            .or_else(|| Some(stored::path_of(&context.case.path, context.case.platform, &self.file_name()?)))
+        drafted.or_else(|| {
+            Some(stored::path_of(&folder_of_test(context.case), context.case.platform, &self.file_name()?))
+        })
     }
 
     fn locate(&self, context: TestContext<'_>, fault: Fault) -> Fault {
@@ -287,6 +293,15 @@ impl Taken<'_> {
 /// The goldens of `jump.xml` are in `jump.golden`.
 fn folder_of(replay: &Path) -> PathBuf {
     replay.with_extension("golden")
+}
+
+/// Those of its case `moon` are in `jump.golden/cases/moon`.
+pub(crate) fn folder_of_case(replay: &Path, choice: &CaseChoice) -> PathBuf {
+    choice.names().fold(folder_of(replay), |folder, name| folder.join(CASES_FOLDER).join(name))
+}
+
+fn folder_of_test(case: &Case) -> PathBuf {
+    folder_of_case(&case.path, &case.choice)
 }
 
 fn text_file(name: &str) -> String {

@@ -18,7 +18,7 @@ use retake_protocol as protocol;
 use retake_protocol::Summary;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::context::{Case, TestContext};
+pub(crate) use self::context::{Case, TestContext, choice_options};
 pub(crate) use self::fault::{DiffLine, DiffSide, Excerpt, Fault, FaultKind, NextCommand, Pictures};
 pub(crate) use self::trace::{Compared, Curve, Divergence, Film, Trace};
 use crate::base::text::{file_name, sanitize, show_path};
@@ -156,7 +156,7 @@ impl Outcome {
     /// Takes all of the game's summary but its failures.
     pub(crate) fn take_summary(&mut self, context: TestContext<'_>, summary: &Summary) {
         self.frames = Some(summary.frames);
-        self.checks = summary.checks;
+        self.checks = summary.checks + summary.conditional_checks;
         let warning = |(site, text): &(_, String)| context.locate(Fault::warning(text), site);
         self.warnings.extend(summary.warnings.iter().map(warning));
         self.warnings

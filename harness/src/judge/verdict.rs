@@ -6,7 +6,7 @@ mod tests;
 use std::mem::discriminant;
 
 use retake_format::source::Place;
-use retake_protocol::{Failure, Problem, Site};
+use retake_protocol::{Failure, Flaw, Problem, Site, Summary};
 
 use super::action;
 use super::golden::{self, Findings, Policy};
@@ -81,6 +81,11 @@ impl Verdict {
             && summary.checks != expected
         {
             causes.push(Cause::Unaccounted { counted: summary.checks, expected, frame: summary.frames });
+        }
+        if let Some(summary) =
+            playback.final_summary().filter(|_| causes.is_empty() && expected.checks.is_some())
+        {
+            causes.extend(lack_of_checks(summary));
         }
         Self {
             causes,
@@ -220,6 +225,8 @@ impl Cause {
                 line.message.replace(|letter: char| letter.is_ascii_digit(), "")
             }
             Problem::Mismatch { expected, .. } => expected.clone(),
+            Problem::Layout { flaws } => flaws.first().map(Flaw::identity).unwrap_or_default(),
+            Problem::Leaks { leaks } => leaks.iter().map(|leak| leak.kind.as_str()).collect(),
             Problem::QuitEarly { code } => code.to_string(),
             _ => String::new(),
         };
@@ -236,6 +243,21 @@ impl Cause {
             (one, other) => discriminant(one) == discriminant(other),
         }
     }
+}
+
+/// That of a run whose every check was passed over, and which so could not have failed.
+fn lack_of_checks(summary: &Summary) -> Option<Cause> {
+    let site = summary
+        .passed_over
+        .clone()
+        .filter(|_| summary.checks + summary.conditional_checks == summary.restarts)?;
+    let problem = Problem::Unplayable {
+        reason: "every check of the replay was passed over, so it has tested nothing".to_owned(),
+        remedy: Some(
+            "add a check outside the <If>, or make it a <Check> if its condition must hold".to_owned(),
+        ),
+    };
+    Some(Cause::Event(Box::new(Failure::new(site, summary.frames, problem))))
 }
 
 /// The game judges a log line on its next frame, so it cannot judge one that comes after its last.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use retake_format::source::{Invalid, LoadedReplay};
 
 use crate::base::text::show_path;
-use crate::discover::Discovery;
+use crate::discover::{Discovery, Test};
 use crate::game::dropped;
 use crate::judge::golden;
 use crate::judge::outcome::Fault;
@@ -37,22 +37,26 @@ pub(crate) fn run(options: Options) -> Result<Checked, Error> {
     }
     let project = dropped::project_with(&folders.replays);
     let with_its_files = |loaded| dropped::check(&loaded, &project).map(|()| loaded);
-    let tests = found.tests.iter().map(|test| (test.path.clone(), test.outline().and_then(with_its_files)));
+    let tests =
+        found.tests.iter().zip(Test::outlines(&found.tests).map(|outline| outline.and_then(with_its_files)));
     // Only their goldens matter from here on, and their text may be long.
     let slim = |loaded| LoadedReplay { files: Vec::new(), ..loaded };
-    let replays = Vec::from_iter(tests.map(|(path, loaded)| (path, loaded.map(slim))));
+    let replays = Vec::from_iter(tests.map(|(test, loaded)| (test, loaded.map(slim))));
     let broken_strips =
         Vec::from_iter(found.strips.iter().filter_map(|path| retake_format::load(path).err()));
 
     let broken = replays.iter().filter_map(|(_, loaded)| loaded.as_ref().err()).chain(&broken_strips);
     let errors = distinct_faults(broken);
-    let users = Vec::from_iter(replays.iter().map(|(path, loaded)| (path.clone(), loaded.as_ref().ok())));
+    let users = Vec::from_iter(
+        replays.iter().map(|(test, loaded)| (&*test.path, &test.choice, loaded.as_ref().ok())),
+    );
     let unused = golden::unused(&found.roots, &users);
     let unused = unused.iter().map(|path| format!("no replay uses the golden {}", show_path(path)));
     let warnings = Vec::from_iter(unused.map(Fault::warning));
 
     let suites = found.tests.iter().filter_map(|test| test.suite.path.as_ref());
-    let files: HashSet<_> = replays.iter().map(|(path, _)| path).chain(&found.strips).chain(suites).collect();
+    let files: HashSet<_> =
+        replays.iter().map(|(test, _)| &test.path).chain(&found.strips).chain(suites).collect();
     Ok(Checked { files: files.len(), errors, warnings })
 }
 

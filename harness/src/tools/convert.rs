@@ -6,8 +6,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use retake_format::cases::CaseChoice;
 use retake_format::lean::{EncodedReplay, LeanReplay};
-use retake_format::{is_packed_path, load_lean, pack_encoded, write_encoded};
+use retake_format::{convert_template, is_packed_path, load_lean, outlines, pack_encoded, write_encoded};
+use tempfile::TempPath;
 
 use crate::base::files::{Changes, WriteError};
 use crate::base::paths;
@@ -15,6 +17,8 @@ use crate::discover::DiscoverError;
 use crate::judge::golden;
 use crate::tools::Error;
 use crate::tools::replay_file::{ReplayFile, replay_path};
+
+const MOST_CASES_READ_BACK: usize = 20;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Options {
@@ -40,11 +44,22 @@ pub(crate) fn run(options: Options) -> Result<Converted, Error> {
     if !input.exists() {
         return Err(DiscoverError::NoSuchPath(input).into());
     }
-    let LeanReplay { outline, encoded } = load_lean(&input, || {}).map_err(Error::Invalid)?;
-    let drops_files = outline.replay.dropped_files().next().is_some();
-    drop(outline);
-    let mut output = ReplayFile::claim(&options.output, options.force)?;
-    let content = converted(encoded, drops_files, &output).map_err(WriteError::at(&output.path))?;
+    let head = retake_format::head(&input).map_err(Error::Invalid)?;
+    let (mut output, content) = if head.cases.is_empty() && head.params.is_empty() {
+        let LeanReplay { outline, encoded } =
+            load_lean(&input, &CaseChoice::default(), || {}).map_err(Error::Invalid)?;
+        let drops_files = outline.replay.dropped_files().next().is_some();
+        drop(outline);
+        let output = ReplayFile::claim(&options.output, options.force)?;
+        let content = converted(encoded, drops_files, &output).map_err(WriteError::at(&output.path))?;
+        (output, content)
+    } else {
+        let choices = CaseChoice::all(&head.cases, &[]).map_err(|limit| Error::Other(limit.into()))?;
+        outlines(&input, &choices).try_for_each(|outline| outline.map(drop)).map_err(Error::Invalid)?;
+        let output = ReplayFile::claim(&options.output, options.force)?;
+        let content = with_cases(&input, &choices, &output)?;
+        (output, content)
+    };
 
     // Without its goldens, it would not be the same test.
     let mut goldens = Changes::default();
@@ -56,10 +71,7 @@ pub(crate) fn run(options: Options) -> Result<Converted, Error> {
 
 /// The content for `output`, once it has been read back as the same settings and events.
 fn converted(replay: Arc<EncodedReplay>, drops_files: bool, output: &ReplayFile) -> io::Result<Vec<u8>> {
-    // Paths that are relative to the output are the same only beside it.
-    let name = output.path.file_name().unwrap_or_default();
-    let draft =
-        tempfile::Builder::new().prefix(".").suffix(name).tempfile_in(output.folder())?.into_temp_path();
+    let draft = draft_of(output)?;
     if drops_files {
         let mut whole = replay.decode();
         whole.inline_includes();
@@ -71,16 +83,52 @@ fn converted(replay: Arc<EncodedReplay>, drops_files: bool, output: &ReplayFile)
         write_encoded(&replay, &mut file)?;
         file.flush()?;
     }
-    let wanted = fingerprint(replay)?;
-    let read_back = load_lean(&draft, || {}).map(|lean| lean.encoded).map_err(|invalid| {
+    read_back(&draft, &CaseChoice::default(), fingerprint(replay)?)?;
+    fs::read(draft)
+}
+
+/// The same for a replay whose cases and parameters must stay as they are written.
+fn with_cases(input: &Path, choices: &[CaseChoice], output: &ReplayFile) -> Result<Vec<u8>, Error> {
+    let (from, to) = (paths::real(output.folder()), paths::real(input.parent().unwrap_or(input)));
+    let way_back = if from == to {
+        String::new()
+    } else {
+        paths::with_forward_slashes(&paths::relative(&from, &to)) + "/"
+    };
+    let content = convert_template(input, &way_back, is_packed_path(&output.path)).map_err(Error::Invalid)?;
+    let failed = || WriteError::at(&output.path);
+    let draft =
+        draft_of(output).and_then(|draft| fs::write(&draft, &content).map(|()| draft)).map_err(failed())?;
+    let cases = retake_format::head(&draft).map(|head| head.cases).unwrap_or_default();
+    if !cases.iter().eq(choices.iter().filter_map(|choice| choice.own.as_ref())) {
+        return Err(WriteError::new(&output.path, "it would not have the same cases").into());
+    }
+    // Each is a reading of the whole file, and all are made alike.
+    for choice in choices.iter().take(MOST_CASES_READ_BACK) {
+        let replay = load_lean(input, choice, || {}).map_err(Error::Invalid)?.encoded;
+        fingerprint(replay).and_then(|wanted| read_back(&draft, choice, wanted)).map_err(failed())?;
+    }
+    Ok(content)
+}
+
+/// Paths that are relative to the output are the same only beside it.
+fn draft_of(output: &ReplayFile) -> io::Result<TempPath> {
+    let name = output.path.file_name().unwrap_or_default();
+    Ok(tempfile::Builder::new().prefix(".").suffix(name).tempfile_in(output.folder())?.into_temp_path())
+}
+
+/// Fails unless the draft has this [`fingerprint`] in this case.
+fn read_back(draft: &Path, choice: &CaseChoice, wanted: u64) -> io::Result<()> {
+    let replay = load_lean(draft, choice, || {}).map(|lean| lean.encoded).map_err(|invalid| {
         let mistakes =
             Vec::from_iter(invalid.diagnostics.iter().take(1).map(|diagnostic| diagnostic.message.as_str()));
         io::Error::other(format!("it would not be a valid replay: {}", mistakes.concat()))
     })?;
-    if fingerprint(read_back)? != wanted {
-        return Err(io::Error::other("it would not read as the same replay"));
+    if fingerprint(replay)? == wanted {
+        Ok(())
+    } else {
+        Err(io::Error::other("it would not read as the same replay"))
     }
-    fs::read(draft)
 }
 
 /// It takes the replay, so that two are never held at once.

@@ -60,6 +60,9 @@ pub(crate) struct Options {
     /// A strip of checks that must hold on every frame on which their subjects exist; may be repeated
     #[arg(long, value_name = "STRIP")]
     always: Vec<PathBuf>,
+    /// Check the layout of each screen that is reached, as <CheckLayout/> does
+    #[arg(long, conflicts_with = "until")]
+    layout: bool,
     /// Look for a way to make this strip's checks hold, and write that as a playthrough
     #[arg(long, value_name = "STRIP", conflicts_with = "always")]
     until: Option<PathBuf>,
@@ -285,7 +288,7 @@ impl Session<'_> {
         let plan = Plan {
             games: &|game, replay| self.launch(game, replay),
             emit: &|event| (self.emit)(ExploreEvent::Roam(event)),
-            brief: Brief { guides, ..self.checks.brief() },
+            brief: Brief { guides, checks_layout: self.options.layout, ..self.checks.brief() },
             archive_file: &self.folder.archive(),
             time: self.time_left(),
             time_for_a_fault: self.options.shrink_for.unwrap_or(DEFAULT_SHRINK_TIME),

@@ -61,10 +61,13 @@ impl Options {
 
 fn including(earlier: &Path, folder: &Path) -> Result<Replay, Error> {
     let found = earlier.canonicalize().map_err(|_| DiscoverError::NoSuchPath(earlier.to_owned()))?;
-    let Settings { seed, fps, window, scale, date, rules, options, .. } =
-        load_replay(earlier).map_err(Error::Invalid)?.replay.settings;
+    if retake_format::head(earlier).is_ok_and(|head| !head.cases.is_empty()) {
+        return Err(Error::Other(
+            "--after takes no replay with cases; name one that includes it with their values".into(),
+        ));
+    }
     let mut replay =
-        Replay::new(Settings { seed, fps, window, scale, date, rules, options, ..Settings::default() });
+        Replay::new(load_replay(earlier).map_err(Error::Invalid)?.replay.settings.for_same_game());
     let include = include_path(folder, &found)?;
     let action = Action::Strip { repeat: 1, include: Some(include) };
     replay.strips[0].push(Event { place: Place::default(), start: Start::After(0), action, children: None });

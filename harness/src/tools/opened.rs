@@ -14,11 +14,12 @@ use crate::base::text::path_argument;
 use crate::discover::{self, Dependants, DiscoverError, Discovery, SuiteFile, Test};
 use crate::game::{Game, Launch, Playback, lock_if_serial};
 use crate::judge::golden::{self, Policy};
-use crate::judge::outcome::{Case, Fault, FaultKind, Outcome, TestContext};
+use crate::judge::outcome::{Case, Fault, FaultKind, Outcome, TestContext, choice_options};
 use crate::judge::verdict::Verdict;
 use crate::project::{Folders, GameChoice};
 use crate::tools::Error;
 use crate::tools::proof::Prover;
+use crate::tools::run::RunError;
 
 /// How to start the game for one replay.
 #[derive(Clone, Debug, clap::Args)]
@@ -26,6 +27,9 @@ pub(crate) struct GameOptions {
     /// Start the game as this suite does [default: the project's suite that takes the replay]
     #[arg(long, value_name = "FILE")]
     suite: Option<PathBuf>,
+    /// Which of the replay's cases, as its test's name ends
+    #[arg(long, value_name = "NAME")]
+    case: Option<String>,
     /// How long the game may take to reach its hooks [default: 60s]
     #[arg(long, env = "RETAKE_CONNECT_TIMEOUT", value_name = "TIME", value_parser = retake_format::parse_wall_time)]
     connect_timeout: Option<Duration>,
@@ -51,7 +55,14 @@ impl GameOptions {
             suite => Discovery::search(&folders, suite.as_ref().map_or(paths, std::slice::from_ref))?,
         };
         let mut wanted = Vec::new();
-        for test in found.require_tests()?.tests {
+        let mut tests = found.require_tests()?.tests;
+        if let Some(case) = &self.case {
+            tests.retain(|test| test.is_in_case(case));
+            if tests.is_empty() {
+                return Err(RunError::NoSuchCase(case.clone()).into());
+            }
+        }
+        for test in tests {
             let loaded = test.load().map_err(Error::Invalid)?;
             wanted.extend(is_wanted(&loaded.replay).then_some((test, loaded)));
         }
@@ -106,7 +117,13 @@ impl OpenReplay {
         if !path.exists() {
             return Err(DiscoverError::NoSuchPath(path).into());
         }
-        Self::of(retake_format::load_replay(&path).map_err(Error::Invalid)?, &path, options, Purpose::Play)
+        let folders = options.choice.folders();
+        let suite = discover::suite_for(&path, options.suite.as_deref(), &folders).map_err(Error::Invalid)?;
+        let test = Test::new(String::new(), path, suite).in_case(options.case.as_deref());
+        let test = test.map_err(|error| Error::Other(error.into()))?.map_err(Error::Invalid)?;
+        let loaded = test.load().map_err(Error::Invalid)?;
+        let shared = options.shared(folders, &[&test], Purpose::Play)?;
+        Self::new(loaded, test, &shared, options)
     }
 
     /// For a replay that is, or will be, kept in `file`.
@@ -116,6 +133,11 @@ impl OpenReplay {
         options: &GameOptions,
         purpose: Purpose,
     ) -> Result<Self, Error> {
+        if options.case.is_some() {
+            return Err(Error::Other(
+                "--case has no meaning here, since no replay with cases is played".into(),
+            ));
+        }
         let (path, folders) = (paths::absolute(file), options.choice.folders());
         let suite = discover::suite_for(&path, options.suite.as_deref(), &folders).map_err(Error::Invalid)?;
         let test = Test::new(String::new(), path, suite);
@@ -129,15 +151,18 @@ impl OpenReplay {
         shared: &Arc<Shared>,
         options: &GameOptions,
     ) -> Result<Self, Error> {
-        let Test { path, suite, .. } = test;
+        let Test { path, suite, choice, .. } = test;
         let game = shared.default_game.for_suite(&suite.settings).require()?;
-        let name = path_argument(&path);
+        let file = path_argument(&path);
+        let name = choice.name().map_or_else(|| file.clone(), |case| format!("{file} in the case {case}"));
         let mut game_options = options.choice.arguments();
         game_options.extend(
             options.suite.iter().flat_map(|suite| ["--suite".into(), suite.to_string_lossy().into()]),
         );
-        let rerun = [vec!["retake".into(), "run".into(), name.clone()], game_options.clone()].concat();
-        let case = Case { name, path, rerun, game_options, platform: Default::default() };
+        let rerun =
+            [vec!["retake".into(), "run".into(), file], choice_options(&choice), game_options.clone()]
+                .concat();
+        let case = Case { name, path, choice, rerun, game_options, platform: Default::default() };
         Ok(Self { loaded, case, suite, game, shared: Arc::clone(shared) })
     }
 
@@ -161,7 +186,8 @@ impl OpenReplay {
     pub(crate) fn reload(&mut self) -> Result<Vec<u8>, Error> {
         // First, so that a save between the two is noticed before anything is written over it.
         let bytes = std::fs::read(&self.case.path).unwrap_or_default();
-        self.loaded = retake_format::load_replay(&self.case.path).map_err(Error::Invalid)?;
+        self.loaded = retake_format::load_drafted(&self.case.path, &self.case.choice, Default::default())
+            .map_err(Error::Invalid)?;
         Ok(bytes)
     }
 

@@ -1,7 +1,6 @@
 //! Proving changes to a user's files before they are written: the tests are played as `retake run` would play them
 //! afterwards.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -37,15 +36,18 @@ impl Prover<'_> {
     pub(crate) fn objection(&self, changes: &Changes) -> Result<Option<Objection>, LaunchError> {
         let is_played = |test: &Test| test.suite.reason_to_skip(&test.path, self.case.platform).is_none();
         let mut own = self.dependants.tests_of(&self.case.path);
-        own.retain(|test| test.suite.path != self.suite.path && is_played(test));
-        own.insert(0, Test::new(self.case.name.clone(), self.case.path.clone(), Arc::clone(self.suite)));
+        own.retain(|test| {
+            test.suite.path != self.suite.path && has_same_goldens(test, self.case) && is_played(test)
+        });
+        let itself = Test::new(self.case.name.clone(), self.case.path.clone(), Arc::clone(self.suite));
+        own.insert(0, itself.with_choice(self.case.choice.clone()));
         for test in &own {
             if let Some(objection) = self.judge(test, changes)? {
                 return Ok(Some(objection));
             }
         }
         let sources = Vec::from_iter(changes.paths().filter(|path| !golden::is_in_golden_folder(path)));
-        let is_other = |test: &&Test| !has_same_goldens(&test.path, &self.case.path) && is_played(test);
+        let is_other = |test: &&Test| !has_same_goldens(test, self.case) && is_played(test);
         for test in self.dependants.readers_of(&sources).into_iter().filter(is_other) {
             if let Some(objection) = self.judge(test, changes)?
                 && self.judge(test, &Changes::default())?.is_none()
@@ -72,7 +74,12 @@ impl Prover<'_> {
         };
         let (suite, game) = (&test.suite.settings, self.game.for_suite(&test.suite.settings));
         let _serial_lock = if self.holds_serial_lock { None } else { lock_if_serial(self.game, suite)? };
-        let case = Case { name: test.name.clone(), path: test.path.clone(), ..self.case.clone() };
+        let case = Case {
+            name: test.name.clone(),
+            path: test.path.clone(),
+            choice: test.choice.clone(),
+            ..self.case.clone()
+        };
         let mut launch = Launch::new(game, suite, &loaded.replay, Job::Test);
         // With `bless`, checksums that differ are a golden like any other, and do not end the run.
         launch.request.bless = !self.tolerated.is_empty();
@@ -96,7 +103,8 @@ impl Prover<'_> {
 }
 
 /// A link to a replay is a test of its own, with goldens beside the link.
-fn has_same_goldens(one: &Path, other: &Path) -> bool {
-    let [one, other] = [one, other].map(|replay| (replay.parent().map(paths::real), replay.file_name()));
-    one == other
+fn has_same_goldens(test: &Test, case: &Case) -> bool {
+    let [one, other] =
+        [&test.path, &case.path].map(|replay| (replay.parent().map(paths::real), replay.file_name()));
+    one == other && test.choice.names().eq(case.choice.names())
 }

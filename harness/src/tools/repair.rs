@@ -145,6 +145,11 @@ pub(crate) fn run(options: Options, emit: Emit<'_, RepairEvent>) -> Result<Total
 impl Repair<'_> {
     fn repair(&mut self) -> Result<Fate, Error> {
         let opened = self.opened;
+        if opened.case.choice.name().is_some() {
+            let faults = opened.verdict(&opened.launch(Job::Test).play()?).faults(opened.context());
+            let reason = "its times are those of all its cases, so they are not changed for one";
+            return Ok(if faults.is_empty() { Fate::Passes } else { Fate::Left(reason.to_owned(), faults) });
+        }
         let (original, context) = (&opened.loaded.replay, opened.context());
         // A variant is held against the outlines alone, and need not reach the places and floats of marks.
         let launch = |replay: &Replay| {

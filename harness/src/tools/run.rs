@@ -29,7 +29,7 @@ use crate::base::text::path_argument;
 use crate::base::{interrupt, nextest};
 use crate::discover::{Dependants, Test};
 use crate::game::{BrowserChoice, Game, GameEvent, Launch, LaunchError, PageNotice, Playback};
-use crate::judge::outcome::{Case, Fault, FaultKind, Outcome};
+use crate::judge::outcome::{Case, Fault, FaultKind, Outcome, choice_options};
 use crate::project::Folders;
 use crate::report::{self, Conclusion, Listed, Reporter};
 
@@ -82,9 +82,10 @@ pub(crate) struct Run {
 impl RunConfig {
     /// Leaves for a merge what only a listing of the tests knows.
     pub(crate) fn note_listing(&self, selection: &Selection) {
-        let ignored = selection.chosen.iter().filter(|_| self.options.ignored).map(|test| {
+        let tests = if self.options.ignored { &selection.chosen[..] } else { &[] };
+        let ignored = tests.iter().zip(Test::outlines(tests)).map(|(test, outline)| {
             let mut outcome = Outcome::begin(&self.case(test));
-            outcome.skipped = test.outline().ok().and_then(|loaded| loaded.replay.settings.ignore);
+            outcome.skipped = outline.ok().and_then(|loaded| loaded.replay.settings.ignore);
             outcome
         });
         // A file may have changed since it was chosen, and an outcome that is not skipped is a pass.
@@ -171,12 +172,16 @@ impl RunConfig {
                 (owned(&["cargo", "test", "--test", target, "--", "--exact", &test.name]), Vec::new())
             }
             Caller::Command { game, has_chosen_suite } => {
+                let in_case = |mut place: Vec<String>| {
+                    place.extend(choice_options(&test.choice));
+                    place
+                };
                 let place = match suite {
                     Some(suite) if *has_chosen_suite => {
-                        owned(&[&path_argument(&test.path), "--suite", &path_argument(suite)])
+                        in_case(owned(&[&path_argument(&test.path), "--suite", &path_argument(suite)]))
                     }
                     Some(suite) => owned(&[&path_argument(suite), "--exact", "--filter", &test.name]),
-                    None => owned(&[&path_argument(&test.path)]),
+                    None => in_case(owned(&[&path_argument(&test.path)])),
                 };
                 ([owned(&["retake", "run"]), place, game.clone()].concat(), game.clone())
             }
@@ -193,6 +198,7 @@ impl RunConfig {
         Case {
             name: test.name.clone(),
             path: test.path.clone(),
+            choice: test.choice.clone(),
             rerun,
             game_options,
             platform: self.options.platform(),

@@ -69,7 +69,7 @@ pub(crate) fn run(options: Options, emit: Emit<'_, ShrinkEvent>) -> Result<Writt
     let written = smallest.tidy();
     out.write(&written)?;
     let fault = retake_format::load_replay(&out.path).ok().and_then(|loaded| {
-        let case = Case { path: out.path.clone(), ..opened.case.clone() };
+        let case = Case { path: out.path.clone(), choice: Default::default(), ..opened.case.clone() };
         proof.verdict.faults(TestContext { case: &case, loaded: &loaded, encoded: None }).into_iter().next()
     });
     Ok(Written { path: out.path, size: reduce::describe(&written, smallest.cause.frame()), effort, fault })

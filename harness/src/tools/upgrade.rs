@@ -50,7 +50,10 @@ pub(crate) fn run(options: Options, emit: Emit<'_, UpgradeEvent>) -> Result<(u64
         if !has_checksums && outdated.is_empty() {
             continue;
         }
-        let faults = match if has_checksums {
+        let faults = match if opened.case.choice.name().is_some() {
+            let fault = Fault::new(FaultKind::Golden, "a replay with cases is not upgraded");
+            Ok(vec![fault.help("give it a <Baseline> in place of any <Checksums>, and bless it")])
+        } else if has_checksums {
             replace_checksums(&opened, bytes)
         } else {
             renew_baselines(&opened, &outdated)

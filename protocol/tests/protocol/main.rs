@@ -32,7 +32,8 @@ fn a_lean_replay_is_sent_as_the_same_bytes_as_a_whole_one() {
     let path = folder.path().join("a.xml");
     for keys in [1, 4_000, 20_000] {
         std::fs::write(&path, format!("<Replay>{}</Replay>", r#"<Key key="A"/>"#.repeat(keys))).unwrap();
-        let (whole, lean) = (load_replay(&path).unwrap().replay, load_lean(&path, || {}).unwrap());
+        let (whole, lean) =
+            (load_replay(&path).unwrap().replay, load_lean(&path, &Default::default(), || {}).unwrap());
         let request = |replay| Request { bless: true, ..Request::test(replay) };
         let sent = request_pieces(&request(lean.outline.replay), lean.encoded).unwrap();
         assert!(sent.eq(pieces(&request(whole)).unwrap()));

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
+    language::say,
     play::SEATING,
     settings::{self, Settings},
 };
@@ -67,7 +68,7 @@ impl Item {
 
     /// What stands to the right of the label. A plain button has nothing there.
     pub(super) fn value(self, settings: &Settings) -> Option<String> {
-        let on_or_off = |is_on| if is_on { "On" } else { "Off" }.to_owned();
+        let on_or_off = |is_on| say(if is_on { "On" } else { "Off" }).to_owned();
         Some(match self {
             Self::Pilot(seat) if seat < settings.humans() => settings.names[seat].clone(),
             Self::Pilot(seat) => format!("{} (bot)", settings.names[seat]),

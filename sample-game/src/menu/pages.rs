@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     art::{self, Art, Icon, text},
+    language::say,
     play::{DroneKind, SEATING, Standings},
     screen::{MatchState, Screen},
     settings::Settings,
@@ -28,8 +29,8 @@ pub(super) fn title(mut commands: Commands, settings: Res<Settings>, art: Res<Ar
             }
         });
         let tagline = match settings.best_score {
-            0 => "Eight waves. One winner. Mind your friends.".to_owned(),
-            best => format!("Best score: {best}"),
+            0 => say("Eight waves. One winner. Mind your friends.").to_owned(),
+            best => say("Best score: {}").replace("{}", &best.to_string()),
         };
         page.spawn((Name::new("Tagline"), text(tagline, 12.0, art::FAINT_INK)));
         column(page, &settings, &[Item::NewGame, Item::Options, Item::Quit])
@@ -40,7 +41,7 @@ pub(super) fn options(mut commands: Commands, settings: Res<Settings>) {
     use Item::{Announcer, Back, Lives, Shake, Sparks};
     let name = "Options Menu";
     page(&mut commands, Screen::Options, name, Some(Back), |page| {
-        page.spawn(heading("OPTIONS", HEADING_SIZE, art::ACCENT));
+        page.spawn(heading(say("OPTIONS"), HEADING_SIZE, art::ACCENT));
         column(page, &settings, &[Lives, Shake, Sparks, Announcer, Back])
     });
 }
@@ -48,7 +49,7 @@ pub(super) fn options(mut commands: Commands, settings: Res<Settings>) {
 pub(super) fn lobby(mut commands: Commands, settings: Res<Settings>) {
     use Item::{Back, Bots, Duel, EnergyShield, Pilot, Players, RapidFire, Ricochet, StartMatch};
     page(&mut commands, Screen::Lobby, "Lobby", Some(Back), |page| {
-        page.spawn(heading("NEW GAME", HEADING_SIZE, art::ACCENT));
+        page.spawn(heading(say("NEW GAME"), HEADING_SIZE, art::ACCENT));
         let mut items = column(page, &settings, &[StartMatch]);
         page.spawn(side_by_side(12.0)).with_children(|halves| {
             let pilots = [Players, Bots, Pilot(0), Pilot(1), Pilot(2), Pilot(3)];
@@ -65,7 +66,7 @@ pub(super) fn name_entry(mut commands: Commands, settings: Res<Settings>, draft:
     let seat = &SEATING[draft.seat];
     let (name, way_out) = ("Name Entry", Some(Item::CancelName));
     page(&mut commands, Screen::NameEntry, name, way_out, |page| {
-        let question = format!("Who is {}?", seat.title);
+        let question = say("Who is {}?").replace("{}", say(seat.title));
         page.spawn(heading(question, HEADING_SIZE, seat.color));
         page.spawn((
             Node { height: px(44), ..row_node(JustifyContent::Center) },
@@ -80,7 +81,7 @@ pub(super) fn pause(mut commands: Commands, settings: Res<Settings>) {
     use Item::{MainMenu, Resume, Shake};
     let (name, way_out) = ("Pause Menu", Some(Resume));
     page(&mut commands, MatchState::Paused, name, way_out, |page| {
-        page.spawn(heading("PAUSED", HEADING_SIZE, art::ACCENT));
+        page.spawn(heading(say("PAUSED"), HEADING_SIZE, art::ACCENT));
         column(page, &settings, &[Resume, Shake, MainMenu])
     });
 }
@@ -89,8 +90,8 @@ pub(super) fn results(mut commands: Commands, settings: Res<Settings>, standings
     let way_out = Some(Item::MainMenu);
     page(&mut commands, Screen::Results, "Results", way_out, |page| {
         let (verdict, color) = match standings.winner {
-            Some(seat) => (format!("{} wins", settings.names[seat]), SEATING[seat].color),
-            None => ("A draw".to_owned(), art::INK),
+            Some(seat) => (say("{} wins").replace("{}", &settings.names[seat]), SEATING[seat].color),
+            None => (say("A draw").to_owned(), art::INK),
         };
         page.spawn(heading(verdict, 40.0, color));
         for standing in &standings.best_first {

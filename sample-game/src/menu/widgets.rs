@@ -6,6 +6,7 @@ use super::{Focus, Item, Page};
 use crate::compat;
 use crate::{
     art::{self, text},
+    language::say,
     play::SEATING,
     screen::canvas_node,
     settings::Settings,
@@ -110,7 +111,7 @@ fn row(column: &mut ChildSpawnerCommands, item: Item, value: Option<String>) {
             Some(_) => JustifyContent::SpaceBetween,
             None => JustifyContent::Center,
         }),
-        children![(Name::new("Label"), text(item.label(), 13.0, art::INK))],
+        children![(Name::new("Label"), text(say(item.label()), 13.0, art::INK))],
     ));
     if item == Item::Shake {
         row.with_child(slider());
@@ -162,7 +163,7 @@ pub(super) fn show_values(
     for (caption, mut text) in &mut captions {
         let words = match caption {
             Caption::ValueOf(item) => item.value(&settings).unwrap_or_default(),
-            Caption::Hint => focus.0.hint().to_owned(),
+            Caption::Hint => say(focus.0.hint()).to_owned(),
         };
         art::rewrite(&mut text, &words);
     }

@@ -3,7 +3,7 @@
 use super::{Phase, STILL_HELD, Track};
 use crate::input::{Input, MouseButton, TouchPhase};
 use crate::keys::KeyCode;
-use crate::model::{Action, Channel, KeyPress, Locator, Sample};
+use crate::model::{Action, Channel, KeyPress, Locator, PointerTarget, Sample};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Control {
@@ -117,6 +117,13 @@ impl Track {
 
     pub(super) fn release_mouse(&mut self, button: MouseButton) {
         if let Some(event) = self.held.remove(&Control::Mouse(button)) {
+            if let Some((_, end)) = self.drags.get_mut(&event) {
+                *end = self
+                    .dropped_on
+                    .clone()
+                    .map(PointerTarget::middle_of)
+                    .or(self.pointer.map(PointerTarget::Point));
+            }
             self.end(event, Input::Mouse(button, false));
         }
     }

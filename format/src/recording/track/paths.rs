@@ -20,7 +20,7 @@ impl Track {
         for (_, event) in self.held.iter().filter(|(control, _)| matches!(control, Control::Mouse(_))) {
             let is_far = |from: [f32; 2]| (from[0] - position[0]).hypot(from[1] - position[1]) > CLICK_SLACK;
             if self.clicks.get(event).is_some_and(|(_, from)| is_far(*from)) {
-                self.clicks.remove(event);
+                self.drags.extend(self.clicks.remove(event).map(|(object, _)| (*event, (object, None))));
             }
         }
         self.sample(Channel::Pointer, position);

@@ -1,7 +1,7 @@
 //! `<Screenshot>`: the window, a region of it, or one object.
 
 use bevy::prelude::*;
-use retake_format::model::{Region, Screenshot};
+use retake_format::model::{Mask, Region, Screenshot};
 use retake_protocol::{Capture, Picture, Problem, Report, Site};
 
 use crate::engine::render::{Renderer, no_window, primary_window, unplayable};
@@ -14,6 +14,7 @@ pub(super) fn take(
     site: Site,
     shot: &Screenshot,
     object: Option<Entity>,
+    masked: &[Entity],
 ) -> Result<(), Problem> {
     let renderer = renderer.ok_or_else(|| {
         unplayable(
@@ -23,7 +24,8 @@ pub(super) fn take(
     })?;
     // Before looking for an adapter, so that a wrong region fails on every machine.
     let area = area(world, &shot.region, object)?;
-    let picture = renderer.picture(world)?.map(|whole| cut(whole, area));
+    let blanks = blanks(world, shot, masked)?;
+    let picture = renderer.picture(world)?.map(|whole| blanked(cut(whole, area), area, &blanks));
     link::send(&Report::Capture(site, link::frame(), Capture::Picture(Box::new(shot.clone()), picture)));
     Ok(())
 }
@@ -72,6 +74,37 @@ fn area(world: &World, region: &Region, object: Option<Entity>) -> Result<URect,
         return Err(unplayable(reason, "choose an object that has a size and is on screen, or a `region`"));
     }
     Ok(area.as_urect())
+}
+
+/// The physical pixels to blank out.
+fn blanks(world: &World, shot: &Screenshot, masked: &[Entity]) -> Result<Vec<URect>, Problem> {
+    let scale = primary_window(world).ok_or_else(no_window)?.1.scale_factor();
+    // An edge may be blended into the next pixel.
+    let around = |area: Rect| URect {
+        min: ((area.min * scale).floor() - 1.0).as_uvec2(),
+        max: ((area.max * scale).ceil() + 1.0).as_uvec2(),
+    };
+    let boxes =
+        masked.iter().filter_map(|&entity| box_of(world, entity).ok()).filter(|area| !area.is_empty());
+    let mut blanks = Vec::from_iter(boxes.map(around));
+    for mask in &shot.mask {
+        if let Mask::Rectangle(rectangle) = mask {
+            blanks.push(area(world, &Region::Rectangle(*rectangle), None)?);
+        }
+    }
+    Ok(blanks)
+}
+
+/// `area` is the part of the window that the picture shows.
+fn blanked(mut picture: Picture, area: URect, blanks: &[URect]) -> Picture {
+    let pixels = picture.rgba.as_chunks_mut::<4>().0;
+    for blank in blanks.iter().map(|blank| blank.intersect(area)).filter(|blank| !blank.is_empty()) {
+        for row in blank.min.y..blank.max.y {
+            let start = ((row - area.min.y) * area.width() + blank.min.x - area.min.x) as usize;
+            pixels[start..start + blank.width() as usize].fill(Mask::COLOUR);
+        }
+    }
+    picture
 }
 
 #[cfg(feature = "ui")]

@@ -1,11 +1,13 @@
 //! What is on screen: text, visibility, and where a pointer must go to hit an object.
 
 mod canvases;
+mod clips;
 mod hits;
 mod listeners;
 pub(in crate::engine) mod roles;
 mod route;
 mod sight;
+pub(super) mod survey;
 mod target;
 mod views;
 pub(in crate::engine) mod widgets;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use retake_format::input::Input;
-use retake_format::model::{Action, Hold, Region, SnapshotKind, StateSelection, Subject};
+use retake_format::model::{Action, Hold, Mask, Region, Screenshot, SnapshotKind, StateSelection, Subject};
 use retake_protocol::{Capture, ExpectedExit, Problem, Report, TypeRole};
 
 use super::monitor::{Monitor, Task};
@@ -14,15 +14,15 @@ use crate::find::{self, HiddenText};
 use crate::player::error::EventError;
 use crate::player::exit::Departure;
 use crate::player::input::device_input;
+use crate::player::memory::Memory;
 use crate::player::pointer::{Hand, Pointing};
-use crate::player::subject::{Measure, Reader};
+use crate::player::subject::Reader;
 use crate::player::timeline::{DueEvent, Progress};
-use crate::player::{clipboard, refresh};
-use crate::stage::ObjectId;
+use crate::player::{clipboard, layout, refresh};
+use crate::stage::{ObjectId, Stage};
 use crate::state::baseline::BaselineMonitor;
-use crate::state::snapshot;
+use crate::state::{snapshot, with_descendants};
 use crate::value::leaf::Number;
-use crate::value::parse::bad_value;
 
 impl Execution<'_> {
     /// An event that leaves the match has ended, and if it is a check, it has held.
@@ -69,6 +69,29 @@ impl Execution<'_> {
             }
             Action::TouchObject(touch) => {
                 return self.point(active, due, |pointing, hand| pointing.touch(hand, touch));
+            }
+            Action::Drag(drag) => {
+                let hand = self.hand(active, due);
+                return active.dragging.get_or_insert_default().play(hand, drag);
+            }
+            Action::If(check) => return self.branch(active, check, due),
+            Action::Until(check) => match self.until(active, check, due)? {
+                Progress::Ended => {}
+                progress @ (Progress::Running | Progress::Waiting) => return Ok(progress),
+            },
+            Action::CheckLeaks(check) => match self.check_leaks(active, check, due)? {
+                Progress::Ended => {}
+                progress @ (Progress::Running | Progress::Waiting) => return Ok(progress),
+            },
+            Action::CheckLayout(check) => {
+                let places = self.stage.layout_print()?.places;
+                if !active.rest.has_come(places, state.fps.into()) && self.quit.is_none() {
+                    return Ok(Progress::Waiting);
+                }
+                layout::check(self.stage, check)?;
+                if check.root.is_none() && !self.stage.widgets().is_empty() {
+                    state.results.doubt(due.site(), layout::UNCHECKED_WIDGETS.to_owned());
+                }
             }
             Action::Compose { .. } | Action::Drop { .. } if active.is_delivered => {}
             Action::Drop { path } => {
@@ -201,10 +224,10 @@ impl Execution<'_> {
                 }
             }
             Action::Remember { name, subject } => {
-                let number = self.number_of(subject, due)?;
-                self.state.checker.remembered.insert(name.clone(), number);
+                let memory = self.memory_of(subject, due)?;
                 let handed_on =
-                    self.state.is_followed.then(|| Report::Remembered(name.clone(), number.into()));
+                    self.state.is_followed.then(|| Report::Remembered(name.clone(), memory.clone().into()));
+                self.state.checker.remembered.insert(name.clone(), memory);
                 self.state.results.outbox.extend(handed_on);
             }
             Action::Set { subject, value } => {
@@ -247,32 +270,47 @@ impl Execution<'_> {
                     Region::Object(locator) => Some(find::one(self.stage, locator, HiddenText::Skip)?),
                     Region::Window | Region::Rectangle(_) => None,
                 };
-                self.stage.screenshot(due.site(), shot, object)?;
+                let masked = masked_objects(self.stage, shot)?;
+                self.stage.screenshot(due.site(), shot, object, &masked)?;
             }
             // Nobody would look at the picture.
             Action::Screenshot(_) => {}
         }
-        self.state.results.checks += u64::from(due.event.action.is_check());
+        let results = &mut self.state.results;
+        let count = if due.is_conditional { &mut results.conditional_checks } else { &mut results.checks };
+        *count += u64::from(due.event.action.is_check());
         Ok(Progress::Ended)
     }
 
-    fn number_of(&mut self, subject: &Subject, due: &DueEvent<'_>) -> Result<Number, EventError> {
-        match (Reader::new(subject)?.measure(self.stage), subject) {
-            (Ok(Measure::Number(number)), _) => Ok(number),
-            (Ok(Measure::Other(text)), _) => {
-                Err(bad_value(&text, "number", "only a number can be remembered").into())
-            }
+    fn memory_of(&mut self, subject: &Subject, due: &DueEvent<'_>) -> Result<Memory, EventError> {
+        let Subject::Object(locator) = subject else {
+            let reader = Reader::new(subject)?;
+            return match reader.read(self.stage, reader.holder(self.stage)?)?.value {
+                Ok(value) => Ok(Memory::of(self.stage, value)?),
+                Err(instead) => Err(EventError::mismatch(
+                    "a value".to_owned(),
+                    format!("not there: the path ends at {instead}"),
+                )),
+            };
+        };
+        find::require_full_view(self.stage, locator)?;
+        let count = match find::count(self.stage, locator, HiddenText::Skip) {
             // No object has a type that the game has yet to use.
-            (Err(error), Subject::Object(locator))
-                if matches!(*error.problem, Problem::UnknownType { .. }) =>
-            {
+            Err(Problem::UnknownType { .. }) => {
                 for name in &locator.with {
                     self.state.results.assume(&due.site(), Some(TypeRole::Component), name.clone());
                 }
-                Ok(Number::Int(0))
+                0
             }
-            (Err(error), _) => Err(error),
-        }
+            count => count?,
+        };
+        Ok(Memory::Number(Number::Int(count as i128)))
+    }
+
+    fn hand(&mut self, active: &Active, due: &DueEvent<'_>) -> Hand<'_> {
+        let PlayerState { devices, fingers, presses_at_once, taps, .. } = &mut *self.state;
+        let is_last_chance = active.waited >= due.event.action.within();
+        Hand { stage: self.stage, devices, fingers, at_once: *presses_at_once, taps: *taps, is_last_chance }
     }
 
     fn point(
@@ -281,22 +319,11 @@ impl Execution<'_> {
         due: &DueEvent<'_>,
         play: impl FnOnce(&mut Pointing, Hand<'_>) -> Result<Progress, EventError>,
     ) -> Result<Progress, EventError> {
-        let PlayerState { devices, fingers, presses_at_once, taps, results, .. } = &mut *self.state;
-        let is_last_chance = active.waited >= due.event.action.within();
-        let progress = play(
-            &mut active.pointing,
-            Hand {
-                stage: self.stage,
-                devices,
-                fingers,
-                at_once: *presses_at_once,
-                taps: *taps,
-                is_last_chance,
-            },
-        );
+        let hand = self.hand(active, due);
+        let progress = play(&mut active.pointing, hand);
         if std::mem::take(&mut active.pointing.was_restless) {
             let doubt = "the object never came to rest, so it was pressed as it moved; a shorter `within` does that sooner";
-            results.doubt(due.site(), doubt.to_owned());
+            self.state.results.doubt(due.site(), doubt.to_owned());
         }
         progress
     }
@@ -353,4 +380,21 @@ impl Execution<'_> {
             self.state.results.assume(&due.site(), None, name.to_owned());
         }
     }
+}
+
+/// Those that are shown, with their descendants.
+fn masked_objects(stage: &dyn Stage, shot: &Screenshot) -> Result<Vec<ObjectId>, EventError> {
+    let mut roots = Vec::new();
+    for mask in &shot.mask {
+        let Mask::Objects(locator) = mask else { continue };
+        match find::unordered(stage, locator, HiddenText::Find)? {
+            none if none.is_empty() => {
+                return Err(EventError::from(find::not_found(locator)).seeking(locator));
+            }
+            found => roots.extend(found),
+        }
+    }
+    let mut objects = with_descendants(stage, &roots);
+    objects.retain(|&object| stage.hidden_by(object).is_none());
+    Ok(objects)
 }

@@ -22,6 +22,7 @@ pub(in crate::player) struct Monitor {
     action: Action,
     site: Site,
     started: u64,
+    is_conditional: bool,
     task: Task,
 }
 
@@ -103,7 +104,13 @@ fn compare(
 
 impl Monitor {
     pub(in crate::player) fn new(due: &DueEvent<'_>, frame: u64, task: Task) -> Self {
-        Self { action: due.event.action.clone(), site: due.site(), started: frame, task }
+        Self {
+            action: due.event.action.clone(),
+            site: due.site(),
+            started: frame,
+            is_conditional: due.is_conditional,
+            task,
+        }
     }
 
     pub(in crate::player) fn started(&self) -> u64 {
@@ -169,7 +176,8 @@ impl Monitor {
         state: &PlayerState,
         summary: &mut Summary,
     ) -> Option<Report> {
-        summary.checks += u64::from(self.action.is_check());
+        let count = if self.is_conditional { &mut summary.conditional_checks } else { &mut summary.checks };
+        *count += u64::from(self.action.is_check());
         match &self.task {
             Task::Check(_) | Task::Always { missing: None, .. } | Task::Baseline(_) => {}
             Task::Always { check, missing: Some(problem), .. } => {
@@ -213,7 +221,7 @@ impl Followed {
     pub(in crate::player) fn at(place: retake_format::source::Place, replay: &Replay) -> Self {
         let mut subjects: Vec<(Subject, Plotter)> = Vec::new();
         for event in replay.events().filter(|event| event.place == place) {
-            if let Action::Check(check) = &event.action
+            if let Some(check) = event.action.condition()
                 && subjects.iter().all(|(known, _)| *known != check.subject)
             {
                 subjects.push((check.subject.clone(), Plotter::default()));

@@ -19,7 +19,7 @@ use retake_protocol::Capture;
 use super::compare::{compare, compare_checksums, compare_hash, compare_mark};
 use super::mismatch::Mismatch;
 use super::{
-    Findings, IS_A_LINK, Objection, Policy, Taken, folder_of, link_on_the_way, picture, platform, unread,
+    Findings, IS_A_LINK, Objection, Policy, Taken, folder_of_test, link_on_the_way, picture, platform, unread,
 };
 use crate::base::files::{Changes, WriteError};
 use crate::base::paths::real;
@@ -124,7 +124,7 @@ fn group<'a>(
         let (key, (place, mismatch)) = match (taken.file_name(), &now) {
             // Names that differ only in case are one file on Windows and macOS.
             (Some(name), _) => (
-                (real(&folder_of(&context.case.path)).join(name.to_lowercase()), None),
+                (real(&folder_of_test(context.case)).join(name.to_lowercase()), None),
                 (place, compare(context, taken)),
             ),
             (None, Some(now)) if is_in_text(taken) => {
@@ -179,7 +179,7 @@ fn reload(context: TestContext<'_>) -> Result<LoadedReplay, Box<Fault>> {
         (old.start, old.children) == (new.start, new.children)
             && unblessed(&old.action) == unblessed(&new.action)
     };
-    let now = load_lean(&context.case.path, || {}).ok().filter(|now| {
+    let now = load_lean(&context.case.path, &context.case.choice, || {}).ok().filter(|now| {
         context.loaded.replay.settings == now.outline.replay.settings
             && context.events().count() == now.encoded.events().count()
             && context.events().zip(now.encoded.events()).all(|(old, new)| is_same(&old, &new))
@@ -344,8 +344,8 @@ fn cannot_bless(reason: &str) -> Fault {
 
 fn two_values() -> Fault {
     cannot_bless("one golden is given two values").help(
-        "a strip that is repeated or shared, or a replay in two suites, must give the same value each time;\n\
-         if it is not meant to, move the element to where it is played only once",
+        "a strip that is repeated or shared, or a replay in two suites or cases, must give the same value each time;\n\
+         if it is not meant to, move the element to where it is played only once, or use a <Snapshot> for cases",
     )
 }
 

@@ -25,7 +25,7 @@ pub(super) fn compare(context: TestContext<'_>, taken: &Taken) -> Option<Mismatc
             let (what, actual) = (format!("screenshot `{}`", screenshot.name), picture.as_ref()?);
             let (mismatch, expected, difference) = match read(&what, taken.stored(context), "new") {
                 Err(mismatch) => (*mismatch, None, None),
-                Ok(file) => match picture::compare(&file, actual, screenshot.compare) {
+                Ok(file) => match picture::compare(&file, actual, screenshot) {
                     Ok(None) => return None,
                     Ok(Some(found)) => {
                         let headline = format!("{what} differs at {moment}: {}", found.summary);

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
-use retake_format::model::Comparison;
+use retake_format::model::{Comparison, Mask, Screenshot};
 use retake_protocol::{Capture, Picture};
 
 use super::{Findings, histogram};
@@ -50,10 +50,20 @@ impl Evidence {
     }
 }
 
+fn is_masked(screenshot: &Screenshot, pixel: &[u8; 4]) -> bool {
+    !screenshot.mask.is_empty() && *pixel == Mask::COLOUR
+}
+
 /// The fault of a screenshot that would match any picture of its size.
 pub(super) fn toothlessness(capture: &Capture) -> Option<Fault> {
     let Capture::Picture(screenshot, Some(picture)) = capture else { return None };
-    let pixels = u64::from(picture.width) * u64::from(picture.height);
+    let pixels =
+        picture.rgba.as_chunks::<4>().0.iter().filter(|pixel| !is_masked(screenshot, pixel)).count() as u64;
+    if pixels == 0 {
+        let headline =
+            format!("screenshot `{}` could not fail: its `mask` covers all of it", screenshot.name);
+        return Some(Fault::new(FaultKind::Golden, headline));
+    }
     matches!(screenshot.compare, Comparison::Pixels { outliers, .. } if outliers >= pixels).then(|| {
         let headline =
             format!("screenshot `{}` could not fail: it has only {pixels} pixels", screenshot.name);
@@ -97,7 +107,7 @@ pub(crate) fn decode(file: &[u8]) -> Result<Picture, png::DecodingError> {
 pub(super) fn compare(
     golden: &[u8],
     actual: &Picture,
-    comparison: Comparison,
+    screenshot: &Screenshot,
 ) -> Result<Option<Difference>, String> {
     let broken = |error: png::DecodingError| format!("it is no sound PNG file ({error})");
     // Before decoding, so that a header cannot ask for any amount of memory.
@@ -105,7 +115,14 @@ pub(super) fn compare(
     if let Some(difference) = compare_sizes(size, actual) {
         return Ok(Some(difference));
     }
-    Ok(compare_pictures(&decode(golden).map_err(broken)?, actual, comparison))
+    let mut expected = decode(golden).map_err(broken)?;
+    // A masked object, such as a number, may have another size in each.
+    for (old, new) in expected.rgba.as_chunks_mut::<4>().0.iter_mut().zip(actual.rgba.as_chunks::<4>().0) {
+        if is_masked(screenshot, new) || is_masked(screenshot, old) {
+            *old = *new;
+        }
+    }
+    Ok(compare_pictures(&expected, actual, screenshot.compare))
 }
 
 fn compare_sizes((width, height): (u32, u32), actual: &Picture) -> Option<Difference> {

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use retake_format::suite::Platform;
 use retake_protocol::Capture;
 
-use super::{INSTALL_ADAPTER, Taken, folder_of};
+use super::{INSTALL_ADAPTER, Taken, folder_of_test};
 use crate::judge::outcome::{Fault, TestContext};
 
 /// `None` for a golden that the replay itself holds.
 pub(super) fn own_path(context: TestContext<'_>, taken: &Taken) -> Option<PathBuf> {
-    Some(folder_of(&context.case.path).join(context.case.platform.name()).join(taken.file_name()?))
+    Some(folder_of_test(context.case).join(context.case.platform.name()).join(taken.file_name()?))
 }
 
 /// Adds the way to a golden of its own, where the platform is a likely cause: to bless the shared one would then fail

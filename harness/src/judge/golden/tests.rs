@@ -65,6 +65,7 @@ impl Project {
     fn load(&self, name: &str) -> Loaded {
         let rerun = ["retake", "run", name].map(String::from).into();
         let case = Case {
+            choice: Default::default(),
             name: name.into(),
             path: self.path(name),
             rerun,

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use retake_format::cases::CaseChoice;
 use retake_format::lean::EncodedReplay;
 use retake_format::model::{Action, Event, Role};
 use retake_format::source::{LoadedReplay, Place};
@@ -18,16 +19,28 @@ const MOST_READABLE_EVENTS: usize = 20;
 /// Which test it is, and how the user would come back to it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Case {
-    /// `SUITE::folder::file`.
+    /// `SUITE::folder::file`, and then the names of its cases.
     pub(crate) name: String,
     /// The replay.
     pub(crate) path: PathBuf,
+    /// Which of its cases.
+    pub(crate) choice: CaseChoice,
     /// The arguments of the command that runs this test alone. Options can be appended to it.
     pub(crate) rerun: Vec<String>,
     /// What `retake play` and its like need after the file to find the same game.
     pub(crate) game_options: Vec<String>,
     /// What its game is built for.
     pub(crate) platform: Platform,
+}
+
+/// What chooses a case on a command line.
+pub(crate) fn choice_options(choice: &CaseChoice) -> Vec<String> {
+    match choice.name() {
+        // It would be taken for an option.
+        Some(name) if name.starts_with('-') => vec![format!("--case={name}")],
+        Some(name) => vec!["--case".to_owned(), name],
+        None => Vec::new(),
+    }
 }
 
 /// A test whose replay has been loaded.
@@ -114,7 +127,9 @@ impl<'a> TestContext<'a> {
                 && event.action.least_length() > u64::from(self.fps()) / 4
                 && !matches!(event.action, Action::Type { .. })
         };
-        let fits = settings.known_failure.is_none() && self.events().any(steers);
+        let fits = settings.known_failure.is_none()
+            && self.case.choice.name().is_none()
+            && self.events().any(steers);
         fits.then(|| self.step("after a balance change, retime it", "repair", &[]))
     }
 
@@ -132,7 +147,8 @@ impl<'a> TestContext<'a> {
 
     pub(crate) fn step(self, purpose: &str, subcommand: &str, options: &[&str]) -> NextCommand {
         let file = path_argument(&self.case.path);
-        let game = self.case.game_options.iter().map(String::as_str);
+        let choice = choice_options(&self.case.choice);
+        let game = choice.iter().chain(&self.case.game_options).map(String::as_str);
         let arguments = ["retake", subcommand, &file].into_iter().chain(options.iter().copied()).chain(game);
         // Only `run` has a browser, so a fault of the web build alone may not show.
         let build = if self.case.platform == Platform::Web { " (native build)" } else { "" };

@@ -52,6 +52,7 @@ impl Example {
         let files = [("replays/match/shield.xml", REPLAY), ("replays/strips/start.xml", STRIP)]
             .map(|(path, text)| SourceFile { path: path.into(), text: text.into() });
         let case = Case {
+            choice: Default::default(),
             platform: Default::default(),
             name: name.into(),
             path: files[0].path.clone(),

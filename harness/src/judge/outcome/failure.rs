@@ -1,11 +1,14 @@
 //! Puts a failure that the game reported into words.
 
 use retake_format::model::{Action, Subject};
-use retake_protocol::{Failure, LogLine, Problem, TypeRole};
+use retake_protocol::{Failure, Leak, LogLine, Problem, TypeRole};
 
 use super::{Fault, FaultKind, TestContext};
 use crate::base::text::{alternatives, count, output_line};
 use crate::judge::action;
+
+/// Of a layout's flaws, or of leaks.
+const MOST_FINDINGS: usize = 500;
 
 impl Fault {
     /// `held_later` is the frame on which the check would have held.
@@ -34,9 +37,13 @@ impl Fault {
         if let Some(state) = &failure.state {
             fault = fault.with_state(state);
         }
-        let is_check = matches!(action, Some(Action::Check(_)));
-        let has_value =
-            matches!(action, Some(Action::Check(check)) if !matches!(check.subject, Subject::Object(_)));
+        let check = action.and_then(Action::condition);
+        let (is_check, has_value) =
+            (check.is_some(), check.is_some_and(|check| !matches!(check.subject, Subject::Object(_))));
+        if let Problem::Layout { flaws } = &failure.problem {
+            fault.outlines =
+                flaws.iter().take(MOST_FINDINGS).flat_map(|flaw| flaw.outlines.clone()).collect();
+        }
         fault.follow = match failure.problem {
             Problem::Mismatch { .. } if is_check => Some(failure.site.place),
             Problem::NotFound { existed: true, .. } if has_value => Some(failure.site.place),
@@ -67,6 +74,7 @@ impl Fault {
             Some(Action::Check(check)) if check.hold.lasts_to_the_end() => {
                 fault.steps.extend(context.shrink_step())
             }
+            Some(Action::CheckLayout(_) | Action::CheckLeaks(_)) => {}
             Some(action) if action::is_mark(action) => {
                 fault.steps.extend(context.repair_step().into_iter().chain([context.bless_step()]));
             }
@@ -174,7 +182,29 @@ fn describe(problem: &Problem, headed: impl Fn(&str) -> Fault) -> Fault {
             .facts("disabled by", by)
             .help("to press it all the same, use <Move> and then <Mouse/>"),
         Problem::CallFailed { name, error } => headed(&format!("`{name}` gave an error")).facts("error", error.lines()),
+        Problem::Layout { flaws } => {
+            listing(headed(&format!("the layout has {}", count(flaws.len() as u64, "flaw"))), flaws.iter().map(|flaw| ("flaw", flaw.to_string())))
+                .help("if one is meant to be so, name its tag in `exclude`")
+        }
+        Problem::Leaks { leaks } => {
+            let rows = leaks.iter().map(|Leak { class, kind, more }| (class.as_str(), format!("{kind}: {more} more")));
+            listing(headed("more is left than there was before"), rows).help(
+                "if one is meant to stay, name it in `exclude`; for a cache, play the round trip once above the check",
+            )
+        }
         Problem::Unplayable { reason, remedy } => remedy.iter().fold(headed(reason), Fault::help),
+    }
+}
+
+/// With each label only where it is not the one above.
+fn listing<'l>(mut fault: Fault, mut rows: impl Iterator<Item = (&'l str, String)>) -> Fault {
+    let mut above = "";
+    for (label, value) in rows.by_ref().take(MOST_FINDINGS) {
+        fault = fault.fact(if std::mem::replace(&mut above, label) == label { "" } else { label }, value);
+    }
+    match rows.count() {
+        0 => fault,
+        more => fault.fact("", format!("and {more} more")),
     }
 }
 

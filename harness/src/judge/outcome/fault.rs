@@ -5,7 +5,7 @@ use std::path::Path;
 
 use retake_format::model::Locator;
 use retake_format::source::{Diagnostic, Invalid, Place, Span};
-use retake_protocol::ObjectState;
+use retake_protocol::{ObjectState, Outline};
 use serde::{Deserialize, Serialize};
 
 use super::{Compared, Divergence, TestStatus};
@@ -83,6 +83,9 @@ pub(crate) struct Fault {
     /// The objects to mark in pictures.
     #[serde(skip)]
     pub(crate) subject: Option<Box<Locator>>,
+    /// The places to mark in the picture of its frame, in place of those.
+    #[serde(skip)]
+    pub(crate) outlines: Vec<Outline>,
 }
 
 /// A place in a file, with the line itself.
@@ -156,6 +159,7 @@ impl Fault {
             follow: None,
             waited: 0,
             subject: None,
+            outlines: Vec::new(),
         }
     }
 

@@ -67,7 +67,7 @@ impl Session<'_> {
             game_options.extend(["--suite".to_owned(), path_argument(suite)]);
         }
         let rerun = [vec!["retake".into(), "run".into(), name.clone()], game_options.clone()].concat();
-        Case { name, path: path.to_owned(), rerun, game_options, platform: Default::default() }
+        Case { name, path: path.to_owned(), rerun, game_options, ..Case::default() }
     }
 
     pub(super) fn written(
@@ -162,7 +162,9 @@ fn replay_of(symptom: &Symptom, witness: &Witness, quits: bool) -> Replay {
                 Event { start: Start::After(0), ..event_at(0, check) },
             ]);
         }
-        Some((frame, check @ Action::CheckLog(_))) => events.push(event_at(frame, check)),
+        Some((frame, check @ (Action::CheckLog(_) | Action::CheckLayout(_)))) => {
+            events.push(event_at(frame, check))
+        }
         Some((frame, check)) => events.insert(0, event_at(frame, check)),
         None => {}
     }
@@ -274,15 +276,16 @@ impl FaultProver<'_> {
         let mut launch = self.session.launch(game, replay);
         (launch.request.renderer, launch.request.fail_on_log) = (true, None);
         launch.timeout = Some(LEAST_TIMEOUT);
-        launch.request.probe.filming = Some(Filming::Trace(TracePlan {
+        launch.request.probe.filming = Some(Filming::Trace(Box::new(TracePlan {
             frames: vec![frame],
             is_full: false,
             allowance: LEAST_TIMEOUT,
             subject: None,
+            outlines: Vec::new(),
             kept: Vec::new(),
             last_match: None,
             stops_short: true,
-        }));
+        })));
         let mut picture = None;
         let played = launch.start().ok()?.finish_with(|event| {
             if let GameEvent::Report(Report::Still(still)) = event {

@@ -46,7 +46,8 @@ pub(super) fn prove(
             retake_format::retime(bytes, original, repaired).map_err(|error| WriteError::new(path, error))?;
         changes.edit(path, bytes.to_vec(), content);
     }
-    let loaded = retake_format::load_drafted(path, changes.drafts()).map_err(Error::Invalid)?;
+    let loaded =
+        retake_format::load_drafted(path, &Default::default(), changes.drafts()).map_err(Error::Invalid)?;
     let mut launch = opened.test_of(&loaded.replay);
     (launch.request.takes_baselines, launch.request.refreshes_measures) = (true, true);
     let attempt = searcher.play_launch(launch)?;

@@ -11,6 +11,8 @@ use crate::report::ReportError;
 pub(crate) enum RunError {
     #[error("no replay has the category `{}`; {}", sanitize(.wanted), known_categories(.known))]
     NoSuchCategory { wanted: String, known: Vec<String> },
+    #[error("no test is in a case named `{}`", sanitize(.0))]
+    NoSuchCase(String),
     #[error("none of the {0} tests is selected")]
     NothingSelected(usize),
     #[error("cannot write {}: {source}", show_path(.path))]

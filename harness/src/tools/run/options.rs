@@ -64,6 +64,9 @@ pub(crate) struct RunOptions {
     /// Filters match whole names
     #[arg(long)]
     pub(crate) exact: bool,
+    /// Run only the tests in the case of this name
+    #[arg(long, value_name = "NAME")]
+    pub(crate) case: Option<String>,
     /// Run only the replays marked `ignore`
     #[arg(long, conflicts_with = "include_ignored")]
     pub(crate) ignored: bool,

@@ -78,6 +78,7 @@ impl SecondRun<'_> {
             is_full,
             allowance: ALLOWANCE,
             subject: fault.and_then(|fault| fault.subject.as_deref().cloned()),
+            outlines: fault.map(|fault| fault.outlines.clone()).unwrap_or_default(),
             kept: fault
                 .and_then(|fault| fault.divergence.as_ref())
                 .map(|found| found.ids.clone())
@@ -93,7 +94,7 @@ impl SecondRun<'_> {
             let mut strip = Filmstrip::new(&plan.frames);
             let mut launch = launch.clone();
             (launch.request.renderer, launch.timeout) = (renderer, Some(limit));
-            launch.request.probe.filming = Some(Filming::Trace(plan.clone()));
+            launch.request.probe.filming = Some(Filming::Trace(Box::new(plan.clone())));
             let playback = super::play(launch, self.emit, |report| {
                 if let Report::Still(still) = report {
                     strip.add(&still);

@@ -1,6 +1,9 @@
 //! Which of the tests that were found are run.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use retake_format::model::Settings;
 
 use super::RunError;
 use crate::discover::Test;
@@ -26,6 +29,13 @@ impl Selection {
                 |text: &String| if options.exact { test.name == *text } else { test.name.contains(text) };
             (filters.is_empty() || filters.iter().any(matches)) && !options.skip.iter().any(matches)
         };
+        let is_named =
+            |test: &Test| is_named(test) && options.case.as_ref().is_none_or(|case| test.is_in_case(case));
+        if let Some(case) =
+            options.case.as_ref().filter(|case| !tests.iter().any(|test| test.is_in_case(case)))
+        {
+            return Err(RunError::NoSuchCase(case.clone()));
+        }
         let wanted =
             Vec::from_iter(options.categories.iter().map(|name| name.trim()).filter(|name| !name.is_empty()));
         if wanted.is_empty() && !options.ignored {
@@ -35,16 +45,20 @@ impl Selection {
 
         let mut known = BTreeSet::new();
         let mut all_are_known = !options.exact;
+        // All the cases of a file have the same categories.
+        let mut last: Option<(PathBuf, Settings)> = None;
         tests.retain(|test| {
+            if last.as_ref().is_none_or(|(path, _)| *path != test.path || test.choice.name().is_none()) {
+                last = test.outline().ok().map(|loaded| (test.path.clone(), loaded.replay.settings));
+            }
             // A broken file may be of any category, so it stays in, to fail.
-            let Ok(loaded) = test.outline() else {
+            let Some((_, settings)) = &last else {
                 all_are_known = false;
                 return is_named(test) && !options.ignored;
             };
-            let settings = loaded.replay.settings;
             let is_wanted =
                 wanted.is_empty() || settings.categories.iter().any(|name| wanted.contains(&name.as_str()));
-            known.extend(settings.categories);
+            known.extend(settings.categories.iter().cloned());
             is_named(test) && is_wanted && (!options.ignored || settings.ignore.is_some())
         });
         // A misspelt category would otherwise pass by running nothing.

@@ -22,7 +22,7 @@ pub(super) struct Script {
     pub(super) lines: Vec<Line>,
     /// Those that the head and the lines include, in the order in which the reader numbers them.
     files: Vec<PathBuf>,
-    /// The names that the lines remember numbers by.
+    /// The names that the lines remember values by.
     remembered: BTreeSet<String>,
 }
 
@@ -69,6 +69,20 @@ impl Script {
     }
 
     pub(super) fn read(&self, elements: &str) -> Result<Addition, Error> {
+        let first = elements
+            .trim_start()
+            .trim_start_matches('<')
+            .split(|letter: char| !letter.is_alphabetic())
+            .next();
+        if ["Case", "Cases", "Param"]
+            .iter()
+            .any(|name| first.is_some_and(|first| first.eq_ignore_ascii_case(name)))
+        {
+            return Err(Error::Other(
+                "a shell plays one game, so it takes no cases or parameters; add them to the saved file"
+                    .into(),
+            ));
+        }
         if let Some(addition) = self.read_alone(elements) {
             return Ok(addition);
         }

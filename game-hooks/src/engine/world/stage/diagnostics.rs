@@ -2,9 +2,13 @@
 
 use super::WorldStage;
 use crate::catalog::TypeKey;
-use crate::stage::{Diagnostics, ObjectId};
+use crate::stage::{Diagnostics, Inventory, ObjectId};
 
 impl Diagnostics for WorldStage<'_> {
+    fn inventory(&self) -> Option<Inventory> {
+        Some(crate::engine::world::inventory::of(self))
+    }
+
     fn changed_by(&self, holder: Option<ObjectId>, key: TypeKey) -> Option<String> {
         let (entity, component) = self.slot(holder, key)?;
         let location = self.world.entities().get_spawned(entity).ok()?;

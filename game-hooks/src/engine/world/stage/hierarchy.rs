@@ -29,20 +29,24 @@ impl ObjectArchetypes {
         self.known = world.archetypes().len();
     }
 
-    /// Bevy keeps resources, observers and systems as entities too, and a monitor is no part of the game.
     fn newer<'w>(&self, world: &'w World) -> impl Iterator<Item = &'w Archetype> + use<'w> {
         world.archetypes().iter().skip(self.known).filter(|archetype| {
-            let machinery = [
-                Some(IS_RESOURCE),
-                world.component_id::<Observer>(),
-                world.component_id::<SystemIdMarker>(),
-                world.component_id::<Monitor>(),
-                world.component_id::<Disabled>(),
-            ];
             archetype.component_count() > 0
-                && !machinery.iter().flatten().any(|&component| archetype.contains(component))
+                && !is_machinery(world, archetype)
+                && world.component_id::<Disabled>().is_none_or(|id| !archetype.contains(id))
         })
     }
+}
+
+/// Bevy keeps resources, observers and systems as entities too, and a monitor is no part of the game.
+fn is_machinery(world: &World, archetype: &Archetype) -> bool {
+    let marks = [
+        Some(IS_RESOURCE),
+        world.component_id::<Observer>(),
+        world.component_id::<SystemIdMarker>(),
+        world.component_id::<Monitor>(),
+    ];
+    marks.iter().flatten().any(|&component| archetype.contains(component))
 }
 
 impl WorldStage<'_> {
@@ -65,6 +69,16 @@ impl WorldStage<'_> {
     pub(super) fn is_retakes_observer(&self, archetype: &Archetype) -> bool {
         let marks = [self.world.component_id::<Observer>(), self.world.component_id::<Disabled>()];
         marks.into_iter().all(|mark| mark.is_some_and(|mark| archetype.contains(mark)))
+    }
+
+    /// Those that are objects, and those that would be if they were not disabled.
+    pub(in crate::engine::world) fn all_entities(&self) -> impl Iterator<Item = Entity> {
+        let (world, disabled) = (&*self.world, self.world.component_id::<Disabled>());
+        let is_disabled = move |archetype: &&Archetype| {
+            disabled.is_some_and(|id| archetype.contains(id)) && !is_machinery(world, archetype)
+        };
+        let archetypes = self.object_archetypes().chain(world.archetypes().iter().filter(is_disabled));
+        archetypes.flat_map(Archetype::entities).map(|entry| entry.id())
     }
 
     fn is_enabled(&self, entity: Entity) -> bool {

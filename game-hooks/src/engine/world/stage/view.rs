@@ -10,7 +10,7 @@ use retake_protocol::Problem;
 use super::{WorldStage, entity, object};
 use crate::engine::platform::windows::Windows;
 use crate::engine::world;
-use crate::stage::{BlindSpot, Layout, ObjectId, Rendering, Target};
+use crate::stage::{BlindSpot, Layout, LayoutPrint, LayoutSurvey, ObjectId, Rendering, Target};
 
 impl WorldStage<'_> {
     fn primary_window(&self) -> Option<&Window> {
@@ -21,6 +21,16 @@ impl WorldStage<'_> {
 impl Layout for WorldStage<'_> {
     fn sees(&self) -> bool {
         cfg!(feature = "ui")
+    }
+
+    #[cfg(feature = "ui")]
+    fn layout_print(&self) -> Result<LayoutPrint, Problem> {
+        Ok(world::ui::survey::print(self))
+    }
+
+    #[cfg(feature = "ui")]
+    fn survey_layout(&self, wanted: &dyn Fn(ObjectId) -> bool) -> LayoutSurvey {
+        world::ui::survey::of(self, wanted)
     }
 
     #[cfg(feature = "ui")]
@@ -133,8 +143,17 @@ impl Rendering for WorldStage<'_> {
         site: retake_protocol::Site,
         shot: &retake_format::model::Screenshot,
         id: Option<ObjectId>,
+        masked: &[ObjectId],
     ) -> Result<(), Problem> {
-        world::screenshot::take(self.effects.renderer.as_mut(), self.world, site, shot, id.map(entity))
+        let masked = Vec::from_iter(masked.iter().copied().map(entity));
+        world::screenshot::take(
+            self.effects.renderer.as_mut(),
+            self.world,
+            site,
+            shot,
+            id.map(entity),
+            &masked,
+        )
     }
 
     fn window_size(&self) -> Option<[f32; 2]> {

@@ -42,6 +42,10 @@ impl<'w> Listeners<'w> {
             || self.has_global_observer && is_pickable()
     }
 
+    pub(super) fn is_observed(&self, entity: Entity) -> bool {
+        self.observed.contains(&entity)
+    }
+
     /// Whether it is known to take its clicks from picking.
     fn is_picked(&self, entity: Entity) -> bool {
         let is_widget = |info: &bevy::ecs::component::ComponentInfo| {

@@ -7,15 +7,15 @@ use bevy::picking::pointer::PointerId;
 use bevy::prelude::*;
 use retake_protocol::Problem;
 
-use super::boxed;
 use super::hits::{Miss, Pile};
 use super::listeners::Hearing;
 use super::route::Route;
-use super::views::View;
+use super::views::{Surface, View};
+use super::{boxed, clips};
 use crate::engine::compat::version;
 use crate::engine::world::stage::{WorldStage, object};
 use crate::find;
-use crate::stage::{Spot, Target, unreachable};
+use crate::stage::{Scrolling, Spot, Target, unreachable};
 
 pub(in crate::engine::world) struct EntityTarget<'w> {
     stage: &'w WorldStage<'w>,
@@ -60,6 +60,13 @@ impl<'w> EntityTarget<'w> {
         })
     }
 
+    /// Why Bevy's UI and picking keep a click at this place from it. `None` if the place does not show.
+    pub(super) fn miss(&self, at: [f32; 2]) -> Option<Result<(), Miss>> {
+        let (route, _) = self.route(at.into()).ok()?;
+        let mut hops = self.piles(route).iter().zip(self.routes[route].0.points(at.into()));
+        Some(hops.try_for_each(|(pile, (_, point))| pile.click(point)))
+    }
+
     fn covered(&self, by: Entity) -> Problem {
         Problem::Covered { by: find::path(self.stage, object(by)) }
     }
@@ -72,17 +79,15 @@ impl Target for EntityTarget<'_> {
 
     fn reach(&self, at: [f32; 2]) -> Result<(), Problem> {
         let (route, spot) = self.route(at.into())?;
-        for (pile, (_, point)) in self.piles(route).iter().zip(self.routes[route].0.points(at.into())) {
-            match pile.click(point) {
-                Ok(()) => {}
-                Err(Miss::Covered(by)) => return Err(self.covered(by)),
-                Err(Miss::Ignored) => {
-                    return Err(unreachable(
-                        "Bevy lets a click through it: there it is transparent or reaches beyond its button, \
-                         or its `Pickable` is missing or not hoverable",
-                    ));
-                }
+        match self.miss(at) {
+            Some(Err(Miss::Covered(by))) => return Err(self.covered(by)),
+            Some(Err(Miss::Ignored)) => {
+                return Err(unreachable(
+                    "Bevy lets a click through it: there it is transparent or reaches beyond its button, \
+                     or its `Pickable` is missing or not hoverable",
+                ));
             }
+            Some(Ok(())) | None => {}
         }
         let is_picked = self.piles(route)[0].hearing.by_picking;
         is_picked.then(|| self.stage.immediate().cover(spot)).flatten().map_or(Ok(()), Err)
@@ -97,6 +102,16 @@ impl Target for EntityTarget<'_> {
     fn shown(&self) -> Option<[[f32; 2]; 2]> {
         let area = self.routes.iter().find_map(|(route, _)| route.shown())?;
         Some([area.min.into(), area.max.into()])
+    }
+
+    fn scrolling(&self, at: [f32; 2]) -> Option<Scrolling> {
+        let (route, _) = self.routes.iter().find(|(route, _)| route.hops.len() == 1)?;
+        let (hop, point) = route.points(at.into()).next()?;
+        let window = if let Surface::Window(window) = hop.view.surface { Some(object(window)) } else { None };
+        clips::scrolling(hop.view, self.entity, hop.view.in_ui(point), |point| Spot {
+            window,
+            point: point.into(),
+        })
     }
 
     /// This tells of what is not worked out here: meshes, other plugins' backends, and images that the game

@@ -9,8 +9,8 @@ use bevy::sprite::Anchor;
 use bevy::ui::{ComputedUiTargetCamera, UiGlobalTransform};
 use bevy::window::PrimaryWindow;
 
-use super::{lineage, sprite_size};
-use crate::engine::compat::version;
+use super::clips::clipping_ancestors;
+use super::sprite_size;
 
 pub(super) const UNSEEN: &str = "no active camera draws it to a window";
 const NOWHERE: &str = "it is neither a UI node nor has a place in the world";
@@ -108,17 +108,21 @@ impl<'w> View<'w> {
 
     /// The areas to which a node's ancestors cut it, each with the way there from the UI's space.
     pub(super) fn clips(self, entity: Entity) -> impl Iterator<Item = (Rect, Affine2)> {
-        let world = self.world;
-        let clipped = lineage(world, entity).take_while(|&link| version::inherits_clip(world, link));
-        clipped.filter_map(|link| {
-            let parent = world.get_entity(world.get::<ChildOf>(link)?.parent()).ok()?;
-            let (node, computed, transform) =
-                parent.get_components::<(&Node, &ComputedNode, &UiGlobalTransform)>().ok()?;
+        clipping_ancestors(self.world, entity).map(|(_, (node, computed, transform))| {
             let area = computed.resolve_clip_rect(node.overflow, node.overflow_clip_margin);
             let nothing = (Rect { min: Vec2::ONE, max: Vec2::ZERO }, Affine2::IDENTITY);
-            (!node.overflow.is_visible())
-                .then(|| transform.try_inverse().map_or(nothing, |inverse| (area, inverse)))
+            transform.try_inverse().map_or(nothing, |inverse| (area, inverse))
         })
+    }
+
+    /// A box of the UI, on the surface.
+    pub(super) fn box_of_ui(self, area: Rect) -> Rect {
+        Rect { min: self.of_ui(area.min), max: self.of_ui(area.max) }
+    }
+
+    /// The viewport, in the UI's space.
+    pub(super) fn ui_area(self) -> Rect {
+        Rect { min: self.in_ui(self.area().min), max: self.in_ui(self.area().max) }
     }
 
     pub(super) fn is_clipped(self, entity: Entity, point: Vec2) -> bool {
@@ -153,7 +157,6 @@ pub(super) fn local_box(world: &World, entity: Entity) -> Result<(Vec3, Vec2), &
 }
 
 /// The least box of the primary window that holds an entity's own box, or why it has none.
-#[cfg(feature = "render")]
 pub(in crate::engine::world) fn window_box(world: &World, entity: Entity) -> Result<Rect, &'static str> {
     let corners = (0..8).map(|bits| {
         Vec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), Vec3::ONE, -Vec3::ONE) / 2.0

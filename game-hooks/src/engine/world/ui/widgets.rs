@@ -6,7 +6,7 @@ use retake_protocol::Problem;
 
 use super::views::{Surface, View};
 use crate::engine::integration::{self, WidgetLayer, WidgetPane};
-use crate::stage::{ObjectId, Spot, Target, unreachable};
+use crate::stage::{ObjectId, Scrolling, Spot, Target, unreachable};
 
 /// What a replay can read of a widget, as its only component.
 #[derive(Reflect)]
@@ -34,6 +34,8 @@ pub(in crate::engine::world) struct Widget {
     bounds: Rect,
     /// What no scroll area and no edge cuts off.
     shown: Rect,
+    /// Its sides are those of the scroll area that cuts it off, even where they have crossed.
+    clip: Option<Rect>,
     /// Its place in [`Widgets::panes`].
     pane: usize,
     layer: u64,
@@ -87,7 +89,7 @@ impl Widgets {
             Surface::Window(window) => Some(ObjectId(window.to_bits())),
             Surface::Image(_) => return,
         };
-        let in_window = |area: Rect| Rect { min: view.of_ui(area.min), max: view.of_ui(area.max) };
+        let in_window = |area: Rect| view.box_of_ui(area);
         for widget in widgets {
             let integration::Widget { role, label, value, number, checked, is_disabled, bounds, clip, layer } =
                 widget;
@@ -103,6 +105,7 @@ impl Widgets {
                 is_enabled: !is_disabled,
                 bounds: in_window(bounds),
                 shown: in_window(clip.map_or(bounds, |clip| clip.intersect(bounds))).intersect(view.area()),
+                clip: clip.map(in_window),
                 pane: self.panes.len(),
                 layer,
             });
@@ -164,6 +167,29 @@ impl Target for WidgetTarget<'_> {
     fn reach(&self, at: [f32; 2]) -> Result<(), Problem> {
         let top = (self.pane.layer_at)(self.spot(at)?.point.into()).filter(|top| top.id != self.widget.layer);
         top.and_then(|top| top.name).map_or(Ok(()), |by| Err(Problem::Covered { by }))
+    }
+
+    fn scrolling(&self, _: [f32; 2]) -> Option<Scrolling> {
+        /// How far inside the list's edge the pointer is held, which is as much as is known of the list.
+        const DEPTHS: [f32; 2] = [12.0, 3.0];
+        let (middle, clip) = (self.widget.bounds.center(), self.widget.clip?);
+        let (axis, edge) = [1, 0].into_iter().find_map(|axis| {
+            let edges = [clip.max[axis], clip.min[axis]]
+                .into_iter()
+                .zip([middle[axis] > clip.max[axis], middle[axis] < clip.min[axis]]);
+            edges.filter(|(_, is_beyond)| *is_beyond).map(|(edge, _)| (axis, edge)).next()
+        })?;
+        let spots = DEPTHS.map(|depth| {
+            let mut point = middle.to_array();
+            point[axis] = edge - depth.copysign(middle[axis] - edge);
+            Spot { window: self.pane.window, point }
+        });
+        Some(Scrolling {
+            list: self.widget.layer,
+            spots,
+            axis,
+            distance: middle[axis] - spots[0].point[axis],
+        })
     }
 
     fn shown(&self) -> Option<[[f32; 2]; 2]> {

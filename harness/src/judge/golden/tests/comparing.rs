@@ -211,7 +211,10 @@ fn unused_goldens_are_listed() {
     let loaded = project.load("a.xml").loaded;
     let found = unused(
         &[project.path("")],
-        &[(project.path("a.xml"), Some(&loaded)), (project.path("broken.xml"), None)],
+        &[
+            (&project.path("a.xml"), &Default::default(), Some(&loaded)),
+            (&project.path("broken.xml"), &Default::default(), None),
+        ],
     );
     assert_eq!(found, [project.path("a.golden/used.png"), project.path("deep/gone.golden/x.png")]);
 }

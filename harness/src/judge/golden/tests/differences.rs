@@ -1,6 +1,6 @@
 //! The edges of a comparison, and how a difference is told.
 
-use retake_format::model::{Checksums, Comparison};
+use retake_format::model::{Checksums, Comparison, Mask, Region, Screenshot};
 use retake_protocol::Picture;
 
 use crate::judge::golden::compare::compare_checksums;
@@ -82,8 +82,32 @@ fn tile(changes: &[(usize, u8)]) -> Picture {
 }
 
 fn against_tile(changes: &[(usize, u8)], tolerance: u8) -> Option<picture::Difference> {
-    let comparison = Comparison::Pixels { tolerance, outliers: 0 };
-    picture::compare(&picture::encode(&tile(&[])).unwrap(), &tile(changes), comparison).unwrap()
+    picture::compare(&picture::encode(&tile(&[])).unwrap(), &tile(changes), &shot(tolerance, Vec::new()))
+        .unwrap()
+}
+
+fn shot(tolerance: u8, mask: Vec<Mask>) -> Screenshot {
+    Screenshot {
+        name: String::new(),
+        region: Region::Window,
+        compare: Comparison::Pixels { tolerance, outliers: 0 },
+        mask,
+    }
+}
+
+#[test]
+fn what_is_masked_in_either_picture_is_not_compared_unless_the_mask_is_gone() {
+    let masked_at = |pixel: usize| {
+        let mut picture = tile(&[]);
+        picture.rgba[pixel * 4..][..4].copy_from_slice(&Mask::COLOUR);
+        picture
+    };
+    let differs = |mask| {
+        picture::compare(&picture::encode(&masked_at(0)).unwrap(), &masked_at(1), &shot(0, mask))
+            .unwrap()
+            .is_some()
+    };
+    assert!(!differs(vec![Mask::Rectangle([0.0, 0.0, 1.0, 1.0])]) && differs(Vec::new()));
 }
 
 #[test]

@@ -256,6 +256,9 @@ impl<'a> ExploredGame<'a> {
             Report::Explore(ExploreReport::NotFinite(frame, check)) => {
                 stretch.symptoms.push((Some(frame), Symptom::NotFinite(check)))
             }
+            Report::Explore(ExploreReport::BadLayout(frame, flaw)) => {
+                stretch.symptoms.push((Some(frame), Symptom::BadLayout(flaw)))
+            }
             Report::Explore(ExploreReport::FilesChanged) => self.are_marks_stale = true,
             Report::Explore(ExploreReport::Broken(failure)) => stretch.broken.push(*failure),
             Report::Explore(ExploreReport::Applied(place)) => stretch.applied.push(place),

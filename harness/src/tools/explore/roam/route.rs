@@ -27,8 +27,7 @@ pub(crate) struct Start {
 
 impl Start {
     pub(super) fn new(suite: String, game: Option<usize>, settings: &Settings, tape: Clip) -> Arc<Self> {
-        let Settings { seed, fps, window, scale, rules, options, .. } = settings.clone();
-        let settings = Settings { seed, fps, window, scale, rules, options, ..Settings::default() };
+        let settings = settings.for_same_game();
         let tape = Clip { frames: tape.frames.max(1), ..tape };
         Arc::new(Self { suite, game, settings, tape, moves: AtomicUsize::new(0) })
     }

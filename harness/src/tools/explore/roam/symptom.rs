@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use retake_format::model::{Action, Check, CheckLog, LogPattern, Start};
-use retake_protocol::{LogLine, Problem};
+use retake_protocol::{Flaw, LogLine, Problem};
 
 use crate::base::text::{cut, sanitize};
 use crate::judge::verdict::Cause;
@@ -34,6 +34,7 @@ pub(crate) enum Symptom {
     NotFinite(Box<Check>),
     /// A check of `--always`.
     Broken(Box<Check>),
+    BadLayout(Box<Flaw>),
 }
 
 fn first_line(message: &str) -> &str {
@@ -63,6 +64,7 @@ impl Symptom {
             Self::Error(line) => format!("error {}", wording(&line.message)),
             Self::NotFinite(check) => format!("not-finite {}", check.subject),
             Self::Broken(check) => format!("always {} {:?}", check.subject, check.conditions),
+            Self::BadLayout(flaw) => format!("layout {}", flaw.identity()),
         }
     }
 
@@ -84,6 +86,7 @@ impl Symptom {
             Self::Error(line) => ("error", wording(&line.message)),
             Self::NotFinite(check) => ("not-finite", values_of(check)),
             Self::Broken(check) => ("always", values_of(check)),
+            Self::BadLayout(flaw) => ("layout", flaw.identity()),
         }
     }
 
@@ -100,6 +103,7 @@ impl Symptom {
             }
             Self::NotFinite(check) => format!("a place that is not finite: {}", check.subject),
             Self::Broken(check) => format!("a check that does not always hold: {}", cut(&as_xml(check), 200)),
+            Self::BadLayout(flaw) => format!("a flaw in the layout: {flaw}"),
         })
     }
 
@@ -113,6 +117,7 @@ impl Symptom {
         match self {
             Self::Panic { .. } | Self::Crash { .. } | Self::Hang { .. } => None,
             Self::NotFinite(check) | Self::Broken(check) => Some((1, Action::Check(check.clone()))),
+            Self::BadLayout(_) => Some((frame, Action::CheckLayout(Box::default()))),
             Self::Error(line) => {
                 let words = first_line(&line.message);
                 let pattern = match Vec::from_iter(NUMBER.split(words).map(regex::escape)) {
@@ -141,6 +146,9 @@ impl Symptom {
                 wording(&line.message) == wording(&shown.message)
             }
             (Self::NotFinite(_) | Self::Broken(_), _, Some(Problem::Mismatch { .. })) => true,
+            (Self::BadLayout(flaw), _, Some(Problem::Layout { flaws })) => {
+                flaws.iter().any(|shown| shown.identity() == flaw.identity())
+            }
             _ => false,
         }
     }
