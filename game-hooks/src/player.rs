@@ -13,6 +13,7 @@ mod error;
 mod execute;
 mod exit;
 mod game_log;
+mod hand;
 mod history;
 mod input;
 mod journal;
@@ -151,7 +152,9 @@ impl Player {
                 () if has(|action| matches!(action, Action::Checksums(_))) => Some(Version::One),
                 () => has(|action| matches!(action, Action::Checksums2(_))).then_some(Version::Two),
             },
-            frame_hashes: probe.frame_checksums.then(|| (FrameHasher::new(&state.dependencies), Vec::new())),
+            frame_hashes: probe
+                .frame_checksums
+                .then(|| (FrameHasher::new(&state.dependencies, probe.hashes_only_gameplay), Vec::new())),
             timeline: Timeline::new(Arc::clone(&replay)),
             replay,
             // An exploration judges the log itself, and plays on.

@@ -220,6 +220,8 @@ impl Job {
 pub struct Probe {
     /// Send a hash of every frame, of all that a baseline and the replay's own checksums would see.
     pub frame_checksums: bool,
+    /// Leave looks and sounds out of those.
+    pub hashes_only_gameplay: bool,
     /// Go on after a failed check, to the replay's end.
     pub keep_going: bool,
     /// Send the curve of the subject of the check at this place, over the frames before a failure.

@@ -13,7 +13,7 @@
 
   <EventStrip include="../strips/start-waves.xml"/>
   <Send type="StartWave">(number: ${wave})</Send>
+  <Check tag="Wave" property="squads" count="${squads}" within="1"/>
   <Check text="WAVE ${wave}/8" within="1s"/>
-  <Check tag="Wave" property="squads" count="${squads}"/>
   <Check with="Drone" count-min="1" within="1s"/>
 </Replay>

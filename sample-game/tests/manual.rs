@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs, io};
 
-const PAGES: [&str; 6] = [
+const PAGES: [&str; 7] = [
     "README.md",
     "docs/tutorial.md",
     "docs/menus.md",
+    "docs/cases.md",
     "docs/format.md",
     "docs/goldens.md",
     "docs/baselines.md",

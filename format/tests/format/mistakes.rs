@@ -61,7 +61,7 @@ const EVENTS: &[(&str, &str)] = &[
     (r#"<Check state="S" property="x" equals="1"/>"#, "taken as a whole"),
     (r#"<Check resource="R" min="5" max="4"/>"#, "nothing can meet both"),
     (r#"<Check resource="R" above="ten"/>"#, "not a number"),
-    (r#"<Check resource="R" above="1" tolerance="1"/>"#, "applies to `equals` and `not`"),
+    (r#"<Check resource="R" above="1" tolerance="1"/>"#, "applies to `equals`, `not`"),
     (r#"<Check resource="R" matches="("/>"#, "not a regular expression: unclosed group"),
     (r#"<Check resource="R" contains=""/>"#, "is empty"),
     (r#"<Remember name="before" resource="R"/><Check resource="R" minus="befor" min="1"/>"#, "`before`?"),

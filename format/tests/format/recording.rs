@@ -158,12 +158,12 @@ fn presses(replay: &Replay) -> Vec<String> {
 #[test]
 fn polishing_keeps_each_change_that_plays_the_same() {
     let polished = clicks().polished(|_| None);
-    let drag = r#"<Mouse frame="500" duration="6"/>"#;
+    let drag = r#"<Drag frame="499" text="B500" to-x="500" to-y="50" duration="4"/>"#;
     assert_eq!(
         presses(&polished),
         [r#"<Click frame="104" text="B100"/>"#, r#"<Click frame="304" text="B300"/>"#, drag]
     );
-    assert!(!to_xml(&polished).contains("Look") && to_xml(&polished).contains("500,50"));
+    assert!(!to_xml(&polished).contains("Look") && !to_xml(&polished).contains("500,50"));
 
     // A game that acts on the first button's press, and times how long the second is held.
     let polished = clicks().polished(|replay| {
@@ -175,6 +175,13 @@ fn polishing_keeps_each_change_that_plays_the_same() {
     });
     let aimed = [r#"<Move frame="300" text="B300" duration="0"/>"#, r#"<Mouse frame="300" duration="6"/>"#];
     assert_eq!(presses(&polished), [r#"<Click frame="99" text="B100"/>"#, aimed[0], aimed[1], drag]);
+
+    // One that minds the way of a drag.
+    let is_drag = |action: &Action| matches!(action, Action::Drag(_));
+    let polished =
+        clicks().polished(|replay| replay.events().any(|event| is_drag(&event.action)).then_some(510));
+    assert_eq!(presses(&polished)[2], r#"<Mouse frame="500" duration="6"/>"#);
+    assert!(to_xml(&polished).contains("500,50"));
 
     assert_eq!(clicks().polished(|_| Some(540)), clicks().replay);
 }

@@ -6,8 +6,8 @@ use retake_format::model::{Drag, Gripper};
 use super::aim::{Approach, Readiness, still_moving};
 use super::devices::{Control, Devices, KeyMeaning, PressId};
 use super::error::EventError;
+use super::hand::Hand;
 use super::input::{Fingers, between};
-use super::pointer::Hand;
 use super::timeline::Progress;
 use super::wheel::Wheel;
 use crate::stage::Spot;
@@ -82,7 +82,7 @@ impl Dragging {
 
     fn take_hold(&mut self, hand: &mut Hand<'_>, drag: &Drag) -> Result<(), EventError> {
         let has_aimed = matches!(std::mem::take(&mut self.phase), Phase::Pressing);
-        let (spot, readiness) = hand.approach(&drag.from, &mut self.approach, &mut self.wheel)?;
+        let (spot, readiness) = self.wheel.approach(hand, &drag.from, &mut self.approach)?;
         if !hand.taps {
             hand.devices.point_at(spot);
         }

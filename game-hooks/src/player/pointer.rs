@@ -6,10 +6,11 @@ use retake_format::model::{Action, ObjectTouch, PointerTarget};
 use super::aim::{Aim, Approach, Readiness, still_moving};
 use super::devices::{Control, Devices, KeyMeaning, PressId};
 use super::error::EventError;
+use super::hand::Hand;
 use super::input::{Fingers, Pressing, between};
 use super::timeline::Progress;
 use super::wheel::Wheel;
-use crate::stage::{Spot, Stage};
+use crate::stage::Spot;
 
 /// One of those events that has begun.
 #[derive(Clone, Default)]
@@ -33,45 +34,6 @@ pub(super) struct Pointing {
     touch: Option<(Action, Pressing)>,
     /// It has just pressed an object that never came to rest.
     pub(super) was_restless: bool,
-}
-
-/// What those events play with on a frame.
-pub(super) struct Hand<'a> {
-    pub(super) stage: &'a dyn Stage,
-    pub(super) devices: &'a mut Devices,
-    pub(super) fingers: &'a mut Fingers,
-    /// Whether it goes ahead without waiting for a button to be ready.
-    pub(super) at_once: bool,
-    /// Whether a click of the left button is a finger's tap.
-    pub(super) taps: bool,
-    pub(super) is_last_chance: bool,
-}
-
-impl Hand<'_> {
-    /// A point needs no aiming.
-    pub(super) fn aim<'t>(&self, target: &'t PointerTarget) -> Result<Aim<'t>, Spot> {
-        match target {
-            PointerTarget::Point(point) => Err((*point).into()),
-            PointerTarget::Object { locator, at } => {
-                Ok(Aim { locator, at: *at, at_once: self.at_once, is_last_chance: self.is_last_chance })
-            }
-        }
-    }
-
-    /// One frame of the way to a press, which may be one of scrolling.
-    pub(super) fn approach(
-        &mut self,
-        target: &PointerTarget,
-        approach: &mut Approach,
-        wheel: &mut Wheel,
-    ) -> Result<(Spot, Readiness), EventError> {
-        match self.aim(target) {
-            Ok(aim) => approach
-                .advance(self.stage, aim, !self.taps)
-                .map_err(|error| wheel.answer(self, aim.at, error)),
-            Err(spot) => Ok((spot, Readiness::Ready)),
-        }
-    }
 }
 
 impl Pointing {
@@ -140,7 +102,7 @@ impl Pointing {
         // It aims again as it presses: hovering may have moved the object, or something may now cover it.
         if self.step <= 1 {
             let (spot, readiness) =
-                hand.approach(target, &mut self.approach, &mut self.wheel).inspect_err(|_| self.step = 0)?;
+                self.wheel.approach(&mut hand, target, &mut self.approach).inspect_err(|_| self.step = 0)?;
             self.spot = Some(spot);
             hand.devices.has_target |= stops_wheel;
             if !taps {

@@ -30,6 +30,10 @@ pub(crate) struct Scrolling {
     pub(crate) axis: usize,
     /// How far the object is to the right or below, in logical pixels.
     pub(crate) distance: f32,
+    /// How much of that may be left, with the object in view.
+    pub(crate) leeway: f32,
+    /// How far the list can still go that way.
+    pub(crate) room: f32,
 }
 
 /// An object on one frame. Each `at` is a place in its box, in fractions from the top left.

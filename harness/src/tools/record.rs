@@ -161,7 +161,14 @@ pub(crate) fn run(options: Options, emit: Emit<'_, RecordEvent>, ask: &Questions
     let written = opened.reload()?;
     let panic_frame = playback.panic.as_ref().map(|panic| panic.frame);
     let of_window = window.as_ref().and_then(|samples| history_of(samples).to_bytes().ok());
-    let mut proof = proof::Proof { opened: &opened, panic_frame, window: of_window, reproduced: None, emit };
+    let mut proof = proof::Proof {
+        opened: &opened,
+        panic_frame,
+        window: of_window,
+        reproduced: None,
+        course: Default::default(),
+        emit,
+    };
     if !proof.reproduces()? {
         return Ok(false);
     }

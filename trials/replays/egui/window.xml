@@ -8,6 +8,10 @@
   <Click text="Tune 1"/>
   <Check resource="Shop" property="picked" equals="1"/>
   <Check text="Tune 19" in-view="false"/>
+  <Click text="Tune 19"/>
+  <Check resource="Shop" property="picked" equals="19"/>
+  <Click text="Tune 0"/>
+  <Check resource="Shop" property="picked" equals="0"/>
 
   <!-- The window lies over the middle of this button. -->
   <Click text="Buy an arrow"/>

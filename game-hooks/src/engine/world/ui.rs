@@ -4,6 +4,7 @@ mod canvases;
 mod clips;
 mod hits;
 mod listeners;
+mod nodes;
 pub(in crate::engine) mod roles;
 mod route;
 mod sight;

@@ -19,9 +19,10 @@ pub(crate) struct FrameHasher {
 }
 
 impl FrameHasher {
-    pub(crate) fn new(dependencies: &Dependencies) -> Self {
+    pub(crate) fn new(dependencies: &Dependencies, only_gameplay: bool) -> Self {
         let table = Table::new(&Baseline::default(), dependencies.clone());
-        Self { table, digest: Digest::new([true; 3], None), unread: BTreeSet::new() }
+        let layers = Layer::ALL.map(|layer| layer == Layer::Gameplay || !only_gameplay);
+        Self { table, digest: Digest::new(layers, None), unread: BTreeSet::new() }
     }
 
     /// Call it on each frame.
@@ -36,6 +37,12 @@ impl FrameHasher {
         {
             unread.extend(table.rows[slot].cells().filter_map(|cell| table.unread(cell)));
         }
-        digest.layer_sums.into_iter().fold(0, blend)
+        digest
+            .layer_sums
+            .into_iter()
+            .zip(digest.layers)
+            .filter(|(_, counts)| *counts)
+            .map(|(sum, _)| sum)
+            .fold(0, blend)
     }
 }

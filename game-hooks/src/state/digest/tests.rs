@@ -73,7 +73,7 @@ fn edit(things: &mut Vec<Thing>, dice: &mut Rng) {
 
 #[test]
 fn a_hash_that_follows_the_changes_is_that_of_the_whole_state() {
-    let new_hasher = || FrameHasher::new(&Dependencies::default());
+    let new_hasher = || FrameHasher::new(&Dependencies::default(), false);
     for seed in 0..8 {
         let (mut dice, mut types, mut kept) = (Rng::with_seed(seed), Types::default(), new_hasher());
         let mut things = Things(Vec::from_iter((0..6).map(|_| Thing::default())));

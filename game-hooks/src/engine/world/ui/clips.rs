@@ -1,12 +1,9 @@
 //! What clips a node, and how far it can be scrolled. Boxes are upright, and in the UI's physical pixels.
 
-use bevy::math::Affine2;
 use bevy::prelude::*;
-use bevy::ui::UiGlobalTransform;
 
-use super::lineage;
+use super::nodes::{NodeParts, clipping_ancestors, upright};
 use super::views::View;
-use crate::engine::compat::version;
 use crate::stage::{Scrolling, Spot};
 
 /// Stands for the side of an axis that does not clip. Infinity would not survive a transform.
@@ -14,36 +11,12 @@ const FAR: f32 = 1e7;
 /// How far inside a list's edge the pointer is held, where its middle does not take the wheel.
 const EDGE: f32 = 2.0;
 
-pub(super) type NodeParts<'w> = (&'w Node, &'w ComputedNode, &'w UiGlobalTransform);
-
-pub(super) fn node_parts(world: &World, entity: Entity) -> Option<NodeParts<'_>> {
-    world.get_entity(entity).ok()?.get_components::<(&Node, &ComputedNode, &UiGlobalTransform)>().ok()
-}
-
-/// The nearest first.
-pub(super) fn clipping_ancestors(
-    world: &World,
-    entity: Entity,
-) -> impl Iterator<Item = (Entity, NodeParts<'_>)> {
-    let clipped = lineage(world, entity).take_while(|&link| version::inherits_clip(world, link));
-    clipped.filter_map(|link| {
-        let parent = world.get::<ChildOf>(link)?.parent();
-        Some((parent, node_parts(world, parent).filter(|(node, ..)| !node.overflow.is_visible())?))
-    })
-}
-
-/// The least upright box around one that is transformed.
-pub(super) fn upright(area: Rect, transform: Affine2) -> Rect {
-    let corners = [area.min, vec2(area.max.x, area.min.y), area.max, vec2(area.min.x, area.max.y)];
-    corners
-        .into_iter()
-        .fold(Rect::EMPTY, |around, corner| around.union_point(transform.transform_point2(corner)))
-}
-
 pub(super) struct Clip {
     /// `None` for the camera's viewport.
     pub(super) by: Option<Entity>,
     pub(super) area: Rect,
+    /// Its own box, which is narrower on an axis that does not clip.
+    frame: Rect,
     /// How far scrolling can move its content: `min` to the left and up, `max` to the right and down.
     travel: Rect,
 }
@@ -60,9 +33,14 @@ pub(super) fn clips(view: View<'_>, entity: Entity) -> Vec<Clip> {
         let ends = [computed.scroll_position - most, computed.scroll_position];
         let [one, other] =
             ends.map(|end| transform.transform_vector2(Vec2::select(scrolls, end, Vec2::ZERO)));
-        Clip { by: Some(by), area, travel: Rect::from_corners(one, other) }
+        Clip {
+            by: Some(by),
+            area,
+            frame: upright(computed.border_box(), **transform),
+            travel: Rect::from_corners(one, other),
+        }
     };
-    let viewport = Clip { by: None, area: view.ui_area(), travel: Rect::default() };
+    let viewport = Clip { by: None, area: view.ui_area(), frame: view.ui_area(), travel: Rect::default() };
     clipping_ancestors(view.world, entity).map(of_node).chain([viewport]).collect()
 }
 
@@ -92,19 +70,23 @@ pub(super) fn scrolling(
 ) -> Option<Scrolling> {
     let clips = clips(view, entity);
     clips.iter().enumerate().find_map(|(depth, clip)| {
-        let (shown, wanted) = (left_by(&clips[depth..]), point);
+        let (shown, wanted) = (left_by(&clips[depth..]).intersect(clip.frame), point);
         point = point.max(clip.area.min).min(clip.area.max);
         let can_come = |&axis: &usize| {
             wanted[axis] >= shown.max[axis] && clip.travel.min[axis] <= -1.0
                 || wanted[axis] < shown.min[axis] && clip.travel.max[axis] >= 1.0
         };
         let axis = [1, 0].into_iter().find(can_come).filter(|_| !shown.is_empty())?;
+        let end = if wanted[axis] < shown.min[axis] { clip.travel.max } else { clip.travel.min };
+        let room = (view.of_ui(end) - view.of_ui(Vec2::ZERO))[axis].abs();
         let (shown, wanted) = (view.box_of_ui(shown), view.of_ui(wanted));
         Some(Scrolling {
             list: clip.by?.to_bits(),
             spots: [shown.center(), shown.max - EDGE].map(&spot),
             axis,
             distance: (wanted - shown.center())[axis],
+            leeway: shown.half_size()[axis],
+            room,
         })
     })
 }

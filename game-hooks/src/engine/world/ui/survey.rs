@@ -10,7 +10,8 @@ use bevy::ui::UiStack;
 use retake_format::model::Locator;
 use retake_protocol::{Flaw, FlawKind};
 
-use super::clips::{self, node_parts, upright};
+use super::clips;
+use super::nodes::{node_parts, upright};
 use super::views::{Surface, View};
 use super::{Listeners, family, hidden_by, text};
 use crate::engine::world::layers;

@@ -9,7 +9,7 @@ use bevy::sprite::Anchor;
 use bevy::ui::{ComputedUiTargetCamera, UiGlobalTransform};
 use bevy::window::PrimaryWindow;
 
-use super::clips::clipping_ancestors;
+use super::nodes::clipping_ancestors;
 use super::sprite_size;
 
 pub(super) const UNSEEN: &str = "no active camera draws it to a window";

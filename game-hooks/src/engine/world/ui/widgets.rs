@@ -189,6 +189,8 @@ impl Target for WidgetTarget<'_> {
             spots,
             axis,
             distance: middle[axis] - spots[0].point[axis],
+            leeway: DEPTHS[0],
+            room: f32::INFINITY,
         })
     }
 

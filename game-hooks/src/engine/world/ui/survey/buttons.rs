@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 use retake_protocol::FlawKind;
 
-use super::super::clips::{self, node_parts, upright};
+use super::super::clips;
 use super::super::hits::Miss;
+use super::super::nodes::{node_parts, upright};
 use super::super::{EntityTarget, disabled_by, family, hidden_by, is_control, is_within, lineage, role};
 use super::{SLACK, Shown, Surveyor, pixels};
 use crate::stage::Target;

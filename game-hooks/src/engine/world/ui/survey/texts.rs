@@ -7,7 +7,8 @@ use bevy::prelude::*;
 use bevy::text::{ComputedTextBlock, TextLayoutInfo};
 use retake_protocol::FlawKind;
 
-use super::super::clips::{self, node_parts, upright};
+use super::super::clips;
+use super::super::nodes::{node_parts, upright};
 use super::super::views::window_box;
 use super::super::{is_within, lineage, text};
 use super::{SLACK, Shown, Surveyor, pixels};
