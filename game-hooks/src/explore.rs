@@ -70,13 +70,15 @@ impl Explorer {
             Self::Roaming(observer) if frame > 0 => {
                 let lost =
                     observer.finite.look(stage).map(|check| ExploreReport::NotFinite(frame, Box::new(check)));
-                let flaw =
-                    observer.screens.as_mut().and_then(|screens| screens.look(stage, observer.settings.fps));
+                let layout = observer
+                    .screens
+                    .as_mut()
+                    .and_then(|screens| screens.look(stage, frame, observer.settings.fps));
                 let report = observer
                     .new_screen(stage)
                     .into_iter()
                     .chain(lost)
-                    .chain(flaw.map(|flaw| ExploreReport::BadLayout(frame, Box::new(flaw))))
+                    .chain(layout)
                     .chain(observer.conditions.look(stage, frame));
                 for report in report {
                     link.send(&Report::Explore(report));

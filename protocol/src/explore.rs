@@ -70,8 +70,8 @@ pub enum ExploreReport {
     Broken(Box<Failure>),
     /// On this frame a place has stopped being finite, as this check would show.
     NotFinite(u64, Box<Check>),
-    /// On this frame a new screen has come to rest, and this is the first of its flaws that no other has had.
-    BadLayout(u64, Box<Flaw>),
+    /// On this frame the layout of a new screen has been checked. This is the first of its flaws that no other has had.
+    Layout(u64, Option<Box<Flaw>>),
     /// All of [`Brief::until`] hold on this frame.
     Arrived(u64),
     /// A copy has changed the test's files, so its original cannot go on. [`Self::Returned`] follows.

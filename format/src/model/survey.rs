@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Locator, TagPattern};
+use super::Locator;
 
 /// `<CheckLayout>`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CheckLayout {
     /// This object with its descendants. Without it, the screen.
     pub root: Option<Locator>,
-    /// The objects to leave out, with their descendants.
-    pub exclude: Vec<TagPattern>,
+    /// The objects to leave out, with their descendants. Each has a tag, or else one component.
+    pub exclude: Vec<Locator>,
     /// How long it waits for the layout to be sound.
     pub within: u64,
     /// The author's words for a failure.

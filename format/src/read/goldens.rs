@@ -2,11 +2,11 @@
 
 use super::fields::Fields;
 use super::recorded::words;
-use super::subjects::{locator, tag};
+use super::subjects::{locator, tag_or_type};
 use super::values::{self, Read, ValueError};
 use crate::defaults;
 use crate::model::{
-    Action, Baseline, Checksums, Comparison, Locator, Mask, Region, Screenshot, SnapshotKind, StateSelection,
+    Action, Baseline, Checksums, Comparison, Mask, Region, Screenshot, SnapshotKind, StateSelection,
 };
 
 pub(super) fn snapshot(fields: &mut Fields) -> Action {
@@ -55,10 +55,8 @@ fn mask(text: &str) -> Read<Vec<Mask>> {
                 for numbers in run.chunks(4) {
                     masks.push(Mask::Rectangle(rectangle(&numbers.join(","))?));
                 }
-            } else if let Some(name) = run[0].strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-                masks.push(Mask::Objects(Locator { with: vec![values::name(name)?], ..Locator::default() }));
             } else {
-                masks.push(Mask::Objects(Locator { tag: Some(tag(&run[0])?), ..Locator::default() }));
+                masks.push(Mask::Objects(tag_or_type(&run[0])?));
             }
         }
     }

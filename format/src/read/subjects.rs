@@ -41,7 +41,15 @@ pub(super) fn locator_by(fields: &mut Fields, names: LocatorNames) -> Option<Loc
     })
 }
 
-pub(super) fn tag(text: &str) -> Read<TagPattern> {
+/// An item of a list: a tag, or a component as `[Type]`.
+pub(super) fn tag_or_type(item: &str) -> Read<Locator> {
+    Ok(match item.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        Some(name) => Locator { with: vec![values::name(name)?], ..Locator::default() },
+        None => Locator { tag: Some(tag(item)?), ..Locator::default() },
+    })
+}
+
+fn tag(text: &str) -> Read<TagPattern> {
     TagPattern::parse(&values::filled(text)?).ok_or_else(|| {
         ValueError::new("has an empty part").help("write \\/ for a slash that is part of a tag")
     })

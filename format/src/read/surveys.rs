@@ -1,16 +1,16 @@
 //! The checks of a whole layout, and of leaks.
 
 use super::fields::Fields;
-use super::subjects::{locator, tag};
+use super::subjects::{locator, tag_or_type};
 use super::values;
 use crate::defaults;
 use crate::model::{Action, CheckLayout, CheckLeaks};
 
 pub(super) fn check_layout(fields: &mut Fields) -> Action {
-    let tags = |text: &str| values::list(text)?.iter().map(|item| tag(item)).collect();
+    let objects = |text: &str| values::list(text)?.iter().map(|item| tag_or_type(item)).collect();
     Action::CheckLayout(Box::new(CheckLayout {
         root: locator(fields),
-        exclude: fields.get("exclude", tags).unwrap_or_default(),
+        exclude: fields.get("exclude", objects).unwrap_or_default(),
         within: fields.time("within").unwrap_or(0),
         message: fields.string("message"),
     }))

@@ -101,7 +101,7 @@ pub(super) const CHECKS: &[Spec] = &[
         name: "CheckLayout",
         about: "Fails for text that spills, is cut off or lacks letters, and for buttons that overlap or are out of reach.",
         groups: &[START, OBJECT, &[
-            optional("exclude", Text, "Leaves out the objects with these tags, separated by commas."),
+            optional("exclude", Text, "Leaves out the objects with these tags, or with components written as [Type]."),
             optional("within", Time, "How long to wait for the layout to be sound."),
             MESSAGE,
         ]],

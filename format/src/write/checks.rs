@@ -69,9 +69,13 @@ fn condition(tag: Tag, condition: &Condition) -> Tag {
     }
 }
 
+fn tag_or_type(objects: &Locator) -> String {
+    objects.tag.as_ref().map_or_else(|| format!("[{}]", objects.with.concat()), ToString::to_string)
+}
+
 pub(super) fn check_layout(check: &CheckLayout, fps: u32) -> Tag {
     (check.root.iter().fold(Tag::new("CheckLayout"), locator))
-        .unless("exclude", joined(&check.exclude, ", "), String::new())
+        .unless("exclude", joined(check.exclude.iter().map(tag_or_type), ", "), String::new())
         .unless("within", &*span(check.within, fps), "0")
         .maybe("message", check.message.as_ref())
 }
@@ -135,8 +139,7 @@ pub(super) fn screenshot(screenshot: &Screenshot) -> Tag {
     };
     let masks = screenshot.mask.iter().map(|mask| match mask {
         Mask::Rectangle(rectangle) => joined(rectangle, ", "),
-        Mask::Objects(Locator { tag: Some(tag), .. }) => tag.to_string(),
-        Mask::Objects(Locator { with, .. }) => format!("[{}]", with.concat()),
+        Mask::Objects(objects) => tag_or_type(objects),
     });
     let tag = tag.unless("mask", joined(masks, "; "), String::new());
     match screenshot.compare {

@@ -1,10 +1,10 @@
 //! Checking the layout of each screen once.
 
-use retake_protocol::Flaw;
+use retake_protocol::ExploreReport;
 
 use crate::maps::HashSet;
 use crate::player::Rest;
-use crate::stage::Stage;
+use crate::stage::{LayoutSurvey, Stage};
 
 #[derive(Default)]
 pub(super) struct Screens {
@@ -15,8 +15,8 @@ pub(super) struct Screens {
 }
 
 impl Screens {
-    /// The first new flaw of a new screen, on the frame on which a `<CheckLayout>` would look at that.
-    pub(super) fn look(&mut self, stage: &dyn Stage, fps: u32) -> Option<Flaw> {
+    /// Checks a new screen on the frame on which a `<CheckLayout>` would.
+    pub(super) fn look(&mut self, stage: &dyn Stage, frame: u64, fps: u32) -> Option<ExploreReport> {
         let print = stage.layout_print().ok().filter(|print| !self.checked.contains(&print.content));
         self.present.take_if(|(content, _)| print.is_none_or(|print| print.content != *content));
         let print = print?;
@@ -25,8 +25,8 @@ impl Screens {
             return None;
         }
         self.checked.insert(print.content);
-        let mut flaws = stage.survey_layout(&|_| true).flaws;
+        let LayoutSurvey { seen, mut flaws } = stage.survey_layout(&|_| true);
         flaws.retain(|flaw| self.told.insert(flaw.identity()));
-        flaws.into_iter().next()
+        (seen > 0).then(|| ExploreReport::Layout(frame, flaws.into_iter().next().map(Box::new)))
     }
 }

@@ -282,7 +282,10 @@ impl Checker {
     }
 
     fn recall(&self, name: &str) -> Result<&Memory, Problem> {
-        let missing = || bad_value(name, "remembered value", "its <Remember> has not been played yet");
+        let missing = || Problem::Unplayable {
+            reason: format!("<Remember name=\"{name}\"> has not been played yet"),
+            remedy: None,
+        };
         self.remembered.get(name).ok_or_else(missing)
     }
 

@@ -1,6 +1,6 @@
 //! `<CheckLayout>`.
 
-use retake_format::model::{CheckLayout, Locator};
+use retake_format::model::CheckLayout;
 use retake_protocol::Problem;
 
 use super::error::EventError;
@@ -11,9 +11,12 @@ use crate::stage::{ObjectId, Stage};
 pub(super) fn check(stage: &dyn Stage, check: &CheckLayout) -> Result<(), EventError> {
     let root = check.root.as_ref().map(|root| find::one(stage, root, HiddenText::Skip)).transpose()?;
     let mut excluded = HashSet::default();
-    for tag in &check.exclude {
-        let locator = Locator { tag: Some(tag.clone()), ..Locator::default() };
-        excluded.extend(find::unordered(stage, &locator, HiddenText::Find)?);
+    for locator in &check.exclude {
+        match find::unordered(stage, locator, HiddenText::Find) {
+            // No object has a type that the game has yet to use.
+            Err(Problem::UnknownType { .. }) => {}
+            found => excluded.extend(found?),
+        }
     }
     let is_wanted = |object: ObjectId| {
         let lineage = || std::iter::once(object).chain(find::ancestors(stage, object));

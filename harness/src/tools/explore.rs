@@ -305,7 +305,11 @@ impl Session<'_> {
     /// Writes the replays and the page, and says what has come of it all.
     fn conclude(&self, log: &Log) -> Result<Conclusion, Error> {
         (self.emit)(ExploreEvent::Explored(log.effort, log.summary()));
-        let unapplied = Vec::from_iter(self.checks.unapplied(&log.applied).filter(|_| log.effort.frames > 0));
+        let no_layout = (self.options.layout && !log.has_checked_layout)
+            .then(|| "--layout met no text or button of Bevy's, so it has checked nothing".to_owned());
+        let unapplied = Vec::from_iter(
+            self.checks.unapplied(&log.applied).chain(no_layout).filter(|_| log.effort.frames > 0),
+        );
         let warnings = self.warnings(log);
         let (examined, playthrough) = match self.options.until {
             Some(_) => (

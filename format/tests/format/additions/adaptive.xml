@@ -30,7 +30,7 @@
   <Drag x="1" y="2" to-text-matches="a"/>
   <Touch tag="a" to-tag="a" to-text="b" to-role="Button" to-with="C" to-index="0" to-at="0.25, 0.5"/>
   <Touch x="1" y="2" to-text-matches="a"/>
-  <CheckLayout tag="a" text="b" role="Button" with="C" index="0" exclude="Ticker, Map/*" within="1s" message="why"/>
+  <CheckLayout tag="a" text="b" role="Button" with="C" index="0" exclude="Ticker, Map/*, [Toast]" within="1s" message="why"/>
   <CheckLayout text-matches="a"/>
   <CheckLeaks exclude="Music, assets" within="1s" message="why">
     <Key key="A"/>

@@ -184,7 +184,7 @@ fn describe(problem: &Problem, headed: impl Fn(&str) -> Fault) -> Fault {
         Problem::CallFailed { name, error } => headed(&format!("`{name}` gave an error")).facts("error", error.lines()),
         Problem::Layout { flaws } => {
             listing(headed(&format!("the layout has {}", count(flaws.len() as u64, "flaw"))), flaws.iter().map(|flaw| ("flaw", flaw.to_string())))
-                .help("if one is meant to be so, name its tag in `exclude`")
+                .help("if one is meant to be so, name its tag or its [Type] in `exclude`")
         }
         Problem::Leaks { leaks } => {
             let rows = leaks.iter().map(|Leak { class, kind, more }| (class.as_str(), format!("{kind}: {more} more")));

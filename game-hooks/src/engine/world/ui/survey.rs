@@ -13,7 +13,7 @@ use retake_protocol::{Flaw, FlawKind};
 use super::clips;
 use super::nodes::{node_parts, upright};
 use super::views::{Surface, View};
-use super::{Listeners, family, hidden_by, text};
+use super::{Listeners, family, hidden_by, role, text};
 use crate::engine::world::layers;
 use crate::engine::world::stage::{WorldStage, entity, object};
 use crate::find;
@@ -124,7 +124,12 @@ impl Surveyor<'_, '_> {
         let outline =
             |Rect { min, max }: Rect| [[min.x, min.y], [max.x, min.y], [max.x, max.y], [min.x, max.y]];
         let outlines = areas.into_iter().map(outline).collect();
-        let flaw = Flaw { kind, object: self.path(entity), text: self.caption(entity), detail, outlines };
+        let (mut name, text) = (self.path(entity), self.caption(entity));
+        // With neither a tag nor a text, a path says little.
+        if let Some(role) = role(self.world, entity).filter(|_| text.is_none() && name.ends_with(']')) {
+            name += &format!(" ({role})");
+        }
+        let flaw = Flaw { kind, object: name, text, detail, outlines };
         self.flaws.push((object(entity), flaw));
     }
 

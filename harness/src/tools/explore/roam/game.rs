@@ -30,6 +30,7 @@ pub(super) struct Stretch {
     pub(super) symptoms: Vec<(Option<u64>, Symptom)>,
     pub(super) broken: Vec<Failure>,
     pub(super) applied: Vec<Place>,
+    pub(super) has_checked_layout: bool,
     pub(super) arrival: Option<u64>,
     /// Of a game that could not be started or talked to.
     pub(super) unplayable: Option<Box<Playback>>,
@@ -256,8 +257,9 @@ impl<'a> ExploredGame<'a> {
             Report::Explore(ExploreReport::NotFinite(frame, check)) => {
                 stretch.symptoms.push((Some(frame), Symptom::NotFinite(check)))
             }
-            Report::Explore(ExploreReport::BadLayout(frame, flaw)) => {
-                stretch.symptoms.push((Some(frame), Symptom::BadLayout(flaw)))
+            Report::Explore(ExploreReport::Layout(frame, flaw)) => {
+                stretch.has_checked_layout = true;
+                stretch.symptoms.extend(flaw.map(|flaw| (Some(frame), Symptom::BadLayout(flaw))))
             }
             Report::Explore(ExploreReport::FilesChanged) => self.are_marks_stale = true,
             Report::Explore(ExploreReport::Broken(failure)) => stretch.broken.push(*failure),

@@ -36,6 +36,7 @@ pub(crate) struct Log {
     pub(crate) arrival: Option<Witness>,
     /// The checks of `--always` that have met their subjects.
     pub(crate) applied: BTreeSet<Place>,
+    pub(crate) has_checked_layout: bool,
     pub(crate) controls: Vec<String>,
     pub(crate) effort: Effort,
     /// How many situations the archive has held over time.
@@ -61,6 +62,7 @@ impl Log {
             policy,
             arrival: None,
             applied: BTreeSet::new(),
+            has_checked_layout: false,
             controls,
             effort: Effort::default(),
             obstacle: None,

@@ -26,8 +26,12 @@ impl Surveyor<'_, '_> {
         let is_button = |node: &&Shown<'_>| {
             !node.area.is_empty() && self.is_button(node.entity) && !is_backdrop(**node, node.area)
         };
-        let in_sight =
-            |node: &Shown<'_>| node.area.intersect(clips::left_by(&clips::clips(node.view, node.entity)));
+        // Neighbours may share a border, or have one that shows only with the focus.
+        let in_sight = |node: &Shown<'_>| {
+            let face = node_parts(self.world, node.entity)
+                .map_or(node.area, |(_, computed, transform)| upright(computed.padding_box(), **transform));
+            face.intersect(clips::left_by(&clips::clips(node.view, node.entity)))
+        };
         let buttons = Vec::from_iter(nodes.iter().filter(is_button).map(|node| (*node, in_sight(node))));
         let mut overlapped = vec![false; buttons.len()];
         for (height, &(upper, shown)) in

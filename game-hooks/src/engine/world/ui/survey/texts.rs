@@ -17,6 +17,8 @@ use crate::engine::world::stage::entity;
 
 /// Of those that a font lacks.
 const MOST_LETTERS: usize = 10;
+/// A letter may hang over its own place by this share of its size.
+const OVERHANG: f32 = 0.15;
 
 fn is_ink(letter: char) -> bool {
     !letter.is_whitespace() && !letter.is_control()
@@ -31,11 +33,12 @@ pub(super) fn is_unset(world: &World, entity: Entity) -> bool {
         && text(world, entity).is_some_and(|text| text.chars().any(is_ink))
 }
 
-/// From the corner of its content.
+/// From the corner of its content, and without what its letters may overhang.
 fn ink(world: &World, entity: Entity) -> Option<Rect> {
     let glyphs = world.get::<TextLayoutInfo>(entity)?.glyphs.iter();
     let boxes = glyphs.map(|glyph| Rect::from_center_size(glyph.position, glyph.atlas_info.rect.size()));
-    boxes.filter(|area| !area.is_empty()).reduce(|all, area| all.union(area))
+    let core = |area: Rect| area.inflate(-(OVERHANG * area.height()).min(area.width() / 3.0));
+    boxes.filter(|area| !area.is_empty()).map(core).reduce(|all, area| all.union(area))
 }
 
 /// The letters for which the font has given its first glyph, which is the one for those that it lacks.

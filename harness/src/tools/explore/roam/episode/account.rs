@@ -31,6 +31,7 @@ impl Episode<'_, '_> {
         let (route, plan, mut log) = (&self.game.route, self.shared.plan, self.shared.log());
         log.effort.frames += self.game.frames - std::mem::replace(&mut self.counted_frames, self.game.frames);
         log.applied.extend(stretch.applied);
+        log.has_checked_layout |= stretch.has_checked_layout;
         log.slowest_move = log.slowest_move.max(screen.map_or_else(Default::default, |_| stretch.time));
 
         let (witness, seeks) =
