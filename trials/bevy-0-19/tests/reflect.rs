@@ -3,9 +3,9 @@
 #[path = "../../../fixtures/support/as_retake.rs"]
 mod as_retake;
 
+use std::fs;
 use std::path::Path;
 use std::process::{Command, ExitCode};
-use std::fs;
 
 const GAME: &str = include_str!("unreflected-game.txt");
 const REPLAY: &str = r#"<Replay>
