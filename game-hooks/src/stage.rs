@@ -18,7 +18,9 @@ pub(crate) use self::changes::{
 pub(crate) use self::diagnostics::{Diagnostics, Inventory, Stock};
 pub(crate) use self::editing::{Edit, Editing};
 pub(crate) use self::hierarchy::{Hierarchy, ObjectId};
-pub(crate) use self::layout::{BlindSpot, Layout, LayoutPrint, LayoutSurvey};
+#[cfg(engine)]
+pub(crate) use self::layout::LayoutPrint;
+pub(crate) use self::layout::{BlindSpot, Layout, LayoutSurvey};
 pub(crate) use self::rendering::Rendering;
 pub(crate) use self::signals::{MessageType, Sent, Signals};
 pub(crate) use self::target::{Scrolling, Spot, Target, unreachable};
