@@ -1,5 +1,7 @@
 //! Cases: one replay as several tests, each with values of its own.
 
+use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::model::Date;
@@ -17,6 +19,15 @@ pub struct TestCase {
     pub date: Option<Date>,
     pub params: Vec<(String, String)>,
     pub options: Vec<(String, String)>,
+}
+
+/// What the `<Cases>` of a replay or a suite depend on.
+#[derive(Clone, Debug, Default)]
+pub struct CaseFiles {
+    /// The folders in which a new file may make a new case. They need not exist.
+    pub folders: Vec<PathBuf>,
+    /// The file that each case was made for, by the case's name.
+    pub by_case: HashMap<String, PathBuf>,
 }
 
 /// The case in which a replay is played. The default is that of a replay with none.

@@ -29,8 +29,8 @@ mod xml;
 pub use self::escape::attribute_value;
 pub use self::packed::{PACKED_EXTENSION, is_packed_path, pack, pack_encoded};
 pub use self::read::{
-    Document, Drafts, Head, convert_template, head, is_strip, is_suite, load, load_drafted, load_lean,
-    load_replay, load_suite, outlines, parse_frames, parse_replay, parse_wall_time, unpack,
+    Document, Drafts, Head, case_files, convert_template, head, is_strip, is_suite, load, load_drafted,
+    load_lean, load_replay, load_suite, outlines, parse_frames, parse_replay, parse_wall_time, unpack,
 };
 pub use self::rewrite::{Edit, changed_include, retime, rewrite};
 pub use self::schema::schema;

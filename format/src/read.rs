@@ -42,7 +42,7 @@ use self::params::Params;
 pub use self::template::convert_template;
 pub(crate) use self::time::LONGEST_STEP;
 pub(crate) use self::values::{LARGEST_SIDE, SCALES};
-use crate::cases::{CaseChoice, TestCase};
+use crate::cases::{CaseChoice, CaseFiles, TestCase};
 use crate::lean::{EncodedStrip, Encoder, LeanReplay};
 use crate::limits;
 use crate::source::{Invalid, LoadedReplay};
@@ -112,6 +112,18 @@ pub fn head(path: &Path) -> Result<Head, Invalid> {
     let cases = Builder::new(&mut files).cases(&root);
     let params = include::named_params(&root).map(|(name, _)| name.to_owned()).collect();
     if files.has_mistakes() { Err(files.into_invalid()) } else { Ok(Head { cases, params }) }
+}
+
+/// Of a replay or a suite, even one with mistakes: a `<Cases>` that finds no file is mended by adding one.
+pub fn case_files(path: &Path) -> CaseFiles {
+    if !glance::may_have_cases(path) {
+        return CaseFiles::default();
+    }
+    let mut files = Files::open(path);
+    if let Some((_, root)) = root(&mut files, None) {
+        Builder::new(&mut files).cases(&root);
+    }
+    files.of_cases
 }
 
 /// The replay's [outline](LeanReplay::outline) in each of these cases. Its file is parsed once.

@@ -1,6 +1,7 @@
 //! `<Case>` and `<Cases>`, in a replay or in a suite.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::builder::{Builder, Scope, misplaced};
@@ -103,15 +104,18 @@ impl Builder<'_> {
         param: &str,
         like: &TestCase,
     ) -> Vec<TestCase> {
-        let found = match wildcards::expand(self.files.path(0), pattern, limits::CASES + 1) {
-            Ok(found) => found,
-            Err(error) => {
-                self.files.report_at(place, error.problem, error.help, &[]);
-                return Vec::new();
-            }
-        };
-        let case_of = |value: String| match file_name(&value.replace('/', "-")) {
+        let from = self.files.path(0).to_owned();
+        let found =
+            match wildcards::expand(&from, pattern, limits::CASES + 1, &mut self.files.of_cases.folders) {
+                Ok(found) => found,
+                Err(error) => {
+                    self.files.report_at(place, error.problem, error.help, &[]);
+                    return Vec::new();
+                }
+            };
+        let case_of = |(value, file): (String, PathBuf)| match file_name(&value.replace('/', "-")) {
             Ok(name) => {
+                self.files.of_cases.by_case.insert(name.clone(), file);
                 let params = [&like.params[..], &[(param.to_owned(), value)]].concat();
                 Some(TestCase { name, params, ..like.clone() })
             }

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::meter::Meter;
+use crate::cases::CaseFiles;
 use crate::source::{Diagnostic, Invalid, Place, SourceFile, Span};
 use crate::suggest::nearest;
 use crate::xml::{self, Element, XmlError};
@@ -30,6 +31,7 @@ pub type Drafts = HashMap<PathBuf, Arc<[u8]>>;
 #[derive(Default)]
 pub(super) struct Files {
     pub(super) sources: Vec<SourceFile>,
+    pub(super) of_cases: CaseFiles,
     trees: Vec<Tree>,
     pub(super) meter: Meter,
     drafts: Drafts,

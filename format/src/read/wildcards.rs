@@ -7,9 +7,14 @@ use super::files::similar_file;
 use super::values::{Read, ValueError};
 use crate::model::{TagPart, TagPattern};
 
-/// The path of each file from the pattern's first wildcard on, in order, and without an ending that the pattern spells
-/// out. `pattern` is relative to the file `from`. It stops after about `most`.
-pub(super) fn expand(from: &Path, pattern: &str, most: usize) -> Read<Vec<String>> {
+/// Each file in order, with its path from the pattern's first wildcard on, less an ending that the pattern spells out.
+/// `pattern` is relative to the file `from`. It stops after about `most`. The folders that it lists are added to `listed`.
+pub(super) fn expand(
+    from: &Path,
+    pattern: &str,
+    most: usize,
+    listed: &mut Vec<PathBuf>,
+) -> Read<Vec<(String, PathBuf)>> {
     let first_wildcard = pattern.find('*').unwrap_or(pattern.len());
     let (fixed, rest) = pattern.split_at(pattern[..first_wildcard].rfind('/').map_or(0, |slash| slash + 1));
     let base = from.with_file_name("").join(if fixed.is_empty() { "." } else { fixed });
@@ -24,6 +29,7 @@ pub(super) fn expand(from: &Path, pattern: &str, most: usize) -> Read<Vec<String
         let is_wanted = |path: &Path| path.is_dir() == (depth + 1 < parts.len());
         let mut below: Vec<(PathBuf, String)> = Vec::new();
         for (folder, above) in &found {
+            listed.push(folder.clone());
             let names = names_in(folder, part, most.saturating_sub(below.len())).map_err(|error| {
                 let help =
                     similar_file(folder).unwrap_or_else(|| "the path is relative to this file".to_owned());
@@ -40,7 +46,7 @@ pub(super) fn expand(from: &Path, pattern: &str, most: usize) -> Read<Vec<String
     let after_wildcard = rest.rsplit_once('*').map(|(_, after)| after);
     let ending = after_wildcard.filter(|after| after.starts_with('.') && !after.contains('/')).or(ending);
     let bare = |name: &str| name.strip_suffix(ending.unwrap_or_default()).unwrap_or(name).to_owned();
-    let mut names = Vec::from_iter(found.iter().map(|(_, name)| bare(name)));
+    let mut names = Vec::from_iter(found.into_iter().map(|(path, name)| (bare(&name), path)));
     names.sort();
     if names.is_empty() {
         return Err(

@@ -4,11 +4,12 @@
 //! copes with every way in which editors save.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use retake_format::cases::CaseFiles;
 
 use crate::base::{interrupt, paths};
 use crate::discover::{Discovery, Test};
@@ -28,6 +29,8 @@ pub(crate) struct Watch {
     events: Receiver<notify::Result<notify::Event>>,
     /// Where the last search that worked has looked for tests.
     roots: Vec<PathBuf>,
+    /// Where a `<Cases>` has looked for files.
+    case_folders: Vec<PathBuf>,
     /// The files that each test was made of when it last ran.
     sources: HashMap<String, Vec<(PathBuf, Stamp)>>,
 }
@@ -42,7 +45,7 @@ impl Watch {
         let ((sender, events), config) =
             (mpsc::channel(), Config::default().with_event_kinds(EventKindMask::CORE));
         let watcher = RecommendedWatcher::new(sender, config).map_err(cannot_watch)?;
-        Ok(Self { watcher, events, roots, sources: HashMap::new() })
+        Ok(Self { watcher, events, roots, case_folders: Vec::new(), sources: HashMap::new() })
     }
 
     /// The names of the tests that are new or whose files have changed. It watches all their files from now on.
@@ -54,6 +57,12 @@ impl Watch {
         let mut changed = BTreeSet::new();
         if let Some(found) = found {
             self.roots.clone_from(&found.roots);
+            let of_cases = case_files_of(&found.tests);
+            self.case_folders = of_cases
+                .values()
+                .flat_map(|files| &files.folders)
+                .map(|folder| paths::absolute(folder))
+                .collect();
             let mut before = std::mem::take(&mut self.sources);
             for test in &found.tests {
                 let is_current = |files: &Vec<(PathBuf, Stamp)>| {
@@ -61,7 +70,9 @@ impl Watch {
                 };
                 let files = before.remove(&test.name).filter(is_current).unwrap_or_else(|| {
                     changed.insert(test.name.clone());
-                    files_of(test, game).map(|path| (path.clone(), paths::stamp(&path).ok())).collect()
+                    files_of(test, &of_cases, game)
+                        .map(|path| (path.clone(), paths::stamp(&path).ok()))
+                        .collect()
                 });
                 self.sources.insert(test.name.clone(), files);
             }
@@ -84,12 +95,14 @@ impl Watch {
     /// Watches folders and never files, since a file that an editor replaces is no longer watched. Nor is a
     /// folder that version control replaces, so their parents are watched too, and all are asked for anew.
     fn watch(&mut self) -> Result<(), Error> {
-        let Self { watcher, roots, sources, .. } = self;
+        let Self { watcher, roots, case_folders, sources, .. } = self;
         let trees = Vec::from_iter(roots.iter().map(PathBuf::as_path).filter(|root| root.is_dir()));
-        let files = roots.iter().chain(sources.values().flatten().map(|(path, _)| path));
-        let parents = BTreeSet::from_iter(files.filter_map(|path| path.parent()));
+        let files =
+            roots.iter().chain(&*case_folders).chain(sources.values().flatten().map(|(path, _)| path));
+        let parents = files.filter_map(|path| path.parent());
+        let folders = BTreeSet::from_iter(parents.chain(case_folders.iter().map(PathBuf::as_path)));
         let nearest =
-            parents.into_iter().filter_map(|parent| parent.ancestors().find(|folder| folder.is_dir()));
+            folders.into_iter().filter_map(|wanted| wanted.ancestors().find(|folder| folder.is_dir()));
         let others = nearest.filter(|folder| !trees.iter().any(|tree| folder.starts_with(tree)));
         let wanted = trees.iter().map(|tree| (*tree, RecursiveMode::Recursive));
         for (folder, mode) in wanted.chain(others.map(|folder| (folder, RecursiveMode::NonRecursive))) {
@@ -103,7 +116,13 @@ impl Watch {
     }
 }
 
-fn files_of(test: &Test, game: &Game) -> impl Iterator<Item = PathBuf> {
+/// By the path of each replay and each suite.
+fn case_files_of(tests: &[Test]) -> HashMap<&Path, CaseFiles> {
+    let documents = tests.iter().flat_map(|test| [Some(&*test.path), test.suite.path.as_deref()]).flatten();
+    BTreeSet::from_iter(documents).into_iter().map(|path| (path, retake_format::case_files(path))).collect()
+}
+
+fn files_of(test: &Test, of_cases: &HashMap<&Path, CaseFiles>, game: &Game) -> impl Iterator<Item = PathBuf> {
     let read = match test.outline() {
         Ok(loaded) => {
             let dropped = loaded.replay.dropped_files().map(|(_, file)| file.into());
@@ -112,5 +131,13 @@ fn files_of(test: &Test, game: &Game) -> impl Iterator<Item = PathBuf> {
         Err(invalid) => invalid.files,
     };
     let exe = Some(game.for_suite(&test.suite.settings).exe).filter(|exe| exe.is_absolute());
-    read.into_iter().chain(test.suite.path.clone()).chain(exe).map(|path| paths::absolute(&path))
+    let cases = [(Some(&test.path), &test.choice.own), (test.suite.path.as_ref(), &test.choice.of_suite)];
+    let made_for = cases.map(|(document, case)| {
+        of_cases.get(document?.as_path())?.by_case.get(&case.as_ref()?.name).cloned()
+    });
+    read.into_iter()
+        .chain(made_for.into_iter().flatten())
+        .chain(test.suite.path.clone())
+        .chain(exe)
+        .map(|path| paths::absolute(&path))
 }
