@@ -1,9 +1,10 @@
-//! Some of the games on Bevy 0.19, from the same source and with the same written replays.
+//! Games on Bevy 0.19. All but `ggrs` have the same source and written replays as on Bevy 0.20.
 
 #[path = "../../src/games/avian.rs"]
 mod avian;
 #[path = "../../src/games/egui.rs"]
 mod egui;
+mod ggrs;
 #[path = "../../src/games/kira.rs"]
 mod kira;
 #[path = "../../src/start.rs"]
@@ -23,6 +24,7 @@ fn main() -> AppExit {
     start::named_game(&[
         ("avian", avian::plugin),
         ("egui", egui::plugin),
+        ("ggrs", ggrs::plugin),
         ("kira", kira::plugin),
         ("tilemap", |app| _ = app.add_plugins((tilemap::plugin, bevy_framepace::FramepacePlugin))),
         ("widgets", widgets::plugin),
