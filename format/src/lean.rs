@@ -86,7 +86,7 @@ pub(crate) fn is_in_outline(action: &Action) -> bool {
         Action::Check(check) => check.remembered_names().next().is_some() || check.is_recorded,
         Action::Wait { .. } | Action::Delta { .. } | Action::Deltas { .. } | Action::Seed { .. } => false,
         Action::CheckLog(_) | Action::Set { .. } | Action::Send { .. } | Action::Clipboard { .. } => false,
-        Action::Drop { .. } => true,
+        Action::Drop { .. } | Action::On { .. } => true,
         _ => !matches!(action.role(), Role::Input | Role::Container),
     }
 }

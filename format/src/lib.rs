@@ -22,6 +22,7 @@ mod schema;
 pub mod source;
 pub mod suggest;
 pub mod suite;
+pub mod timeline;
 mod vocabulary;
 mod write;
 mod xml;

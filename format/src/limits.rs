@@ -53,3 +53,10 @@ pub(crate) const CASES: usize = 100_000;
 pub(crate) fn too_many_cases() -> String {
     "the replay has more than the limit of 100,000 cases".to_owned()
 }
+
+/// Of one replay, and of one suite.
+pub(crate) const PEERS: usize = 64;
+
+pub(crate) fn too_many_peers() -> String {
+    format!("there are more than the limit of {PEERS} peers")
+}

@@ -10,6 +10,7 @@ mod layout;
 mod locator;
 mod migration;
 mod parts;
+mod peers;
 mod properties;
 mod signal;
 mod survey;
@@ -30,6 +31,7 @@ pub use self::golden::{
 pub use self::layout::Layout;
 pub use self::locator::{Locator, TagPart, TagPattern};
 pub use self::parts::{Part, Restart};
+pub use self::peers::{Casting, CheckSame, Compared, Cue, Network};
 pub use self::properties::Role;
 pub use self::signal::{CheckSignal, Signal};
 pub use self::survey::{CheckLayout, CheckLeaks};

@@ -14,6 +14,7 @@ mod input;
 mod meter;
 mod names;
 mod params;
+mod peers;
 mod recorded;
 mod settings;
 mod signals;
@@ -293,6 +294,7 @@ fn build(builder: &mut Builder<'_>, root: &Element, choice: &CaseChoice) -> Enco
     builder.check_goldens();
     if !builder.incomplete {
         builder.check_remembered_names();
+        builder.check_peers();
     }
     if !builder.extents[0].acts && builder.replay.settings.frames == 0 && !builder.files.has_mistakes() {
         let help = "add an event, or let the game run with frames=\"60\"".to_owned();

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub(crate) use self::position::Cursor;
 use crate::model::Replay;
-pub use crate::place::Place;
+pub use crate::place::{Place, Site};
 
 /// A file that was read.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -55,6 +55,22 @@ pub struct Suite {
     pub skips: Vec<Skip>,
     /// Each of its replays is a test in each of these.
     pub cases: Vec<Arc<TestCase>>,
+    /// Those that its replays may name.
+    pub peers: Vec<Peer>,
+}
+
+/// A `<Peer>`. Its arguments, variables and user data come after the suite's.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[expect(missing_docs, reason = "the others are as in a suite")]
+pub struct Peer {
+    /// What replays call it.
+    pub name: String,
+    pub game: Option<PathBuf>,
+    /// A binary of the game's Cargo workspace, in place of `game`.
+    pub bin: Option<String>,
+    pub args: Vec<String>,
+    pub env: Vec<(String, String)>,
+    pub user_data: Vec<(PathBuf, Span)>,
 }
 
 /// A suite's `locale` and `time-zone`.
@@ -77,6 +93,17 @@ impl Default for Surroundings {
 }
 
 impl Suite {
+    /// The settings with which one of its peers starts.
+    #[must_use]
+    pub fn for_peer(&self, peer: &Peer) -> Self {
+        let mut own = Self { peers: Vec::new(), cases: Vec::new(), ..self.clone() };
+        own.game = peer.game.clone().or(own.game);
+        own.args.extend_from_slice(&peer.args);
+        own.env.extend_from_slice(&peer.env);
+        own.user_data.extend_from_slice(&peer.user_data);
+        own
+    }
+
     /// Whether the game is kept to its own machine.
     pub fn is_offline(&self) -> bool {
         !self.real_network && !self.real_pace

@@ -3,6 +3,7 @@
 
 mod checks;
 mod input;
+mod peers;
 mod roles;
 mod structure;
 
@@ -68,7 +69,9 @@ pub(crate) const LEVELS: &[&str] = &["trace", "debug", "info", "warn", "error"];
 
 /// The elements that a strip holds.
 pub(crate) fn events() -> impl Iterator<Item = &'static Spec> {
-    [input::PLAYED, structure::EVENTS, checks::CHECKS, checks::SETTERS, input::RECORDED].into_iter().flatten()
+    [input::PLAYED, structure::EVENTS, checks::CHECKS, checks::SETTERS, peers::EVENTS, input::RECORDED]
+        .into_iter()
+        .flatten()
 }
 
 pub(crate) fn elements() -> impl Iterator<Item = &'static Spec> {

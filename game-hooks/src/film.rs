@@ -59,6 +59,7 @@ impl Filmer {
             pointer,
             marked: Vec::new(),
             holdings: None,
+            peer: None,
         };
         match &self.filming {
             &Filming::Steady { from, every, size } => {

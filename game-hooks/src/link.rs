@@ -11,7 +11,7 @@ mod transport;
 
 use std::error::Error;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use retake_protocol::{CONNECT_VARIABLE, Command, Report, Request};
@@ -26,6 +26,9 @@ use crate::seal::Mode;
 
 /// Any thread may panic or log, so the link of a real game belongs to its process.
 static OF_PROCESS: LazyLock<Arc<Link>> = LazyLock::new(Arc::default);
+
+/// From when the link is opened until the hooks start.
+static UNCLAIMED: Mutex<Option<Request>> = Mutex::new(None);
 
 /// Until it is opened it leads nowhere, as when a game plays a replay with no harness.
 #[derive(Default)]
@@ -75,19 +78,26 @@ impl Link {
 
 /// The harness's request, if a harness started this process. Only the first call gets it.
 pub(crate) fn connect() -> Option<Request> {
-    if cfg!(feature = "inert") || is_open() {
-        return None;
-    }
-    // Going on as an ordinary game would open a window that nobody is there to close.
-    let opened = Mode::Own.run(|| ToHarness::find().map(|way| OF_PROCESS.open(way?)))?;
-    let request = opened.unwrap_or_else(|error| {
-        eprintln!("retake: {CONNECT_VARIABLE} is set, but the harness cannot be reached: {error}");
-        crate::host::exit(NO_HARNESS);
-    });
+    open();
+    let request = UNCLAIMED.lock().unwrap_or_else(PoisonError::into_inner).take()?;
     panics::report(send, frame);
     Log::of_process().allow(&request.allowed_logs);
     log::send_hints();
     Some(request)
+}
+
+/// Reaches the harness, unless that is done. A peer may use the network before it starts the hooks.
+pub(crate) fn open() {
+    if cfg!(feature = "inert") || is_open() {
+        return;
+    }
+    let Some(opened) = Mode::Own.run(|| ToHarness::find().map(|way| OF_PROCESS.open(way?))) else { return };
+    // Going on as an ordinary game would open a window that nobody is there to close.
+    let request = opened.unwrap_or_else(|error| {
+        eprintln!("retake: {CONNECT_VARIABLE} is set, but the harness cannot be reached: {error}");
+        crate::host::exit(NO_HARNESS);
+    });
+    *UNCLAIMED.lock().unwrap_or_else(PoisonError::into_inner) = Some(request);
 }
 
 pub(crate) fn is_open() -> bool {

@@ -65,12 +65,18 @@ impl Log {
     pub(crate) fn record(&self, level: Level, target: &str, message: String) {
         let message = masked(message).into_owned();
         let is_allowed = self.allowed.get().is_some_and(|allowed| allowed.is_match(&message));
-        let line =
-            LogLine { frame: self.link.frame(), level, target: target.to_owned(), message, is_allowed };
+        let line = LogLine {
+            frame: self.link.frame(),
+            level,
+            target: target.to_owned(),
+            message,
+            is_allowed,
+            peer: None,
+        };
         // At once, since the lines just before a crash or an exit are the ones that matter.
         if level >= Level::Info || self.forbidden.get().is_some_and(|forbidden| level >= *forbidden) {
             let message = line.message[..line.message.floor_char_boundary(REPORTED_BYTES)].to_owned();
-            self.link.send(&Report::Log(LogLine { message, target: target.to_owned(), ..line }));
+            self.link.send(&Report::Log(LogLine { message, target: target.to_owned(), peer: None, ..line }));
         }
         let mut last_words = self.last_words.lock().unwrap_or_else(PoisonError::into_inner);
         if last_words.hear(&line) {

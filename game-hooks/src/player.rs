@@ -6,6 +6,7 @@ mod aim;
 mod checker;
 mod clipboard;
 mod conditions;
+mod cues;
 mod curve;
 mod devices;
 mod drag;
@@ -32,16 +33,17 @@ mod subject;
 mod summary;
 #[cfg(test)]
 mod tests;
-mod timeline;
 mod wheel;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use retake_format::model::{Action, Level, MAX_FRAMES, Replay};
+use retake_format::timeline::{EventId, Timeline};
 use retake_protocol::{Job, LogLine, Problem, Report, Request, Site};
 
 pub(crate) use self::conditions::Conditions;
+use self::cues::{Cues, Turn};
 use self::devices::Devices;
 use self::error::EventError;
 use self::execute::{Active, Asked, Execution, Followed, Overdue, PlayerState};
@@ -53,7 +55,6 @@ pub(crate) use self::refresh::rounded;
 pub(crate) use self::rest::Rest;
 use self::results::Results;
 pub(crate) use self::step::{Frame, LastUpdate, Status, Stepped};
-use self::timeline::{EventId, Timeline};
 use crate::catalog::{Dependencies, Version};
 use crate::stage::Stage;
 use crate::state::digest::FrameHasher;
@@ -81,6 +82,8 @@ pub(crate) struct Player {
     pauses: bool,
     /// What has been played of the frame on which it waits.
     paused: Option<Asked>,
+    /// Only in a peer.
+    cues: Option<Cues>,
     keeps_log: bool,
     expects_exit: bool,
     /// With those that the harness lacks.
@@ -114,6 +117,7 @@ impl Player {
             dependencies,
             continuation,
             screen,
+            is_peer,
             ..
         } = request;
         let (pauses, roams) = (matches!(job, Job::Shell { .. }), matches!(job, Job::Explore { .. }));
@@ -134,6 +138,7 @@ impl Player {
             fps: replay.settings.fps,
             taps: screen.touch,
             is_followed: continuation.is_followed,
+            hands_on_memories: continuation.is_followed || is_peer,
             clipboard_handed_on: continuation.clipboard,
             project: request.project,
             dependencies: Dependencies::new(dependencies),
@@ -155,7 +160,7 @@ impl Player {
             frame_hashes: probe
                 .frame_checksums
                 .then(|| (FrameHasher::new(&state.dependencies, probe.hashes_only_gameplay), Vec::new())),
-            timeline: Timeline::new(Arc::clone(&replay)),
+            timeline: if is_peer { Timeline::awaiting_cues } else { Timeline::new }(Arc::clone(&replay)),
             replay,
             // An exploration judges the log itself, and plays on.
             fail_on_log: fail_on_log.filter(|_| !roams),
@@ -163,7 +168,8 @@ impl Player {
             frame: continuation.first_frame,
             first_frame: continuation.first_frame,
             is_leaving: false,
-            pauses: pauses && !continuation.is_followed || roams,
+            pauses: pauses && !continuation.is_followed || roams || is_peer,
+            cues: is_peer.then(Cues::default),
             paused: None,
             has_epilogue: false,
             long_event: None,
@@ -200,7 +206,7 @@ impl Player {
 
     /// The `frame` with which an event at the end of the replay would have been played on the last frame, if any would.
     pub(crate) fn clock(&self) -> Option<u64> {
-        self.timeline.clock().filter(|_| self.first_frame == 0)
+        self.timeline.clock().filter(|_| self.first_frame == 0 && !self.is_peer())
     }
 
     /// Where the pointer is in the primary window.
@@ -290,7 +296,7 @@ impl Player {
 
     /// Reports a failure that is no one event's.
     pub(crate) fn fail_whole(&mut self, stage: &dyn Stage, problem: Problem) {
-        let site = Site { place: self.replay.settings.place, via: Vec::new() };
+        let site = Site::at(self.replay.settings.place);
         self.state
             .results
             .report_failure(EventError::from(problem).into_failure(stage, None, site, self.frame));
@@ -299,11 +305,14 @@ impl Player {
     fn play(&mut self, stage: &mut dyn Stage) -> Frame {
         let (mut frame, needs_update) = self.execute(stage, None);
         if frame.paused {
-            self.state.results.outbox.push(Report::Paused(self.frame));
+            // A peer says so together with what its sockets have done.
+            self.state.results.outbox.extend(self.cues.is_none().then_some(Report::Paused(self.frame)));
             return frame;
         }
-        let mut has_ended =
-            self.timeline.has_ended() && !needs_update && self.frame >= self.replay.settings.frames;
+        let mut has_ended = self.timeline.has_ended()
+            && !self.pauses
+            && !needs_update
+            && self.frame >= self.replay.settings.frames;
         if has_ended && self.state.is_followed && !std::mem::replace(&mut self.is_leaving, true) {
             has_ended = !stage.ask_to_quit();
         }
@@ -328,7 +337,7 @@ impl Player {
     }
 
     fn tell_of_long_event(&mut self) {
-        if self.journal.is_some() || self.pauses || self.has_failed() {
+        if self.journal.is_some() || self.pauses && !self.is_peer() || self.has_failed() {
             return;
         }
         let mut long = None;
@@ -357,7 +366,7 @@ impl Player {
         let is_expected =
             (self.state.exit.is_some() || self.is_leaving && code == 0) && self.timeline.has_ended();
         if !is_expected && self.state.results.last_failure != Some(self.frame) {
-            let mut site = Site { place: self.replay.settings.place, via: Vec::new() };
+            let mut site = Site::at(self.replay.settings.place);
             self.timeline.visit_running(&mut |due| site = due.site());
             let failure = EventError::from(Problem::QuitEarly { code }).into_failure(
                 stage,
@@ -372,6 +381,7 @@ impl Player {
     /// Gives the frame, and whether an Update has yet to see something of it.
     fn execute(&mut self, stage: &mut dyn Stage, quit: Option<i32>) -> (Frame, bool) {
         let (replay, frame) = (&*self.replay, self.frame);
+        let is_resumed = self.paused.is_some();
         let asked = self.paused.take().unwrap_or_else(|| {
             self.state.results.absences.look_for_unseen(stage);
             self.state.followed.sample(stage, frame);
@@ -387,11 +397,17 @@ impl Player {
         if execution.is_winding_down() {
             recheck_overdue(&mut execution);
         }
+        let turn =
+            self.cues.as_mut().filter(|_| is_resumed).map_or(Turn::Frame, |cues| Turn::Cue(cues.due.take()));
         match &mut self.journal {
-            Some(journal) => journal.play(&mut self.timeline, &mut execution),
-            None => self.timeline.play(frame, &mut execution),
+            Some(journal) => journal.play(&mut self.timeline, turn, &mut execution),
+            None => turn.play(&mut self.timeline, frame, &mut execution),
         }
-        if self.pauses && quit.is_none() && self.timeline.has_ended() {
+        let has_nothing_to_do = self
+            .cues
+            .as_mut()
+            .map_or(self.timeline.has_ended(), |cues| !std::mem::take(&mut cues.is_released));
+        if self.pauses && quit.is_none() && has_nothing_to_do {
             self.paused = Some(execution.asked);
             return (Frame { paused: true, ..Frame::default() }, false);
         }

@@ -79,6 +79,7 @@ impl Session {
         messages: Vec<(String, String)>,
     ) -> Vec<Input> {
         run.enter_frame(self.recorder.frame());
+        run.keep_in_step(self.recorder.frame(), stage);
         // The harness has them already, and no check will ask.
         run.log.take();
         let mut frame = Frame { messages, ..Frame::default() };

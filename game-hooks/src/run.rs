@@ -1,11 +1,13 @@
 //! One run of one request: the player, joined to the harness, the log and the wall clock.
 
+mod peer;
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use retake_format::input::Input;
 use retake_format::model::Settings;
-use retake_protocol::{Command, Job, Report, Request};
+use retake_protocol::{Command, Job, PeerReport, Report, Request};
 
 use crate::explore::Explorer;
 use crate::film::Filmer;
@@ -16,7 +18,6 @@ use crate::player::{Frame, LastUpdate, Player, Status};
 use crate::profile::Profiler;
 use crate::search::Searcher;
 use crate::stage::Stage;
-use crate::state::dump::{self, Detail};
 use crate::stopwatch::{self, Account};
 use crate::{clipboard, dropped, host, seal};
 
@@ -32,6 +33,7 @@ pub(crate) struct Run {
     frame_sleep: Option<Duration>,
     ignored_presses: Option<(u64, u64)>,
     is_paused: bool,
+    is_to_be_killed: bool,
     filmer: Option<Filmer>,
     searcher: Option<Searcher>,
     explorer: Option<Explorer>,
@@ -55,8 +57,12 @@ impl Run {
         if let Some(level) = request.fail_on_log {
             log.forbid(level);
         }
-        let (job, pace, frame_sleep) =
-            (request.job.clone(), request.real_pace.then(host::now), request.probe.frame_sleep);
+        // The harness keeps the pace of peers.
+        let pace = (request.real_pace && !request.is_peer).then(host::now);
+        let (job, frame_sleep) = (request.job.clone(), request.probe.frame_sleep);
+        if request.is_peer && !seal::has_virtual_network() {
+            link.send(&Report::Peer(PeerReport::HasRealSockets));
+        }
         let ignored_presses = request.probe.ignored_presses;
         let filmer =
             request.probe.filming.clone().map(|filming| Filmer::new(filming, &request.replay.settings));
@@ -79,6 +85,7 @@ impl Run {
             frame_sleep,
             ignored_presses,
             is_paused: false,
+            is_to_be_killed: false,
             filmer,
             searcher,
             explorer,
@@ -118,6 +125,8 @@ impl Run {
             self.is_paused = frame.paused;
             if !frame.paused {
                 break frame;
+            } else if self.player.is_peer() {
+                self.announce_wait(self.player.frame());
             }
         };
         self.hand_over_files(stage, &mut frame.inputs);
@@ -150,8 +159,9 @@ impl Run {
         match self.link.command(self.patience) {
             Some(Command::Play(replay)) => self.player.extend(*replay),
             Some(Command::Look) => {
-                self.link.send(&Report::State(dump::world(stage, self.player.frame(), Detail::Everything)));
+                self.link.send(&Report::State(self.player.look(stage)));
             }
+            Some(Command::Peer(direction)) => self.follow(direction, stage),
             Some(Command::End | Command::Try { .. } | Command::Explore(_) | Command::Resume) => {
                 self.player.stop_pausing()
             }
@@ -180,6 +190,7 @@ impl Run {
     /// Sends the last message.
     pub(crate) fn finish(&mut self, stage: &dyn Stage) {
         self.close(stage);
+        self.await_kill();
         crate::fork::end_if_copy(0);
     }
 
@@ -204,7 +215,7 @@ impl Run {
             self.link.send(report);
         }
         self.log.await_last_words(step.last_words);
-        if let Some(filmer) = &mut self.filmer {
+        if let Some(filmer) = self.filmer.as_mut().filter(|_| !step.frame.paused) {
             filmer.see(stage, &self.player, number, &step.frame, &self.link);
         }
         if let Some(searcher) = &self.searcher {

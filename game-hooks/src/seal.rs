@@ -13,6 +13,8 @@ mod windows;
 
 use std::time::Duration;
 
+use retake_protocol::{Packet, Traffic};
+
 #[cfg(seals)]
 pub(crate) use self::linux::{across_fork, futex};
 #[cfg(all(seals, engine))]
@@ -92,6 +94,21 @@ pub(crate) fn elapsed() -> Duration {
 pub(crate) fn keep_pace() {
     #[cfg(any(seals, patches_imports))]
     clock::keep_pace();
+}
+
+/// Whether the game's UDP and TCP go through the harness.
+pub(crate) fn has_virtual_network() -> bool {
+    cfg_select! { seals => linux::lan::is_on(), _ => false }
+}
+
+/// What the game's sockets have done on that network, since this was last asked.
+pub(crate) fn take_traffic() -> Vec<Traffic> {
+    cfg_select! { seals => linux::lan::take_traffic(), _ => Vec::new() }
+}
+
+/// Gives the game's sockets what has come for them.
+pub(crate) fn deliver(packets: Vec<Packet>) {
+    cfg_select! { seals => linux::lan::deliver(packets), _ => drop(packets) }
 }
 
 /// The game has its window, if it needs one. What it opens on the display from now on reaches the test's own clipboard.

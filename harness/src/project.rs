@@ -1,5 +1,6 @@
 //! Where a project keeps its tests, and which game they are for.
 
+mod binaries;
 mod cargo;
 mod compile;
 #[cfg(feature = "cli")]
@@ -18,6 +19,7 @@ mod workspace;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use self::binaries::with_binaries;
 #[cfg(feature = "cli")]
 pub(crate) use self::crate_graph::{Crate, CrateGraph};
 #[cfg(feature = "cli")]

@@ -2,17 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{LogLine, ObjectState, Outline};
-use retake_format::source::Place;
-
-/// An event's place, and the way there.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Site {
-    /// The element itself.
-    pub place: Place,
-    /// The elements that included its file, innermost first.
-    pub via: Vec<Place>,
-}
+use super::{LogLine, ObjectState, Outline, Site};
 
 /// One thing that went wrong in the game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,6 +96,8 @@ pub enum Problem {
     Layout { flaws: Vec<Flaw> },
     /// The kinds of which more are left than there were; one at least.
     Leaks { leaks: Vec<Leak> },
+    /// Peers disagree on `count` fields. `fields` are the first few, each with every peer's name and value.
+    NotSame { fields: Vec<(String, Vec<(String, String)>)>, count: u64 },
 }
 
 /// One thing that is wrong with a layout.
@@ -168,6 +160,9 @@ pub struct Leak {
 }
 
 impl Problem {
+    /// In [`Self::NotSame`], the value of a peer that lacks the field.
+    pub const ABSENT: &str = "not there";
+
     /// Whether the game behaved otherwise than a sound check asks, which is all that `known-failure`
     /// excuses. What could be a typo does not count.
     pub fn is_unmet_condition(&self) -> bool {
@@ -180,6 +175,7 @@ impl Problem {
             | Self::Checksum { .. }
             | Self::Layout { .. }
             | Self::Leaks { .. }
+            | Self::NotSame { .. }
             | Self::CallFailed { .. } => true,
             _ => false,
         }

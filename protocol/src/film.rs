@@ -66,6 +66,8 @@ pub struct Still {
     pub marked: Vec<Outline>,
     /// What the game holds.
     pub holdings: Option<Holdings>,
+    /// Whose it is, in a replay with peers. The harness fills it in.
+    pub peer: Option<String>,
 }
 
 /// The state in a [`Still`].

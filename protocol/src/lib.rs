@@ -17,6 +17,8 @@ mod baseline;
 mod explore;
 mod failure;
 mod film;
+mod network;
+mod peer;
 mod profile;
 mod report;
 mod request;
@@ -31,8 +33,10 @@ use serde::de::DeserializeOwned;
 
 pub use self::baseline::{Comparison, Departure, Difference, Goldens, OddSending, Recorded, Samples};
 pub use self::explore::{Brief, Button, ExploreReport, Fact, Instruction, Observation, Reading};
-pub use self::failure::{Failure, Flaw, FlawKind, Leak, Problem, Site, TypeRole};
+pub use self::failure::{Failure, Flaw, FlawKind, Leak, Problem, TypeRole};
 pub use self::film::{Filming, Holdings, Outline, Paint, Shape, Still, TracePlan};
+pub use self::network::{Binding, Packet, Payload, Traffic, Transport};
+pub use self::peer::{Direction, Parting, PeerReading, PeerReport, is_near};
 pub use self::profile::{FrameTime, Timings, Work};
 pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture, Report, Summary};
 pub use self::request::{Command, Continuation, Job, Order, Probe, Remembered, Request};
@@ -40,9 +44,10 @@ pub use self::seal::Seal;
 pub use self::search::{SearchReport, Searching};
 pub use self::state::{ComponentState, Field, ObjectState, Swap, WorldState};
 use retake_format::lean::EncodedReplay;
+pub use retake_format::source::Site;
 
 /// The harness talks only to a game of the same version. Raise it when any message changes; a test says when.
-pub const VERSION: u32 = 14;
+pub const VERSION: u32 = 15;
 
 /// Holds the name of the harness's server. A game without it is being played in the ordinary way.
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";

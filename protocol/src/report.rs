@@ -68,6 +68,8 @@ pub enum Report {
     /// What [`Probe::other_order`](super::Probe::other_order) asked for, of one schedule. Any game that has systems sends
     /// an empty one first.
     Swaps(Vec<super::Swap>),
+    /// Only from a peer.
+    Peer(super::PeerReport),
 }
 
 impl Report {
@@ -96,6 +98,8 @@ pub struct LogLine {
     pub message: String,
     /// Whether the suite has an `<AllowLog>` for it.
     pub is_allowed: bool,
+    /// Whose it is, in a replay with peers. The harness fills it in.
+    pub peer: Option<String>,
 }
 
 impl LogLine {
@@ -103,7 +107,14 @@ impl LogLine {
 
     /// Advice that is shown with any failure of the test, and no part of the game's log.
     pub fn hint(message: String) -> Self {
-        Self { frame: 0, level: Level::Info, target: Self::HINT_TARGET.to_owned(), message, is_allowed: true }
+        Self {
+            frame: 0,
+            level: Level::Info,
+            target: Self::HINT_TARGET.to_owned(),
+            message,
+            is_allowed: true,
+            peer: None,
+        }
     }
 
     /// Whether it is such advice.
@@ -235,6 +246,8 @@ pub struct Bar {
     pub start: u64,
     /// The frame on which it ended, or on which the replay did.
     pub end: u64,
+    /// Whose it is, in a replay with peers. The harness fills it in.
+    pub peer: Option<String>,
 }
 
 /// A row of the timeline.

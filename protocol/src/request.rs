@@ -26,6 +26,8 @@ pub struct Request {
     pub probe: Probe,
     /// Where this start of the game stands among those of a replay with `<Restart>`.
     pub continuation: Continuation,
+    /// Whether the game is one of several, and plays only what it is [told to](crate::Direction).
+    pub is_peer: bool,
     /// A file of 8 bytes that the game maps, and in which it keeps its current frame plus one,
     /// little-endian. It stays 0 until start-up is over. The harness can read it at any time, even after
     /// a crash, and it costs the game no message.
@@ -101,7 +103,7 @@ pub enum Remembered {
     Parts(Vec<(String, String)>),
 }
 
-/// What the harness may send to a game that waits: in a shell, a search, an exploration or a profile.
+/// What the harness may send to a game that waits: in a shell, a search, an exploration or a profile, or as a peer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
     /// Play these events as if they stood below those so far.
@@ -121,6 +123,8 @@ pub enum Command {
     Explore(super::Instruction),
     /// In a profile: play the next frames.
     Resume,
+    /// To a peer.
+    Peer(super::Direction),
 }
 
 impl Request {
@@ -131,6 +135,7 @@ impl Request {
             job: Job::Test,
             probe: Probe::default(),
             continuation: Continuation::default(),
+            is_peer: false,
             progress_file: None,
             dependencies: Vec::new(),
             goldens: Goldens::default(),

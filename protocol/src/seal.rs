@@ -15,6 +15,8 @@ pub struct Seal {
     pub is_offline: bool,
     /// Whether it opens a window, and so needs the real display until it has.
     pub has_window: bool,
+    /// Whether its UDP and TCP go through the harness, to its peers. That needs its threads to take turns.
+    pub has_virtual_network: bool,
 }
 
 impl Seal {
@@ -30,8 +32,13 @@ impl Seal {
         )
     }
 
-    /// The other machine that one of Linux's socket addresses names, if it names one.
-    pub fn place_beyond(address: &[u8]) -> Option<SocketAddr> {
+    /// Whether it is another machine's.
+    pub fn is_beyond(place: SocketAddr) -> bool {
+        !place.ip().to_canonical().is_loopback() && !place.ip().to_canonical().is_unspecified()
+    }
+
+    /// What one of Linux's socket addresses names, if it is of the internet's kind.
+    pub fn place_in(address: &[u8]) -> Option<SocketAddr> {
         const IPV4: u16 = 2;
         const IPV6: u16 = 10;
         let (&[family @ .., high, low], rest) = address.split_first_chunk::<4>()?;
@@ -40,13 +47,12 @@ impl Seal {
             IPV6 => IpAddr::from(*rest.get(4..)?.first_chunk::<16>()?),
             _ => return None,
         };
-        let is_local = host.to_canonical().is_loopback() || host.to_canonical().is_unspecified();
-        (!is_local).then(|| SocketAddr::new(host, u16::from_be_bytes([high, low])))
+        Some(SocketAddr::new(host, u16::from_be_bytes([high, low])))
     }
 
     /// Reads what `Display` writes.
     pub fn parse(text: &str) -> Option<Self> {
-        let [date, holds_threads, is_offline, has_window] =
+        let [date, holds_threads, is_offline, has_window, has_virtual_network] =
             Vec::from_iter(text.split(',')).try_into().ok()?;
         let date = date
             .split_once('.')
@@ -56,6 +62,7 @@ impl Seal {
             holds_threads: holds_threads.parse().ok()?,
             is_offline: is_offline.parse().ok()?,
             has_window: has_window.parse().ok()?,
+            has_virtual_network: has_virtual_network.parse().ok()?,
         })
     }
 }
@@ -63,6 +70,10 @@ impl Seal {
 impl fmt::Display for Seal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.date.iter().try_for_each(|date| write!(f, "{}.{:09}", date.as_secs(), date.subsec_nanos()))?;
-        write!(f, ",{},{},{}", self.holds_threads, self.is_offline, self.has_window)
+        write!(
+            f,
+            ",{},{},{},{}",
+            self.holds_threads, self.is_offline, self.has_window, self.has_virtual_network
+        )
     }
 }

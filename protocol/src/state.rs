@@ -13,6 +13,8 @@ pub struct WorldState {
     pub resources: Vec<ComponentState>,
     /// Each state's type and current value, sorted.
     pub states: Vec<(String, String)>,
+    /// Whose it is, in a replay with peers. The harness fills it in.
+    pub peer: Option<String>,
 }
 
 /// One object.

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Baseline, Channel, Check, CheckClipboard, CheckLayout, CheckLeaks, CheckLog, CheckSignal, Checksums,
-    Date, Drag, Locator, Screenshot, SnapshotKind, StateSelection, Subject,
+    Baseline, Channel, Check, CheckClipboard, CheckLayout, CheckLeaks, CheckLog, CheckSame, CheckSignal,
+    Checksums, Date, Drag, Locator, Network, Screenshot, SnapshotKind, StateSelection, Subject,
 };
 use crate::input::{MouseButton, PadAxis, PadButton, ScrollUnit};
 use crate::keys::KeyCode;
@@ -122,6 +122,14 @@ pub enum Action {
     CheckLayout(Box<CheckLayout>),
     /// `<CheckLeaks>`.
     CheckLeaks(Box<CheckLeaks>),
+    /// `<On>`.
+    On { peer: String },
+    /// `<Network>`.
+    Network(Box<Network>),
+    /// `<CheckSame>`.
+    CheckSame(Box<CheckSame>),
+    /// `<Kill>`.
+    Kill,
 }
 
 impl Action {

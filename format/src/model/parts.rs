@@ -23,8 +23,15 @@ pub struct Restart {
     pub date: Option<Date>,
 }
 
-/// Some events of a strip, and the `<Restart>` that follows them.
-type Piece = (Vec<Event>, Option<Restart>);
+/// Some events of a strip, and the `<Restart>` or the `<Kill>` that follows them.
+type Piece = (Vec<Event>, Option<Event>);
+
+impl Restart {
+    pub(super) fn of(event: &Event) -> Option<Self> {
+        let Action::Restart { date } = event.action else { return None };
+        Some(Self { place: event.place, date })
+    }
+}
 
 impl Replay {
     /// Whether it has a `<Restart>`.
@@ -35,7 +42,8 @@ impl Replay {
     /// Its parts, in order; one at least. A strip that holds a `<Restart>` is cut, and its repeats are unrolled.
     pub fn parts(&self) -> Vec<Part> {
         let mut whole = self.clone();
-        let part = |whole: &Self, (events, restart): Piece| {
+        let part = |whole: &Self, (events, end): Piece| {
+            let restart = end.as_ref().and_then(Restart::of);
             let mut replay = whole.excerpt(&events);
             if restart.is_some() {
                 replay.settings.frames = 0;
@@ -70,14 +78,12 @@ impl Replay {
         events
     }
 
-    fn cut(&mut self, strip: StripId) -> Vec<Piece> {
+    pub(super) fn cut(&mut self, strip: StripId) -> Vec<Piece> {
         let (mut pieces, mut open) = (Vec::new(), Vec::new());
         for event in self.strip(strip).to_vec() {
             let inner = event.children.map(|children| self.cut(children)).filter(|inner| inner.len() > 1);
             match (&event.action, inner) {
-                (&Action::Restart { date }, _) => {
-                    pieces.push((std::mem::take(&mut open), Some(Restart { place: event.place, date })))
-                }
+                (action, _) if action.ends_process() => pieces.push((std::mem::take(&mut open), Some(event))),
                 (Action::Strip { repeat, include }, Some(inner)) => {
                     let mut start = event.start;
                     for (events, restart) in (0..*repeat).flat_map(|_| inner.clone()) {

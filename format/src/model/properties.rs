@@ -25,7 +25,7 @@ impl Action {
     pub fn role(&self) -> Role {
         use Action::*;
         match self {
-            Strip { .. } | Parallel => Role::Container,
+            Strip { .. } | Parallel | On { .. } => Role::Container,
             Key(_) | Type { .. } | Move { .. } | Mouse { .. } | Click { .. } | Scroll { .. }
             | Look { .. } | Touch { .. } | PadButton { .. } | PadAxis { .. }
             | PadButtonCode { .. } | PadAxisCode { .. } | Path { .. } | PointerLeave
@@ -33,9 +33,11 @@ impl Action {
             | Compose { .. } | Drop { .. } | Drag(_) => Role::Input,
             Check(_) | CheckLog(_) | CheckExit { .. } | Snapshot { .. } | CheckHash { .. }
             | Screenshot(_) | Checksums(_) | Checksums2(_) | Baseline(_) | CheckSignal(_) | Call(_)
-            | CheckClipboard(_) | Restart { .. } | Until(_) | CheckLayout(_) | CheckLeaks(_) => Role::Check,
+            | CheckClipboard(_) | Restart { .. } | Until(_) | CheckLayout(_) | CheckLeaks(_)
+            | CheckSame(_) => Role::Check,
             Wait { .. } | Remember { .. } | Watch { .. } | Seed { .. } | Delta { .. }
-            | Deltas { .. } | Set { .. } | Send { .. } | Clipboard { .. } | If(_) => Role::Other,
+            | Deltas { .. } | Set { .. } | Send { .. } | Clipboard { .. } | If(_) | Network(_)
+            | Kill => Role::Other,
         }
     }
 
@@ -47,6 +49,16 @@ impl Action {
     /// Whether it is a `<Restart>`.
     pub fn is_restart(&self) -> bool {
         matches!(self, Self::Restart { .. })
+    }
+
+    /// Whether the process of the game ends with it.
+    pub fn ends_process(&self) -> bool {
+        matches!(self, Self::Restart { .. } | Self::Kill)
+    }
+
+    /// Whether it is for a replay with peers as a whole, and so cannot stand inside an `<On>`.
+    pub fn is_above_peers(&self) -> bool {
+        matches!(self, Self::On { .. } | Self::Network(_) | Self::CheckSame(_))
     }
 
     /// Whether it decides by the game when the events inside it are played.
@@ -94,7 +106,9 @@ impl Action {
                 Hold::Frames(frames) => frames,
                 Hold::Rest | Hold::Always => 0,
             },
-            Strip { .. } | Parallel | PointerLeave | Focus { .. } | Resize { .. }
+            CheckSame(check) => check.duration,
+            On { .. } | Network(_) | Kill
+            | Strip { .. } | Parallel | PointerLeave | Focus { .. } | Resize { .. }
             | PadConnection { .. } | Remember { .. } | CheckLog(_) | CheckExit { .. }
             | Snapshot { .. } | CheckHash { .. } | Screenshot(_) | Checksums(_) | Checksums2(_) | Baseline(_) | Watch { .. }
             | Seed { .. } | Set { .. } | Send { .. } | CheckSignal(_) | Call(_) | Restart { .. }
@@ -132,6 +146,7 @@ impl Action {
             Check(check) | Until(check) | If(check) => check.within,
             CheckLayout(check) => check.within,
             CheckLeaks(check) => check.within,
+            CheckSame(check) => check.within,
             Drag(drag) => drag.within,
             CheckLog(check) => check.within,
             CheckSignal(check) => check.within,
@@ -151,6 +166,7 @@ impl Action {
             Check(check) | Until(check) | If(check) => check.message.as_deref(),
             CheckLayout(check) => check.message.as_deref(),
             CheckLeaks(check) => check.message.as_deref(),
+            CheckSame(check) => check.message.as_deref(),
             CheckLog(check) => check.message.as_deref(),
             CheckSignal(check) => check.message.as_deref(),
             CheckClipboard(check) => check.message.as_deref(),
@@ -166,6 +182,7 @@ impl Action {
         match self {
             Check(check) | Until(check) | If(check) => check.subject.locator(),
             CheckLayout(check) => check.root.as_ref(),
+            CheckSame(check) => check.compared.locator(),
             Drag(drag) => drag.from.locator().or(drag.to.locator()),
             Set { subject, .. } | Remember { subject, .. } | Watch { subject, .. } => subject.locator(),
             Move { target, .. } | Click { target, .. } => target.locator(),

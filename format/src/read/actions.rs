@@ -2,7 +2,7 @@
 
 use super::fields::Fields;
 use super::input::{self, finger, pad, pad_axis, pad_button, scroll_unit};
-use super::{checks, goldens, recorded, signals, surveys, values, world};
+use super::{checks, goldens, peers, recorded, signals, surveys, values, world};
 use crate::defaults;
 use crate::model::{Action, Channel, Start};
 
@@ -62,6 +62,10 @@ pub(super) fn action(fields: &mut Fields) -> Option<Action> {
         "CheckSound" => signals::check_sound(fields),
         "Call" => checks::call(fields),
         "Restart" => Action::Restart { date: fields.get("date", world::date) },
+        "Kill" => Action::Kill,
+        "On" => Action::On { peer: fields.get("peer", peers::peer_name).unwrap_or_default() },
+        "Network" => peers::network(fields),
+        "CheckSame" => peers::check_same(fields)?,
         "CheckExit" => checks::check_exit(fields),
         "Watch" => checks::watch(fields)?,
         "Seed" => checks::seed(fields),

@@ -12,7 +12,7 @@ use super::params::Params;
 use super::values::{brief, hint};
 use crate::lean::{EncodedStrip, Encoder};
 use crate::limits;
-use crate::model::{Action, Event, Replay, Role, Settings, StripId};
+use crate::model::{Action, Baseline, Event, Replay, Role, Settings, StripId};
 use crate::source::Place;
 use crate::vocabulary::{self, Content, Spec};
 use crate::xml::{Element, XmlError};
@@ -32,6 +32,8 @@ pub(super) struct Builder<'f> {
     pub(super) computed_includes: u32,
     /// Some events could not be read, so what seems to be missing may be among them.
     pub(super) incomplete: bool,
+    /// That of the `<On>` which is being read.
+    peer: Option<String>,
     filled_bytes: usize,
     depth: usize,
 }
@@ -73,6 +75,7 @@ impl<'f> Builder<'f> {
             event_counts: EventCounts::default(),
             computed_includes: 0,
             incomplete: false,
+            peer: None,
             filled_bytes: 0,
             depth: 0,
         }
@@ -174,22 +177,38 @@ impl<'f> Builder<'f> {
         if let Action::Drop { path } = &mut action {
             *path = self.files.absolute(scope.file, path).to_string_lossy().into_owned();
         }
+        if let (Action::Baseline(baseline), Some(peer)) = (&mut action, &self.peer)
+            && baseline.name == Baseline::DEFAULT_NAME
+        {
+            baseline.name.clone_from(peer);
+        }
+        let peer = if let Action::On { peer } = &action { Some(peer.clone()) } else { None };
         let holds_events = matches!(spec.content, Content::Events(_)) && !element.children.is_empty();
         let children = if let Action::Strip { include, .. } = &action
             && element.attribute("include").is_some()
         {
             Some(self.include(element, include.as_deref(), scope)?)
         } else if holds_events || action.role() == Role::Container {
+            let outer = self.peer.clone();
+            self.peer = peer.clone().or(outer.clone());
             let events = self.events(element, scope, &[]);
+            self.peer = outer;
             Some(self.add_strip(events))
         } else {
             None
         };
-        let holds_restart = children.is_some_and(|children| self.extents[children.0 as usize].restarts > 0);
-        if holds_restart && !matches!(action, Action::Strip { .. }) {
+        let inside = children.map(|children| self.extents[children.0 as usize]).unwrap_or_default();
+        if let Some(name) =
+            inside.process_end.filter(|_| !matches!(action, Action::Strip { .. } | Action::On { .. }))
+        {
             let help = "nothing goes on across a restart; move it out".to_owned();
-            let message = format!("<{}> cannot hold a <Restart>", spec.name);
+            let message = format!("<{}> cannot hold a <{name}>", spec.name);
             self.report(scope.file, XmlError::new(element.head(), message).help(help));
+        }
+        if let (Some(place), Some(_)) = (inside.above_peers, peer) {
+            let help = "move it out; to have it happen meanwhile, put both in a <Parallel>".to_owned();
+            let message = "this is for the replay as a whole, and cannot stand inside an <On>".to_owned();
+            self.files.report_at(place, message, Some(help), &self.chain);
         }
         Some(Event { place: scope.place(element), start, action, children })
     }
@@ -206,7 +225,8 @@ pub(super) fn misplaced<'a>(element: &Element, valid: impl IntoIterator<Item = &
         "Option" => "it goes directly inside <Replay> or a <Case>",
         "Case" | "Cases" => "it goes directly inside <Replay> or <Suite>",
         "Param" => "it goes directly inside a file's root, a <Case>, or an <EventStrip> with `include`",
-        "Replays" | "Arg" | "Env" | "UserData" => "it goes directly inside <Suite>",
+        "Replays" | "Peer" => "it goes directly inside <Suite>",
+        "Arg" | "Env" | "UserData" => "it goes directly inside <Suite> or a <Peer>",
         _ => "events go inside a <Replay> or an <EventStrip>",
     };
     XmlError::new(element.head(), format!("<{}> does not belong here", spec.name)).help(home.to_owned())

@@ -76,6 +76,10 @@ pub(super) fn tolerance(fields: &mut Fields) -> f64 {
     if fields.any_of(&["equals", "not"]).or(fields.any_of(OF_MEMORY)).is_none() {
         fields.forbid("tolerance", "applies to `equals`, `not`, `same-as` and `differs-from`", None);
     }
+    tolerance_of(fields)
+}
+
+pub(super) fn tolerance_of(fields: &mut Fields) -> f64 {
     let tolerance = |text: &str| match values::number::<f64>(text)? {
         negative if negative < 0.0 => Err(values::ValueError::new("is negative")),
         tolerance => Ok(tolerance),

@@ -8,6 +8,7 @@ use super::files::Files;
 use super::values;
 use crate::limits;
 use crate::model::{Action, Event, MAX_FRAMES, Role, Start};
+use crate::place::Place;
 use crate::vocabulary::REPLAY_HEAD;
 use crate::xml::Element;
 
@@ -25,7 +26,15 @@ pub(super) struct Extent {
     /// Whether it takes a snapshot or a screenshot.
     pub(super) has_goldens: bool,
     /// With includes and repeats.
-    pub(super) restarts: u64,
+    restarts: u64,
+    /// The name of a `<Restart>` or a `<Kill>` in it that is in no `<On>`.
+    pub(super) process_end: Option<&'static str>,
+    /// The first event that cannot stand inside an `<On>`.
+    pub(super) above_peers: Option<Place>,
+    /// The first event that a game must play, and that is in no `<On>`.
+    pub(super) unassigned: Option<Place>,
+    /// The same, of a `<Kill>`.
+    pub(super) unassigned_kill: Option<Place>,
 }
 
 impl Extent {
@@ -54,10 +63,25 @@ impl Extent {
         let inside = inside.unwrap_or_default();
         self.depth = self.depth.max(inside.depth + 1);
         let restarts =
-            inside.restarts.saturating_mul(repeats).saturating_add(event.action.is_restart().into());
+            inside.restarts.saturating_mul(repeats).saturating_add(event.action.ends_process().into());
         self.restarts = self.restarts.saturating_add(restarts);
         self.acts |= inside.acts || event.action.role() != Role::Container;
         self.has_goldens |= inside.has_goldens || event.action.golden().is_some();
+        self.add_for_peers(event, inside);
+    }
+
+    fn add_for_peers(&mut self, Event { action, place, .. }: &Event, inside: Self) {
+        let here = |is_so: bool| is_so.then_some(*place);
+        self.above_peers = self.above_peers.or(here(action.is_above_peers())).or(inside.above_peers);
+        if action.is_above_peers() {
+            return;
+        }
+        let (is_kill, is_wait) = (*action == Action::Kill, matches!(action, Action::Wait { .. }));
+        let process_end = action.ends_process().then_some(if is_kill { "Kill" } else { "Restart" });
+        self.process_end = self.process_end.or(process_end).or(inside.process_end);
+        self.unassigned =
+            self.unassigned.or(here(action.role() != Role::Container && !is_wait)).or(inside.unassigned);
+        self.unassigned_kill = self.unassigned_kill.or(here(is_kill)).or(inside.unassigned_kill);
     }
 
     /// The limit that it is past, if any.

@@ -63,7 +63,7 @@ impl Builder<'_> {
 }
 
 /// Visits events in document order, with the includes that lead there and whether a `repeat` does.
-fn walk(
+pub(super) fn walk(
     strips: &[Vec<Event>],
     mut enter: impl FnMut(StripId) -> bool,
     mut visit: impl FnMut(&Event, &[Place], bool),

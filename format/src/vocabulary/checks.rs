@@ -3,12 +3,15 @@
 use super::Kind::{Choice, Flag, Integer, Number, Numbers, Text, Time, TimeOrRest, Whole};
 use super::{Attribute, Content, LEVELS, OBJECT, START, Spec, optional, required};
 
-const MESSAGE: Attribute = optional("message", Text, "Your own words, shown with a failure.");
+pub(super) const MESSAGE: Attribute = optional("message", Text, "Your own words, shown with a failure.");
 const GOLDEN: Attribute = required("name", Text, "The golden file's name, without folder or ending.");
 
-const COMPONENTS: Attribute = optional("components", Text, "Covers only these types, separated by commas.");
+pub(super) const COMPONENTS: Attribute =
+    optional("components", Text, "Covers only these types, separated by commas.");
+pub(super) const EXCLUDE: Attribute =
+    optional("exclude", Text, "Leaves out these types or Type.field names, separated by commas.");
 
-const VALUE: &[Attribute] = &[
+pub(super) const VALUE: &[Attribute] = &[
     optional("component", Text, "The type of one of the object's components."),
     optional("resource", Text, "The type of a resource."),
     optional("state", Text, "The type of a Bevy state."),
@@ -58,11 +61,8 @@ const OF_SIGNALS: &[Attribute] = &[
     MESSAGE,
 ];
 
-const SELECTION: &[Attribute] = &[
-    COMPONENTS,
-    optional("exclude", Text, "Leaves out these types or Type.field names, separated by commas."),
-    optional("precision", Whole, "Rounds numbers to this many decimals."),
-];
+const SELECTION: &[Attribute] =
+    &[COMPONENTS, EXCLUDE, optional("precision", Whole, "Rounds numbers to this many decimals.")];
 
 #[rustfmt::skip]
 pub(super) const CHECKS: &[Spec] = &[

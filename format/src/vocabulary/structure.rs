@@ -122,7 +122,17 @@ pub(super) const OTHERS: &[Spec] = &[
             optional("scale", Number, "The window's scale factor in those replays."),
             optional("touch", Flag, "Plays each Click as a finger's tap."),
         ]],
-        content: Content::Only(&["Replays", "Arg", "Env", "UserData", "Skip", "AllowLog", "Case", "Cases"]),
+        content: Content::Only(&["Replays", "Arg", "Env", "UserData", "Peer", "Skip", "AllowLog", "Case", "Cases"]),
+    },
+    Spec {
+        name: "Peer",
+        about: "How to start one of the games of a multiplayer test.",
+        groups: &[&[
+            required("name", Text, "What replays call it."),
+            optional("game", Text, "Its executable, relative to this file. The default is the suite's."),
+            optional("bin", Text, "Its binary in the game's Cargo workspace, such as a server."),
+        ]],
+        content: Content::Only(&["Arg", "Env", "UserData"]),
     },
     Spec {
         name: "Skip",

@@ -116,6 +116,16 @@ pub(super) fn action(action: &Action, holds: bool, fps: u32) -> Tag {
             with_ron(tag.maybe("message", call.message.as_ref()), &call.ron)
         }
         Action::Restart { date } => Tag::new("Restart").maybe("date", *date),
+        Action::On { peer } => Tag::new("On").with("peer", peer),
+        Action::Network(network) => Tag::new("Network")
+            .maybe("between", network.between.as_ref().map(|pair| pair.join(", ")))
+            .maybe("latency", network.latency)
+            .maybe("jitter", network.jitter)
+            .maybe("loss", network.loss)
+            .maybe("duplicate", network.duplicate)
+            .maybe("reorder", network.reorder),
+        Action::CheckSame(check) => checks::check_same(check, fps),
+        Action::Kill => Tag::new("Kill"),
     }
 }
 

@@ -4,9 +4,9 @@ use super::lists;
 use super::tag::{Tag, joined, span};
 use crate::defaults;
 use crate::model::{
-    Baseline, Check, CheckClipboard, CheckLayout, CheckLeaks, CheckLog, CheckSignal, Checksums, Comparison,
-    Condition, Hold, Locator, LogPattern, Mask, Region, Screenshot, Signal, SnapshotKind, StateSelection,
-    Subject,
+    Baseline, Check, CheckClipboard, CheckLayout, CheckLeaks, CheckLog, CheckSame, CheckSignal, Checksums,
+    Compared, Comparison, Condition, Hold, Locator, LogPattern, Mask, Region, Screenshot, Signal,
+    SnapshotKind, StateSelection, Subject,
 };
 
 pub(super) fn locator(tag: Tag, locator: &Locator) -> Tag {
@@ -84,6 +84,18 @@ pub(super) fn check_leaks(check: &CheckLeaks, fps: u32) -> Tag {
     Tag::new("CheckLeaks")
         .list("exclude", &check.exclude)
         .unless("within", span(check.within, fps), span(defaults::tidying(fps), fps))
+        .maybe("message", check.message.as_ref())
+}
+
+pub(super) fn check_same(check: &CheckSame, fps: u32) -> Tag {
+    let tag = Tag::new("CheckSame").list("peers", &check.peers);
+    let tag = match &check.compared {
+        Compared::Value(value) => subject(tag, value),
+        Compared::State(covered) => selection(tag, covered),
+    };
+    tag.unless("tolerance", check.tolerance, 0.0)
+        .unless("within", &*span(check.within, fps), "0")
+        .unless("duration", &*span(check.duration, fps), "0")
         .maybe("message", check.message.as_ref())
 }
 

@@ -35,7 +35,7 @@ impl Conditions {
         let Self { always, until, held, checker } = self;
         let mut reports = Vec::new();
         let broken = |error: EventError, place: Place, check: &Check| {
-            let site = Site { place, via: Vec::new() };
+            let site = Site::at(place);
             ExploreReport::Broken(Box::new(error.into_failure(stage, check.subject.locator(), site, frame)))
         };
         always.retain_mut(|(place, check, has_applied)| {

@@ -2,13 +2,13 @@
 
 use retake_format::input::{MouseButton, TouchPhase};
 use retake_format::model::{Drag, Gripper};
+use retake_format::timeline::Progress;
 
 use super::aim::{Approach, Readiness, still_moving};
 use super::devices::{Control, Devices, KeyMeaning, PressId};
 use super::error::EventError;
 use super::hand::Hand;
 use super::input::{Fingers, between};
-use super::timeline::Progress;
 use super::wheel::Wheel;
 use crate::stage::Spot;
 

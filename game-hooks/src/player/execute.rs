@@ -14,7 +14,8 @@ use retake_format::model::{
     Action, Check, CheckClipboard, CheckLog, CheckSignal, Locator, Replay, Role, SnapshotKind,
 };
 use retake_format::source::Place;
-use retake_protocol::{ExpectedExit, Goldens, Problem, Report, Site};
+use retake_format::timeline::{DueEvent, EventId, Executor, Progress};
+use retake_protocol::{ExpectedExit, Goldens, PeerReport, Problem, Report, Site};
 
 pub(super) use self::monitor::Followed;
 use self::monitor::Monitor;
@@ -32,7 +33,6 @@ use super::pointer::Pointing;
 use super::rest::Rest;
 use super::results::Results;
 use super::signals::Heard;
-use super::timeline::{DueEvent, EventId, Executor, Progress};
 use crate::catalog::{Dependencies, Version};
 use crate::stage::Stage;
 use crate::state::checksum;
@@ -58,6 +58,8 @@ pub(super) struct PlayerState {
     pub(super) taps: bool,
     /// Whether another start of the game follows this one.
     pub(super) is_followed: bool,
+    /// Whether a later start or another peer may need what it remembers.
+    pub(super) hands_on_memories: bool,
     pub(super) clipboard_handed_on: String,
     /// As in the request.
     pub(super) project: Option<Vec<PathBuf>>,
@@ -205,7 +207,11 @@ fn needs_layout(action: &Action) -> bool {
         | Action::CheckClipboard(_)
         | Action::CheckSignal(_)
         | Action::Call(_)
-        | Action::Restart { .. } => false,
+        | Action::Restart { .. }
+        | Action::On { .. }
+        | Action::Network(_)
+        | Action::CheckSame(_)
+        | Action::Kill => false,
     }
 }
 
@@ -295,7 +301,10 @@ impl Executor for Execution<'_> {
     }
 
     fn end(&mut self, active: Active, due: &DueEvent<'_>) {
-        let PlayerState { devices, fingers, history, .. } = &mut *self.state;
+        let PlayerState { devices, fingers, history, results, .. } = &mut *self.state;
+        if let Action::On { .. } = due.event.action {
+            results.outbox.push(Report::Peer(PeerReport::CueEnded(due.id.index())));
+        }
         // A bar would say that a check had held, or that a click had been made.
         let was_played = !due.is_cut_short || active.has_given_input() || due.event.children.is_some();
         if let Some(pressing) = active.pressing {

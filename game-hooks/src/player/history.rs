@@ -5,10 +5,10 @@
 use std::collections::VecDeque;
 
 use retake_format::model::{Action, Channel, Gripper, PointerTarget, Replay};
+use retake_format::timeline::{DueEvent, EventId};
 use retake_protocol::{Bar, Lane};
 
 use super::game_log;
-use super::timeline::{DueEvent, EventId};
 
 const MOST_EVENTS: usize = 3000;
 
@@ -35,7 +35,7 @@ impl History {
             } else if matches!(event.action, Action::Until(_)) {
                 label += &format!(" ({})", self::rounds(rounds));
             }
-            Some(Bar { place: event.place, lane, label, start, end })
+            Some(Bar { place: event.place, lane, label, start, end, peer: None })
         };
         self.0.iter().filter_map(bar).collect()
     }
@@ -52,7 +52,8 @@ pub(super) fn describe(action: &Action, depth: u8) -> Option<(Lane, String)> {
     };
     let named = |lane: Lane, name: &str| (lane, name.to_owned());
     Some(match action {
-        Action::Wait { .. } => return None,
+        Action::Wait { .. } | Action::Network(_) | Action::CheckSame(_) | Action::Kill => return None,
+        Action::On { .. } => named(Lane::Strip(depth), "On"),
         Action::Strip { include, .. } => {
             named(Lane::Strip(depth), include.as_deref().unwrap_or("EventStrip"))
         }

@@ -3,9 +3,9 @@
 use retake_format::input::{Input, TouchPhase};
 use retake_format::keys::KeyCode;
 use retake_format::model::{Action, Channel, KeyPress};
+use retake_format::timeline::Progress;
 
 use super::devices::{Control, Devices, KeyMeaning, PressId};
-use super::timeline::Progress;
 
 /// The pattern of the events that this module plays.
 macro_rules! device_input {

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use retake_format::model::{Action, Event, Replay, Role};
 use retake_format::source::Place;
+use retake_format::timeline::{DueEvent, Executor, Progress, Timeline};
 use retake_protocol::{Report, SearchReport};
 
+use super::cues::Turn;
 use super::execute::{Active, Bookmark, Execution};
 use super::pads::pads_from_the_start;
-use super::timeline::{DueEvent, Executor, Progress, Timeline};
 use super::{Devices, Player};
 use crate::maps::HashMap;
 
@@ -76,10 +77,15 @@ struct Writer<'a, 'e> {
 }
 
 impl Journal {
-    pub(super) fn play(&mut self, timeline: &mut Timeline<Active>, execution: &mut Execution<'_>) {
+    pub(super) fn play(
+        &mut self,
+        timeline: &mut Timeline<Active>,
+        turn: Turn,
+        execution: &mut Execution<'_>,
+    ) {
         let frame = execution.frame;
         let mut writer = Writer { execution, journal: self, began: Vec::new() };
-        timeline.play(frame, &mut writer);
+        turn.play(timeline, frame, &mut writer);
         if !writer.began.is_empty() {
             writer
                 .execution

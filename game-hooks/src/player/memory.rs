@@ -1,8 +1,11 @@
 //! What a `<Remember>` keeps, and how a later value differs from it.
 
 use bevy_reflect::{PartialReflect, ReflectRef};
-use retake_protocol::{Problem, Remembered};
+use retake_format::model::Subject;
+use retake_protocol::{Problem, Remembered, is_near};
 
+use super::error::EventError;
+use super::subject::Reader;
 use crate::stage::Stage;
 use crate::value::leaf::{Leaf, Number};
 use crate::value::show::{self, Writer};
@@ -24,6 +27,18 @@ pub(super) struct Difference {
 }
 
 impl Memory {
+    /// Of a subject that is a value, and not an object.
+    pub(super) fn of_subject(stage: &dyn Stage, subject: &Subject) -> Result<Self, EventError> {
+        let reader = Reader::new(subject)?;
+        match reader.read(stage, reader.holder(stage)?)?.value {
+            Ok(value) => Ok(Self::of(stage, value)?),
+            Err(instead) => Err(EventError::mismatch(
+                "a value".to_owned(),
+                format!("not there: the path ends at {instead}"),
+            )),
+        }
+    }
+
     pub(super) fn of(stage: &dyn Stage, value: &dyn PartialReflect) -> Result<Self, Problem> {
         if let Some(number) = compare::number(value) {
             return Ok(Self::Number(number));
@@ -44,7 +59,7 @@ impl Memory {
         writer.flatten(value).into_iter().map(text_of).collect::<Result<_, _>>().map(Self::Parts)
     }
 
-    fn parts(&self) -> Vec<(String, String)> {
+    pub(super) fn parts(&self) -> Vec<(String, String)> {
         match self {
             Self::Number(number) => vec![(String::new(), number.show(None))],
             Self::Parts(parts) => parts.clone(),
@@ -89,20 +104,6 @@ fn unreadable(stage: &dyn Stage, value: &dyn PartialReflect) -> Option<String> {
         _ => parts(value),
     };
     inside.into_iter().find_map(|part| unreadable(stage, part))
-}
-
-/// Whether two texts are the same, or are numbers or vectors that differ by no more than the tolerance.
-fn is_near(one: &str, other: &str, tolerance: f64) -> bool {
-    let are_near = |(one, other): (&str, &str)| match (one.parse::<i128>(), other.parse::<i128>()) {
-        (Ok(one), Ok(other)) => one.abs_diff(other) as f64 <= tolerance,
-        _ => one
-            .parse::<f64>()
-            .ok()
-            .zip(other.parse::<f64>().ok())
-            .is_some_and(|(one, other)| (one - other).abs() <= tolerance),
-    };
-    let [ones, others] = [one, other].map(|text| text.split(", "));
-    one == other || ones.clone().count() == others.clone().count() && ones.zip(others).all(are_near)
 }
 
 impl From<Memory> for Remembered {

@@ -2,13 +2,13 @@
 
 use retake_format::input::{MouseButton, TouchPhase};
 use retake_format::model::{Action, ObjectTouch, PointerTarget};
+use retake_format::timeline::Progress;
 
 use super::aim::{Aim, Approach, Readiness, still_moving};
 use super::devices::{Control, Devices, KeyMeaning, PressId};
 use super::error::EventError;
 use super::hand::Hand;
 use super::input::{Fingers, Pressing, between};
-use super::timeline::Progress;
 use super::wheel::Wheel;
 use crate::stage::Spot;
 

@@ -1,6 +1,6 @@
 //! The reports that close a run.
 
-use retake_protocol::{Job, Report, Summary};
+use retake_protocol::{Job, Report, Summary, WorldState};
 
 use super::Player;
 use super::execute::PlayerState;
@@ -12,21 +12,25 @@ impl Player {
     /// The reports that close the run as it stands now. The last is [`Report::Finished`].
     pub(crate) fn closing_reports(&self, stage: &dyn Stage) -> Vec<Report> {
         let mut reports = Vec::new();
-        if let Job::Inspect { frame, gameplay_only } = self.job
-            && frame == self.frame
-        {
-            let detail = if gameplay_only {
-                Detail::Gameplay(self.checksum_version.unwrap_or(Version::Two))
-            } else {
-                Detail::Everything
-            };
-            reports.push(Report::State(dump::world(stage, frame, detail)));
+        if matches!(self.job, Job::Inspect { frame, .. } if frame == self.frame) {
+            reports.push(Report::State(self.look(stage)));
         }
         let (summary, captures) = self.summary(stage);
         reports.extend(self.frame_hashes.as_ref().map(|(_, hashes)| Report::FrameChecksums(hashes.clone())));
         reports.extend(captures);
         reports.push(Report::Finished(Box::new(summary)));
         reports
+    }
+
+    /// The state, in the detail that the job asks for.
+    pub(crate) fn look(&self, stage: &dyn Stage) -> WorldState {
+        let detail = match self.job {
+            Job::Inspect { gameplay_only: true, .. } => {
+                Detail::Gameplay(self.checksum_version.unwrap_or(Version::Two))
+            }
+            _ => Detail::Everything,
+        };
+        dump::world(stage, self.frame, detail)
     }
 
     /// The summary of a run that is cut short on this frame.

@@ -25,12 +25,18 @@ const SHORTEST_WAIT: u64 = 50_000;
 /// A frame that waits for longer has frozen. The rest of its waits take real time, so that it counts as hung.
 const LONGEST_FRAME: u64 = 10_000_000_000;
 
+/// A peer may sleep so far into a frame by itself. Beyond that, time must pass for the others too.
+#[cfg(seals)]
+const LONGEST_FRAME_OF_PEER: u64 = 50_000_000;
+
 /// Holds the id of the game's process. If the game starts its own executable, as for a server, no frames would move that
 /// one's clock on.
 const OWNER_VARIABLE: &str = "RETAKE_SEALED_PROCESS";
 
 static SHARED: AtomicU64 = AtomicU64::new(0);
 static FRAME_BEGAN: AtomicU64 = AtomicU64::new(0);
+/// How long a peer has been blocked, and has not yet made up for with frames.
+static ARREARS: AtomicU64 = AtomicU64::new(0);
 static KEEPS_PACE: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
@@ -47,7 +53,9 @@ pub(super) unsafe fn asked_for() -> Option<Seal> {
     let asked = std::env::var_os(CONNECT_VARIABLE).and_then(|_| std::env::var(SEAL_VARIABLE).ok());
     let (mut seal, own) = (Seal::parse(&asked?)?, std::process::id().to_string());
     match std::env::var(OWNER_VARIABLE) {
-        Ok(owner) if owner != own => (seal.date, seal.holds_threads) = (None, false),
+        Ok(owner) if owner != own => {
+            (seal.date, seal.holds_threads, seal.has_virtual_network) = (None, false, false)
+        }
         // SAFETY: the caller vouches that no other thread reads the variables.
         _ => unsafe { std::env::set_var(OWNER_VARIABLE, own) },
     }
@@ -93,7 +101,10 @@ pub(super) fn after(span: Duration) -> u64 {
 
 /// When the next frame begins. What the game has slept in this one is part of it, as under a frame limiter.
 pub(super) fn next_frame(step: Duration) -> u64 {
-    let next = now().max(FRAME_BEGAN.load(Ordering::Relaxed).saturating_add(step.as_nanos() as u64));
+    let step = step.as_nanos() as u64;
+    let made_up = ARREARS.load(Ordering::Relaxed).min(step);
+    ARREARS.fetch_sub(made_up, Ordering::Relaxed);
+    let next = now().max(FRAME_BEGAN.load(Ordering::Relaxed).saturating_add(step - made_up));
     FRAME_BEGAN.store(next, Ordering::Relaxed);
     forgive();
     next
@@ -102,6 +113,20 @@ pub(super) fn next_frame(step: Duration) -> u64 {
 /// Whether the present frame may get to this time at once.
 pub(super) fn is_near(time: u64) -> bool {
     time.saturating_sub(FRAME_BEGAN.load(Ordering::Relaxed)) <= LONGEST_FRAME
+}
+
+/// The same, for a peer.
+#[cfg(seals)]
+pub(super) fn is_near_for_peer(time: u64) -> bool {
+    time.saturating_sub(FRAME_BEGAN.load(Ordering::Relaxed)) <= LONGEST_FRAME_OF_PEER
+}
+
+/// The other peers have played a frame while this one was blocked. It plays that later, in no time.
+#[cfg(seals)]
+pub(super) fn miss_frame(step: Duration) {
+    let step = step.as_nanos() as u64;
+    ARREARS.fetch_add(step, Ordering::Relaxed);
+    advance(FRAME_BEGAN.fetch_add(step, Ordering::Relaxed) + step);
 }
 
 /// This thread has waited, and so is not spinning.

@@ -1,8 +1,9 @@
 //! The seal on Linux. A function in the executable comes before the C library's of the same name, so [`calls`],
-//! [`display`] and [`network`] stand between the game and the system.
+//! [`display`], [`network`] and [`lan`] stand between the game and the system.
 
 mod calls;
 pub(super) mod display;
+pub(super) mod lan;
 mod network;
 mod objects;
 mod reactor;

@@ -62,7 +62,7 @@ pub(crate) fn part(stage: &dyn Stage, frame: u64, detail: Detail, chosen: &[Obje
         .collect();
     states.sort();
     let resources = components(stage, None, present(TypeRole::Resource).collect(), detail);
-    WorldState { frame, objects, resources, states }
+    WorldState { frame, objects, resources, states, peer: None }
 }
 
 pub(crate) fn object(stage: &dyn Stage, id: ObjectId, detail: Detail) -> ObjectState {

@@ -11,7 +11,7 @@ use super::status::Status;
 use crate::base::{nextest, paths};
 use crate::discover::Discovery;
 use crate::game::Game;
-use crate::project::{Folders, web_build_of};
+use crate::project::{Folders, web_build_of, with_binaries};
 use crate::report;
 use crate::tools::Error;
 use crate::tools::run::{Caller, RunConfig, RunError, RunOptions, Selection};
@@ -147,6 +147,8 @@ impl Harness {
             None if is_needed => game.require().map_err(Error::from),
             None => Ok(game),
         };
+        let suites = selection.chosen.iter().map(|test| &test.suite.settings);
+        let game = game.and_then(|game| Ok(with_binaries(game, suites, &[])?));
         let game = game.inspect_err(|error| config.refuse(&reporter, &selection, error))?;
         Ok(printing.run(&config, reporter, selection, &game)?)
     }

@@ -33,7 +33,10 @@ impl SuiteFile {
             Err(error) => (named(path.file_stem()), Some(error)),
         };
         let skipped = settings.skips.iter_mut().filter_map(|skip| skip.path.as_mut());
-        for (named_path, span) in settings.replays.iter_mut().chain(&mut settings.user_data).chain(skipped) {
+        let of_peers = settings.peers.iter_mut().flat_map(|peer| &mut peer.user_data);
+        for (named_path, span) in
+            settings.replays.iter_mut().chain(&mut settings.user_data).chain(of_peers).chain(skipped)
+        {
             *named_path = paths::absolute(named_path);
             if !named_path.exists() {
                 let message = format!("{} does not exist", show_path(named_path));
@@ -68,6 +71,7 @@ impl SuiteFile {
             || *real_pace
             || *screen != Screen::default()
             || !self.settings.cases.is_empty()
+            || !self.settings.peers.is_empty()
             || !(args.is_empty() && env.is_empty() && user_data.is_empty())
     }
 
@@ -118,7 +122,9 @@ impl SuiteFile {
     }
 
     fn holds(&self, path: &Path) -> bool {
-        self.root_of(path).is_some() || self.settings.user_data.iter().any(|(data, _)| path.starts_with(data))
+        let of_peers = self.settings.peers.iter().flat_map(|peer| &peer.user_data);
+        self.root_of(path).is_some()
+            || self.settings.user_data.iter().chain(of_peers).any(|(data, _)| path.starts_with(data))
     }
 }
 

@@ -91,6 +91,11 @@ pub(crate) enum ProcessFailure {
         limit: Duration,
         frame: Option<u64>,
     },
+    /// A peer has waited for the network for this much game time, in the middle of one frame.
+    Blocked {
+        limit: Duration,
+        frame: Option<u64>,
+    },
     /// The replay ended, but the process stayed.
     NeverExited {
         limit: Duration,
@@ -101,7 +106,10 @@ pub(crate) enum ProcessFailure {
 impl ProcessFailure {
     /// Whether the harness has given up waiting for a game that had connected.
     pub(crate) fn is_hang(&self) -> bool {
-        matches!(self, Self::TimedOut { .. } | Self::Stalled { .. } | Self::NeverExited { .. })
+        matches!(
+            self,
+            Self::TimedOut { .. } | Self::Stalled { .. } | Self::Blocked { .. } | Self::NeverExited { .. }
+        )
     }
 
     /// Of a panic: its place in the game's source, or else its message.
@@ -131,7 +139,7 @@ impl ProcessFailure {
             Self::Panicked { frame, .. } | Self::Died { frame, .. } | Self::CrashedInPage { frame, .. } => {
                 frame
             }
-            Self::TimedOut { frame, .. } | Self::Stalled { frame, .. } => frame,
+            Self::TimedOut { frame, .. } | Self::Stalled { frame, .. } | Self::Blocked { frame, .. } => frame,
             Self::BadExit { frame, .. } | Self::NeverExited { frame, .. } => Some(frame),
             _ => None,
         }

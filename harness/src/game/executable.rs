@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, io};
 
-use retake_format::suite::Suite;
+use retake_format::suite::{Peer, Suite};
 use retake_protocol::SANDBOX_VARIABLE;
 
 use super::browser::Browser;
@@ -30,6 +30,8 @@ pub(crate) struct Game {
     pub(crate) sandboxes: Sandboxes,
     /// Where it is played, if it is a web build.
     pub(crate) browser: Option<Browser>,
+    /// Those of its workspace that peers name, where Cargo has built them. Any other lies beside it.
+    pub(crate) binaries: BTreeMap<String, Self>,
 }
 
 /// What Cargo adds when it starts a package's program. It is empty in a test target, whose games inherit it.
@@ -44,6 +46,19 @@ impl Game {
     /// The game that plays the replays of `suite`.
     pub(crate) fn for_suite(&self, suite: &Suite) -> Self {
         suite.game.as_deref().map_or_else(|| self.clone(), |exe| self.other_build(exe))
+    }
+
+    /// The game of a peer, if this is that of its suite.
+    pub(super) fn for_peer(&self, peer: &Peer) -> Self {
+        match (&peer.game, &peer.bin) {
+            (Some(exe), _) => self.other_build(exe),
+            (None, Some(name)) => self
+                .binaries
+                .get(name)
+                .cloned()
+                .unwrap_or_else(|| self.other_build(&self.exe.with_file_name(name))),
+            (None, None) => self.clone(),
+        }
     }
 
     /// Another executable, in this one's surroundings unless it has its assets beside it.

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use retake_format::dropped;
 use retake_format::suite::{Suite, Surroundings};
-use retake_protocol::{ENTROPY_VARIABLE, SEAL_VARIABLE, Seal};
+use retake_protocol::{ENTROPY_VARIABLE, Request, SEAL_VARIABLE, Seal};
 
 use super::browser::{self, Browser, Lease, Loading, Plan, WebGame};
 use super::ending::Ending;
@@ -30,8 +30,17 @@ const LEAVE_IT_OUT: &str = r#"to leave the suite out there, give it <Skip on="we
 pub(super) struct Host {
     pub(super) sandbox: Option<Sandbox>,
     lease: Option<Lease>,
-    /// The places that its last process has been kept from.
-    refused: Option<Receiver<SocketAddr>>,
+    /// What its last process is kept from, and the other machines among that so far.
+    refused: Option<Receiver<Refusal>>,
+    refused_machines: BTreeSet<SocketAddr>,
+    bypass: Option<Refusal>,
+}
+
+/// A use of the network that the firewall has stopped.
+pub(super) struct Refusal {
+    pub(super) place: SocketAddr,
+    /// The name of the thread, which is that of its program unless it was given one.
+    pub(super) thread: String,
 }
 
 /// What has come of starting a game.
@@ -48,10 +57,26 @@ impl Host {
         Ok(loading.map_or_else(|reason| Start::Refused(Ending::CannotStart(reason)), Start::Page))
     }
 
+    /// A peer's first use of a real port of this machine, which has gone past its virtual network.
+    pub(super) fn bypass(&mut self) -> Option<&Refusal> {
+        for refusal in self.refused.iter().flat_map(Receiver::try_iter) {
+            if Seal::is_beyond(refusal.place) {
+                self.refused_machines.insert(refusal.place);
+            } else {
+                self.bypass.get_or_insert(refusal);
+            }
+        }
+        self.bypass.as_ref()
+    }
+
     /// For a failure of the game, which may come of being in a test.
-    pub(super) fn hints(&self) -> Vec<String> {
-        let places = BTreeSet::from_iter(self.refused.iter().flat_map(Receiver::try_iter));
-        let refusals = places.iter().take(MOST_PLACES_NAMED).map(|place| Seal::refusal(&place.to_string()));
+    pub(super) fn hints(&mut self) -> Vec<String> {
+        self.bypass();
+        let refusals = self
+            .refused_machines
+            .iter()
+            .take(MOST_PLACES_NAMED)
+            .map(|place| Seal::refusal(&place.to_string()));
         let of_browser = self.lease.as_ref().and_then(|lease| lease.browser().hint());
         refusals.chain(self.sandbox.as_ref().and_then(Sandbox::hint)).chain(of_browser).collect()
     }
@@ -86,7 +111,8 @@ impl Host {
         let (refused, places) = mpsc::channel();
         self.refused = Some(places);
         let spawn = move || spawn(command, &leftovers);
-        let spawned = if seal.is_offline { offline(spawn, refused)? } else { spawn() };
+        let spawned =
+            if seal.is_offline { offline(spawn, seal.has_virtual_network, refused)? } else { spawn() };
         Ok(match (spawned, game.cargo.runner.first()) {
             (Ok(process), _) => Start::Process(Arc::new(transport), process),
             (Err(error), Some(runner)) => {
@@ -105,7 +131,7 @@ impl Host {
     ) -> Result<Loading, String> {
         let Launch { game, suite, request, .. } = launch;
         let of_suite = |reason: String| format!("{reason}\n{LEAVE_IT_OUT}");
-        if let Some(setting) = native_setting(suite) {
+        if let Some(setting) = native_setting(suite, request) {
             return Err(of_suite(format!("a browser cannot give a game the suite's {setting}")));
         }
         let site = browser.site(&game.exe).map_err(|error| of_suite(error.to_string()))?;
@@ -139,12 +165,13 @@ fn place_in(command: &mut Command, Surroundings { locale, time_zone }: &Surround
 
 fn offline<T: Send + 'static>(
     spawn: impl FnOnce() -> T + Send + 'static,
-    refused: Sender<SocketAddr>,
+    is_peer: bool,
+    refused: Sender<Refusal>,
 ) -> io::Result<T> {
     cfg_select! {
-        all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")) => super::firewall::confine(spawn, refused),
+        all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")) => super::firewall::confine(spawn, is_peer, refused),
         _ => {
-            drop(refused);
+            drop((is_peer, refused));
             Ok(spawn())
         }
     }
@@ -166,8 +193,9 @@ fn spawn(mut command: Command, leftovers: &[PathBuf]) -> io::Result<Process> {
 }
 
 /// To play without it could pass a test that tests nothing.
-fn native_setting(suite: &Suite) -> Option<&'static str> {
+fn native_setting(suite: &Suite, request: &Request) -> Option<&'static str> {
     let settings = [
+        ("<Peer>", request.is_peer),
         ("<Arg>", !suite.args.is_empty()),
         ("<Env>", !suite.env.is_empty()),
         (r#"display="true""#, suite.display),

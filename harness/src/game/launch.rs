@@ -1,7 +1,7 @@
 //! What to start, and within which limits.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use retake_format::lean::EncodedReplay;
@@ -49,6 +49,10 @@ pub(crate) struct Launch {
     pub(crate) streams_output: bool,
     /// Whether a panic may print one. That takes seconds in a large game.
     pub(crate) backtraces: bool,
+    /// The peer that a person plays, under [`Job::Record`].
+    pub(crate) recorded_peer: Option<String>,
+    /// Why its peers cannot have the virtual network, once a play has shown that. Its clones learn it too.
+    pub(super) real_network: Arc<OnceLock<String>>,
 }
 
 impl Launch {
@@ -56,7 +60,9 @@ impl Launch {
     pub(crate) fn new(game: Game, suite: &Suite, replay: &Replay, job: Job) -> Self {
         let has = |is_wanted: fn(&Action) -> bool| replay.events().any(|event| is_wanted(&event.action));
         let reads_state = job == Job::Record
-            || has(|action| matches!(action, Action::Baseline(_) | Action::Snapshot { .. }));
+            || has(|action| {
+                matches!(action, Action::Baseline(_) | Action::Snapshot { .. } | Action::CheckSame(_))
+            });
         let is_attended = is_attended(&job);
         let request = Request {
             job,
@@ -89,6 +95,8 @@ impl Launch {
             entropy: Entropy { seed: replay.settings.seed, hash_seed: None },
             streams_output: is_attended,
             backtraces: true,
+            recorded_peer: None,
+            real_network: Arc::default(),
         }
     }
 
@@ -115,14 +123,27 @@ impl Launch {
 
     /// What its next start is kept from.
     pub(super) fn seal(&self) -> Seal {
-        let Request { replay, real_pace, threads, display, job, .. } = &self.request;
+        let Request { replay, real_pace, threads, display, job, is_peer, .. } = &self.request;
         let date = (!real_pace).then_some(replay.settings.date.unwrap_or(Date::DEFAULT).0);
         Seal {
             date,
             holds_threads: date.is_some() && !threads,
             is_offline: self.suite.is_offline(),
             has_window: *display || job.is_watched(),
+            has_virtual_network: *is_peer && self.obstacle_to_virtual_network().is_none(),
         }
+    }
+
+    /// In words that follow "since".
+    pub(crate) fn obstacle_to_virtual_network(&self) -> Option<&str> {
+        let obstacles = [
+            (!cfg!(target_os = "linux"), "the virtual network needs Linux"),
+            (self.suite.real_pace, r#"the suite has pace="real""#),
+            (self.suite.real_network, r#"the suite has network="real""#),
+            (self.request.threads, r#"the suite has tasks="threads""#),
+        ];
+        let known = obstacles.into_iter().find_map(|(is_so, obstacle)| is_so.then_some(obstacle));
+        known.or(self.real_network.get().map(String::as_str))
     }
 
     /// Whether the game talks to the world, so that two of it at once could disturb each other.

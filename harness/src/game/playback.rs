@@ -17,8 +17,9 @@ use retake_protocol::{
     Site, Summary, Swap, WorldState,
 };
 
-use super::ending::Ending;
+use super::ending::{Ending, ProcessFailure};
 use super::output::Output;
+use super::party::LinkTraffic;
 use super::scratch::Scratch;
 use super::watchdog::GameStatus;
 use crate::base::platform::chosen_code;
@@ -81,6 +82,15 @@ pub(crate) struct Panic {
     pub(crate) frame: u64,
 }
 
+/// What one peer has given, where that cannot be folded with the others'.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PeerCourse {
+    pub(crate) name: String,
+    /// Of each frame from 0, if they were asked for.
+    pub(crate) checksums: Vec<u64>,
+    pub(crate) state: Option<WorldState>,
+}
+
 /// A game's reports, folded, and how it ended.
 pub(crate) struct Playback {
     exe: PathBuf,
@@ -126,6 +136,11 @@ pub(crate) struct Playback {
     pub(crate) frame: Option<u64>,
     pub(crate) time: Duration,
     pub(super) scratch: Scratch,
+    /// Those that have started, in that order.
+    pub(crate) peers: Vec<PeerCourse>,
+    /// The peer whose process has failed first, and how.
+    pub(crate) failed_peer: Option<(String, ProcessFailure)>,
+    pub(crate) traffic: Vec<LinkTraffic>,
 }
 
 impl Playback {
@@ -159,6 +174,9 @@ impl Playback {
             frame: None,
             time: Duration::ZERO,
             scratch,
+            peers: Vec::new(),
+            failed_peer: None,
+            traffic: Vec::new(),
         }
     }
 
@@ -288,6 +306,7 @@ impl Playback {
             | Report::PartEnded
             | Report::Paused(_)
             | Report::Still(_)
+            | Report::Peer(_)
             | Report::Timings(_) => {}
             Report::Swaps(swaps) => {
                 // A schedule is built again after a restart, or once it has a new system.

@@ -100,6 +100,7 @@ impl Restarts {
             label: "Restart".to_owned(),
             start: last,
             end: last + 1,
+            peer: None,
         });
         if request.probe.frame_checksums {
             playback.checksums.resize(self.continuation.first_frame as usize, 0);

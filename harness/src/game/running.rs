@@ -1,22 +1,13 @@
 //! The handle to a running game.
 
-use std::collections::VecDeque;
-use std::io;
-use std::sync::Arc;
-
 use retake_protocol::{Command, Report};
 
-use super::browser::{Load, Loading, PageNotice, WebGame};
-use super::ending::Ending;
+use super::browser::PageNotice;
 use super::error::LaunchError;
-use super::host::{Host, Start};
-use super::launch::{Launch, is_attended};
-use super::playback::{Expectations, Playback};
-use super::restarts::Restarts;
-use super::scratch::Scratch;
-use super::supervisor::{Polled, Supervisor};
-use super::transport::{Process, Transport};
-use super::watchdog::Watchdog;
+use super::instance::Instance;
+use super::launch::Launch;
+use super::party::Party;
+use super::playback::Playback;
 use crate::base::interrupt;
 
 /// Something that a running game has done.
@@ -31,48 +22,26 @@ pub(crate) enum GameEvent {
     Page(PageNotice),
 }
 
-/// A game from its launch to its end, with one process after another if its replay has `<Restart>`.
+/// A game from its launch to its end, over every `<Restart>`. To its holder, all the peers of a replay are one game.
 ///
 /// Its limits and Ctrl-C are looked at while one of these methods waits for it. Dropping the handle stops the game.
-pub(crate) struct RunningGame {
-    launch: Launch,
-    stage: Stage,
-    restarts: Option<Restarts>,
-    playback: Playback,
-    /// Those that the caller has yet to take.
-    events: VecDeque<GameEvent>,
-    is_cancelled: bool,
-    // After `stage`, so that the game is gone before its folders are.
-    host: Host,
-}
+pub(crate) struct RunningGame(Cast);
 
-enum Stage {
-    /// A browser is loading it. No test's time holds that.
-    Loading(Loading),
-    /// With its page, if it is in one.
-    Playing(Box<Supervisor>, Option<Arc<WebGame>>),
-    Gone,
+enum Cast {
+    One(Box<Instance>),
+    Peers(Party),
 }
 
 impl Launch {
     /// What the game does wrong is in its playback. An error is the machine's fault.
-    pub(crate) fn start(mut self) -> Result<RunningGame, LaunchError> {
+    pub(crate) fn start(self) -> Result<RunningGame, LaunchError> {
         interrupt::listen();
-        let expected = Expectations::of(&self.request, self.encoded.as_deref());
-        let playback = Playback::new(self.game.exe.clone(), expected, Scratch::new()?);
-        let restarts = Restarts::of(&self.request, &mut self.encoded);
-        let (events, host) = Default::default();
-        let mut game = RunningGame {
-            launch: self,
-            stage: Stage::Gone,
-            restarts,
-            playback,
-            events,
-            is_cancelled: false,
-            host,
-        };
+        if self.request.replay.has_peers() {
+            return Ok(RunningGame(Cast::Peers(Party::start(self)?)));
+        }
+        let mut game = Box::new(Instance::new(self)?);
         game.start_part()?;
-        Ok(game)
+        Ok(RunningGame(Cast::One(game)))
     }
 
     /// Starts it and finishes it, for a caller to whom a playback that Ctrl-C has cut short is of no use.
@@ -89,10 +58,10 @@ impl Launch {
 impl RunningGame {
     /// Waits for the game's next event. Gives `None` once the game is gone and all that it sent has been taken.
     pub(crate) fn next_event(&mut self) -> Result<Option<GameEvent>, LaunchError> {
-        while self.events.is_empty() && !matches!(self.stage, Stage::Gone) {
-            self.advance()?;
-        }
-        Ok(self.events.pop_front())
+        Ok(match &mut self.0 {
+            Cast::One(game) => game.next_event()?,
+            Cast::Peers(party) => party.next_event(),
+        })
     }
 
     /// Waits until the game [awaits a command](Report::awaits_command), and gives the report that says so. `on_event`
@@ -112,8 +81,9 @@ impl RunningGame {
 
     /// Gives a command to a game that awaits one. If the game has gone, its next event tells.
     pub(crate) fn send(&mut self, command: &Command) -> Result<(), LaunchError> {
-        if let Stage::Playing(supervisor, _) = &mut self.stage {
-            supervisor.send(command)?;
+        match &mut self.0 {
+            Cast::One(game) => game.send(command)?,
+            Cast::Peers(party) => party.send(command),
         }
         Ok(())
     }
@@ -130,12 +100,18 @@ impl RunningGame {
 
     /// The frame that it is on now. It has none during start-up.
     pub(crate) fn frame(&self) -> Option<u64> {
-        if let Stage::Playing(supervisor, _) = &self.stage { supervisor.frame() } else { self.playback.frame }
+        match &self.0 {
+            Cast::One(game) => game.frame(),
+            Cast::Peers(party) => party.frame(),
+        }
     }
 
     /// Stops the game as Ctrl-C does. What it has sent so far can still be taken.
     pub(crate) fn cancel(&mut self) {
-        self.is_cancelled = true;
+        match &mut self.0 {
+            Cast::One(game) => game.is_cancelled = true,
+            Cast::Peers(party) => party.cancel(),
+        }
     }
 
     /// Waits for the game's end.
@@ -151,94 +127,9 @@ impl RunningGame {
         while let Some(event) = self.next_event()? {
             on_event(event);
         }
-        Ok(self.playback)
-    }
-
-    fn start_part(&mut self) -> io::Result<()> {
-        if let Some(restarts) = &mut self.restarts {
-            restarts.begin_part(&mut self.launch.request, &mut self.playback);
-        }
-        match self.host.start(&mut self.launch, &self.playback.scratch)? {
-            Start::Process(transport, process) => self.supervise(transport, process, None),
-            Start::Page(loading) => {
-                self.stage = Stage::Loading(loading);
-                Ok(())
-            }
-            Start::Refused(ending) => self.end_part(ending),
-        }
-    }
-
-    fn supervise(
-        &mut self,
-        transport: Arc<dyn Transport>,
-        process: Process,
-        game: Option<Arc<WebGame>>,
-    ) -> io::Result<()> {
-        let Launch { request, encoded, timeout, connect_timeout, stall, .. } = &self.launch;
-        let mut watchdog =
-            Watchdog::new(std::time::Instant::now(), *timeout, *connect_timeout, is_attended(&request.job));
-        (watchdog.stall, watchdog.spent) = (*stall, self.playback.time);
-        let supervisor = Supervisor::new(transport, process, watchdog, request, encoded.clone())?;
-        self.stage = Stage::Playing(Box::new(supervisor), game);
-        Ok(())
-    }
-
-    /// Waits for one tick at most.
-    fn advance(&mut self) -> io::Result<()> {
-        let is_cancelled = self.is_cancelled || interrupt::requested();
-        match &mut self.stage {
-            Stage::Loading(loading) => match loading.poll(is_cancelled) {
-                Load::Pending(notice) => self.events.extend(notice.map(GameEvent::Page)),
-                Load::Begun(game) => self.supervise(game.clone(), game.process(), Some(game))?,
-                Load::Failed(ending) => self.end_part(ending)?,
-            },
-            Stage::Playing(supervisor, game) => match supervisor.poll(&mut self.playback, is_cancelled)? {
-                Polled::Report(report) => self.take(report),
-                Polled::Tick => {
-                    self.take_output(false);
-                    self.events.push_back(GameEvent::Tick(self.playback.frame));
-                }
-                Polled::Gone(ending) => {
-                    self.playback.crash_in_page = game.as_ref().and_then(|game| game.crash());
-                    self.end_part(ending)?;
-                }
-            },
-            Stage::Gone => {}
-        }
-        Ok(())
-    }
-
-    fn take(&mut self, report: Report) {
-        if let Some(restarts) = &mut self.restarts {
-            restarts.see(&report);
-        }
-        self.playback.take(&report);
-        self.events.push_back(GameEvent::Report(report));
-    }
-
-    fn take_output(&mut self, is_last: bool) {
-        if self.launch.streams_output {
-            self.events.extend(self.playback.scratch.new_output(is_last).map(GameEvent::Output));
-        }
-        self.playback.scratch.limit_output();
-    }
-
-    fn end_part(&mut self, ending: Ending) -> io::Result<()> {
-        (self.stage, self.playback.ending) = (Stage::Gone, ending);
-        self.take_output(true);
-        self.playback.look_for_printed_error();
-        for report in self.playback.take_epilogue() {
-            self.take(report);
-        }
-        self.playback.check_exit_code();
-        self.playback.sandbox = self.host.sandbox.as_ref().map(|sandbox| sandbox.root().to_owned());
-        for hint in self.host.hints() {
-            self.playback.take_hint(&hint);
-        }
-        let goes_on = self
-            .restarts
-            .as_mut()
-            .is_some_and(|restarts| restarts.end_part(&self.launch.request, &mut self.playback));
-        if goes_on { self.start_part() } else { Ok(()) }
+        Ok(match self.0 {
+            Cast::One(game) => game.playback,
+            Cast::Peers(party) => party.finish()?,
+        })
     }
 }

@@ -13,14 +13,14 @@ use crate::base::platform;
 /// If `suite` is serial, waits until no serial test of this game's package runs. The lock is held while the
 /// result lives.
 pub(crate) fn lock_if_serial(game: &Game, suite: &Suite) -> Result<Option<File>, LaunchError> {
-    suite.serial.then(|| lock(game)).transpose().map_err(LaunchError::Prepare)
+    let lock = || lock_file(game, "serial").and_then(|file| file.lock().map(|()| file));
+    suite.serial.then(lock).transpose().map_err(LaunchError::Prepare)
 }
 
-fn lock(game: &Game) -> io::Result<File> {
+/// It is the same file in every process that tests this game's package.
+pub(super) fn lock_file(game: &Game, purpose: &str) -> io::Result<File> {
     let mut hasher = DefaultHasher::new();
     game.folder.hash(&mut hasher);
-    let path = platform::private_folder()?.join(format!("serial-{:016x}", hasher.finish()));
-    let file = File::options().create(true).write(true).truncate(false).open(path)?;
-    file.lock()?;
-    Ok(file)
+    let path = platform::private_folder()?.join(format!("{purpose}-{:016x}", hasher.finish()));
+    File::options().create(true).write(true).truncate(false).open(path)
 }

@@ -77,6 +77,10 @@ pub(crate) fn golden(action: &Action) -> Option<Golden<'_>> {
         | Action::Drag(_)
         | Action::CheckLayout(_)
         | Action::CheckLeaks(_)
+        | Action::On { .. }
+        | Action::Network(_)
+        | Action::CheckSame(_)
+        | Action::Kill
         | Action::Restart { .. } => None,
     }
 }
@@ -113,6 +117,7 @@ pub(crate) fn noun(action: &Action) -> &'static str {
         Role::Check if matches!(action, Action::Until(_)) => "<Until>",
         Role::Check => "check",
         Role::Other if matches!(action, Action::If(_)) => "<If>",
+        Role::Container if matches!(action, Action::On { .. }) => "<On>",
         Role::Input if matches!(action, Action::Drag(_)) => "drag",
         Role::Input if matches!(action, Action::TouchObject(_)) => "touch",
         Role::Input if matches!(action, Action::Click { .. }) => "click",
@@ -140,6 +145,7 @@ pub(crate) fn may_wait(action: &Action) -> bool {
         | Action::CheckSignal(_)
         | Action::CheckClipboard(_)
         | Action::Call(_)
+        | Action::CheckSame(_)
         | Action::Compose { .. } => action.within() > 0,
         Action::CheckExit { .. }
         | Action::Snapshot { .. }
@@ -153,6 +159,9 @@ pub(crate) fn may_wait(action: &Action) -> bool {
         plain_input!()
         | Action::Strip { .. }
         | Action::Parallel
+        | Action::On { .. }
+        | Action::Kill
+        | Action::Network(_)
         | Action::Checksums(_)
         | Action::Checksums2(_)
         | Action::Baseline(_)

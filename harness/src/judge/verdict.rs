@@ -26,6 +26,8 @@ pub(crate) struct Verdict {
     goldens: Findings,
     held_later: Vec<(Place, u64)>,
     hints: Vec<String>,
+    /// The one whose process has failed.
+    failed_peer: Option<String>,
 }
 
 /// A reason why a playback is no pass.
@@ -45,6 +47,7 @@ pub(crate) enum Cause {
         run: u32,
         frame: Option<u64>,
         difference: &'static str,
+        peer: Option<String>,
     },
     /// A golden differs, or cannot be compared or blessed.
     Golden(Box<Fault>),
@@ -93,6 +96,7 @@ impl Verdict {
             goldens: Findings::default(),
             held_later: playback.held_later.clone(),
             hints: playback.hints.clone(),
+            failed_peer: playback.failed_peer.as_ref().map(|(name, _)| name.clone()),
         }
     }
 
@@ -164,7 +168,9 @@ impl Verdict {
                 let held_later = self.held_later.iter().find(|(place, _)| *place == failure.site.place);
                 Fault::of_failure(test, failure, held_later.map(|&(_, frame)| frame))
             }
-            Cause::Process(ref failure) => Fault::of_process_failure(test, failure.clone()),
+            Cause::Process(ref failure) => {
+                Fault::of_process_failure(test, failure.clone()).of_peer(self.failed_peer.as_deref())
+            }
             Cause::Unaccounted { counted, expected, frame } => {
                 let headline =
                     format!("the game finished without accounting for every check at {}", test.moment(frame));
@@ -173,10 +179,11 @@ impl Verdict {
                     fault.fact("expected", count(expected, "check")).fact("actual", count(counted, "check")),
                 )
             }
-            Cause::Unrepeatable { run, frame, difference } => {
+            Cause::Unrepeatable { run, frame, difference, ref peer } => {
                 let from = frame.map_or(String::new(), |frame| format!(" from {} on", test.moment(frame)));
                 let fault =
-                    Fault::new(FaultKind::Unrepeatable, format!("run {run} differs from the first{from}"));
+                    Fault::new(FaultKind::Unrepeatable, format!("run {run} differs from the first{from}"))
+                        .of_peer(peer.as_deref());
                 test.locate_at_root(
                     Fault { frame, ..fault }.fact("difference", difference).step(test.doctor_step()),
                 )
@@ -227,12 +234,16 @@ impl Cause {
             Problem::Mismatch { expected, .. } => expected.clone(),
             Problem::Layout { flaws } => flaws.first().map(Flaw::identity).unwrap_or_default(),
             Problem::Leaks { leaks } => leaks.iter().map(|leak| leak.kind.as_str()).collect(),
+            // A peer that lacks an object has not merely got a value wrong.
+            Problem::NotSame { fields, .. } => fields.first().map_or(String::new(), |(name, values)| {
+                format!("{name} {}", values.iter().any(|(_, value)| value == Problem::ABSENT))
+            }),
             Problem::QuitEarly { code } => code.to_string(),
             _ => String::new(),
         };
         match (self, other) {
             (Self::Event(one), Self::Event(other)) => {
-                one.site.place == other.site.place
+                (one.site.place, &one.site.peer) == (other.site.place, &other.site.peer)
                     && discriminant(&one.problem) == discriminant(&other.problem)
                     && wording(&one.problem) == wording(&other.problem)
             }
@@ -266,7 +277,7 @@ fn unreported_forbidden_line(playback: &Playback) -> Option<Cause> {
         .failures()
         .any(|failure| matches!(failure.problem, Problem::LogForbidden { by_suite: true, .. }));
     let line = playback.forbidden_line.clone().filter(|_| !is_reported)?;
-    let site = Site { place: playback.expected.root, via: Vec::new() };
+    let site = Site { peer: line.peer.clone(), ..Site::at(playback.expected.root) };
     Some(Cause::Event(Box::new(Failure::new(
         site,
         line.frame,

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use retake_format::suite::Suite;
+
 use super::compile::{Built, compile};
 use super::environment::{cargo_start, libraries_alone};
 use super::web::{WebBuild, WebSettings};
@@ -82,7 +84,16 @@ impl GameChoice {
         Ok(Game { exe, folder: package.folder().to_owned(), cargo, ..Game::default() })
     }
 
-    /// The same, for the web if a browser is chosen.
+    /// Adds the binaries that the peers of these suites name. Those of a game that was named lie beside it.
+    pub(crate) fn add_binaries<'s>(
+        &self,
+        game: Game,
+        suites: impl Iterator<Item = &'s Suite>,
+    ) -> Result<Game, ProjectError> {
+        if self.game.is_some() { Ok(game) } else { super::with_binaries(game, suites, &self.build_options()) }
+    }
+
+    /// The same as [`Self::locate`], for the web if a browser is chosen.
     pub(crate) fn locate_for(
         &self,
         browser: Option<&BrowserChoice>,

@@ -121,9 +121,7 @@ pub(crate) fn web_build_of(game: Game, choice: &BrowserChoice, needed: bool) -> 
     let workspace = Workspace::around(&game.folder)?;
     let package = workspace.owner_of(&game.exe).ok_or(ProjectError::NoBinary)?;
     let binary = package.binary(game.exe.file_stem().and_then(|name| name.to_str()))?;
-    let folder = game.exe.parent().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
-    let usual_profile =
-        folder.filter(|name| name != "debug" && crate::base::paths::is_in_cargo_output(&game.exe));
+    let usual_profile = super::binaries::profile_of(&game.exe);
     // A test target has inherited all that Cargo gives a program.
     Ok(WebBuild { package, binary, options: Vec::new(), usual_profile }.game(choice)?.0)
 }

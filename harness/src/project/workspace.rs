@@ -51,8 +51,11 @@ impl Workspace {
 
     /// The package that has a binary named like `exe`.
     pub(super) fn owner_of(&self, exe: &Path) -> Option<&Package> {
-        let name = exe.file_stem()?;
-        self.0.packages.iter().find(|package| package.binaries().any(|binary| *binary.name == *name))
+        self.package_with(exe.file_stem()?.to_str()?)
+    }
+
+    pub(super) fn package_with(&self, binary: &str) -> Option<&Package> {
+        self.0.packages.iter().find(|package| package.binaries().any(|own| own.name == binary))
     }
 
     pub(super) fn package_in(&self, folder: &Path) -> Option<&Package> {

@@ -27,7 +27,7 @@ use crate::judge::outcome::{Fault, Outcome};
 const POLICY: &str = "default-src 'none'; img-src 'self' file: data:; \
     script-src 'self' file: data: 'unsafe-inline'; style-src 'unsafe-inline'";
 const STYLE: &str = include_str!("page/style.css");
-const MODULES: [(&str, &str); 15] = [
+const MODULES: [(&str, &str); 16] = [
     ("curves.js", include_str!("page/curves.js")),
     ("data.js", include_str!("page/data.js")),
     ("elements.js", include_str!("page/elements.js")),
@@ -36,6 +36,7 @@ const MODULES: [(&str, &str); 15] = [
     ("film.js", include_str!("page/film.js")),
     ("main.js", include_str!("page/main.js")),
     ("overview.js", include_str!("page/overview.js")),
+    ("packets.js", include_str!("page/packets.js")),
     ("panes.js", include_str!("page/panes.js")),
     ("pictures.js", include_str!("page/pictures.js")),
     ("screen.js", include_str!("page/screen.js")),

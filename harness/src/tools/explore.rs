@@ -188,10 +188,10 @@ fn open(options: &Options) -> Result<Vec<OpenReplay>, Error> {
             Purpose::Play,
         )?]);
     }
-    let replays =
-        options.game.open_all(&options.paths, Purpose::Play, |replay| replay.settings.ignore.is_none())?;
+    let is_start = |replay: &Replay| replay.settings.ignore.is_none() && !replay.has_peers();
+    let replays = options.game.open_all(&options.paths, Purpose::Play, is_start)?;
     if replays.is_empty() {
-        Err(Error::Other("all these replays have `ignore`, so there is none to start from".into()))
+        Err(Error::Other("all these replays have `ignore` or peers, so there is none to start from".into()))
     } else {
         Ok(replays)
     }

@@ -3,6 +3,7 @@
 mod canvas;
 mod gif;
 mod mp4;
+mod tiles;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use retake_protocol::{Filming, Job, Picture, Report, Still};
 
 use self::gif::Gif;
 use self::mp4::Mp4;
+use self::tiles::Tiles;
 use crate::base::files::WriteError;
 use crate::base::paths;
 use crate::base::text::{sanitize, show_path};
@@ -37,7 +39,7 @@ pub(crate) struct Options {
     /// Where it ends, which may be past the replay's end [default: the replay's end]
     #[arg(long, value_name = "WHEN")]
     to: Option<String>,
-    /// Its size in pixels, such as 480x270, or its width alone [default: 640 on the longer side]
+    /// Its size in pixels, such as 480x270, or its width alone [default: 640 on the longer side of each window]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     size: Option<Size>,
     #[command(flatten)]
@@ -126,17 +128,22 @@ pub(crate) fn run(options: Options) -> Result<Film, Error> {
         None => Box::new(Gif::new(&options.out, pace).map_err(cannot_write)?),
     };
 
-    let mut launch = opened.launch(to.map_or(Job::Test, |frame| Job::Inspect { frame, gameplay_only: true }));
-    let room = options.size.map_or(DEFAULT_ROOM, |size| [size.width, size.height.unwrap_or(*SIDES.end())]);
+    let job = to.map_or(Job::Test, |frame| Job::Inspect { frame, gameplay_only: true });
+    let (tiles, mut launch) = (Tiles::new(peers_to_show(&opened, &job)?), opened.launch(job));
+    let room = options
+        .size
+        .map_or(DEFAULT_ROOM, |size| tiles.room_in([size.width, size.height.unwrap_or(*SIDES.end())]));
     (launch.request.renderer, launch.request.probe.keep_going, launch.timeout) = (true, true, None);
     launch.request.probe.filming = Some(Filming::Steady { from, every: pace.every, size: room });
     let size = options.size.and_then(|size| Some([size.width, size.height?]));
-    let mut stills = Stills { encoder, size, span: None, no_picture: None, written: Ok(()) };
+    let mut stills =
+        Stills { encoder, tiles, open_frame: None, size, span: None, no_picture: None, written: Ok(()) };
     let playback = launch.start()?.finish_with(|event| {
         if let GameEvent::Report(Report::Still(still)) = event {
-            stills.add(&still);
+            stills.add(*still);
         }
     })?;
+    stills.close_frame();
     let process_failure = playback.process_failure();
     let (Some((frames, pictures)), false) = (stills.span, playback.was_cancelled()) else {
         return Err(match (stills.no_picture, playback.frame) {
@@ -164,6 +171,9 @@ fn ffmpeg_for(out: &Path) -> Result<Option<PathBuf>, FilmError> {
 /// Takes the stills as they come.
 struct Stills {
     encoder: Box<dyn Encoder>,
+    tiles: Tiles,
+    /// The frame that further peers may yet send a picture of.
+    open_frame: Option<u64>,
     /// That of the first picture, unless the user has chosen one.
     size: Option<[u32; 2]>,
     /// The first and the last frame, and the number of pictures.
@@ -173,18 +183,46 @@ struct Stills {
 }
 
 impl Stills {
-    fn add(&mut self, still: &Still) {
+    fn add(&mut self, still: Still) {
         match &still.picture {
-            Ok(picture) if self.written.is_ok() => {
-                let size = *self.size.get_or_insert([picture.width, picture.height]);
-                let ([first, last], pictures) = self.span.get_or_insert(([still.frame; 2], 0));
-                (*last, *pictures) = (still.frame, *pictures + 1);
-                self.written = self.encoder.add(canvas::compose(picture, still, size), still.frame - *first);
+            Ok(picture) => {
+                self.size.get_or_insert(self.tiles.size_for(picture));
+                if self.open_frame.is_some_and(|frame| frame < still.frame) {
+                    self.close_frame();
+                }
+                // A peer that has been blocked is late with its own.
+                let is_new = self.span.is_none_or(|([_, last], _)| last < still.frame);
+                self.open_frame = self.open_frame.or(is_new.then_some(still.frame));
+                self.tiles.put(still);
             }
-            Ok(_) => {}
             Err(reason) => self.no_picture = Some(reason.clone()),
         }
     }
+
+    fn close_frame(&mut self) {
+        if let Some((frame, size)) = self.open_frame.take().zip(self.size).filter(|_| self.written.is_ok()) {
+            let ([first, last], pictures) = self.span.get_or_insert(([frame; 2], 0));
+            (*last, *pictures) = (frame, *pictures + 1);
+            self.written = self.encoder.add(self.tiles.compose(size), frame - *first);
+        }
+    }
+}
+
+/// The peers that have a window, which only playing them tells. A game by itself is one with no name.
+fn peers_to_show(opened: &OpenReplay, job: &Job) -> Result<Vec<Option<String>>, Error> {
+    if !opened.loaded.replay.has_peers() {
+        return Ok(vec![None]);
+    }
+    let (mut launch, mut shown) = (opened.launch(job.clone()), Vec::new());
+    (launch.request.probe.keep_going, launch.timeout) = (true, None);
+    launch.request.probe.filming =
+        Some(Filming::Steady { from: 1, every: opened.context().fps().into(), size: [1; 2] });
+    launch.start()?.finish_with(|event| {
+        if let GameEvent::Report(Report::Still(still)) = event {
+            shown.extend((still.window[0] > 0.0 && !shown.contains(&still.peer)).then_some(still.peer));
+        }
+    })?;
+    Ok(shown)
 }
 
 fn parse_size(text: &str) -> Result<Size, String> {

@@ -14,7 +14,7 @@ use retake_format::baseline::BASELINE_EXTENSION;
 use retake_format::model::MAX_FRAMES;
 use retake_protocol::Job;
 
-use self::filter::Filter;
+use self::filter::{Filter, Selection};
 use self::history::HistoryError;
 use crate::judge::outcome::Fault;
 use crate::tools::Error;
@@ -45,7 +45,7 @@ pub(crate) struct Inspection {
 
 pub(crate) fn run(options: Options) -> Result<Inspection, Error> {
     if options.file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(BASELINE_EXTENSION)) {
-        let text = match options.checks || options.filter.text.is_some() {
+        let text = match options.checks || options.filter.text.is_some() || options.filter.peer.is_some() {
             true => Err(HistoryError::NeedsReplay),
             false => history::text(&options.file, options.frame, &options.filter),
         };
@@ -62,13 +62,19 @@ pub(crate) fn run(options: Options) -> Result<Inspection, Error> {
     let Some(state) = &playback.state else { return Err(opened.error(&playback)) };
     let frame = state.frame;
     let on_the_way = opened.faults(&playback).into_iter().next().filter(|fault| fault.frame < Some(frame));
-    let listing = options.filter.select(state).map(|selection| {
-        let tree = if options.checks {
-            String::new()
-        } else {
-            tree::tree(&selection, &opened.context().moment(frame))
-        };
-        tree + &checks::checks(&selection, frame, &opened.loaded.replay)
-    });
+    let of_peers = playback.peers.iter().filter_map(|peer| peer.state.as_ref());
+    let states = of_peers.chain(playback.peers.is_empty().then_some(state));
+    let section = |(peer, selection): &(Option<&str>, Selection<'_>)| {
+        let tree =
+            (!options.checks).then(|| tree::tree(selection, &heading(*peer, opened.context().moment(frame))));
+        tree.unwrap_or_default() + &checks::checks(selection, frame, &opened.loaded.replay, *peer)
+    };
+    let listing =
+        options.filter.select_each(states).map(|all| Vec::from_iter(all.iter().map(section)).join("\n"));
     Ok(Inspection { listing: listing.map_err(|miss| format!("at frame {frame}, {miss}")), on_the_way })
+}
+
+/// What a listing is of.
+pub(super) fn heading(peer: Option<&str>, moment: String) -> String {
+    peer.map_or(moment.clone(), |peer| format!("{moment}, on {peer}"))
 }

@@ -60,7 +60,7 @@ impl Options {
 }
 
 fn including(earlier: &Path, folder: &Path) -> Result<Replay, Error> {
-    let found = earlier.canonicalize().map_err(|_| DiscoverError::NoSuchPath(earlier.to_owned()))?;
+    let include = include_of(earlier, folder)?;
     if retake_format::head(earlier).is_ok_and(|head| !head.cases.is_empty()) {
         return Err(Error::Other(
             "--after takes no replay with cases; name one that includes it with their values".into(),
@@ -68,10 +68,15 @@ fn including(earlier: &Path, folder: &Path) -> Result<Replay, Error> {
     }
     let mut replay =
         Replay::new(load_replay(earlier).map_err(Error::Invalid)?.replay.settings.for_same_game());
-    let include = include_path(folder, &found)?;
-    let action = Action::Strip { repeat: 1, include: Some(include) };
-    replay.strips[0].push(Event { place: Place::default(), start: Start::After(0), action, children: None });
+    replay.strips[0].push(include);
     Ok(replay)
+}
+
+/// The event with which a file in `folder` includes `file`.
+pub(super) fn include_of(file: &Path, folder: &Path) -> Result<Event, Error> {
+    let found = file.canonicalize().map_err(|_| DiscoverError::NoSuchPath(paths::absolute(file)))?;
+    let action = Action::Strip { repeat: 1, include: Some(include_path(folder, &found)?) };
+    Ok(Event { place: Place::default(), start: Start::After(0), action, children: None })
 }
 
 /// How a file in `folder` includes `file`, which has no link in its path.

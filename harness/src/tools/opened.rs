@@ -77,6 +77,8 @@ impl GameOptions {
                 || purpose == Purpose::Change && dependants.need_default_game(&test.path)
         };
         let default_game = self.choice.locate(tests.iter().any(is_needed))?;
+        let default_game =
+            self.choice.add_binaries(default_game, tests.iter().map(|test| &test.suite.settings))?;
         let serial = tests.iter().find(|test| test.suite.settings.serial);
         let serial_lock =
             serial.map(|test| lock_if_serial(&default_game, &test.suite.settings)).transpose()?.flatten();
@@ -198,6 +200,10 @@ impl OpenReplay {
     /// `None` for the suite that a bare replay implies.
     pub(crate) fn suite_file(&self) -> Option<&Path> {
         self.suite.path.as_deref()
+    }
+
+    pub(crate) fn has_suite_with_peers(&self) -> bool {
+        !self.suite.settings.peers.is_empty()
     }
 
     pub(crate) fn game(&self) -> &Game {

@@ -60,6 +60,12 @@ pub(crate) struct Measured {
 
 pub(crate) fn run(options: Options, emit: Emit<'_, ProfileEvent>) -> Result<Measured, Error> {
     let opened = OpenReplay::open(&options.file, &options.game)?;
+    if opened.loaded.replay.has_peers() {
+        return Err(Error::Unsuitable(format!(
+            "cannot profile {}: it has peers, and a profile is of one game",
+            opened.case.name
+        )));
+    }
     let earlier =
         options.against.as_deref().map(|exe| opened.game().other_build(exe).require()).transpose()?;
     let games = [opened.game().clone()].into_iter().chain(earlier);

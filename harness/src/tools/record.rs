@@ -1,6 +1,7 @@
 //! `retake record`. The game sends each frame as it is played, and the file is written here, so that it
 //! survives whatever ends the game.
 
+mod cast;
 mod files;
 mod proof;
 mod take;
@@ -12,6 +13,7 @@ use retake_format::model::{Action, Baseline, Date, Replay};
 use retake_format::recording::End;
 use retake_protocol::Job;
 
+use self::cast::Cast;
 use self::take::{Take, write};
 use super::Emit;
 use super::doctor::DoctorEvent;
@@ -39,6 +41,8 @@ pub(crate) struct Options {
     /// Keep all input as it came: write no click by its button, and leave no motion out
     #[arg(long)]
     raw: bool,
+    #[command(flatten)]
+    cast: cast::Options,
     #[command(flatten)]
     start: lead_in::Options,
     #[command(flatten)]
@@ -106,7 +110,8 @@ pub(crate) fn run(options: Options, emit: Emit<'_, RecordEvent>, ask: &Questions
     if options.start.after.is_none() {
         lead_in.replay.settings.date = Date::of(SystemTime::now());
     }
-    if lead_in.replay.restarts() {
+    let cast = Cast::of(&options.cast, &mut lead_in, &file.path)?;
+    if lead_in.replay.restarts() && !lead_in.replay.has_peers() {
         let remedy =
             "record after the part that follows it, and then include the recording below the <Restart>";
         return Err(Error::Other(
@@ -115,8 +120,9 @@ pub(crate) fn run(options: Options, emit: Emit<'_, RecordEvent>, ask: &Questions
     }
     let mut opened = OpenReplay::of(lead_in, &file.path, &options.game, Purpose::Change)?;
     emit(RecordEvent::Began);
-    let mut take = Take::after(&opened.loaded.replay);
-    let launch = opened.launch(Job::Record);
+    let mut take = Take::after(&opened.loaded.replay, cast);
+    let mut launch = opened.launch(Job::Record);
+    launch.recorded_peer.clone_from(&options.cast.peer);
     let project = launch.request.project.clone().unwrap_or_default();
     let playback = launch.start()?.finish_with(|event| match event {
         GameEvent::Report(mut report) => {
@@ -132,16 +138,19 @@ pub(crate) fn run(options: Options, emit: Emit<'_, RecordEvent>, ask: &Questions
         GameEvent::Output(text) => emit(RecordEvent::Output(text)),
         GameEvent::Tick(_) | GameEvent::Page(_) => {}
     })?;
-    let Some((recording, window)) = take.until(&ending(&playback, take.end.clone())) else {
+    let Some((recording, window)) =
+        take.until(&ending(&playback, take.end.clone(), options.cast.peer.as_deref()))
+    else {
         emit(RecordEvent::NothingRecorded);
         return Err(opened.error(&playback));
     };
     if window.is_none() && playback.samples().is_some() {
         emit(RecordEvent::NoBaseline);
     }
-    if let Err(error) = write(&mut file, &recording.replay, window.as_ref()) {
+    let cast = take.cast;
+    if let Err(error) = write(&mut file, &cast.around(&recording.replay), window.as_ref()) {
         let mut other = file.neighbour();
-        write(&mut other, &recording.replay, window.as_ref())?;
+        write(&mut other, &cast.around(&recording.replay), window.as_ref())?;
         let reason = match error {
             Error::Exists(taken) => {
                 format!("{} appeared during the recording, and was left as it is", show_path(&taken))
@@ -163,6 +172,7 @@ pub(crate) fn run(options: Options, emit: Emit<'_, RecordEvent>, ask: &Questions
     let of_window = window.as_ref().and_then(|samples| history_of(samples).to_bytes().ok());
     let mut proof = proof::Proof {
         opened: &opened,
+        cast: &cast,
         panic_frame,
         window: of_window,
         reproduced: None,
@@ -177,6 +187,7 @@ pub(crate) fn run(options: Options, emit: Emit<'_, RecordEvent>, ask: &Questions
     interrupt::forget();
     let mut versions = Vec::from_iter(polished.filter(|polished| *polished != recording.replay));
     versions.push(recording.replay);
+    let mut versions = Vec::from_iter(versions.iter().map(|replay| cast.around(replay)));
     if let Some(unread) = window.map(|samples| samples.unread).filter(|unread| !unread.is_empty())
         && !settle_unread(&mut opened, &options.game, &mut versions, unread, emit, ask)?
     {
@@ -239,7 +250,7 @@ fn settle_unread(
             }
             Remedy::Exclude => {
                 unread.sort();
-                for event in versions.iter_mut().flat_map(|replay| &mut replay.strips[0]) {
+                for event in versions.iter_mut().flat_map(|replay| replay.strips.iter_mut().flatten()) {
                     if let Action::Baseline(baseline) = &mut event.action {
                         baseline.exclude.clone_from(&unread);
                     }
@@ -251,9 +262,13 @@ fn settle_unread(
     Ok(true)
 }
 
-fn ending(playback: &Playback, orderly: Option<End>) -> End {
+/// `peer` is the one that was recorded.
+fn ending(playback: &Playback, orderly: Option<End>, peer: Option<&str>) -> End {
     if playback.panic.is_some() {
         return End::Panic;
     }
-    orderly.unwrap_or_else(|| playback.exit_status().and_then(chosen_code).map_or(End::Cut, End::Exit))
+    let is_own_exit = playback.failed_peer.as_ref().map(|(name, _)| name.as_str()) == peer;
+    orderly.unwrap_or_else(|| {
+        playback.exit_status().filter(|_| is_own_exit).and_then(chosen_code).map_or(End::Cut, End::Exit)
+    })
 }

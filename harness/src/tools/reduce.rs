@@ -71,7 +71,8 @@ impl Target {
         if let (Some(place), None) = (self.cause.place(), attempt.cause()) {
             self.has_held |= attempt.began.iter().any(|(began, _)| *began == place);
         }
-        let must_be_equal = !self.has_held && matches!(self.cause.problem(), Some(Problem::Mismatch { .. }));
+        let must_be_equal = !self.has_held
+            && matches!(self.cause.problem(), Some(Problem::Mismatch { .. } | Problem::NotSame { .. }));
         attempt.cause().is_some_and(|cause| {
             cause.is_like(&self.cause) && (!must_be_equal || cause.problem() == self.cause.problem())
         })
@@ -164,7 +165,9 @@ impl Shrinker<'_, '_> {
                 if edits::races(&replay).len() > size.races {
                     edits::take_turns(&mut replay);
                 }
-                (Size::of(&replay) < size).then(|| ((index, replay.clone()), replay.into()))
+                // With no `<On>` left, it would be played by a game that is none of the peers.
+                let is_playable = replay.has_peers() == best.replay.has_peers();
+                (is_playable && Size::of(&replay) < size).then(|| ((index, replay.clone()), replay.into()))
             });
             let found = search.first(candidates, |(index, replay), attempt| {
                 let is_better = target.is_met_by(&attempt) && can_be_written(&replay);

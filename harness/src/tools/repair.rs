@@ -145,9 +145,13 @@ pub(crate) fn run(options: Options, emit: Emit<'_, RepairEvent>) -> Result<Total
 impl Repair<'_> {
     fn repair(&mut self) -> Result<Fate, Error> {
         let opened = self.opened;
-        if opened.case.choice.name().is_some() {
+        let has_peers = opened.loaded.replay.has_peers();
+        if has_peers || opened.case.choice.name().is_some() {
             let faults = opened.verdict(&opened.launch(Job::Test).play()?).faults(opened.context());
-            let reason = "its times are those of all its cases, so they are not changed for one";
+            let reason = match has_peers {
+                true => "it has peers, and only a replay of one game can be retimed",
+                false => "its times are those of all its cases, so they are not changed for one",
+            };
             return Ok(if faults.is_empty() { Fate::Passes } else { Fate::Left(reason.to_owned(), faults) });
         }
         let (original, context) = (&opened.loaded.replay, opened.context());
@@ -265,9 +269,8 @@ fn needs_no_retiming(context: TestContext<'_>, mut faults: Vec<Fault>) -> Fate {
 
 /// `None` for a variant that is only flaky.
 fn refuse(context: TestContext<'_>, flaw: Flaw, first: &Attempt) -> Option<Fate> {
-    let at = |place, headline: String| {
-        context.locate(Fault::new(FaultKind::Check, headline), &Site { place, via: Vec::new() })
-    };
+    let at =
+        |place, headline: String| context.locate(Fault::new(FaultKind::Check, headline), &Site::at(place));
     let fault = match flaw {
         Flaw::Flaky => return None,
         Flaw::NeedsNoInput(check) => at(check, "this check would hold with no input at all".to_owned())

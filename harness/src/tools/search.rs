@@ -208,8 +208,11 @@ impl<'a> Searcher<'a> {
         let frames = Layout::of(base).length(StripId::ROOT).max(base.settings.frames);
         let forks = self.forks && !(self.launch)(base).must_run_alone();
         let checkpoint_every = forks.then_some((frames / MOST_CHECKPOINTS).max(LEAST_CHECKPOINT_DISTANCE));
-        let searching =
-            if base.restarts() { Searching::AtOnce } else { Searching::WhenAsked { checkpoint_every } };
+        let searching = if base.restarts() || base.has_peers() {
+            Searching::AtOnce
+        } else {
+            Searching::WhenAsked { checkpoint_every }
+        };
         let ((tasks, inbox), (outbox, results)) = (mpsc::channel(), mpsc::channel());
         let (inbox, cancel, workers) = (Mutex::new(inbox), AtomicBool::new(false), self.jobs(base));
         let on_obstacle =

@@ -9,9 +9,9 @@ mod script;
 
 use std::path::Path;
 
-use retake_format::load_replay;
 use retake_format::model::{Action, Event, Hold, Start, StripId};
 use retake_format::source::LoadedReplay;
+use retake_format::{attribute_value, load_replay};
 use retake_protocol::{Capture, Command, Failure, Report};
 
 pub(crate) use self::answer::Answer;
@@ -24,7 +24,7 @@ use crate::judge::outcome::{Fault, TestContext};
 use crate::judge::verdict::Verdict;
 use crate::judge::{action, golden};
 use crate::tools::inspect::filter::Filter;
-use crate::tools::inspect::{checks, tree};
+use crate::tools::inspect::{self, checks, tree};
 use crate::tools::opened::{GameOptions, OpenReplay, Purpose};
 use crate::tools::replay_file::ReplayFile;
 use crate::tools::{Error, lead_in};
@@ -117,8 +117,16 @@ impl Session {
         Ok(Played { answer, reports, frame })
     }
 
+    /// Whether there is no game yet, since the suite's peers start only when a line names them.
+    fn awaits_peer(&self) -> bool {
+        self.opened.has_suite_with_peers() && !self.script.has_peers && self.script.lines.is_empty()
+    }
+
     /// Starts the game anew, and has it play the lines so far.
     pub(crate) fn resume(&mut self) -> Result<Answer, Error> {
+        if self.awaits_peer() {
+            return Ok(Answer::of_text(r#"no peer has started; <On peer="…"/> starts one"#));
+        }
         let Played { answer, frame, .. } = self.play_on("", None)?;
         if self.script.lines.is_empty() {
             self.first_frame = frame;
@@ -177,7 +185,7 @@ impl Session {
         if self.game.is_none() {
             let answer = self.resume()?;
             if answer.has_failed() || self.game.is_none() {
-                return Ok(if answer.has_failed() {
+                return Ok(if answer.has_failed() || self.awaits_peer() {
                     answer
                 } else {
                     Answer::refusal("the game has quit; <Restart/> starts it again")
@@ -185,22 +193,29 @@ impl Session {
             }
         }
         let Played { answer, reports, frame } = self.play_on("", Some(Command::Look))?;
-        let Some(Report::State(state)) = reports.iter().find(|report| matches!(report, Report::State(_)))
-        else {
+        if self.game.is_none() {
             return Ok(answer);
-        };
-        let selection = filter.select(state).map_err(|miss| Error::Other(miss.into()))?;
-        let text = match only_checks {
-            true => checks::untimed(&selection, frame),
-            false => tree::tree(&selection, &self.opened.context().moment(frame)),
-        };
-        Ok(Answer { text, state: Some(answer::state(&selection)), ..answer })
+        }
+        let states = reports
+            .iter()
+            .filter_map(|report| if let Report::State(state) = report { Some(state) } else { None });
+        let selections = filter.select_each(states).map_err(|miss| Error::Other(miss.into()))?;
+        let text = selections.iter().map(|(peer, selection)| match only_checks {
+            true => checks::untimed(selection, frame, *peer),
+            false => tree::tree(selection, &inspect::heading(*peer, self.opened.context().moment(frame))),
+        });
+        Ok(Answer { text: text.collect(), state: Some(answer::states(&selections)), ..answer })
     }
 
-    pub(crate) fn picture(&mut self, file: &Path, force: bool) -> Result<Answer, Error> {
+    pub(crate) fn picture(&mut self, file: &Path, peer: Option<&str>, force: bool) -> Result<Answer, Error> {
+        const SCREENSHOT: &str = r#"<Screenshot name="picture of the shell"/>"#;
+        if peer.is_none() && self.opened.has_suite_with_peers() {
+            return Ok(Answer::refusal("say whose window with --peer"));
+        }
         let mut file = ReplayFile::claim(file, force)?;
+        let on_peer = |peer: &str| format!(r#"<On peer="{}">{SCREENSHOT}</On>"#, attribute_value(peer));
         let (Played { answer, reports, frame }, _) =
-            self.attempt(r#"<Screenshot name="picture of the shell"/>"#)?;
+            self.attempt(&peer.map_or(SCREENSHOT.to_owned(), on_peer))?;
         // Nothing is drawn before the first Update, so on frame 0 that has been played.
         if frame != self.frame() {
             self.rewind()?;

@@ -23,7 +23,7 @@ fn traced(text: &str) -> Outcome {
         Failure { state: Some(ObjectState { components, ..ObjectState::default() }), ..failure(mismatch()) };
     let mut outcome = example.outcome(vec![Fault::of_failure(example.context(), &failure, None)]);
 
-    let bar = |place, lane, start, end| Bar { place, lane, label: text.into(), start, end };
+    let bar = |place, lane, start, end| Bar { place, lane, label: text.into(), start, end, peer: None };
     let bars = vec![
         bar(INCLUDE, Lane::Strip(0), 0, 182),
         bar(CHECK_IN_STRIP, Lane::Checks, 100, 100),
@@ -46,6 +46,7 @@ fn traced(text: &str) -> Outcome {
     outcome.take_followed(curve);
     outcome.take_log([50, 200].map(|frame| LogLine {
         is_allowed: false,
+        peer: None,
         frame,
         level: Level::Info,
         target: text.into(),

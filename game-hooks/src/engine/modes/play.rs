@@ -56,7 +56,12 @@ impl Playback {
     /// Plays the events of the frame that is on show, unless that is done.
     fn arrive(&mut self, turn: &mut Turn<'_>) {
         if self.pending.is_none() {
+            turn.driver.run.patience = Some(PAUSED_FRAME);
             let frame = turn.driver.play(turn.world);
+            // A peer waits for the others, and its window must go on being drawn.
+            if frame.paused {
+                return;
+            }
             self.paused |= frame.failed;
             if frame.failed || frame.over {
                 self.skip_to = 0;
@@ -105,7 +110,7 @@ impl Controller for Playback {
         }
         self.pacer.begin_turn();
         self.arrive(turn);
-        while self.wants_update(turn.driver.frame()) {
+        while self.pending.is_some() && self.wants_update(turn.driver.frame()) {
             let frame = self.pending.take()?;
             let is_skipping = turn.driver.frame() < self.skip_to;
             turn.set_fast_forwarding(is_skipping);

@@ -39,7 +39,8 @@ impl Plan {
 }
 
 pub(super) fn group(mut group: PluginGroupBuilder, config: Config, request: Request) -> PluginGroupBuilder {
-    let is_watched = request.job.is_watched();
+    // A server has no window that a person could close, so it ends with its part.
+    let is_watched = request.job.is_watched() && (!request.is_peer || optional::has_display(&group));
     #[cfg(feature = "render")]
     let adapter = if is_watched { Adapter::Real } else { Adapter::for_test(&request) };
     if !request.threads {

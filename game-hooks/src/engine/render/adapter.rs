@@ -44,7 +44,7 @@ impl Adapter {
                 reason: "the suite has gpu=\"true\", and no graphics adapter was found".to_owned(),
                 remedy: Some(HOW_TO_GET_ONE.to_owned()),
             };
-            let site = Site { place: request.replay.settings.place, via: Vec::new() };
+            let site = Site::at(request.replay.settings.place);
             link::send(&Report::Failure(Box::new(Failure::new(site, 0, problem))));
             link::send(&Report::Finished(default()));
             crate::host::exit(0);

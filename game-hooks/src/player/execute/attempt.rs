@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use retake_format::input::Input;
 use retake_format::model::{Action, Hold, Mask, Region, Screenshot, SnapshotKind, StateSelection, Subject};
+use retake_format::timeline::{DueEvent, Progress};
 use retake_protocol::{Capture, ExpectedExit, Problem, Report, TypeRole};
 
 use super::monitor::{Monitor, Task};
@@ -18,7 +19,6 @@ use crate::player::input::device_input;
 use crate::player::memory::Memory;
 use crate::player::pointer::Pointing;
 use crate::player::subject::Reader;
-use crate::player::timeline::{DueEvent, Progress};
 use crate::player::{clipboard, layout, refresh};
 use crate::stage::{ObjectId, Stage};
 use crate::state::baseline::BaselineMonitor;
@@ -127,12 +127,12 @@ impl Execution<'_> {
                 self.checksum = None;
                 outcome?;
             }
-            Action::Restart { .. } => {
-                let reason = "only the harness can start the game again".to_owned();
+            Action::Restart { .. } | Action::Kill | Action::Network(_) | Action::CheckSame(_) => {
+                let reason = "only the harness can start games, and join them to each other".to_owned();
                 return Err(Problem::Unplayable { reason, remedy: None }.into());
             }
             // The timeline plays what they hold.
-            Action::Strip { .. } | Action::Parallel => {}
+            Action::Strip { .. } | Action::Parallel | Action::On { .. } => {}
             Action::Wait { duration } => return Ok(lasting(age < *duration)),
             Action::Delta { step, duration } => {
                 if due.event.children.is_some() || age < *duration {
@@ -226,8 +226,10 @@ impl Execution<'_> {
             }
             Action::Remember { name, subject } => {
                 let memory = self.memory_of(subject, due)?;
-                let handed_on =
-                    self.state.is_followed.then(|| Report::Remembered(name.clone(), memory.clone().into()));
+                let handed_on = self
+                    .state
+                    .hands_on_memories
+                    .then(|| Report::Remembered(name.clone(), memory.clone().into()));
                 self.state.checker.remembered.insert(name.clone(), memory);
                 self.state.results.outbox.extend(handed_on);
             }
@@ -284,16 +286,7 @@ impl Execution<'_> {
     }
 
     fn memory_of(&mut self, subject: &Subject, due: &DueEvent<'_>) -> Result<Memory, EventError> {
-        let Subject::Object(locator) = subject else {
-            let reader = Reader::new(subject)?;
-            return match reader.read(self.stage, reader.holder(self.stage)?)?.value {
-                Ok(value) => Ok(Memory::of(self.stage, value)?),
-                Err(instead) => Err(EventError::mismatch(
-                    "a value".to_owned(),
-                    format!("not there: the path ends at {instead}"),
-                )),
-            };
-        };
+        let Subject::Object(locator) = subject else { return Memory::of_subject(self.stage, subject) };
         find::require_full_view(self.stage, locator)?;
         let count = match find::count(self.stage, locator, HiddenText::Skip) {
             // No object has a type that the game has yet to use.

@@ -3,6 +3,7 @@
 //! Each gives `Running` to have them played on this frame.
 
 use retake_format::model::{Check, CheckLeaks, Hold, Replay, StripId};
+use retake_format::timeline::{DueEvent, Progress};
 use retake_protocol::Problem;
 
 use super::{Active, Execution};
@@ -10,7 +11,6 @@ use crate::find;
 use crate::player::error::EventError;
 use crate::player::history;
 use crate::player::leaks::Census;
-use crate::player::timeline::{DueEvent, Progress};
 
 /// How long a `CheckLeaks` waits for things to stop coming and going, before it counts them all the same.
 const LONGEST_SETTLING: u64 = 10;

@@ -4,6 +4,7 @@
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 use retake_format::model::{Action, Check, Checksums, Replay, Subject};
+use retake_format::timeline::DueEvent;
 use retake_protocol::{Capture, Curve, Problem, Report, Site, Summary};
 
 use super::{Execution, PlayerState};
@@ -12,7 +13,6 @@ use crate::player::curve::Plotter;
 use crate::player::error::EventError;
 use crate::player::exit::Departure;
 use crate::player::subject::Reader;
-use crate::player::timeline::DueEvent;
 use crate::stage::Stage;
 use crate::state::baseline::BaselineMonitor;
 

@@ -24,6 +24,7 @@ fn outcome(events: &str) -> Result<u64, Problem> {
         }
         let line = |(level, text): (Level, &str)| LogLine {
             is_allowed: false,
+            peer: None,
             frame,
             level,
             target: String::new(),

@@ -155,7 +155,7 @@ unsafe extern "C" fn give_way(_: usize, _: usize, _: usize, _: usize, caller: us
     unsafe { raw(libc::SYS_sched_yield, [0; 6]) as c_int }
 }
 
-fn fail(error: c_int) -> c_long {
+pub(super) fn fail(error: c_int) -> c_long {
     // SAFETY: the C library gives the address of this thread's `errno`.
     unsafe { *libc::__errno_location() = error };
     -1

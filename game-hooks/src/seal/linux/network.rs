@@ -10,6 +10,7 @@ use libc::{addrinfo, mmsghdr, msghdr, sockaddr, socklen_t};
 use retake_protocol::Seal;
 
 use super::calls::real;
+use super::lan::{self, GamesSocket};
 use super::{SEAL, display};
 use crate::seal::Mode;
 use crate::system_call::raw;
@@ -21,7 +22,7 @@ fn is_offline() -> bool {
     SEAL.get().is_some_and(|seal| seal.is_offline)
 }
 
-fn explain(place: String) {
+pub(super) fn explain(place: String) {
     static NAMED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     Mode::Own.run(|| {
         let mut named = NAMED.lock().unwrap_or_else(PoisonError::into_inner);
@@ -40,11 +41,25 @@ unsafe fn refuses(address: *const sockaddr, length: socklen_t) -> bool {
     // SAFETY: the caller vouches for the length.
     let address = (is_offline() && !address.is_null())
         .then(|| unsafe { slice::from_raw_parts(address.cast(), length as usize) });
-    let Some(place) = address.and_then(Seal::place_beyond) else { return false };
+    let Some(place) = address.and_then(Seal::place_in).filter(|place| Seal::is_beyond(*place)) else {
+        return false;
+    };
     explain(place.to_string());
     // SAFETY: the C library gives the address of this thread's `errno`.
     unsafe { *libc::__errno_location() = libc::ENETUNREACH };
     true
+}
+
+/// Whether the harness has no need to look at an address that is not refused. It must see a peer's use of a real port.
+///
+/// # Safety
+///
+/// It must be null, or point to an address.
+unsafe fn is_trusted(address: *const sockaddr) -> bool {
+    // SAFETY: the caller vouches for the pointer, and every address begins with its family.
+    let family =
+        (!address.is_null()).then(|| unsafe { address.cast::<libc::sa_family_t>().read_unaligned() });
+    is_offline() && family.is_some_and(|family| !lan::is_on() || c_int::from(family) == libc::AF_UNIX)
 }
 
 /// Makes a call that the harness need not hold. A thread that waited for that could lose its turn.
@@ -66,11 +81,13 @@ unsafe extern "C" fn connect(socket: c_int, address: *const sockaddr, length: so
     let real = real!(connect: fn(c_int, *const sockaddr, socklen_t) -> c_int);
     // SAFETY: the caller vouches for the arguments.
     unsafe {
-        if refuses(address, length) {
+        if let Some(socket) = GamesSocket::of(socket) {
+            return lan::calls::connect(socket, address, length);
+        } else if refuses(address, length) {
             return -1;
         }
         let arguments = [socket as usize, address.expose_provenance(), length as usize, 0, 0, 0];
-        display::connect(socket, address, length).unwrap_or_else(|| match is_offline() {
+        display::connect(socket, address, length).unwrap_or_else(|| match is_trusted(address) {
             true => call_checked(libc::SYS_connect, arguments) as c_int,
             false => real(socket, address, length),
         })
@@ -92,10 +109,12 @@ unsafe extern "C" fn sendto(
     let real = real!(sendto: fn(c_int, *const c_void, usize, c_int, *const sockaddr, socklen_t) -> isize);
     // SAFETY: the caller vouches for the arguments.
     unsafe {
-        if !is_offline() || address.is_null() {
-            return real(socket, bytes, count, flags, address, length);
+        if let Some(socket) = GamesSocket::of(socket) {
+            return lan::calls::send_to(socket, bytes, count, flags, address, length);
         } else if refuses(address, length) {
             return -1;
+        } else if !is_trusted(address) {
+            return real(socket, bytes, count, flags, address, length);
         }
         let (bytes, address) = (bytes.expose_provenance(), address.expose_provenance());
         call_checked(
@@ -113,6 +132,9 @@ unsafe extern "C" fn sendmsg(socket: c_int, message: *const msghdr, flags: c_int
     let real = real!(sendmsg: fn(c_int, *const msghdr, c_int) -> isize);
     // SAFETY: the caller vouches for the arguments.
     unsafe {
+        if let Some((socket, message)) = GamesSocket::of(socket).zip(message.as_ref()) {
+            return lan::calls::send_message(socket, message, flags);
+        }
         let is_refused =
             message.as_ref().is_some_and(|message| refuses(message.msg_name.cast(), message.msg_namelen));
         if is_refused { -1 } else { real(socket, message, flags) }
@@ -127,6 +149,11 @@ unsafe extern "C" fn sendmmsg(socket: c_int, messages: *mut mmsghdr, count: c_ui
     let real = real!(sendmmsg: fn(c_int, *mut mmsghdr, c_uint, c_int) -> c_int);
     // SAFETY: the caller vouches for the arguments, and so for that many messages.
     unsafe {
+        if let Some(socket) = GamesSocket::of(socket) {
+            return lan::calls::each_message(messages, count, |message, _| {
+                lan::calls::send_message(socket, message, flags)
+            });
+        }
         let header = |at: c_uint| &(*messages.add(at as usize)).msg_hdr;
         match (0..count).find(|&at| refuses(header(at).msg_name.cast(), header(at).msg_namelen)) {
             Some(0) => -1,

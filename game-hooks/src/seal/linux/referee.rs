@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::calls::{wait_really, wake_really};
 use super::turns::{self, Seat, State, Table};
-use super::{display, reactor};
+use super::{display, lan, reactor};
 use crate::log::hint;
 use crate::seal::Mode;
 use crate::thread_state::Activity;
@@ -68,7 +68,10 @@ fn watch() {
         if display::take_was_asked() {
             referee.asleep = Duration::ZERO;
         }
-        reactor::step_if_stalled();
+        let has_stalled = lan::is_in_use() && lan::let_others_play_if_stalled();
+        if !lan::is_in_use() {
+            reactor::step_if_stalled();
+        }
         let looked = turns::with_table(|table| {
             referee.look(table, if has_waited { interval } else { Duration::ZERO });
             (table.holder.is_none(), table.take_wish_for_server())
@@ -76,7 +79,7 @@ fn watch() {
         let (is_vacant, chores) = looked.unwrap_or_default();
         chores.into_iter().for_each(turns::start_server);
         referee.hints.drain(..).for_each(hint);
-        interval = if is_vacant { LOOK_EAGERLY } else { LOOK_EVERY };
+        interval = if is_vacant || has_stalled { LOOK_EAGERLY } else { LOOK_EVERY };
     }
 }
 

@@ -1,5 +1,7 @@
 //! Version 3 of a state snapshot, which shows what a baseline reads.
 
+mod gameplay;
+
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
@@ -7,6 +9,7 @@ use retake_format::baseline::{Aspect, Content};
 use retake_format::model::{Baseline, StateSelection, TagPart};
 use retake_protocol::{Problem, TypeRole};
 
+pub(crate) use self::gameplay::gameplay;
 use super::{DEFAULT_DECIMALS, crowd, known_types, split_field};
 use crate::catalog::{Dependencies, TypeKey};
 use crate::find;
@@ -27,24 +30,17 @@ pub(crate) fn text(
     selection: &StateSelection,
     dependencies: &Dependencies,
 ) -> Result<(String, Vec<String>), Problem> {
-    let settings = Baseline {
-        components: selection.components.clone(),
-        exclude: selection.exclude.clone(),
-        ..Baseline::default()
-    };
-    let mut table = Table::new(&settings, dependencies.clone());
-    table.refresh(stage, Depth::Everything)?;
+    let mut table = table_of(stage, selection, dependencies)?;
     let defaults = defaults(stage, &mut table);
     let mut writer = Writer {
         stage,
         table: &table,
         namer: Namer::new(stage, &table),
-        decimals: selection.precision.unwrap_or(DEFAULT_DECIMALS),
+        decimals: Some(selection.precision.unwrap_or(DEFAULT_DECIMALS)),
         defaults,
         assets: Vec::new(),
         unread: BTreeSet::new(),
     };
-    check_excluded_fields(stage, &table, selection, dependencies)?;
     let mut text = String::new();
     for (heading, role) in [("(states)", TypeRole::State), ("(resources)", TypeRole::Resource)]
         .into_iter()
@@ -80,6 +76,22 @@ pub(crate) fn text(
         let _ = write!(text, "(asset {})\n{}", number + 1, writer.body(&table.rows[slot], |_| true));
     }
     Ok((text, Vec::from_iter(writer.unread)))
+}
+
+fn table_of(
+    stage: &dyn Stage,
+    selection: &StateSelection,
+    dependencies: &Dependencies,
+) -> Result<Table, Problem> {
+    let settings = Baseline {
+        components: selection.components.clone(),
+        exclude: selection.exclude.clone(),
+        ..Baseline::default()
+    };
+    let mut table = Table::new(&settings, dependencies.clone());
+    table.refresh(stage, Depth::Everything)?;
+    check_excluded_fields(stage, &table, selection, dependencies)?;
+    Ok(table)
 }
 
 /// The cells that the engine's types have by default, which a snapshot does not show.
@@ -127,7 +139,8 @@ struct Writer<'a> {
     stage: &'a dyn Stage,
     table: &'a Table,
     namer: Namer<'a>,
-    decimals: u8,
+    /// `None` for all.
+    decimals: Option<u8>,
     defaults: HashMap<TypeKey, Vec<Cell>>,
     /// The slots of those that have been referred to, in that order.
     assets: Vec<usize>,
@@ -200,10 +213,10 @@ impl<'a> Writer<'a> {
                 format!("-> (asset {})", known.map_or(self.assets.len(), |at| at + 1))
             }
             (Content::Text(text), _) => format!("\"{}\"", escape(text).replace('"', "\\\"")),
-            (&Content::Double(double), _) => Number::F64(double).show(Some(self.decimals)),
+            (&Content::Double(double), _) => Number::F64(double).show(self.decimals),
             _ => match content.floats() {
                 Some(floats) => {
-                    Vec::from_iter(floats.iter().map(|&float| Number::F32(float).show(Some(self.decimals))))
+                    Vec::from_iter(floats.iter().map(|&float| Number::F32(float).show(self.decimals)))
                         .join(", ")
                 }
                 None => escape(&self.namer.show(content)),

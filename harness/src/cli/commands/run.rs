@@ -72,6 +72,9 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         return Err(RunError::NothingSelected(selection.left_out).into());
     }
     let game = args.choice.locate_for(args.options.browser(), config.needs_default_game(&selection.chosen));
+    let game = game.and_then(|game| {
+        args.choice.add_binaries(game, selection.chosen.iter().map(|test| &test.suite.settings))
+    });
     let game = game.inspect_err(|error| config.refuse(&reporter, &selection, error))?;
     Ok(args.printing.run(&config, reporter, selection, &game)?)
 }
@@ -80,6 +83,7 @@ fn watch(args: &Args, config: &RunConfig) -> Result<Status, Error> {
     report::discard(&config.folders.reports);
     let first = args.search(&config.folders)?;
     let game = args.choice.locate_for(args.options.browser(), config.needs_default_game(&first.tests))?;
+    let game = args.choice.add_binaries(game, first.tests.iter().map(|test| &test.suite.settings))?;
     let (mut watch, mut last_error) = (Watch::new(first.roots)?, None);
     loop {
         let found = args.search(&config.folders);

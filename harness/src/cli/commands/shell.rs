@@ -47,6 +47,9 @@ enum Command {
     /// Write what the window shows to a PNG file
     Picture {
         file: PathBuf,
+        /// Whose window, where there are peers
+        #[arg(long, value_name = "NAME")]
+        peer: Option<String>,
         /// Replace FILE if it exists
         #[arg(long)]
         force: bool,
@@ -103,7 +106,7 @@ fn converse(session: &mut Session, json: bool, is_typed: bool) -> Result<Status,
             Ok(elements) if elements.starts_with('<') => session.play(elements),
             Ok(command) => match parse(command) {
                 Ok(Command::Look { filter, checks }) => session.look(&filter, checks),
-                Ok(Command::Picture { file, force }) => session.picture(&file, force),
+                Ok(Command::Picture { file, peer, force }) => session.picture(&file, peer.as_deref(), force),
                 Ok(Command::Undo) => session.undo(),
                 Ok(Command::Save { file, force }) => session.save(&file, force),
                 Ok(Command::Quit) => break,

@@ -27,7 +27,9 @@ impl Playback {
 
     /// What went wrong with the game's process, whatever its checks gave.
     pub(crate) fn process_failure(&self) -> Option<ProcessFailure> {
-        if let Some(panic) = self.panic.clone() {
+        if !self.peers.is_empty() {
+            return self.failed_peer.as_ref().map(|(_, failure)| failure.clone());
+        } else if let Some(panic) = self.panic.clone() {
             return Some(ProcessFailure::Panicked {
                 message: panic.message,
                 location: panic.location,

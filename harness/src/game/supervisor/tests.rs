@@ -46,6 +46,7 @@ fn log(level: Level, target: &str, message: &str) -> Report {
         target: target.into(),
         message: message.into(),
         is_allowed: false,
+        peer: None,
     })
 }
 

@@ -122,7 +122,7 @@ impl Loaded {
                     }
                     (action, _) => panic!("nothing fits {action:?}"),
                 };
-                (Site { place: event.place, via: Vec::new() }, frame, capture)
+                (Site::at(event.place), frame, capture)
             });
         let context = TestContext { case: &self.case, loaded: &self.loaded, encoded: None };
         let mut outcome = Outcome { faults, checks: gives.len() as u64, ..Outcome::begin(&self.case) };

@@ -82,7 +82,7 @@ impl<'a> TestContext<'a> {
         let excerpt = |place: &Place| Excerpt::of(&self.loaded.span(*place));
         fault.excerpt = Some(excerpt(&site.place));
         fault.included_from = site.via.iter().map(excerpt).collect();
-        fault
+        fault.of_peer(site.peer.as_deref())
     }
 
     /// Points a fault at the replay as a whole.
@@ -128,6 +128,7 @@ impl<'a> TestContext<'a> {
                 && !matches!(event.action, Action::Type { .. })
         };
         let fits = settings.known_failure.is_none()
+            && !self.loaded.replay.has_peers()
             && self.case.choice.name().is_none()
             && self.events().any(steers);
         fits.then(|| self.step("after a balance change, retime it", "repair", &[]))

@@ -34,7 +34,7 @@ pub(crate) fn mismatch() -> Problem {
 }
 
 pub(crate) fn failure(problem: Problem) -> Failure {
-    Failure::new(Site { place: CHECK, via: Vec::new() }, 212, problem)
+    Failure::new(Site::at(CHECK), 212, problem)
 }
 
 impl Example {

@@ -84,7 +84,7 @@ impl Fault {
             _ => {}
         }
         if failure.site.place == context.loaded.replay.settings.place && action.is_none() {
-            context.locate_at_root(fault)
+            context.locate_at_root(fault).of_peer(failure.site.peer.as_deref())
         } else {
             context.locate(fault, &failure.site)
         }
@@ -191,6 +191,17 @@ fn describe(problem: &Problem, headed: impl Fn(&str) -> Fault) -> Fault {
             listing(headed("more is left than there was before"), rows).help(
                 "if one is meant to stay, name it in `exclude`; for a cache, play the round trip once above the check",
             )
+        }
+        Problem::NotSame { fields, count } => {
+            let name = |field: &str| if field.is_empty() { "the value".to_owned() } else { field.to_owned() };
+            let first = fields.first().map(|(field, _)| name(field)).unwrap_or_default();
+            let mut fault = headed(&format!("the peers differ in {first}"));
+            for (field, values) in fields {
+                fault = fault.facts("field", (fields.len() > 1).then(|| name(field)));
+                fault = values.iter().fold(fault, |fault, (peer, value)| fault.fact(peer, visible(value)));
+            }
+            let more = count - fields.len() as u64;
+            fault.facts("", (more > 0).then(|| format!("and {more} more")))
         }
         Problem::Unplayable { reason, remedy } => remedy.iter().fold(headed(reason), Fault::help),
     }

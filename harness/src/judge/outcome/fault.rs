@@ -53,6 +53,8 @@ impl FaultKind {
 pub(crate) struct Fault {
     pub(crate) kind: FaultKind,
     pub(crate) headline: String,
+    /// The peer at fault, whose name leads the headline.
+    pub(crate) peer: Option<String>,
     pub(crate) frame: Option<u64>,
     /// For a history that differs: the last frame on which it did not.
     pub(crate) since: Option<u64>,
@@ -143,6 +145,7 @@ impl Fault {
         Self {
             kind,
             headline: line(headline.as_ref()),
+            peer: None,
             frame: None,
             since: None,
             compared: Vec::new(),
@@ -187,6 +190,13 @@ impl Fault {
 
     pub(crate) fn at(mut self, span: &Span) -> Self {
         self.excerpt = Some(Excerpt::of(span));
+        self
+    }
+
+    pub(crate) fn of_peer(mut self, peer: Option<&str>) -> Self {
+        if let Some(peer) = peer.filter(|_| self.peer.is_none()) {
+            (self.headline, self.peer) = (format!("{}: {}", line(peer), self.headline), Some(line(peer)));
+        }
         self
     }
 

@@ -102,6 +102,14 @@ impl Fault {
             }
             ProcessFailure::Stalled { limit, frame } => watched(FaultKind::Timeout, "the game hung", frame)
                 .fact("reason", format!("it finished no frame for {}", seconds(limit))),
+            ProcessFailure::Blocked { limit, frame } => watched(FaultKind::Timeout, "the game hung", frame)
+                .fact(
+                    "reason",
+                    format!(
+                        "in the middle of that frame, it has waited for the network for {} of game time",
+                        seconds(limit)
+                    ),
+                ),
             ProcessFailure::NeverExited { limit, frame } => {
                 at(FaultKind::Timeout, "the game did not exit after the replay ended", Some(frame))
                     .fact("waited", seconds(limit))

@@ -8,12 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Fault, TestContext};
 use crate::base::text::{cut, output_line, sanitize, show_path};
+use crate::game::{LinkTraffic, Playback};
 
 const MOST_LOG_LINES: usize = 1000;
 const MOST_BARS: usize = 3000;
 /// Of a file that is longer, only the start and the surroundings of faults are kept.
 const MOST_SOURCE_LINES: u32 = 300;
 const MOST_SOURCES: usize = 30;
+const MOST_LINKS: usize = 12;
 
 /// The course of a replay.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -39,6 +41,12 @@ pub(crate) struct Trace {
     pub(crate) other_ending: Option<String>,
     /// Whether a run like the first has ended otherwise too.
     pub(crate) is_flaky: bool,
+    /// In the order in which they have started.
+    #[serde(default)]
+    peers: Vec<String>,
+    /// Of the busiest links between them.
+    #[serde(default)]
+    traffic: Vec<LinkTraffic>,
 }
 
 /// The attachments that show the game.
@@ -113,6 +121,7 @@ pub(crate) struct Bar {
     /// An index into [`Trace::sources`].
     source: u32,
     line: u32,
+    peer: Option<String>,
 }
 
 /// A value over time. It holds finite numbers only, as JSON has no others.
@@ -131,6 +140,7 @@ pub(crate) struct LogLine {
     level: String,
     target: String,
     message: String,
+    peer: Option<String>,
 }
 
 /// Numbered lines of a file.
@@ -169,16 +179,27 @@ impl Trace {
             end: bar.end,
             source: bar.place.file,
             line: bar.place.line,
+            peer: bar.peer.clone(),
         };
         self.bars = summary.bars.iter().map(bar).collect();
         self.watches = summary.watches.iter().map(Curve::of).collect();
         self.keep_last(MOST_BARS, MOST_LOG_LINES);
     }
 
+    pub(crate) fn take_peers(&mut self, playback: &Playback) {
+        self.peers = playback.peers.iter().map(|peer| peer.name.clone()).collect();
+        let mut busiest = Vec::from_iter(playback.traffic.iter().enumerate());
+        busiest.sort_by_key(|(_, link)| std::cmp::Reverse(link.totals()));
+        busiest.truncate(MOST_LINKS);
+        busiest.sort_by_key(|(at, _)| *at);
+        self.traffic = busiest.into_iter().map(|(_, link)| link.clone()).collect();
+    }
+
     pub(super) fn take_log(&mut self, lines: impl IntoIterator<Item = protocol::LogLine>) {
         self.log.extend(lines.into_iter().map(|line| {
             LogLine {
                 frame: line.frame,
+                peer: line.peer,
                 level: line.level.name().to_owned(),
                 target: label(&line.target),
                 message: cut(

@@ -36,6 +36,7 @@ fn line() -> LogLine {
         target: String::new(),
         message: "amiss".into(),
         is_allowed: false,
+        peer: None,
     }
 }
 

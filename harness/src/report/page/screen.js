@@ -158,12 +158,14 @@ export function screenCard(fps, fault, { stills, no_picture }, moveTo, pick) {
     paint({ screen, image, drawing }, still, fault, picked);
     const why = `${still.shapes.length ? "A sketch" : "No picture"}: ${no_picture ?? "the game has drawn nothing yet"}.`;
     const limit = " Only the first 20 failures of a run keep all their stills and their state.";
-    fill(note, !still.picture && prose(why), !still.has_state && limit);
+    const isServer = still.peer != null && !still.picture && !still.shapes.length && still.window[0] === 0;
+    screen.hidden = isServer;
+    fill(note, isServer ? "It has no window." : !still.picture && prose(why), !still.has_state && limit);
   }
 
   const stepBy = (/** @type {number} */ by) => () => moveTo(stills[clamp(index + by, 0, stills.length - 1)].frame);
   const controls = [button("‹", stepBy(-1), "Previous still"), playButton, button("›", stepBy(1), "Next still")];
   // Loaded ahead, so that playing does not flicker.
   for (const { picture } of stills) if (picture) new Image().src = picture;
-  return { node: card("Game", div("tools", readout, stills.length > 1 && controls), screen, note), show, showPlace };
+  return { node: card(stills[0].peer ?? "Game", div("tools", readout, stills.length > 1 && controls), screen, note), show, showPlace };
 }

@@ -87,9 +87,10 @@ function failedLine(object, fault) {
 
 /**
  * @param {Fault | undefined} fault
+ * @param {Peer} peer
  * @param {(object?: GameObject) => void} pick
  */
-export function stateCard(fault, pick) {
+export function stateCard(fault, peer, pick) {
   const field = { type: "search", placeholder: "Search", "aria-label": "Search the state", oninput: draw };
   const search = element("input", field);
   const changesButton = element("button", { "aria-pressed": false, onclick: toggleChanges }, "Changes");
@@ -169,10 +170,11 @@ export function stateCard(fault, pick) {
     /** @type {Pair[] | null | undefined} */
     const attributes = line ? line.check : object.locator?.length ? [...object.locator, ["exists", "true"]] : null;
     const { clock } = shown.still;
+    const where = peer ? `Paste it into an <On> of ${peer} that has come this far.` : "Paste it after the event that waits here.";
     const text =
       attributes && checkText([...Object.entries(clock == null ? {} : { frame: `${clock}` }), ...attributes]);
     if (text)
-      return [commandLine("check it", text), clock == null && remark("Paste it after the event that waits here.")];
+      return [commandLine("check it", text), clock == null && remark(where)];
     const isFound = object.locator != null;
     return remark(
       isFound ? "A check cannot compare this value." : "No attributes find this object alone. Give it a name.",
@@ -191,5 +193,5 @@ export function stateCard(fault, pick) {
     tree.scrollTop = above instanceof HTMLElement ? above.offsetTop : 0;
     reveal(tree, tree.querySelector(".field.picked"));
   }
-  return { node: card("State", div("tools", search, changesButton), tree, note, offer), show };
+  return { node: card(peer ? `State of ${peer}` : "State", div("tools", search, changesButton), tree, note, offer), show };
 }

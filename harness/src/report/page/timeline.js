@@ -3,6 +3,7 @@
 import { curveTrack, trackLabel, tracksOf, valuesAt } from "#report/curves.js";
 import { button, card, div, element, fill, remark, span } from "#report/elements.js";
 import { barOfNode, barTrack, lanesOf, markedBars, stripDepth } from "#report/events.js";
+import { packetLabel, packetTrack } from "#report/packets.js";
 import { clamp, count } from "#report/text.js";
 
 export function axis(/** @type {number} */ from, /** @type {number} */ to) {
@@ -50,7 +51,7 @@ export function timeline({ trace, frames }, faults, onFrame) {
   const last = Math.max(frames ?? 0, 1);
   const whole = axis(0, last + Math.max(last / 50, 1));
   const bars = markedBars(trace, faults);
-  const [lanes, tracks] = [lanesOf(bars), tracksOf(trace, faults)];
+  const [lanes, tracks] = [lanesOf(bars, trace.peers), tracksOf(trace, faults)];
   const failedFrames = faults.map((fault) => fault.frame).filter((frame) => frame != null);
   const [cursor, overlay, readout] = [span("cursor"), div("overlay"), span("readout")];
   const trackReadouts = tracks.map(() => div("values"));
@@ -75,6 +76,7 @@ export function timeline({ trace, frames }, faults, onFrame) {
       row("Frame", ruler(view, pixels)),
       stills.length > 0 && row("Stills", dotTrack(stills, view)),
       lanes.map((lane) => row(lane.name, barTrack(lane, view))),
+      trace.traffic.map((link) => row(packetLabel(link), packetTrack(link, view))),
       tracks.map((track, index) => row(trackLabel(track, trackReadouts[index]), curveTrack(track, view, whole.to))),
       trace.log.length > 0 && row("Log", dotTrack(trace.log, view)),
       overlay,

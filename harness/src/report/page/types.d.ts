@@ -49,6 +49,7 @@ type Divergence = { object_id: string | null; rows: [subject: string, values: st
 type Fault = {
   kind: string;
   headline: string;
+  peer: string | null;
   frame: number | null;
   since: number | null;
   compared: Compared[];
@@ -65,9 +66,12 @@ type Fault = {
 
 type Sample<Value = number> = [frame: number, value: Value];
 type Curve = { name: string; points: Sample[]; changes: Sample<string>[]; least?: Sample; greatest?: Sample };
+/** Null in a test of one game, and for what is no one peer's. */
+type Peer = string | null;
 type Lane = string | { Strip?: number; Pad?: number };
-type Bar = { lane: Lane; label: string; start: number; end: number; source: number; line: number };
-type LogLine = { frame: number; level: string; target: string; message: string };
+type Bar = { lane: Lane; label: string; start: number; end: number; source: number; line: number; peer?: Peer };
+type LogLine = { frame: number; level: string; target: string; message: string; peer?: Peer };
+type LinkTraffic = { from: string; to: string; every: number; slots: [sent: number, lost: number][] };
 type Source = { path: string; lines: [number: number, text: string][]; line_count: number };
 type Trace = {
   fps: number;
@@ -83,6 +87,8 @@ type Trace = {
   no_film: string | null;
   other_ending: string | null;
   is_flaky: boolean;
+  peers: string[];
+  traffic: LinkTraffic[];
 };
 
 type Point = [x: number, y: number];
@@ -106,6 +112,7 @@ type GameObject = {
 };
 type Still = {
   frame: number;
+  peer: Peer;
   clock: number | null;
   window: Point;
   pointer: { at: Point; presses: boolean } | null;

@@ -39,7 +39,7 @@ fn a_failed_check_gives_the_place_the_evidence_and_the_next_command() {
 fn a_late_check_in_a_strip_with_the_games_output() {
     let mut example = Example::new();
     example.case.game_options = strings(&["--game", "my games/arena"]);
-    let site = Site { place: CHECK_IN_STRIP, via: vec![INCLUDE] };
+    let site = Site { place: CHECK_IN_STRIP, via: vec![INCLUDE], peer: None };
     let (message, notes) = (Some("the title comes first".into()), strings(&["title.png failed to load"]));
     let waited = Failure { site, waited: 60, message, notes, ..failure(mismatch()) };
     let faults = [(&waited, 215), (&failure(mismatch()), 213)];
@@ -59,6 +59,7 @@ fn a_late_check_in_a_strip_with_the_games_output() {
 fn every_problem_has_its_message() {
     let line = |frame, message: &str| LogLine {
         is_allowed: false,
+        peer: None,
         frame,
         level: Level::Warn,
         target: "arena".into(),

@@ -68,7 +68,7 @@ fn watching(name: &str, greatest: f64) -> Outcome {
         least: Some((0, 0.0)),
         greatest: Some((90, greatest)),
     };
-    let warnings = vec![(Site { place: CHECK, via: Vec::new() }, "no object ever had this tag".into())];
+    let warnings = vec![(Site::at(CHECK), "no object ever had this tag".into())];
     outcome.take_summary(
         example.context(),
         &Summary { frames: 240, checks: 2, watches: vec![watch], warnings, ..Summary::default() },

@@ -12,18 +12,29 @@ pub(super) fn compose(picture: &Picture, still: &Still, [width, height]: [u32; 2
     let refitted =
         (picture.width > width || picture.height > height).then(|| picture.fitted([width, height]));
     let picture = refitted.as_ref().unwrap_or(picture);
-    let [left, top] =
-        [(width - picture.width) / 2, (height - picture.height) / 2].map(|margin| margin as usize);
-    let mut canvas = Picture { width, height, rgba: BLACK.repeat(width as usize * height as usize) };
-    for (row, pixels) in picture.rgba.chunks_exact(picture.width as usize * 4).enumerate() {
-        let start = ((top + row) * width as usize + left) * 4;
-        canvas.rgba[start..start + pixels.len()].copy_from_slice(pixels);
-    }
+    let [left, top] = [(width - picture.width) / 2, (height - picture.height) / 2];
+    let mut canvas = black([width, height]);
+    paste(&mut canvas, picture, [left, top]);
     if let Some(([x, y], presses)) = still.pointer {
         let scale = picture.width as f32 / still.window[0];
         draw_pointer(&mut canvas, [left as f32 + x * scale, top as f32 + y * scale], presses);
     }
     canvas
+}
+
+pub(super) fn black([width, height]: [u32; 2]) -> Picture {
+    Picture { width, height, rgba: BLACK.repeat(width as usize * height as usize) }
+}
+
+/// A picture that would reach past the canvas is left out.
+pub(super) fn paste(canvas: &mut Picture, picture: &Picture, [left, top]: [u32; 2]) {
+    let fits = left + picture.width <= canvas.width && top + picture.height <= canvas.height;
+    for (row, pixels) in
+        (top as usize..).zip(picture.rgba.chunks_exact(picture.width as usize * 4)).filter(|_| fits)
+    {
+        let start = (row * canvas.width as usize + left as usize) * 4;
+        canvas.rgba[start..start + pixels.len()].copy_from_slice(pixels);
+    }
 }
 
 /// The system draws the real one, so no picture of the game has it.
@@ -66,6 +77,7 @@ mod tests {
                 pointer,
                 marked,
                 holdings: None,
+                peer: None,
             };
             compose(&picture, &still, [40, 40]).rgba.as_chunks::<4>().0.to_vec()
         };

@@ -16,7 +16,7 @@ use crate::judge::action::may_wait;
 type Attributes = Vec<(&'static str, String)>;
 
 /// A piece of XML, led by a comment that says where it goes. Empty if nothing can be checked.
-pub(crate) fn checks(selection: &Selection<'_>, frame: u64, replay: &Replay) -> String {
+pub(crate) fn checks(selection: &Selection<'_>, frame: u64, replay: &Replay, peer: Option<&str>) -> String {
     let checks = holding(selection, frame);
     if checks.is_empty() {
         return String::new();
@@ -32,9 +32,12 @@ pub(crate) fn checks(selection: &Selection<'_>, frame: u64, replay: &Replay) -> 
         // A wait stops the clock that `frame` counts on, so these need a strip with a clock of its own.
         let strip = BytesStart::new("EventStrip");
         events.extend([Event::Start(strip.clone()), element("Wait", &[("duration", frame.to_string())])]);
-        events.extend(checks.iter().map(|check| element("Check", check)));
+        events.extend(played_by(peer, None, &checks));
         events.push(Event::End(strip.to_end().into_owned()));
         events.push(element("Wait", &[("frame", "0".into()), ("duration", "0".into())]));
+    } else if peer.is_some() {
+        events.push(comment(" Paste this at the end of the replay, with any of its checks. ".into()));
+        events.extend(played_by(peer, Some(frame), &checks));
     } else {
         events.push(comment(" Paste any of these at the end of the replay. ".into()));
         let timed = |check: &Attributes| [&[("frame", frame.to_string())], &check[..]].concat();
@@ -44,8 +47,23 @@ pub(crate) fn checks(selection: &Selection<'_>, frame: u64, replay: &Replay) -> 
 }
 
 /// The checks alone, one to a line, for where the replay has just come to this frame.
-pub(crate) fn untimed(selection: &Selection<'_>, frame: u64) -> String {
-    written(holding(selection, frame).iter().map(|check| element("Check", check)).collect())
+pub(crate) fn untimed(selection: &Selection<'_>, frame: u64, peer: Option<&str>) -> String {
+    let line = |check: &Attributes| {
+        let lines = written(played_by(peer, None, std::slice::from_ref(check)));
+        String::from_iter(lines.lines().map(str::trim_start)) + "\n"
+    };
+    holding(selection, frame).iter().map(line).collect()
+}
+
+/// The checks, inside an `<On>` that starts on `frame` if they are a peer's.
+fn played_by(peer: Option<&str>, frame: Option<u64>, checks: &[Attributes]) -> Vec<Event<'static>> {
+    let checks = checks.iter().map(|check| element("Check", check));
+    let Some(peer) = peer else { return checks.collect() };
+    let frame = frame.map(|frame| frame.to_string());
+    let on = BytesStart::new("On")
+        .with_attributes(frame.as_deref().map(|frame| ("frame", frame)).into_iter().chain([("peer", peer)]));
+    let end = Event::End(on.to_end().into_owned());
+    [Event::Start(on)].into_iter().chain(checks).chain([end]).collect()
 }
 
 fn holding(selection: &Selection<'_>, frame: u64) -> Vec<Attributes> {

@@ -20,6 +20,9 @@ pub(crate) struct Filter {
     /// Only these components, resources and states, the engine's too
     #[arg(long, visible_alias = "resource", value_name = "TYPE", value_delimiter = ',')]
     pub(crate) component: Vec<String>,
+    /// Only this peer, of a replay with several
+    #[arg(long, value_name = "NAME")]
+    pub(crate) peer: Option<String>,
     /// Also the engine's caches and computed values
     #[arg(long)]
     pub(crate) all: bool,
@@ -55,6 +58,31 @@ struct Ancestor<'a> {
 }
 
 impl Filter {
+    /// Of one game's state, or of each peer's. A peer that has nothing to show is left out, unless all are.
+    pub(crate) fn select_each<'a>(
+        &self,
+        states: impl Iterator<Item = &'a WorldState>,
+    ) -> Result<Vec<(Option<&'a str>, Selection<'a>)>, String> {
+        let (chosen, others): (Vec<_>, Vec<_>) =
+            states.partition(|state| self.peer.is_none() || state.peer == self.peer);
+        let (mut selections, mut miss) = (Vec::new(), None);
+        for state in chosen {
+            match self.select(state) {
+                Ok(selection) => selections.push((state.peer.as_deref(), selection)),
+                Err(why) => miss = miss.or(Some(why)),
+            }
+        }
+        let no_peer =
+            || match Vec::from_iter(others.iter().filter_map(|state| state.peer.as_deref())).join(", ") {
+                none if none.is_empty() => "no peer is running".to_owned(),
+                running => format!(
+                    "no peer named `{}` is running, only {running}",
+                    sanitize(self.peer.as_deref().unwrap_or_default())
+                ),
+            };
+        if selections.is_empty() { Err(miss.unwrap_or_else(no_peer)) } else { Ok(selections) }
+    }
+
     /// The error says what matches nothing, and what would.
     pub(crate) fn select<'a>(&self, state: &'a WorldState) -> Result<Selection<'a>, String> {
         self.check_type_names(state)?;

@@ -63,7 +63,7 @@ fn world() -> WorldState {
     ];
     let (resources, states) =
         (vec![component("Score", true, &[("points[0]", "3")])], vec![("Screen".into(), "Match".into())]);
-    WorldState { frame: 90, objects, resources, states }
+    WorldState { frame: 90, objects, resources, states, peer: None }
 }
 
 fn load(events: &str) -> Replay {
@@ -76,7 +76,8 @@ fn load(events: &str) -> Replay {
 fn the_default_view_leaves_the_noise_out() {
     let world = world();
     let selection = Filter::default().select(&world).unwrap();
-    let text = tree(&selection, "frame 90 (1.5 s)") + &checks(&selection, 90, &load("<Key key=\"A\"/>"));
+    let text =
+        tree(&selection, "frame 90 (1.5 s)") + &checks(&selection, 90, &load("<Key key=\"A\"/>"), None);
     insta::assert_snapshot!(anstream::adapter::strip_str(&text));
 }
 
@@ -111,7 +112,7 @@ fn a_pasted_check_reads_back_as_the_very_same_tag_and_value() {
         ..WorldState::default()
     };
     for (events, lines) in [("<Key key=\"A\"/>", 2), ("<Click text=\"Play\"/>", 7)] {
-        let pasted = checks(&Filter::default().select(&world).unwrap(), 90, &load(events));
+        let pasted = checks(&Filter::default().select(&world).unwrap(), 90, &load(events), None);
         assert_eq!(pasted.lines().count(), lines, "{pasted}");
         let replay = load(&pasted);
         let check = replay

@@ -7,6 +7,7 @@ use retake_format::model::{Action, Event, Replay, Start, StripId};
 use retake_protocol::{Comparison, Problem, Recorded, Samples};
 
 use super::RecordEvent;
+use super::cast::Cast;
 use crate::game::{Launch, LaunchError, Playback, ProcessFailure};
 use crate::judge::baseline::frames;
 use crate::judge::verdict::{Cause, Verdict};
@@ -15,6 +16,7 @@ use crate::tools::{Emit, Error, doctor};
 
 pub(super) struct Proof<'a> {
     pub(super) opened: &'a OpenReplay,
+    pub(super) cast: &'a Cast,
     /// The frame on which the recorded game panicked, which the replay must do too.
     pub(super) panic_frame: Option<u64>,
     /// The file of the baseline that the window has given.
@@ -72,7 +74,7 @@ impl Proof<'_> {
 
     /// The frame on which a variant of the recording goes another way. One that cannot be played does at once.
     pub(super) fn fails_on(&self, replay: &Replay) -> Option<u64> {
-        let drags = times_of_drags(replay);
+        let (drags, replay) = (times_of_drags(replay), &self.cast.around(replay));
         if !drags.is_empty() {
             return self.fails_beside(replay, &drags);
         }

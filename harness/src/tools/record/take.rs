@@ -4,6 +4,7 @@ use retake_format::model::{Action, Checksums, Replay};
 use retake_format::recording::{End, News, Recorder, Recording};
 use retake_protocol::{Capture, Report, Samples};
 
+use super::cast::Cast;
 use crate::base::files::{Autosave, Changes};
 use crate::judge::golden;
 use crate::tools::Error;
@@ -11,6 +12,7 @@ use crate::tools::replay_file::ReplayFile;
 
 pub(super) struct Take<'a> {
     lead_in: &'a Replay,
+    pub(super) cast: Cast,
     /// With the frame on which the person has taken over.
     recorder: Option<(Recorder, u64)>,
     samples: Option<Samples>,
@@ -20,8 +22,8 @@ pub(super) struct Take<'a> {
 }
 
 impl<'a> Take<'a> {
-    pub(super) fn after(lead_in: &'a Replay) -> Self {
-        Self { lead_in, recorder: None, samples: None, end: None, autosave: Autosave::new() }
+    pub(super) fn after(lead_in: &'a Replay, cast: Cast) -> Self {
+        Self { lead_in, cast, recorder: None, samples: None, end: None, autosave: Autosave::new() }
     }
 
     pub(super) fn hear(&mut self, report: Report) {
@@ -36,7 +38,8 @@ impl<'a> Take<'a> {
     fn take_news(&mut self, news: News) {
         match news {
             News::Begin(start, settings) => {
-                let lead_in = Replay { settings, ..self.lead_in.clone() };
+                let lead_in = self.cast.lead_in(self.lead_in, settings);
+                self.cast.start = start;
                 self.recorder = Some((Recorder::new(lead_in, start, Checksums::DEFAULT_BYTES), start));
                 self.autosave = Autosave::new();
             }
@@ -51,7 +54,7 @@ impl<'a> Take<'a> {
         let mut autosave = self.autosave;
         autosave.if_due(|| {
             if let Some((recording, samples)) = self.until(&End::Cut) {
-                let _ = write(file, &recording.replay, samples.as_ref());
+                let _ = write(file, &self.cast.around(&recording.replay), samples.as_ref());
             }
         });
         self.autosave = autosave;
@@ -64,6 +67,9 @@ impl<'a> Take<'a> {
         // Until the first sample has come, it keeps its checksums.
         let Some(mut samples) = self.samples.clone() else { return Some((recording, None)) };
         samples.truncate(first_frame + recording.frames);
+        if let Some(name) = self.cast.baseline_name() {
+            name.clone_into(&mut samples.baseline.name);
+        }
         let has_state = !samples.is_blank();
         recording.replace_checksums(|_| match has_state {
             true => Action::Baseline(Box::default()),

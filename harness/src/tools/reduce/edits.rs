@@ -155,7 +155,9 @@ pub(super) fn prune(replay: &mut Replay) {
     for strip in timing::strips(replay) {
         let is_empty = Vec::from_iter(replay.strips.iter().map(Vec::is_empty));
         retain(replay, strip, |_, event| {
-            event.children.is_none_or(|children| !is_empty[children.0 as usize])
+            // An empty `<On>` still starts its peer.
+            matches!(event.action, Action::On { .. })
+                || event.children.is_none_or(|children| !is_empty[children.0 as usize])
         });
     }
     let mut is_played = vec![false; replay.strips.len()];

@@ -71,6 +71,7 @@ impl Pass {
                         && matches!(
                             event.action,
                             Action::Check(_)
+                                | Action::CheckSame(_)
                                 | Action::CheckLog(_)
                                 | Action::CheckSignal(_)
                                 | Action::CheckClipboard(_)
@@ -234,7 +235,8 @@ fn details(position: Position, event: &Event) -> Vec<Edit> {
         }
         _ => Vec::new(),
     });
-    edits.extend(event.children.map(|_| edit(move |replay| edits::hoist(replay, position))));
+    let can_be_unwrapped = event.children.is_some() && !matches!(event.action, Action::On { .. });
+    edits.extend(can_be_unwrapped.then(|| edit(move |replay| edits::hoist(replay, position))));
     edits
 }
 

@@ -44,6 +44,7 @@ pub(crate) fn frames(focus: u64, waited: u64, end: u64) -> Vec<u64> {
 
 struct Kept {
     frame: u64,
+    peer: Option<String>,
     entry: Entry,
     picture: Option<Png>,
 }
@@ -55,18 +56,34 @@ pub(crate) struct Filmstrip {
     stills: Vec<Kept>,
     /// Why the latest still has a sketch in place of a picture.
     no_picture: Option<String>,
+    /// The one at fault, whose stills are worth most.
+    pub(crate) chief_peer: Option<String>,
 }
 
 impl Filmstrip {
     pub(crate) fn new(wanted: &[u64]) -> Self {
-        Self { wanted: wanted.to_vec(), tables: Tables::default(), stills: Vec::new(), no_picture: None }
+        Self {
+            wanted: wanted.to_vec(),
+            tables: Tables::default(),
+            stills: Vec::new(),
+            no_picture: None,
+            chief_peer: None,
+        }
     }
 
     pub(crate) fn add(&mut self, still: &Still) {
         let picture = still.picture.as_ref().ok().and_then(Png::of);
-        self.no_picture = still.picture.as_ref().err().cloned();
-        self.stills.retain(|kept| kept.frame != still.frame);
-        self.stills.push(Kept { frame: still.frame, entry: self.tables.enter(still), picture });
+        // Why a server has none says nothing about the others.
+        if still.peer.is_none() || still.window[0] > 0.0 || self.stills.is_empty() {
+            self.no_picture = still.picture.as_ref().err().cloned();
+        }
+        self.stills.retain(|kept| (kept.frame, &kept.peer) != (still.frame, &still.peer));
+        self.stills.push(Kept {
+            frame: still.frame,
+            peer: still.peer.clone(),
+            entry: self.tables.enter(still),
+            picture,
+        });
     }
 
     pub(crate) fn has_pictures(&self) -> bool {
@@ -103,7 +120,12 @@ impl Filmstrip {
         let last = self.stills.iter().map(|kept| kept.frame).filter(|&frame| frame <= focus).max();
         self.stills.sort_by_key(|kept| {
             let rank = self.wanted.iter().position(|&frame| frame == kept.frame);
-            (Some(kept.frame) != last, rank.unwrap_or(self.wanted.len() / 3), focus.abs_diff(kept.frame))
+            (
+                Some(kept.frame) != last,
+                rank.unwrap_or(self.wanted.len() / 3),
+                focus.abs_diff(kept.frame),
+                kept.peer != self.chief_peer,
+            )
         });
     }
 
@@ -154,7 +176,10 @@ impl Filmstrip {
     }
 
     fn picture_name(&self, index: usize) -> String {
-        format!("frame-{}.png", self.stills[self.owner(index)].frame)
+        let Kept { frame, peer, .. } = &self.stills[self.owner(index)];
+        // A peer's name may have letters that an address cannot.
+        let number = self.stills.iter().position(|kept| kept.peer == *peer).filter(|_| peer.is_some());
+        format!("frame-{frame}{}.png", number.map_or(String::new(), |number| format!("-{}", number + 1)))
     }
 
     fn script(&self) -> String {

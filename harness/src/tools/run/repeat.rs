@@ -1,6 +1,6 @@
 //! `--repeat`: holding later runs of a replay against the first.
 
-use crate::game::{LaunchError, Playback};
+use crate::game::{LaunchError, PeerCourse, Playback};
 use crate::judge::difference::Difference;
 use crate::judge::verdict::{Cause, Verdict};
 
@@ -23,9 +23,18 @@ pub(super) fn differences(
         if difference.is_some() || !is_as_sound {
             let (frame, difference) =
                 difference.map_or((None, "it ends otherwise"), |found| (Some(found.frame), found.what));
+            let differs = |(one, other): &(&PeerCourse, &PeerCourse)| {
+                frame.is_some_and(|frame| {
+                    one.checksums.get(frame as usize) != other.checksums.get(frame as usize)
+                })
+            };
+            let peer = first.peers.iter().zip(&again.peers).find(differs).map(|(peer, _)| peer.name.clone());
             let own_causes = verdict.causes().iter().filter(|_| !is_as_sound).cloned();
             return Ok(Some(
-                [Cause::Unrepeatable { run, frame, difference }].into_iter().chain(own_causes).collect(),
+                [Cause::Unrepeatable { run, frame, difference, peer }]
+                    .into_iter()
+                    .chain(own_causes)
+                    .collect(),
             ));
         }
     }

@@ -47,6 +47,8 @@ impl SecondRun<'_> {
             "the run had `--trace off`"
         } else if suite.real_pace || suite.serial {
             "a game that talks to the world is not played twice, and the suite is `serial` or has `pace=\"real\"`"
+        } else if !self.first.peers.is_empty() && launch.obstacle_to_virtual_network().is_some() {
+            "peers that run in real time are not played twice"
         } else {
             return self.film(outcome, [&launch, &plain], last);
         };
@@ -92,6 +94,7 @@ impl SecondRun<'_> {
         let limit = timeout.map_or(patience, |timeout| patience.min(timeout + GRACE));
         let play = |renderer: bool| {
             let mut strip = Filmstrip::new(&plan.frames);
+            strip.chief_peer = fault.and_then(|fault| fault.peer.clone());
             let mut launch = launch.clone();
             (launch.request.renderer, launch.timeout) = (renderer, Some(limit));
             launch.request.probe.filming = Some(Filming::Trace(Box::new(plan.clone())));

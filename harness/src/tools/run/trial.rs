@@ -118,6 +118,7 @@ impl Run {
             outcome.take_summary(context, summary);
         }
         outcome.take_log(std::mem::take(&mut playback.log));
+        outcome.trace.take_peers(&playback);
         outcome.output = playback.read_output();
         let prove = |changes: &Changes| self.prover(test, context.case).objection(changes);
         let policy = golden::Policy {

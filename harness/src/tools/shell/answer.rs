@@ -38,8 +38,18 @@ impl Answer {
     }
 }
 
+/// That of the one game, or `peers` with that of each by its name.
+pub(crate) fn states(selections: &[(Option<&str>, Selection<'_>)]) -> Value {
+    if let [(None, only)] = selections {
+        return state(only);
+    }
+    let peers =
+        selections.iter().map(|(peer, selection)| (peer.unwrap_or_default().to_owned(), state(selection)));
+    json!({ "peers": Map::from_iter(peers) })
+}
+
 /// Each value is text, as `equals` would take it.
-pub(crate) fn state(selection: &Selection<'_>) -> Value {
+fn state(selection: &Selection<'_>) -> Value {
     let values = |types: &[&ComponentState]| {
         let fields = |of: &ComponentState| {
             Map::from_iter(of.fields.iter().map(|field| (field.path.clone(), field.value.clone().into())))

@@ -62,6 +62,14 @@ impl PausedGame {
 
 /// What the hooks settle at start-up by looking at the whole replay.
 fn needs(replay: &Replay) -> BTreeSet<String> {
+    let of_peer = |(peer, _): (&str, _)| {
+        let own = needs_of_game(&replay.casting(peer).replay);
+        Vec::from_iter(own.into_iter().map(|need| format!("{peer}: {need}")).chain(["peers".to_owned()]))
+    };
+    replay.peers().into_iter().flat_map(of_peer).chain(needs_of_game(replay)).collect()
+}
+
+fn needs_of_game(replay: &Replay) -> BTreeSet<String> {
     let of_events = replay.events().filter_map(|event| match &event.action {
         Action::CheckSignal(check) => Some(match &check.signal {
             Signal::Message { .. } => check.signal.to_string(),
@@ -69,6 +77,7 @@ fn needs(replay: &Replay) -> BTreeSet<String> {
         }),
         Action::Screenshot(_) => Some("pictures".to_owned()),
         Action::Baseline(_) => Some("a baseline".to_owned()),
+        Action::CheckSame(_) => Some("comparisons".to_owned()),
         Action::Checksums(_) => Some("checksums".to_owned()),
         Action::PadConnection { pad, .. } => Some(format!("pad {pad}")),
         action => action.channel().and_then(Channel::pad).map(|pad| format!("pad {pad}")),

@@ -24,6 +24,7 @@ pub(super) struct Script {
     files: Vec<PathBuf>,
     /// The names that the lines remember values by.
     remembered: BTreeSet<String>,
+    pub(super) has_peers: bool,
 }
 
 pub(super) struct Line {
@@ -53,7 +54,8 @@ impl Script {
         let head = to_xml(&head).trim_end().trim_end_matches("</Replay>").to_owned();
         let (head_lines, settings) = (head.lines().count(), lead_in.settings.clone());
         let (lines, files, remembered) = Default::default();
-        let mut script = Self { path, head, head_lines, settings, lines, files, remembered };
+        let mut script =
+            Self { path, head, head_lines, settings, lines, files, remembered, has_peers: false };
         script.read_again()?;
         Ok(script)
     }
@@ -92,7 +94,7 @@ impl Script {
         Ok(Addition { replay: replay.excerpt(new), files: files.into_iter().map(|file| file.path).collect() })
     }
 
-    /// `None` for a mistake, whose message needs the whole, and for goldens and restarts, which the whole limits.
+    /// `None` for a mistake, whose message needs the whole, and for goldens, restarts and peers, which the whole limits.
     fn read_alone(&self, elements: &str) -> Option<Addition> {
         let used = Vec::from_iter(self.remembered.iter().filter(|name| elements.contains(*name)));
         let stand_in = |name: &&String| format!(r#"<Remember name="{}" tag="any"/>"#, attribute_value(name));
@@ -101,6 +103,8 @@ impl Script {
         let LoadedReplay { mut replay, files: own_files } = parse_replay(&text, &self.path).ok()?;
         let has_options = !replay.settings.options.is_empty();
         if has_options
+            || self.has_peers
+            || replay.has_peers()
             || replay.restarts()
             || replay.events().any(|event| action::golden(&event.action).is_some())
         {
@@ -139,11 +143,13 @@ impl Script {
     fn read_again(&mut self) -> Result<(), Error> {
         let LoadedReplay { replay, files } = self.whole("")?;
         (self.files, self.remembered) = (files.into_iter().map(|file| file.path).collect(), BTreeSet::new());
+        self.has_peers = false;
         self.note_names(&replay);
         Ok(())
     }
 
     fn note_names(&mut self, replay: &Replay) {
+        self.has_peers |= replay.has_peers();
         for event in replay.events() {
             if let Action::Remember { name, .. } = &event.action {
                 self.remembered.insert(name.clone());

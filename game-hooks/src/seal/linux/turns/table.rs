@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Gate, Wait, Woken};
 use crate::host;
-use crate::seal::linux::clock;
+use crate::seal::linux::{clock, lan};
 use crate::seal::{Chores, Mode};
 use crate::thread_state::Activity;
 
@@ -325,6 +325,9 @@ impl Table {
             }
             (State::Resting(until), _) if !self.seats.iter().any(Seat::runs_by_itself) => {
                 (0, until, Woken::ByAnother)
+            }
+            (State::Waiting(_, Mode::Game), Some((at, alarm))) if lan::is_in_use() => {
+                clock::is_near_for_peer(alarm.time).then_some((at, alarm.time, Woken::ByTime))?
             }
             (State::Waiting(wait, Mode::Game), Some((at, alarm))) => {
                 // The answer may come from outside, which keeps real time.

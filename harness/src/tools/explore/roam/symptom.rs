@@ -173,6 +173,7 @@ mod tests {
     fn error(message: &str) -> Symptom {
         Symptom::Error(LogLine {
             is_allowed: false,
+            peer: None,
             frame: 0,
             level: Level::Error,
             target: String::new(),

@@ -56,7 +56,7 @@ impl Tables {
         let mut entry = Entry {
             head: json!({
                 "frame": still.frame, "clock": still.clock, "window": rounded(still.window), "pointer": pointer, "marked": marked,
-                "has_state": still.holdings.is_some(),
+                "has_state": still.holdings.is_some(), "peer": still.peer,
             }),
             objects: Vec::new(),
             resources: Vec::new(),

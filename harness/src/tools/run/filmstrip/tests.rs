@@ -17,6 +17,7 @@ fn still(frame: u64, [width, height]: [u32; 2], objects: u64) -> Still {
     };
     let state = WorldState { objects: (0..objects).map(object).collect(), ..WorldState::default() };
     Still {
+        peer: None,
         clock: None,
         frame,
         window: [1280.0, 720.0],

@@ -1,9 +1,8 @@
 //! Holds the timeline against a naive model: one that works out each event's frames from the top down,
 //! trying every frame in turn, with no queue and no state carried between frames.
 
-use retake_format::model::Settings;
-
 use super::*;
+use crate::model::Settings;
 
 /// A `Wait` stands for any event with a duration, and a `CheckExit` for one that waits `within` frames.
 fn lengths(action: &Action) -> (u64, u64) {
@@ -133,5 +132,5 @@ fn every_event_starts_and_ends_when_the_model_says() {
 fn a_site_names_the_includes_and_no_other_enclosing_element() {
     let at = |file, line| Place { file, line, column: 1 };
     let around = [at(0, 2), at(0, 3), at(1, 5), at(2, 1)];
-    assert_eq!(site(at(2, 7), &around).via, [at(1, 5), at(0, 3)]);
+    assert_eq!(Site::inside(at(2, 7), &around).via, [at(1, 5), at(0, 3)]);
 }

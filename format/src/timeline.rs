@@ -1,47 +1,59 @@
 //! When events start and end. It knows strips and clocks, and nothing of what an event does.
 
+mod cues;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-use retake_format::model::{Action, Event, Replay, Role, Start, StripId};
-use retake_format::source::Place;
-use retake_protocol::Site;
+use crate::model::{Action, Event, Replay, Role, Start, StripId};
+use crate::place::{Place, Site};
 
 /// What an event says of itself on a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Progress {
+pub enum Progress {
+    /// It goes on.
     Running,
     /// It stops the clock of its strip.
     Waiting,
+    /// The next event may start on the same frame.
     Ended,
 }
 
 /// Finds an event again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct EventId(StripId, usize);
+pub struct EventId(StripId, usize);
 
 impl EventId {
-    pub(crate) fn of(self, replay: &Replay) -> &Event {
+    /// Its position in its strip.
+    pub fn index(self) -> usize {
+        self.1
+    }
+
+    /// The event.
+    pub fn of(self, replay: &Replay) -> &Event {
         &replay.strip(self.0)[self.1]
     }
 }
 
 /// An event whose turn it is.
-pub(crate) struct DueEvent<'a> {
-    pub(crate) id: EventId,
-    pub(crate) event: &'a Event,
+pub struct DueEvent<'a> {
+    /// Finds it again.
+    pub id: EventId,
+    /// The event itself.
+    pub event: &'a Event,
     /// The places of the events around it, outermost first.
-    pub(crate) around: &'a [Place],
+    pub around: &'a [Place],
     /// The frame on which it started.
-    pub(crate) started: u64,
+    pub started: u64,
     /// Whether it is inside an `If` or an `Until`.
-    pub(crate) is_conditional: bool,
-    /// Of a gate: how often the events inside it have begun, and whether they have since ended.
-    pub(crate) rounds: u64,
-    pub(crate) is_round_over: bool,
+    pub is_conditional: bool,
+    /// Of a gate: how often the events inside it have begun.
+    pub rounds: u64,
+    /// Whether they have since ended.
+    pub is_round_over: bool,
     /// The gate around it has ended, and it has not.
-    pub(crate) is_cut_short: bool,
+    pub is_cut_short: bool,
 }
 
 impl<'a> DueEvent<'a> {
@@ -58,8 +70,9 @@ impl<'a> DueEvent<'a> {
         }
     }
 
-    pub(crate) fn site(&self) -> Site {
-        site(self.event.place, self.around)
+    /// Where it is written.
+    pub fn site(&self) -> Site {
+        Site::inside(self.event.place, self.around)
     }
 }
 
@@ -83,22 +96,12 @@ impl Around {
     }
 }
 
-/// An enclosing element in another file than the next one in is an include.
-fn site(place: Place, around: &[Place]) -> Site {
-    let mut via: Vec<Place> = Vec::new();
-    for outer in around.iter().rev() {
-        if outer.file != via.last().unwrap_or(&place).file {
-            via.push(*outer);
-        }
-    }
-    Site { place, via }
-}
-
 /// Does what events say.
-pub(crate) trait Executor {
+pub trait Executor {
     /// What it keeps of an event while that runs.
     type Active;
 
+    /// Called once, before its first [`Self::play`].
     fn begin(&mut self, due: &DueEvent<'_>) -> Self::Active;
 
     /// Called on each frame from the first until the event ends. An event with children ends with them,
@@ -108,11 +111,13 @@ pub(crate) trait Executor {
     /// short if it has `Ended`. Unless it is an `Until`, it is called again as soon as they have ended.
     fn play(&mut self, active: &mut Self::Active, due: &DueEvent<'_>) -> Progress;
 
+    /// Called once, after those inside it have ended.
     fn end(&mut self, active: Self::Active, due: &DueEvent<'_>);
 }
 
+/// One playing of a replay.
 #[derive(Clone)]
-pub(crate) struct Timeline<Active> {
+pub struct Timeline<Active> {
     schedule: Schedule,
     root: StripRun<Active>,
 }
@@ -151,6 +156,8 @@ struct Running<Active> {
     repeats_left: u64,
     /// As in [`DueEvent`].
     rounds: u64,
+    /// Of a cue: the places of the events around it in the whole replay.
+    outer: Vec<Place>,
 }
 
 /// What every strip needs to play a frame.
@@ -162,7 +169,8 @@ struct Pass<'a, P> {
 }
 
 impl<Active> Timeline<Active> {
-    pub(crate) fn new(replay: Arc<Replay>) -> Self {
+    /// Before its first frame.
+    pub fn new(replay: Arc<Replay>) -> Self {
         let fixed_starts = |events: &Vec<Event>| {
             let fixed = |(index, event): (usize, &Event)| match event.start {
                 Start::At(time) => Some((time, index)),
@@ -177,26 +185,27 @@ impl<Active> Timeline<Active> {
     }
 
     /// Plays one frame. Frames must follow each other without a gap.
-    pub(crate) fn play(&mut self, frame: u64, executor: &mut impl Executor<Active = Active>) {
+    pub fn play(&mut self, frame: u64, executor: &mut impl Executor<Active = Active>) {
         self.root.play(&mut Pass { schedule: &self.schedule, frame, around: Around::default(), executor });
     }
 
-    pub(crate) fn has_ended(&self) -> bool {
+    /// Whether no event runs or is yet to start.
+    pub fn has_ended(&self) -> bool {
         self.root.unended == 0
     }
 
     /// That of the root strip, unless it stands still.
-    pub(crate) fn clock(&self) -> Option<u64> {
+    pub fn clock(&self) -> Option<u64> {
         self.root.waiting.is_none().then_some(self.root.clock)
     }
 
     /// Visits every event that has started and not ended, each before those inside it.
-    pub(crate) fn visit_running(&self, visit: &mut dyn FnMut(&DueEvent<'_>)) {
+    pub fn visit_running(&self, visit: &mut dyn FnMut(&DueEvent<'_>)) {
         self.root.visit_running(&self.schedule.replay, &mut Around::default(), visit);
     }
 
     /// Visits what is kept of every event that has started and not ended.
-    pub(crate) fn visit_active(&mut self, visit: &mut dyn FnMut(&mut Active)) {
+    pub fn visit_active(&mut self, visit: &mut dyn FnMut(&mut Active)) {
         let mut open = vec![&mut self.root];
         while let Some(strip) = open.pop() {
             for running in &mut strip.running {
@@ -207,7 +216,7 @@ impl<Active> Timeline<Active> {
     }
 
     /// The `CheckExit` that is waiting, or that comes next after input which has all begun.
-    pub(crate) fn due_exit(&self) -> Option<EventId> {
+    pub fn due_exit(&self) -> Option<EventId> {
         self.root.due_exit(&self.schedule.replay)
     }
 }
@@ -243,19 +252,7 @@ impl<Active> StripRun<Active> {
         loop {
             let next_running = self.running.get(turn).map(|running| running.index);
             if let Some(index) = self.take_due(pass.schedule, next_running) {
-                let id = EventId(self.id, index);
-                let event = id.of(&pass.schedule.replay);
-                let active =
-                    pass.executor.begin(&DueEvent::new(id, &pass.schedule.replay, &pass.around, pass.frame));
-                let parallel = event.action == Action::Parallel;
-                let children =
-                    event.children.map(|strip| Box::new(Self::new(pass.schedule, strip, parallel)));
-                let repeats_left = event.action.repeats().saturating_sub(1);
-                let at = self.running.partition_point(|running| running.index < index);
-                self.running.insert(
-                    at,
-                    Running { index, started: pass.frame, active, children, repeats_left, rounds: 0 },
-                );
+                let at = self.begin(index, Vec::new(), pass);
                 turn += usize::from(self.play_event(at, pass));
             } else if next_running.is_some() {
                 turn += usize::from(self.play_event(turn, pass));
@@ -263,6 +260,25 @@ impl<Active> StripRun<Active> {
                 return;
             }
         }
+    }
+
+    /// Puts an event among those that run, and gives its position.
+    fn begin(
+        &mut self,
+        index: usize,
+        outer: Vec<Place>,
+        pass: &mut Pass<'_, impl Executor<Active = Active>>,
+    ) -> usize {
+        let id = EventId(self.id, index);
+        let event = id.of(&pass.schedule.replay);
+        let active = pass.executor.begin(&DueEvent::new(id, &pass.schedule.replay, &pass.around, pass.frame));
+        let parallel = event.action == Action::Parallel;
+        let children = event.children.map(|strip| Box::new(Self::new(pass.schedule, strip, parallel)));
+        let repeats_left = event.action.repeats().saturating_sub(1);
+        let at = self.running.partition_point(|running| running.index <= index);
+        let started = pass.frame;
+        self.running.insert(at, Running { index, started, active, children, repeats_left, rounds: 0, outer });
+        at
     }
 
     /// The next event to start now, if it is above the event with index `before`.
@@ -282,6 +298,14 @@ impl<Active> StripRun<Active> {
 
     /// Plays the running event at this position, and says whether it is still running.
     fn play_event(&mut self, at: usize, pass: &mut Pass<'_, impl Executor<Active = Active>>) -> bool {
+        let depth = pass.around.places.len();
+        pass.around.places.extend(&self.running[at].outer);
+        let is_running = self.play_in_place(at, pass);
+        pass.around.places.truncate(depth);
+        is_running
+    }
+
+    fn play_in_place(&mut self, at: usize, pass: &mut Pass<'_, impl Executor<Active = Active>>) -> bool {
         let running = &mut self.running[at];
         let (index, schedule) = (running.index, pass.schedule);
         let id = EventId(self.id, index);
@@ -312,12 +336,15 @@ impl<Active> StripRun<Active> {
     fn visit_running(&self, replay: &Replay, around: &mut Around, visit: &mut dyn FnMut(&DueEvent<'_>)) {
         for running in &self.running {
             let id = EventId(self.id, running.index);
+            let depth = around.places.len();
+            around.places.extend(&running.outer);
             visit(&running.due(id, replay, around));
             if let Some(children) = &running.children {
                 around.enter(id.of(replay));
                 children.visit_running(replay, around, visit);
                 around.leave(id.of(replay));
             }
+            around.places.truncate(depth);
         }
     }
 
