@@ -9,6 +9,7 @@ mod game;
 mod lab;
 mod measures;
 mod outside;
+mod peers;
 mod project;
 mod recording;
 mod runner;

@@ -9,13 +9,13 @@ use crate::outside::{Build, FULL_GAME, FULL_GAME_AT_LEVEL_3};
 use crate::runner::FRAMES_IN_A_TURN;
 use crate::small_game::{self, SHORT_TEST, SmallGame};
 use crate::turns::{self, Contestant};
-use crate::{exploring, searches};
+use crate::{exploring, peers, searches};
 
 type Measure = fn(&Bench) -> io::Result<()>;
 /// A name, and how to get its seconds.
 type Subject<'a> = (&'a str, &'a dyn Fn() -> io::Result<f64>);
 
-const MEASURES: [(&str, Measure); 19] = [
+const MEASURES: [(&str, Measure); 20] = [
     ("arena", |bench| bench.frames("arena", 50)),
     ("crowd", |bench| bench.frames("crowd", 20)),
     ("start", |bench| bench.start("arena")),
@@ -24,6 +24,7 @@ const MEASURES: [(&str, Measure); 19] = [
     ("long", Bench::long),
     ("screenshot", Bench::screenshot),
     ("cores", Bench::cores),
+    ("peers", Bench::peers),
     ("scale", Bench::scale),
     ("memory", Bench::memory),
     ("recording", |bench| crate::recording::measure(bench.rounds)),
@@ -103,6 +104,17 @@ impl Bench {
             println!(
                 "  {name:<36} {time:>9.3} ms ({least:.3} to {most:.3})   x {ratio:.2} ({low:.2} to {high:.2})"
             );
+        }
+        Ok(())
+    }
+
+    fn peers(&self) -> io::Result<()> {
+        let names = ["one game", "one peer", "two peers", "16 peers"];
+        self.tabulate("A frame", &names, || peers::COUNTS.into_iter().map(peers::frame).collect())?;
+        self.tabulate("Start and exit", &names, || peers::COUNTS.into_iter().map(peers::start).collect())?;
+        println!("\nMemory");
+        for (name, count) in names.iter().zip(peers::COUNTS) {
+            println!("  {name:<36} {:>9.0} MB", peers::megabytes(count)?);
         }
         Ok(())
     }

@@ -65,7 +65,7 @@ impl Extent {
         let restarts =
             inside.restarts.saturating_mul(repeats).saturating_add(event.action.ends_process().into());
         self.restarts = self.restarts.saturating_add(restarts);
-        self.acts |= inside.acts || event.action.role() != Role::Container;
+        self.acts |= inside.acts || event.action.role() != Role::Container || event.action.is_above_peers();
         self.has_goldens |= inside.has_goldens || event.action.golden().is_some();
         self.add_for_peers(event, inside);
     }

@@ -14,6 +14,7 @@ mod limits;
 mod manual;
 mod mistakes;
 mod parts;
+mod peers;
 mod properties;
 mod recording;
 mod saved;

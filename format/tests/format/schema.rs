@@ -64,6 +64,8 @@ fn the_reader_takes_everything_that_the_schema_declares() {
             "adaptive.xml",
             "cases.xml",
             "sealed-suite.xml",
+            "peers.xml",
+            "peers-suite.xml",
         ]
         .map(additions),
     ) {

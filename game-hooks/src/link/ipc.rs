@@ -16,6 +16,9 @@ use serde::de::DeserializeOwned;
 
 use super::transport::{NO_HARNESS, Transport};
 
+/// A peer's next command mostly comes sooner than a sleeping core wakes.
+const LOOKS_OF_PEER: usize = 40;
+
 pub(super) struct Ipc {
     /// Once the request has come, the watchdog has it, if there is one. The lock only makes it `Sync`.
     requests: Option<Mutex<IpcBytesReceiver>>,
@@ -23,6 +26,7 @@ pub(super) struct Ipc {
     commands: Option<Mutex<Receiver<Command>>>,
     reports: Mutex<IpcBytesSender>,
     progress: Option<Mutex<MmapMut>>,
+    is_peer: bool,
 }
 
 impl Ipc {
@@ -43,6 +47,7 @@ impl Ipc {
             commands: None,
             reports: Mutex::new(reports),
             progress: None,
+            is_peer: false,
         })
     }
 }
@@ -53,10 +58,15 @@ fn map_progress(path: &Path) -> Option<Mutex<MmapMut>> {
     unsafe { MmapMut::map_mut(&file) }.ok().filter(|map| map.len() >= 8).map(Mutex::new)
 }
 
-fn receive<T: DeserializeOwned>(pieces: &IpcBytesReceiver) -> Result<T, Box<dyn Error>> {
+/// It looks so many times before it sleeps.
+fn receive<T: DeserializeOwned>(pieces: &IpcBytesReceiver, looks: usize) -> Result<T, Box<dyn Error>> {
     let mut assembler = Assembler::default();
     loop {
-        if let Some(message) = assembler.push(&pieces.recv()?)? {
+        let ready = (0..looks).find_map(|_| {
+            std::thread::yield_now();
+            pieces.try_recv().ok()
+        });
+        if let Some(message) = assembler.push(&ready.map_or_else(|| pieces.recv(), Ok)?)? {
             return Ok(message);
         }
     }
@@ -66,18 +76,19 @@ impl Transport for Ipc {
     fn receive_request(&mut self) -> Result<Request, Box<dyn Error>> {
         let requests = self.requests.take().ok_or("the harness sends only one request")?;
         let requests = requests.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let request: Request = receive(&requests)?;
+        let request: Request = receive(&requests, 0)?;
         self.progress = request.progress_file.as_deref().and_then(map_progress);
         // A thread of the first process would take the commands that are meant for a copy. Games fork only where the
-        // harness has another way to end them.
-        if request.job.may_fork() {
+        // harness has another way to end them. There a peer does without it too, which saves a hand-over on each frame.
+        if request.job.may_fork() || request.is_peer && cfg!(unix) && !request.job.is_watched() {
+            self.is_peer = request.is_peer;
             self.requests = Some(Mutex::new(requests));
             return Ok(request);
         }
         let (sender, commands) = mpsc::channel();
         self.commands = Some(Mutex::new(commands));
         std::thread::Builder::new().name("retake watchdog".to_owned()).spawn(move || {
-            while let Ok(command) = receive(&requests) {
+            while let Ok(command) = receive(&requests, 0) {
                 _ = sender.send(command);
             }
             std::process::exit(NO_HARNESS);
@@ -87,7 +98,9 @@ impl Transport for Ipc {
 
     fn command(&self, patience: Option<Duration>) -> Option<Command> {
         if let Some(requests) = &self.requests {
-            return receive(&requests.lock().unwrap_or_else(PoisonError::into_inner)).ok();
+            let looks = if self.is_peer { LOOKS_OF_PEER } else { 0 };
+            let command = receive(&requests.lock().unwrap_or_else(PoisonError::into_inner), looks).ok();
+            return command.or_else(|| self.is_peer.then(|| std::process::exit(NO_HARNESS)));
         }
         let commands = self.commands.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
         commands.recv_timeout(patience.unwrap_or(Duration::MAX)).ok()

@@ -43,7 +43,7 @@ impl Output {
     fn read(path: &Path) -> io::Result<Self> {
         let bytes = fs::metadata(path)?.len();
         let (noise, mut tail): (Vec<_>, Vec<_>) =
-            last_lines(path, READ_BYTES)?.into_iter().partition(|line| is_noise(line));
+            last_lines(path, READ_BYTES)?.into_iter().partition(|line| is_noise(unlabelled(line)));
         let mut room = TAIL_BYTES as usize;
         let fits = |line: &&String| room.checked_sub(line.len() + 1).inspect(|left| room = *left).is_some();
         tail.drain(..tail.len() - tail.iter().rev().take_while(fits).count());
@@ -59,6 +59,15 @@ impl Output {
     pub(crate) fn is_cut(&self) -> bool {
         self.bytes > TAIL_BYTES
     }
+}
+
+/// What leads each line of a peer's output.
+pub(super) fn label_of(peer: &str) -> String {
+    format!("[{peer}] ")
+}
+
+fn unlabelled(line: &str) -> &str {
+    line.strip_prefix('[').and_then(|rest| rest.split_once("] ")).map_or(line, |(_, rest)| rest)
 }
 
 /// The lines in the last `most_bytes` of a file, as plain text.

@@ -70,6 +70,10 @@ impl<'de> Deserializer<'de> for &mut Maker {
 
     serde::forward_to_deserialize_any! { i8 i16 char str bytes unit_struct identifier ignored_any }
 
+    fn is_human_readable(&self) -> bool {
+        false
+    }
+
     fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
         Err(de::Error::custom("no message had such a value before; add it to the samples"))
     }

@@ -10,4 +10,5 @@
   </Peer>
   <!-- renet logs the end of a connection as an error. -->
   <AllowLog matches="Failed to update client: disconnected"/>
+  <AllowLog matches="discarded .* due to a disconnect"/>
 </Suite>

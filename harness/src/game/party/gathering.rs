@@ -8,6 +8,7 @@ use retake_protocol::{Bar, Failure, Report, SearchReport, Site, Summary, WorldSt
 
 use super::Holder;
 use crate::game::ending::{Ending, ProcessFailure};
+use crate::game::output::label_of;
 use crate::game::playback::{PeerCourse, Playback};
 use crate::game::running::GameEvent;
 
@@ -22,11 +23,6 @@ pub(super) struct Gathering<'a> {
 
 fn sign(site: &mut Site, peer: &str) {
     site.peer = Some(peer.to_owned());
-}
-
-/// What leads each line of a peer's output.
-pub(super) fn output_label(peer: &str) -> String {
-    format!("[{peer}] ")
 }
 
 impl<'a> Gathering<'a> {
@@ -144,7 +140,7 @@ impl<'a> Gathering<'a> {
     /// Adds what a peer has printed to the output of all.
     pub(super) fn take_output(&self, peer: &str, own: &Playback) -> io::Result<()> {
         let Ok(file) = File::open(own.scratch.output_file()) else { return Ok(()) };
-        let (mut all, label) = (BufWriter::new(self.playback.scratch.open_output()?), output_label(peer));
+        let (mut all, label) = (BufWriter::new(self.playback.scratch.open_output()?), label_of(peer));
         let sandbox = own.sandbox.as_deref().map(|root| root.to_string_lossy());
         for line in BufReader::new(file).split(b'\n') {
             let line = String::from_utf8_lossy(&line?).into_owned();

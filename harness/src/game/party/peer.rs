@@ -11,11 +11,12 @@ use retake_protocol::{
 };
 use xxhash_rust::xxh64::xxh64;
 
-use super::gathering::{Gathering, output_label};
+use super::gathering::Gathering;
 use super::network::Network;
 use crate::game::ending::{Ending, ProcessFailure};
 use crate::game::instance::Instance;
 use crate::game::launch::{Entropy, Launch};
+use crate::game::output::label_of;
 use crate::game::running::GameEvent;
 
 /// Each peer's clock is so much ahead of that of the one before, since games take their ids from it.
@@ -226,7 +227,7 @@ impl Peer {
     }
 
     fn labelled(&mut self, text: &[u8]) -> Vec<u8> {
-        let (mut labelled, label) = (Vec::new(), output_label(&self.name));
+        let (mut labelled, label) = (Vec::new(), label_of(&self.name));
         for line in text.split_inclusive(|byte| *byte == b'\n') {
             if !std::mem::replace(&mut self.is_within_line, !line.ends_with(b"\n")) {
                 labelled.extend_from_slice(label.as_bytes());

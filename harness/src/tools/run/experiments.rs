@@ -76,7 +76,9 @@ impl SecondRun<'_> {
             let played =
                 self.play_with(launch, Probe { frame_checksums: true, ignored_presses, ..Probe::default() })?;
             let is_whole = played.summary.as_ref().is_some_and(|summary| summary.unread.is_empty());
-            Ok::<_, LaunchError>(played.checksums.get(frame as usize).map(|hash| (*hash, is_whole)))
+            // A click may leave the state as it was, and yet have led to the failure, as by a line in the log.
+            let failed = played.failures().next().map(|failure| (failure.frame, failure.site.place));
+            Ok::<_, LaunchError>(played.checksums.get(frame as usize).map(|hash| ((*hash, failed), is_whole)))
         };
         let Some(without @ (_, is_whole)) = state(Some((click.start, click.end)))? else { return Ok(()) };
         if state(None)? == Some(without) {
