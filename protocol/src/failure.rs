@@ -77,7 +77,7 @@ pub enum Problem {
     BadValue { value: String, type_name: String, reason: String, near: Vec<String> },
     /// No line like `wanted` was logged. `recent`: the last few that were looked at. `earlier`: one
     /// that matches, but came before the line that the last `CheckLog` took.
-    LogMissing { wanted: String, recent: Vec<LogLine>, earlier: Option<LogLine> },
+    LogMissing { wanted: String, recent: Vec<LogLine>, earlier: Option<Box<LogLine>> },
     /// This line was logged, against `exists="false"` or the suite's `fail-on-log`.
     LogForbidden { line: LogLine, by_suite: bool },
     /// The state's checksum is not the stored one. `last_good`: the last frame on which it was.

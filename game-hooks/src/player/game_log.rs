@@ -53,7 +53,11 @@ impl GameLog {
     pub(super) fn explain(&self, check: &CheckLog, problem: &mut Problem, patterns: &mut Patterns) {
         if let Problem::LogMissing { recent, earlier, .. } = problem {
             *recent = self.lines[self.unread.max(self.lines.len().saturating_sub(RECENT))..].to_vec();
-            *earlier = self.first_match(check, 0, patterns).ok().flatten().map(|at| self.lines[at].clone());
+            *earlier = self
+                .first_match(check, 0, patterns)
+                .ok()
+                .flatten()
+                .map(|at| Box::new(self.lines[at].clone()));
         }
     }
 

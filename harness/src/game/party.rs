@@ -4,13 +4,14 @@
 //! that it can wait for a peer in the middle of an event. It hears the peers in a fixed order, so nothing depends on which of
 //! them is faster.
 
-mod agreement;
 mod conductor;
 mod events;
 mod gathering;
 mod link;
+mod lockstep;
 mod network;
 mod peer;
+mod sameness;
 #[cfg(test)]
 mod tests;
 

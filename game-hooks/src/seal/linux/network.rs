@@ -178,7 +178,19 @@ unsafe extern "C" fn getaddrinfo(
         real!(getaddrinfo: fn(*const c_char, *const c_char, *const addrinfo, *mut *mut addrinfo) -> c_int);
     // SAFETY: a name that is not null ends in a zero.
     let asked = (is_offline() && !name.is_null()).then(|| unsafe { CStr::from_ptr(name) }.to_string_lossy());
-    if let Some(asked) =
+    if lan::is_on() && asked.as_ref().is_some_and(|asked| asked.eq_ignore_ascii_case("localhost")) {
+        // To sort the addresses of a name, the C library would connect real sockets to them. And machines differ in which it has.
+        let mut end = found;
+        // SAFETY: the caller vouches for the arguments. The C library frees each entry by itself, so its lists can be joined.
+        let errors = [c"127.0.0.1", c"::1"].map(|address| unsafe {
+            let error = real(address.as_ptr(), service, hints, end);
+            while error == 0 && !(*end).is_null() {
+                end = &raw mut (**end).ai_next;
+            }
+            error
+        });
+        return if errors.contains(&0) { 0 } else { errors[0] };
+    } else if let Some(asked) =
         asked.filter(|asked| !asked.eq_ignore_ascii_case("localhost") && asked.parse::<IpAddr>().is_err())
     {
         explain(asked.into_owned());

@@ -1,4 +1,4 @@
-//! The frames of a replay with peers: its outer events, and then one Update in every peer at once.
+//! The playing of a replay with peers, from the start of the first to the playback of all.
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -10,22 +10,19 @@ use retake_format::model::{Action, CheckSame, Date, MAX_FRAMES, Replay};
 use retake_format::source::Place;
 use retake_format::suggest;
 use retake_format::timeline::Timeline;
-use retake_protocol::{Bar, Command, Direction, Failure, Job, Parting, Problem, Report, Site};
+use retake_protocol::{Bar, Command, Failure, Job, Problem, Report, Site};
 
 use super::Holder;
-use super::events::{Active, Agreement};
+use super::events::Active;
 use super::gathering::Gathering;
 use super::network::Network;
 use super::peer::{Peer, Standing, World};
-use crate::game::ending::ProcessFailure;
-use crate::game::launch::{Launch, is_attended};
+use crate::game::launch::Launch;
 use crate::game::playback::{Expectations, Playback};
 use crate::game::scratch::Scratch;
 use crate::game::serial::lock_file;
 use crate::game::watchdog::TICK;
 
-/// How long peers play on after a failed `<CheckSame>`, to see whether it was merely early.
-const GRACE_FRAMES: u64 = 30;
 /// With real sockets, a peer may be waiting for another. So the others go on if it has not started or answered by then.
 const REAL_START_TIME: Duration = Duration::from_secs(10);
 const REAL_ANSWER_TIME: Duration = Duration::from_millis(100);
@@ -42,7 +39,7 @@ pub(super) struct Conductor<'a> {
     pub(super) overdue: Option<(Place, CheckSame)>,
     pub(super) error: Option<io::Error>,
     /// When the next frame is due, if the peers have real sockets.
-    pace: Option<Instant>,
+    pub(super) pace: Option<Instant>,
 }
 
 /// Plays it on the virtual network if that can be done, and otherwise on loopback.
@@ -87,7 +84,7 @@ impl<'a> Conductor<'a> {
         self.replay.settings.fps
     }
 
-    fn is_abandoned(&self) -> bool {
+    pub(super) fn is_abandoned(&self) -> bool {
         self.error.is_some() || self.world.bypass.is_some() || self.world.gathering.holder.has_cancelled()
     }
 
@@ -190,57 +187,6 @@ impl<'a> Conductor<'a> {
         self.peers[rank].hear_out(&mut self.world, deadline)
     }
 
-    /// Runs one Update in every peer.
-    fn advance(&mut self) -> io::Result<()> {
-        let (step, world) = (self.replay.settings.step(), &mut self.world);
-        if let Some(due) = &mut self.pace {
-            thread::sleep(due.saturating_duration_since(Instant::now()));
-            *due = (*due + step).max(Instant::now());
-        }
-        let mut arrivals = world.network.arrivals(world.frame);
-        world.frame += 1;
-        world.gathering.holder.show_frame(world.frame);
-        for peer in &mut self.peers {
-            let packets = std::mem::take(&mut arrivals[peer.number]);
-            match peer.standing {
-                Standing::Waiting | Standing::Blocked => peer.direct(Direction::Advance(packets, step))?,
-                Standing::Gone => {
-                    let refusals = packets
-                        .iter()
-                        .filter_map(|packet| packet.refusal().map(retake_protocol::Traffic::Sent));
-                    world.network.take(peer.number, refusals.collect(), world.frame);
-                }
-                Standing::Busy => {}
-            }
-        }
-        (0..self.peers.len()).try_for_each(|rank| self.catch_up(rank))
-    }
-
-    /// Hears a peer's Update, and has it play those that it has missed while it was blocked.
-    fn catch_up(&mut self, rank: usize) -> io::Result<()> {
-        self.hear_out(rank)?;
-        let (frame, step) = (self.world.frame, self.replay.settings.step());
-        while let peer = &mut self.peers[rank]
-            && peer.standing == Standing::Waiting
-            && peer.frame < frame
-            && !(peer.falls_behind && peer.is_wanted)
-        {
-            peer.direct(Direction::Advance(Vec::new(), step))?;
-            self.hear_out(rank)?;
-            let peer = &mut self.peers[rank];
-            peer.falls_behind = peer.standing != Standing::Waiting || peer.falls_behind && peer.frame < frame;
-        }
-        let (peer, limit) = (&mut self.peers[rank], self.launch.stall);
-        let is_needed = peer.is_wanted || peer.running_cues > 0 || peer.parting.is_some();
-        peer.is_wanted &= peer.standing != Standing::Waiting;
-        let is_stuck = peer.standing == Standing::Blocked
-            && step.saturating_mul((frame - peer.last_seen) as u32) > limit;
-        if is_stuck && is_needed && !is_attended(&self.launch.request.job) {
-            peer.stop_for(&mut self.world, ProcessFailure::Blocked { limit, frame: peer.game.frame() })?;
-        }
-        Ok(())
-    }
-
     /// Has each peer that can send its state.
     fn look(&mut self) -> io::Result<()> {
         for peer in self.peers.iter_mut().filter(|peer| peer.standing == Standing::Waiting) {
@@ -268,61 +214,6 @@ impl<'a> Conductor<'a> {
         }
     }
 
-    /// After a failed check, plays on for as long as it may yet hold.
-    fn wind_down(&mut self) -> io::Result<()> {
-        let Some(failed) = self
-            .world
-            .gathering
-            .failed
-            .filter(|_| !self.world.gathering.playback.expected.plays_past_failures)
-        else {
-            return Ok(());
-        };
-        let (mut active, is_open) =
-            (Active::default(), |peer: &Peer| peer.has_failed && peer.standing != Standing::Gone);
-        while (self.overdue.is_some() || self.peers.iter().any(is_open))
-            && self.world.frame <= failed + GRACE_FRAMES
-            && self.world.gathering.playback.failed_peer.is_none()
-            && !self.is_abandoned()
-        {
-            self.advance()?;
-            if let Some((place, check)) = self.overdue.take() {
-                match self.agreement(&mut active, &check)? {
-                    Agreement::Holds => {
-                        self.world.gathering.pass_on(Report::HeldLater(place, self.world.frame))
-                    }
-                    _ => self.overdue = Some((place, check)),
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Ends every peer. One that is blocked may need the others until it has gone on.
-    fn part(&mut self) -> io::Result<()> {
-        while !self.is_abandoned() && self.peers.iter().any(|peer| peer.standing != Standing::Gone) {
-            let failed = self.world.gathering.failed;
-            // A person has closed a window, or a peer has crashed.
-            if failed.is_some() && self.launch.request.job.is_watched() {
-                break;
-            }
-            for peer in self.peers.iter_mut().filter(|peer| peer.parting.is_none()) {
-                match peer.standing {
-                    Standing::Waiting => {
-                        peer.direct(Direction::Part(failed.map_or(Parting::Finish, Parting::CutShort)))?
-                    }
-                    Standing::Blocked if failed.is_some() => peer.stop(&mut self.world)?,
-                    _ => peer.is_wanted = true,
-                }
-            }
-            (0..self.peers.len()).try_for_each(|rank| self.hear_out(rank))?;
-            if self.peers.iter().any(|peer| peer.standing == Standing::Blocked) {
-                self.advance()?;
-            }
-        }
-        self.peers.iter_mut().try_for_each(|peer| peer.stop(&mut self.world))
-    }
-
     fn close(mut self) -> io::Result<Playback> {
         let World { frame, network, mut gathering, began, .. } = self.world;
         // Reports show the end of the output, so that of the peer at fault comes last.
@@ -337,8 +228,8 @@ impl<'a> Conductor<'a> {
         }
         if let Some(obstacle) = self.launch.obstacle_to_virtual_network() {
             let network = self.replay.events().find(|event| matches!(event.action, Action::Network(_)));
-            let lost = if network.is_some() { ", so <Network> had no effect" } else { "" };
-            let warning = format!("the peers ran in real time on real ports{lost}. That is since {obstacle}");
+            let lost = if network.is_some() { ". So <Network> had no effect" } else { "" };
+            let warning = format!("the peers ran in real time on real ports, since {obstacle}{lost}");
             let place = network.map_or(self.replay.settings.place, |event| event.place);
             gathering.playback.take_hint(&warning);
             gathering.summary.warnings.push((Site::at(place), warning));

@@ -2,16 +2,14 @@
 
 use std::io;
 
-use retake_format::model::{Action, CheckSame, Cue, Event, Restart, Start};
+use retake_format::model::{Action, Cue, Event, Restart, Start};
 use retake_format::source::Place;
 use retake_format::timeline::{DueEvent, Executor, Progress};
-use retake_protocol::{
-    Bar, Direction, Failure, Job, Lane, Parting, PeerReading, Problem, Report, SearchReport, Site,
-};
+use retake_protocol::{Bar, Direction, Failure, Job, Lane, Parting, Problem, Report, SearchReport, Site};
 
-use super::agreement::disagreement;
 use super::conductor::Conductor;
 use super::peer::Standing;
+use super::sameness::Comparing;
 
 /// Of the conductor's own events. Peers keep as many each.
 const MOST_BARS: usize = 3000;
@@ -22,22 +20,10 @@ pub(super) struct Active {
     /// Of an `<On>`: how many of its cues have ended, and whether the next has been given.
     cues: usize,
     is_given: bool,
-    /// Of a `<CheckSame>`: those of its peers so far, by their rank.
-    readings: Vec<(usize, PeerReading)>,
-    waited: u64,
-    held_since: Option<u64>,
+    comparing: Comparing,
 }
 
-/// How a `<CheckSame>` stands on a frame.
-pub(super) enum Agreement {
-    Holds,
-    /// Some peer cannot be asked yet.
-    Unknown,
-    /// With whether waiting could mend it.
-    Fails(Box<Failure>, bool),
-}
-
-fn unplayable(reason: String, remedy: &str) -> Problem {
+pub(super) fn unplayable(reason: String, remedy: &str) -> Problem {
     Problem::Unplayable { reason, remedy: Some(remedy.to_owned()) }
 }
 
@@ -55,7 +41,7 @@ impl Executor for Conductor<'_> {
         }
         let progress = match &due.event.action {
             Action::On { peer } => self.on(active, due, peer),
-            Action::CheckSame(check) => self.check_same(active, due, check),
+            Action::CheckSame(check) => self.check_same(&mut active.comparing, due, check),
             Action::Network(network) => {
                 self.world.network.set(network);
                 Ok(Progress::Ended)
@@ -210,107 +196,5 @@ impl Conductor<'_> {
         self.world.gathering.summary.checks += 1;
         self.world.gathering.summary.restarts += 1;
         self.start(rank, restart.date)
-    }
-
-    fn check_same(
-        &mut self,
-        active: &mut Active,
-        due: &DueEvent<'_>,
-        check: &CheckSame,
-    ) -> io::Result<Progress> {
-        let frame = self.world.frame;
-        Ok(match self.agreement(active, check)? {
-            Agreement::Unknown => Progress::Waiting,
-            Agreement::Holds if frame - *active.held_since.get_or_insert(frame) < check.duration => {
-                Progress::Running
-            }
-            Agreement::Holds => {
-                self.world.gathering.summary.checks += 1;
-                Progress::Ended
-            }
-            Agreement::Fails(_, true) if active.held_since.is_none() && active.waited < check.within => {
-                active.waited += 1;
-                Progress::Waiting
-            }
-            Agreement::Fails(failure, is_transient) => {
-                let site = Site { peer: failure.site.peer.clone(), ..due.site() };
-                self.overdue =
-                    (is_transient && active.held_since.is_none()).then(|| (site.place, check.clone()));
-                let message = check.message.clone();
-                self.world.gathering.fail(Failure {
-                    site,
-                    frame,
-                    waited: active.waited,
-                    message,
-                    ..*failure
-                });
-                Progress::Ended
-            }
-        })
-    }
-
-    /// A failure's site has only its peer.
-    pub(super) fn agreement(&mut self, active: &mut Active, check: &CheckSame) -> io::Result<Agreement> {
-        let fails = |problem: Problem, is_transient: bool| {
-            Agreement::Fails(Box::new(Failure::new(Site::default(), 0, problem)), is_transient)
-        };
-        let running =
-            Vec::from_iter((0..self.peers.len()).filter(|&rank| self.peers[rank].standing != Standing::Gone));
-        let rank_of = |name: &String| {
-            running
-                .iter()
-                .copied()
-                .find(|&rank| self.peers[rank].name == *name)
-                .ok_or_else(|| format!("`{name}` is not running"))
-        };
-        let ranks = match check.peers.iter().map(rank_of).collect::<Result<Vec<usize>, String>>() {
-            Ok(named) if named.is_empty() => Some(running)
-                .filter(|all| all.len() > 1)
-                .ok_or_else(|| "fewer than two peers are running".to_owned()),
-            named => named,
-        };
-        let ranks = match ranks {
-            Ok(ranks) => ranks,
-            Err(reason) => {
-                return Ok(fails(
-                    unplayable(reason, "a peer starts with its first <On>, and again with <Restart/>"),
-                    true,
-                ));
-            }
-        };
-        active.readings.retain(|(rank, _)| ranks.contains(rank));
-        let unread = Vec::from_iter(
-            ranks.iter().copied().filter(|rank| active.readings.iter().all(|(read, _)| read != rank)),
-        );
-        for &rank in &unread {
-            match &mut self.peers[rank] {
-                peer if peer.standing == Standing::Waiting => {
-                    peer.direct(Direction::Read(Box::new(check.compared.clone())))?
-                }
-                peer => peer.is_wanted = true,
-            }
-        }
-        for rank in unread {
-            self.hear_out(rank)?;
-            active.readings.extend(self.peers[rank].reading.take().map(|reading| (rank, reading)));
-        }
-        if active.readings.len() < ranks.len() {
-            return Ok(Agreement::Unknown);
-        }
-        active.readings.sort_by_key(|(read, _)| ranks.iter().position(|rank| rank == read));
-        let mut all = Vec::new();
-        for (rank, reading) in active.readings.drain(..) {
-            let peer = &self.peers[rank].name;
-            let signed = |failure: Box<Failure>| {
-                Box::new(Failure { site: Site { peer: Some(peer.clone()), ..Site::default() }, ..*failure })
-            };
-            match reading {
-                PeerReading::Fields(fields) => all.push((peer.as_str(), fields)),
-                PeerReading::TooEarly => return Ok(Agreement::Unknown),
-                PeerReading::Lacking(failure) => return Ok(Agreement::Fails(signed(failure), true)),
-                PeerReading::Impossible(failure) => return Ok(Agreement::Fails(signed(failure), false)),
-            }
-        }
-        Ok(disagreement(check, &all).map_or(Agreement::Holds, |problem| fails(problem, true)))
     }
 }

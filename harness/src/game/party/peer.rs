@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use retake_format::model::{Casting, Cue, Date, MAX_FRAMES};
 use retake_format::suite;
 use retake_protocol::{
-    Command, Continuation, Direction, Job, Parting, PeerReading, PeerReport, Remembered, Report,
+    Command, Continuation, Direction, Job, Packet, Parting, PeerReading, PeerReport, Remembered, Report,
 };
 use xxhash_rust::xxh64::xxh64;
 
@@ -67,6 +67,8 @@ pub(super) struct Peer {
     /// How many of its cues have begun and not ended.
     pub(super) running_cues: usize,
     pub(super) ended_cues: Vec<usize>,
+    /// What has arrived while it was held.
+    pub(super) inbox: Vec<Packet>,
     pub(super) reading: Option<PeerReading>,
     remembered: BTreeMap<String, Remembered>,
     clipboard: String,
@@ -105,6 +107,7 @@ impl Peer {
             parting: None,
             running_cues: 0,
             ended_cues,
+            inbox: Vec::new(),
             reading: None,
             remembered,
             clipboard,

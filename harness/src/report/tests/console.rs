@@ -110,7 +110,7 @@ fn every_problem_has_its_message() {
         Problem::LogMissing {
             wanted: "contains=\"Go\"".into(),
             recent: vec![line(90, "Two"), line(150, "One")],
-            earlier: Some(line(3, "Go")),
+            earlier: Some(Box::new(line(3, "Go"))),
         },
         Problem::LogForbidden { line: line(212, "no spawn point"), by_suite: true },
         Problem::Checksum { expected: "00c0ffee".into(), actual: "0badf00d".into(), last_good: Some(180) },

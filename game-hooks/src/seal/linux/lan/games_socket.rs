@@ -68,9 +68,8 @@ impl GamesSocket {
     /// How long a call may wait, by the option with this name. `None` for ever.
     fn timeout(self, flags: c_int, option: c_int) -> Option<Duration> {
         // SAFETY: it only reads the descriptor's flags.
-        if flags & libc::MSG_DONTWAIT != 0
-            || unsafe { libc::fcntl(self.descriptor, libc::F_GETFL) } & libc::O_NONBLOCK != 0
-        {
+        let status = unsafe { libc::fcntl(self.descriptor, libc::F_GETFL) };
+        if flags & libc::MSG_DONTWAIT != 0 || status & libc::O_NONBLOCK != 0 {
             return Some(Duration::ZERO);
         }
         let time =
