@@ -16,7 +16,12 @@ export function lanesOf(bars, peers) {
     const [kind, number] = typeof lane === "string" ? [lane, 0] : Object.entries(lane)[0];
     const name = { Strip: number ? `Strips, level ${number + 1}` : "Strips", Pad: `Pad ${number}` }[kind] ?? kind;
     const order = (peers.indexOf(peer ?? "") * 10 + LANE_ORDER.indexOf(kind)) * 1000 + number;
-    return { name: peer ? `${peer}: ${name}` : name, kind: kind.toLowerCase(), order, bars: bars.sort((a, b) => a.start - b.start) };
+    return {
+      name: peer ? `${peer}: ${name}` : name,
+      kind: kind.toLowerCase(),
+      order,
+      bars: bars.sort((a, b) => a.start - b.start),
+    };
   });
   return lanes.sort((a, b) => a.order - b.order);
 }
@@ -27,7 +32,9 @@ const isHistory = (/** @type {Fault} */ fault) => factOf(fault, "last match") !=
 function barOf(fault, { bars, sources }) {
   const { excerpt, frame } = fault;
   if (!excerpt || frame == null) return undefined;
-  const inFile = bars.filter((bar) => sources[bar.source]?.path === excerpt.path && (!bar.peer || bar.peer === fault.peer));
+  const inFile = bars.filter(
+    (bar) => sources[bar.source]?.path === excerpt.path && (!bar.peer || bar.peer === fault.peer),
+  );
   // An event that watches the whole run lies before its fault.
   const begun = inFile.filter((bar) => bar.start <= frame && bar.line === excerpt.line);
   if (excerpt.line > 0) return begun.findLast((bar) => stripDepth(bar) == null);
@@ -45,7 +52,17 @@ export function markedBars(trace, faults) {
   const stretches = faults.filter(isHistory).map((fault) => {
     const [{ source, line }, { peer }] = [barOf(fault, trace) ?? { source: 0, line: 0 }, fault];
     const [start, end] = [fault.since ?? 0, fault.frame ?? 0];
-    return { source, line, peer, start, end, lane: "Checks", label: "differs in here", isFailed: true, isStretch: true };
+    return {
+      source,
+      line,
+      peer,
+      start,
+      end,
+      lane: "Checks",
+      label: "differs in here",
+      isFailed: true,
+      isStretch: true,
+    };
   });
   return [...trace.bars.map((bar) => ({ ...bar, isFailed: failed.has(bar) })), ...stretches];
 }

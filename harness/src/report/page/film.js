@@ -24,7 +24,11 @@ export function gameView(outcome, [fault], film, moveTo) {
     return stills.length ? [oneGame(outcome, own, { ...film, stills }, moveTo)] : [];
   });
   const columns = views.map(({ nodes }) => div("peer", nodes));
-  return { nodes: div("peers", columns), follow: (frame) => views.forEach((view) => view.follow(frame)) };
+  /** @param {number} frame */
+  const follow = (frame) => {
+    for (const view of views) view.follow(frame);
+  };
+  return { nodes: div("peers", columns), follow };
 }
 
 /** @type {(outcome: Outcome, fault: Fault | undefined, film: Film, moveTo: (frame: number) => void) => GameView} */

@@ -48,7 +48,11 @@ export function sourceCard({ sources, bars }, faults, onEvent) {
 
 export function logCard(/** @type {Trace} */ { log, log_left_out }, /** @type {(frame: number) => void} */ onFrame) {
   const lines = log.map(({ frame, level, target, message, peer }) => {
-    const content = [span("gutter", String(frame)), span("level", level), span("", peer ? `[${peer}] ${message}` : message)];
+    const content = [
+      span("gutter", String(frame)),
+      span("level", level),
+      span("", peer ? `[${peer}] ${message}` : message),
+    ];
     return element(`div.line.${level}`, { onclick: () => onFrame(frame), title: target }, content);
   });
   const view = pane("code.log", "Log");

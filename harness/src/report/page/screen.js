@@ -167,5 +167,9 @@ export function screenCard(fps, fault, { stills, no_picture }, moveTo, pick) {
   const controls = [button("‹", stepBy(-1), "Previous still"), playButton, button("›", stepBy(1), "Next still")];
   // Loaded ahead, so that playing does not flicker.
   for (const { picture } of stills) if (picture) new Image().src = picture;
-  return { node: card(stills[0].peer ?? "Game", div("tools", readout, stills.length > 1 && controls), screen, note), show, showPlace };
+  return {
+    node: card(stills[0].peer ?? "Game", div("tools", readout, stills.length > 1 && controls), screen, note),
+    show,
+    showPlace,
+  };
 }

@@ -170,11 +170,12 @@ export function stateCard(fault, peer, pick) {
     /** @type {Pair[] | null | undefined} */
     const attributes = line ? line.check : object.locator?.length ? [...object.locator, ["exists", "true"]] : null;
     const { clock } = shown.still;
-    const where = peer ? `Paste it into an <On> of ${peer} that has come this far.` : "Paste it after the event that waits here.";
+    const where = peer
+      ? `Paste it into an <On> of ${peer} that has come this far.`
+      : "Paste it after the event that waits here.";
     const text =
       attributes && checkText([...Object.entries(clock == null ? {} : { frame: `${clock}` }), ...attributes]);
-    if (text)
-      return [commandLine("check it", text), clock == null && remark(where)];
+    if (text) return [commandLine("check it", text), clock == null && remark(where)];
     const isFound = object.locator != null;
     return remark(
       isFound ? "A check cannot compare this value." : "No attributes find this object alone. Give it a name.",
@@ -193,5 +194,8 @@ export function stateCard(fault, peer, pick) {
     tree.scrollTop = above instanceof HTMLElement ? above.offsetTop : 0;
     reveal(tree, tree.querySelector(".field.picked"));
   }
-  return { node: card(peer ? `State of ${peer}` : "State", div("tools", search, changesButton), tree, note, offer), show };
+  return {
+    node: card(peer ? `State of ${peer}` : "State", div("tools", search, changesButton), tree, note, offer),
+    show,
+  };
 }

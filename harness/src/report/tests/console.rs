@@ -123,6 +123,16 @@ fn every_problem_has_its_message() {
             reason: "this build has no UI".into(),
             remedy: Some("turn the feature `ui` on".into()),
         },
+        Problem::NotSame {
+            fields: vec![
+                ("Score.0".into(), vec![("host".into(), "3".into()), ("guest".into(), "4".into())]),
+                (
+                    "Shield of Ship".into(),
+                    vec![("host".into(), "there".into()), ("guest".into(), Problem::ABSENT.into())],
+                ),
+            ],
+            count: 3,
+        },
     ];
     let example = Example::new();
     insta::assert_snapshot!(all_text(problems.map(|problem| example.fault(problem))));
@@ -156,6 +166,7 @@ fn every_process_failure_has_its_message() {
         ProcessFailure::TimedOut { limit, frame: Some(90), running: None },
         ProcessFailure::Stalled { limit, frame: None },
         ProcessFailure::NeverExited { limit, frame: 90 },
+        ProcessFailure::Blocked { limit, frame: Some(90) },
     ];
     let example = Example::new();
     let text = all_text(

@@ -48,7 +48,7 @@ pub(crate) fn gameplay(
     let mut numbering = Numbering::default();
     for (path, fields) in objects {
         let path = numbering.unique(path);
-        all.extend(fields.into_iter().map(|(field, value)| (format!("{path} {field}"), value)));
+        all.extend(fields.into_iter().map(|(field, value)| (format!("{field} of {path}"), value)));
     }
     Ok((all, Vec::from_iter(writer.unread)))
 }
@@ -65,16 +65,20 @@ impl Writer<'_> {
         };
         let has_place = is_named || row.parts.iter().any(|part| part.key.is_some_and(is_games));
         let is_wanted = |key| is_narrow || is_games(key) || has_place && is_place(key);
-        let mut fields = Vec::new();
+        let (mut fields, mut present): (Fields, Vec<String>) = Default::default();
         for cell in
             row.parts.iter().filter(|part| part.key.is_some_and(is_wanted)).flat_map(|part| &part.cells)
         {
             self.unread.extend(table.unread(cell));
             let field = &table.fields.info(cell.field).field;
-            let value =
-                if field.aspect == Aspect::Presence { "there".to_owned() } else { self.show(&cell.content) };
-            fields.push((field.to_string(), value));
+            match field.aspect {
+                Aspect::Presence => present.push(field.to_string()),
+                _ => fields.push((field.to_string(), self.show(&cell.content))),
+            }
         }
+        // A value under the type's own name, as an enum has, already says that it is there.
+        present.retain(|name| fields.iter().all(|(field, _)| field != name));
+        fields.extend(present.into_iter().map(|name| (name, "there".to_owned())));
         fields.sort();
         fields
     }
