@@ -14,6 +14,7 @@ mod input;
 mod meter;
 mod names;
 mod params;
+mod peer_rules;
 mod peers;
 mod recorded;
 mod settings;

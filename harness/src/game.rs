@@ -42,7 +42,7 @@ pub(crate) use self::error::LaunchError;
 pub(crate) use self::executable::{CargoStart, Game};
 pub(crate) use self::launch::{Entropy, Launch};
 pub(crate) use self::output::Output;
-pub(crate) use self::party::LinkTraffic;
+pub(crate) use self::party::{LinkTraffic, check_peers};
 pub(crate) use self::playback::{Expectations, PeerCourse, Playback};
 pub(crate) use self::running::{GameEvent, RunningGame};
 pub(crate) use self::serial::lock_if_serial;

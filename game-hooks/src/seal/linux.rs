@@ -8,6 +8,7 @@ mod network;
 mod objects;
 mod reactor;
 mod referee;
+mod refusal;
 mod spawning;
 mod turns;
 

@@ -11,6 +11,7 @@ mod link;
 mod lockstep;
 mod network;
 mod peer;
+mod roster;
 mod sameness;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ use std::{io, iter};
 use retake_protocol::Command;
 
 pub(crate) use self::link::LinkTraffic;
+pub(crate) use self::roster::check_peers;
 use super::launch::Launch;
 use super::playback::Playback;
 use super::running::GameEvent;

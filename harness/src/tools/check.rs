@@ -7,7 +7,7 @@ use retake_format::source::{Invalid, LoadedReplay};
 
 use crate::base::text::show_path;
 use crate::discover::{Discovery, Test};
-use crate::game::dropped;
+use crate::game::{check_peers, dropped};
 use crate::judge::golden;
 use crate::judge::outcome::Fault;
 use crate::project::GameChoice;
@@ -36,9 +36,14 @@ pub(crate) fn run(options: Options) -> Result<Checked, Error> {
         found = found.for_run()?;
     }
     let project = dropped::project_with(&folders.replays);
-    let with_its_files = |loaded| dropped::check(&loaded, &project).map(|()| loaded);
-    let tests =
-        found.tests.iter().zip(Test::outlines(&found.tests).map(|outline| outline.and_then(with_its_files)));
+    let tests = found.tests.iter().zip(Test::outlines(&found.tests)).map(|(test, outline)| {
+        let with_what_it_names = |loaded: LoadedReplay| {
+            dropped::check(&loaded, &project)?;
+            check_peers(&loaded, &test.suite.settings)?;
+            Ok(loaded)
+        };
+        (test, outline.and_then(with_what_it_names))
+    });
     // Only their goldens matter from here on, and their text may be long.
     let slim = |loaded| LoadedReplay { files: Vec::new(), ..loaded };
     let replays = Vec::from_iter(tests.map(|(test, loaded)| (test, loaded.map(slim))));

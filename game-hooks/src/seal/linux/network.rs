@@ -1,35 +1,20 @@
 //! The C library's functions that reach another machine, as a game gets them that is kept to its own.
 
-use std::collections::BTreeSet;
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::net::IpAddr;
 use std::slice;
-use std::sync::{Mutex, PoisonError};
 
 use libc::{addrinfo, mmsghdr, msghdr, sockaddr, socklen_t};
 use retake_protocol::Seal;
 
 use super::calls::real;
 use super::lan::{self, GamesSocket};
+use super::refusal::explain;
 use super::{SEAL, display};
-use crate::seal::Mode;
 use crate::system_call::raw;
-
-/// So many places are named in hints.
-const MOST_NAMED: usize = 5;
 
 fn is_offline() -> bool {
     SEAL.get().is_some_and(|seal| seal.is_offline)
-}
-
-pub(super) fn explain(place: String) {
-    static NAMED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    Mode::Own.run(|| {
-        let mut named = NAMED.lock().unwrap_or_else(PoisonError::into_inner);
-        if named.len() < MOST_NAMED && named.insert(place.clone()) {
-            crate::log::hint(Seal::refusal(&place));
-        }
-    });
 }
 
 /// Says whether the address is refused, and if so sets `errno`.

@@ -8,7 +8,6 @@ use std::{io, thread};
 
 use retake_format::model::{Action, CheckSame, Date, MAX_FRAMES, Replay};
 use retake_format::source::Place;
-use retake_format::suggest;
 use retake_format::timeline::Timeline;
 use retake_protocol::{Bar, Command, Failure, Job, Problem, Report, Site};
 
@@ -17,6 +16,7 @@ use super::events::Active;
 use super::gathering::Gathering;
 use super::network::Network;
 use super::peer::{Peer, Standing, World};
+use super::roster::{UnknownPeer, unknown_peers};
 use crate::game::launch::Launch;
 use crate::game::playback::{Expectations, Playback};
 use crate::game::scratch::Scratch;
@@ -139,19 +139,10 @@ impl<'a> Conductor<'a> {
 
     /// For the present replay. It fails at once if that names a peer which the suite lacks.
     fn timeline(&mut self) -> Timeline<Active> {
-        let known = Vec::from_iter(self.launch.suite.peers.iter().map(|peer| peer.name.as_str()));
-        if let Some((name, place)) = self.replay.peers().into_iter().find(|(name, _)| !known.contains(name)) {
-            let remedy = match suggest::nearest(name, known.iter().copied(), 1).first() {
-                Some(near) => format!("did you mean `{near}`?"),
-                None if known.is_empty() => {
-                    format!(r#"run it in a suite that says how the peer starts: <Peer name="{name}"/>"#)
-                }
-                None => format!("the suite's peers are {}", known.join(", ")),
-            };
-            let problem = Problem::Unplayable {
-                reason: format!("the suite has no peer named `{name}`"),
-                remedy: Some(remedy),
-            };
+        if let Some(UnknownPeer { place, reason, remedy }) =
+            unknown_peers(&self.replay, &self.launch.suite).into_iter().next()
+        {
+            let problem = Problem::Unplayable { reason, remedy: Some(remedy) };
             self.world.gathering.fail(Failure::new(Site::at(place), self.world.frame, problem));
             self.world.gathering.stop_at(self.world.frame);
         }

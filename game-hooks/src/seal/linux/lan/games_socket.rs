@@ -11,7 +11,7 @@ use super::sockets::{self, MOST_BYTES, Phase, Socket, SocketId};
 use super::waiting::{Outcome, retry};
 use super::{address, claim_port, is_in_use, with_sockets};
 use crate::seal::Mode;
-use crate::seal::linux::{MODE, network};
+use crate::seal::linux::{MODE, refusal};
 
 #[derive(Clone, Copy)]
 pub(in crate::seal::linux) struct GamesSocket {
@@ -35,7 +35,7 @@ fn reachable(to: SocketAddr) -> Outcome<SocketAddr> {
     if Packet::is_for_all(to) {
         Ok(to)
     } else if Seal::is_beyond(to) {
-        network::explain(to.to_string());
+        refusal::explain(to.to_string());
         Err(libc::ENETUNREACH)
     } else {
         Ok(address::definite(to, to))
@@ -82,7 +82,7 @@ impl GamesSocket {
 
     pub(super) fn bind(self, address: SocketAddr) -> Outcome<()> {
         if Seal::is_beyond(address) && !Packet::is_for_all(address) {
-            network::explain(address.to_string());
+            refusal::explain(address.to_string());
             return Err(libc::EADDRNOTAVAIL);
         }
         let mut binding = self.with(|socket| {
