@@ -211,6 +211,8 @@ impl<'a> Conductor<'a> {
         let failure = gathering.playback.failures.first().and_then(|failure| failure.site.peer.clone());
         let culprit = failure.or(gathering.playback.failed_peer.as_ref().map(|(name, _)| name.clone()));
         self.peers.sort_by_key(|peer| Some(&peer.name) == culprit.as_ref());
+        // It is there even if no peer has started.
+        gathering.playback.scratch.open_output()?;
         for peer in &self.peers {
             gathering.take_output(&peer.name, &peer.game.playback)?;
         }
