@@ -141,6 +141,8 @@ pub(crate) struct Playback {
     /// The peer whose process has failed first, and how.
     pub(crate) failed_peer: Option<(String, ProcessFailure)>,
     pub(crate) traffic: Vec<LinkTraffic>,
+    /// Why a `<Network>` could not be applied. Checks that have held without it make no pass.
+    pub(crate) unapplied_network: Option<String>,
 }
 
 impl Playback {
@@ -177,6 +179,7 @@ impl Playback {
             peers: Vec::new(),
             failed_peer: None,
             traffic: Vec::new(),
+            unapplied_network: None,
         }
     }
 

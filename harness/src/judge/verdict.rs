@@ -28,6 +28,7 @@ pub(crate) struct Verdict {
     hints: Vec<String>,
     /// The one whose process has failed.
     failed_peer: Option<String>,
+    unapplied_network: Option<String>,
 }
 
 /// A reason why a playback is no pass.
@@ -97,6 +98,7 @@ impl Verdict {
             held_later: playback.held_later.clone(),
             hints: playback.hints.clone(),
             failed_peer: playback.failed_peer.as_ref().map(|(name, _)| name.clone()),
+            unapplied_network: playback.unapplied_network.clone(),
         }
     }
 
@@ -159,6 +161,7 @@ impl Verdict {
     /// Writes it into the outcome of its test.
     pub(crate) fn add_to(self, outcome: &mut Outcome, test: TestContext<'_>) {
         outcome.faults.extend(self.faults(test));
+        outcome.skipped = outcome.skipped.take().or(self.unapplied_network);
         self.goldens.add_to(outcome);
     }
 

@@ -225,6 +225,8 @@ impl<'a> Conductor<'a> {
             let warning = format!("the peers ran in real time on real ports, since {obstacle}{lost}");
             let place = network.map_or(self.replay.settings.place, |event| event.place);
             gathering.playback.take_hint(&warning);
+            gathering.playback.unapplied_network =
+                network.map(|_| format!("<Network> cannot be applied, since {obstacle}"));
             gathering.summary.warnings.push((Site::at(place), warning));
         }
         gathering.summary.bars.extend(self.bars);
