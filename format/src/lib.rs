@@ -7,6 +7,7 @@ pub mod baseline;
 pub mod cases;
 mod defaults;
 pub mod dropped;
+pub mod editing;
 mod escape;
 pub mod input;
 pub mod keys;
@@ -31,8 +32,10 @@ pub use self::escape::attribute_value;
 pub use self::packed::{PACKED_EXTENSION, is_packed_path, pack, pack_encoded};
 pub use self::read::{
     Document, Drafts, Head, case_files, convert_template, head, is_strip, is_suite, load, load_drafted,
-    load_lean, load_replay, load_suite, outlines, parse_frames, parse_replay, parse_wall_time, unpack,
+    load_lean, load_replay, load_suite, outlines, parse_frames, parse_in_case, parse_replay, parse_wall_time,
+    unpack,
 };
 pub use self::rewrite::{Edit, changed_include, retime, rewrite};
 pub use self::schema::schema;
+pub use self::vocabulary::words::{Term, attribute_terms, element_terms, value_words};
 pub use self::write::{event_to_xml, to_xml, write_encoded};

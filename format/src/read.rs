@@ -182,6 +182,20 @@ pub fn parse_replay(text: &str, path: &Path) -> Result<LoadedReplay, Invalid> {
     only_replay(Files::of_text(text, path), &CaseChoice::default())
 }
 
+/// The same for an edited text, in the case that has the name of `choice` there, or else in its first. It gives that too.
+pub fn parse_in_case(
+    text: &str,
+    path: &Path,
+    choice: &CaseChoice,
+) -> Result<(LoadedReplay, CaseChoice), Invalid> {
+    let mut files = Files::of_text(text, path);
+    let Some((_, root)) = root(&mut files, Some(Root::Replay)) else { return Err(files.into_invalid()) };
+    let cases = Builder::new(&mut files).cases(&root);
+    let namesake = cases.iter().find(|case| choice.own.as_ref().is_some_and(|own| own.name == case.name));
+    let choice = CaseChoice { own: namesake.or(cases.first()).cloned(), ..choice.clone() };
+    Ok((replay(files, &root, &choice)?, choice))
+}
+
 /// Reads a packed replay from its bytes. `path` names it in messages.
 pub fn unpack(bytes: &[u8], path: &Path) -> Result<LoadedReplay, Invalid> {
     only_replay(Files::of_packed(bytes, path), &CaseChoice::default())

@@ -265,7 +265,7 @@ fn indent_before(text: &str, offset: usize) -> Option<&str> {
 }
 
 /// Works on the original bytes, since encoding the text again need not give the same ones.
-fn apply(original: &[u8], decoded: &Decoded, splices: &[Splice]) -> Vec<u8> {
+pub(crate) fn apply(original: &[u8], decoded: &Decoded, splices: &[Splice]) -> Vec<u8> {
     let encoding = decoded.encoding;
     let mut decoder = encoding.new_decoder_without_bom_handling();
     let (mut byte, mut text_offset) = (decoded.mark, 0);

@@ -6,6 +6,7 @@ mod input;
 mod peers;
 mod roles;
 mod structure;
+pub(crate) mod words;
 
 pub(crate) use self::roles::ROLES;
 pub(crate) use self::structure::REPLAY_HEAD;

@@ -12,9 +12,11 @@ use crate::host;
 use crate::link::Link;
 use crate::player::{Frame, Player};
 use crate::stage::{ObjectId, Stage};
+use crate::state::screen;
 
 /// What the pictures of a filmstrip fit in.
 const STRIP_SIZE: [u32; 2] = [640, 480];
+const UNDRAWN: &str = "the game has drawn nothing yet";
 
 pub(crate) struct Filmer {
     filming: Filming,
@@ -79,7 +81,7 @@ impl Filmer {
                 if self.budget.allows(plan, number, is_click) {
                     let began = host::now();
                     let picture = match player.is_before_first_update(number) {
-                        true => Err("the game has drawn nothing yet".to_owned()),
+                        true => Err(UNDRAWN.to_owned()),
                         false => stage.picture(
                             (number != focus && Some(number) != plan.last_match).then_some(STRIP_SIZE),
                         ),
@@ -109,6 +111,26 @@ impl Filmer {
             _ => {}
         }
         matches!(input, Input::Mouse(_, true) | Input::Touch { phase: TouchPhase::Started, .. })
+    }
+}
+
+/// Of the frame with this number, on which the game waits.
+pub(crate) fn of_pause(stage: &mut dyn Stage, player: &Player, number: u64) -> Still {
+    let picture =
+        if player.is_before_first_update(number) { Err(UNDRAWN.to_owned()) } else { stage.picture(None) };
+    let window = stage.window_size().or(player.replay().settings.window).unwrap_or_default();
+    let buttons = Vec::from_iter(stage.clickables().into_iter().take(screen::MOST));
+    let mut places = places::Places::new(stage);
+    Still {
+        frame: number,
+        clock: player.clock(),
+        window,
+        sketch: if picture.is_err() { places.sketch(window) } else { Vec::new() },
+        picture,
+        pointer: player.pointer().map(|point| (point, false)),
+        marked: Vec::new(),
+        holdings: Some(places.holdings(number, &buttons)),
+        peer: None,
     }
 }
 

@@ -1,5 +1,6 @@
 //! One run of one request: the player, joined to the harness, the log and the wall clock.
 
+mod pause;
 mod peer;
 
 use std::sync::Arc;
@@ -33,6 +34,8 @@ pub(crate) struct Run {
     frame_sleep: Option<Duration>,
     ignored_presses: Option<(u64, u64)>,
     is_paused: bool,
+    /// The frame to wait on, before the replay's end.
+    hold: Option<u64>,
     is_to_be_killed: bool,
     filmer: Option<Filmer>,
     searcher: Option<Searcher>,
@@ -63,7 +66,9 @@ impl Run {
         if request.is_peer && !seal::has_virtual_network() {
             link.send(&Report::Peer(PeerReport::HasRealSockets));
         }
-        let ignored_presses = request.probe.ignored_presses;
+        // The harness holds peers.
+        let (ignored_presses, hold) =
+            (request.probe.ignored_presses, request.probe.hold.filter(|_| !request.is_peer));
         let filmer =
             request.probe.filming.clone().map(|filming| Filmer::new(filming, &request.replay.settings));
         let searcher = if let Job::Search(searching) = job {
@@ -85,6 +90,7 @@ impl Run {
             frame_sleep,
             ignored_presses,
             is_paused: false,
+            hold,
             is_to_be_killed: false,
             filmer,
             searcher,
@@ -128,7 +134,9 @@ impl Run {
             } else if self.player.is_peer() {
                 self.announce_wait(self.player.frame());
             }
+            self.hold = None;
         };
+        self.hold_if_due(stage);
         self.hand_over_files(stage, &mut frame.inputs);
         if let Some(due) = &mut self.pace {
             stopwatch::leave_out(|| host::sleep(due.saturating_sub(host::now())));
@@ -151,20 +159,24 @@ impl Run {
     }
 
     /// Waits for a command, and says whether one came.
-    fn obey(&mut self, stage: &dyn Stage) -> bool {
+    fn obey(&mut self, stage: &mut dyn Stage) -> bool {
         if let Some(explorer) = &mut self.explorer {
             explorer.obey(stage, &mut self.player, &self.link, self.threads);
             return true;
         }
         match self.link.command(self.patience) {
             Some(Command::Play(replay)) => self.player.extend(*replay),
-            Some(Command::Look) => {
-                self.link.send(&Report::State(self.player.look(stage)));
+            Some(question @ (Command::Look | Command::Show | Command::Point(..))) => {
+                self.answer(question, stage)
             }
             Some(Command::Peer(direction)) => self.follow(direction, stage),
-            Some(Command::End | Command::Try { .. } | Command::Explore(_) | Command::Resume) => {
-                self.player.stop_pausing()
-            }
+            Some(
+                Command::End
+                | Command::Try { .. }
+                | Command::Explore(_)
+                | Command::Resume
+                | Command::RunTo(_),
+            ) => self.player.stop_pausing(),
             None => return false,
         }
         true

@@ -7,6 +7,7 @@ pub(crate) mod dump;
 pub(crate) mod history;
 pub(crate) mod locators;
 pub(crate) mod naming;
+pub(crate) mod screen;
 pub(crate) mod snapshot;
 pub(crate) mod table;
 

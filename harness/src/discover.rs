@@ -206,10 +206,14 @@ impl Discovery {
     }
 
     /// What a run plays or fails: the orphans too, or they would pass unseen.
-    pub(crate) fn for_run(mut self) -> Result<Self, DiscoverError> {
+    pub(crate) fn for_run(self) -> Result<Self, DiscoverError> {
+        self.with_orphans().require_tests()
+    }
+
+    pub(crate) fn with_orphans(mut self) -> Self {
         self.tests.append(&mut self.orphans);
         self.settle();
-        self.require_tests()
+        self
     }
 
     /// Fails unless there is a test.

@@ -8,7 +8,11 @@ pub(crate) mod check;
 #[cfg(feature = "cli")]
 pub(crate) mod convert;
 #[cfg(feature = "cli")]
+pub(crate) mod debugger;
+#[cfg(feature = "cli")]
 pub(crate) mod doctor;
+#[cfg(feature = "cli")]
+pub(crate) mod editor;
 mod error;
 #[cfg(feature = "cli")]
 pub(crate) mod explore;
@@ -22,6 +26,8 @@ pub(crate) mod inspect;
 pub(crate) mod lead_in;
 #[cfg(feature = "cli")]
 pub(crate) mod opened;
+#[cfg(feature = "cli")]
+mod paused;
 #[cfg(feature = "cli")]
 pub(crate) mod play;
 #[cfg(feature = "cli")]
@@ -47,6 +53,8 @@ pub(crate) mod shell;
 #[cfg(feature = "cli")]
 pub(crate) mod shrink;
 mod swaps;
+#[cfg(feature = "cli")]
+pub(crate) mod tester;
 #[cfg(feature = "cli")]
 mod timing;
 #[cfg(feature = "cli")]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Failure, Samples, Site, WorldState};
-use retake_format::model::Level;
+use retake_format::model::{Level, PointerTarget};
 use retake_format::source::Place;
 
 /// One message of the game.
@@ -45,6 +45,10 @@ pub enum Report {
     PartEnded,
     /// On this frame the game waits for a [`Command`](super::Command).
     Paused(u64),
+    /// The same on the frame of [`Probe::hold`](super::Probe::hold), with events left to play.
+    Held(u64),
+    /// How a `<Click>` would best name the place of a [`Command::Point`](super::Command::Point).
+    Pointed(PointerTarget),
     /// What [`Probe::filming`](super::Probe::filming) asked for.
     Still(Box<super::Still>),
     /// What has been played up to the last frames of a [`TracePlan`](super::TracePlan), in case the game does not
@@ -77,7 +81,7 @@ impl Report {
     pub fn awaits_command(&self) -> bool {
         use super::ExploreReport::{Aimed, Branched, Observation, Returned};
         match self {
-            Self::Paused(_) | Self::Search(super::SearchReport::Resting { .. }) => true,
+            Self::Paused(_) | Self::Held(_) | Self::Search(super::SearchReport::Resting { .. }) => true,
             Self::Explore(Observation(_) | Aimed(_) | Branched(_) | Returned(_)) => true,
             Self::Timings(timings) => timings.waits,
             _ => false,

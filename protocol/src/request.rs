@@ -110,6 +110,12 @@ pub enum Command {
     Play(Box<Replay>),
     /// Send [`Report::State`](super::Report::State).
     Look,
+    /// Send a [`Still`](super::Still) of this frame, with all that it can hold.
+    Show,
+    /// Send [`Report::Pointed`](super::Report::Pointed) for this place in the primary window, of this peer if there are any.
+    Point(Option<String>, [f32; 2]),
+    /// After [`Report::Held`](super::Report::Held): play on, with this frame for [`Probe::hold`].
+    RunTo(u64),
     /// End as after a replay's last event.
     End,
     /// In a search: play this in place of the replay so far.
@@ -247,6 +253,8 @@ pub struct Probe {
     pub id_shift: u32,
     /// Note which system writes each value, in the Updates that lead to the frames from the first to the last of these.
     pub writers: Option<(u64, u64)>,
+    /// In a shell: wait for commands on this frame too, after its events, unless the replay has ended by then.
+    pub hold: Option<u64>,
     /// The stills to send.
     pub filming: Option<Filming>,
     /// Fail on the first frame on which all these hold, so that the way there can be shrunk as a failure is.

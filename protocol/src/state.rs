@@ -13,6 +13,10 @@ pub struct WorldState {
     pub resources: Vec<ComponentState>,
     /// Each state's type and current value, sorted.
     pub states: Vec<(String, String)>,
+    /// The types of the states whose values cannot be read, sorted.
+    pub unread_states: Vec<String>,
+    /// The names of those [`own`](ComponentState::own) types that are a plugin's. Only `inspect` and `look` ask for them.
+    pub plugin_types: Vec<String>,
     /// Whose it is, in a replay with peers. The harness fills it in.
     pub peer: Option<String>,
 }
@@ -35,6 +39,24 @@ pub struct ObjectState {
     pub locator: Option<retake_format::model::Locator>,
     /// Sorted by name.
     pub components: Vec<ComponentState>,
+    /// What a player finds of it on the screen, where that was asked for.
+    pub on_screen: Option<OnScreen>,
+}
+
+/// An object that is in view, and has a text or takes clicks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum OnScreen {
+    /// A text that is no button's caption.
+    Text,
+    /// A button, or another control.
+    Button {
+        /// Its text, or what a screen reader would call it.
+        caption: Option<String>,
+        /// The attributes by which a `<Click>` would best find it.
+        locator: Option<retake_format::model::Locator>,
+        /// Whether it takes input.
+        is_enabled: bool,
+    },
 }
 
 /// A component or a resource.

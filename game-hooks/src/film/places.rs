@@ -7,7 +7,7 @@ use crate::find::{self, HiddenText};
 use crate::maps::{HashMap, HashSet};
 use crate::stage::{ObjectId, Stage};
 use crate::state::dump::{self, Detail};
-use crate::state::upper_objects;
+use crate::state::{screen, upper_objects};
 
 const MOST_MARKED: usize = 20;
 const MOST_OBJECTS: usize = 500;
@@ -85,7 +85,7 @@ impl<'s> Places<'s> {
 
     /// `subjects` are among its objects, however many there are.
     pub(super) fn holdings(&mut self, frame: u64, subjects: &[ObjectId]) -> Holdings {
-        let stage = self.stage;
+        let (stage, subjects) = (self.stage, HashSet::<ObjectId>::from_iter(subjects.iter().copied()));
         let is_telling = |object: ObjectId| {
             let mut types = stage.components(object).into_iter().map(|key| &stage.catalog()[key]);
             stage.tag(object).or(stage.role(object).as_deref()).is_some()
@@ -106,8 +106,10 @@ impl<'s> Places<'s> {
         let kept =
             HashSet::<ObjectId>::from_iter(turns.into_iter().take(MOST_OBJECTS).map(|(_, object)| object));
         let objects = Vec::from_iter(telling.iter().copied().filter(|object| kept.contains(object)));
+        let mut state = dump::part(stage, frame, Detail::Telling, &objects);
+        screen::note(stage, &objects, &mut state);
         Holdings {
-            state: dump::part(stage, frame, Detail::Telling, &objects),
+            state,
             places: objects.iter().map(|&object| (object.0, self.outline(object))).collect(),
             left_out: (telling.len() - objects.len()) as u64,
         }

@@ -1,6 +1,7 @@
 //! The reports that close a run.
 
-use retake_protocol::{Job, Report, Summary, WorldState};
+use retake_format::baseline::Owner;
+use retake_protocol::{Job, Report, Summary, TypeRole, WorldState};
 
 use super::Player;
 use super::execute::PlayerState;
@@ -30,7 +31,14 @@ impl Player {
             }
             _ => Detail::Everything,
         };
-        dump::world(stage, self.frame, detail)
+        let catalog = stage.catalog();
+        let types =
+            [TypeRole::Component, TypeRole::Resource].into_iter().flat_map(|role| catalog.in_role(role));
+        let of_plugins = types.filter(|(_, entry)| self.dependencies().owner(entry) == Owner::Plugin);
+        WorldState {
+            plugin_types: of_plugins.map(|(key, _)| catalog.name(key).to_owned()).collect(),
+            ..dump::world(stage, self.frame, detail)
+        }
     }
 
     /// The summary of a run that is cut short on this frame.

@@ -5,7 +5,7 @@ use retake_protocol::{ComponentState, Field, ObjectState, TypeRole, WorldState};
 
 use super::locators::Locators;
 use super::table::is_usual;
-use super::{Numbering, upper_objects};
+use super::{Numbering, screen, upper_objects};
 use crate::catalog::{Dependencies, TypeEntry, TypeKey, Version};
 use crate::find;
 use crate::stage::{ObjectId, Stage};
@@ -33,7 +33,12 @@ pub(crate) fn is_telling(entry: &TypeEntry) -> bool {
 
 pub(crate) fn world(stage: &dyn Stage, frame: u64, detail: Detail) -> WorldState {
     let widgets = if detail == Detail::Everything { stage.widgets() } else { Vec::new() };
-    part(stage, frame, detail, &[upper_objects(stage), widgets].concat())
+    let chosen = [upper_objects(stage), widgets].concat();
+    let mut state = part(stage, frame, detail, &chosen);
+    if detail == Detail::Everything {
+        screen::note(stage, &chosen, &mut state);
+    }
+    state
 }
 
 /// The state with these objects alone.
@@ -62,7 +67,10 @@ pub(crate) fn part(stage: &dyn Stage, frame: u64, detail: Detail, chosen: &[Obje
         .collect();
     states.sort();
     let resources = components(stage, None, present(TypeRole::Resource).collect(), detail);
-    WorldState { frame, objects, resources, states, peer: None }
+    let unread = present(TypeRole::State).filter(|&key| stage.value(None, key).is_none());
+    let mut unread_states = Vec::from_iter(unread.map(|key| catalog.name(key).to_owned()));
+    unread_states.sort();
+    WorldState { frame, objects, resources, states, unread_states, ..WorldState::default() }
 }
 
 pub(crate) fn object(stage: &dyn Stage, id: ObjectId, detail: Detail) -> ObjectState {
@@ -73,6 +81,7 @@ pub(crate) fn object(stage: &dyn Stage, id: ObjectId, detail: Detail) -> ObjectS
         text: stage.text(id).map(|text| Locator::normalise_text(&text)),
         visible: stage.hidden_by(id).is_none(),
         locator: None,
+        on_screen: None,
         components: components(stage, Some(id), stage.components(id), detail),
     }
 }

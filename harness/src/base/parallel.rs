@@ -2,12 +2,19 @@
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{panic, thread};
+
+use super::interrupt;
 
 /// How many games run at once.
 pub(crate) fn jobs_or_cores(chosen: Option<NonZeroUsize>) -> usize {
     chosen.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+}
+
+/// For what a panic cannot leave half changed.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Gives the results in the order of the items. After an error, no further item is begun.
@@ -18,7 +25,7 @@ pub(crate) fn map<T: Send, U: Send, E: Send>(
 ) -> Result<Vec<U>, E> {
     let workers = workers.min(items.len());
     let (queue, has_failed) = (Mutex::new(items.into_iter().enumerate()), AtomicBool::new(false));
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let next = || lock(&queue).next();
     let drain = || {
         let mut results = Vec::new();
         while let Some((index, item)) = next().filter(|_| !has_failed.load(Ordering::Relaxed)) {
@@ -29,7 +36,7 @@ pub(crate) fn map<T: Send, U: Send, E: Send>(
         results
     };
     let mut results: Vec<_> = thread::scope(|scope| {
-        let threads = Vec::from_iter((0..workers).map(|_| scope.spawn(drain)));
+        let threads = Vec::from_iter((0..workers).map(|_| scope.spawn(interrupt::inherited(drain))));
         threads
             .into_iter()
             .flat_map(|thread| thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))

@@ -4,6 +4,8 @@ mod doctor;
 mod explore;
 mod files;
 mod init;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod record;
 mod reflect;
 mod repair;
@@ -14,10 +16,12 @@ mod search;
 mod shell;
 mod show;
 mod shrink;
+mod ui;
 
 use std::process::ExitCode;
 
 use super::arguments;
+use super::console::Terminal;
 use super::status::Status;
 use crate::tools::{self, Error};
 
@@ -35,6 +39,11 @@ struct CommandLine {
 enum Command {
     /// Run replays as tests
     Run(Box<run::Args>),
+    /// Serve a page on which to run, write and debug tests by pointing at the game
+    Ui(ui::Args),
+    /// Let a program run tests and play the game, by the Model Context Protocol on standard input and output
+    #[cfg(feature = "mcp")]
+    Mcp(mcp::Args),
     /// Find the mistakes in replays and suites, without starting the game
     Check(tools::check::Options),
     /// Print the game's objects at a frame, with <Check> lines to paste; or print a baseline
@@ -75,6 +84,9 @@ impl Command {
     fn run(self) -> Result<Status, Error> {
         match self {
             Self::Run(args) => run::run(*args),
+            Self::Ui(args) => ui::run(args),
+            #[cfg(feature = "mcp")]
+            Self::Mcp(args) => mcp::run(args),
             Self::Check(args) => files::check(args),
             Self::Inspect(args) => show::inspect(*args),
             Self::Report(args) => report::run(args),
@@ -82,10 +94,10 @@ impl Command {
             Self::Play(args) => show::play(args),
             Self::Film(args) => show::film(*args),
             Self::Shell(args) => shell::run(*args),
-            Self::Doctor(args) => doctor::run(args),
+            Self::Doctor(args) => doctor::run(args, &Terminal),
             Self::Profile(args) => show::profile(*args),
-            Self::Shrink(args) => shrink::run(*args),
-            Self::Repair(args) => repair::run(*args),
+            Self::Shrink(args) => shrink::run(*args, &Terminal),
+            Self::Repair(args) => repair::run(*args, &Terminal),
             Self::Explore(args) => explore::run(*args),
             Self::Review(args) => review::run(args),
             Self::Upgrade(args) => files::upgrade(args),

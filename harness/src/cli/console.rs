@@ -72,3 +72,28 @@ pub(super) fn echo(output: &[u8]) {
         false => io::stderr().write_all(output),
     };
 }
+
+/// Who hears what a long command says: the terminal, or a page.
+pub(super) trait Audience: Sync {
+    /// A line of its result.
+    fn say(&self, line: &str);
+    /// How far it has come.
+    fn progress(&self, line: &str);
+    fn show(&self, fault: &Fault);
+}
+
+pub(super) struct Terminal;
+
+impl Audience for Terminal {
+    fn say(&self, line: &str) {
+        say!("{line}");
+    }
+
+    fn progress(&self, line: &str) {
+        say_aside!("{line}");
+    }
+
+    fn show(&self, fault: &Fault) {
+        print_faults([fault]);
+    }
+}

@@ -19,7 +19,7 @@ mod tests;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{fmt, io};
 
@@ -32,6 +32,7 @@ pub(crate) use self::tab::PageNotice;
 use self::tab::Tab;
 pub(super) use self::tab::{Load, Loading};
 use super::display::VirtualDisplay;
+use crate::base::parallel::lock;
 use crate::base::text::show_path;
 
 /// Why a web build cannot be played.
@@ -192,9 +193,4 @@ impl Drop for Lease {
         let usable = self.tab.take().filter(Tab::is_usable);
         lock(&self.browser.0.free_tabs).extend(usable);
     }
-}
-
-/// Nothing here is left half changed by a panic.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -58,6 +58,10 @@ impl Instance {
     }
 
     pub(super) fn send(&mut self, command: &Command) -> io::Result<()> {
+        // That frame may come after a restart.
+        if let Command::RunTo(frame) = command {
+            self.launch.request.probe.hold = Some(*frame);
+        }
         if let Stage::Playing(supervisor, _) = &mut self.stage { supervisor.send(command) } else { Ok(()) }
     }
 

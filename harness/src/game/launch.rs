@@ -59,10 +59,11 @@ impl Launch {
     /// With the settings of the replay and of `suite`.
     pub(crate) fn new(game: Game, suite: &Suite, replay: &Replay, job: Job) -> Self {
         let has = |is_wanted: fn(&Action) -> bool| replay.events().any(|event| is_wanted(&event.action));
-        let reads_state = job == Job::Record
-            || has(|action| {
-                matches!(action, Action::Baseline(_) | Action::Snapshot { .. } | Action::CheckSame(_))
-            });
+        let reads_state =
+            matches!(job, Job::Record | Job::Shell { .. } | Job::Inspect { gameplay_only: false, .. })
+                || has(|action| {
+                    matches!(action, Action::Baseline(_) | Action::Snapshot { .. } | Action::CheckSame(_))
+                });
         let is_attended = is_attended(&job);
         let request = Request {
             job,

@@ -86,7 +86,8 @@ impl Party {
         let ((told, events), (commands, commanded)) = (mpsc::sync_channel(BACKLOG), mpsc::channel());
         let shared = Arc::<Shared>::default();
         let holder = Holder { events: told, commands: commanded, shared: Arc::clone(&shared) };
-        let conductor = thread::Builder::new().spawn(move || conductor::play(launch, &holder))?;
+        let conductor =
+            thread::Builder::new().spawn(interrupt::inherited(move || conductor::play(launch, &holder)))?;
         Ok(Self { events, commands, shared, next_tick: Instant::now() + TICK, conductor: Some(conductor) })
     }
 

@@ -308,6 +308,8 @@ impl Playback {
             | Report::Clipboard(_)
             | Report::PartEnded
             | Report::Paused(_)
+            | Report::Held(_)
+            | Report::Pointed(_)
             | Report::Still(_)
             | Report::Peer(_)
             | Report::Timings(_) => {}

@@ -27,6 +27,8 @@ use retake_protocol::{Capture, Site};
 use self::compare::compare;
 use self::mismatch::Mismatch;
 pub(crate) use self::pending::{Pending, accept, pending};
+#[cfg(feature = "cli")]
+pub(crate) use self::picture::encode_quickly as encode_picture_quickly;
 pub(crate) use self::picture::{decode as decode_picture, encode as encode_picture};
 pub(crate) use self::stored::{
     add_baseline, add_copies, baseline_path, for_game, is_in_golden_folder, read_baseline,

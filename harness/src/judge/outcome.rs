@@ -22,7 +22,7 @@ pub(crate) use self::context::{Case, TestContext, choice_options};
 pub(crate) use self::fault::{DiffLine, DiffSide, Excerpt, Fault, FaultKind, NextCommand, Pictures};
 pub(crate) use self::trace::{Compared, Curve, Divergence, Film, Trace};
 use crate::base::text::{file_name, sanitize, show_path};
-use crate::game::Output;
+use crate::game::{Output, Playback};
 
 /// The result of one attempt at one test.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -153,6 +153,16 @@ impl Outcome {
         self.name.split_once("::").map_or(&self.name, |(_, rest)| rest)
     }
 
+    /// Takes what a play has done, apart from its faults.
+    pub(crate) fn take_course(&mut self, context: TestContext<'_>, playback: &mut Playback) {
+        if let Some(summary) = playback.final_summary() {
+            self.take_summary(context, summary);
+        }
+        self.take_log(std::mem::take(&mut playback.log));
+        self.trace.take_peers(playback);
+        self.output = playback.read_output();
+    }
+
     /// Takes all of the game's summary but its failures.
     pub(crate) fn take_summary(&mut self, context: TestContext<'_>, summary: &Summary) {
         self.frames = Some(summary.frames);
@@ -265,6 +275,11 @@ impl Outcome {
     /// The files that JUnit and `results.json` list.
     pub(crate) fn listed_attachments(&self) -> impl Iterator<Item = &str> {
         self.attachments.iter().filter(|file| !file.is_for_page).map(|file| file.name.as_str())
+    }
+
+    /// The content of an attachment that is in memory.
+    pub(crate) fn attachment(&self, name: &str) -> Option<&[u8]> {
+        self.attachments.iter().find(|file| file.name == name)?.unsaved.as_deref()
     }
 
     /// Where an attachment is stored, as it is shown.

@@ -26,8 +26,8 @@ use crate::judge::outcome::{Fault, Outcome};
 
 const POLICY: &str = "default-src 'none'; img-src 'self' file: data:; \
     script-src 'self' file: data: 'unsafe-inline'; style-src 'unsafe-inline'";
-const STYLE: &str = include_str!("page/style.css");
-const MODULES: [(&str, &str); 16] = [
+pub(crate) const STYLE: &str = include_str!("page/style.css");
+pub(crate) const MODULES: [(&str, &str); 18] = [
     ("curves.js", include_str!("page/curves.js")),
     ("data.js", include_str!("page/data.js")),
     ("elements.js", include_str!("page/elements.js")),
@@ -39,10 +39,12 @@ const MODULES: [(&str, &str); 16] = [
     ("packets.js", include_str!("page/packets.js")),
     ("panes.js", include_str!("page/panes.js")),
     ("pictures.js", include_str!("page/pictures.js")),
+    ("rows.js", include_str!("page/rows.js")),
     ("screen.js", include_str!("page/screen.js")),
     ("state.js", include_str!("page/state.js")),
     ("test.js", include_str!("page/test.js")),
     ("text.js", include_str!("page/text.js")),
+    ("theme.js", include_str!("page/theme.js")),
     ("timeline.js", include_str!("page/timeline.js")),
 ];
 
@@ -87,7 +89,7 @@ struct Row {
 }
 
 #[derive(Serialize)]
-struct Attempt<'a> {
+pub(crate) struct Attempt<'a> {
     verdict: &'static str,
     outcome: &'a Outcome,
     /// Which of its faults the trace is about.
@@ -95,7 +97,7 @@ struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    fn of(outcome: &'a Outcome) -> Self {
+    pub(crate) fn of(outcome: &'a Outcome) -> Self {
         let is_chief =
             |fault: &Fault| outcome.explained_fault().is_some_and(|chief| std::ptr::eq(chief, fault));
         let chief = outcome.shown_faults().iter().position(is_chief).unwrap_or(0);
@@ -149,17 +151,12 @@ impl<'a> Page<'a> {
             self.plain_failures
                 .push(html! { h2 { (sanitize(&outcome.name)) } pre { (faults_text(outcome)) } });
         }
-        let known = || outcome.known_failure.as_ref().map(|known| format!("known failure: {}", known.reason));
         self.rows.push(Row {
             name: sanitize(&outcome.name),
             verdict: verdict_name(outcome.status()),
             seconds: seconds(outcome.duration),
             flaky: test.is_flaky(),
-            note: outcome
-                .chief_fault()
-                .map(Fault::brief)
-                .or_else(|| outcome.skipped.as_deref().map(sanitize))
-                .or_else(known),
+            note: note_of(outcome),
             categories: outcome.categories.iter().map(|category| sanitize(category)).collect(),
             words: words(test),
             chunk,
@@ -196,6 +193,16 @@ impl<'a> Page<'a> {
         writeln!(self.file, "{}</body></html>", rest.0)?;
         self.file.commit()
     }
+}
+
+/// What a list says of a test, beside its verdict.
+pub(crate) fn note_of(outcome: &Outcome) -> Option<String> {
+    let known = || outcome.known_failure.as_ref().map(|known| format!("known failure: {}", known.reason));
+    outcome
+        .chief_fault()
+        .map(Fault::brief)
+        .or_else(|| outcome.skipped.as_deref().map(sanitize))
+        .or_else(known)
 }
 
 /// Its file, and each word of what went wrong, once.

@@ -102,7 +102,7 @@ pub(super) fn run(overview: &Overview) -> Value {
     })
 }
 
-pub(super) fn verdict_name(verdict: TestStatus) -> &'static str {
+pub(crate) fn verdict_name(verdict: TestStatus) -> &'static str {
     match verdict {
         TestStatus::Passed => "passed",
         TestStatus::Failed => "failed",

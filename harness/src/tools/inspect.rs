@@ -4,8 +4,9 @@ pub(super) mod checks;
 pub(crate) mod filter;
 mod frames;
 mod history;
+mod overview;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 pub(super) mod tree;
 
 use std::path::PathBuf;
@@ -65,6 +66,8 @@ pub(crate) fn run(options: Options) -> Result<Inspection, Error> {
     let of_peers = playback.peers.iter().filter_map(|peer| peer.state.as_ref());
     let states = of_peers.chain(playback.peers.is_empty().then_some(state));
     let section = |(peer, selection): &(Option<&str>, Selection<'_>)| {
+        let overview = selection.overview().filter(|_| !options.checks);
+        let selection = overview.as_ref().unwrap_or(selection);
         let tree =
             (!options.checks).then(|| tree::tree(selection, &heading(*peer, opened.context().moment(frame))));
         tree.unwrap_or_default() + &checks::checks(selection, frame, &opened.loaded.replay, *peer)

@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use retake_format::cases::CaseChoice;
 use retake_format::model::Replay;
 use retake_format::source::LoadedReplay;
+use retake_format::suite::Suite;
 use retake_protocol::Job;
 
 use crate::base::paths;
 use crate::base::text::path_argument;
 use crate::discover::{self, Dependants, DiscoverError, Discovery, SuiteFile, Test};
-use crate::game::{Game, Launch, Playback, lock_if_serial};
+use crate::game::{Game, Launch, LaunchError, Playback, lock_if_serial};
 use crate::judge::golden::{self, Policy};
 use crate::judge::outcome::{Case, Fault, FaultKind, Outcome, TestContext, choice_options};
 use crate::judge::verdict::Verdict;
@@ -38,6 +40,11 @@ pub(crate) struct GameOptions {
 }
 
 impl GameOptions {
+    /// For a game that a suite has chosen already, or that needs none.
+    pub(crate) fn of(choice: GameChoice, suite: Option<PathBuf>) -> Self {
+        Self { suite, case: None, connect_timeout: None, choice }
+    }
+
     pub(crate) fn package(&self) -> Option<String> {
         self.choice.package.clone()
     }
@@ -147,6 +154,20 @@ impl OpenReplay {
         Self::new(loaded, test, &shared, options)
     }
 
+    /// For what a test's file is to hold.
+    pub(crate) fn of_test(loaded: LoadedReplay, test: Test, choice: &GameChoice) -> Result<Self, Error> {
+        let suite = test.suite.path.clone().filter(|_| test.suite.changes_the_game());
+        let options = GameOptions::of(choice.clone(), suite);
+        let shared = options.shared(choice.folders(), &[&test], Purpose::Play)?;
+        Self::new(loaded, test, &shared, &options)
+    }
+
+    /// The same test after an edit.
+    pub(crate) fn edited(&self, loaded: LoadedReplay, choice: CaseChoice) -> Self {
+        let (suite, shared) = (Arc::clone(&self.suite), Arc::clone(&self.shared));
+        Self { loaded, case: Case { choice, ..self.case.clone() }, suite, game: self.game.clone(), shared }
+    }
+
     fn new(
         loaded: LoadedReplay,
         test: Test,
@@ -204,6 +225,25 @@ impl OpenReplay {
 
     pub(crate) fn has_suite_with_peers(&self) -> bool {
         !self.suite.settings.peers.is_empty()
+    }
+
+    /// Whether two plays at once could disturb each other, or wait for each other's ports.
+    pub(crate) fn plays_alone(suite: &Suite) -> bool {
+        suite.serial || suite.real_pace || !suite.peers.is_empty()
+    }
+
+    /// Lets other serial tests run, while none of its games does.
+    pub(crate) fn release_serial_lock(&self) {
+        _ = self.shared.serial_lock.as_ref().map(File::unlock);
+    }
+
+    /// Waits for them again.
+    pub(crate) fn renew_serial_lock(&self) -> Result<(), LaunchError> {
+        self.shared.serial_lock.as_ref().map_or(Ok(()), File::lock).map_err(LaunchError::Prepare)
+    }
+
+    pub(crate) fn must_play_alone(&self) -> bool {
+        Self::plays_alone(&self.suite.settings)
     }
 
     pub(crate) fn game(&self) -> &Game {

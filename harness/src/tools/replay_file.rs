@@ -76,16 +76,26 @@ impl ReplayFile {
 
     /// One beside it, with the first name that is free.
     pub(super) fn neighbour(&self) -> Self {
-        let numbered = |number: u32| {
-            let mut name = self.path.file_stem().unwrap_or_default().to_owned();
-            name.push(format!("-{number}."));
-            name.push(self.path.extension().unwrap_or_default());
-            self.path.with_file_name(name)
-        };
-        let is_free =
-            |path: &PathBuf| path.symlink_metadata().is_err() && !path.with_extension("golden").exists();
-        Self { path: (2..).map(numbered).find(is_free).unwrap_or_default(), may_replace: false }
+        Self { path: numbered(&self.path).find(is_free).unwrap_or_default(), may_replace: false }
     }
+}
+
+/// `path`, or else the first name with a number that is free.
+pub(crate) fn free_name(path: &Path) -> PathBuf {
+    [path.to_owned()].into_iter().chain(numbered(path)).find(is_free).unwrap_or_default()
+}
+
+fn numbered(path: &Path) -> impl Iterator<Item = PathBuf> {
+    (2u32..).map(|number| {
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}."));
+        name.push(path.extension().unwrap_or_default());
+        path.with_file_name(name)
+    })
+}
+
+fn is_free(path: &impl AsRef<Path>) -> bool {
+    path.as_ref().symlink_metadata().is_err() && !path.as_ref().with_extension("golden").exists()
 }
 
 #[cfg(test)]

@@ -28,7 +28,8 @@ pub(crate) struct Options {
     game: GameOptions,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Answer {
     Accept,
     AcceptAll,
@@ -42,6 +43,7 @@ pub(crate) enum ReviewEvent {
     /// The test went wrong in another way than by its goldens, so it cannot be blessed.
     Unblessable { test: String, fault: Box<Fault> },
     /// The next question is about this, unless an earlier answer stands for it.
+    /// Its `pictures` are those that the fault names, saved where a person can open them.
     Differs { test: String, fault: Box<Fault>, pictures: Vec<PathBuf>, changes: Vec<String> },
     /// What was accepted could not be written.
     NotBlessed(Vec<Fault>),
@@ -137,10 +139,9 @@ impl Review<'_> {
         }
     }
 
-    /// Its pictures are saved where a person can open them.
     fn show(&self, opened: &OpenReplay, pending: &Pending<'_>, findings: &Findings) -> Result<(), Error> {
-        let (mut fault, mut pictures) = (Box::new(pending.fault.clone()), Vec::new());
-        if let Some(Pictures { expected, actual, difference }) = fault.pictures.take() {
+        let (fault, mut pictures) = (Box::new(pending.fault.clone()), Vec::new());
+        if let Some(Pictures { expected, actual, difference }) = fault.pictures.clone() {
             for name in expected.into_iter().chain([actual]).chain(difference) {
                 let content = findings
                     .attachments

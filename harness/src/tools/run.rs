@@ -3,7 +3,7 @@
 mod connections;
 mod error;
 mod experiments;
-mod filmstrip;
+pub(crate) mod filmstrip;
 mod history;
 mod large;
 mod options;

@@ -230,7 +230,7 @@ impl<'a> Searcher<'a> {
                     cancel: &cancel,
                     on_obstacle: &on_obstacle,
                 };
-                scope.spawn(move || worker.run());
+                scope.spawn(interrupt::inherited(move || worker.run()));
             }
             let mut search = Search {
                 most_time: self.search_time(),

@@ -4,7 +4,6 @@
 //! saved replay does what the shell did.
 
 mod answer;
-mod game;
 mod script;
 
 use std::path::Path;
@@ -12,10 +11,9 @@ use std::path::Path;
 use retake_format::model::{Action, Event, Hold, Start, StripId};
 use retake_format::source::LoadedReplay;
 use retake_format::{attribute_value, load_replay};
-use retake_protocol::{Capture, Command, Failure, Report};
+use retake_protocol::{Capture, Command, Failure, Job, Report};
 
 pub(crate) use self::answer::Answer;
-use self::game::{PausedGame, Stop};
 use self::script::{Addition, Script};
 use crate::base::files::{Changes, WriteError};
 use crate::base::paths;
@@ -26,6 +24,7 @@ use crate::judge::{action, golden};
 use crate::tools::inspect::filter::Filter;
 use crate::tools::inspect::{self, checks, tree};
 use crate::tools::opened::{GameOptions, OpenReplay, Purpose};
+use crate::tools::paused::{PausedGame, Stop};
 use crate::tools::replay_file::ReplayFile;
 use crate::tools::{Error, lead_in};
 
@@ -40,6 +39,7 @@ pub(crate) struct Session {
     /// How many of the lines are in a file.
     saved: usize,
     game: Option<PausedGame>,
+    has_made_way: bool,
 }
 
 /// What came of playing something.
@@ -55,7 +55,7 @@ impl Session {
         let loaded = start.lead_in(&path)?;
         let script = Script::new(path.clone(), &loaded.replay)?;
         let opened = OpenReplay::of(loaded, start.after.as_ref().unwrap_or(&path), game, Purpose::Play)?;
-        Ok(Self { opened, headed, script, first_frame: 0, saved: 0, game: None })
+        Ok(Self { opened, headed, script, first_frame: 0, saved: 0, game: None, has_made_way: false })
     }
 
     pub(crate) fn frame(&self) -> u64 {
@@ -66,13 +66,26 @@ impl Session {
         self.script.lines[self.saved..].iter().map(|line| line.text.as_str()).collect()
     }
 
+    /// Ends a game that tests would have to wait for. The lines stay, and are played again when they are needed.
+    pub(crate) fn make_way(&mut self) {
+        if self.opened.must_play_alone() {
+            (self.game, self.has_made_way) = (None, true);
+            self.opened.release_serial_lock();
+        }
+    }
+
     /// Gives the paused game a command, or else starts it on the lines so far with `more` below them.
     fn play_on(&mut self, more: &str, command: Option<Command>) -> Result<Played, Error> {
         let mut reports = Vec::new();
         let stop = match self.game.take().zip(command) {
             Some((game, command)) => game.order(&command, &mut reports)?,
             None => {
-                PausedGame::start(&self.opened, &self.script.whole(more)?.replay, self.headed, &mut reports)?
+                if std::mem::take(&mut self.has_made_way) {
+                    self.opened.renew_serial_lock()?;
+                }
+                let (replay, job) = (self.script.whole(more)?.replay, Job::Shell { headed: self.headed });
+                PausedGame::start(self.opened.launch_in(self.opened.game(), &replay, job))?
+                    .wait(&mut reports)?
             }
         };
         // Only a fault needs the whole text.
@@ -202,17 +215,36 @@ impl Session {
         let selections = filter.select_each(states).map_err(|miss| Error::Other(miss.into()))?;
         let text = selections.iter().map(|(peer, selection)| match only_checks {
             true => checks::untimed(selection, frame, *peer),
-            false => tree::tree(selection, &inspect::heading(*peer, self.opened.context().moment(frame))),
+            false => {
+                let heading = inspect::heading(*peer, self.opened.context().moment(frame));
+                tree::tree(selection.overview().as_ref().unwrap_or(selection), &heading)
+            }
         });
         Ok(Answer { text: text.collect(), state: Some(answer::states(&selections)), ..answer })
     }
 
-    pub(crate) fn picture(&mut self, file: &Path, peer: Option<&str>, force: bool) -> Result<Answer, Error> {
+    pub(crate) fn write_picture(
+        &mut self,
+        file: &Path,
+        peer: Option<&str>,
+        force: bool,
+    ) -> Result<Answer, Error> {
+        let mut file = ReplayFile::claim(file, force)?;
+        let mut answer = self.picture(peer)?;
+        if let Some(picture) = answer.picture.take() {
+            let png = golden::encode_picture(&picture).map_err(|error| WriteError::new(&file.path, error))?;
+            file.write_with(png, Changes::default())?;
+            answer.text = format!("wrote {}", show_path(&file.path));
+        }
+        Ok(answer)
+    }
+
+    /// The answer has a picture unless it has failed.
+    pub(crate) fn picture(&mut self, peer: Option<&str>) -> Result<Answer, Error> {
         const SCREENSHOT: &str = r#"<Screenshot name="picture of the shell"/>"#;
         if peer.is_none() && self.opened.has_suite_with_peers() {
             return Ok(Answer::refusal("say whose window with --peer"));
         }
-        let mut file = ReplayFile::claim(file, force)?;
         let on_peer = |peer: &str| format!(r#"<On peer="{}">{SCREENSHOT}</On>"#, attribute_value(peer));
         let (Played { answer, reports, frame }, _) =
             self.attempt(&peer.map_or(SCREENSHOT.to_owned(), on_peer))?;
@@ -224,16 +256,11 @@ impl Session {
             Report::Capture(_, _, Capture::Picture(_, picture)) => picture,
             _ => None,
         });
-        let Some(picture) = picture.filter(|_| !answer.has_failed()) else {
-            return Ok(if answer.has_failed() {
-                answer
-            } else {
-                Answer::refusal("no graphics adapter was found")
-            });
-        };
-        let png = golden::encode_picture(&picture).map_err(|error| WriteError::new(&file.path, error))?;
-        file.write_with(png, Changes::default())?;
-        Ok(Answer::of_text(format!("wrote {}", show_path(&file.path))))
+        Ok(match picture {
+            _ if answer.has_failed() => answer,
+            None => Answer::refusal("no graphics adapter was found"),
+            picture => Answer { picture, ..Answer::default() },
+        })
     }
 
     pub(crate) fn save(&mut self, file: &Path, force: bool) -> Result<Answer, Error> {

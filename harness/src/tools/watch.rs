@@ -31,6 +31,8 @@ pub(crate) struct Watch {
     roots: Vec<PathBuf>,
     /// Where a `<Cases>` has looked for files.
     case_folders: Vec<PathBuf>,
+    /// Further files and folders, whose changes only wake it.
+    pub(crate) extra: Vec<PathBuf>,
     /// The files that each test was made of when it last ran.
     sources: HashMap<String, Vec<(PathBuf, Stamp)>>,
 }
@@ -45,7 +47,14 @@ impl Watch {
         let ((sender, events), config) =
             (mpsc::channel(), Config::default().with_event_kinds(EventKindMask::CORE));
         let watcher = RecommendedWatcher::new(sender, config).map_err(cannot_watch)?;
-        Ok(Self { watcher, events, roots, case_folders: Vec::new(), sources: HashMap::new() })
+        Ok(Self {
+            watcher,
+            events,
+            roots,
+            case_folders: Vec::new(),
+            extra: Vec::new(),
+            sources: HashMap::new(),
+        })
     }
 
     /// The names of the tests that are new or whose files have changed. It watches all their files from now on.
@@ -95,7 +104,8 @@ impl Watch {
     /// Watches folders and never files, since a file that an editor replaces is no longer watched. Nor is a
     /// folder that version control replaces, so their parents are watched too, and all are asked for anew.
     fn watch(&mut self) -> Result<(), Error> {
-        let Self { watcher, roots, case_folders, sources, .. } = self;
+        let Self { watcher, roots, case_folders, extra, sources, .. } = self;
+        let roots = [&roots[..], extra].concat();
         let trees = Vec::from_iter(roots.iter().map(PathBuf::as_path).filter(|root| root.is_dir()));
         let files =
             roots.iter().chain(&*case_folders).chain(sources.values().flatten().map(|(path, _)| path));

@@ -50,7 +50,7 @@ fn print(event: ExploreEvent) {
         }
         ExploreEvent::Explored(effort, summary) => say!("explored {effort}: {summary}"),
         ExploreEvent::Proving(headline) => say_aside!("\nproving {headline}"),
-        ExploreEvent::Search(event) => super::search::print(event),
+        ExploreEvent::Search(event) => super::search::tell(event, &crate::cli::console::Terminal),
         ExploreEvent::Proved(written, fault) => {
             if let Some(fault) = fault {
                 say!("{}", fault_text(&fault, true));

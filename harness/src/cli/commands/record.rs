@@ -68,7 +68,7 @@ fn print(event: RecordEvent) {
             say!("\nit does not reproduce: replayed headless, the game goes another way {when}");
             say!("looking for the cause; Ctrl-C stops that, and the recording is kept\n");
         }
-        RecordEvent::Doctor(event) => super::doctor::print(event),
+        RecordEvent::Doctor(event) => super::doctor::tell(event, &crate::cli::console::Terminal),
         RecordEvent::Explained { faults, cause, next } => {
             print_faults(&faults);
             say!("\nthe cause: {cause}\n\nexamine it again: {}", next.command);

@@ -28,7 +28,8 @@ fn print(event: ReviewEvent) {
                 fault.brief()
             );
         }
-        ReviewEvent::Differs { test, fault, pictures, changes } => {
+        ReviewEvent::Differs { test, mut fault, pictures, changes } => {
+            fault.pictures = None;
             say!("\n{}\n\n{}", sanitize(&test), fault_text(&fault, true));
             for picture in &pictures {
                 say!("   picture  {}", show_path(picture));

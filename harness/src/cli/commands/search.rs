@@ -1,18 +1,20 @@
 //! What `shrink`, `repair` and `explore` say while they search.
 
 use crate::base::text::{count, sanitize};
+use crate::cli::console::Audience;
 use crate::tools::search::SearchEvent;
 
-pub(super) fn print(event: SearchEvent) {
-    match event {
+pub(super) fn tell(event: SearchEvent, audience: &dyn Audience) {
+    audience.progress(&match event {
         SearchEvent::Progress { time, tries, status } => {
-            say_aside!("{:>4} s, {}: {status}", time.as_secs(), count(tries, "variant"))
+            format!("{:>4} s, {}: {status}", time.as_secs(), count(tries, "variant"))
         }
         SearchEvent::Unforkable(obstacle) => {
-            say_aside!("the game cannot be copied while {}, so variants take longer", sanitize(&obstacle))
+            format!("the game cannot be copied while {}, so variants take longer", sanitize(&obstacle))
         }
-        SearchEvent::CopiesDiffer => say_aside!(
+        SearchEvent::CopiesDiffer => {
             "a copy of the paused game plays otherwise than a new process, so each try starts from frame 0"
-        ),
-    }
+                .to_owned()
+        }
+    });
 }

@@ -1,6 +1,6 @@
 //! `retake shell`: a paused game that plays each line as it comes.
 
-mod answer;
+pub(super) mod answer;
 
 use std::io::{self, BufRead, IsTerminal};
 use std::path::PathBuf;
@@ -69,8 +69,14 @@ enum Command {
     Quit,
 }
 
+impl Args {
+    pub(super) fn open(&self) -> Result<Session, Error> {
+        Session::open(&self.start, &self.game, self.headed)
+    }
+}
+
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
-    let mut session = Session::open(&args.start, &args.game, args.headed)?;
+    let mut session = args.open()?;
     let is_typed = io::stdin().is_terminal();
     if is_typed && !args.json {
         say_aside!("Type an element, such as <Key key=\"Space\"/>, or `help`.");
@@ -106,18 +112,16 @@ fn converse(session: &mut Session, json: bool, is_typed: bool) -> Result<Status,
             Ok(elements) if elements.starts_with('<') => session.play(elements),
             Ok(command) => match parse(command) {
                 Ok(Command::Look { filter, checks }) => session.look(&filter, checks),
-                Ok(Command::Picture { file, peer, force }) => session.picture(&file, peer.as_deref(), force),
+                Ok(Command::Picture { file, peer, force }) => {
+                    session.write_picture(&file, peer.as_deref(), force)
+                }
                 Ok(Command::Undo) => session.undo(),
                 Ok(Command::Save { file, force }) => session.save(&file, force),
                 Ok(Command::Quit) => break,
                 Err(answer) => Ok(*answer),
             },
         };
-        answer = match outcome {
-            Err(Error::Invalid(invalid)) => Answer::of_invalid(&invalid),
-            Err(error) if !error.is_interruption() => Answer::refusal(error.to_string()),
-            outcome => outcome?,
-        };
+        answer = outcome.or_else(Answer::of_error)?;
         answer::print(&answer, session.frame(), json);
         has_failed |= answer.has_failed();
     }

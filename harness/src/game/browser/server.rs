@@ -1,10 +1,6 @@
 //! The server of one tab. It listens on loopback, and answers only below its token.
 
-use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
-#[cfg(unix)]
-use std::os::fd::OwnedFd as Socket;
-#[cfg(windows)]
-use std::os::windows::io::OwnedSocket as Socket;
+use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 use std::{io, thread};
 
@@ -12,6 +8,7 @@ use tiny_http::{Method, Request};
 
 use super::mailbox::Mailbox;
 use super::{lock, routes};
+use crate::base::loopback::{self, is_same_secret, secret};
 
 pub(super) struct Server {
     address: SocketAddr,
@@ -28,11 +25,8 @@ struct Keys {
 
 impl Server {
     pub(super) fn open() -> io::Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-        // Its connections inherit this. Without it, the end of each answer could wait 40 ms for an acknowledgement.
-        TcpStream::from(Socket::from(listener.try_clone()?)).set_nodelay(true)?;
-        let address = listener.local_addr()?;
-        let http = Arc::new(tiny_http::Server::from_listener(listener, None).map_err(io::Error::other)?);
+        let (http, address) = loopback::listen(0)?;
+        let http = Arc::new(http);
         let (keys, mailbox) =
             (Arc::new(Keys { token: secret()?, ticket: Mutex::default() }), Arc::<Mailbox>::default());
         let server = Self { address, http: http.clone(), keys: keys.clone(), mailbox: mailbox.clone() };
@@ -83,17 +77,4 @@ fn serve(mut request: Request, keys: &Keys, mailbox: &Mailbox) -> io::Result<()>
     request.as_reader().read_to_end(&mut body)?;
     let posted = (*request.method() == Method::Post).then_some(&body[..]);
     request.respond(routes::answer(mailbox, path, posted)?)
-}
-
-/// 128 random bits.
-fn secret() -> io::Result<String> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
-    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
-}
-
-/// It takes the same time wherever they differ.
-fn is_same_secret(given: &str, secret: &str) -> bool {
-    let difference = given.bytes().zip(secret.bytes()).fold(0, |so_far, (one, other)| so_far | (one ^ other));
-    given.len() == secret.len() && difference == 0
 }

@@ -40,6 +40,8 @@ pub(super) struct Conductor<'a> {
     pub(super) error: Option<io::Error>,
     /// When the next frame is due, if the peers have real sockets.
     pub(super) pace: Option<Instant>,
+    /// The frame to wait on, before the replay's end.
+    hold: Option<u64>,
 }
 
 /// Plays it on the virtual network if that can be done, and otherwise on loopback.
@@ -77,7 +79,8 @@ impl<'a> Conductor<'a> {
         let network = Network::new(names, replay.settings.seed, replay.settings.fps);
         let (remembered, peers, bars) = Default::default();
         let world = World { frame: 0, network, gathering, remembered, began: Instant::now(), bypass: None };
-        Self { launch, replay, world, peers, bars, overdue: None, error: None, pace: None }
+        let hold = launch.request.probe.hold;
+        Self { launch, replay, world, peers, bars, overdue: None, error: None, pace: None, hold }
     }
 
     pub(super) fn fps(&self) -> u32 {
@@ -103,12 +106,16 @@ impl<'a> Conductor<'a> {
             let has_ended = timeline.has_ended() && self.world.frame >= self.replay.settings.frames;
             match self.launch.request.job {
                 Job::Inspect { frame, .. } if frame == self.world.frame => {
-                    self.look()?;
+                    self.ask(&Command::Look)?;
                     self.world.gathering.stop_at(frame);
                     break;
                 }
                 Job::Shell { .. } if timeline.has_ended() => match self.await_line()? {
                     true => timeline = self.timeline(),
+                    false => break,
+                },
+                Job::Shell { .. } => match self.hold_if_due()? {
+                    true => self.advance()?,
                     false => break,
                 },
                 Job::Inspect { .. } => self.advance()?,
@@ -178,21 +185,39 @@ impl<'a> Conductor<'a> {
         self.peers[rank].hear_out(&mut self.world, deadline)
     }
 
-    /// Has each peer that can send its state.
-    fn look(&mut self) -> io::Result<()> {
-        for peer in self.peers.iter_mut().filter(|peer| peer.standing == Standing::Waiting) {
-            peer.command(&Command::Look)?;
+    /// Puts a question to each peer that can answer it.
+    fn ask(&mut self, question: &Command) -> io::Result<()> {
+        let is_meant = |peer: &Peer| !matches!(question, Command::Point(Some(name), _) if *name != peer.name);
+        for peer in self.peers.iter_mut().filter(|peer| peer.standing == Standing::Waiting && is_meant(peer))
+        {
+            peer.command(question)?;
             peer.hear_out(&mut self.world, None)?;
         }
         Ok(())
     }
 
+    /// Says whether to play on.
+    fn hold_if_due(&mut self) -> io::Result<bool> {
+        while self.hold.is_some_and(|hold| hold <= self.world.frame) {
+            self.world.gathering.pass_on(Report::Held(self.world.frame));
+            match self.world.gathering.holder.next_command() {
+                Some(Command::RunTo(next)) => self.hold = Some(next),
+                Some(question) => self.ask(&question)?,
+                None => return Ok(false),
+            }
+        }
+        Ok(true)
+    }
+
     /// In a shell. Says whether there is more to play.
     fn await_line(&mut self) -> io::Result<bool> {
+        self.hold = None;
         loop {
             self.world.gathering.pass_on(Report::Paused(self.world.frame));
             match self.world.gathering.holder.next_command() {
-                Some(Command::Look) => self.look()?,
+                Some(question @ (Command::Look | Command::Show | Command::Point(..))) => {
+                    self.ask(&question)?
+                }
                 Some(Command::Play(replay)) => {
                     for peer in &mut self.peers {
                         (peer.casting, peer.has_old_casting) = (replay.casting(&peer.name), true);

@@ -85,7 +85,7 @@ impl<'a> Gathering<'a> {
             }
             Report::FrameChecksums(checksums) => return self.course(peer).checksums.append(checksums),
             Report::HeldLater(..) | Report::Followed(_) | Report::Unoptimised | Report::Recorded(_) => {}
-            Report::Search(SearchReport::Began(..) | SearchReport::Pressed(..)) => {}
+            Report::Pointed(_) | Report::Search(SearchReport::Began(..) | SearchReport::Pressed(..)) => {}
             _ => return,
         }
         self.pass_on(report);

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
+use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Transformations};
 use retake_format::model::{Comparison, Mask, Screenshot};
 use retake_protocol::{Capture, Picture};
 
@@ -73,10 +73,20 @@ pub(super) fn toothlessness(capture: &Capture) -> Option<Fault> {
 
 /// A picture as a PNG file, which holds nothing but its pixels.
 pub(crate) fn encode(picture: &Picture) -> Result<Vec<u8>, png::EncodingError> {
+    encode_with(picture, Compression::default())
+}
+
+/// For a picture that is shown once, and not kept.
+pub(crate) fn encode_quickly(picture: &Picture) -> Result<Vec<u8>, png::EncodingError> {
+    encode_with(picture, Compression::Fastest)
+}
+
+fn encode_with(picture: &Picture, compression: Compression) -> Result<Vec<u8>, png::EncodingError> {
     let mut file = Vec::new();
     let mut encoder = Encoder::new(&mut file, picture.width, picture.height);
     encoder.set_color(ColorType::Rgba);
     encoder.set_depth(BitDepth::Eight);
+    encoder.set_compression(compression);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&picture.rgba)?;
     writer.finish()?;

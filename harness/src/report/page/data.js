@@ -39,7 +39,11 @@ globalThis.retakeFilm = (film) => document.currentScript && loadedFilms.set(docu
 export async function loadFilm(outcome, name) {
   const isAttached = outcome.attachments.some((file) => file.name === name);
   const stored = isAttached && loadedFilms.get(await loadScript(fileLink(outcome, name)));
-  if (!stored) return null;
+  return stored ? filmOf(stored, (picture) => fileLink(outcome, picture)) : null;
+}
+
+/** `link` gives the address of a picture. @type {(stored: StoredFilm, link: (picture: string) => string) => Film} */
+export function filmOf(stored, link) {
   const ownFirst = (/** @type {number[]} */ numbers) =>
     numbers.map((number) => stored.values[number]).sort((a, b) => Number(b.own) - Number(a.own));
   // Stills share these, so an object that has not changed is the very same one.
@@ -53,7 +57,7 @@ export async function loadFilm(outcome, name) {
     numbers.length ? [{ id: role, path, depth: 0, visible: true, locator: [], role, values: ownFirst(numbers) }] : [];
   const stills = stored.film.stills.map((still) => ({
     ...still,
-    picture: still.picture && fileLink(outcome, still.picture),
+    picture: still.picture && link(still.picture),
     shapes: still.shapes.map((number) => stored.shapes[number]),
     objects: [
       ...holder("States", "state", still.states),

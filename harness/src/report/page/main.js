@@ -1,19 +1,17 @@
 // The frame of the page: the list of tests, its filters, and which test is open.
-// Only the rows in view exist as elements, so the list costs the same at any length.
 
 import { loadAttempts, rows, run } from "#report/data.js";
-import { ALL_VERDICTS, button, div, element, fill, sign, span, VERDICTS } from "#report/elements.js";
+import { ALL_VERDICTS, div, element, fill, sign, span, VERDICTS } from "#report/elements.js";
 import { isBad, showOverview, signOf, suiteOf } from "#report/overview.js";
+import { rowList, STEP_KEYS } from "#report/rows.js";
 import { showTest } from "#report/test.js";
 import { clamp, count, duration, searchWords, testLink } from "#report/text.js";
+import { themeButton } from "#report/theme.js";
 
-const ROW_HEIGHT = 28;
-const THEME_KEY = "retake-theme";
 const [PROBLEMS_FIRST, BY_NAME, SLOWEST_FIRST] = ["Problems first", "By name", "Slowest first"];
 
 const main = element("main", { tabindex: -1 });
-const rowsNode = div("rows");
-const list = element("div.list", { tabindex: 0, role: "listbox", "aria-label": "Tests", onscroll: drawList }, rowsNode);
+const { node: list, draw: drawList, reveal: revealRow } = rowList("Tests", () => entries, entryRow);
 const placeholder = "Search names, categories, failures";
 const search = element("input", { type: "search", placeholder, "aria-label": "Search", oninput: filterList });
 const orders = [PROBLEMS_FIRST, BY_NAME, SLOWEST_FIRST].map((name) => element("option", null, name));
@@ -46,40 +44,33 @@ function filterList() {
       .flatMap(([suite, tests]) => [{ title: suite ?? "Problems", size: tests.length }, ...tests]);
   }
   fill(tally, found.length < rows.length && `${found.length.toLocaleString("en")} of `, count(rows.length, "test"));
-  rowsNode.style.height = `${entries.length * ROW_HEIGHT}px`;
   list.scrollTop = 0;
   drawList();
 }
 
-function drawList() {
-  const first = Math.max(Math.floor(list.scrollTop / ROW_HEIGHT) - 10, 0);
-  const nodes = entries.slice(first, first + Math.ceil(list.clientHeight / ROW_HEIGHT) + 20).map((entry, index) => {
-    const style = { top: `${(first + index) * ROW_HEIGHT}px` };
-    if (typeof entry !== "number") {
-      const content = [span("name", entry.title), span("time", String(entry.size))];
-      return element("div.row.group", { style, role: "presentation" }, content);
-    }
-    const row = rows[entry];
-    const [title, onclick] = [[row.name, row.note].join("\n").trim(), () => location.assign(testLink(row.name))];
-    const option = { style, title, onclick, id: `row-${entry}`, role: "option", "aria-selected": entry === current };
-    const name = span("name", (isUnderSuite(row) && row.name.slice(suiteOf(row).length + 2)) || row.name);
-    return element(
-      "div.row",
-      option,
-      signOf(row),
-      name,
-      span("time", row.verdict !== "skipped" && duration(row.seconds)),
-    );
-  });
-  fill(rowsNode, nodes);
+/** @type {(entry: (typeof entries)[number]) => HTMLElement} */
+function entryRow(entry) {
+  if (typeof entry !== "number") {
+    const content = [span("name", entry.title), span("time", String(entry.size))];
+    return element("div.row.group", { role: "presentation" }, content);
+  }
+  const row = rows[entry];
+  const [title, onclick] = [[row.name, row.note].join("\n").trim(), () => location.assign(testLink(row.name))];
+  const option = { title, onclick, id: `row-${entry}`, role: "option", "aria-selected": entry === current };
+  const name = span("name", (isUnderSuite(row) && row.name.slice(suiteOf(row).length + 2)) || row.name);
+  return element(
+    "div.row",
+    option,
+    signOf(row),
+    name,
+    span("time", row.verdict !== "skipped" && duration(row.seconds)),
+  );
 }
 
 /** @type {(number: number, frame?: number, lost?: ?string) => Promise<void>} */
 async function openTest(number, frame, lost) {
   current = number;
-  const top = entries.indexOf(number) * ROW_HEIGHT;
-  if (top >= 0) list.scrollTop = clamp(list.scrollTop, top + ROW_HEIGHT - list.clientHeight, top - ROW_HEIGHT);
-  drawList();
+  revealRow(entries.indexOf(number));
   list.setAttribute("aria-activedescendant", number < 0 ? "" : `row-${number}`);
   const attempts = number < 0 ? undefined : await loadAttempts(number);
   // Another test was opened while this one loaded.
@@ -119,8 +110,7 @@ function actionOf(key, target) {
       step(-Infinity);
     };
   }
-  const inList = { ArrowDown: 1, ArrowUp: -1, PageDown: 20, PageUp: -20, Home: -Infinity, End: Infinity }[key];
-  const by = { j: 1, k: -1 }[key] ?? (target === list ? inList : undefined);
+  const by = { j: 1, k: -1 }[key] ?? (target === list ? STEP_KEYS[key] : undefined);
   if (by) return () => step(by);
   if (key === "Enter" && target === list) return () => main.focus();
   return {
@@ -145,22 +135,6 @@ function verdictFilter(/** @type {Verdict} */ verdict) {
   return total > 0 && chip;
 }
 
-const { style } = document.documentElement;
-
-function toggleTheme() {
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = isDark ? "light" : "dark";
-  withStorage((storage) => storage.setItem(THEME_KEY, style.colorScheme));
-}
-
-/** A page in a sandbox may not even look at the storage. @type {(use: (storage: Storage) => void) => void} */
-function withStorage(use) {
-  try {
-    use(localStorage);
-  } catch {}
-}
-
-withStorage((storage) => style.setProperty("color-scheme", storage.getItem(THEME_KEY)));
 document.getElementById("plain")?.remove();
 document.title = `${run.success ? "✓" : "✕"} Retake report`;
 const started = run.started && new Date(run.started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
@@ -170,7 +144,7 @@ const header = element("header.top", null, [
   !run.complete && span("badge.failed", "stopped early: tests may be missing"),
   span("when", started && `${started} · ${duration(run.seconds)}`),
   element("a", { href: "#overview" }, "Overview"),
-  button("◐", toggleTheme, "Switch between light and dark"),
+  themeButton(),
 ]);
 document.body.append(div("app", header, element("nav", null, search, div("tools", tally, order), list), main));
 addEventListener("keydown", (event) => {
@@ -180,6 +154,5 @@ addEventListener("keydown", (event) => {
   action();
 });
 addEventListener("hashchange", openAddress);
-addEventListener("resize", drawList);
 filterList();
 openAddress();

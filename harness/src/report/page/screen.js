@@ -45,8 +45,12 @@ function pointerMark({ at: [x, y], presses }, unit) {
   return [presses && element("circle.press", { cx: x, cy: y, r: unit }), element("polygon.pointer", arrow)];
 }
 
+/** In the game's logical pixels. @type {(drawing: SVGSVGElement, event: MouseEvent) => DOMPoint} */
+export const pointIn = (drawing, { clientX, clientY }) =>
+  new DOMPoint(clientX, clientY).matrixTransform(drawing.getScreenCTM()?.inverse());
+
 /** The smallest, or the topmost of those as small. @type {(still: Still, point: DOMPoint) => GameObject | undefined} */
-function objectAt(still, { x, y }) {
+export function objectAt(still, { x, y }) {
   const slack = sizeOf(still)[0] / 100;
   const hits = still.objects.flatMap((object) => {
     const box = object.outline && boxAround(object.outline);
@@ -61,7 +65,7 @@ function objectAt(still, { x, y }) {
  * @typedef {{screen: HTMLElement, image: HTMLImageElement, drawing: SVGSVGElement}} Canvas
  * @type {(canvas: Canvas, still: Still, fault?: Fault, picked?: GameObject) => void}
  */
-function paint({ screen, image, drawing }, still, fault, picked) {
+export function paint({ screen, image, drawing }, still, fault, picked) {
   const [width, height] = sizeOf(still);
   const unit = Math.max(width, height) / 70;
   const outlines = (/** @type {GameObject[]} */ objects) =>
@@ -140,8 +144,8 @@ export function screenCard(fps, fault, { stills, no_picture }, moveTo, pick) {
     timer = setTimeout(() => (index === at ? play(at + 1) : stop()), clamp(seconds * 1000, 120, 500));
   }
 
-  drawing.addEventListener("click", ({ clientX, clientY }) => {
-    pick(objectAt(stills[index], new DOMPoint(clientX, clientY).matrixTransform(drawing.getScreenCTM()?.inverse())));
+  drawing.addEventListener("click", (event) => {
+    pick(objectAt(stills[index], pointIn(drawing, event)));
   });
 
   function showPlace(/** @type {number} */ cursor) {

@@ -65,7 +65,7 @@ function comparedLines(object, before) {
 }
 
 /** As a replay reads it back. Null if XML cannot hold it. @type {(attributes: Pair[]) => ?string} */
-function checkText(attributes) {
+export function checkText(attributes) {
   if (attributes.some(([, value]) => /(?![\t\n\r\x7f-\x9f])[\p{Cc}\ufffe\uffff]/u.test(value))) return null;
   const entity = (/** @type {string} */ character) =>
     ({ "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" })[character] ?? `&#${character.codePointAt(0)};`;
@@ -89,8 +89,9 @@ function failedLine(object, fault) {
  * @param {Fault | undefined} fault
  * @param {Peer} peer
  * @param {(object?: GameObject) => void} pick
+ * @param {(object: GameObject, lines: StateLine[], chosen?: StateLine) => Content} [offerOf] In place of a check to copy.
  */
-export function stateCard(fault, peer, pick) {
+export function stateCard(fault, peer, pick, offerOf) {
   const field = { type: "search", placeholder: "Search", "aria-label": "Search the state", oninput: draw };
   const search = element("input", field);
   const changesButton = element("button", { "aria-pressed": false, onclick: toggleChanges }, "Changes");
@@ -166,7 +167,9 @@ export function stateCard(fault, peer, pick) {
   /** A check of the chosen line, or else of what is most the object's own. */
   function offerFor(/** @type {GameObject} */ object) {
     const lines = comparedLines(object);
-    const line = lines.find(({ name }) => name === wanted) ?? lines.find(({ check }) => check);
+    const chosen = lines.find(({ name }) => name === wanted);
+    if (offerOf) return offerOf(object, linesOf(object), chosen);
+    const line = chosen ?? lines.find(({ check }) => check);
     /** @type {Pair[] | null | undefined} */
     const attributes = line ? line.check : object.locator?.length ? [...object.locator, ["exists", "true"]] : null;
     const { clock } = shown.still;

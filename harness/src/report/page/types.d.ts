@@ -107,6 +107,8 @@ type GameObject = {
   outline?: Outline | null;
   text?: string | null;
   is_text_whole?: boolean;
+  /** Of one that can be clicked now: how a `<Click>` finds it. */
+  button?: { caption: string | null; locator: Pair[] };
   role: "component" | "state" | "resource";
   values: Component[];
 };

@@ -7,7 +7,7 @@ use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesComment, BytesStart, Event};
 use quick_xml::name::QName;
 use retake_format::model::{Locator, Replay, StripId};
-use retake_protocol::ComponentState;
+use retake_protocol::{ComponentState, ObjectState};
 
 use super::filter::Selection;
 use crate::base::text::is_unsafe;
@@ -112,11 +112,14 @@ fn attributes(selection: &Selection<'_>) -> Vec<Attributes> {
     for resource in selection.resources.iter().filter(is_wanted) {
         checks.extend(of_value(&[], "resource", resource));
     }
+    let of_text = |object: &ObjectState| {
+        let text = Locator::normalise_text(object.text.as_deref().filter(|_| object.visible)?);
+        (!text.is_empty()).then(|| vec![("text", text), ("exists", "true".into())])
+    };
+    // An overview has its texts apart from its objects.
+    checks.extend(selection.state.objects.iter().filter(|_| selection.is_overview).filter_map(of_text));
     for shown in &selection.objects {
-        let text = shown.object.text.as_deref().map(Locator::normalise_text);
-        if let Some(text) = text.filter(|text| shown.object.visible && !text.is_empty()) {
-            checks.push(vec![("text", text), ("exists", "true".into())]);
-        }
+        checks.extend(of_text(shown.object));
         let Some(locator) = shown.object.locator.as_ref().map(|locator| Vec::from_iter(locator.attributes()))
         else {
             continue;

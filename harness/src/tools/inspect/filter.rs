@@ -4,6 +4,7 @@ use retake_format::model::TagPattern;
 use retake_format::suggest::nearest;
 use retake_protocol::{ComponentState, ObjectState, WorldState};
 
+use super::overview;
 use crate::base::text::{alternatives, sanitize};
 
 #[derive(Debug, Default, clap::Args)]
@@ -35,11 +36,22 @@ fn parse_tag(text: &str) -> Result<TagPattern, &'static str> {
 /// What is shown.
 #[derive(Debug)]
 pub(crate) struct Selection<'a> {
+    /// What it is chosen from.
+    pub(super) state: &'a WorldState,
     pub(crate) states: Vec<&'a (String, String)>,
+    pub(crate) unread_states: Vec<&'a String>,
     pub(crate) resources: Vec<&'a ComponentState>,
     pub(crate) objects: Vec<Shown<'a>>,
     /// Whether the user asked for something in particular, and so wants checks of all that is shown.
     pub(crate) is_narrowed: bool,
+    pub(super) is_overview: bool,
+}
+
+impl Selection<'_> {
+    /// What matters most in it, unless the user has asked for something in particular.
+    pub(crate) fn overview(&self) -> Option<Self> {
+        (!self.is_narrowed).then(|| overview::of(self.state, self))
+    }
 }
 
 #[derive(Debug)]
@@ -48,6 +60,9 @@ pub(crate) struct Shown<'a> {
     /// Below the nearest ancestor that is not shown.
     pub(crate) depth: usize,
     pub(crate) components: Vec<&'a ComponentState>,
+    /// In an overview: how many objects below it are left out, and how many of its kind beside it.
+    pub(super) folded: usize,
+    pub(super) more_alike: usize,
 }
 
 /// An object on the way down to the current one.
@@ -105,7 +120,7 @@ impl Filter {
             let depth = parent.and_then(|parent| parent.shown_depth).map_or(0, |depth| depth + 1);
             let is_shown = is_chosen && says_something && self.has_text(object);
             if is_shown {
-                objects.push(Shown { object, depth, components });
+                objects.push(Shown { object, depth, components, folded: 0, more_alike: 0 });
             }
             ancestors.push(Ancestor {
                 tag: object.tag.as_deref(),
@@ -117,7 +132,11 @@ impl Filter {
             return Err(self.no_object(state));
         }
         let states = state.states.iter().filter(|(name, _)| self.component.is_empty() || is_named(name));
+        let unread = state.unread_states.iter().filter(|name| self.component.is_empty() || is_named(name));
         Ok(Selection {
+            state,
+            unread_states: unread.filter(|_| !is_about_objects).collect(),
+            is_overview: false,
             states: states.filter(|_| !is_about_objects).collect(),
             resources: state.resources.iter().filter(shows).filter(|_| !is_about_objects).collect(),
             objects,
@@ -148,8 +167,8 @@ impl Filter {
 
     fn check_type_names(&self, state: &WorldState) -> Result<(), String> {
         let values = state.objects.iter().flat_map(|object| &object.components).chain(&state.resources);
-        let known =
-            values.map(|value| value.name.as_str()).chain(state.states.iter().map(|(name, _)| name.as_str()));
+        let states = state.states.iter().map(|(name, _)| name).chain(&state.unread_states);
+        let known = values.map(|value| &value.name).chain(states).map(String::as_str);
         match self
             .with
             .iter()

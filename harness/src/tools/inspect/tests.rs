@@ -35,10 +35,11 @@ fn object(path: &str, components: Vec<ComponentState>) -> ObjectState {
         visible: true,
         locator,
         components,
+        on_screen: None,
     }
 }
 
-fn world() -> WorldState {
+pub(in crate::tools) fn world() -> WorldState {
     let place = [
         ("translation", "-120.5, 64.25, 0"),
         ("rotation", "0, 0, 0.7071068, 0.7071068"),
@@ -63,7 +64,7 @@ fn world() -> WorldState {
     ];
     let (resources, states) =
         (vec![component("Score", true, &[("points[0]", "3")])], vec![("Screen".into(), "Match".into())]);
-    WorldState { frame: 90, objects, resources, states, peer: None }
+    WorldState { frame: 90, objects, resources, states, ..WorldState::default() }
 }
 
 fn load(events: &str) -> Replay {

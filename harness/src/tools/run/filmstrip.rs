@@ -6,7 +6,6 @@ mod tables;
 mod tests;
 
 use retake_protocol::Still;
-use serde_json::{Value, json};
 
 use self::pictures::Png;
 use self::tables::{Entry, Tables};
@@ -58,6 +57,22 @@ pub(crate) struct Filmstrip {
     no_picture: Option<String>,
     /// The one at fault, whose stills are worth most.
     pub(crate) chief_peer: Option<String>,
+}
+
+/// These stills as the JSON that the page's `filmOf` takes. Each comes with the name of its picture, if it has one.
+#[cfg(feature = "cli")]
+pub(crate) fn json_of<'s>(stills: impl Iterator<Item = (&'s Still, Option<String>)>) -> String {
+    let (mut tables, mut no_picture) = (Tables::default(), None);
+    let entries = Vec::from_iter(stills.map(|(still, picture)| {
+        no_picture = no_picture.take().or(still
+            .picture
+            .as_ref()
+            .err()
+            .filter(|_| still.peer.is_none() || still.window[0] > 0.0));
+        (tables.enter(still), picture)
+    }));
+    tables
+        .film(entries.iter().map(|(entry, picture)| (entry, picture.clone())), no_picture.map(String::as_str))
 }
 
 impl Filmstrip {
@@ -187,13 +202,9 @@ impl Filmstrip {
         order.sort_by_key(|&index| self.stills[index].frame);
         let stills = order.into_iter().map(|index| {
             let Kept { entry, picture, .. } = &self.stills[index];
-            entry.to_json(picture.as_ref().map(|_| self.picture_name(index)))
+            (entry, picture.as_ref().map(|_| self.picture_name(index)))
         });
-        let rest = json!({ "stills": Value::from_iter(stills), "no_picture": self.no_picture });
         let [start, end] = Film::CALL;
-        format!(
-            "{start}{{\"film\":{rest},{}}}{end}",
-            self.tables.used_by(self.stills.iter().map(|kept| &kept.entry))
-        )
+        format!("{start}{}{end}", self.tables.film(stills, self.no_picture.as_deref()))
     }
 }

@@ -89,6 +89,21 @@ pub(crate) enum Traced {
 }
 
 impl RunOptions {
+    /// The defaults, with those variables that suit a run to the machine. None makes it bless, or leave a test out.
+    #[cfg(feature = "cli")]
+    pub(crate) fn plain() -> Result<Self, crate::tools::Error> {
+        use clap::{Args, FromArgMatches};
+        let applies = |option: &clap::Arg| {
+            ["jobs", "timeout", "connect_timeout", "require_gpu"].contains(&option.get_id().as_str())
+                && option.get_env().and_then(env::var_os).is_some_and(|value| !value.is_empty())
+        };
+        let command = Self::augment_args(clap::Command::new("retake"))
+            .mut_args(|option| if applies(&option) { option } else { option.env(None) });
+        let options =
+            command.try_get_matches_from(["retake"]).and_then(|matches| Self::from_arg_matches(&matches));
+        options.map_err(|error| crate::tools::Error::Other(error.into()))
+    }
+
     pub(crate) fn blesses(&self) -> bool {
         self.bless || self.bless_platform
     }

@@ -114,12 +114,7 @@ impl Run {
             self.interrupt(outcome);
             return Ok(None);
         };
-        if let Some(summary) = playback.final_summary() {
-            outcome.take_summary(context, summary);
-        }
-        outcome.take_log(std::mem::take(&mut playback.log));
-        outcome.trace.take_peers(&playback);
-        outcome.output = playback.read_output();
+        outcome.take_course(context, &mut playback);
         let prove = |changes: &Changes| self.prover(test, context.case).objection(changes);
         let policy = golden::Policy {
             bless: options.blesses().then(|| self.reporter.shared_folder()),

@@ -1,10 +1,10 @@
 //! What the shell says to one line.
 
-use retake_format::source::Invalid;
-use retake_protocol::{ComponentState, LogLine};
+use retake_protocol::{ComponentState, LogLine, Picture};
 use serde_json::{Map, Value, json};
 
 use crate::judge::outcome::{Fault, FaultKind};
+use crate::tools::Error;
 use crate::tools::inspect::filter::Selection;
 
 #[derive(Default)]
@@ -16,6 +16,7 @@ pub(crate) struct Answer {
     /// For a terminal, and so with colour codes.
     pub(crate) text: String,
     pub(crate) state: Option<Value>,
+    pub(crate) picture: Option<Picture>,
 }
 
 impl Answer {
@@ -29,8 +30,13 @@ impl Answer {
         Self { faults: vec![fault], ..Self::default() }
     }
 
-    pub(crate) fn of_invalid(invalid: &Invalid) -> Self {
-        Self { faults: Fault::of_invalid(invalid), ..Self::default() }
+    /// A session goes on after any error but Ctrl-C.
+    pub(crate) fn of_error(error: Error) -> Result<Self, Error> {
+        match error {
+            Error::Invalid(invalid) => Ok(Self { faults: Fault::of_invalid(&invalid), ..Self::default() }),
+            error if error.is_interruption() => Err(error),
+            error => Ok(Self::refusal(error.to_string())),
+        }
     }
 
     pub(crate) fn has_failed(&self) -> bool {
@@ -70,6 +76,7 @@ fn state(selection: &Selection<'_>) -> Value {
     });
     json!({
         "states": Map::from_iter(selection.states.iter().map(|(name, value)| (name.clone(), value.clone().into()))),
+        "unread_states": selection.unread_states,
         "resources": values(&selection.resources),
         "objects": Value::from_iter(objects),
     })

@@ -10,22 +10,24 @@ use crate::tools::shell::Answer;
 
 /// `frame` is where the game stands now.
 pub(super) fn print(answer: &Answer, frame: u64, json: bool) {
-    if json {
-        return say!("{}", to_json(answer, frame));
-    }
+    say!("{}", if json { to_json(answer, frame).to_string() } else { text(answer, frame) });
+}
+
+/// With colour codes.
+pub(in crate::cli::commands) fn text(answer: &Answer, frame: u64) -> String {
+    let mut lines = Vec::new();
     // A plugin may log one line on every frame.
     for alike in answer.log.chunk_by(|one, next| one.message == next.message) {
         let times = if alike.len() > 1 { format!(" ({} times)", alike.len()) } else { String::new() };
-        say!("  {}: {}{times}", alike[0].level.name(), output_line(&alike[0].message));
+        lines.push(format!("  {}: {}{times}", alike[0].level.name(), output_line(&alike[0].message)));
     }
-    for fault in &answer.faults {
-        say!("{}", report::fault_text(fault, true));
-    }
+    lines.extend(answer.faults.iter().map(|fault| report::fault_text(fault, true)));
     match (answer.text.trim_end(), answer.has_failed()) {
-        ("", false) => say!("ok, frame {frame}"),
+        ("", false) => lines.push(format!("ok, frame {frame}")),
         ("", true) => {}
-        (text, _) => say!("{text}"),
+        (text, _) => lines.push(text.to_owned()),
     }
+    lines.join("\n")
 }
 
 fn to_json(answer: &Answer, frame: u64) -> Value {

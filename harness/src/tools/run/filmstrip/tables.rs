@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use retake_protocol::{ComponentState, Field, ObjectState, Outline, Shape, Still};
+use retake_protocol::{ComponentState, Field, ObjectState, OnScreen, Outline, Shape, Still};
 use serde_json::{Value, json};
 
 use crate::base::text::cut;
@@ -105,11 +105,17 @@ impl Tables {
         let locator = object.locator.as_ref().map(|locator| Vec::from_iter(locator.attributes()));
         let text = object.text.as_deref().map(|text| cut(text, LONGEST_TEXT));
         // JavaScript's numbers have too few bits for an id.
-        let row = json!({
+        let mut row = json!({
             "id": format!("{id:x}"), "path": object.path, "depth": object.depth, "visible": object.visible,
             "text": text, "is_text_whole": text.as_deref() == object.text.as_deref(),
             "locator": locator, "outline": outline.as_ref().map(corners), "values": values,
         });
+        if let Some(OnScreen::Button { caption, locator: Some(locator), is_enabled: true }) =
+            &object.on_screen
+        {
+            let caption = caption.as_deref().map(|caption| cut(caption, LONGEST_TEXT));
+            row["button"] = json!({ "caption": caption, "locator": Vec::from_iter(locator.attributes()) });
+        }
         (self.objects.number(row), values)
     }
 
@@ -122,8 +128,20 @@ impl Tables {
         self.shapes.number(row)
     }
 
+    /// A JSON object of these stills, each with the name of its picture.
+    pub(super) fn film<'e>(
+        &self,
+        stills: impl Iterator<Item = (&'e Entry, Option<String>)>,
+        no_picture: Option<&str>,
+    ) -> String {
+        let (entries, stills): (Vec<_>, Vec<_>) =
+            stills.map(|(entry, picture)| (entry, entry.to_json(picture))).unzip();
+        let film = json!({ "stills": stills, "no_picture": no_picture });
+        format!("{{\"film\":{film},{}}}", self.used_by(entries.into_iter()))
+    }
+
     /// The members of a JSON object, with the rows that these stills need.
-    pub(super) fn used_by<'e>(&self, entries: impl Iterator<Item = &'e Entry>) -> String {
+    fn used_by<'e>(&self, entries: impl Iterator<Item = &'e Entry>) -> String {
         let [mut values, mut objects, mut shapes] = <[BTreeSet<usize>; 3]>::default();
         for entry in entries {
             values.extend(
@@ -144,7 +162,7 @@ impl Tables {
 }
 
 impl Entry {
-    pub(super) fn to_json(&self, picture: Option<String>) -> Value {
+    fn to_json(&self, picture: Option<String>) -> Value {
         let mut still = self.head.clone();
         still["picture"] = json!(picture);
         still["objects"] = self.objects.iter().map(|(object, _)| *object).collect();

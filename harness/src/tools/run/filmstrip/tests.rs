@@ -1,5 +1,7 @@
 use retake_protocol::{ComponentState, Field, Holdings, ObjectState, Picture, WorldState};
 
+use serde_json::{Value, json};
+
 use super::*;
 use crate::judge::golden::decode_picture;
 

@@ -1,18 +1,19 @@
-//! The shell's game, between two commands.
+//! A game that waits between two commands, for the shell and the debugger.
 
 use std::collections::BTreeSet;
 
 use retake_format::model::{Action, Channel, Replay, Signal};
-use retake_protocol::{Command, Job, Report};
+use retake_protocol::{Command, Report};
 
-use crate::game::{GameEvent, LaunchError, Playback, RunningGame};
-use crate::tools::opened::OpenReplay;
+use crate::game::{GameEvent, Launch, LaunchError, Playback, RunningGame};
 
 pub(super) struct PausedGame {
     game: RunningGame,
     prepared_for: BTreeSet<String>,
     /// How many failures it has reported before its last pause.
     failures: usize,
+    /// Whether it has events left to play.
+    pub(super) is_held: bool,
 }
 
 /// How a game stands after a command.
@@ -23,17 +24,12 @@ pub(super) enum Stop {
 }
 
 impl PausedGame {
-    /// Starts the game, and waits until it has played the replay. Its reports are added to `heard`.
-    pub(super) fn start(
-        opened: &OpenReplay,
-        replay: &Replay,
-        headed: bool,
-        heard: &mut Vec<Report>,
-    ) -> Result<Stop, LaunchError> {
-        let mut launch = opened.launch_in(opened.game(), replay, Job::Shell { headed });
+    /// Starts the game of a shell's launch. It has not paused until [`Self::wait`] says so.
+    pub(super) fn start(mut launch: Launch) -> Result<Self, LaunchError> {
         // A person takes as long as they like.
         launch.timeout = None;
-        Self { game: launch.start()?, prepared_for: needs(replay), failures: 0 }.wait(heard)
+        let prepared_for = needs(&launch.request.replay);
+        Ok(Self { game: launch.start()?, prepared_for, failures: 0, is_held: false })
     }
 
     /// Whether the game has started as it would with these events too.
@@ -46,13 +42,15 @@ impl PausedGame {
         self.wait(heard)
     }
 
-    fn wait(mut self, heard: &mut Vec<Report>) -> Result<Stop, LaunchError> {
+    /// Its reports are added to `heard`.
+    pub(super) fn wait(mut self, heard: &mut Vec<Report>) -> Result<Stop, LaunchError> {
         let pause = self.game.next_pause(|event| {
             if let GameEvent::Report(report) = event {
                 heard.push(report);
             }
         })?;
-        let Some(Report::Paused(frame)) = pause else {
+        self.is_held = matches!(pause, Some(Report::Held(_)));
+        let Some(Report::Paused(frame) | Report::Held(frame)) = pause else {
             return Ok(Stop::Ended(Box::new(self.game.finish()?), self.failures));
         };
         self.failures += heard.iter().filter(|report| matches!(report, Report::Failure(_))).count();
