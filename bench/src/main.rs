@@ -9,6 +9,8 @@ mod game;
 mod lab;
 mod measures;
 mod outside;
+#[cfg(unix)]
+mod page;
 mod peers;
 mod project;
 mod recording;

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use crate::game::WARM_UP;
 use crate::lab::{Lab, Suite};
 use crate::outside::{Build, FULL_GAME, FULL_GAME_AT_LEVEL_3};
+use crate::project::Project;
 use crate::runner::FRAMES_IN_A_TURN;
 use crate::small_game::{self, SHORT_TEST, SmallGame};
 use crate::turns::{self, Contestant};
@@ -15,7 +16,7 @@ type Measure = fn(&Bench) -> io::Result<()>;
 /// A name, and how to get its seconds.
 type Subject<'a> = (&'a str, &'a dyn Fn() -> io::Result<f64>);
 
-const MEASURES: [(&str, Measure); 20] = [
+const MEASURES: &[(&str, Measure)] = &[
     ("arena", |bench| bench.frames("arena", 50)),
     ("crowd", |bench| bench.frames("crowd", 20)),
     ("start", |bench| bench.start("arena")),
@@ -28,6 +29,9 @@ const MEASURES: [(&str, Measure); 20] = [
     ("scale", Bench::scale),
     ("memory", Bench::memory),
     ("recording", |bench| crate::recording::measure(bench.rounds)),
+    #[cfg(unix)]
+    ("page", |bench| crate::page::measure(bench.rounds)),
+    ("shell", Bench::shell),
     ("shrink", |_| searches::shrink()),
     ("candidate", |bench| searches::candidate(bench.rounds)),
     ("repair", |_| searches::repair()),
@@ -39,7 +43,7 @@ const MEASURES: [(&str, Measure); 20] = [
 ];
 
 pub(crate) fn run(rounds: usize, chosen: &[&str]) -> ExitCode {
-    let names = MEASURES.map(|(name, _)| name);
+    let names = Vec::from_iter(MEASURES.iter().map(|(name, _)| *name));
     if rounds == 0 || chosen.iter().any(|name| !names.contains(name)) {
         eprintln!("usage: retake-bench [--rounds N] [{}]…", names.join("|"));
         return 2.into();
@@ -106,6 +110,31 @@ impl Bench {
             );
         }
         Ok(())
+    }
+
+    /// A line's time in a short session and in a long one, which should be the same.
+    fn shell(&self) -> io::Result<()> {
+        let project = Project::new("menus", "<Replay frames=\"1\"/>")?;
+        let session = |rounds: usize| {
+            let round = |number: usize| {
+                format!(
+                    "<Key key=\"F9\"/>\n<Remember name=\"x{number}\" tag=\"Beacon\" property=\"scale.x\"/>\n<Check tag=\"Beacon\" exists=\"false\"/>\n<Snapshot name=\"s{number}\" tag=\"Beacon\"/>\n"
+                )
+            };
+            let lines = project.path().join("lines");
+            std::fs::write(&lines, String::from_iter((0..rounds).map(round)))?;
+            let (mut shell, began) =
+                (project.command("shell --suite suites/bench.xml")?, std::time::Instant::now());
+            let printed = shell.stdin(std::fs::File::open(lines)?).output()?.stdout;
+            match String::from_utf8_lossy(&printed).matches("not kept").count() == rounds {
+                true => Ok(began.elapsed().as_secs_f64() / (4 * rounds) as f64),
+                false => Err(io::Error::other("the shell has not played its lines")),
+            }
+        };
+        self.compare(
+            "A line in the shell",
+            &[("of 2,000", &|| session(500)), ("of 20,000", &|| session(5000))],
+        )
     }
 
     fn peers(&self) -> io::Result<()> {

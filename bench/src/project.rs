@@ -37,14 +37,20 @@ impl Project {
         self.0.path()
     }
 
-    /// `tuning` changes the game, if that is the platformer or the dungeon.
-    pub(crate) fn retake(&self, arguments: &str, tuning: &str) -> io::Result<Answer> {
+    pub(crate) fn command(&self, arguments: &str) -> io::Result<Command> {
         let mut command = Command::new(env::current_exe()?);
-        command.args(arguments.split(' ')).current_dir(self.path()).env(TUNING, tuning).env(SWITCHES, tuning);
+        command.args(arguments.split(' ')).current_dir(self.path());
         command
             .env(crate::AS_HARNESS, "1")
             .env("RETAKE_GAME", env::current_exe()?)
             .env("BEVY_ASSET_ROOT", ARENA);
+        Ok(command)
+    }
+
+    /// `tuning` changes the game, if that is the platformer or the dungeon.
+    pub(crate) fn retake(&self, arguments: &str, tuning: &str) -> io::Result<Answer> {
+        let mut command = self.command(arguments)?;
+        command.env(TUNING, tuning).env(SWITCHES, tuning);
         let (started, output) = (Instant::now(), command.output()?);
         let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         match output.status.code() {

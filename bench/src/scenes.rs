@@ -16,6 +16,8 @@ pub(crate) fn add(app: &mut App, scene: &str) {
         app.add_systems(Startup, spawn_crowd).add_systems(Update, drift);
     } else if scene == "trapped-arena" {
         app.add_plugins(arena::ArenaPlugin).add_systems(Update, (trap_pause, trap_results));
+    } else if scene == "menus" {
+        app.add_plugins(arena::ArenaPlugin);
     } else {
         let once_a_second = |frame: Res<FrameCount>| frame.0 % 60 == 1;
         app.add_plugins(arena::ArenaPlugin).add_systems(First, keep_a_match_going.run_if(once_a_second));

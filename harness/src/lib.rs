@@ -13,7 +13,7 @@
 //! harness = false
 //! ```
 //!
-//! The default feature, `cli`, is the command. A test target does not need it.
+//! The default features are the command, `cli`, and its part `mcp`. A test target needs neither.
 
 #![cfg_attr(
     not(feature = "cli"),

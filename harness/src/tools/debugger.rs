@@ -68,6 +68,7 @@ pub(crate) struct Debugger {
     views: Views,
     /// The frame after which the game is known to end.
     last_frame: u64,
+    has_quit: bool,
     /// The frame on which an event that was appended to the running game has ended.
     appended_until: Option<u64>,
 }
@@ -75,12 +76,6 @@ pub(crate) struct Debugger {
 impl Debugger {
     /// Plays the replay, and goes to its fault or else to its end.
     pub(crate) fn open(opened: OpenReplay, listener: Listener) -> Result<Self, Error> {
-        let mut debugger = Self::new(opened, listener)?;
-        debugger.go(Move::ToEnd)?;
-        Ok(debugger)
-    }
-
-    fn new(opened: OpenReplay, listener: Listener) -> Result<Self, Error> {
         let starting = (!opened.must_play_alone()).then(|| Starting::new(&opened, 0)).transpose()?;
         let mut debugger = Self {
             opened: Arc::new(opened),
@@ -90,10 +85,12 @@ impl Debugger {
             game: None,
             views: Views::default(),
             last_frame: MAX_FRAMES,
+            has_quit: false,
             appended_until: None,
         };
         debugger.course()?;
         debugger.game = starting.and_then(|game| game.wait().ok());
+        debugger.go(Move::ToEnd)?;
         Ok(debugger)
     }
 
@@ -162,10 +159,11 @@ impl Debugger {
             }
             match self.view(target.frame) {
                 Ok(view) => break Some(view),
-                Err(Halt::Ended(Some(last))) if target.frame > 0 => {
-                    self.last_frame = last.min(target.frame - 1)
+                Err(Halt::Ended { frame: Some(last), has_quit }) if target.frame > 0 => {
+                    (self.last_frame, self.has_quit) = (last.min(target.frame - 1), has_quit);
                 }
-                Err(Halt::Ended(_)) => break None,
+
+                Err(Halt::Ended { .. }) => break None,
                 Err(Halt::Error(error)) => return Err(error),
             }
         };
@@ -212,7 +210,7 @@ impl Debugger {
                 self.game = Some(game);
                 target.ok_or_else(gone)
             }
-            Err(Halt::Ended(_)) => Err(gone()),
+            Err(Halt::Ended { .. }) => Err(gone()),
             Err(Halt::Error(error)) => Err(error),
         }
     }
@@ -248,8 +246,8 @@ impl Debugger {
         })
     }
 
-    /// Goes on with the replay that has a new event on this line, and stops `rest` frames after that event.
-    pub(crate) fn play_addition(&mut self, opened: OpenReplay, line: u32, rest: u64) -> Result<(), Error> {
+    /// Goes on with the replay that has a new event on this line, and stops after that event.
+    pub(crate) fn play_addition(&mut self, opened: OpenReplay, line: u32) -> Result<(), Error> {
         let (old, new) =
             (self.opened.loaded.replay.strip(StripId::ROOT), opened.loaded.replay.strip(StripId::ROOT));
         let added = new.last().filter(|last| last.place.line == line);
@@ -261,13 +259,18 @@ impl Debugger {
             more.strips[0][0].start = Start::After(0);
             more
         });
+        let has_all_ended =
+            |course: &Course| course.stops.last().is_some_and(|last| last.frame <= self.cursor.frame);
+        let ends_last =
+            added.is_some() && matches!(&self.course, Coming::Known(course) if has_all_ended(course));
         let game = self.game.take().filter(|game| game.frame == self.cursor.frame);
         let played =
             game.zip(more).filter(|(game, more)| game.can_play(more)).map(|(game, more)| game.play(more));
         (self.opened, self.course, self.last_frame) = (Arc::new(opened), Coming::Unknown, MAX_FRAMES);
+        self.has_quit = false;
         if let Some(Ok((game, true))) = played {
             self.views.forget_from(self.cursor.frame);
-            let frame = game.frame + rest;
+            let frame = game.frame + course::rest_after(&self.opened.loaded.replay);
             (self.appended_until, self.game) = (Some(game.frame), Some(game));
             self.show(Stop { frame, line: None })?;
             // Only now, so that it takes no time from the picture.
@@ -278,14 +281,16 @@ impl Debugger {
         drop(played);
         (self.views, self.appended_until) = Default::default();
         let course = self.course()?;
+        (self.appended_until, self.has_quit) =
+            (course.end.filter(|_| ends_last), course.has_quit && !self.opened.loaded.replay.has_peers());
         let own = course.stops.iter().position(|stop| stop.line == Some(line));
         let following = own.and_then(|own| course.stops[own..].iter().find(|stop| stop.line != Some(line)));
-        match following.copied().unwrap_or_else(|| course.focus()) {
-            Stop { frame, line: None } if course.end.is_some() => {
-                self.show(Stop { frame: frame + rest, line: None })
-            }
-            stop => self.show(stop),
-        }
+        self.show(following.copied().unwrap_or_else(|| course.focus()))
+    }
+
+    /// Whether the game has been seen to quit in good order, in place of going on.
+    pub(crate) fn has_quit(&self) -> bool {
+        self.has_quit
     }
 }
 

@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use retake_format::cases::CaseChoice;
-use retake_format::model::Start;
-use retake_format::source::LoadedReplay;
+use retake_format::model::{Action, Start};
+use retake_format::source::{LoadedReplay, Place};
 use retake_format::{is_suite, parse_in_case};
 
 pub(crate) use self::completion::Completions;
@@ -68,6 +68,8 @@ struct Texts {
     epoch: u64,
     /// That of the game's work on the present text.
     cancel: Cancel,
+    /// Whether the next change on disk is that of a save from here.
+    has_saved: bool,
 }
 
 struct Played {
@@ -204,7 +206,9 @@ impl Editor {
     }
 
     pub(crate) fn save(&self, file: &str) -> Result<(), Error> {
-        self.change(file, Draft::save)
+        self.change(file, Draft::save)?;
+        lock(&self.texts).has_saved = true;
+        Ok(())
     }
 
     /// Gives the name of the new file, which is then the open one.
@@ -218,6 +222,14 @@ impl Editor {
         self.switch(test, Draft::open)
     }
 
+    /// These are all the tests now, and the open file may be that of none.
+    pub(crate) fn notice_listing(&self, tests: &[Test]) {
+        let texts = lock(&self.texts);
+        if texts.open.as_ref().is_some_and(|open| tests.iter().all(|test| test.path != open.path)) {
+            self.tell(&texts);
+        }
+    }
+
     /// The files of these tests have changed, or with `None`, the game. Gives the open file if it is to be played again.
     pub(crate) fn notice_change(&self, tests: Option<&[&Test]>) -> Option<String> {
         let mut texts = lock(&self.texts);
@@ -229,7 +241,16 @@ impl Editor {
         // A new replay gets its test's name, and any gets its suite's new settings.
         let successor = own.iter().find(|test| test.name == open.name).or(own.first());
         texts.open = Some(successor.map_or(open.clone(), |test| Test::clone(test)));
+        let is_same = texts
+            .open
+            .as_ref()
+            .is_some_and(|now| (&now.suite.path, &now.choice) == (&open.suite.path, &open.choice));
+        let is_own_save = tests.is_some() && std::mem::take(&mut texts.has_saved) && is_same;
         let draft = texts.drafts.get_mut(&open.path)?;
+        if is_own_save && !draft.is_outdated() {
+            self.tell(&texts);
+            return None;
+        }
         if draft.is_saved() && draft.is_outdated() {
             // If it cannot be read, the draft stays, and is shown as outdated.
             _ = draft.reload();
@@ -278,7 +299,7 @@ impl Editor {
     /// Adds a step at the cursor, and plays it.
     pub(crate) fn add(&self, file: &str, peer: Option<&str>, step: Step) -> Result<(), Error> {
         self.with_game(file, |played| {
-            let (rest, Opening { before, start }) = (step.rest(), played.debugger.opening()?);
+            let Opening { before, start } = played.debugger.opening()?;
             let (name, attributes) = step.element(&mut played.debugger, peer)?;
             let start = match start {
                 Start::After(0) => None,
@@ -293,20 +314,42 @@ impl Editor {
                     format!("{on}{}</On>", step::tag(name, attributes, "/>"))
                 }
             };
-            let (text, line) = insertion::insert(&played.text, before, &element);
-            let mut texts = lock(&self.texts);
-            let (test, draft) = texts.current(file)?;
-            if draft.text() != played.text {
-                return Err(Error::INTERRUPTED);
+            self.insert(file, played, before, &element)?;
+            // Without it, a test of a Quit button could only fail.
+            let is_unexpected = !played
+                .debugger
+                .opened()
+                .loaded
+                .replay
+                .events()
+                .any(|event| matches!(event.action, Action::CheckExit { .. }));
+            if before.is_none() && played.debugger.has_quit() && is_unexpected {
+                self.insert(file, played, None, "<CheckExit/>")?;
             }
-            let (loaded, choice) = read(test, &text)?;
-            draft.change(&text, false);
-            self.tell(&texts);
-            drop(texts);
-            played.text = text;
-            let opened = played.debugger.opened().edited(loaded, choice);
-            played.debugger.play_addition(opened, line, rest)
+            Ok(())
         })
+    }
+
+    fn insert(
+        &self,
+        file: &str,
+        played: &mut Played,
+        before: Option<Place>,
+        element: &str,
+    ) -> Result<(), Error> {
+        let (text, line) = insertion::insert(&played.text, before, element);
+        let mut texts = lock(&self.texts);
+        let (test, draft) = texts.current(file)?;
+        if draft.text() != played.text {
+            return Err(Error::INTERRUPTED);
+        }
+        let (loaded, choice) = read(test, &text)?;
+        draft.change(&text, false);
+        self.tell(&texts);
+        drop(texts);
+        played.text = text;
+        let opened = played.debugger.opened().edited(loaded, choice);
+        played.debugger.play_addition(opened, line)
     }
 
     fn with_game(

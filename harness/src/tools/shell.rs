@@ -88,10 +88,16 @@ impl Session {
                     .wait(&mut reports)?
             }
         };
-        // Only a fault needs the whole text.
-        let has_fault = matches!(stop, Stop::Ended(..))
-            || reports.iter().any(|report| matches!(report, Report::Failure(_)));
-        let whole = has_fault.then(|| self.script.whole(more)).transpose()?;
+        let failures = reports
+            .iter()
+            .filter_map(|report| if let Report::Failure(failure) = report { Some(&**failure) } else { None });
+        // Only a fault needs the text.
+        let whole = match stop {
+            Stop::Ended(..) => Some(self.script.whole(more)?),
+            Stop::Paused(..) => {
+                failures.clone().next().map(|_| self.script.source_of(failures, more)).transpose()?
+            }
+        };
         let context =
             TestContext { loaded: whole.as_ref().unwrap_or(&self.opened.loaded), ..self.opened.context() };
         let fault = |failure: &Failure| Fault::of_failure(context, failure, None);
@@ -132,7 +138,7 @@ impl Session {
 
     /// Whether there is no game yet, since the suite's peers start only when a line names them.
     fn awaits_peer(&self) -> bool {
-        self.opened.has_suite_with_peers() && !self.script.has_peers && self.script.lines.is_empty()
+        self.opened.has_suite_with_peers() && self.script.peers.is_empty() && self.script.lines.is_empty()
     }
 
     /// Starts the game anew, and has it play the lines so far.

@@ -12,7 +12,7 @@ fn any_change_to_a_message_raises_the_version() {
     let fingerprint = format!("{:016x}", xxh64(samples::text().as_bytes(), 0));
     assert_eq!(
         (VERSION, &*fingerprint),
-        (15, "4ea9b6177dab301f"),
+        (16, "e19ff8c1a3a9cb7a"),
         "raise VERSION, and write both new values here"
     );
 }

@@ -72,7 +72,10 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
 impl Ui {
     fn watch(self: Arc<Self>) {
         let watched = self.tester.watch(&|event| match event {
-            WatchEvent::Listed(tests) => topics::list(&self.board, &tests),
+            WatchEvent::Listed(tests) => {
+                topics::list(&self.board, &tests);
+                self.editor.notice_listing(&tests);
+            }
             WatchEvent::Building => topics::build(&self.board, true, None),
             WatchEvent::Built(error) => topics::build(&self.board, false, error.as_ref()),
             WatchEvent::TestsChanged(names) => {

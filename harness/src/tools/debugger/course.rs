@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use retake_format::model::{Action, Event, Replay, Start, StripId};
+use retake_format::model::{Action, Event, Replay, Role, Start, StripId};
 use retake_format::source::Place;
-use retake_protocol::{Job, Report, SearchReport, Searching};
+use retake_protocol::{Job, Problem, Report, SearchReport, Searching};
 use serde::Serialize;
 
 use crate::game::GameEvent;
@@ -17,6 +17,9 @@ use crate::tools::opened::OpenReplay;
 /// That of an event which is put after the last, to learn when another there would begin.
 const END: Place = Place { file: 0, line: u32::MAX, column: 0 };
 
+/// Input may take this many frames to show, by way of a message and a change of state.
+const REST: u64 = 2;
+
 pub(crate) struct Course {
     /// That of the replay's own file.
     pub(crate) text: Arc<str>,
@@ -25,6 +28,8 @@ pub(crate) struct Course {
     pub(crate) stops: Vec<Stop>,
     /// The frame on which an event after the last would begin, if the replay gets there.
     pub(super) end: Option<u64>,
+    /// Whether it has failed by quitting in good order.
+    pub(super) has_quit: bool,
 }
 
 /// Where a line of the replay's own file begins. With no line, it is a frame between two of those, or the end.
@@ -59,6 +64,10 @@ impl Course {
             let place = site.map(|site| *site.via.last().unwrap_or(&site.place));
             (cause.frame(), place.filter(|place| *place != opened.loaded.replay.settings.place))
         });
+        let has_quit = match verdict.cause() {
+            Some(Cause::Process(failure)) => failure.exit_status().is_some_and(|status| status.success()),
+            cause => cause.and_then(Cause::problem) == Some(&Problem::QuitEarly { code: 0 }),
+        };
         outcome.take_course(context, &mut playback);
         verdict.add_to(&mut outcome, context);
         outcome.conclude(context);
@@ -74,12 +83,15 @@ impl Course {
                 end = None;
                 Stop { frame, line: line.or_else(|| stops.last()?.line) }
             }
-            // A test plays one frame more, for the game to see the last release.
-            None => Stop { frame: end.filter(|end| end + 1 >= frames).unwrap_or(frames), line: None },
+            None => {
+                // A test plays one frame more, for the game to see the last release.
+                let end = end.filter(|end| end + 1 >= frames);
+                Stop { frame: end.map_or(frames, |end| end + rest_after(&opened.loaded.replay)), line: None }
+            }
         };
         stops.push(last);
         stops.dedup();
-        Ok(Self { text: Arc::clone(&opened.loaded.files[0].text), outcome, stops, end })
+        Ok(Self { text: Arc::clone(&opened.loaded.files[0].text), outcome, stops, end, has_quit })
     }
 
     /// Where to look first: at the fault, or else at the end.
@@ -89,6 +101,15 @@ impl Course {
             self.outcome.explained_fault().and_then(|fault| fault.frame).filter(|frame| *frame < last.frame);
         frame.map_or(last, |frame| Stop { frame, line: None })
     }
+}
+
+/// How long the game is run on after the replay's end, so that the picture shows what the last event has done.
+pub(super) fn rest_after(replay: &Replay) -> u64 {
+    let mut last = replay.strip(StripId::ROOT).last();
+    while let Some(inside) = last.and_then(|event| event.children) {
+        last = replay.strip(inside).last();
+    }
+    if last.is_some_and(|event| event.action.role() == Role::Input) { REST } else { 0 }
 }
 
 /// Nothing can follow an exit.

@@ -18,7 +18,10 @@ pub(crate) struct View {
 /// Why a game has not done what it was asked.
 pub(super) enum Halt {
     /// It has quit, crashed or hung, after this frame if it had reached any.
-    Ended(Option<u64>),
+    Ended {
+        frame: Option<u64>,
+        has_quit: bool,
+    },
     Error(Error),
 }
 
@@ -55,7 +58,11 @@ impl LiveGame {
         match stop {
             Stop::Paused(game, frame) => Ok(Self { game, frame, settings }),
             Stop::Ended(playback, _) if playback.was_cancelled() => Err(Error::INTERRUPTED.into()),
-            Stop::Ended(playback, _) => Err(Halt::Ended(playback.frame)),
+            Stop::Ended(playback, _) => {
+                let has_quit =
+                    playback.exit_status().is_some_and(|status| status.success()) && playback.panic.is_none();
+                Err(Halt::Ended { frame: playback.frame, has_quit: has_quit && playback.peers.is_empty() })
+            }
         }
     }
 

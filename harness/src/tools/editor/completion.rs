@@ -52,6 +52,8 @@ pub(super) fn complete(before: &str, after: &str, states: &[&WorldState]) -> Com
     })));
     let owned = |(name, about): (&str, &str)| (name.to_owned(), about.to_owned());
     match (parts.get(2), parts.get(3).or(parts.get(4))) {
+        // Just after a value's closing quote.
+        (None, _) if parts[0].len() > element.len() + 1 => Completions::default(),
         (None, _) => {
             let end = if rest.trim().is_empty() && !after[rest.len()..].starts_with('>') { "/>" } else { "" };
             matching(element, element_terms().into_iter().map(owned), |name| {
@@ -71,7 +73,7 @@ pub(super) fn complete(before: &str, after: &str, states: &[&WorldState]) -> Com
     }
 }
 
-/// Those that begin as `typed` does, and then those that contain it.
+/// Those that begin as `typed` does, and then those that contain it, the shortest first.
 fn matching(
     typed: &str,
     words: impl Iterator<Item = Word>,
@@ -81,7 +83,9 @@ fn matching(
     let mut found = Vec::from_iter(
         words.filter(|(word, _)| word.to_lowercase().contains(&wanted) && seen.insert(word.clone())),
     );
-    found.sort_by_key(|(word, _)| !word.to_lowercase().starts_with(&wanted));
+    found.sort_by_key(|(word, _)| {
+        (!word.to_lowercase().starts_with(&wanted), if typed.is_empty() { 0 } else { word.len() })
+    });
     let option =
         |(label, about): Word| Completion { text: text(&label), label, about: cut(&about, 200).into_owned() };
     Completions { typed: typed.to_owned(), options: found.into_iter().take(MOST).map(option).collect() }
@@ -188,6 +192,7 @@ mod tests {
         for (text, expected) in [
             ("<Replay>\n<cli|", "<Click |/>, <Clipboard |/>, <CheckClipboard |/>"),
             ("<Sui|", ""),
+            (r#"<Click count="2"|/>"#, ""),
             (r#"<Click count="2" cou|/>"#, ""),
             ("<Click cou|/>", r#"<count="|">"#),
             (r#"<Check tag="r|"/>"#, "<Red|>, <Players|>"),

@@ -192,7 +192,8 @@ mod tests {
             |text: &str| Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
         let latin = |text: &str| Vec::from_iter(text.chars().map(|letter| letter as u8));
         let marked = |text: &str| format!("\u{feff}{text}").into_bytes();
-        let cases: [(&str, fn(&str) -> Vec<u8>); 3] =
+        type Encode = fn(&str) -> Vec<u8>;
+        let cases: [(&str, Encode); 3] =
             [("", utf16), ("<?xml version='1.0' encoding='windows-1252'?>\r\n", latin), ("", marked)];
         for (head, encode) in cases {
             let text =

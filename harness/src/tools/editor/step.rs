@@ -7,8 +7,6 @@ use serde::Deserialize;
 use crate::tools::Error;
 use crate::tools::debugger::Debugger;
 
-/// A key may take this many frames to show, by way of a message and a change of state. A click waits for that itself.
-const KEY_REST: u64 = 2;
 /// A key that was down for less is a tap.
 const LEAST_HOLD_MILLIS: u64 = 250;
 
@@ -64,11 +62,6 @@ impl Step {
             Self::Type(text) => ("Type", vec![pair("text", text)]),
             Self::Check(attributes) => ("Check", attributes),
         })
-    }
-
-    /// How many frames the game runs on after it, so that its effect shows.
-    pub(super) fn rest(&self) -> u64 {
-        if matches!(self, Self::Key { .. } | Self::Type(_)) { KEY_REST } else { 0 }
     }
 }
 

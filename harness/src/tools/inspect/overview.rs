@@ -100,8 +100,7 @@ impl<'a> Overview<'a> {
                 folded += 1 + self.list(index + 1, end, depth);
                 continue;
             }
-            let shows =
-                |value: &&ComponentState| self.is_games(value) || value.name == "Transform" && value.notable;
+            let shows = |value: &&ComponentState| self.is_games(value) || is_telling_place(value);
             let components = Vec::from_iter(object.components.iter().filter(shows));
             let (count, last) = kinds.entry(kind_of(object, &components)).or_default();
             *count += 1;
@@ -128,4 +127,10 @@ fn kind_of(object: &ObjectState, components: &[&ComponentState]) -> String {
     let tag =
         object.tag.as_deref().unwrap_or_default().replace(|character: char| !character.is_alphabetic(), "");
     components.iter().fold(tag, |kind, value| kind + " " + &value.name)
+}
+
+/// A group or a folder of objects has the one that changes nothing.
+fn is_telling_place(value: &ComponentState) -> bool {
+    let identity = ["0, 0, 0", "0, 0, 0, 1", "1, 1, 1"];
+    value.name == "Transform" && !value.fields.iter().map(|field| &field.value).eq(identity)
 }

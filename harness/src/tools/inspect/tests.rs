@@ -1,5 +1,5 @@
 use retake_format::model::{Action, Condition, Locator, Replay, Subject, TagPart, TagPattern};
-use retake_protocol::{ComponentState, Field, ObjectState, WorldState};
+use retake_protocol::{ComponentState, Field, ObjectState, OnScreen, WorldState};
 
 use super::checks::checks;
 use super::filter::Filter;
@@ -76,10 +76,50 @@ fn load(events: &str) -> Replay {
 #[test]
 fn the_default_view_leaves_the_noise_out() {
     let world = world();
-    let selection = Filter::default().select(&world).unwrap();
+    let selection = Filter::default().select(&world).unwrap().overview().unwrap();
     let text =
         tree(&selection, "frame 90 (1.5 s)") + &checks(&selection, 90, &load("<Key key=\"A\"/>"), None);
     insta::assert_snapshot!(anstream::adapter::strip_str(&text));
+}
+
+#[test]
+fn an_overview_leads_with_states_and_the_screen_and_folds_models_and_crowds() {
+    let place = || component("Transform", false, &[("translation", "1, 2, 3")]);
+    let own = |name: &str| component(name, true, &[]);
+    let button = |is_enabled| OnScreen::Button {
+        caption: Some("Play".into()),
+        locator: Some(Locator { text: Some("\"Go\"".into()), ..Locator::default() }),
+        is_enabled,
+    };
+    let mut objects =
+        vec![object("Fox", vec![own("Player"), own("RigidBody")]), object("Fox/[Scene]", Vec::new())];
+    objects.extend((0..300).map(|bone| object(&format!("Fox/[Scene]/Bone {bone}"), vec![place()])));
+    objects.push(object("Fox/[Scene]/Bone 299/Paw", vec![own("Weapon")]));
+    objects.extend((0..200).map(|coin| object(&format!("Coin {coin}"), vec![own("Coin")])));
+    objects.extend([
+        object("[Wall]", vec![own("RigidBody"), place()]),
+        ObjectState {
+            text: Some("Paused".into()),
+            on_screen: Some(OnScreen::Text),
+            ..object("[Text]", Vec::new())
+        },
+        ObjectState { on_screen: Some(button(true)), ..object("[Button]", Vec::new()) },
+        ObjectState { on_screen: Some(button(false)), ..object("[Button] #2", Vec::new()) },
+    ]);
+    let world = WorldState {
+        objects,
+        resources: vec![
+            component("Gravity", true, &[("0", "9.81")]),
+            component("Map", true, &[("cell", "0"); 20]),
+        ],
+        unread_states: vec!["Phase".into()],
+        plugin_types: vec!["RigidBody".into(), "Gravity".into()],
+        ..world()
+    };
+    let overview = Filter::default().select(&world).unwrap().overview().unwrap();
+    insta::assert_snapshot!(anstream::adapter::strip_str(&tree(&overview, "frame 90 (1.5 s)")));
+    let fox = Filter { tag: TagPattern::parse("Fox"), ..Filter::default() }.select(&world).unwrap();
+    assert_eq!((fox.objects.len(), fox.overview().is_none()), (303, true));
 }
 
 #[test]

@@ -6,10 +6,11 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use retake_format::model::{Action, Event, Replay, Settings, Start, StripId};
-use retake_format::source::LoadedReplay;
+use retake_format::source::{LoadedReplay, SourceFile};
 use retake_format::{attribute_value, parse_replay, to_xml};
+use retake_protocol::Failure;
 
-use crate::judge::action;
+use crate::judge::action::{self, Golden};
 use crate::tools::Error;
 
 pub(super) struct Script {
@@ -24,7 +25,9 @@ pub(super) struct Script {
     files: Vec<PathBuf>,
     /// The names that the lines remember values by.
     remembered: BTreeSet<String>,
-    pub(super) has_peers: bool,
+    /// The names of their goldens, in lower case.
+    goldens: BTreeSet<String>,
+    pub(super) peers: BTreeSet<String>,
 }
 
 pub(super) struct Line {
@@ -53,9 +56,8 @@ impl Script {
         });
         let head = to_xml(&head).trim_end().trim_end_matches("</Replay>").to_owned();
         let (head_lines, settings) = (head.lines().count(), lead_in.settings.clone());
-        let (lines, files, remembered) = Default::default();
-        let mut script =
-            Self { path, head, head_lines, settings, lines, files, remembered, has_peers: false };
+        let (lines, files, remembered, goldens, peers) = Default::default();
+        let mut script = Self { path, head, head_lines, settings, lines, files, remembered, goldens, peers };
         script.read_again()?;
         Ok(script)
     }
@@ -64,6 +66,21 @@ impl Script {
     pub(super) fn whole(&self, more: &str) -> Result<LoadedReplay, Error> {
         let so_far = self.lines.iter().fold(self.head.clone(), |text, line| text + &line.text + "\n");
         parse_replay(&format!("{so_far}{more}\n</Replay>"), &self.path).map_err(Error::Invalid)
+    }
+
+    /// What the words for these failures need. For those of the new line's own elements, that is the line alone.
+    pub(super) fn source_of<'f>(
+        &self,
+        mut failures: impl Iterator<Item = &'f Failure>,
+        more: &str,
+    ) -> Result<LoadedReplay, Error> {
+        let is_new = failures
+            .all(|failure| failure.site.place.file == 0 && failure.site.place.line > self.last_line());
+        let Some(Addition { replay, .. }) = is_new.then(|| self.read_alone(more)).flatten() else {
+            return self.whole(more);
+        };
+        let text = "\n".repeat(self.last_line() as usize) + more;
+        Ok(LoadedReplay { replay, files: vec![SourceFile { path: self.path.clone(), text: text.into() }] })
     }
 
     fn last_line(&self) -> u32 {
@@ -94,23 +111,39 @@ impl Script {
         Ok(Addition { replay: replay.excerpt(new), files: files.into_iter().map(|file| file.path).collect() })
     }
 
-    /// `None` for a mistake, whose message needs the whole, and for goldens, restarts and peers, which the whole limits.
+    /// Events that stand for all that the lines so far could mean to these elements, and how many they are.
+    fn stand_ins(&self, elements: &str) -> (String, usize) {
+        let used = elements.split(['"', '\'']).filter(|value| self.remembered.contains(value.trim()));
+        let remember =
+            |name: &str| format!(r#"<Remember name="{}" tag="any"/>"#, attribute_value(name.trim()));
+        let memories = Vec::from_iter(BTreeSet::from_iter(used).into_iter().map(remember));
+        if self.peers.is_empty() {
+            return (memories.concat(), memories.len());
+        }
+        let on =
+            |peer: &String| format!(r#"<On peer="{}">{}</On>"#, attribute_value(peer), memories.concat());
+        (self.peers.iter().map(on).collect(), self.peers.len())
+    }
+
+    /// `None` for a mistake, whose message needs the whole, and for what the whole limits: a restart, the first peer,
+    /// and a golden that could clash with another.
     fn read_alone(&self, elements: &str) -> Option<Addition> {
-        let used = Vec::from_iter(self.remembered.iter().filter(|name| elements.contains(*name)));
-        let stand_in = |name: &&String| format!(r#"<Remember name="{}" tag="any"/>"#, attribute_value(name));
-        let (fps, stand_ins) = (self.settings.fps, String::from_iter(used.iter().map(stand_in)));
+        let (fps, (stand_ins, count)) = (self.settings.fps, self.stand_ins(elements));
         let text = format!("<Replay fps=\"{fps}\" frames=\"1\">{stand_ins}\n{elements}\n</Replay>");
-        let LoadedReplay { mut replay, files: own_files } = parse_replay(&text, &self.path).ok()?;
-        let has_options = !replay.settings.options.is_empty();
-        if has_options
-            || self.has_peers
-            || replay.has_peers()
-            || replay.restarts()
-            || replay.events().any(|event| action::golden(&event.action).is_some())
+        let LoadedReplay { replay, files: own_files } = parse_replay(&text, &self.path).ok()?;
+        let may_clash = |event: &Event| match action::golden(&event.action) {
+            Some(Golden::Text(name) | Golden::Picture(name) | Golden::History(name)) => {
+                self.goldens.contains(&name.to_lowercase())
+            }
+            _ => matches!(event.action, Action::Restart { .. } | Action::Kill),
+        };
+        if !replay.settings.options.is_empty()
+            || replay.has_peers() && self.peers.is_empty()
+            || replay.events().any(may_clash)
         {
             return None;
         }
-        replay.strips[0].drain(..used.len());
+        let mut replay = replay.excerpt(&replay.strip(StripId::ROOT)[count..]);
         replay.settings = self.settings.clone();
 
         let mut files = self.files.clone();
@@ -143,16 +176,21 @@ impl Script {
     fn read_again(&mut self) -> Result<(), Error> {
         let LoadedReplay { replay, files } = self.whole("")?;
         (self.files, self.remembered) = (files.into_iter().map(|file| file.path).collect(), BTreeSet::new());
-        self.has_peers = false;
+        (self.goldens, self.peers) = Default::default();
         self.note_names(&replay);
         Ok(())
     }
 
     fn note_names(&mut self, replay: &Replay) {
-        self.has_peers |= replay.has_peers();
+        self.peers.extend(replay.peers().into_iter().map(|(name, _)| name.to_owned()));
         for event in replay.events() {
             if let Action::Remember { name, .. } = &event.action {
                 self.remembered.insert(name.clone());
+            }
+            if let Some(Golden::Text(name) | Golden::Picture(name) | Golden::History(name)) =
+                action::golden(&event.action)
+            {
+                self.goldens.insert(name.to_lowercase());
             }
         }
     }

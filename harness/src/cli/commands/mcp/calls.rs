@@ -59,7 +59,7 @@ pub(super) static TOOLS: [Tool; 11] = [
     tool!(start_game(Start), "Start the game, paused on frame 0. Any game that was started before ends."),
     tool!(
         play(Lines),
-        "Play lines of a replay in the started game, up to the first that fails. <Wait duration=\"1\"/> is one frame."
+        "Play lines of a replay in the started game, up to the first that fails. Input shows a frame or two later: follow it with <Wait duration=\"2\"/>, or with a <Check> that has `within`."
     ),
     tool!(look(Look), "Show the game's states, the texts and buttons on screen, and its objects."),
     tool!(picture(Window), "Take a picture of the game's window."),

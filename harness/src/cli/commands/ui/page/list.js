@@ -9,7 +9,7 @@ import { afterTyping, order, topics, watch } from "#ui/link.js";
 
 export const search = element("input", { type: "search", placeholder: "Search tests", "aria-label": "Search tests" });
 const tally = element("span", { role: "status" });
-const runButton = button("Run all", () => run(entries));
+const runButton = button("Run all", () => runShown());
 /** @type {Entry[]} */
 let entries = [];
 /** The name of the row that the keys move from. */
@@ -22,7 +22,7 @@ export const resultOf = ({ name }) => topics[`row ${name}`];
 const hasFailed = (/** @type {ListedTest} */ test) => VERDICTS[resultOf(test)?.verdict ?? "passed"].bad;
 /** @type {(tests: ListedTest[]) => Promise<void>} */
 export const run = (tests) => afterTyping("run", { tests: tests.map(({ name }) => name) });
-export const runShown = () => run(entries);
+export const runShown = () => run(entries.filter(({ isNew }) => !isNew));
 
 /** @type {(entry: Entry) => HTMLElement} */
 function rowOf(entry) {

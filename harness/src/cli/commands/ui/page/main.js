@@ -29,7 +29,7 @@ const openTest = () => topics.tests?.find(({ name }) => name === topics.document
 const saveButton = button("Save", () => ofFile("save"));
 const undoButton = button("Undo", andPlay("undo"));
 const runButton = button("Run", () => run([openTest() ?? []].flat()));
-const toolButtons = /** @type {const} */ (["Shrink", "Repair", "Doctor"]).map((name) =>
+const toolButtons = /** @type {const} */ (["Shrink", "Repair", "Review", "Doctor"]).map((name) =>
   button(name, () => startTool(/** @type {Lowercase<typeof name>} */ (name.toLowerCase()), topics.document?.name)),
 );
 let [showsLastRun, shownVersion] = [false, ""];
@@ -106,7 +106,11 @@ function showHeading() {
     node.toggleAttribute("disabled", !text.is_saved || !openTest());
     node.title = text.is_saved ? "" : "Save first";
   }
-  for (const node of toolButtons.slice(0, 2)) node.hidden = !verdict || verdict === "invalid" || !VERDICTS[verdict].bad;
+  const kinds = text.mistakes.length ? [] : (currentAttempt()?.outcome.faults.map(({ kind }) => kind) ?? []);
+  const [shrink, repair, review] = toolButtons;
+  shrink.hidden = kinds.every((kind) => kind === "Golden");
+  repair.hidden = !kinds.length;
+  review.hidden = !kinds.includes("Golden");
   if (conflict.hasChildNodes() === text.is_outdated) return;
   const choices = [button("Save as…", saveAs), button("Take the file's text", andPlay("reload"))];
   const notice = div("notice.flaky.tools", "The file has changed on disk, and will not be overwritten.", choices);

@@ -129,9 +129,8 @@ const STEPS = [
 const steps = STEPS.map(([text, title, action]) => Object.assign(button(text, action, title), { title }));
 
 export const workbench = div("workbench", [
-  div("column", card("Replay", [readout, span("spinner")], div("tools.steps", steps), editor), faultPane),
+  div("column", card("Replay", [readout, span("spinner")], div("tools.steps", steps), editor), faultPane, coursePane),
   div("column", screens, states),
-  div("across", coursePane),
 ]);
 
 watch(/^document$/, () => {
