@@ -16,7 +16,7 @@
 //! The default features are the command, `cli`, and its part `mcp`. A test target needs neither.
 
 #![cfg_attr(
-    not(feature = "cli"),
+    not(feature = "mcp"),
     allow(dead_code, unused_imports, reason = "the command's tools use the rest")
 )]
 

@@ -14,4 +14,6 @@ pub(super) mod plugins;
 pub(super) mod queue;
 #[cfg(feature = "render")]
 pub(super) mod shader_stubs;
+#[cfg(all(feature = "render", feature = "bevy-0-20"))]
+pub(super) mod shadows;
 pub(super) mod version;

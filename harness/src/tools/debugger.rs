@@ -15,20 +15,23 @@ use serde::Deserialize;
 
 pub(crate) use self::course::{Course, Stop};
 pub(crate) use self::live::View;
-use self::live::{Halt, LiveGame, Starting};
+use self::live::{End, Halt, LiveGame, Starting};
 use self::views::Views;
 use crate::base::background::Background;
+use crate::base::text::{cut, sanitize};
 use crate::tools::Error;
 use crate::tools::opened::OpenReplay;
 
 /// So many frames before a far one are taken on the way to it, for the first steps back.
 const RUN_UP: u64 = 2;
+/// For one move: as wanted, then with no graphics adapter, and then up to each of two frames that may be the last.
+const MOST_STARTS: usize = 4;
 
 pub(crate) enum DebugEvent {
     /// What the replay does as a test.
     Course(Arc<Course>),
     /// With no view, the game does not get as far as any frame.
-    Moved(Stop, Option<Arc<View>>),
+    Moved { cursor: Stop, view: Option<Arc<View>>, note: Option<String> },
 }
 
 pub(crate) type Listener = Arc<dyn Fn(DebugEvent) + Send + Sync>;
@@ -68,7 +71,10 @@ pub(crate) struct Debugger {
     views: Views,
     /// The frame after which the game is known to end.
     last_frame: u64,
-    has_quit: bool,
+    /// How it does so.
+    end: Option<End>,
+    /// Why it is played with no graphics adapter, if it is.
+    undrawn: Option<String>,
     /// The frame on which an event that was appended to the running game has ended.
     appended_until: Option<u64>,
 }
@@ -76,7 +82,7 @@ pub(crate) struct Debugger {
 impl Debugger {
     /// Plays the replay, and goes to its fault or else to its end.
     pub(crate) fn open(opened: OpenReplay, listener: Listener) -> Result<Self, Error> {
-        let starting = (!opened.must_play_alone()).then(|| Starting::new(&opened, 0)).transpose()?;
+        let starting = (!opened.must_play_alone()).then(|| Starting::new(&opened, 0, true)).transpose()?;
         let mut debugger = Self {
             opened: Arc::new(opened),
             listener,
@@ -85,7 +91,8 @@ impl Debugger {
             game: None,
             views: Views::default(),
             last_frame: MAX_FRAMES,
-            has_quit: false,
+            end: None,
+            undrawn: None,
             appended_until: None,
         };
         debugger.course()?;
@@ -146,30 +153,55 @@ impl Debugger {
         if target.frame < cursor.frame
             || target.frame > cursor.frame + RUN_UP && course.end.is_none_or(|end| cursor.frame < end)
         {
-            self.views.look_behind(&self.opened, target.frame.saturating_sub(RUN_UP), stops);
+            self.views.look_behind(
+                &self.opened,
+                target.frame.saturating_sub(RUN_UP),
+                stops,
+                self.undrawn.is_none(),
+            );
         }
         self.show(target)
     }
 
     /// Moves the cursor, or as near to it as the game gets.
-    fn show(&mut self, mut target: Stop) -> Result<(), Error> {
-        let view = loop {
+    fn show(&mut self, wanted: Stop) -> Result<(), Error> {
+        let (mut target, mut view) = (wanted, None);
+        for _ in 0..MOST_STARTS {
             if target.frame > self.last_frame {
                 target = Stop { frame: self.last_frame, line: None };
             }
             match self.view(target.frame) {
-                Ok(view) => break Some(view),
-                Err(Halt::Ended { frame: Some(last), has_quit }) if target.frame > 0 => {
-                    (self.last_frame, self.has_quit) = (last.min(target.frame - 1), has_quit);
+                Ok(found) => view = Some(found),
+                Err(Halt::Ended(end)) if self.is_for_being_drawn(&end) => {
+                    self.undrawn =
+                        Some(with_panic("The game ends when it is drawn, so this is a sketch", &end));
+                    self.views = Views::default();
+                    continue;
                 }
-
-                Err(Halt::Ended { .. }) => break None,
+                Err(Halt::Ended(end)) if target.frame > 0 && end.frame.is_some() => {
+                    self.last_frame = end.frame.unwrap_or(0).min(target.frame - 1);
+                    self.end = Some(end);
+                    continue;
+                }
+                Err(Halt::Ended(_)) => {}
                 Err(Halt::Error(error)) => return Err(error),
             }
-        };
+            break;
+        }
         self.cursor = target;
-        (self.listener)(DebugEvent::Moved(target, view));
+        let ending =
+            self.end.as_ref().filter(|_| target.frame < wanted.frame).map(|end| match end.has_quit {
+                true => "The game quits after this frame".to_owned(),
+                false => with_panic("The game crashes or hangs after this frame", end),
+            });
+        (self.listener)(DebugEvent::Moved { cursor: target, view, note: ending.or(self.undrawn.clone()) });
         Ok(())
+    }
+
+    /// Whether the graphics adapter is to blame, since the test has none and gets further.
+    fn is_for_being_drawn(&self, end: &End) -> bool {
+        let test_goes_on = matches!(&self.course, Coming::Known(course) if end.frame < course.outcome.frames);
+        self.undrawn.is_none() && !end.has_quit && (end.was_shown || test_goes_on)
     }
 
     fn view(&mut self, frame: u64) -> Result<Arc<View>, Halt> {
@@ -198,7 +230,7 @@ impl Debugger {
     fn game_on(&mut self, frame: u64) -> Result<LiveGame, Halt> {
         match self.game.take().filter(|game| game.frame <= frame) {
             Some(game) => game.run_to(frame),
-            None => Starting::new(&self.opened, frame)?.wait()?.run_to(frame),
+            None => Starting::new(&self.opened, frame, self.undrawn.is_none())?.wait()?.run_to(frame),
         }
     }
 
@@ -210,7 +242,7 @@ impl Debugger {
                 self.game = Some(game);
                 target.ok_or_else(gone)
             }
-            Err(Halt::Ended { .. }) => Err(gone()),
+            Err(Halt::Ended(_)) => Err(gone()),
             Err(Halt::Error(error)) => Err(error),
         }
     }
@@ -267,7 +299,7 @@ impl Debugger {
         let played =
             game.zip(more).filter(|(game, more)| game.can_play(more)).map(|(game, more)| game.play(more));
         (self.opened, self.course, self.last_frame) = (Arc::new(opened), Coming::Unknown, MAX_FRAMES);
-        self.has_quit = false;
+        self.end = None;
         if let Some(Ok((game, true))) = played {
             self.views.forget_from(self.cursor.frame);
             let frame = game.frame + course::rest_after(&self.opened.loaded.replay);
@@ -281,8 +313,7 @@ impl Debugger {
         drop(played);
         (self.views, self.appended_until) = Default::default();
         let course = self.course()?;
-        (self.appended_until, self.has_quit) =
-            (course.end.filter(|_| ends_last), course.has_quit && !self.opened.loaded.replay.has_peers());
+        self.appended_until = course.end.filter(|_| ends_last);
         let own = course.stops.iter().position(|stop| stop.line == Some(line));
         let following = own.and_then(|own| course.stops[own..].iter().find(|stop| stop.line != Some(line)));
         self.show(following.copied().unwrap_or_else(|| course.focus()))
@@ -290,7 +321,8 @@ impl Debugger {
 
     /// Whether the game has been seen to quit in good order, in place of going on.
     pub(crate) fn has_quit(&self) -> bool {
-        self.has_quit
+        let in_test = matches!(&self.course, Coming::Known(course) if course.has_quit && !self.opened.loaded.replay.has_peers());
+        in_test || self.end.as_ref().is_some_and(|end| end.has_quit)
     }
 }
 
@@ -298,4 +330,10 @@ fn tell_course(opened: &OpenReplay, listener: &Listener) -> Result<Arc<Course>, 
     let course = Arc::new(Course::of(opened)?);
     listener(DebugEvent::Course(Arc::clone(&course)));
     Ok(course)
+}
+
+fn with_panic(sentence: &str, end: &End) -> String {
+    end.panic
+        .as_ref()
+        .map_or(sentence.to_owned(), |panic| format!("{sentence}: {}", sanitize(&cut(panic, 300))))
 }

@@ -32,6 +32,8 @@ use crate::tools::tester::Tester;
 pub(crate) enum EditorEvent {
     /// Of the test that is open.
     Text(Box<Document>),
+    /// Whether the game is on its way, so that the last view may no longer hold.
+    Working(bool),
     /// About the file at this path.
     Game(PathBuf, DebugEvent),
 }
@@ -260,13 +262,12 @@ impl Editor {
         Some(show_path(&open.path))
     }
 
-    /// Ends a game that others would have to wait for. It is started again when it is needed.
-    pub(crate) fn make_way(&self) {
-        let stands_in_way =
-            lock(&self.texts).open.as_ref().is_some_and(|test| OpenReplay::plays_alone(&test.suite.settings));
-        if stands_in_way {
-            self.close();
-        }
+    /// Ends a game that others would have to wait for. It then gives the open file, to be played again after them.
+    pub(crate) fn make_way(&self) -> Option<String> {
+        let open =
+            lock(&self.texts).open.clone().filter(|test| OpenReplay::plays_alone(&test.suite.settings))?;
+        self.close();
+        Some(show_path(&open.path))
     }
 
     pub(crate) fn close(&self) {
@@ -362,7 +363,8 @@ impl Editor {
         let (test, draft) = texts.current(file)?;
         let (test, text) = (test.clone(), draft.text().to_owned());
         drop(texts);
-        cancel.around(|| {
+        (self.emit)(EditorEvent::Working(true));
+        let result = cancel.around(|| {
             if let Some(played) = slot.as_mut().filter(|played| played.epoch == epoch && played.text == text)
             {
                 return work(played);
@@ -379,13 +381,17 @@ impl Editor {
                 None => OpenReplay::of_test(loaded, test.with_choice(choice), &self.tester.choice)?,
             };
             work(slot.insert(Played { debugger: Debugger::open(opened, listener)?, text, epoch }))
-        })
+        });
+        // What was cut short must be done again, even if the text comes back to what it was.
+        slot.take_if(|_| result.as_ref().is_err_and(Error::is_interruption));
+        (self.emit)(EditorEvent::Working(false));
+        result
     }
 
     fn listener(&self, path: &Path) -> Arc<dyn Fn(DebugEvent) + Send + Sync> {
         let (emit, last_view, path) = (Arc::clone(&self.emit), Arc::clone(&self.last_view), path.to_owned());
         Arc::new(move |event| {
-            if let DebugEvent::Moved(_, Some(view)) = &event {
+            if let DebugEvent::Moved { view: Some(view), .. } = &event {
                 *lock(&last_view) = Some(Arc::clone(view));
             }
             emit(EditorEvent::Game(path.clone(), event));

@@ -1,6 +1,7 @@
 //! A lit 3D scene from a glTF file, with a sail that turns and can be clicked.
 
 use bevy::prelude::*;
+use retake_hooks::ReplayContext;
 
 #[derive(Resource, Reflect, Default)]
 #[reflect(Resource)]
@@ -11,6 +12,16 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Clicks>()
         .add_systems(Startup, spawn)
         .add_systems(Update, turn);
+    if let Some(light) = app.world().resource::<ReplayContext>().option("shadows").map(str::to_owned) {
+        app.add_systems(Startup, move |mut commands: Commands| {
+            let mut lamp = commands.spawn(Transform::from_xyz(1.0, 1.0, 3.0).looking_at(Vec3::ZERO, Vec3::Y));
+            match light.as_str() {
+                "point" => lamp.insert(PointLight { shadow_maps_enabled: true, ..default() }),
+                "spot" => lamp.insert(SpotLight { shadow_maps_enabled: true, ..default() }),
+                _ => lamp.insert(DirectionalLight { shadow_maps_enabled: true, ..default() }),
+            };
+        });
+    }
 }
 
 fn spawn(mut commands: Commands, assets: Res<AssetServer>) {

@@ -85,6 +85,8 @@ impl RenderWorld {
 
     /// Extracts and renders once. False if the renderer has stopped.
     pub(super) fn pass(&mut self, world: &mut World, canvas: Option<Canvas>) -> bool {
+        #[cfg(feature = "bevy-0-20")]
+        crate::engine::compat::shadows::renew_casters(world);
         self.swap_extraction();
         let app = self.app.get();
         if let Some(canvas) = canvas {

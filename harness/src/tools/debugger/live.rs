@@ -15,13 +15,20 @@ pub(crate) struct View {
     pub(crate) windows: Vec<(Still, Option<Vec<u8>>)>,
 }
 
+/// How a game has quit, crashed or hung.
+pub(super) struct End {
+    /// The last that it had reached.
+    pub(super) frame: Option<u64>,
+    /// Whether it has done so in good order.
+    pub(super) has_quit: bool,
+    /// Whether it was only being looked at.
+    pub(super) was_shown: bool,
+    pub(super) panic: Option<String>,
+}
+
 /// Why a game has not done what it was asked.
 pub(super) enum Halt {
-    /// It has quit, crashed or hung, after this frame if it had reached any.
-    Ended {
-        frame: Option<u64>,
-        has_quit: bool,
-    },
+    Ended(End),
     Error(Error),
 }
 
@@ -42,9 +49,10 @@ pub(super) struct Starting(PausedGame, Settings);
 
 impl Starting {
     /// It stops on this frame, or at the replay's end.
-    pub(super) fn new(opened: &OpenReplay, frame: u64) -> Result<Self, Error> {
+    pub(super) fn new(opened: &OpenReplay, frame: u64, is_drawn: bool) -> Result<Self, Error> {
         let mut launch = opened.launch(Job::Shell { headed: false });
-        (launch.request.renderer, launch.request.probe.hold, launch.backtraces) = (true, Some(frame), false);
+        launch.request.renderer |= is_drawn;
+        (launch.request.probe.hold, launch.backtraces) = (Some(frame), false);
         Ok(Self(PausedGame::start(launch)?, opened.loaded.replay.settings.clone()))
     }
 
@@ -61,7 +69,9 @@ impl LiveGame {
             Stop::Ended(playback, _) => {
                 let has_quit =
                     playback.exit_status().is_some_and(|status| status.success()) && playback.panic.is_none();
-                Err(Halt::Ended { frame: playback.frame, has_quit: has_quit && playback.peers.is_empty() })
+                let (has_quit, panic) =
+                    (has_quit && playback.peers.is_empty(), playback.panic.map(|panic| panic.message));
+                Err(Halt::Ended(End { frame: playback.frame, has_quit, was_shown: false, panic }))
             }
         }
     }
@@ -102,7 +112,10 @@ impl LiveGame {
     }
 
     pub(super) fn show(self) -> Result<(Self, View), Halt> {
-        let (game, heard) = self.order(&Command::Show)?;
+        let (game, heard) = self.order(&Command::Show).map_err(|halt| match halt {
+            Halt::Ended(end) => Halt::Ended(End { was_shown: true, ..end }),
+            error => error,
+        })?;
         let windows = heard.into_iter().filter_map(|report| {
             let Report::Still(mut still) = report else { return None };
             let file =

@@ -53,7 +53,13 @@ impl Views {
     }
 
     /// Has the frames before `frame` taken, unless that is under way or enough of them are there.
-    pub(super) fn look_behind(&mut self, opened: &Arc<OpenReplay>, frame: u64, stops: &[Stop]) {
+    pub(super) fn look_behind(
+        &mut self,
+        opened: &Arc<OpenReplay>,
+        frame: u64,
+        stops: &[Stop],
+        is_drawn: bool,
+    ) {
         let missing = |frames: u64, lines: usize| {
             let earlier = BTreeSet::from_iter(stops.iter().map(|stop| stop.frame).filter(|at| *at < frame));
             let wanted = earlier.into_iter().rev().take(lines).chain(frame.saturating_sub(frames)..frame);
@@ -69,12 +75,13 @@ impl Views {
         let frames = missing(FRAMES_BEHIND, LINES_BEHIND);
         let (opened, shelf, wanted) = (Arc::clone(opened), Arc::clone(&self.shelf), frames.clone());
         // What it fails to take is taken when it is needed, and any error is told then.
-        self.taking = Some((Background::start(move || drop(take(&opened, &wanted, &shelf))), frames));
+        self.taking =
+            Some((Background::start(move || drop(take(&opened, &wanted, &shelf, is_drawn))), frames));
     }
 }
 
-fn take(opened: &OpenReplay, frames: &BTreeSet<u64>, shelf: &Shelf) -> Result<(), Halt> {
-    let mut game = Starting::new(opened, frames.first().copied().unwrap_or(0))?.wait()?;
+fn take(opened: &OpenReplay, frames: &BTreeSet<u64>, shelf: &Shelf, is_drawn: bool) -> Result<(), Halt> {
+    let mut game = Starting::new(opened, frames.first().copied().unwrap_or(0), is_drawn)?.wait()?;
     for &frame in frames {
         let view;
         (game, view) = game.run_to(frame)?.show()?;

@@ -100,7 +100,8 @@ impl<'a> Overview<'a> {
                 folded += 1 + self.list(index + 1, end, depth);
                 continue;
             }
-            let shows = |value: &&ComponentState| self.is_games(value) || is_telling_place(value);
+            let shows =
+                |value: &&ComponentState| self.is_games(value) || is_telling_place(value) || is_model(value);
             let components = Vec::from_iter(object.components.iter().filter(shows));
             let (count, last) = kinds.entry(kind_of(object, &components)).or_default();
             *count += 1;
@@ -122,15 +123,22 @@ impl<'a> Overview<'a> {
     }
 }
 
-/// `Tile 12` and `Tile 13` are alike, if they have the same types.
+/// `Tile 12` and `Tile 13` are alike, if they have the same types and the same model.
 fn kind_of(object: &ObjectState, components: &[&ComponentState]) -> String {
     let tag =
         object.tag.as_deref().unwrap_or_default().replace(|character: char| !character.is_alphabetic(), "");
-    components.iter().fold(tag, |kind, value| kind + " " + &value.name)
+    let models = components.iter().filter(|value| is_model(value)).flat_map(|model| &model.fields);
+    let words = components.iter().map(|value| &value.name).chain(models.map(|field| &field.value));
+    words.fold(tag, |kind, word| kind + " " + word)
 }
 
 /// A group or a folder of objects has the one that changes nothing.
 fn is_telling_place(value: &ComponentState) -> bool {
     let identity = ["0, 0, 0", "0, 0, 0, 1", "1, 1, 1"];
     value.name == "Transform" && !value.fields.iter().map(|field| &field.value).eq(identity)
+}
+
+/// It names the file whose nodes lie below its object.
+fn is_model(value: &ComponentState) -> bool {
+    !value.own && ["SceneRoot", "WorldAssetRoot"].contains(&value.name.as_str())
 }

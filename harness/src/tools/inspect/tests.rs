@@ -96,6 +96,10 @@ fn an_overview_leads_with_states_and_the_screen_and_folds_models_and_crowds() {
     objects.extend((0..300).map(|bone| object(&format!("Fox/[Scene]/Bone {bone}"), vec![place()])));
     objects.push(object("Fox/[Scene]/Bone 299/Paw", vec![own("Weapon")]));
     objects.extend((0..200).map(|coin| object(&format!("Coin {coin}"), vec![own("Coin")])));
+    for file in ["tile.glb"; 6].into_iter().chain(["cake.glb"]) {
+        objects.push(object("[object]", vec![component("WorldAssetRoot", false, &[("", file)])]));
+        objects.extend((0..4).map(|_| object("[object]/Mesh", Vec::new())));
+    }
     objects.extend([
         object("[Wall]", vec![own("RigidBody"), place()]),
         ObjectState {

@@ -129,11 +129,12 @@ impl Jobs {
             (!state.in_run.is_empty()).then_some((cancel, None))
         };
         while let Some((cancel, tool)) = self.await_change(next) {
-            ui.editor.make_way();
+            let displaced = ui.editor.make_way();
             cancel.around(|| match tool {
                 Some((tool, test)) => self.use_tool(ui, tool, test.as_ref()),
                 None => self.play_tests(ui),
             });
+            ui.play_again(displaced);
         }
     }
 

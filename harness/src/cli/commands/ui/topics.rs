@@ -57,13 +57,14 @@ fn attempt(outcome: &Outcome, folder: String) -> Value {
 pub(super) fn of_editor(board: Arc<Board>) -> impl Fn(EditorEvent) + Send + Sync {
     move |event| match event {
         EditorEvent::Text(document) => board.post("document", self::document(*document)),
+        EditorEvent::Working(is_working) => board.post("working", is_working.into()),
         EditorEvent::Game(path, DebugEvent::Course(course)) => {
             board.post_with_files("course", files_of(&course.outcome), |folder| {
                 json!({ "file": show_path(&path), "hash": hash(&course.text), "stops": course.stops, "attempt": attempt(&course.outcome, folder) }).to_string()
             });
         }
-        EditorEvent::Game(path, DebugEvent::Moved(stop, view)) => {
-            moved(&board, show_path(&path), stop, view.as_deref())
+        EditorEvent::Game(path, DebugEvent::Moved { cursor, view, note }) => {
+            moved(&board, show_path(&path), cursor, view.as_deref(), note)
         }
     }
 }
@@ -83,7 +84,7 @@ fn document(document: Document) -> Value {
     })
 }
 
-fn moved(board: &Board, file: String, cursor: Stop, view: Option<&View>) {
+fn moved(board: &Board, file: String, cursor: Stop, view: Option<&View>, note: Option<String>) {
     let (windows, name) =
         (view.iter().flat_map(|view| view.windows.iter().enumerate()), |number| format!("{number}.png"));
     let files = windows.clone().filter_map(|(number, (_, picture))| Some((name(number), picture.clone()?)));
@@ -91,6 +92,11 @@ fn moved(board: &Board, file: String, cursor: Stop, view: Option<&View>) {
         windows.map(|(number, (still, picture))| (still, picture.as_ref().map(|_| name(number)))),
     );
     board.post_with_files("view", files.collect(), |folder| {
-        format!(r#"{{"file":{},"cursor":{},"folder":"{folder}","film":{film}}}"#, json!(file), json!(cursor))
+        format!(
+            r#"{{"file":{},"cursor":{},"note":{},"folder":"{folder}","film":{film}}}"#,
+            json!(file),
+            json!(cursor),
+            json!(note)
+        )
     });
 }

@@ -81,6 +81,9 @@ impl Tables {
                 ..ComponentState::default()
             };
             entry.states = state.states.iter().map(|state| self.value(&as_value(state))).collect();
+            let unread =
+                |name: &String| ComponentState { name: name.clone(), own: true, ..ComponentState::default() };
+            entry.states.extend(state.unread_states.iter().map(|name| self.value(&unread(name))));
             entry.left_out = holdings.left_out;
         }
         entry

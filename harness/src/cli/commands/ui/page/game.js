@@ -78,6 +78,8 @@ export function gamePanes(peer) {
     if (isPicking || event.shiftKey) pick(objectAt(shown.still, point));
     else add({ click: { at: [point.x, point.y], button } });
   }
+  // Or Shift would select the page's text up to here.
+  screen.addEventListener("mousedown", (event) => event.shiftKey && event.preventDefault());
   screen.addEventListener("click", (event) => point(event));
   screen.addEventListener("contextmenu", (event) => event.button === 2 && point(event, "Right"));
   listenForKeys(screen, (keys, millis) => add({ key: { keys, millis: Math.round(millis) } }));
@@ -97,19 +99,21 @@ export function gamePanes(peer) {
     screen.classList.toggle("picking", isPicking);
   });
 
-  /** `fault` is one on this very frame. @type {(still: Still, noPicture: ?string, fault?: Fault) => void} */
-  function show(still, noPicture, fault) {
+  /** `fault` is one on this very frame. @type {(still: Still, news: ?string, noPicture: ?string, fault?: Fault) => void} */
+  function show(still, news, noPicture, fault) {
     const before = shown?.still.frame === still.frame ? shown.before : shown?.still;
     const culprit = fault !== shown?.fault ? culpritsIn(still, fault)[0] : undefined;
     [shown, picked] = [{ still, before, fault }, culprit ?? picked];
     refresh(culprit !== undefined);
     screen.hidden = peer != null && !still.picture && !still.shapes.length && still.window[0] === 0;
     const why = `${still.shapes.length ? "A sketch" : "No picture"}: ${noPicture}.`;
-    fill(note, screen.hidden ? "It has no window." : !still.picture && prose(why));
+    fill(note, screen.hidden ? "It has no window." : news ? `${news}.` : !still.picture && prose(why));
     const hadFocus = buttons.contains(document.activeElement);
     const chips = still.objects.flatMap(({ button }) => {
       const onclick = () => add({ click_on: button?.locator });
-      return button ? [element("button", { onclick }, button.caption ?? button.locator[0][1])] : [];
+      return button
+        ? [element("button", { onclick }, button.caption ?? button.locator.map(([, value]) => value).join(" "))]
+        : [];
     });
     fill(buttons, chips.slice(0, MOST_BUTTONS));
     if (hadFocus) (chips[0] ?? screen).focus({ preventScroll: true });

@@ -75,12 +75,17 @@ let turn = Promise.resolve();
 /** How many orders wait for the game. */
 export let backlog = 0;
 
+function showBusy() {
+  document.body.ariaBusy = String(backlog > 0 || topics.working === true);
+}
+watch(/^working$/, showBusy);
+
 /** An order for the open test's game. These are done in the order in which they were given. @type {typeof order} */
 export function inTurn(name, details) {
   const all = { file: topics.document?.file, ...details };
   const count = (/** @type {number} */ by) => {
     backlog += by;
-    document.body.ariaBusy = String(backlog > 0);
+    showBusy();
   };
   count(1);
   turn = turn.then(async () => {

@@ -22,8 +22,9 @@ type Topics = {
   build: { is_building: boolean; error: string | null };
   run: { waiting: string[]; playing: string[]; error: string | null };
   document: OpenText;
+  working: boolean;
   course: { file: string; hash: string; stops: Stop[]; attempt: Attempt };
-  view: { file: string; cursor: Stop; folder: string; film: StoredFilm };
+  view: { file: string; cursor: Stop; note: string | null; folder: string; film: StoredFilm };
   tool: {
     tool: "shrink" | "repair" | "doctor" | "review";
     test: string | null;

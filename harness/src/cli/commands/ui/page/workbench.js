@@ -93,7 +93,7 @@ function showGame() {
   }
   for (const still of stills) {
     const isHere = fault?.frame === still.frame && (fault.peer == null || fault.peer === still.peer);
-    games.get(still.peer)?.show(still, film?.no_picture ?? null, isHere ? fault : undefined);
+    games.get(still.peer)?.show(still, view?.note ?? null, film?.no_picture ?? null, isHere ? fault : undefined);
   }
 }
 
