@@ -121,6 +121,14 @@ pub(crate) fn of_pause(stage: &mut dyn Stage, player: &Player, number: u64) -> S
     let window = stage.window_size().or(player.replay().settings.window).unwrap_or_default();
     let buttons = Vec::from_iter(stage.clickables().into_iter().take(screen::MOST));
     let mut places = places::Places::new(stage);
+    let mut holdings = places.holdings(number, &buttons);
+    // Whoever lists them puts the game's own first.
+    let (of_plugins, state) = (player.plugin_types(stage), &mut holdings.state);
+    for value in
+        state.objects.iter_mut().flat_map(|object| &mut object.components).chain(&mut state.resources)
+    {
+        value.own = value.own && !of_plugins.contains(&value.name);
+    }
     Still {
         frame: number,
         clock: player.clock(),
@@ -129,7 +137,7 @@ pub(crate) fn of_pause(stage: &mut dyn Stage, player: &Player, number: u64) -> S
         picture,
         pointer: player.pointer().map(|point| (point, false)),
         marked: Vec::new(),
-        holdings: Some(places.holdings(number, &buttons)),
+        holdings: Some(holdings),
         peer: None,
     }
 }

@@ -180,7 +180,10 @@ mod tests {
         page.press_button("Save");
         page.until(r#"verdictOf("replays::menus::lives") === "passed""#);
         let mended = written
-            .replace(r#"<Key delay="2" key="Right"/>"#, "<Wait duration=\"3\"/>\n  <Click tag=\"Lives\"/>")
+            .replace(
+                r#"<Key delay="2" key="Right"/>"#,
+                "<Wait duration=\"3\"/>\n  <Click delay=\"2\" tag=\"Lives\"/>",
+            )
             .replace("</Replay>", "  <Check tag=\"Sparks\" visible=\"true\"/>\n</Replay>");
         assert_eq!(file(), mended);
         assert!(retake(folder, &["run"]).output().unwrap().status.success());

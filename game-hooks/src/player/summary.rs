@@ -31,14 +31,15 @@ impl Player {
             }
             _ => Detail::Everything,
         };
+        WorldState { plugin_types: self.plugin_types(stage), ..dump::world(stage, self.frame, detail) }
+    }
+
+    pub(crate) fn plugin_types(&self, stage: &dyn Stage) -> Vec<String> {
         let catalog = stage.catalog();
         let types =
             [TypeRole::Component, TypeRole::Resource].into_iter().flat_map(|role| catalog.in_role(role));
         let of_plugins = types.filter(|(_, entry)| self.dependencies().owner(entry) == Owner::Plugin);
-        WorldState {
-            plugin_types: of_plugins.map(|(key, _)| catalog.name(key).to_owned()).collect(),
-            ..dump::world(stage, self.frame, detail)
-        }
+        of_plugins.map(|(key, _)| catalog.name(key).to_owned()).collect()
     }
 
     /// The summary of a run that is cut short on this frame.

@@ -269,8 +269,13 @@ impl Debugger {
         let clock = self.views.get(cursor.frame).and_then(|view| view.windows.first()?.0.clock);
         Ok(match (next, course.end) {
             (Some(next), _) => {
-                let start =
-                    clock.filter(|_| matches!(next.start, Start::At(_))).map_or(Start::After(0), Start::At);
+                let begun = course.stops.iter().find(|stop| stop.line == Some(next.place.line));
+                let ahead = begun.map_or(0, |stop| stop.frame.saturating_sub(cursor.frame));
+                let start = match next.start {
+                    Start::At(_) => clock.map_or(Start::After(0), Start::At),
+                    // As much of the pause before that event as has passed.
+                    Start::After(delay) => Start::After(delay.saturating_sub(ahead)),
+                };
                 Opening { before: Some(next.place), start }
             }
             (None, Some(end)) if end <= cursor.frame => at_end(end),
