@@ -52,6 +52,7 @@ mod tests {
             ("a_replay_is_written_saved_broken_debugged_and_mended", write_break_and_mend, true),
             ("a_screenshot_that_differs_is_rejected_and_then_accepted", review, true),
             ("with_no_adapter_a_sketch_takes_the_clicks", click_a_sketch, false),
+            #[cfg(feature = "bevy-0-19")]
             ("a_client_of_mcp_gets_pictures_and_the_buttons_on_screen", ask_for_pictures, true),
         ];
         let trials = tests.map(|(name, test, needs_adapter)| {
@@ -220,6 +221,7 @@ mod tests {
         assert_ne!(fs::read(&golden).unwrap(), old);
     }
 
+    #[cfg_attr(not(feature = "bevy-0-19"), expect(dead_code, reason = "only that build has `retake mcp`"))]
     fn ask_for_pictures(folder: &Path) {
         fs::write(
             folder.join("replays/a.xml"),

@@ -56,7 +56,7 @@ pub(crate) fn lasting_name(
         return simplest;
     }
     let by_text = |text: String| Locator { text: Some(text), ..Locator::default() };
-    let caption = caption(stage, object).map(|(_, text)| text);
+    let (holder, caption) = caption(stage, object).unzip();
     let pattern = caption.as_deref().and_then(with_any_numbers);
     let by_role = stage.role(object).map(|role| Locator {
         role: Some(role),
@@ -72,7 +72,12 @@ pub(crate) fn lasting_name(
     .into_iter()
     .filter(|_| !by_role.as_ref().is_some_and(is_field));
     let is_unique = |locator: &Locator| find::count(stage, locator, HiddenText::Skip) == Ok(1);
-    by_caption.chain([by_role.clone()]).flatten().find(is_unique).or(simplest)
+    by_caption
+        .chain([by_role.clone()])
+        .flatten()
+        .find(is_unique)
+        .or(simplest)
+        .or_else(|| locators.of(holder?))
 }
 
 /// A pattern for a text with words and numbers, such as `Lives: 3`, whatever its numbers become.

@@ -109,7 +109,9 @@ impl Verdict {
         playback: &Playback,
         policy: &Policy<'_>,
     ) -> Self {
-        self.goldens = golden::judge(test, &playback.captures, !self.has_passed(), policy);
+        // They are of a match over a good link, which the replay does not ask for.
+        let captures = if self.unapplied_network.is_some() { &[][..] } else { &playback.captures };
+        self.goldens = golden::judge(test, captures, !self.has_passed(), policy);
         let is_of_mark = |cause: &Cause| matches!(cause, Cause::Event(failure) if test.action(failure.site.place).is_some_and(|action| action::is_mark(&action)));
         let blessing_would_do = policy.bless.is_none() && self.causes.iter().all(is_of_mark);
         for mut fault in std::mem::take(&mut self.goldens.faults) {

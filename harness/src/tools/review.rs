@@ -95,6 +95,9 @@ pub(crate) fn run(
 
 impl Review<'_> {
     fn test(&mut self, opened: &OpenReplay, playback: &Playback) -> Result<(), Error> {
+        if playback.unapplied_network.is_some() {
+            return Ok(());
+        }
         let mut findings = Findings::default();
         let pending = golden::pending(opened.context(), &playback.captures, &mut findings);
         if let Some(fault) = opened.faults(playback).iter().chain(&findings.faults).next() {

@@ -88,12 +88,20 @@ impl Jobs {
     pub(super) fn start_tool(&self, board: &Board, tool: Tool, test: Option<Test>) {
         self.change(board, |state| {
             state.tool_cancel.request();
+            if !state.in_run.is_empty() {
+                Panel::new(board, tool, test.as_ref()).progress("waiting for the tests that are running");
+            }
             state.tool = Some((tool, test));
         });
     }
 
     pub(super) fn cancel_tool(&self, board: &Board) {
-        self.change(board, |state| state.tool_cancel.request());
+        self.change(board, |state| {
+            state.tool_cancel.request();
+            if let Some((tool, test)) = state.tool.take() {
+                Panel::new(board, tool, test.as_ref()).end(Err(Error::INTERRUPTED));
+            }
+        });
     }
 
     /// An answer to any but the open question is dropped, so that a double click accepts nothing unseen.
@@ -165,8 +173,7 @@ impl Jobs {
     }
 
     fn use_tool(&self, ui: &Arc<Ui>, tool: Tool, test: Option<&Test>) {
-        let (name, log) = (test.map(|test| sanitize(&test.name)), Mutex::default());
-        let panel = Panel { board: &ui.board, tool, test: name, log };
+        let panel = Panel::new(&ui.board, tool, test);
         panel.post(|_| {});
         let result = command(ui, tool, test).and_then(|command| match command {
             Command::Shrink(options) => shrink::run(*options, &panel).map(drop),
@@ -175,12 +182,7 @@ impl Jobs {
             Command::Review(options) => self.review(ui, options, &panel),
             _ => unreachable!("the command is made from the tool"),
         });
-        match result {
-            Ok(()) => {}
-            Err(error) if error.is_interruption() => panel.say("cancelled"),
-            Err(error) => panel.say(&topics::error_text(&error)),
-        }
-        panel.post(|log| (log.progress, log.has_ended) = (None, true));
+        panel.end(result);
     }
 
     fn review(&self, ui: &Arc<Ui>, options: review::Options, panel: &Panel<'_>) -> Result<(), Error> {
@@ -265,7 +267,20 @@ struct Log {
     has_ended: bool,
 }
 
-impl Panel<'_> {
+impl<'a> Panel<'a> {
+    fn new(board: &'a Board, tool: Tool, test: Option<&Test>) -> Self {
+        Self { board, tool, test: test.map(|test| sanitize(&test.name)), log: Mutex::default() }
+    }
+
+    fn end(&self, result: Result<(), Error>) {
+        match result {
+            Ok(()) => {}
+            Err(error) if error.is_interruption() => self.say("cancelled"),
+            Err(error) => self.say(&topics::error_text(&error)),
+        }
+        self.post(|log| (log.progress, log.has_ended) = (None, true));
+    }
+
     fn post(&self, change: impl FnOnce(&mut Log)) {
         let mut log = lock(&self.log);
         change(&mut log);
