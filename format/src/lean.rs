@@ -85,7 +85,7 @@ pub(crate) fn is_in_outline(action: &Action) -> bool {
     match action {
         Action::Check(check) => check.remembered_names().next().is_some() || check.is_recorded,
         Action::Wait { .. } | Action::Delta { .. } | Action::Deltas { .. } | Action::Seed { .. } => false,
-        Action::CheckLog(_) | Action::Set { .. } | Action::Send { .. } | Action::Clipboard { .. } => false,
+        Action::Set { .. } | Action::Send { .. } | Action::Clipboard { .. } => false,
         Action::Drop { .. } | Action::On { .. } => true,
         _ => !matches!(action.role(), Role::Input | Role::Container),
     }

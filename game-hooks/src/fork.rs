@@ -2,6 +2,8 @@
 
 #[cfg(target_os = "linux")]
 mod sharing;
+#[cfg(all(seals, engine))]
+mod standby;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -46,8 +48,15 @@ pub(crate) fn end_if_copy(code: i32) {
 
 #[cfg(not(target_os = "linux"))]
 pub(crate) use self::elsewhere::*;
+#[cfg(all(seals, engine))]
+pub(crate) use self::standby::stand_by;
 #[cfg(target_os = "linux")]
 pub(crate) use self::{linux::*, sharing::open_link};
+
+#[cfg(all(engine, not(seals)))]
+pub(crate) fn stand_by(request: retake_protocol::Request) -> retake_protocol::Request {
+    request
+}
 
 #[cfg(target_os = "linux")]
 mod linux {
@@ -74,12 +83,13 @@ mod linux {
 
     /// A copy has only the thread that made it. So any other must have a name that begins with one of `dispensable`,
     /// and be asleep. Gives the name of one that is not.
-    fn needed_thread(dispensable: &[&str]) -> Option<String> {
+    pub(super) fn needed_thread(dispensable: &[&str]) -> Option<String> {
         let (Ok(threads), Ok(own)) = (fs::read_dir("/proc/self/task"), fs::read_link("/proc/thread-self"))
         else {
             return Some("unknown".to_owned());
         };
-        let began = Instant::now();
+        let (began, inherited) =
+            (Instant::now(), fs::read_to_string("/proc/thread-self/comm").unwrap_or_default());
         threads.flatten().filter(|thread| !own.ends_with(thread.file_name())).find_map(|thread| {
             loop {
                 let stat = fs::read_to_string(thread.path().join("stat")).ok()?;
@@ -88,7 +98,9 @@ mod linux {
                 if is_dispensable && state.starts_with('S') {
                     return None;
                 }
-                if !is_dispensable || began.elapsed() > PATIENCE {
+                // A thread takes its name as it begins to run.
+                let is_new = name == inherited.trim_end() && !state.starts_with('S');
+                if !(is_dispensable || is_new) || began.elapsed() > PATIENCE {
                     return Some(name.to_owned());
                 }
                 std::thread::yield_now();
@@ -106,15 +118,19 @@ mod linux {
             IS_COPY.store(true, Ordering::Relaxed);
             return Some(Fork::InCopy);
         }
+        (copy > 0)
+            .then(|| Fork::CopyHasEnded { status: wait_for(copy), has_changed_files: !shared.restore() })
+    }
+
+    /// Gives the status as `waitpid` does.
+    pub(super) fn wait_for(copy: libc::pid_t) -> i32 {
         let mut status = 0;
         // SAFETY: `status` outlives the call.
         let mut wait = || unsafe { libc::waitpid(copy, &raw mut status, 0) };
-        while copy > 0 && Mode::Own.run(&mut wait) < 0 {
-            if io::Error::last_os_error().kind() != io::ErrorKind::Interrupted {
-                break;
-            }
+        while Mode::Own.run(&mut wait) < 0 && io::Error::last_os_error().kind() == io::ErrorKind::Interrupted
+        {
         }
-        (copy > 0).then(|| Fork::CopyHasEnded { status, has_changed_files: !shared.restore() })
+        status
     }
 
     /// Ends the process without running anything of the game's.

@@ -20,7 +20,8 @@ use retake_protocol::{CONNECT_VARIABLE, Command, Report, Request};
 use self::ipc::Ipc as ToHarness;
 #[cfg(web)]
 use self::page::Page as ToHarness;
-use self::transport::{NO_HARNESS, Transport};
+pub(crate) use self::transport::NO_HARNESS;
+use self::transport::Transport;
 use crate::log::{self, Log};
 use crate::seal::Mode;
 
@@ -43,11 +44,26 @@ impl Link {
     }
 
     fn open(&self, mut transport: impl Transport + 'static) -> Result<Request, Box<dyn Error>> {
-        let mut request = transport.receive_request()?;
-        request.screen.apply_to(&mut request.replay.settings);
+        let request = transport.receive_request()?;
         self.transport.set(Box::new(transport)).map_err(|_| "the link is open already")?;
+        Ok(self.begin(request))
+    }
+
+    fn begin(&self, mut request: Request) -> Request {
+        request.screen.apply_to(&mut request.replay.settings);
         self.frame.store(request.continuation.first_frame, Ordering::Relaxed);
-        Ok(request)
+        request
+    }
+
+    /// In a game that stands by.
+    #[cfg(all(seals, engine))]
+    pub(crate) fn next_request(&self) -> Result<Request, Box<dyn Error>> {
+        Ok(self.begin(self.transport.get().ok_or("the link is not open")?.next_request()?))
+    }
+
+    #[cfg(all(seals, engine))]
+    pub(crate) fn end_copy(&self, end: retake_protocol::CopyEnd) {
+        self.transport.get().into_iter().for_each(|transport| transport.end_copy(end));
     }
 
     pub(crate) fn send(&self, report: &Report) {

@@ -15,10 +15,12 @@ use std::time::Duration;
 
 use retake_protocol::{Packet, Traffic};
 
+#[cfg(all(seals, engine, feature = "audio"))]
+pub(crate) use self::linux::hide_sound_cards;
 #[cfg(seals)]
 pub(crate) use self::linux::{across_fork, futex};
 #[cfg(all(seals, engine))]
-pub(crate) use self::linux::{hand_over_chores, holds_threads};
+pub(crate) use self::linux::{dismiss_referee, hand_over_chores, has_kept_to_itself, holds_threads};
 #[cfg(all(patches_imports, engine))]
 pub(crate) use self::windows::{Hold, work_while_parked};
 #[cfg(all(patches_imports, pins_entropy))]

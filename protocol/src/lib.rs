@@ -24,6 +24,7 @@ mod report;
 mod request;
 mod seal;
 mod search;
+mod standby;
 mod state;
 
 use std::sync::Arc;
@@ -42,12 +43,13 @@ pub use self::report::{Bar, Capture, Curve, ExpectedExit, Lane, LogLine, Picture
 pub use self::request::{Command, Continuation, Job, Order, Probe, Remembered, Request};
 pub use self::seal::Seal;
 pub use self::search::{SearchReport, Searching};
+pub use self::standby::{CopyEnd, Opening};
 pub use self::state::{ComponentState, Field, ObjectState, OnScreen, Swap, WorldState};
 use retake_format::lean::EncodedReplay;
 pub use retake_format::source::Site;
 
 /// The harness talks only to a game of the same version. Raise it when any message changes; a test says when.
-pub const VERSION: u32 = 16;
+pub const VERSION: u32 = 17;
 
 /// Holds the name of the harness's server. A game without it is being played in the ordinary way.
 pub const CONNECT_VARIABLE: &str = "RETAKE_CONNECT";

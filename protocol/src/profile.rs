@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub enum Work {
     /// Whatever the game does outside the others. With a loop of its own, that is all of it.
     Game,
-    /// Retake's: playing events, checking and delivering input.
+    /// Retake's: playing events, checking, delivering input, and its systems in place of the engine's.
     Replay,
     /// The background tasks that finish between two frames.
     Tasks,

@@ -74,6 +74,8 @@ pub enum Report {
     Swaps(Vec<super::Swap>),
     /// Only from a peer.
     Peer(super::PeerReport),
+    /// The game has built its plugins, and could [stand by](super::Opening). It waits to be told.
+    StandsBy,
 }
 
 impl Report {

@@ -32,6 +32,8 @@ pub struct Request {
     /// little-endian. It stays 0 until start-up is over. The harness can read it at any time, even after
     /// a crash, and it costs the game no message.
     pub progress_file: Option<PathBuf>,
+    /// The file that takes the game's output, if the game may [stand by](crate::Opening) or is a copy of one that does.
+    pub standby_output: Option<PathBuf>,
     /// The crates that are not the game's own, where the harness knows them and the game has a use for them.
     pub dependencies: Vec<String>,
     /// What the replay's goldens are like.
@@ -127,7 +129,7 @@ pub enum Command {
     },
     /// In an exploration.
     Explore(super::Instruction),
-    /// In a profile: play the next frames.
+    /// In a profile: play the next frames. To a game that offers to stand by: do so.
     Resume,
     /// To a peer.
     Peer(super::Direction),
@@ -143,6 +145,7 @@ impl Request {
             continuation: Continuation::default(),
             is_peer: false,
             progress_file: None,
+            standby_output: None,
             dependencies: Vec::new(),
             goldens: Goldens::default(),
             bless: false,

@@ -17,16 +17,19 @@ use crate::source::Cursor;
 const AMPERSAND_HELP: &str = "write &amp; for an ampersand; the other entities are &lt; &gt; &quot; &apos; \
                               and numbers such as &#160;";
 
+/// Folding parses a text twice, which is not worth it while the tree is small.
+const LONGEST_UNFOLDED: usize = if cfg!(fuzzing) { 0 } else { 2 << 20 };
+
 /// Gives the root element, or the first thing that keeps the text from being XML.
 pub(crate) fn parse(text: &str) -> Result<Element, XmlError> {
     refuse_too_many_elements(text)?;
     read(Tree::new(text), 0)
 }
 
-/// As [`parse`], but a large root is folded.
+/// As [`parse`], but a large root in a long text is folded.
 pub(crate) fn parse_folded(text: &Arc<str>) -> Result<Element, XmlError> {
     refuse_too_many_elements(text)?;
-    read(Tree { source: Some(text), ..Tree::new(text) }, 0)
+    read(Tree { source: Some(text).filter(|text| text.len() > LONGEST_UNFOLDED), ..Tree::new(text) }, 0)
 }
 
 fn folded(text: Arc<str>, element: &Element) -> Folded {

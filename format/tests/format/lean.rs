@@ -35,10 +35,15 @@ fn a_lean_replay_is_encoded_as_the_same_bytes() {
     }
 }
 
+/// 1,500 of it, which is enough to be read in two passes.
+fn in_long_text(element: &str) -> String {
+    format!("<!--{}-->{}", " ".repeat(2 << 20), element.repeat(1_500))
+}
+
 #[test]
 fn large_strips_are_read_whole_at_any_depth_in_either_form() {
     let folder = Folder::new();
-    let keys = "<Key key='A'/>\n".repeat(1_500);
+    let keys = in_long_text("<Key key='A'/>\n");
     folder
         .write("strip.xml", format!("<EventStrip>{keys}<Type text='${{p}}'/><Param name='p'/></EventStrip>"));
     let include = "<EventStrip include='strip.xml'><Param name='p' value='x'/></EventStrip>";
@@ -61,13 +66,13 @@ fn large_strips_are_read_whole_at_any_depth_in_either_form() {
 #[test]
 fn a_mistake_at_the_end_of_a_large_element_is_found() {
     let folder = Folder::new();
-    let keys = "<Key key='A'/>\n".repeat(1_500);
+    let keys = in_long_text("<Key key='A'/>\n");
     let invalid = folder.replay(&format!("<Parallel>{keys}<Kye/></Parallel>")).unwrap_err();
     assert_eq!(
         (messages(&invalid), invalid.diagnostics[0].span.line),
         (vec!["unknown element <Kye>"], 1_502)
     );
-    let suite = format!("<Suite>{}<Kye/></Suite>", "<Replays path='.'/>".repeat(1_500));
+    let suite = format!("<Suite>{}<Kye/></Suite>", in_long_text("<Replays path='.'/>"));
     assert_eq!(messages(&load_suite(&folder.write("s.xml", suite)).unwrap_err()), ["unknown element <Kye>"]);
 }
 

@@ -1,5 +1,7 @@
 //! All that differs between versions and builds of Bevy, and every patch to its systems.
 
+#[cfg(seals)]
+pub(super) mod devices;
 pub(super) mod dirty_trees;
 #[cfg(feature = "render")]
 pub(super) mod idle_systems;
@@ -16,4 +18,6 @@ pub(super) mod queue;
 pub(super) mod shader_stubs;
 #[cfg(all(feature = "render", feature = "bevy-0-20"))]
 pub(super) mod shadows;
+#[cfg(feature = "render")]
+pub(super) mod tone_mapping;
 pub(super) mod version;

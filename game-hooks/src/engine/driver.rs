@@ -65,7 +65,7 @@ impl Driver {
         }
         // The renderer's clock. It would panic on finding that a frame's reading was not taken.
         app.world_mut().remove_resource::<TimeReceiver>();
-        let numbering = Numbering::of(&request);
+        let numbering = Numbering::new(&request.opening(), request.probe.id_shift);
         writers::prepare(app.world_mut(), &request, config.left_out.clone());
         let late_tasks = request.probe.late_tasks.into();
         let mut run = Run::new(request);

@@ -17,8 +17,8 @@ use bevy::log::tracing::subscriber::Interest;
 use bevy::log::tracing::{self, Dispatch, Event, Metadata, Subscriber};
 use bevy::log::tracing_subscriber::layer::SubscriberExt;
 use bevy::log::tracing_subscriber::{EnvFilter, Registry, fmt};
-use retake_format::model::{Action, Level};
-use retake_protocol::Request;
+use retake_format::model::Level;
+use retake_protocol::Opening;
 
 use super::compat::names::{DRIVER_CRATES, NOISE, crate_of, is_engine};
 use super::compat::plugins;
@@ -35,15 +35,14 @@ pub(super) enum Access {
     Denied,
 }
 
-pub(super) fn install(request: &Request, has_log_plugin: bool, lacks_window: bool) -> Access {
-    let is_checked = request.fail_on_log.is_some()
-        || request.replay.events().any(|event| matches!(event.action, Action::CheckLog(_)));
+pub(super) fn install(opening: &Opening, has_log_plugin: bool, lacks_window: bool) -> Access {
+    let is_checked = opening.checked_log.is_some();
     // A game without `LogPlugin` may be about to install a subscriber, and panic if it cannot.
     if !has_log_plugin && !is_checked {
         return Access::Enough;
     }
     let relay = Relay {
-        finest: finest_level(request),
+        finest: opening.checked_log.unwrap_or(Level::Info),
         awaits_game: has_log_plugin,
         lacks_window: lacks_window.into(),
     };
@@ -54,15 +53,6 @@ pub(super) fn install(request: &Request, has_log_plugin: bool, lacks_window: boo
     } else {
         Access::Denied
     }
-}
-
-/// The finest level that anything in this run asks about.
-fn finest_level(request: &Request) -> Level {
-    let checked = request.replay.events().filter_map(|event| match &event.action {
-        Action::CheckLog(check) => Some(check.level.unwrap_or(Level::Debug)),
-        _ => None,
-    });
-    checked.chain(request.fail_on_log).fold(Level::Info, Level::min)
 }
 
 /// Builds what the game's `LogPlugin` would have installed.

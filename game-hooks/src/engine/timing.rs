@@ -27,7 +27,12 @@ pub(super) fn time_new_systems(schedule: &mut Schedule) {
     }
     let label = name_of(schedule);
     wrap_new_systems(schedule, |system, name| {
-        (Timed(Account::open(Work::System { schedule: label.clone(), name: name.to_string() })), system)
+        // Such as those that play silent sounds. In play they do not run.
+        let account = match name.starts_with("retake_hooks::") {
+            true => Some(Account::REPLAY),
+            false => Account::open(Work::System { schedule: label.clone(), name: name.to_string() }),
+        };
+        (Timed(account), system)
     });
 }
 

@@ -19,6 +19,7 @@ use crate::test_paths;
 
 /// The descriptors that the process has inherited, and those of the link to the harness.
 static NOT_THE_GAMES: OnceLock<BTreeSet<RawFd>> = OnceLock::new();
+const STATELESS: [&str; 3] = ["/dev/null", "/dev/random", "/dev/urandom"];
 static WATCH: OnceLock<Option<Watch>> = OnceLock::new();
 
 /// Opens the link to the harness, and notes its descriptors.
@@ -35,6 +36,20 @@ fn descriptors() -> impl Iterator<Item = RawFd> {
     let listed = Vec::from_iter(entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()));
     // The one that has read the list is closed by now.
     Vec::from_iter(listed.into_iter().filter(|&fd| flags(fd, libc::F_GETFD).is_some())).into_iter()
+}
+
+fn games_descriptors() -> impl Iterator<Item = RawFd> {
+    descriptors().filter(|fd| NOT_THE_GAMES.get().is_none_or(|others| !others.contains(fd)))
+}
+
+/// Whether copies would share nothing at all. A file that is only read counts too, since a test may replace it.
+#[cfg(all(seals, engine))]
+pub(super) fn holds_only_memory() -> bool {
+    let is_stateless = |fd| {
+        fs::read_link(format!("/proc/self/fd/{fd}"))
+            .is_ok_and(|target| STATELESS.map(Path::new).contains(&&*target))
+    };
+    games_descriptors().all(is_stateless) && shared_mapping().is_none() && !has_children()
 }
 
 fn flags(fd: RawFd, which: libc::c_int) -> Option<libc::c_int> {
@@ -59,11 +74,10 @@ impl Shared {
     pub(super) fn now() -> Result<Self, String> {
         let unwatched = || "the system lets Retake watch no more folders".to_owned();
         let watch = WATCH.get_or_init(Watch::open).as_ref().ok_or_else(unwatched)?;
-        let is_the_games = |fd: &RawFd| {
-            NOT_THE_GAMES.get().is_none_or(|others| !others.contains(fd))
-                && ![&watch.events, &watch.counter].iter().any(|file| file.as_raw_fd() == *fd)
-        };
-        let positions = descriptors().filter(is_the_games).map(position).collect::<Result<_, _>>()?;
+        let is_of_watch =
+            |fd: &RawFd| [&watch.events, &watch.counter].iter().any(|file| file.as_raw_fd() == *fd);
+        let positions =
+            games_descriptors().filter(|fd| !is_of_watch(fd)).map(position).collect::<Result<_, _>>()?;
         if let Some(name) = shared_mapping() {
             return Err(format!("it has mapped {name} for writing"));
         } else if has_children() {
@@ -91,7 +105,7 @@ fn position(fd: RawFd) -> Result<(RawFd, libc::off_t), String> {
     let is_read_only =
         flags(fd, libc::F_GETFL).is_some_and(|flags| flags & libc::O_ACCMODE == libc::O_RDONLY);
     let is_harmless = fs::metadata(&link).is_ok_and(|file| {
-        let is_stateless = ["/dev/null", "/dev/random", "/dev/urandom"].map(Path::new).contains(&&*target);
+        let is_stateless = STATELESS.map(Path::new).contains(&&*target);
         // What has no name, such as a timer, can pass for a file.
         let is_on_disk = target.is_absolute() && (file.is_file() || file.is_dir());
         is_read_only && is_on_disk || file.file_type().is_char_device() && is_stateless
@@ -111,7 +125,7 @@ fn shared_mapping() -> Option<String> {
     Some(test_paths::masked(name).into_owned())
 }
 
-fn has_children() -> bool {
+pub(super) fn has_children() -> bool {
     // SAFETY: all zeros are a valid `siginfo_t`, which outlives the call. `WNOWAIT` leaves each child as it is.
     unsafe {
         let mut info: libc::siginfo_t = std::mem::zeroed();

@@ -3,7 +3,6 @@
 
 use std::error::Error;
 use std::fs::File;
-use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -25,7 +24,7 @@ pub(super) struct Ipc {
     /// What the watchdog has received since.
     commands: Option<Mutex<Receiver<Command>>>,
     reports: Mutex<IpcBytesSender>,
-    progress: Option<Mutex<MmapMut>>,
+    progress: Mutex<Option<MmapMut>>,
     is_peer: bool,
 }
 
@@ -46,16 +45,16 @@ impl Ipc {
             requests: Some(Mutex::new(requests)),
             commands: None,
             reports: Mutex::new(reports),
-            progress: None,
+            progress: Mutex::default(),
             is_peer: false,
         })
     }
 }
 
-fn map_progress(path: &Path) -> Option<Mutex<MmapMut>> {
-    let file = File::options().read(true).write(true).open(path).ok()?;
+fn map_progress(request: &Request) -> Option<MmapMut> {
+    let file = File::options().read(true).write(true).open(request.progress_file.as_ref()?).ok()?;
     // SAFETY: the harness made this file for this process alone. It only reads it, and keeps its size.
-    unsafe { MmapMut::map_mut(&file) }.ok().filter(|map| map.len() >= 8).map(Mutex::new)
+    unsafe { MmapMut::map_mut(&file) }.ok().filter(|map| map.len() >= 8)
 }
 
 /// It looks so many times before it sleeps.
@@ -77,10 +76,11 @@ impl Transport for Ipc {
         let requests = self.requests.take().ok_or("the harness sends only one request")?;
         let requests = requests.into_inner().unwrap_or_else(PoisonError::into_inner);
         let request: Request = receive(&requests, 0)?;
-        self.progress = request.progress_file.as_deref().and_then(map_progress);
+        self.progress = Mutex::new(map_progress(&request));
         // A thread of the first process would take the commands that are meant for a copy. Games fork only where the
         // harness has another way to end them. There a peer does without it too, which saves a hand-over on each frame.
-        if request.job.may_fork() || request.is_peer && cfg!(unix) && !request.job.is_watched() {
+        let may_fork = request.job.may_fork() || request.standby_output.is_some();
+        if may_fork || request.is_peer && cfg!(unix) && !request.job.is_watched() {
             self.is_peer = request.is_peer;
             self.requests = Some(Mutex::new(requests));
             return Ok(request);
@@ -94,6 +94,20 @@ impl Transport for Ipc {
             std::process::exit(NO_HARNESS);
         })?;
         Ok(request)
+    }
+
+    #[cfg(all(seals, engine))]
+    fn next_request(&self) -> Result<Request, Box<dyn Error>> {
+        let requests = self.requests.as_ref().ok_or("the watchdog has the link")?;
+        let request = receive(&requests.lock().unwrap_or_else(PoisonError::into_inner), 0)?;
+        *self.progress.lock().unwrap_or_else(PoisonError::into_inner) = map_progress(&request);
+        Ok(request)
+    }
+
+    #[cfg(all(seals, engine))]
+    fn end_copy(&self, end: protocol::CopyEnd) {
+        // If the harness has gone, the wait for its next request fails.
+        _ = self.reports.lock().unwrap_or_else(PoisonError::into_inner).send(&end.to_piece());
     }
 
     fn command(&self, patience: Option<Duration>) -> Option<Command> {
@@ -114,8 +128,7 @@ impl Transport for Ipc {
     }
 
     fn show_progress(&self, frame: u64) {
-        if let Some(progress) = &self.progress {
-            let mut progress = progress.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(progress) = &mut *self.progress.lock().unwrap_or_else(PoisonError::into_inner) {
             progress[..8].copy_from_slice(&(frame + 1).to_le_bytes());
         }
     }

@@ -7,12 +7,22 @@ use std::time::Duration;
 use retake_protocol::{Command, Report, Request};
 
 /// The exit code of a game whose harness is gone or cannot be reached.
-pub(super) const NO_HARNESS: i32 = 70;
+pub(crate) const NO_HARNESS: i32 = 70;
 
 /// The public `Hooks` holds one, and so needs all of these bounds to keep its own.
 pub(super) trait Transport: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Called once, before all else.
     fn receive_request(&mut self) -> Result<Request, Box<dyn Error>>;
+
+    /// In a game that stands by.
+    #[cfg(all(seals, engine))]
+    fn next_request(&self) -> Result<Request, Box<dyn Error>> {
+        Err("the harness sends only one request".into())
+    }
+
+    /// Tells the harness that its copy has ended.
+    #[cfg(all(seals, engine))]
+    fn end_copy(&self, _: retake_protocol::CopyEnd) {}
 
     /// Waits for a command, and gives `None` if `patience` runs out first.
     fn command(&self, _patience: Option<Duration>) -> Option<Command> {

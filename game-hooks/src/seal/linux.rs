@@ -9,6 +9,7 @@ mod objects;
 mod reactor;
 mod referee;
 mod refusal;
+mod sound_cards;
 mod spawning;
 mod turns;
 
@@ -19,6 +20,10 @@ use std::time::Duration;
 use retake_protocol::Seal;
 
 pub(crate) use self::calls::futex;
+#[cfg(engine)]
+pub(crate) use self::referee::dismiss_referee;
+#[cfg(all(engine, feature = "audio"))]
+pub(crate) use self::sound_cards::hide_sound_cards;
 pub(crate) use self::turns::across_fork;
 #[cfg(engine)]
 pub(crate) use self::turns::hand_over_chores;
@@ -69,6 +74,12 @@ fn first_date() -> Option<Duration> {
 /// Whether the game's threads take turns.
 pub(crate) fn holds_threads() -> bool {
     SEAL.get().is_some_and(|seal| seal.holds_threads)
+}
+
+/// Whether the game has talked to no other program so far, and none of its threads can be running.
+#[cfg(engine)]
+pub(crate) fn has_kept_to_itself() -> bool {
+    holds_threads() && !network::is_used()
 }
 
 pub(super) fn pass(step: Duration) {

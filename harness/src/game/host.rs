@@ -1,9 +1,9 @@
 //! Where the starts of one test take place: in processes that share a sandbox, or in the page of one browser.
 
 use std::collections::BTreeSet;
-use std::io;
+use std::io::{self, Write};
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -11,14 +11,15 @@ use std::time::Duration;
 
 use retake_format::dropped;
 use retake_format::suite::{Suite, Surroundings};
-use retake_protocol::{ENTROPY_VARIABLE, Request, SEAL_VARIABLE, Seal};
+use retake_protocol::{ENTROPY_VARIABLE, Report, Request, SEAL_VARIABLE, Seal};
 
 use super::browser::{self, Browser, Lease, Loading, Plan, WebGame};
 use super::ending::Ending;
-use super::ipc::IpcTransport;
+use super::ipc::{self, IpcTransport};
 use super::launch::Launch;
 use super::sandbox::Sandbox;
 use super::scratch::Scratch;
+use super::standby::{Line, Standby, Standbys};
 use super::transport::{Process, Transport};
 use crate::base::platform::ProcessTree;
 
@@ -29,6 +30,8 @@ const LEAVE_IT_OUT: &str = r#"to leave the suite out there, give it <Skip on="we
 #[derive(Default)]
 pub(super) struct Host {
     pub(super) sandbox: Option<Sandbox>,
+    /// If its first start is one that others may share, and where that goes afterwards.
+    standby: Option<(Standby, Standbys)>,
     lease: Option<Lease>,
     /// What its last process is kept from, and the other machines among that so far.
     refused: Option<Receiver<Refusal>>,
@@ -45,7 +48,8 @@ pub(super) struct Refusal {
 
 /// What has come of starting a game.
 pub(super) enum Start {
-    Process(Arc<dyn Transport>, Process),
+    /// With what a copy's original has reported.
+    Process(Arc<dyn Transport>, Process, Vec<Report>),
     Page(Loading),
     Refused(Ending),
 }
@@ -59,7 +63,8 @@ impl Host {
 
     /// A peer's first use of a real port of this machine, which has gone past its virtual network.
     pub(super) fn bypass(&mut self) -> Option<&Refusal> {
-        for refusal in self.refused.iter().flat_map(Receiver::try_iter) {
+        let of_standby = self.standby.iter().filter_map(|(standby, _)| standby.refused.as_ref());
+        for refusal in of_standby.chain(&self.refused).flat_map(Receiver::try_iter) {
             if Seal::is_beyond(refusal.place) {
                 self.refused_machines.insert(refusal.place);
             } else {
@@ -81,45 +86,89 @@ impl Host {
         refusals.chain(self.sandbox.as_ref().and_then(Sandbox::hint)).chain(of_browser).collect()
     }
 
+    /// Keeps a report that the game may have sent while it built its plugins.
+    pub(super) fn note(&mut self, report: &Report) {
+        self.standby.iter_mut().for_each(|(standby, _)| standby.note(report));
+    }
+
+    /// Whether a game that offers to stand by is to. `output` holds what it has printed.
+    pub(super) fn accepts_standby(&mut self, output: &Path) -> bool {
+        self.bypass();
+        let (Some((standby, _)), Some(sandbox)) = (&mut self.standby, &self.sandbox) else { return false };
+        self.refused_machines.is_empty() && standby.accept(sandbox, output)
+    }
+
     fn start_process(&mut self, launch: &mut Launch, scratch: &Scratch) -> io::Result<Start> {
-        let seal = launch.seal();
-        let Launch { game, suite, request, .. } = launch;
-        let sandbox = match self.sandbox.take().map_or_else(|| game.sandbox(), Ok) {
+        let sandbox = match self.sandbox.take().map_or_else(|| launch.game.sandbox(), Ok) {
             Ok(sandbox) => self.sandbox.insert(sandbox),
             Err(error) => return Ok(Start::Refused(Ending::CannotStart(error.to_string()))),
         };
-        let transport = IpcTransport::open(&scratch.folder())?;
+        let progress_file = ipc::new_progress_file(&scratch.folder())?;
+        (launch.request.progress_file, launch.request.standby_output) = (Some(progress_file.clone()), None);
+        // Only the first start has them.
+        if let Some(standbys) = launch.standbys.take()
+            && let Some(standby) = standbys.take(launch, sandbox)?
+        {
+            launch.request.standby_output = Some(scratch.output_file());
+            let (standby, _) = self.standby.insert((standby, standbys));
+            if let Some(line) = &standby.line {
+                scratch.open_output()?.write_all(standby.output())?;
+                let (transport, process) = line.lend(progress_file);
+                return Ok(Start::Process(transport, process, standby.reports.clone()));
+            }
+        }
+        let (transport, (refused, places)) = (IpcTransport::open(progress_file.clone())?, mpsc::channel());
+        let home = self.standby.as_ref().map_or(scratch, |(standby, _)| &standby.scratch);
+        let process = match Self::spawn(launch, sandbox, [home, scratch], &transport, refused)? {
+            Ok(process) => process,
+            Err(ending) => return Ok(Start::Refused(ending)),
+        };
+        let Some((standby, _)) = self.standby.as_mut().filter(|_| launch.request.standby_output.is_some())
+        else {
+            self.refused = Some(places);
+            return Ok(Start::Process(Arc::new(transport), process, Vec::new()));
+        };
+        standby.refused = Some(places);
+        let (transport, process) = standby.line.insert(Line::new(transport, process)?).lend(progress_file);
+        Ok(Start::Process(transport, process, Vec::new()))
+    }
+
+    /// `home` has the game's folders, and `scratch` takes its output.
+    fn spawn(
+        launch: &Launch,
+        sandbox: &Sandbox,
+        [home, scratch]: [&Scratch; 2],
+        transport: &IpcTransport,
+        refused: Sender<Refusal>,
+    ) -> io::Result<Result<Process, Ending>> {
+        let (Launch { game, suite, request, .. }, seal) = (launch, launch.seal());
         let mut command = game.command(sandbox);
-        scratch.isolate(&mut command, suite)?;
+        home.isolate(&mut command, suite)?;
+        scratch.take_output(&mut command)?;
         place_in(&mut command, &suite.surroundings);
         // rayon would divide its work by the machine's cores.
         command.envs(seal.holds_threads.then_some(("RAYON_NUM_THREADS", "4")));
         command.args(&suite.args).envs(suite.env.iter().cloned()).stdin(Stdio::null());
         command.envs((!launch.backtraces).then_some(("RUST_BACKTRACE", "0")));
         command.env(ENTROPY_VARIABLE, launch.entropy.to_string()).env(SEAL_VARIABLE, seal.to_string());
-        transport.announce(&mut command, request);
+        transport.announce(&mut command);
         // A virtual display would be of no use to a person.
         if request.display
             && !request.job.is_watched()
             && let Err(reason) = game.display.provide(&mut command)
         {
-            return Ok(Start::Refused(Ending::NoDisplay(reason)));
+            return Ok(Err(Ending::NoDisplay(reason)));
         }
         let leftovers = Vec::from_iter(
-            transport.folder().into_iter().chain(sandbox.leftover()).chain([scratch.folder()]),
+            transport.folder().into_iter().chain(sandbox.leftover()).chain([home.folder(), scratch.folder()]),
         );
-        let (refused, places) = mpsc::channel();
-        self.refused = Some(places);
         let spawn = move || spawn(command, &leftovers);
         let spawned =
             if seal.is_offline { offline(spawn, seal.has_virtual_network, refused)? } else { spawn() };
-        Ok(match (spawned, game.cargo.runner.first()) {
-            (Ok(process), _) => Start::Process(Arc::new(transport), process),
-            (Err(error), Some(runner)) => {
-                Start::Refused(Ending::CannotStart(format!("Cargo's runner {}: {error}", runner.display())))
-            }
-            (Err(error), None) => Start::Refused(Ending::CannotStart(error.to_string())),
-        })
+        Ok(spawned.map_err(|error| match game.cargo.runner.first() {
+            Some(runner) => Ending::CannotStart(format!("Cargo's runner {}: {error}", runner.display())),
+            None => Ending::CannotStart(error.to_string()),
+        }))
     }
 
     /// `output` takes the page's console.
@@ -149,6 +198,12 @@ impl Host {
         let game =
             WebGame::new(plan, site, (game.asset_root(), browser.assets().to_owned()), dropped, output);
         Ok(self.lease.insert(lease).tab().load(game, launch.connect_timeout))
+    }
+}
+
+impl Drop for Host {
+    fn drop(&mut self) {
+        self.standby.take().into_iter().for_each(|(standby, standbys)| standbys.give_back(standby));
     }
 }
 

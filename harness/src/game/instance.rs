@@ -74,7 +74,10 @@ impl Instance {
             restarts.begin_part(&mut self.launch.request, &mut self.playback);
         }
         match self.host.start(&mut self.launch, &self.playback.scratch)? {
-            Start::Process(transport, process) => self.supervise(transport, process, None),
+            Start::Process(transport, process, reports) => {
+                reports.into_iter().for_each(|report| self.take(report));
+                self.supervise(transport, process, None)
+            }
             Start::Page(loading) => {
                 self.stage = Stage::Loading(loading);
                 Ok(())
@@ -108,7 +111,14 @@ impl Instance {
                 Load::Failed(ending) => self.end_part(ending)?,
             },
             Stage::Playing(supervisor, game) => match supervisor.poll(&mut self.playback, is_cancelled)? {
-                Polled::Report(report) => self.take(report),
+                Polled::Report(Report::StandsBy) => {
+                    let is_accepted = self.host.accepts_standby(&self.playback.scratch.output_file());
+                    supervisor.send(if is_accepted { &Command::Resume } else { &Command::End })?;
+                }
+                Polled::Report(report) => {
+                    self.host.note(&report);
+                    self.take(report);
+                }
                 Polled::Tick => {
                     self.take_output(false);
                     self.events.push_back(GameEvent::Tick(self.playback.frame));

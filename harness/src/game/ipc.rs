@@ -6,9 +6,10 @@ use std::sync::Mutex;
 use std::{fs, io, iter};
 
 use ipc_channel::ipc::{IpcBytesReceiver, IpcBytesSender, IpcOneShotServer, IpcSender};
-use retake_protocol::{CONNECT_VARIABLE, Request};
+use retake_protocol::CONNECT_VARIABLE;
 
 use super::transport::{Connection, Transport};
+use crate::base::parallel::lock;
 use crate::base::platform;
 
 type Greeting = (u32, IpcBytesSender, IpcBytesReceiver);
@@ -20,11 +21,36 @@ pub(super) struct IpcTransport {
     progress_file: PathBuf,
 }
 
+/// The harness's ends of the channels of a game that has connected.
+pub(super) struct Ends {
+    pub(super) version: u32,
+    requests: Mutex<IpcBytesSender>,
+    reports: Mutex<IpcBytesReceiver>,
+}
+
+impl Ends {
+    pub(super) fn send(&self, piece: &[u8]) -> bool {
+        lock(&self.requests).send(piece).is_ok()
+    }
+
+    pub(super) fn receive(&self) -> Option<Vec<u8>> {
+        lock(&self.reports).recv().ok()
+    }
+}
+
+/// Makes the file in which a game keeps its frame. `folder` must outlive the game.
+pub(super) fn new_progress_file(folder: &Path) -> io::Result<PathBuf> {
+    let file = folder.join("progress");
+    fs::write(&file, 0_u64.to_le_bytes())?;
+    Ok(file)
+}
+
+pub(super) fn frame_in(progress_file: &Path) -> Option<u64> {
+    u64::from_le_bytes(*fs::read(progress_file).ok()?.first_chunk()?).checked_sub(1)
+}
+
 impl IpcTransport {
-    /// `folder` takes the progress file, and must outlive the game.
-    pub(super) fn open(folder: &Path) -> io::Result<Self> {
-        let progress_file = folder.join("progress");
-        fs::write(&progress_file, 0_u64.to_le_bytes())?;
+    pub(super) fn open(progress_file: PathBuf) -> io::Result<Self> {
         // ipc-channel puts its socket wherever `tempfile` says, with a mode that follows the umask. This is
         // the only way to choose the place. It fails once it has been done, which is as good.
         let _ = tempfile::env::override_temp_dir(&platform::private_folder()?);
@@ -32,10 +58,16 @@ impl IpcTransport {
         Ok(Self { server: Mutex::new(Some(server)), name, progress_file })
     }
 
-    /// Tells the game where to connect, and where to keep its frame.
-    pub(super) fn announce(&self, command: &mut Command, request: &mut Request) {
+    /// Tells the game where to connect.
+    pub(super) fn announce(&self, command: &mut Command) {
         command.env(CONNECT_VARIABLE, &self.name);
-        request.progress_file = Some(self.progress_file.clone());
+    }
+
+    pub(super) fn accept_ends(&self) -> Option<Ends> {
+        let server = self.server.lock().ok()?.take()?;
+        // The accepted receiver is closed at once, since games started meanwhile would inherit it.
+        let (_, (version, requests, reports)) = server.accept().ok()?;
+        Some(Ends { version, requests: Mutex::new(requests), reports: Mutex::new(reports) })
     }
 
     /// The folder of the socket, where it has one.
@@ -46,13 +78,11 @@ impl IpcTransport {
 
 impl Transport for IpcTransport {
     fn accept(&self) -> Option<Connection> {
-        let server = self.server.lock().ok()?.take()?;
-        // The accepted receiver is closed at once, since games started meanwhile would inherit it.
-        let (_, (version, requests, reports)) = server.accept().ok()?;
+        let Ends { version, requests, reports } = self.accept_ends()?;
         Some(Connection {
             version,
-            sender: Box::new(move |piece| requests.send(piece).is_ok()),
-            pieces: Box::new(iter::from_fn(move || reports.recv().ok())),
+            sender: Box::new(move |piece| lock(&requests).send(piece).is_ok()),
+            pieces: Box::new(iter::from_fn(move || lock(&reports).recv().ok())),
         })
     }
 
@@ -64,6 +94,6 @@ impl Transport for IpcTransport {
     }
 
     fn frame(&self) -> Option<u64> {
-        u64::from_le_bytes(*fs::read(&self.progress_file).ok()?.first_chunk()?).checked_sub(1)
+        frame_in(&self.progress_file)
     }
 }

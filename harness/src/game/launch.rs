@@ -10,6 +10,7 @@ use retake_format::suite::Suite;
 use retake_protocol::{Job, Order, Request, Seal};
 
 use super::executable::Game;
+use super::standby::Standbys;
 use super::{dependencies, dropped, watchdog};
 
 /// How long a game has to connect, unless the user says otherwise. A busy machine may need long.
@@ -51,6 +52,8 @@ pub(crate) struct Launch {
     pub(crate) backtraces: bool,
     /// The peer that a person plays, under [`Job::Record`].
     pub(crate) recorded_peer: Option<String>,
+    /// With these, its first start may be a copy of an earlier test's.
+    pub(crate) standbys: Option<Standbys>,
     /// Why its peers cannot have the virtual network, once a play has shown that. Its clones learn it too.
     pub(super) real_network: Arc<OnceLock<String>>,
 }
@@ -97,6 +100,7 @@ impl Launch {
             streams_output: is_attended,
             backtraces: true,
             recorded_peer: None,
+            standbys: None,
             real_network: Arc::default(),
         }
     }

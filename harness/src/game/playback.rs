@@ -312,6 +312,7 @@ impl Playback {
             | Report::Pointed(_)
             | Report::Still(_)
             | Report::Peer(_)
+            | Report::StandsBy
             | Report::Timings(_) => {}
             Report::Swaps(swaps) => {
                 // A schedule is built again after a restart, or once it has a new system.

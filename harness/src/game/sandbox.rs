@@ -44,8 +44,8 @@ pub(super) struct Sandbox {
     /// Locked while a test has the sandbox. Its time is that of the last refresh.
     lock: File,
     lock_path: PathBuf,
-    /// What lies around the game, and was too large to copy.
-    left_out: Vec<PathBuf>,
+    /// What it was made to hold.
+    listing: Listing,
 }
 
 impl Sandboxes {
@@ -58,10 +58,9 @@ impl Sandboxes {
             // The target folder may be read-only.
             _ => Sandbox::first_free(&self.temporary_pool()?, true)?,
         };
-        let last_refresh = platform::change_time(&sandbox.lock_path, &sandbox.lock.metadata()?);
-        refresh::refresh(&sandbox.root, &listing.root, last_refresh)?;
+        refresh::refresh(&sandbox.root, &listing.root, sandbox.last_refresh()?)?;
         sandbox.lock.set_modified(SystemTime::now())?;
-        sandbox.left_out = listing.left_out;
+        sandbox.listing = listing;
         Ok(sandbox)
     }
 
@@ -86,12 +85,28 @@ impl Sandbox {
                 Ok(()) => {
                     let root = pool.join(format!("sandbox-{number:03}"));
                     fs::create_dir_all(&root)?;
-                    return Ok(Self { root, pool, is_temporary, lock, lock_path, left_out: Vec::new() });
+                    return Ok(Self {
+                        root,
+                        pool,
+                        is_temporary,
+                        lock,
+                        lock_path,
+                        listing: Listing::default(),
+                    });
                 }
                 Err(TryLockError::WouldBlock) => number += 1,
                 Err(TryLockError::Error(error)) => return Err(error),
             }
         }
+    }
+
+    fn last_refresh(&self) -> io::Result<Option<i128>> {
+        Ok(platform::change_time(&self.lock_path, &self.lock.metadata()?))
+    }
+
+    /// Whether its game has changed nothing in it so far.
+    pub(super) fn is_untouched(&self) -> bool {
+        self.last_refresh().is_ok_and(|last| refresh::is_untouched(&self.root, &self.listing.root, last))
     }
 
     pub(super) fn root(&self) -> &Path {
@@ -115,7 +130,7 @@ impl Sandbox {
 
     /// For a failure, since the game may have missed one of those files.
     pub(super) fn hint(&self) -> Option<String> {
-        let names = Vec::from_iter(self.left_out.iter().take(3).map(|path| show_path(path)));
+        let names = Vec::from_iter(self.listing.left_out.iter().take(3).map(|path| show_path(path)));
         (!names.is_empty()).then(|| {
             format!(
                 "too large to copy for a test, and so missing there: {}; if the game only reads a folder, put an \

@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use retake_format::suite::Suite;
 use retake_protocol::{TEST_HOME_VARIABLE, TEST_TEMP_VARIABLE};
@@ -29,6 +30,8 @@ pub(super) struct Scratch {
     folder: TempDir,
     /// The bytes of output that have been passed on.
     streamed: u64,
+    /// Whether it has got the user data.
+    is_furnished: AtomicBool,
 }
 
 impl Scratch {
@@ -57,7 +60,7 @@ impl Scratch {
         if in_use.lock().is_ok() {
             fs::rename(unnamed, folder.path().join(IN_USE))?;
         }
-        Ok(Self { _in_use: in_use, folder, streamed: 0 })
+        Ok(Self { _in_use: in_use, folder, streamed: 0, is_furnished: false.into() })
     }
 
     pub(super) fn folder(&self) -> PathBuf {
@@ -73,11 +76,22 @@ impl Scratch {
         File::options().create(true).append(true).open(self.output_file())
     }
 
-    /// Gives the game fresh folders, with the suite's user data in them, and takes its output. A later start
-    /// finds them as the one before has left them.
+    /// Its home and its temporary folder.
+    pub(super) fn games_folders(&self) -> [PathBuf; 2] {
+        ["home", "tmp"].map(|name| self.folder.path().join(name))
+    }
+
+    pub(super) fn take_output(&self, command: &mut Command) -> io::Result<()> {
+        let output = self.open_output()?;
+        command.stdout(output.try_clone()?).stderr(output);
+        Ok(())
+    }
+
+    /// Gives the game fresh folders, with the suite's user data in them. A later start finds them as the one before
+    /// has left them.
     pub(super) fn isolate(&self, command: &mut Command, suite: &Suite) -> io::Result<()> {
-        let [home, temporary] = ["home", "tmp"].map(|name| self.folder.path().join(name));
-        let is_first = !self.output_file().exists();
+        let [home, temporary] = self.games_folders();
+        let is_first = !self.is_furnished.swap(true, Ordering::Relaxed);
         fs::create_dir_all(&temporary)?;
         let user_data = platform::set_up_home(command, &home, &temporary)?;
         if suite.is_offline() {
@@ -88,8 +102,7 @@ impl Scratch {
             copy_into(source, &user_data)
                 .map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", source.display())))?;
         }
-        let output = self.open_output()?;
-        command.env(USER_DATA_VARIABLE, user_data).stdout(output.try_clone()?).stderr(output);
+        command.env(USER_DATA_VARIABLE, user_data);
         Ok(())
     }
 

@@ -28,7 +28,7 @@ use super::Emit;
 use crate::base::text::path_argument;
 use crate::base::{interrupt, nextest};
 use crate::discover::{Dependants, Test};
-use crate::game::{BrowserChoice, Game, GameEvent, Launch, LaunchError, PageNotice, Playback};
+use crate::game::{BrowserChoice, Game, GameEvent, Launch, LaunchError, PageNotice, Playback, Standbys};
 use crate::judge::outcome::{Case, Fault, FaultKind, Outcome, choice_options};
 use crate::project::Folders;
 use crate::report::{self, Conclusion, Listed, Reporter};
@@ -72,6 +72,8 @@ pub(crate) struct Run {
     reporter: Reporter,
     connections: Connections,
     slowness: Slowness,
+    /// `None` where each test is to start its own game.
+    standbys: Option<Standbys>,
     history: Mutex<History>,
     /// The test whose failure has ended a run with `--fail-fast`.
     first_failure: OnceLock<String>,
@@ -138,6 +140,8 @@ impl RunConfig {
             reporter,
             connections: Connections::default(),
             slowness: Slowness::default(),
+            // Repeats look for what differs from one process to the next.
+            standbys: (selection.chosen.len() > 1 && self.options.repeat.get() == 1).then(Standbys::default),
             history: Mutex::new(history),
             first_failure: OnceLock::new(),
             error: OnceLock::new(),

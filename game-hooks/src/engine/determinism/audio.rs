@@ -6,7 +6,7 @@
 use std::num::NonZero;
 use std::time::Duration;
 
-use bevy::asset::AssetPath;
+use bevy::asset::{AssetPath, UntypedAssetId};
 use bevy::audio::{AudioPlugin, Decodable, PlaybackMode, Source};
 use bevy::ecs as bevy_ecs;
 use bevy::platform::cell::SyncCell;
@@ -17,6 +17,7 @@ use rodio::{Player, SpatialPlayer};
 
 use super::audible::Audible;
 use crate::engine::compat::names;
+use crate::maps::HashMap;
 
 /// One sample a millisecond is enough to tell the time by.
 const RATE: NonZero<u32> = NonZero::new(1000).unwrap();
@@ -64,12 +65,19 @@ pub(super) fn silence(app: &mut App, audible: &Audible) -> bool {
     true
 }
 
-fn length(sound: &impl Decodable, settings: &PlaybackSettings) -> Duration {
+/// Of each sound that has been started. Even to open a decoder can take longer than a frame.
+#[derive(Default)]
+struct Lengths(HashMap<UntypedAssetId, Duration>);
+
+fn length(sound: &impl Decodable) -> Duration {
     let decoder = sound.decoder();
-    let whole = decoder.total_duration().unwrap_or_else(|| {
+    decoder.total_duration().unwrap_or_else(|| {
         let rate = f64::from(decoder.sample_rate().get()) * f64::from(decoder.channels().get());
         Duration::from_secs_f64(decoder.count() as f64 / rate)
-    });
+    })
+}
+
+fn played_part(whole: Duration, settings: &PlaybackSettings) -> Duration {
     whole
         .saturating_sub(settings.start_position.unwrap_or_default())
         .min(settings.duration.unwrap_or(Duration::MAX))
@@ -80,11 +88,18 @@ fn start<Sound: Asset + Decodable>(
     sounds: Option<Res<Assets<Sound>>>,
     global: Res<GlobalVolume>,
     queued: Query<(Entity, &AudioPlayer<Sound>, &PlaybackSettings), Silent>,
+    mut lengths: Local<Lengths>,
 ) {
+    // Events would tell which sound has changed, but too late for this frame.
+    if sounds.as_ref().is_some_and(Res::is_changed) {
+        lengths.0.clear();
+    }
     for (entity, player, settings) in &queued {
         let Some(sound) = sounds.as_ref().and_then(|sounds| sounds.get(&player.0)) else { continue };
         let (mixer, output) = rodio::mixer::mixer(MONO, RATE);
-        let left = (!matches!(settings.mode, PlaybackMode::Loop)).then(|| length(sound, settings));
+        let left = (!matches!(settings.mode, PlaybackMode::Loop)).then(|| {
+            played_part(*lengths.0.entry(player.0.id().untyped()).or_insert_with(|| length(sound)), settings)
+        });
         let mut entity = commands.entity(entity);
         let unheard = Some(player.0.path().map(name).unwrap_or_default());
         entity.try_insert(Silence { output: SyncCell::new(output), left, owed: Duration::ZERO, unheard });

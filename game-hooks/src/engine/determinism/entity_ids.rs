@@ -6,8 +6,7 @@
 
 use bevy::ecs::entity::EntityGeneration;
 use bevy::prelude::*;
-use retake_format::model::Action;
-use retake_protocol::{Job, Request};
+use retake_protocol::Opening;
 
 /// Far more than the entities that come with a window.
 const ROUND: u32 = 4096;
@@ -17,15 +16,13 @@ const MOST_KEPT_BACK: usize = 512;
 /// How a run's entities are numbered.
 #[derive(Clone, Copy)]
 pub(crate) struct Numbering {
-    /// Not for a replay without a baseline, whose stored checksums may depend on the ids that it has had.
     is_aligned: bool,
     shift: u32,
 }
 
 impl Numbering {
-    pub(crate) fn of(request: &Request) -> Self {
-        let has_baseline = request.replay.events().any(|event| matches!(event.action, Action::Baseline(_)));
-        Self { is_aligned: has_baseline || request.job == Job::Record, shift: request.probe.id_shift }
+    pub(crate) fn new(opening: &Opening, shift: u32) -> Self {
+        Self { is_aligned: opening.aligns_ids, shift }
     }
 
     pub(crate) fn apply(self, world: &mut World) {

@@ -5,7 +5,7 @@ mod browser;
 
 use bevy::prelude::*;
 #[cfg(not(web))]
-use retake_protocol::Request;
+use retake_protocol::Opening;
 
 #[cfg(web)]
 pub(crate) use self::browser::set_runner;
@@ -26,7 +26,7 @@ pub(crate) fn install(app: &mut App, driver: Driver) {
 }
 
 #[cfg(not(web))]
-pub(crate) fn set_runner(app: &mut App, _: &Request) {
+pub(crate) fn set_runner(app: &mut App, _: &Opening) {
     app.set_runner(|mut app| {
         while app.plugins_state() == bevy::app::PluginsState::Adding {
             bevy::tasks::tick_global_task_pools_on_main_thread();

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use bevy::app::PluginGroupBuilder;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
-use retake_protocol::{Job, Request};
+use retake_protocol::{Job, Opening, Request};
 
 use crate::ReplayContext;
 use crate::engine::compat::{self, optional};
@@ -22,6 +22,8 @@ use crate::engine::{integration, logging, modes};
 
 /// All that is settled before the first plugin is built.
 struct Plan {
+    opening: Opening,
+    /// Only for when they are all built, since a copy of the game may then get another.
     request: Request,
     config: Config,
     log: logging::Access,
@@ -33,29 +35,35 @@ struct Plan {
 }
 
 impl Plan {
+    fn has_no_device(&self) -> bool {
+        self.is_headless() && !self.opening.renderer
+    }
+
     fn is_headless(&self) -> bool {
         !self.is_watched && self.backend != Backend::Real
     }
 }
 
 pub(super) fn group(mut group: PluginGroupBuilder, config: Config, request: Request) -> PluginGroupBuilder {
+    let opening = request.opening();
     // A server has no window that a person could close, so it ends with its part.
-    let is_watched = request.job.is_watched() && (!request.is_peer || optional::has_display(&group));
+    let is_watched = opening.job.is_watched() && (!opening.is_peer || optional::has_display(&group));
     #[cfg(feature = "render")]
-    let adapter = if is_watched { Adapter::Real } else { Adapter::for_test(&request) };
-    if !request.threads {
+    let adapter =
+        if is_watched { Adapter::Real } else { Adapter::for_test(&opening, request.replay.settings.place) };
+    if !opening.threads {
         tasks::pin_pools();
         // In a browser nothing can block. There the page pins what the game's own reader fetches.
         if !cfg!(web) {
-            group = assets::pin_reads(group, request.probe.slow_reads);
+            group = assets::pin_reads(group, opening.slow_reads);
         }
     }
     let backend = match optional::has_display(&group) {
         false => Backend::None,
-        true if is_watched || request.display => Backend::Real,
+        true if is_watched || opening.display => Backend::Real,
         true => Backend::Simulated,
     };
-    let log = logging::install(&request, group.enabled::<LogPlugin>(), backend == Backend::Simulated);
+    let log = logging::install(&opening, group.enabled::<LogPlugin>(), backend == Backend::Simulated);
     if group.contains::<LogPlugin>() {
         group = group.add_after::<LogPlugin>(logging::adopt_settings);
     }
@@ -65,16 +73,24 @@ pub(super) fn group(mut group: PluginGroupBuilder, config: Config, request: Requ
         group = optional::once_display_is_open(group, |_: &mut App| crate::seal::hide_display());
     }
     group = optional::without_gamepad_driver(group);
+    #[cfg(seals)]
+    if !is_watched && crate::seal::holds_threads() {
+        group = compat::devices::set_aside(group);
+    }
     #[cfg(feature = "render")]
     {
         group = adapter.configure(group);
+        if adapter == Adapter::Noop {
+            group = compat::tone_mapping::leave_out_tables(group);
+        }
         #[cfg(feature = "bevy-0-19")]
-        if adapter == Adapter::Noop && !request.render_world && group.enabled::<bevy::render::RenderPlugin>()
+        if adapter == Adapter::Noop && !opening.render_world && group.enabled::<bevy::render::RenderPlugin>()
         {
             group = compat::mipmaps::put_off(group);
         }
     }
     let plan = Plan {
+        opening,
         request,
         config,
         log,
@@ -99,8 +115,8 @@ impl Plugin for Prepare {
         let Some(plan) = plan.as_ref() else { return };
         // Bevy's own hook keeps a system's error from the hooks that came before it.
         crate::link::renew_panic_hook();
-        let mut settings = plan.request.replay.settings.clone();
-        if plan.request.job == Job::Record {
+        let mut settings = plan.opening.settings.clone();
+        if plan.opening.job == Job::Record {
             settings.rules = settings.rules.or(plan.config.rules);
         }
         app.insert_resource(ReplayContext::of(&settings));
@@ -113,9 +129,9 @@ impl Plugin for Prepare {
             compat::shader_stubs::register(app);
         }
         if plan.is_headless() {
-            modes::headless::set_runner(app, &plan.request);
+            modes::headless::set_runner(app, &plan.opening);
         }
-        entity_ids::Numbering::of(&plan.request).apply(app.world_mut());
+        entity_ids::Numbering::new(&plan.opening, 0).apply(app.world_mut());
     }
 
     /// A plugin that is added now is the last of all to be cleaned up.
@@ -131,7 +147,10 @@ impl Plugin for TakeOver {
     fn build(&self, _: &mut App) {}
 
     fn cleanup(&self, app: &mut App) {
-        let Some(plan) = take(&self.0) else { return };
+        let Some(mut plan) = take(&self.0) else { return };
+        if compat::patch::speed_patches_are_on() && plan.has_no_device() {
+            plan.request = crate::fork::stand_by(plan.request);
+        }
         // A game on `MinimalPlugins` adds its `LogPlugin` outside the group.
         logging::adopt_settings(app);
         for integration in integration::all() {

@@ -8,8 +8,9 @@ use bevy::render::renderer::RenderDevice;
 use bevy::render::settings::Backends;
 use bevy::render::{RenderApp, RenderPlugin};
 use bevy::tasks::block_on;
+use retake_format::source::Place;
 use retake_noop_gpu::wgpu::{self, Features};
-use retake_protocol::{Failure, Problem, Report, Request, Site};
+use retake_protocol::{Failure, Opening, Problem, Report, Site};
 
 #[cfg(web)]
 use super::webgl::is_there as machine_has_one;
@@ -35,16 +36,16 @@ pub(crate) enum Adapter {
 
 impl Adapter {
     /// Ends the test if it cannot do without a real one, and the machine has none.
-    pub(crate) fn for_test(request: &Request) -> Self {
-        if request.renderer && machine_has_one() {
+    pub(crate) fn for_test(opening: &Opening, place: Place) -> Self {
+        if opening.renderer && machine_has_one() {
             return Self::Real;
         }
-        if request.renders_every_frame {
+        if opening.renders_every_frame {
             let problem = Problem::Unplayable {
                 reason: "the suite has gpu=\"true\", and no graphics adapter was found".to_owned(),
                 remedy: Some(HOW_TO_GET_ONE.to_owned()),
             };
-            let site = Site::at(request.replay.settings.place);
+            let site = Site::at(place);
             link::send(&Report::Failure(Box::new(Failure::new(site, 0, problem))));
             link::send(&Report::Finished(default()));
             crate::host::exit(0);

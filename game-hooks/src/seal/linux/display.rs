@@ -17,7 +17,7 @@ use std::{io, ptr, thread};
 
 use self::server::Server;
 use super::calls::{real, with_caller};
-use super::{SEAL, objects};
+use super::{SEAL, objects, sound_cards};
 use crate::host;
 use crate::seal::Mode;
 use crate::thread_state::{self, Activity};
@@ -71,7 +71,8 @@ unsafe extern "C" fn variable(
         match is_hidden.then(|| CStr::from_ptr(name).to_bytes()) {
             Some(b"DISPLAY") => DISPLAY.as_ptr(),
             Some(b"WAYLAND_DISPLAY") => ptr::null(),
-            _ => REAL_GETENV.get().map_or_else(|| secure_getenv(name), |real| real(name)),
+            _ => sound_cards::variable(name)
+                .unwrap_or_else(|| REAL_GETENV.get().map_or_else(|| secure_getenv(name), |real| real(name))),
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::net::IpAddr;
 use std::slice;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use libc::{addrinfo, mmsghdr, msghdr, sockaddr, socklen_t};
 use retake_protocol::Seal;
@@ -10,8 +11,17 @@ use retake_protocol::Seal;
 use super::calls::real;
 use super::lan::{self, GamesSocket};
 use super::refusal::explain;
-use super::{SEAL, display};
+use super::{MODE, SEAL, display};
+use crate::seal::Mode;
 use crate::system_call::raw;
+
+static IS_USED: AtomicBool = AtomicBool::new(false);
+
+/// Whether the game has named the address of a port, even of this machine.
+#[cfg(engine)]
+pub(super) fn is_used() -> bool {
+    IS_USED.load(Ordering::Relaxed)
+}
 
 fn is_offline() -> bool {
     SEAL.get().is_some_and(|seal| seal.is_offline)
@@ -26,9 +36,9 @@ unsafe fn refuses(address: *const sockaddr, length: socklen_t) -> bool {
     // SAFETY: the caller vouches for the length.
     let address = (is_offline() && !address.is_null())
         .then(|| unsafe { slice::from_raw_parts(address.cast(), length as usize) });
-    let Some(place) = address.and_then(Seal::place_in).filter(|place| Seal::is_beyond(*place)) else {
-        return false;
-    };
+    let place = address.and_then(Seal::place_in);
+    IS_USED.fetch_or(place.is_some() && MODE.get() != Mode::Own, Ordering::Relaxed);
+    let Some(place) = place.filter(|place| Seal::is_beyond(*place)) else { return false };
     explain(place.to_string());
     // SAFETY: the C library gives the address of this thread's `errno`.
     unsafe { *libc::__errno_location() = libc::ENETUNREACH };

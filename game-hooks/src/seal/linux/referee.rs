@@ -21,6 +21,7 @@ const SUSPICIOUS: Duration = Duration::from_secs(5);
 const LONGEST_SPIN: Duration = Duration::from_secs(30);
 
 static IS_STARTED: AtomicBool = AtomicBool::new(false);
+static IS_DISMISSED: AtomicBool = AtomicBool::new(false);
 /// 1 if the turn has been left vacant since the last look.
 static BELL: AtomicU32 = AtomicU32::new(0);
 
@@ -31,8 +32,15 @@ pub(super) fn start() {
     }
 }
 
+/// In a process that will play no more frames.
+#[cfg(engine)]
+pub(crate) fn dismiss_referee() {
+    IS_DISMISSED.store(true, Ordering::Relaxed);
+}
+
 /// In a copy of the process.
 pub(super) fn restart() {
+    IS_DISMISSED.store(false, Ordering::Relaxed);
     IS_STARTED.swap(false, Ordering::Relaxed).then(start);
 }
 
@@ -59,6 +67,10 @@ struct Referee {
 fn watch() {
     let (mut referee, mut interval) = (Referee::default(), LOOK_EVERY);
     loop {
+        // A thread that ends takes locks, and a copy that was made meanwhile would never get them.
+        while IS_DISMISSED.load(Ordering::Relaxed) {
+            wait_really(&AtomicU32::new(0), 0, None);
+        }
         // While the bell stays rung, ringing it costs nothing.
         let rung = u32::from(interval == LOOK_EAGERLY);
         BELL.store(rung, Ordering::Relaxed);

@@ -1,6 +1,7 @@
 //! The game's threads take turns: one runs until it waits, and then the next. So what they do, and on which frame, does not
 //! depend on the machine. The first, which plays the frames, gives up its turn between them and when it waits.
 
+mod cores;
 mod table;
 
 use std::cell::Cell;
@@ -53,6 +54,8 @@ pub(crate) struct Gate {
     /// The kernel's number of the thread.
     pub(super) thread: AtomicI32,
     pub(super) is_in_game: AtomicBool,
+    /// Whether the thread is held on the main thread's core.
+    is_held: AtomicBool,
 }
 
 impl Gate {
@@ -191,8 +194,16 @@ pub(super) fn wake(address: usize, most: u32) -> u32 {
 /// Returns once no other thread has anything to do before this time.
 pub(super) fn rest(until: u64, with_chores: bool) {
     if let Some(gate) = GATE.get().filter(|_| is_main_thread()) {
+        let idle_server = || {
+            let server = with_table(|table| {
+                table.seats.iter().find(|seat| seat.state == State::Idle).map(|seat| seat.gate)
+            });
+            server.flatten().map(|server| (server.thread.load(Ordering::Relaxed), &server.is_held))
+        };
+        let own_cores = with_chores.then(|| cores::hold_together(idle_server)).flatten();
         with_table(|table| table.begin_rest(until, with_chores));
         gate.pass();
+        own_cores.into_iter().for_each(|cores| cores.give_to(0));
     }
 }
 
@@ -205,13 +216,14 @@ pub(crate) fn hand_over_chores(chores: Chores) {
 /// Starts a thread for the chores. The one before it may be stuck in a task, and then keeps that.
 pub(super) fn start_server(chores: Chores) {
     let serve = move || {
-        let gate = Gate::new();
+        let (gate, own_cores) = (Gate::new(), cores::Cores::of_this_thread());
         gate.claim();
         crate::entropy::pin_thread();
         with_table(|table| table.add_server(gate, chores.thread_name));
         enter(Mode::Game);
         loop {
             gate.pass();
+            cores::begin_round(&gate.is_held, own_cores.as_ref());
             clock::forgive();
             (chores.round)();
             with_table(|table| table.end_round(gate));

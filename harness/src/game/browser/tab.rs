@@ -41,6 +41,7 @@ impl Tab {
         let name = show_path(program.path());
         let mut command = program.command(&scratch.folder(), &server.one_time_address()?)?;
         scratch.isolate(&mut command, &Suite::default())?;
+        scratch.take_output(&mut command)?;
         command.stdin(Stdio::null());
         if program.is_firefox() {
             // It has WebGL only where there is a display, though it opens no window. Most tests need none.

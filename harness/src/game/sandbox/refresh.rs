@@ -44,6 +44,22 @@ pub(super) fn refresh(folder: &Path, wanted: &Folder, last_refresh: Option<i128>
     Ok(())
 }
 
+/// Whether the folder is as that refresh has left it.
+pub(super) fn is_untouched(folder: &Path, wanted: &Folder, last_refresh: Option<i128>) -> bool {
+    // Its time changes with the names in it.
+    let is_older = |path: &Path| {
+        fs::symlink_metadata(path).is_ok_and(|found| platform::change_time(path, &found) <= last_refresh)
+    };
+    is_older(folder)
+        && fs::read_dir(folder).is_ok_and(|found| found.count() == wanted.len())
+        && wanted.iter().all(|(name, entry)| match entry {
+            Entry::Folder(inner) => is_untouched(&folder.join(name), inner, last_refresh),
+            Entry::File(..) => is_older(&folder.join(name)),
+            // Other sandboxes link to the same program, which changes its time.
+            Entry::Program(..) | Entry::Shared(_) => true,
+        })
+}
+
 fn is_current(found: &DirEntry, entry: &Entry, last_refresh: Option<i128>) -> bool {
     let Ok(copy) = found.metadata() else { return false };
     let looks_like = |original: &Metadata| {

@@ -111,7 +111,7 @@ fn time(nanoseconds: f64) -> String {
 pub(super) fn title(work: &Work) -> String {
     match work {
         Work::Game => "the game's loop".to_owned(),
-        Work::Replay => "Retake's events and checks".to_owned(),
+        Work::Replay => "Retake's own work".to_owned(),
         Work::Tasks => "background tasks".to_owned(),
         Work::Renderer => "the renderer, or what stands in for it".to_owned(),
         Work::Schedule(schedule) => format!("commands and run conditions ({})", sanitize(schedule)),

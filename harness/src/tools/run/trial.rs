@@ -98,7 +98,7 @@ impl Run {
         let launch = self.launch(test, context);
         let play = || {
             let mut launch = launch.clone();
-            launch.streams_output = options.shows_output();
+            (launch.streams_output, launch.standbys) = (options.shows_output(), self.standbys.clone());
             if options.repeat.get() > 1 {
                 launch.hash_frames();
             }

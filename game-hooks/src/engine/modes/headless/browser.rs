@@ -2,7 +2,7 @@
 
 use bevy::app::PluginsState;
 use bevy::prelude::*;
-use retake_protocol::Request;
+use retake_protocol::Opening;
 
 use super::Handover;
 use crate::engine::driver::{Driver, exit_code};
@@ -10,8 +10,8 @@ use crate::log::hint;
 use crate::{host, page};
 
 /// The runner returns at once, as winit's does on the web.
-pub(crate) fn set_runner(app: &mut App, request: &Request) {
-    let pins_loads = !request.threads;
+pub(crate) fn set_runner(app: &mut App, opening: &Opening) {
+    let pins_loads = !opening.threads;
     app.set_runner(move |mut app| {
         let mut driver: Option<Driver> = None;
         page::take_turns(pins_loads, move || {
