@@ -1,6 +1,8 @@
 //! Small games on Bevy 0.20, each written as the manual of its plugin says. The first argument names the game.
 
+mod bug;
 mod games;
+mod hud;
 mod start;
 
 use bevy::prelude::*;
