@@ -1,6 +1,7 @@
 //! Small games on Bevy 0.20, each written as the manual of its plugin says. The first argument names the game.
 
 mod bug;
+mod clipboard;
 mod games;
 mod hud;
 mod start;

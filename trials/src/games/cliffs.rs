@@ -8,7 +8,7 @@ use avian2d::prelude::*;
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::*;
 
-use crate::hud;
+use crate::{clipboard, hud};
 
 #[derive(States, Reflect, Default, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Climb {
@@ -18,7 +18,7 @@ enum Climb {
 }
 
 #[derive(Actionlike, Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Control {
+enum Intent {
     #[actionlike(Axis)]
     Run,
     Jump,
@@ -28,6 +28,7 @@ enum Control {
 }
 
 pub(super) fn plugin(app: &mut App) {
+    clipboard::close(app);
     let play = (
         climber::run_and_jump,
         climber::fire_rocket,
@@ -39,7 +40,7 @@ pub(super) fn plugin(app: &mut App) {
     );
     app.add_plugins((
         PhysicsPlugins::default().with_length_unit(20.0),
-        InputManagerPlugin::<Control>::default(),
+        InputManagerPlugin::<Intent>::default(),
     ))
     .insert_resource(Gravity(Vec2::NEG_Y * 600.0))
     .insert_resource(SubstepCount(2))
@@ -60,18 +61,18 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-fn controls() -> InputMap<Control> {
+fn controls() -> InputMap<Intent> {
     InputMap::new([
-        (Control::Jump, KeyCode::Space),
-        (Control::Rocket, KeyCode::KeyQ),
-        (Control::Use, KeyCode::KeyE),
-        (Control::Again, KeyCode::Enter),
+        (Intent::Jump, KeyCode::Space),
+        (Intent::Rocket, KeyCode::KeyQ),
+        (Intent::Use, KeyCode::KeyE),
+        (Intent::Again, KeyCode::Enter),
     ])
-    .with_axis(Control::Run, VirtualAxis::ad())
+    .with_axis(Intent::Run, VirtualAxis::ad())
 }
 
-fn start_again(controls: Single<&ActionState<Control>>, mut climb: ResMut<NextState<Climb>>) {
-    if controls.just_pressed(&Control::Again) {
+fn start_again(controls: Single<&ActionState<Intent>>, mut climb: ResMut<NextState<Climb>>) {
+    if controls.just_pressed(&Intent::Again) {
         climb.set(Climb::Underway);
     }
 }

@@ -2,13 +2,13 @@
 //! W, A, S and D walk, E uses what is underfoot, Q drinks the potion, Space lays a bomb, and Enter starts again.
 
 mod bombs;
-mod hero;
+mod delver;
 mod level;
 
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
-use crate::hud;
+use crate::{clipboard, hud};
 
 #[derive(States, Reflect, Default, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Quest {
@@ -19,30 +19,31 @@ enum Quest {
 }
 
 pub(super) fn plugin(app: &mut App) {
+    clipboard::close(app);
     let play = (
-        hero::walk,
-        hero::pick_up,
-        hero::use_fixture,
-        hero::drink,
-        hero::wear_off,
-        hero::fall,
+        delver::walk,
+        delver::pick_up,
+        delver::use_fixture,
+        delver::drink,
+        delver::wear_off,
+        delver::fall,
         bombs::lay,
         bombs::explode,
-        hero::shine,
+        delver::shine,
         level::paint,
-        hero::end_quest,
+        delver::end_quest,
     );
     app.add_plugins(TilemapPlugin)
         .init_state::<Quest>()
         .register_type_mutable_state::<Quest>()
         .add_systems(Startup, (hud::spawn, |mut commands: Commands| _ = commands.spawn(Camera2d)))
-        .add_systems(OnEnter(Quest::Delving), (level::spawn, hero::spawn))
+        .add_systems(OnEnter(Quest::Delving), (level::spawn, delver::spawn))
         .add_systems(
             Update,
             (
                 play.chain().run_if(in_state(Quest::Delving)),
                 start_again.run_if(not(in_state(Quest::Delving))),
-                hero::status.pipe(hud::show),
+                delver::status.pipe(hud::show),
             )
                 .chain(),
         );

@@ -7,7 +7,7 @@ use bevy::ui::InteractionDisabled;
 use bevy::ui_widgets::{Activate, Button};
 
 use self::smith::{Deed, Item, Smith};
-use crate::hud;
+use crate::{clipboard, hud};
 
 #[derive(States, Reflect, Default, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Room {
@@ -39,6 +39,7 @@ impl Room {
 }
 
 pub(super) fn plugin(app: &mut App) {
+    clipboard::close(app);
     let refresh = (disable_buttons, status.pipe(hud::show));
     app.init_state::<Room>()
         .register_type_mutable_state::<Room>()

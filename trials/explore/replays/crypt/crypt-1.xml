@@ -9,5 +9,5 @@
   <Key key="E"/>
   <Wait duration="5"/>
   <Check with="Poisoned" exists="false"/>
-  <Check with="Hero" property="health" equals="4"/>
+  <Check with="Delver" property="health" equals="4"/>
 </Replay>

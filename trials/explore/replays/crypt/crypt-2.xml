@@ -15,7 +15,7 @@
   <Key key="W" duration="20"/>
   <Wait duration="30"/>
   <Key key="S" duration="30"/>
-  <Check with="Hero" property="bag" contains="Idol"/>
+  <Check with="Delver" property="bag" contains="Idol"/>
   <Key key="Q"/>
   <Key key="S" duration="10"/>
   <Wait duration="120"/>

@@ -8,5 +8,5 @@
   <Key key="A" duration="20"/>
   <Wait duration="5"/>
   <Check with="Poisoned"/>
-  <Check with="Hero" property="place" equals="4, 2"/>
+  <Check with="Delver" property="place" equals="4, 2"/>
 </Replay>

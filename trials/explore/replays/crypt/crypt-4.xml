@@ -12,5 +12,5 @@
   <Key key="A" duration="20"/>
   <Wait duration="40"/>
   <Check with="Bomb" exists="false"/>
-  <Check with="Hero" property="bombs" equals="1"/>
+  <Check with="Delver" property="bombs" equals="1"/>
 </Replay>

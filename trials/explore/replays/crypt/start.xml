@@ -9,6 +9,6 @@
   <Key key="Q" delay="5" duration="4"/>
   <Key key="Space" delay="5" duration="4"/>
   <Key key="S" duration="20"/>
-  <Check with="Hero" property="bombs" equals="1"/>
-  <Check with="Hero" property="potions" equals="0"/>
+  <Check with="Delver" property="bombs" equals="1"/>
+  <Check with="Delver" property="potions" equals="0"/>
 </Replay>

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use leafwing_input_manager::prelude::*;
 
 use super::course::{self, GEM, Rock, START, Thing};
-use super::{Climb, Control};
+use super::{Climb, Intent};
 use crate::bug;
 
 const RUN_SPEED: f32 = 120.0;
@@ -56,16 +56,16 @@ pub(super) fn run_and_jump(
     space: SpatialQuery,
     rocks: Query<(), With<Rock>>,
     around: Surroundings,
-    climber: Single<(&Climber, &ActionState<Control>, &Position, &mut LinearVelocity)>,
+    climber: Single<(&Climber, &ActionState<Intent>, &Position, &mut LinearVelocity)>,
 ) {
     let (climber, controls, position, mut velocity) = climber.into_inner();
     let is_wading = around.touching(Thing::Waterfall).is_some() && !climber.has_boots;
-    velocity.x = controls.clamped_value(&Control::Run) * if is_wading { RUN_SPEED / 3.0 } else { RUN_SPEED };
+    velocity.x = controls.clamped_value(&Intent::Run) * if is_wading { RUN_SPEED / 3.0 } else { RUN_SPEED };
     let has_rock_under = |foot: f32| {
         let (origin, any) = (position.0 + Vec2::X * foot, SpatialQueryFilter::default());
         space.cast_ray_predicate(origin, Dir2::NEG_Y, 10.0, true, &any, &|hit| rocks.contains(hit)).is_some()
     };
-    if controls.just_pressed(&Control::Jump) && (has_rock_under(-5.0) || has_rock_under(5.0)) {
+    if controls.just_pressed(&Intent::Jump) && (has_rock_under(-5.0) || has_rock_under(5.0)) {
         velocity.y = JUMP_SPEED;
     }
 }
@@ -73,10 +73,10 @@ pub(super) fn run_and_jump(
 pub(super) fn fire_rocket(
     mut commands: Commands,
     around: Surroundings,
-    climber: Single<(&mut Climber, &ActionState<Control>, &Position, &mut LinearVelocity)>,
+    climber: Single<(&mut Climber, &ActionState<Intent>, &Position, &mut LinearVelocity)>,
 ) {
     let (mut climber, controls, position, mut velocity) = climber.into_inner();
-    if !controls.just_pressed(&Control::Rocket) || climber.rockets == 0 {
+    if !controls.just_pressed(&Intent::Rocket) || climber.rockets == 0 {
         return;
     }
     climber.rockets -= 1;
@@ -107,10 +107,10 @@ pub(super) fn fade_exhaust(
 pub(super) fn use_things(
     mut commands: Commands,
     around: Surroundings,
-    climber: Single<(&mut Climber, &ActionState<Control>, &Position)>,
+    climber: Single<(&mut Climber, &ActionState<Intent>, &Position)>,
 ) {
     let (mut climber, controls, position) = climber.into_inner();
-    if !controls.just_pressed(&Control::Use) {
+    if !controls.just_pressed(&Intent::Use) {
         return;
     }
     if around.touching(Thing::Flag).is_some() {

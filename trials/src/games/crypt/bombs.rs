@@ -3,7 +3,7 @@
 use bevy::color::palettes::css;
 use bevy::prelude::*;
 
-use super::hero::Hero;
+use super::delver::Delver;
 use super::level::{self, Bars, Ground, Level};
 use crate::bug;
 
@@ -14,11 +14,11 @@ pub(super) struct Bomb {
     fuse: Timer,
 }
 
-pub(super) fn lay(mut commands: Commands, keys: Res<ButtonInput<KeyCode>>, mut hero: Single<&mut Hero>) {
-    if keys.just_pressed(KeyCode::Space) && hero.bombs > 0 {
-        hero.bombs -= 1;
-        let bomb = Bomb { place: hero.place, fuse: Timer::from_seconds(0.8, TimerMode::Once) };
-        commands.spawn((level::piece("Bomb", css::RED, hero.place), bomb));
+pub(super) fn lay(mut commands: Commands, keys: Res<ButtonInput<KeyCode>>, mut delver: Single<&mut Delver>) {
+    if keys.just_pressed(KeyCode::Space) && delver.bombs > 0 {
+        delver.bombs -= 1;
+        let bomb = Bomb { place: delver.place, fuse: Timer::from_seconds(0.8, TimerMode::Once) };
+        commands.spawn((level::piece("Bomb", css::RED, delver.place), bomb));
     }
 }
 
@@ -28,7 +28,7 @@ pub(super) fn explode(
     mut level: Level,
     mut bombs: Query<(Entity, &mut Bomb)>,
     mut bars: Query<&mut Bars>,
-    mut hero: Single<&mut Hero>,
+    mut delver: Single<&mut Delver>,
 ) {
     for (entity, mut bomb) in &mut bombs {
         if !bomb.fuse.tick(time.delta()).is_finished() {
@@ -36,8 +36,8 @@ pub(super) fn explode(
         }
         commands.entity(entity).despawn();
         for place in (-1..=1).flat_map(|x| (-1..=1).map(move |y| ivec2(x, y))).map(|step| bomb.place + step) {
-            if place == hero.place {
-                hero.health = hero.health.saturating_sub(1);
+            if place == delver.place {
+                delver.health = delver.health.saturating_sub(1);
             }
             match level.ground(place) {
                 Ground::CrackedWall => level.clear(place),

@@ -1,4 +1,4 @@
-//! What the hero does, and what befalls him.
+//! What the delver does, and what befalls him.
 
 use bevy::color::palettes::css;
 use bevy::prelude::*;
@@ -18,7 +18,7 @@ const WAYS: [(KeyCode, IVec2); 4] = [
 
 #[derive(Component, Reflect)]
 #[reflect(Component)]
-pub(super) struct Hero {
+pub(super) struct Delver {
     pub(super) place: IVec2,
     last_foothold: IVec2,
     step_cooldown: f32,
@@ -40,14 +40,14 @@ pub(super) struct Floating(Timer);
 #[reflect(Component)]
 pub(super) struct Torchlight;
 
-impl Hero {
+impl Delver {
     fn give_up(&mut self, item: Item) -> bool {
         self.bag.iter().position(|held| *held == item).map(|slot| self.bag.remove(slot)).is_some()
     }
 }
 
 pub(super) fn spawn(mut commands: Commands) {
-    let hero = Hero {
+    let delver = Delver {
         place: ENTRANCE,
         last_foothold: ENTRANCE,
         step_cooldown: 0.0,
@@ -56,7 +56,7 @@ pub(super) fn spawn(mut commands: Commands) {
         potions: 1,
         bag: Vec::new(),
     };
-    commands.spawn((level::piece("Hero", css::BLUE, ENTRANCE), hero));
+    commands.spawn((level::piece("Delver", css::BLUE, ENTRANCE), delver));
 }
 
 pub(super) fn walk(
@@ -65,15 +65,15 @@ pub(super) fn walk(
     time: Res<Time>,
     mut level: Level,
     bars: Query<&Bars>,
-    hero: Single<(Entity, &mut Hero, &mut Transform, Has<Floating>)>,
+    delver: Single<(Entity, &mut Delver, &mut Transform, Has<Floating>)>,
 ) {
-    let (entity, mut hero, mut transform, is_floating) = hero.into_inner();
-    hero.step_cooldown = (hero.step_cooldown - time.delta_secs()).max(0.0);
-    if hero.step_cooldown == 0.0
+    let (entity, mut delver, mut transform, is_floating) = delver.into_inner();
+    delver.step_cooldown = (delver.step_cooldown - time.delta_secs()).max(0.0);
+    if delver.step_cooldown == 0.0
         && let Some((_, way)) = WAYS.iter().find(|(key, _)| keys.pressed(*key))
     {
-        let goal = hero.place + *way;
-        if level.ground(goal) == Ground::Door && hero.give_up(Item::Key) {
+        let goal = delver.place + *way;
+        if level.ground(goal) == Ground::Door && delver.give_up(Item::Key) {
             level.clear(goal);
         }
         let ground = level.ground(goal);
@@ -84,27 +84,27 @@ pub(super) fn walk(
             _ => true,
         };
         if is_open {
-            (hero.place, hero.step_cooldown) = (goal, SECONDS_PER_STEP);
+            (delver.place, delver.step_cooldown) = (goal, SECONDS_PER_STEP);
             if ground != Ground::Chasm {
-                hero.last_foothold = goal;
+                delver.last_foothold = goal;
             }
             if ground == Ground::Venom && !is_floating {
                 commands.entity(entity).insert(Poisoned(Timer::from_seconds(2.5, TimerMode::Once)));
             }
         }
     }
-    transform.translation = level::centre_of(hero.place);
+    transform.translation = level::centre_of(delver.place);
 }
 
 pub(super) fn pick_up(
     mut commands: Commands,
-    hero: Single<(Entity, &mut Hero)>,
+    delver: Single<(Entity, &mut Delver)>,
     loot: Query<(Entity, &Loot)>,
 ) {
-    let (bearer, mut hero) = hero.into_inner();
+    let (bearer, mut delver) = delver.into_inner();
     for (entity, loot) in &loot {
-        if loot.place == hero.place {
-            hero.bag.push(loot.item);
+        if loot.place == delver.place {
+            delver.bag.push(loot.item);
             commands.entity(entity).despawn();
             if loot.item == Item::Torch {
                 let glow = Sprite::from_color(css::YELLOW.with_alpha(0.2), Vec2::splat(64.0));
@@ -119,13 +119,13 @@ pub(super) fn use_fixture(
     keys: Res<ButtonInput<KeyCode>>,
     level: Level,
     bars: Query<(Entity, &Bars)>,
-    hero: Single<(Entity, &mut Hero, Has<Poisoned>)>,
+    delver: Single<(Entity, &mut Delver, Has<Poisoned>)>,
 ) {
-    let (entity, mut hero, is_poisoned) = hero.into_inner();
+    let (entity, mut delver, is_poisoned) = delver.into_inner();
     if !keys.just_pressed(KeyCode::KeyE) {
         return;
     }
-    match level.ground(hero.place) {
+    match level.ground(delver.place) {
         Ground::Lever => match bars.single() {
             Ok((_, Bars { is_bent: true })) => {}
             Ok((bars, _)) => commands.entity(bars).despawn(),
@@ -133,7 +133,7 @@ pub(super) fn use_fixture(
         },
         Ground::Shrine => {
             // The bug gives back a heart that the poison has yet to take.
-            hero.health = FULL_HEALTH + u32::from(is_poisoned && bug::is_on("crypt-1"));
+            delver.health = FULL_HEALTH + u32::from(is_poisoned && bug::is_on("crypt-1"));
             commands.entity(entity).remove::<Poisoned>();
         }
         _ => {}
@@ -143,11 +143,11 @@ pub(super) fn use_fixture(
 pub(super) fn drink(
     mut commands: Commands,
     keys: Res<ButtonInput<KeyCode>>,
-    hero: Single<(Entity, &mut Hero)>,
+    delver: Single<(Entity, &mut Delver)>,
 ) {
-    let (entity, mut hero) = hero.into_inner();
-    if keys.just_pressed(KeyCode::KeyQ) && hero.potions > 0 {
-        hero.potions -= 1;
+    let (entity, mut delver) = delver.into_inner();
+    if keys.just_pressed(KeyCode::KeyQ) && delver.potions > 0 {
+        delver.potions -= 1;
         commands.entity(entity).insert(Floating(Timer::from_seconds(2.0, TimerMode::Once)));
     }
 }
@@ -155,12 +155,12 @@ pub(super) fn drink(
 pub(super) fn wear_off(
     mut commands: Commands,
     time: Res<Time>,
-    mut poisoned: Query<(Entity, &mut Hero, &mut Poisoned)>,
+    mut poisoned: Query<(Entity, &mut Delver, &mut Poisoned)>,
     mut floating: Query<(Entity, &mut Floating)>,
 ) {
-    for (entity, mut hero, mut poison) in &mut poisoned {
+    for (entity, mut delver, mut poison) in &mut poisoned {
         if poison.0.tick(time.delta()).is_finished() {
-            hero.health = hero.health.saturating_sub(1);
+            delver.health = delver.health.saturating_sub(1);
             commands.entity(entity).remove::<Poisoned>();
         }
     }
@@ -171,43 +171,43 @@ pub(super) fn wear_off(
     }
 }
 
-pub(super) fn fall(mut commands: Commands, level: Level, mut hero: Single<&mut Hero, Without<Floating>>) {
-    if level.ground(hero.place) != Ground::Chasm {
+pub(super) fn fall(mut commands: Commands, level: Level, mut delver: Single<&mut Delver, Without<Floating>>) {
+    if level.ground(delver.place) != Ground::Chasm {
         return;
     }
-    if hero.give_up(Item::Idol) {
-        let place = if bug::is_on("crypt-2") { hero.place } else { hero.last_foothold };
+    if delver.give_up(Item::Idol) {
+        let place = if bug::is_on("crypt-2") { delver.place } else { delver.last_foothold };
         assert!(level.ground(place) != Ground::Chasm, "loot must lie on solid ground");
         commands.spawn(level::loot(Item::Idol, place));
     }
-    (hero.place, hero.health) = (ENTRANCE, hero.health.saturating_sub(1));
+    (delver.place, delver.health) = (ENTRANCE, delver.health.saturating_sub(1));
 }
 
 pub(super) fn shine(
     level: Level,
-    hero: Single<(&Hero, Has<Poisoned>)>,
+    delver: Single<(&Delver, Has<Poisoned>)>,
     mut light: Single<&mut Transform, With<Torchlight>>,
 ) {
-    let (hero, is_poisoned) = *hero;
-    let sight = 2.0 - f32::from(is_poisoned) - f32::from(level.ground(hero.place) == Ground::Mist);
+    let (delver, is_poisoned) = *delver;
+    let sight = 2.0 - f32::from(is_poisoned) - f32::from(level.ground(delver.place) == Ground::Mist);
     let sight = if bug::is_on("crypt-3") { sight } else { sight.max(0.5) };
     let blur = 2.0 / sight;
     light.scale = vec3(blur, blur, 1.0);
 }
 
-pub(super) fn end_quest(level: Level, hero: Single<&Hero>, mut quest: ResMut<NextState<Quest>>) {
-    if hero.health == 0 {
+pub(super) fn end_quest(level: Level, delver: Single<&Delver>, mut quest: ResMut<NextState<Quest>>) {
+    if delver.health == 0 {
         quest.set(Quest::Dead);
-    } else if level.ground(hero.place) == Ground::Stairs && hero.bag.contains(&Item::Idol) {
+    } else if level.ground(delver.place) == Ground::Stairs && delver.bag.contains(&Item::Idol) {
         quest.set(Quest::Escaped);
     }
 }
 
-pub(super) fn status(quest: Res<State<Quest>>, heroes: Query<&Hero>) -> String {
-    match (quest.get(), heroes.single()) {
-        (Quest::Delving, Ok(Hero { health, bombs, potions, bag, .. })) => {
+pub(super) fn status(quest: Res<State<Quest>>, delvers: Query<&Delver>) -> String {
+    match (quest.get(), delvers.single()) {
+        (Quest::Delving, Ok(Delver { health, bombs, potions, bag, .. })) => {
             if *health > FULL_HEALTH {
-                error!("the hero has more hearts than the bar holds");
+                error!("the delver has more hearts than the bar holds");
             }
             format!("Hearts {health}  Bombs {bombs}  Potions {potions}\nBag {bag:?}")
         }
