@@ -4,6 +4,8 @@
 //! compared runs the very same build of the engine. Two more games need other builds: see [`outside`].
 
 mod cold;
+#[cfg(unix)]
+mod earlier;
 mod exploring;
 mod game;
 mod lab;

@@ -3,6 +3,8 @@
 use std::io;
 use std::process::ExitCode;
 
+#[cfg(unix)]
+use crate::earlier::{Checkout, FirstGame};
 use crate::game::WARM_UP;
 use crate::lab::{Lab, Suite};
 use crate::outside::{Build, FULL_GAME, FULL_GAME_AT_LEVEL_3};
@@ -17,6 +19,10 @@ type Measure = fn(&Bench) -> io::Result<()>;
 type Subject<'a> = (&'a str, &'a dyn Fn() -> io::Result<f64>);
 
 const MEASURES: &[(&str, Measure)] = &[
+    #[cfg(unix)]
+    ("suite", Bench::suite),
+    #[cfg(unix)]
+    ("build", Bench::build),
     ("arena", |bench| bench.frames("arena", 50)),
     ("crowd", |bench| bench.frames("crowd", 20)),
     ("start", |bench| bench.start("arena")),
@@ -110,6 +116,26 @@ impl Bench {
             );
         }
         Ok(())
+    }
+
+    #[cfg(unix)]
+    fn suite(&self) -> io::Result<()> {
+        let Some([earlier, this]) = Checkout::both()? else { return Ok(()) };
+        let subjects: [Subject<'_>; 2] =
+            [("earlier", &|| earlier.play_replays_of(&earlier)), ("now", &|| this.play_replays_of(&earlier))];
+        // A first run learns which tests to begin first.
+        subjects.iter().try_for_each(|(_, play)| play().map(drop))?;
+        self.compare("The earlier checkout's replays of the sample game, with two jobs", &subjects)
+    }
+
+    #[cfg(unix)]
+    fn build(&self) -> io::Result<()> {
+        let Some([earlier, this]) = Checkout::both()? else { return Ok(()) };
+        let game = FirstGame::build()?;
+        self.compare(
+            "The processor time to build a game's first test, once the game is built",
+            &[("earlier", &|| earlier.build_first_test(&game)), ("now", &|| this.build_first_test(&game))],
+        )
     }
 
     /// A line's time in a short session and in a long one, which should be the same.

@@ -47,7 +47,18 @@ fn can_be_copied(output: &Path) -> bool {
     seal::has_kept_to_itself()
         && OUTPUTS.into_iter().all(is_unchanged)
         && holds_only_memory()
+        && !has_had_children()
         && needed_thread(&DISPENSABLE).is_none()
+}
+
+/// One may have left a server running, which the copies would share.
+fn has_had_children() -> bool {
+    // SAFETY: all zeros are a valid `rusage`, which outlives the call.
+    unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &raw mut usage);
+        usage.ru_maxrss > 0
+    }
 }
 
 fn serve(link: &Link, mut request: Request) -> Result<Request, Box<dyn Error>> {

@@ -20,6 +20,7 @@ use super::launch::Launch;
 use super::sandbox::Sandbox;
 use super::scratch::Scratch;
 use crate::base::parallel::lock;
+use crate::base::paths;
 
 /// Each takes the memory of a game that has just started. The one that has been idle for longest makes way.
 const MOST_IDLE: usize = 16;
@@ -57,10 +58,11 @@ struct Start {
 /// A game that stands by, or that is being started and may come to.
 pub(super) struct Standby {
     start: Start,
+    // Before `scratch`, so that the game is gone before its folders are.
+    pub(super) line: Option<Line>,
     /// The game has these two paths in its memory. Each test finds them as a new game would have left them.
     sandbox: PathBuf,
     pub(super) scratch: Scratch,
-    pub(super) line: Option<Line>,
     pub(super) refused: Option<Receiver<Refusal>>,
     /// What it has reported and printed before it stood by, which belongs to each of its tests.
     pub(super) reports: Vec<Report>,
@@ -119,7 +121,7 @@ impl Start {
             runner: game.cargo.runner.clone(),
             args: suite.args.clone(),
             env: suite.env.clone(),
-            user_data: suite.user_data.iter().map(|(path, _)| crate::base::paths::real(path)).collect(),
+            user_data: suite.user_data.iter().map(|(path, _)| paths::real(path)).collect(),
             surroundings: suite.surroundings.clone(),
             entropy: entropy.to_string(),
             seal: launch.seal().to_string(),

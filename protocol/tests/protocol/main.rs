@@ -12,7 +12,7 @@ fn any_change_to_a_message_raises_the_version() {
     let fingerprint = format!("{:016x}", xxh64(samples::text().as_bytes(), 0));
     assert_eq!(
         (VERSION, &*fingerprint),
-        (16, "e19ff8c1a3a9cb7a"),
+        (17, "03ce7ed49e29266f"),
         "raise VERSION, and write both new values here"
     );
 }

@@ -15,7 +15,7 @@ use crate::game::ipc::{self, Ends, IpcTransport};
 use crate::game::transport::{Connection, Process, Transport};
 
 /// Dropping it ends the game.
-pub(in crate::game) struct Line(Arc<Shared>, Option<JoinHandle<bool>>);
+pub(in super::super) struct Line(Arc<Shared>, Option<JoinHandle<bool>>);
 
 struct Shared {
     transport: IpcTransport,
@@ -38,7 +38,10 @@ struct Loan {
 }
 
 impl Line {
-    pub(in crate::game) fn new(transport: IpcTransport, Process { wait, kill }: Process) -> io::Result<Self> {
+    pub(in super::super) fn new(
+        transport: IpcTransport,
+        Process { wait, kill }: Process,
+    ) -> io::Result<Self> {
         let (exit_sender, exits) = mpsc::channel();
         let of_game = exit_sender.clone();
         let waiter = thread::Builder::new().spawn(move || of_game.send(Exit::OfGame(wait())).is_ok())?;
@@ -55,7 +58,7 @@ impl Line {
     }
 
     /// For the next test, whose game keeps its frame in that file.
-    pub(in crate::game) fn lend(&self, progress_file: PathBuf) -> (Arc<dyn Transport>, Process) {
+    pub(in super::super) fn lend(&self, progress_file: PathBuf) -> (Arc<dyn Transport>, Process) {
         let (waiting, killing) = (self.0.clone(), self.0.clone());
         let process =
             Process { wait: Box::new(move || waiting.wait()), kill: Box::new(move || killing.kill()) };
