@@ -17,6 +17,9 @@ use crate::judge::verdict::Cause;
 use crate::tools::search::{Attempt, Search};
 use crate::tools::timing::Layout;
 
+/// The fine passes leave this much of what is left of a search, to drop the steps that they have made idle.
+const SHARE_KEPT_FOR_STEPS: f64 = 0.4;
+
 /// What there is to read in a replay, the weightiest first. Every step of a shrinking makes it less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Size {
@@ -80,6 +83,7 @@ impl Target {
 }
 
 /// The smallest replay so far, and how it has played.
+#[derive(Clone)]
 pub(crate) struct Smallest {
     pub(crate) replay: Replay,
     pub(crate) cause: Cause,
@@ -122,14 +126,18 @@ fn shrink(
 ) -> Result<Option<Smallest>, LaunchError> {
     let Some(best) = Smallest::of(replay, attempt) else { return Ok(None) };
     let target = Target { cause: best.cause.clone(), has_held: false };
-    let mut shrinker = Shrinker { search, best, target, random: fastrand::Rng::with_seed(seed) };
+    let mut shrinker = Shrinker { search, best, lean: None, target, random: fastrand::Rng::with_seed(seed) };
     while shrinker.round()? {}
-    Ok(Some(shrinker.best))
+    // If the time ran out, a few frames less are not worth a step that may have become idle by that.
+    let Shrinker { best, lean, .. } = shrinker;
+    Ok(lean.filter(|lean| event_count(&lean.replay) <= event_count(&best.replay)).or(Some(best)))
 }
 
 struct Shrinker<'s, 'a> {
     search: &'s mut Search<'a>,
     best: Smallest,
+    /// The last that was seen to need each of its steps.
+    lean: Option<Smallest>,
     target: Target,
     random: fastrand::Rng,
 }
@@ -139,21 +147,44 @@ impl Shrinker<'_, '_> {
     fn round(&mut self) -> Result<bool, LaunchError> {
         let (before, frames, had_held) =
             (Size::of(&self.best.replay), self.best.cause.frame(), self.target.has_held);
-        for pass in Pass::all(&self.best.replay, self.random.u64(..)) {
-            self.run(pass)?;
+        for pass in Pass::coarse(&self.best.replay) {
+            self.run(pass, f64::INFINITY)?;
             // The coarse passes are worth repeating once they have become cheap.
             if self.best.cause.frame() < frames / 2 {
-                break;
+                return Ok(self.search.stop().is_none());
             }
         }
+        self.drop_idle_steps()?;
+        let until = 1.0 - (1.0 - self.search.share_spent()) * SHARE_KEPT_FOR_STEPS;
+        for pass in Pass::fine(&self.best.replay, self.random.u64(..)) {
+            self.run(pass, until)?;
+        }
+        let was_cut_short = self.search.share_spent() >= until;
+        self.drop_idle_steps()?;
         let has_gained = Size::of(&self.best.replay) < before || had_held != self.target.has_held;
-        Ok(has_gained && self.search.stop().is_none())
+        Ok((has_gained || was_cut_short) && self.search.stop().is_none())
+    }
+
+    /// One step that goes may leave another with nothing to do, so this goes on until none can go.
+    fn drop_idle_steps(&mut self) -> Result<(), LaunchError> {
+        loop {
+            let events = event_count(&self.best.replay);
+            self.run(Pass::Steps, f64::INFINITY)?;
+            if self.search.stop().is_some() {
+                return Ok(());
+            }
+            if event_count(&self.best.replay) == events {
+                self.lean = Some(self.best.clone());
+                return Ok(());
+            }
+        }
     }
 
     /// Edits go from the end to the start, so that each candidate shares its beginning with the one before.
-    fn run(&mut self, pass: Pass) -> Result<(), LaunchError> {
+    /// It ends once the search has spent the share `until`.
+    fn run(&mut self, pass: Pass, until: f64) -> Result<(), LaunchError> {
         let mut left = usize::MAX;
-        loop {
+        while self.search.share_spent() < until {
             let Self { search, best, target, .. } = self;
             search.status = describe(&best.replay, best.cause.frame());
             let (edits, size) = (pass.edits(best), Size::of(&best.replay));
@@ -176,6 +207,7 @@ impl Shrinker<'_, '_> {
             let Some((index, smaller)) = found else { return Ok(()) };
             (left, self.best) = (index, smaller);
         }
+        Ok(())
     }
 }
 

@@ -305,6 +305,12 @@ impl Search<'_> {
         if interrupt::requested() { Some(Stop::Interrupted) } else { is_spent.then_some(Stop::Limit) }
     }
 
+    /// How much of its time or its tries is gone, from 0 to 1.
+    pub(crate) fn share_spent(&self) -> f64 {
+        let of_tries = self.most_tries.map_or(0.0, |most| self.tries() as f64 / most as f64);
+        of_tries.max(self.most_time.map_or(0.0, |time| self.started.elapsed().div_duration_f64(time)))
+    }
+
     /// Plays candidates until `judge` takes one. It passes over those that it has judged before, and gives `None` when
     /// there are no more or the search must stop.
     pub(crate) fn first<T, R>(

@@ -39,6 +39,48 @@ pub(super) fn remove(replay: &mut Replay, strip: StripId, indexes: Range<usize>)
     retain(replay, strip, |index, _| !indexes.contains(&index));
 }
 
+/// Removes these events, and has the later ones move up by the time from the first one's start to the next one's.
+pub(super) fn close_up(replay: &mut Replay, strip: StripId, indexes: Range<usize>) {
+    let spans = Layout::of(replay).spans(strip).to_vec();
+    let (from, to) = (spans[indexes.start].start, spans.get(indexes.end).map_or(0, |next| next.start));
+    remove(replay, strip, indexes);
+    cut(replay, strip, from..to.max(from), false);
+}
+
+/// Removes an event and the time for which it lasts.
+pub(super) fn cut_out(replay: &mut Replay, (strip, index): Position) {
+    let span = Layout::of(replay).spans(strip)[index].clone();
+    remove(replay, strip, index..index + 1);
+    cut(replay, strip, span, false);
+}
+
+/// Removes an event as deleting its line does: what has a `delay` then counts from the event before.
+pub(super) fn strike(replay: &mut Replay, (strip, index): Position) {
+    events_mut(replay, strip).remove(index);
+}
+
+/// Makes one press of this and the next one of its keys, if that starts just as this ends.
+pub(super) fn join(replay: &mut Replay, (strip, index): Position) {
+    let (spans, events) = (Layout::of(replay).spans(strip).to_vec(), replay.strip(strip));
+    let keys = |at: usize| match &events[at] {
+        Event { action: Action::Key(press), children: None, .. } => Some(&press.keys),
+        _ => None,
+    };
+    let goes_on =
+        |at: &usize| keys(*at).is_some() && keys(*at) == keys(index) && spans[*at].start == spans[index].end;
+    let Some(next) = (index + 1..events.len()).find(goes_on) else { return };
+    remove(replay, strip, next..next + 1);
+    change(replay, (strip, index), |event| {
+        timing::stretch(event, |offset| {
+            if offset < spans[index].end - spans[index].start {
+                offset
+            } else {
+                spans[next].end - spans[index].start
+            }
+        })
+    });
+}
+
 /// Removes these events from all strips.
 pub(crate) fn remove_where(replay: &mut Replay, goes: impl Fn(&Event) -> bool) {
     for strip in timing::strips(replay) {

@@ -29,6 +29,12 @@ pub(super) enum Pass {
     /// All events of one kind, or of one key.
     Kinds,
     Names,
+    /// Each single event, with and without its time.
+    Steps,
+    /// This many events in a row that only lead back, such as into a menu and out of it.
+    Detours(usize),
+    /// Presses of one key with no time between them.
+    Joins,
     /// Strips, repeats, paths, texts and chords.
     Details,
     /// Up to this many frames of each time in which nothing starts or ends.
@@ -41,7 +47,8 @@ pub(super) enum Pass {
 }
 
 impl Pass {
-    pub(super) fn all(replay: &Replay, seed: u64) -> Vec<Self> {
+    /// Those that take many events out at once.
+    pub(super) fn coarse(replay: &Replay) -> Vec<Self> {
         let frames = Layout::of(replay).length(StripId::ROOT);
         let mut passes = vec![Self::Tail, Self::Checks, Self::Names, Self::Middle];
         let events = replay.strips.iter().map(Vec::len).max().unwrap_or(0);
@@ -49,7 +56,14 @@ impl Pass {
             passes.extend([Self::Stretches(frames >> level), Self::Runs(events.div_ceil(1 << level))]);
             passes.extend((level == 2).then_some(Self::Kinds));
         }
-        passes.extend([Self::Details, Self::Pauses(u64::MAX)]);
+        passes
+    }
+
+    /// Those that make what is left easier to read.
+    pub(super) fn fine(replay: &Replay, seed: u64) -> Vec<Self> {
+        let frames = Layout::of(replay).length(StripId::ROOT);
+        let mut passes =
+            vec![Self::Details, Self::Pauses(u64::MAX), Self::Joins, Self::Detours(2), Self::Detours(3)];
         passes.extend((0..=frames.max(1).ilog2()).rev().map(|power| Self::Pauses(1 << power)));
         passes.extend([Self::Holds, Self::Turns, Self::Subsets(seed)]);
         passes
@@ -100,6 +114,19 @@ impl Pass {
                 kinds.into_iter().map(|one| removing(move |event| kind(event) == one)).collect()
             }
             Self::Names => names(best),
+            Self::Steps => positions(replay).flat_map(|(position, _)| deletions(position)).collect(),
+            Self::Detours(length) => {
+                let firsts = positions(replay).map(|(position, _)| position);
+                firsts
+                    .filter(|(strip, index)| index + length < replay.strip(*strip).len())
+                    .map(|(strip, index)| {
+                        edit(move |replay| edits::close_up(replay, strip, index..index + length))
+                    })
+                    .collect()
+            }
+            Self::Joins => positions(replay)
+                .map(|(position, _)| edit(move |replay| edits::join(replay, position)))
+                .collect(),
             Self::Details => {
                 positions(replay).flat_map(|(position, event)| details(position, event)).collect()
             }
@@ -142,6 +169,15 @@ fn positions(replay: &Replay) -> impl Iterator<Item = (Position, &Event)> {
     let of_strip =
         |strip| replay.strip(strip).iter().enumerate().map(move |(index, event)| ((strip, index), event));
     timing::strips(replay).into_iter().flat_map(of_strip)
+}
+
+fn deletions(position @ (strip, index): Position) -> [Edit; 4] {
+    [
+        edit(move |replay| edits::strike(replay, position)),
+        edit(move |replay| edits::remove(replay, strip, index..index + 1)),
+        edit(move |replay| edits::cut_out(replay, position)),
+        edit(move |replay| edits::close_up(replay, strip, index..index + 1)),
+    ]
 }
 
 fn kind(event: &Event) -> String {
