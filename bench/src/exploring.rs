@@ -1,14 +1,16 @@
-//! `retake explore`, on the dungeon.
+//! `retake explore`, on the dungeon and the games of its arcade.
 
 use std::{fs, io};
 
-use dungeon_fixture::{BUGS, CONTROLS, RULES};
+use dungeon_fixture::{ARCADE, BUGS, CONTROLS, Cabinet, RULES};
 
 use crate::project::Project;
 
 const SEEDS: std::ops::RangeInclusive<u64> = 1..=5;
 /// Shrinking comes after the time that is measured, so it is kept short.
 const COMMAND: &str = "explore a.xml --always rules.xml --jobs 2 --hang-after 2s --shrink-for 200ms";
+/// About as many as two jobs play of an unoptimised Bevy game in two minutes.
+const ARCADE_FRAMES: u64 = 100_000;
 
 /// What one exploration has found.
 struct Haul {
@@ -19,11 +21,20 @@ struct Haul {
     frames: u64,
 }
 
+fn numbers(line: &str) -> Vec<u64> {
+    line.split(' ').filter_map(|word| word.parse().ok()).collect()
+}
+
+/// The seconds and the frames until the fault with these words was met.
+fn met_after(printed: &str, words: &str) -> Option<(u64, u64)> {
+    let met = numbers(printed.lines().find(|line| line.contains(": met ") && line.contains(words))?);
+    Some((*met.first()?, *met.get(1)?))
+}
+
 fn explore(limit: &str, seed: u64, bugs: &str) -> io::Result<Haul> {
     let project = Project::new("dungeon", CONTROLS)?;
     fs::write(project.path().join("rules.xml"), RULES)?;
     let answer = project.retake(&format!("{COMMAND} --seed {seed} {limit}"), bugs)?;
-    let numbers = |line: &str| Vec::from_iter(line.split(' ').filter_map(|word| word.parse::<u64>().ok()));
     let page = fs::read_to_string(project.path().join("explored/index.html"))?.replace("&quot;", "\"");
     let proved = Vec::from_iter(
         page.split("<article class=\"proved\">").skip(1).filter_map(|it| it.split_once("</h3>")),
@@ -32,9 +43,7 @@ fn explore(limit: &str, seed: u64, bugs: &str) -> io::Result<Haul> {
         .iter()
         .filter(|(_, words)| proved.iter().any(|(headline, _)| headline.contains(words)))
         .filter_map(|(bug, words)| {
-            let met =
-                numbers(answer.printed.lines().find(|line| line.contains(": met ") && line.contains(words))?);
-            Some((*bug, *met.first()?, *met.get(1)?))
+            met_after(&answer.printed, words).map(|(seconds, frames)| (*bug, seconds, frames))
         });
     let total = answer
         .printed
@@ -70,6 +79,23 @@ pub(crate) fn planted() -> io::Result<()> {
             random.found.len(),
             Vec::from_iter(random.found.iter().map(|it| it.0))
         );
+    }
+    ARCADE.iter().try_for_each(arcade)
+}
+
+/// It counts frames and has one job, so its figures are the same on any machine.
+fn arcade(&Cabinet { name, controls, bugs, .. }: &Cabinet) -> io::Result<()> {
+    println!("\nExploring the {name} for {ARCADE_FRAMES} frames: the frames until each bug is met, by seed");
+    let explore = |seed: u64| {
+        let command =
+            format!("explore a.xml --jobs 1 --shrink-for 200ms --frames {ARCADE_FRAMES} --seed {seed}");
+        Project::new("dungeon", controls)?.retake(&command, &format!("game={name} {}", bugs.join(" ")))
+    };
+    let answers = SEEDS.map(explore).collect::<io::Result<Vec<_>>>()?;
+    for bug in bugs {
+        let met = answers.iter().map(|answer| met_after(&answer.printed, &format!("the {bug} bug")));
+        let frames = met.map(|met| met.map_or("missed".to_owned(), |(_, frames)| frames.to_string()));
+        println!("  {bug}: {}", Vec::from_iter(frames).join(", "));
     }
     Ok(())
 }
