@@ -4,6 +4,7 @@
 //! [`Archive`], and then makes *rollouts* of random moves from there, each in a copy of the paused game.
 
 mod archive;
+mod atlas;
 mod clip;
 mod controls;
 mod coverage;
@@ -12,11 +13,16 @@ mod facts;
 mod findings;
 mod game;
 mod log;
+mod lore;
 mod policy;
 mod route;
 mod scheduler;
+mod standing;
+mod steering;
 mod symptom;
+mod thrift;
 mod view;
+mod visits;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;

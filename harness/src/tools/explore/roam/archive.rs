@@ -78,6 +78,9 @@ pub(super) enum Novelty {
     Still,
     Known,
     NewPair,
+    /// A spot that is new in its context.
+    NewVisit,
+    NewContext,
     NewValue,
 }
 
@@ -274,7 +277,13 @@ impl Archive {
         }
     }
 
-    fn kept_moves(&self) -> usize {
+    /// The frames of the shortest route that there has been to a value.
+    pub(super) fn depth(&self, one: Trait) -> u64 {
+        self.index.get(&[one; 2]).map_or(0, |at| self.entries[*at as usize].shortest)
+    }
+
+    /// Those of all routes that are alive, and not only of its own.
+    pub(super) fn kept_moves(&self) -> usize {
         self.starts.iter().map(|start| start.kept_moves()).sum()
     }
 

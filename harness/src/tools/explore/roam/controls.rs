@@ -1,6 +1,6 @@
 //! What there is to press, and in what rhythm, as the starts show it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -160,6 +160,23 @@ impl Controls {
         let is_there =
             |at: &usize| pad_of(&self.controls[*at].1.uses[0]).is_none_or(|pad| start.has_pad(pad));
         (0..self.controls.len()).filter(is_there).collect()
+    }
+
+    /// The indexes of those that an event presses. One that tilts a stick counts for both ways.
+    pub(super) fn used_by(&self, action: &Action) -> impl Iterator<Item = usize> {
+        let names = match *action {
+            Action::PadAxis { pad, axis, value, .. } => vec![format!("{axis} {value:+} of pad {pad}")],
+            _ => uses(action).into_iter().map(|(name, _)| name).collect(),
+        };
+        names
+            .into_iter()
+            .filter_map(|name| self.controls.binary_search_by(|(known, _)| known.cmp(&name)).ok())
+    }
+
+    /// The same for a clip, each once.
+    pub(super) fn pressed_in(&self, clip: &Clip) -> Vec<usize> {
+        let pressed = clip.events.iter().flat_map(|(_, action)| self.used_by(action));
+        Vec::from_iter(BTreeSet::from_iter(pressed))
     }
 
     /// Whether presses are to overlap this time. They do now and then even if they never did in a start.

@@ -1,7 +1,12 @@
 //! One start of the game: the way to a situation, and the rollouts from there.
 
 mod account;
+mod errands;
+mod flurry;
 mod moves;
+mod rollouts;
+mod strides;
+mod trips;
 
 use std::sync::Arc;
 
@@ -12,6 +17,7 @@ use retake_protocol::{Brief, Job};
 use super::archive::Novelty;
 use super::clip::Clip;
 use super::game::ExploredGame;
+use super::lore::Bearings;
 use super::policy::Move;
 use super::route::Start;
 use super::scheduler::{Purpose, Task};
@@ -20,22 +26,10 @@ use super::view::View;
 use super::{Breakdown, RoamEvent, Shared};
 use crate::base::interrupt;
 
-/// The frames that an episode spends on rollouts, beside half as many as its route has.
-const LEAST_FRAMES: u64 = 1000;
-/// A rollout ends after so many moves that have shown nothing new.
-const PATIENCE: std::ops::Range<u32> = 6..24;
-/// Going to a screen that is known counts as so many, since other episodes set out from there.
-const COST_OF_LEAVING: u32 = 8;
-/// The patience where coming back takes a new process.
-const PATIENCE_WITHOUT_COPIES: u32 = 80;
-/// Each is a process.
-const MOST_MARKS: usize = 12;
-const ROLLOUTS_FROM_A_MARK: u32 = 2;
-const NEW_PAIRS_TO_A_MARK: u8 = 3;
-const ROLLOUTS_TO_A_PROBE: u8 = 6;
+const PROBES_OF_A_CONTROL: u32 = 5;
+/// The share of the episodes that leave a control alone which spends something.
+const THRIFT: f64 = 0.75;
 const CONTROLS_IN_A_PROBE: usize = 3;
-/// In minutes of game time, beyond the start. Without a limit a route could grow for as long as the run lasts.
-const LONGEST_ROUTE: u64 = 10;
 /// In minutes of game time, under `--random`.
 const RANDOM_PLAY: u64 = 2;
 
@@ -46,18 +40,10 @@ struct Episode<'c, 'a> {
     random: &'c mut Rng,
     /// Those that are no clicks.
     moves: Vec<Move>,
+    /// The controls that it leaves alone, so that what they spend lasts.
+    withheld: Vec<usize>,
     /// How many of the game's frames the log has been told of.
     counted_frames: u64,
-}
-
-/// The rollouts from one situation, in the game's frames.
-struct Stay {
-    /// No rollout starts after this. Each find puts it off.
-    limit: u64,
-    /// No rollout goes on after this.
-    utmost: u64,
-    /// How many more rollouts each of the game's marks is to have.
-    marks: Vec<u32>,
 }
 
 pub(super) fn run(
@@ -84,7 +70,9 @@ pub(super) fn run(
     let moves =
         presses.chain([Move::Wait]).chain(shared.controls.has_phrases().then_some(Move::Phrase)).collect();
     let game = ExploredGame::new(&launch, &shared.is_over, route, forks, plan.hang_after);
-    let mut episode = Episode { shared, game, start, random, moves, counted_frames: 0 };
+    let spenders = shared.log().lore.thrift.spenders.clone();
+    let withheld = spenders.into_iter().filter(|_| random.f64() < THRIFT).collect();
+    let mut episode = Episode { shared, game, start, random, moves, withheld, counted_frames: 0 };
     episode.run(purpose)?;
     if let Some(obstacle) = episode.game.obstacle.take()
         && shared.log().obstacle.replace(obstacle.clone()).is_none()
@@ -119,6 +107,7 @@ impl Episode<'_, '_> {
         match purpose {
             Purpose::Wander if has_arrived => self.play_at_random(),
             Purpose::Probe if has_arrived => self.probe().map(drop),
+            Purpose::Fetch if has_arrived && self.fetch()? => self.roam(),
             Purpose::Roam(_) | Purpose::Shortcut(_) if has_arrived => self.roam(),
             _ => Ok(()),
         }
@@ -134,6 +123,17 @@ impl Episode<'_, '_> {
         self.game.forks || self.shared.plan.frames.is_some()
     }
 
+    /// Whether to go back even after a single move. Each time that takes a new process, it costs the whole route.
+    fn can_look_aside(&self) -> bool {
+        self.game.forks && !self.game.has_restarted || self.shared.plan.frames.is_some()
+    }
+
+    fn usable_controls(&self) -> impl Iterator<Item = usize> {
+        self.moves
+            .iter()
+            .filter_map(|made| if let Move::Press(control) = made { Some(*control) } else { None })
+    }
+
     fn fps(&self) -> u64 {
         self.start.settings.fps.into()
     }
@@ -142,7 +142,8 @@ impl Episode<'_, '_> {
     fn probe(&mut self) -> Result<bool, Breakdown> {
         let frames = probe_length(&self.start);
         self.game.mark();
-        let idle = match self.view_after(Clip::idle(frames))? {
+        let (first, unpressed) = (self.view_after(Clip::idle(frames))?, self.bearings());
+        let idle = match first {
             Some(first) => self.view_after(Clip::idle(frames))?.map(|later| [first, later]),
             None => None,
         };
@@ -152,11 +153,17 @@ impl Episode<'_, '_> {
                 return Ok(false);
             }
             let mut clip = Clip::idle(frames);
-            if let Some(control) = self.any_control() {
+            let control = self.unprobed_control().or_else(|| self.any_control());
+            if let Some(control) = control {
                 clip.add(0, self.shared.controls.press(control, Some(frames), &self.start, self.random));
             }
             self.game.mark();
-            if let Some(pressed) = self.view_after(clip)? {
+            let pressed = self.view_after(clip)?;
+            if let Some(control) = control.filter(|_| unpressed.spot.square.is_some()) {
+                let shift = pressed.as_ref().and_then(|_| self.bearings().shift_from(&unpressed));
+                self.shared.log().lore.steering.note_probe(control, shift.unwrap_or_default());
+            }
+            if let Some(pressed) = pressed {
                 let archive = &mut self.shared.log().archive;
                 let dropped = archive.facts.probe(idle, &pressed);
                 archive.forget(&dropped);
@@ -165,75 +172,20 @@ impl Episode<'_, '_> {
         self.go_back()
     }
 
+    /// Where the hero can move: the control of which least is known, unless enough is known of all.
+    fn unprobed_control(&self) -> Option<usize> {
+        self.bearings().spot.square?;
+        let steering = &self.shared.log().lore.steering;
+        let least = self.usable_controls().min_by_key(|control| steering.probes(*control));
+        least.filter(|control| steering.probes(*control) < PROBES_OF_A_CONTROL)
+    }
+
     fn view_after(&mut self, clip: Clip) -> Result<Option<View>, Breakdown> {
         Ok(self.play(clip)?.0.map(|_| self.game.view.clone()))
     }
 
     fn go_back(&mut self) -> Result<bool, Breakdown> {
         Ok(!self.is_over() && self.game.back() && self.game.resume()?)
-    }
-
-    /// Makes rollouts from here, and from where they have found something new, the latest first.
-    fn roam(&mut self) -> Result<(), Breakdown> {
-        let allowance = LEAST_FRAMES + self.game.route.frames() / 2;
-        let mut stay = Stay {
-            limit: self.game.frames + allowance,
-            utmost: self.game.frames + 4 * allowance,
-            marks: vec![u32::MAX],
-        };
-        let mut probes = self.returns_often();
-        loop {
-            if (std::mem::take(&mut probes) || self.random.u8(..ROLLOUTS_TO_A_PROBE) == 0) && !self.probe()? {
-                return Ok(());
-            }
-            self.make_rollout(&mut stay)?;
-            if !self.return_to_a_mark(&mut stay)? {
-                return Ok(());
-            }
-        }
-    }
-
-    fn is_too_far(&self) -> bool {
-        self.game.route.frames() >= self.start.tape.frames + LONGEST_ROUTE * 60 * self.fps()
-    }
-
-    fn make_rollout(&mut self, stay: &mut Stay) -> Result<(), Breakdown> {
-        self.game.mark();
-        self.shared.log().findings.rollouts += 1;
-        let patience = if self.returns_often() { self.random.u32(PATIENCE) } else { PATIENCE_WITHOUT_COPIES };
-        let (mut left, mut last) = (patience, None);
-        while left > 0 && self.game.frames < stay.utmost && !self.is_too_far() && !self.is_over() {
-            let screen = Arc::clone(&self.game.view.screen);
-            let Some(novelty) = self.make_move(&mut last)? else { break };
-            let has_left = self.returns_often() && self.game.view.screen != screen;
-            let is_worth_a_mark;
-            (left, is_worth_a_mark) = match novelty {
-                Novelty::NewValue => (patience, true),
-                _ if has_left => (left.saturating_sub(COST_OF_LEAVING), false),
-                Novelty::NewPair => (patience, self.random.u8(..NEW_PAIRS_TO_A_MARK) == 0),
-                Novelty::Known | Novelty::Still => (left - 1, false),
-            };
-            if is_worth_a_mark && self.returns_often() && stay.marks.len() < MOST_MARKS {
-                self.game.mark();
-                stay.marks.push(ROLLOUTS_FROM_A_MARK);
-                stay.limit = stay.limit.max(self.game.frames + LEAST_FRAMES / 3).min(stay.utmost);
-            }
-        }
-        Ok(())
-    }
-
-    /// Says whether there is to be another rollout.
-    fn return_to_a_mark(&mut self, stay: &mut Stay) -> Result<bool, Breakdown> {
-        loop {
-            let is_spent = self.game.frames >= stay.limit || self.is_too_far() && stay.marks.len() == 1;
-            if is_spent || !self.returns_often() || self.is_over() || !self.game.back() {
-                return Ok(false);
-            }
-            if let Some(left @ 1..) = stay.marks.pop() {
-                stay.marks.push(left - 1);
-                return Ok(self.game.resume()?);
-            }
-        }
     }
 
     fn play_at_random(&mut self) -> Result<(), Breakdown> {
@@ -246,8 +198,18 @@ impl Episode<'_, '_> {
     /// Gives how new its end is, unless the rollout cannot go on; and whether the game has hung.
     fn play(&mut self, clip: Clip) -> Result<(Option<Novelty>, bool), Breakdown> {
         let screen = Arc::clone(&self.game.view.screen);
-        let stretch = self.game.play(clip)?;
+        let before = self.bearings();
+        let stretch = self.game.play(clip.clone())?;
         let has_hung = stretch.symptoms.iter().any(|(_, symptom)| matches!(symptom, Symptom::Hang { .. }));
-        Ok((self.take(stretch, Some(&screen))?, has_hung))
+        let novelty = self.take(stretch, Some(&screen))?;
+        if novelty.is_some() && !self.shared.plan.is_random {
+            self.learn_from(&before, &clip);
+        }
+        Ok((novelty, has_hung))
+    }
+
+    fn bearings(&self) -> Bearings {
+        let log = self.shared.log();
+        log.lore.bearings(&log.archive, &self.game.view)
     }
 }

@@ -76,6 +76,10 @@ impl FactStats {
             && (is_often(2) || is_often(16) && self.answers < self.drifts)
     }
 
+    pub(super) fn is_number_of_objects(&self) -> bool {
+        self.name.starts_with("the number of ")
+    }
+
     fn counts(&self) -> bool {
         if self.sort == Sort::Place { self.grid.is_some() } else { !self.is_noise() }
     }
@@ -86,7 +90,7 @@ impl FactStats {
         distances.get(distances.len() * 2 / 3).copied().filter(|_| distances.len() >= LEAST_DISTANCES)
     }
 
-    fn value(&self, reading: &Reading) -> Option<i64> {
+    pub(super) fn value(&self, reading: &Reading) -> Option<i64> {
         let steps_to_double = if self.is_guided { 16.0 } else { 1.0 };
         let size = |number: f64| (number.abs().log2() * steps_to_double).floor() as i64;
         self.counts().then_some(())?;
@@ -122,6 +126,8 @@ pub(super) struct Facts {
     pub(super) paired: Vec<u64>,
     /// The indexes of the guides that have named something.
     pub(super) met_guides: BTreeSet<u32>,
+    /// The places that count. The first is that of the hero, which input moves most.
+    movers: Vec<u64>,
     looks: u64,
 }
 
@@ -166,6 +172,15 @@ impl Facts {
         let changes = self.known.get(&id).map(|stats| stats.changes).filter(|changes| *changes > 0);
         let looks_to_a_change = changes.map_or(0.0, |changes| self.looks as f64 / f64::from(changes));
         (looks_to_a_change / LOOKS_TO_A_CHANGE).sqrt().clamp(1.0, MOST_RARITY)
+    }
+
+    pub(super) fn has_hero(&self) -> bool {
+        !self.movers.is_empty()
+    }
+
+    /// The id of the hero's place.
+    pub(super) fn hero(&self, view: &View) -> Option<u64> {
+        self.movers.iter().copied().find(|id| view.readings.contains_key(id))
     }
 
     pub(super) fn trait_of(&self, id: u64, view: &View) -> Option<Trait> {
@@ -235,6 +250,9 @@ impl Facts {
         let mut places = Vec::from_iter(places.map(|(id, stats)| (sway(stats), *id, stats)));
         places.sort_by(|one, other| other.0.total_cmp(&one.0));
         let (most, mut dropped) = (places.first().map_or(0.0, |(sway, ..)| *sway), Vec::new());
+        // Another hero makes every spot new, so a close rival does not take its place.
+        let hero = self.movers.first().copied();
+        self.movers.clear();
         for (rank, (sway, id, stats)) in places.into_iter().enumerate() {
             let power = stats.usual_distance().map(f32::log2);
             let misfits = |(grid, power): (i32, f32)| !FITTING_STEPS.contains(&(power - grid as f32));
@@ -246,6 +264,10 @@ impl Facts {
                 stats.grid = power.map(|power| power.floor() as i32);
             } else if !stats.is_guided && (rank >= 2 * MOST_PLACES || sway < most * 0.1) {
                 dropped.extend(stats.grid.take().map(|_| id));
+            }
+            if stats.grid.is_some() {
+                let stays_first = Some(id) == hero && sway * 2.0 > most;
+                self.movers.insert(if stays_first { 0 } else { self.movers.len() }, id);
             }
         }
         dropped

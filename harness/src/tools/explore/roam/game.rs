@@ -61,6 +61,8 @@ pub(super) struct ExploredGame<'a> {
     are_marks_stale: bool,
     /// Whether it has come back to a mark at which no process has waited.
     needs_process: bool,
+    /// Whether that has ever been so.
+    pub(super) has_restarted: bool,
     /// Whether it still tries to leave a process at each mark.
     pub(super) forks: bool,
     /// What has kept the game from forking.
@@ -90,6 +92,7 @@ impl<'a> ExploredGame<'a> {
             has_returned: false,
             are_marks_stale: false,
             needs_process: false,
+            has_restarted: false,
             forks,
             obstacle: None,
             frames: 0,
@@ -185,6 +188,7 @@ impl<'a> ExploredGame<'a> {
             && !self.are_marks_stale
             && (std::mem::take(&mut self.has_returned) || self.ask(Instruction::Leave).is_some());
         self.needs_process = !has_woken || self.are_marks_stale;
+        self.has_restarted |= self.needs_process;
         true
     }
 

@@ -10,6 +10,7 @@ use retake_protocol::Observation;
 
 use super::archive::{Archive, Novelty};
 use super::findings::{Findings, Witness};
+use super::lore::Lore;
 use super::policy::Policy;
 use super::route::Route;
 use super::scheduler::{Scheduler, Task};
@@ -32,6 +33,7 @@ pub(crate) struct Log {
     pub(crate) archive: Archive,
     pub(crate) findings: Findings,
     pub(super) policy: Policy,
+    pub(super) lore: Lore,
     /// The shortest ways that have been found to what `--until` asks for.
     pub(crate) arrival: Option<Witness>,
     /// The checks of `--always` that have met their subjects.
@@ -60,6 +62,7 @@ impl Log {
             archive,
             findings: Findings::default(),
             policy,
+            lore: Lore::default(),
             arrival: None,
             applied: BTreeSet::new(),
             has_checked_layout: false,
@@ -104,7 +107,7 @@ impl Log {
         if self.is_spent(plan) || is_hopeless {
             None
         } else {
-            self.scheduler.next(&mut self.archive, &self.findings, random)
+            self.scheduler.next(&mut self.archive, &mut self.lore, &self.findings, random)
         }
     }
 
@@ -134,7 +137,11 @@ impl Log {
             self.scheduler.note_buttons(&self.archive.coverage, view, route);
         }
         route.note_end(self.archive.facts.fingerprint(view));
-        self.archive.see(route, view, observation)
+        if self.archive.kept_moves() > self.archive.capacity.moves {
+            self.lore.visits.halve();
+        }
+        let novelty = self.archive.see(route, view, observation);
+        novelty.max(self.lore.see(&self.archive, view, route))
     }
 
     /// Gives the fault's index.

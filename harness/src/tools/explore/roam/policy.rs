@@ -44,8 +44,15 @@ impl Policy {
         Self { records: HashMap::new(), count: 0, is_blind }
     }
 
-    /// One of `moves`, or a click if `clicks`.
-    pub(super) fn choose(&self, view: &View, moves: &[Move], clicks: bool, random: &mut Rng) -> Move {
+    /// One of `moves`, or a click if `clicks`. `favour` makes each so many times as likely.
+    pub(super) fn choose(
+        &self,
+        view: &View,
+        moves: &[Move],
+        clicks: bool,
+        favour: &dyn Fn(&Move) -> f64,
+        random: &mut Rng,
+    ) -> Move {
         let records = self.records.get(&view.setting());
         let buttons = view.buttons.iter().filter(|button| clicks && !button.is_hidden && !button.is_disabled);
         let all = moves.iter().cloned().chain(buttons.map(|button| Move::Click(button.name.clone())));
@@ -60,7 +67,11 @@ impl Policy {
                 _ => ((effect + 1.0) / (tries + 2.0)).max(least),
             };
             // A hang takes as long as thousands of moves.
-            (promise / (1.0 + 1000.0 * (f64::from(hangs) / tries.max(1.0)).min(1.0) * f64::from(hangs)), one)
+            (
+                favour(&one) * promise
+                    / (1.0 + 1000.0 * (f64::from(hangs) / tries.max(1.0)).min(1.0) * f64::from(hangs)),
+                one,
+            )
         };
         weighted(random, all.map(weigh).collect()).unwrap_or(Move::Wait)
     }

@@ -8,6 +8,7 @@ use fastrand::Rng;
 use super::archive::{Archive, Situation};
 use super::coverage::Coverage;
 use super::findings::Findings;
+use super::lore::Lore;
 use super::route::{Route, Start};
 use super::symptom::Symptom;
 use super::view::View;
@@ -20,6 +21,10 @@ const FROM_A_START: u32 = 8;
 const TO_A_FAULT: u32 = 8;
 /// One in so many goes to a button that has never been pressed, while there is one.
 const TO_A_BUTTON: u32 = 2;
+/// The share that fetches all known gains, once there is one.
+const TO_FETCH: f64 = 0.25;
+/// The share of the others that goes into a promising context.
+const TO_A_CONTEXT: f64 = 0.65;
 const MOST_NEW_BUTTONS: usize = 256;
 /// The share that tries a shortcut even where none has worked.
 const LEAST_SHORTCUTS: f32 = 0.05;
@@ -39,6 +44,8 @@ pub(super) enum Purpose {
     Roam(Option<Situation>),
     /// The same, for a route without some of its detours, which may well lead elsewhere.
     Shortcut(Situation),
+    /// To gain all that is known to be had by the shortest ways, and to go on from there.
+    Fetch,
     /// To play at random from its end.
     Wander,
 }
@@ -80,11 +87,13 @@ impl Scheduler {
     pub(super) fn next(
         &mut self,
         archive: &mut Archive,
+        lore: &mut Lore,
         findings: &Findings,
         random: &mut Rng,
     ) -> Option<Task> {
         let chosen = self.first.pop_front().or_else(|| self.for_a_fault(findings, random));
         let chosen = chosen.or_else(|| self.for_a_button(&archive.coverage, random));
+        let chosen = chosen.or_else(|| self.for_a_context(lore, random));
         chosen.or_else(|| self.for_a_situation(archive, random)).or_else(|| {
             let start = random.choice(Vec::from_iter(archive.playable_starts()))?;
             Some(Task(
@@ -119,6 +128,14 @@ impl Scheduler {
         let button =
             random.choice(self.new_buttons.keys()).filter(|_| random.u32(..TO_A_BUTTON) == 0)?.clone();
         Some(Task(self.new_buttons.remove(&button)?, Purpose::Roam(None)))
+    }
+
+    fn for_a_context(&self, lore: &mut Lore, random: &mut Rng) -> Option<Task> {
+        if lore.atlas.has_deeds() && random.f64() < TO_FETCH {
+            return Some(Task(lore.visits.entrance()?, Purpose::Fetch));
+        }
+        (!self.is_random && random.f64() < TO_A_CONTEXT).then_some(())?;
+        Some(Task(lore.visits.choose(&lore.steering.sides(), random)?, Purpose::Roam(None)))
     }
 
     fn for_a_situation(&self, archive: &mut Archive, random: &mut Rng) -> Option<Task> {

@@ -7,8 +7,10 @@ use retake_protocol::{Failure, Problem};
 use super::Episode;
 use crate::tools::explore::roam::Breakdown;
 use crate::tools::explore::roam::archive::Novelty;
+use crate::tools::explore::roam::clip::Clip;
 use crate::tools::explore::roam::findings::Witness;
 use crate::tools::explore::roam::game::Stretch;
+use crate::tools::explore::roam::lore::Bearings;
 use crate::tools::explore::roam::route::Route;
 use crate::tools::explore::roam::symptom::Symptom;
 use crate::tools::explore::roam::view::View;
@@ -80,6 +82,20 @@ impl Episode<'_, '_> {
             )
         });
         Ok(novelty.filter(|_| turns_back_at.is_none()))
+    }
+
+    /// Takes a move that has led from `before` to where the game is.
+    pub(super) fn learn_from(&mut self, before: &Bearings, clip: &Clip) {
+        let (after, pressed) = (self.bearings(), self.shared.controls.pressed_in(clip));
+        let log = &mut *self.shared.log();
+        log.lore.learn([before, &after], clip, &pressed, &log.archive, &self.game.view);
+        let Some(shift) = after.shift_from(before) else { return };
+        for (_, action) in clip.events.iter().filter(|_| pressed.len() <= 2) {
+            let obstacle = |control| log.lore.steering.obstacle(control, action.least_length(), shift);
+            if let Some(side) = self.shared.controls.used_by(action).find_map(obstacle) {
+                log.lore.visits.note_bump(after.spot, side);
+            }
+        }
     }
 
     /// Anything but a wrong value is a mistake in the check.

@@ -9,6 +9,7 @@ use crate::tools::explore::roam::archive::Novelty;
 use crate::tools::explore::roam::clip::Clip;
 use crate::tools::explore::roam::controls::any_length;
 use crate::tools::explore::roam::coverage::ButtonStatus;
+use crate::tools::explore::roam::lore::Bearings;
 use crate::tools::explore::roam::policy::Move;
 
 impl Episode<'_, '_> {
@@ -16,11 +17,30 @@ impl Episode<'_, '_> {
     pub(super) fn make_move(&mut self, last: &mut Option<Move>) -> Result<Option<Novelty>, Breakdown> {
         let before = self.game.view.setting();
         let again = last.take().filter(|_| self.random.u8(..5) < 2);
-        let chosen = again.unwrap_or_else(|| {
-            self.shared.log().policy.choose(&self.game.view, &self.moves, true, self.random)
-        });
+        let here = self.bearings();
+        let (Bearings { standing, spot, .. }, mut log) = (here.clone(), self.shared.log());
+        let curiosity = log.lore.visits.curiosity(standing.context, spot);
+        let favour = |made: &Move| match made {
+            Move::Press(control) if self.withheld.contains(control) => 0.0,
+            _ if self.shared.plan.is_random => 1.0,
+            _ => curiosity(made),
+        };
+        let chosen = again
+            .unwrap_or_else(|| log.policy.choose(&self.game.view, &self.moves, true, &favour, self.random));
+        log.lore.visits.note_move(standing.context, spot, &chosen);
+        drop(log);
         let (novelty, has_hung) = match self.clip_of(&chosen) {
-            Some(clip) => self.play(clip)?,
+            Some(clip) => {
+                let outcome = self.play(clip.clone())?;
+                if outcome.0.is_some()
+                    && !self.shared.plan.is_random
+                    && !(self.coasts()
+                        && self.bearings().shift_from(&here).is_some_and(|shift| shift != [0.0; 3]))
+                {
+                    self.note_trip(&here, clip);
+                }
+                outcome
+            }
             None => (Some(Novelty::Still), false),
         };
         let effect = match novelty {
@@ -67,13 +87,21 @@ impl Episode<'_, '_> {
             }
         }
         clip.frames += controls.pause(fps, self.random);
-        Some(clip)
+        Some(self.thrifty(clip))
+    }
+
+    /// The clip without the controls that are withheld.
+    pub(super) fn thrifty(&self, mut clip: Clip) -> Clip {
+        clip.events.retain(|(_, action)| {
+            self.shared.controls.used_by(action).all(|control| !self.withheld.contains(&control))
+        });
+        clip
     }
 
     pub(super) fn any_control(&mut self) -> Option<usize> {
         let presses =
             Vec::from_iter(self.moves.iter().filter(|choice| matches!(choice, Move::Press(_))).cloned());
-        let chosen = self.shared.log().policy.choose(&self.game.view, &presses, false, self.random);
+        let chosen = self.shared.log().policy.choose(&self.game.view, &presses, false, &|_| 1.0, self.random);
         if let Move::Press(control) = chosen { Some(control) } else { None }
     }
 }
