@@ -17,6 +17,7 @@ impl Episode<'_, '_> {
     pub(super) fn make_move(&mut self, last: &mut Option<Move>) -> Result<Option<Novelty>, Breakdown> {
         let before = self.game.view.setting();
         let again = last.take().filter(|_| self.random.u8(..5) < 2);
+        let again = self.new_button().map(Move::Click).or(again);
         let here = self.bearings();
         let (Bearings { standing, spot, .. }, mut log) = (here.clone(), self.shared.log());
         let curiosity = log.lore.visits.curiosity(standing.context, spot);
@@ -52,6 +53,19 @@ impl Episode<'_, '_> {
         self.shared.log().policy.learn(before, chosen.clone(), effect, has_hung);
         *last = (effect == 1.0 || self.shared.plan.is_random).then_some(chosen);
         Ok(novelty)
+    }
+
+    /// One that has never been pressed on this screen. It comes before any other move.
+    pub(super) fn new_button(&mut self) -> Option<String> {
+        let (view, log) = (&self.game.view, self.shared.log());
+        let usable = view
+            .buttons
+            .iter()
+            .filter(|button| !self.shared.plan.is_random && !button.is_hidden && !button.is_disabled);
+        let untried = Vec::from_iter(
+            usable.filter(|button| log.archive.coverage.is_untried(&view.screen, &button.name)),
+        );
+        self.random.choice(untried).map(|button| button.name.clone())
     }
 
     fn clip_of(&mut self, chosen: &Move) -> Option<Clip> {

@@ -84,6 +84,8 @@ impl Episode<'_, '_> {
                 return Ok(false);
             }
             let (screen, before) = (Arc::clone(&self.game.view.screen), self.bearings().standing);
+            let sees_new_button = self.new_button().is_some();
+            errand.take_if(|_| sees_new_button);
             let novelty = match errand.as_mut().map(|errand| self.next_leg(errand)) {
                 Some(Leg::Play(trip)) => self.repeat_trip(trip)?,
                 Some(Leg::Done) => {
@@ -93,7 +95,7 @@ impl Episode<'_, '_> {
                     }
                     continue;
                 }
-                Some(Leg::Stray) | None if scouts => self.scout(&mut last)?,
+                Some(Leg::Stray) | None if scouts && !sees_new_button => self.scout(&mut last)?,
                 Some(Leg::Stray) | None => self.make_move(&mut last)?,
             };
             let Some(novelty) = novelty else { break };
