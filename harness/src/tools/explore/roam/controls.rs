@@ -162,7 +162,7 @@ impl Controls {
         (0..self.controls.len()).filter(is_there).collect()
     }
 
-    /// The indexes of those that an event presses. One that tilts a stick counts for both ways.
+    /// The indexes of those that an event presses.
     pub(super) fn used_by(&self, action: &Action) -> impl Iterator<Item = usize> {
         let names = match *action {
             Action::PadAxis { pad, axis, value, .. } => vec![format!("{axis} {value:+} of pad {pad}")],
