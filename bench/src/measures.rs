@@ -229,8 +229,8 @@ impl Bench {
             "Each further short test of the small game",
             &[
                 ("bevy_playtest, in one process", &|| each(&|count| game.playtests(count))),
-                ("a process each, with 1 job", &|| each(&|count| game.replays(SHORT_TEST, count, 1))),
-                ("a process each, with 2 jobs", &|| each(&|count| game.replays(SHORT_TEST, count, 2))),
+                ("Retake, with 1 job", &|| each(&|count| game.replays(SHORT_TEST, count, 1))),
+                ("Retake, with 2 jobs", &|| each(&|count| game.replays(SHORT_TEST, count, 2))),
             ],
         )
     }

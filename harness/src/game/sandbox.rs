@@ -9,19 +9,23 @@ mod refresh;
 #[cfg(test)]
 mod tests;
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use self::listing::Listing;
 use super::scratch::Scratch;
+use crate::base::parallel::lock;
 use crate::base::text::show_path;
 use crate::base::{paths, platform};
 
 /// In Cargo's target folder. There a sandbox outlives the run, and can link to the executable instead of copying it.
 const KEPT_POOL: &str = "retake-sandboxes";
+
+type Listings = HashMap<[PathBuf; 3], Arc<Listing>>;
 
 /// The real places that a game reads from.
 pub(super) struct Originals<'a> {
@@ -34,6 +38,8 @@ pub(super) struct Originals<'a> {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sandboxes {
     temporary: Arc<Mutex<Option<Scratch>>>,
+    /// By the places that each is of. `None` where each test lists them anew.
+    listings: Option<Arc<Mutex<Listings>>>,
 }
 
 /// One test's copy. Each file is at its real, absolute path below [`Self::root`].
@@ -45,13 +51,27 @@ pub(super) struct Sandbox {
     lock: File,
     lock_path: PathBuf,
     /// What it was made to hold.
-    listing: Listing,
+    listing: Arc<Listing>,
 }
 
 impl Sandboxes {
-    /// A sandbox that no other test has, with the game's files as they are now.
+    /// The same sandboxes, for tests that all go by the files that the first of them finds.
+    pub(crate) fn for_one_run(&self) -> Self {
+        Self { temporary: self.temporary.clone(), listings: Some(Arc::default()) }
+    }
+
+    fn listing(&self, originals: &Originals<'_>) -> io::Result<Arc<Listing>> {
+        let Some(listings) = &self.listings else { return Listing::of(originals).map(Arc::new) };
+        let places = [originals.exe, originals.working_folder, originals.asset_root].map(Path::to_owned);
+        Ok(match lock(listings).entry(places) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => new.insert(Arc::new(Listing::of(originals)?)).clone(),
+        })
+    }
+
+    /// A sandbox that no other test has, with the game's files.
     pub(super) fn take(&self, originals: &Originals<'_>) -> io::Result<Sandbox> {
-        let listing = Listing::of(originals)?;
+        let listing = self.listing(originals)?;
         let target = paths::cargo_output_of(originals.exe).and_then(Path::parent);
         let mut sandbox = match target.map(|target| Sandbox::first_free(&target.join(KEPT_POOL), false)) {
             Some(Ok(sandbox)) => sandbox,
@@ -65,7 +85,7 @@ impl Sandboxes {
     }
 
     fn temporary_pool(&self) -> io::Result<PathBuf> {
-        let mut scratch = self.temporary.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut scratch = lock(&self.temporary);
         Ok(match &*scratch {
             Some(scratch) => scratch.folder(),
             None => scratch.insert(Scratch::new()?).folder(),
@@ -85,14 +105,7 @@ impl Sandbox {
                 Ok(()) => {
                     let root = pool.join(format!("sandbox-{number:03}"));
                     fs::create_dir_all(&root)?;
-                    return Ok(Self {
-                        root,
-                        pool,
-                        is_temporary,
-                        lock,
-                        lock_path,
-                        listing: Listing::default(),
-                    });
+                    return Ok(Self { root, pool, is_temporary, lock, lock_path, listing: Arc::default() });
                 }
                 Err(TryLockError::WouldBlock) => number += 1,
                 Err(TryLockError::Error(error)) => return Err(error),

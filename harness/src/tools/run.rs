@@ -135,7 +135,7 @@ impl RunConfig {
         }
         Ok(Run {
             config: self.clone(),
-            game: game.clone(),
+            game: Game { sandboxes: game.sandboxes.for_one_run(), ..game.clone() },
             dependants: Dependants::new(self.folders.clone()),
             reporter,
             connections: Connections::default(),

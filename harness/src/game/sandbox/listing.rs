@@ -36,6 +36,7 @@ pub(super) struct Size {
 
 pub(super) type Folder = BTreeMap<OsString, Entry>;
 
+#[derive(Debug)]
 pub(super) enum Entry {
     Folder(Folder),
     File(PathBuf, Metadata),
@@ -45,7 +46,7 @@ pub(super) enum Entry {
     Shared(PathBuf),
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Listing {
     /// The root of the file system.
     pub(super) root: Folder,
