@@ -20,7 +20,9 @@ pub(crate) use self::linux::hide_sound_cards;
 #[cfg(seals)]
 pub(crate) use self::linux::{across_fork, futex};
 #[cfg(all(seals, engine))]
-pub(crate) use self::linux::{dismiss_referee, hand_over_chores, has_kept_to_itself, holds_threads};
+pub(crate) use self::linux::{
+    dismiss_referee, hand_over_chores, has_kept_to_itself, holds_threads, pass_turn,
+};
 #[cfg(all(patches_imports, engine))]
 pub(crate) use self::windows::{Hold, work_while_parked};
 #[cfg(all(patches_imports, pins_entropy))]

@@ -82,6 +82,12 @@ pub(crate) fn has_kept_to_itself() -> bool {
     holds_threads() && !network::is_used()
 }
 
+/// Returns when each thread that is ready has had a turn.
+#[cfg(engine)]
+pub(crate) fn pass_turn() {
+    turns::wait(turns::Wait::Turn, None, || true);
+}
+
 pub(super) fn pass(step: Duration) {
     if SEAL.get().is_some_and(|seal| seal.date.is_some()) {
         let until = clock::next_frame(step);

@@ -14,4 +14,7 @@ pub(super) fn revive() {
     for _ in (0..MOST_JOBS).take_while(|_| threads() == before) {
         blocking::unblock(|| {}).detach();
     }
+    // Until it has had a turn it has no name, and so would keep this copy from being copied.
+    #[cfg(seals)]
+    crate::seal::pass_turn();
 }
