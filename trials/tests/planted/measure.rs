@@ -8,6 +8,9 @@ use crate::bugs::Bug;
 use crate::project::Project;
 use crate::steps;
 
+/// Each takes a run of the whole replay, in a game that is not optimised.
+const MOST_STEPS_TRIED: usize = 4;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Effort {
     seconds: u64,
@@ -23,6 +26,7 @@ pub(crate) enum Outcome {
     Found {
         effort: Effort,
         steps: usize,
+        tried_steps: usize,
         needless_steps: usize,
     },
 }
@@ -44,8 +48,10 @@ pub(crate) fn explore_for(bug: &Bug) -> Outcome {
         .find(|replay| project.run(replay).shows(bug));
     let Some(shrunk) = shrunk else { return Outcome::Unproved(effort) };
     let deletions = steps::deletions(&shrunk);
-    let needless_steps = deletions.iter().filter(|replay| project.run(replay).shows(bug)).count();
-    Outcome::Found { effort, steps: deletions.len(), needless_steps }
+    let sample = deletions.iter().step_by(deletions.len().div_ceil(MOST_STEPS_TRIED).max(1));
+    let tried_steps = sample.len();
+    let needless_steps = sample.filter(|replay| project.run(replay).shows(bug)).count();
+    Outcome::Found { effort, steps: deletions.len(), tried_steps, needless_steps }
 }
 
 fn explore_until_met(project: &Project, bug: &Bug) -> Vec<String> {
@@ -100,8 +106,11 @@ impl fmt::Display for Outcome {
         match self {
             Self::Missed { frames } => write!(out, "not found in {frames} frames"),
             Self::Unproved(effort) => write!(out, "not found: met after {effort}, but no replay shows it"),
-            Self::Found { effort, steps, needless_steps } => {
-                write!(out, "found after {effort}; {steps} steps, of which {needless_steps} can be deleted")
+            Self::Found { effort, steps, tried_steps, needless_steps } => {
+                write!(
+                    out,
+                    "found after {effort}; {steps} steps; {needless_steps} of {tried_steps} tried can be deleted"
+                )
             }
         }
     }
