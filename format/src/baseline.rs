@@ -17,7 +17,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use self::cells::{Cells, Digest};
-pub use self::content::{Content, blend, hash_text};
+pub use self::content::{Content, blend, hash_floats, hash_text};
 pub use self::file::{BASELINE_EXTENSION, ReadError, StoredBaseline};
 pub use self::frames::{
     Change, Channel, Column, FrameHistory, Hashes, Layer, Life, Sample, Sending, StoredField, Values,

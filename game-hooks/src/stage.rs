@@ -13,7 +13,7 @@ mod values;
 mod warp;
 
 pub(crate) use self::changes::{
-    Asset, AssetContent, Changes, Interest, Post, Property, Sight, Stamp, Whole, Write, Writes,
+    Asset, AssetContent, Changes, Interest, Post, Property, Sight, Stamp, Whole, Write, Writes, Written,
 };
 pub(crate) use self::diagnostics::{Diagnostics, Inventory, Stock};
 pub(crate) use self::editing::{Edit, Editing};

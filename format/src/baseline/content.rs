@@ -56,6 +56,12 @@ pub fn hash_text(text: &str) -> u64 {
     xxh64(text.as_bytes(), 0)
 }
 
+/// The hash of a [`Content`] that holds these. Stored baselines depend on it.
+#[inline]
+pub fn hash_floats(floats: &[f32]) -> u64 {
+    floats.iter().fold(4, |hash, float| blend(hash, float.to_bits().into()))
+}
+
 impl Content {
     /// A number or a vector of up to four, in its normal form.
     #[inline]
@@ -95,11 +101,9 @@ impl Content {
             Self::Present => 1,
             Self::Bool(flag) => blend(2, u64::from(*flag)),
             Self::Int(int) => blend(3, *int as u64),
-            Self::Float(_) | Self::Vec2(_) | Self::Vec3(_) | Self::Vec4(_) => self
-                .floats()
-                .unwrap_or_default()
-                .iter()
-                .fold(4, |hash, float| blend(hash, float.to_bits().into())),
+            Self::Float(_) | Self::Vec2(_) | Self::Vec3(_) | Self::Vec4(_) => {
+                hash_floats(self.floats().unwrap_or_default())
+            }
             Self::Double(double) => blend(5, double.to_bits()),
             Self::Colour(channels) => channels.iter().fold(6, |hash, &channel| blend(hash, channel as u64)),
             Self::Text(text) => blend(7, hash_text(text)),

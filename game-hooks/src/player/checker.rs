@@ -6,7 +6,7 @@ use retake_protocol::{Problem, TypeRole};
 
 use super::error::EventError;
 use super::memory::{Difference, Memory};
-use super::subject::{Reader, Reading};
+use super::subject::{Properties, Reader, Reading};
 use crate::find::{self, HiddenText};
 use crate::maps::HashMap;
 use crate::stage::{ObjectId, Stage};
@@ -19,6 +19,7 @@ use crate::value::show::Writer;
 #[derive(Clone, Default)]
 pub(super) struct Checker {
     pub(super) patterns: Patterns,
+    properties: Properties,
     pub(super) remembered: HashMap<String, Memory>,
     /// Types that a check took to be absent since the game has never used them. If that stays so, the
     /// name was probably misspelt, and the check could not have failed.
@@ -72,7 +73,7 @@ impl Checker {
         if check.cannot_fail() {
             return Err(toothless().into());
         }
-        let reader = Reader::new(&check.subject)?;
+        let reader = Reader::among(&check.subject, &mut self.properties)?;
         match &check.subject {
             Subject::Object(locator) => self.objects(stage, check, locator),
             Subject::Component { locator, .. } => {
@@ -93,7 +94,7 @@ impl Checker {
     ) -> Result<Option<Problem>, EventError> {
         let is_absence =
             |error: &EventError| error.is_transient && !matches!(*error.problem, Problem::Mismatch { .. });
-        let reader = Reader::new(&check.subject)?;
+        let reader = Reader::among(&check.subject, &mut self.properties)?;
         let holders = match &check.subject {
             Subject::Object(locator) => {
                 return match self.check(stage, check) {

@@ -1,5 +1,8 @@
 //! From a subject's attributes to the value that they name.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use bevy_reflect::PartialReflect;
 use retake_format::model::Subject;
 use retake_protocol::{Problem, TypeRole};
@@ -17,8 +20,12 @@ use crate::value::show::Writer;
 /// A subject whose property has been parsed.
 pub(super) struct Reader<'a> {
     pub(super) subject: &'a Subject,
-    property: Property,
+    property: Arc<Property>,
 }
+
+/// The paths that have been parsed, since most are read on many frames.
+#[derive(Clone, Default)]
+pub(super) struct Properties(BTreeMap<String, Arc<Property>>);
 
 /// A value and where it was found.
 pub(super) struct Reading<'s> {
@@ -35,11 +42,23 @@ pub(super) enum Measure {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(subject: &'a Subject) -> Result<Self, EventError> {
+        Self::among(subject, &mut Properties::default())
+    }
+
+    pub(super) fn among(
+        subject: &'a Subject,
+        Properties(known): &mut Properties,
+    ) -> Result<Self, EventError> {
         let property = match subject {
             Subject::Component { property, .. } | Subject::Resource { property, .. } => property.as_deref(),
             Subject::Object(_) | Subject::State(_) => None,
         };
-        Ok(Self { subject, property: Property::parse(property)? })
+        if let Some(property) = known.get(property.unwrap_or_default()) {
+            return Ok(Self { subject, property: Arc::clone(property) });
+        }
+        let property = Arc::new(Property::parse(property)?);
+        known.insert(property.written().to_owned(), Arc::clone(&property));
+        Ok(Self { subject, property })
     }
 
     /// The type that the subject names, if it names one.

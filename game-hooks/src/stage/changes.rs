@@ -19,6 +19,15 @@ pub(crate) enum Interest {
     All,
 }
 
+/// A part of an object that may have changed.
+pub(crate) struct Written<'s> {
+    pub(crate) object: ObjectId,
+    /// `None` stands for its properties and its sight.
+    pub(crate) key: Option<TypeKey>,
+    /// Where it is at hand without a look-up.
+    pub(crate) value: Option<&'s dyn PartialReflect>,
+}
+
 /// What an object says of whether it is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(not(all(engine, feature = "ui")), allow(dead_code, reason = "only Bevy's UI has all of them"))]
@@ -133,8 +142,8 @@ pub(crate) trait Changes: Hierarchy {
         None
     }
 
-    /// Lists the components that `interest` asks for. No key stands for an object's properties and its sight.
-    fn written(&self, _since: Stamp, _interest: &[Interest], _found: &mut Vec<(ObjectId, Option<TypeKey>)>) {}
+    /// Visits the components that `interest` asks for.
+    fn written(&self, _since: Stamp, _interest: &[Interest], _visit: &mut dyn FnMut(Written<'_>)) {}
 
     /// Of a resource or a state.
     fn is_written(&self, _key: TypeKey, _since: Stamp) -> bool {

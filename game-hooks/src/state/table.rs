@@ -3,6 +3,7 @@
 
 mod fields;
 mod ignored;
+mod pass;
 mod reader;
 mod record;
 mod row;
@@ -16,6 +17,7 @@ use retake_format::model::Baseline;
 use retake_protocol::Problem;
 
 pub(crate) use self::fields::{ColumnInfo, FieldId, Fields, key_of};
+use self::pass::{Due, Pass};
 use self::reader::Context;
 pub(crate) use self::row::{Cell, Edit, Origin, Row};
 use self::row::{Part, RowReader};
@@ -136,42 +138,39 @@ impl Table {
         let since = std::mem::replace(&mut self.stamp, stage.census(&mut census));
         let of_objects = since.filter(|_| matches!(depth, Depth::Written | Depth::Likely));
 
-        let mut due = vec![(0, Due::Globals(of_objects, depth))];
+        let mut due = Vec::new();
         if of_objects.is_none() || census != self.census {
             self.take_census(&census, of_objects.is_none(), &mut due);
         }
         self.census = census;
-        if let Some(since) = of_objects {
-            let mut written = Vec::new();
-            let only_written =
-                |interest: &Interest| if *interest == Interest::All { Interest::Written } else { *interest };
-            match depth {
-                Depth::Written => stage.written(
-                    since,
-                    &Vec::from_iter(self.selection.interest.iter().map(only_written)),
-                    &mut written,
-                ),
-                _ => stage.written(since, &self.selection.interest, &mut written),
-            }
-            due.extend(
-                written.into_iter().filter_map(|(object, key)| Some((self.slot_of(object)?, Due::Part(key)))),
-            );
-        }
-        let is_due = |slot: &&usize| {
+        let interest = Vec::from_iter(self.selection.interest.iter().map(|&interest| match interest {
+            Interest::All if depth == Depth::Written => Interest::Written,
+            _ => interest,
+        }));
+        let is_due = |slot: &usize| {
             since.is_none_or(|since| {
-                depth == Depth::Everything || stage.is_asset_written(self.rows[**slot].id, since)
+                depth == Depth::Everything || stage.is_asset_written(self.rows[*slot].id, since)
             })
         };
-        due.extend(self.assets.iter().filter(is_due).map(|&slot| (slot, Due::Asset)));
-        while !due.is_empty() {
-            let assets = self.read(stage, &due);
-            due.clear();
+        let due_assets = Vec::from_iter(self.assets.iter().copied().filter(is_due));
+        let mut assets = self.read(stage, |pass| {
+            pass.read(0, Due::Globals(of_objects, depth));
+            due.into_iter().for_each(|slot| pass.read(slot, Due::Object));
+            if let Some(since) = of_objects {
+                stage.written(since, &interest, &mut |written| pass.read_written(written));
+            }
+            due_assets.into_iter().for_each(|slot| pass.read(slot, Due::Asset));
+        });
+        while !assets.is_empty() {
+            let known = self.assets.len();
             for asset in assets {
                 if self.slot_of(asset).is_none() {
-                    due.push((self.add_row(asset, Origin::Asset), Due::Asset));
-                    self.assets.push(due[due.len() - 1].0);
+                    let slot = self.add_row(asset, Origin::Asset);
+                    self.assets.push(slot);
                 }
             }
+            let new = self.assets[known..].to_vec();
+            assets = self.read(stage, |pass| new.into_iter().for_each(|slot| pass.read(slot, Due::Asset)));
         }
         if of_objects.is_none() {
             self.drop_unused_assets();
@@ -180,45 +179,32 @@ impl Table {
     }
 
     /// Adds and removes rows, and notes those that must be read whole.
-    fn take_census(&mut self, census: &[(ObjectId, u32)], is_all_due: bool, due: &mut Vec<(usize, Due)>) {
+    fn take_census(&mut self, census: &[(ObjectId, u32)], is_all_due: bool, due: &mut Vec<usize>) {
         let mut is_there = vec![false; self.rows.len() + census.len()];
         for &(object, shape) in census {
             let slot = self.slot_of(object).unwrap_or_else(|| self.add_row(object, Origin::Object));
             is_there[slot] = true;
             if self.rows[slot].shape.replace(shape) != Some(shape) || is_all_due {
-                due.push((slot, Due::Object));
+                due.push(slot);
             }
         }
         self.remove_where(|slot, row| row.origin == Origin::Object && !is_there[slot]);
     }
 
     /// Gives the assets that the rows refer to.
-    fn read(&mut self, stage: &dyn Stage, due: &[(usize, Due)]) -> Vec<ObjectId> {
+    fn read(&mut self, stage: &dyn Stage, read: impl FnOnce(&mut Pass<'_>)) -> Vec<ObjectId> {
         let (mut assets, dependencies) = (Vec::new(), self.selection.dependencies.clone());
-        let (fields, edits, now) = (&mut self.fields, &mut self.edits, self.now);
-        let context =
-            Context { stage, fields, dependencies: &dependencies, assets: &mut assets, edits, slot: 0, now };
-        let mut reader = RowReader { context, selection: &mut self.selection };
-        for &(slot, due) in due {
-            let row = &mut self.rows[slot];
-            let before = (row.parent, row.sight, row.is_excluded, row.has_withheld_type);
-            let known = reader.context.edits.len();
-            reader.context.slot = slot as u32;
-            match due {
-                Due::Globals(since, depth) => reader.read_globals(row, since, depth, &mut self.sounds),
-                Due::Object => reader.read_object(row),
-                Due::Part(key) => reader.read_part(row, key),
-                Due::Asset => reader.read_asset(row),
-            }
-            let edits = &reader.context.edits[known..];
-            let is_reshaped = row.changed == 0
-                || before != (row.parent, row.sight, row.is_excluded, row.has_withheld_type)
-                || edits.iter().any(|edit| !edit.is_plain);
-            if (is_reshaped || !edits.is_empty()) && std::mem::replace(&mut row.changed, now) != now {
-                self.changed.push(slot);
-            }
-            self.reshaped.extend(is_reshaped.then_some(slot));
-        }
+        let Self { fields, edits, now, selection, rows, slots, changed, reshaped, sounds, .. } = self;
+        let context = Context {
+            stage,
+            fields,
+            dependencies: &dependencies,
+            assets: &mut assets,
+            edits,
+            slot: 0,
+            now: *now,
+        };
+        read(&mut Pass { reader: RowReader { context, selection }, rows, slots, changed, reshaped, sounds });
         assets
     }
 
@@ -296,15 +282,4 @@ impl Table {
     pub(crate) fn is_property(&self, cell: &Cell, property: Property) -> bool {
         self.fields.root_of(cell.field).name == property.0
     }
-}
-
-/// What is to be read of a row.
-#[derive(Clone, Copy)]
-enum Due {
-    /// Those that were written since then, or all.
-    Globals(Option<Stamp>, Depth),
-    Object,
-    /// A component, or with no key the object's properties.
-    Part(Option<TypeKey>),
-    Asset,
 }

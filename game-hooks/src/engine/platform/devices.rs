@@ -34,6 +34,8 @@ pub(crate) struct Devices {
     clicked: Option<Entity>,
     /// The window of each finger that is down.
     fingers: HashMap<u64, Entity>,
+    /// Bevy's names for the keys that have been pressed, each with its meaning. Reflection is slow to find them.
+    keys: Vec<(keys::KeyCode, String, (KeyCode, Key))>,
 }
 
 /// The variant of this name that has no fields.
@@ -68,6 +70,7 @@ impl Devices {
             hovered: None,
             clicked: None,
             fingers: default(),
+            keys: Vec::new(),
         }
     }
 
@@ -113,6 +116,15 @@ impl Devices {
         open(world, window)
     }
 
+    fn key(&mut self, key: keys::KeyCode, meaning: &str) -> (KeyCode, Key) {
+        if let Some((.., names)) = self.keys.iter().find(|known| known.0 == key && known.1 == meaning) {
+            return names.clone();
+        }
+        let code = unit_variant(key.name()).unwrap_or(KeyCode::Unidentified(NativeKeyCode::Unidentified));
+        self.keys.push((key, meaning.to_owned(), (code, logical_key(meaning))));
+        (code, logical_key(meaning))
+    }
+
     fn pad(&mut self, world: &mut World, number: u8) -> Entity {
         let known = self.pads.iter().find(|(known, _)| *known == number).map(|(_, entity)| *entity);
         known.unwrap_or_else(|| {
@@ -133,9 +145,8 @@ impl Devices {
         let window = self.route(world, input);
         match *input {
             Input::Key { key, pressed, repeat, ref logical, ref text } => {
-                let key_code =
-                    unit_variant(key.name()).unwrap_or(KeyCode::Unidentified(NativeKeyCode::Unidentified));
-                let (logical_key, text) = (logical_key(logical), text.as_deref().map(Into::into));
+                let ((key_code, logical_key), text) =
+                    (self.key(key, logical), text.as_deref().map(Into::into));
                 from_window(
                     world,
                     KeyboardInput { key_code, logical_key, state: state(pressed), text, repeat, window },

@@ -107,6 +107,10 @@ impl Fields {
         &mut self.nodes[node.0 as usize]
     }
 
+    pub(super) fn record(&self, node: NodeId) -> Option<&Record> {
+        self.nodes[node.0 as usize].record.as_deref()
+    }
+
     pub(super) fn add_root(&mut self, root: Root) -> NodeId {
         self.add(Arc::new(root), [String::new(), String::new()], 0, false)
     }

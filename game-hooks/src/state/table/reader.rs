@@ -66,6 +66,26 @@ impl<'c> Context<'c> {
         }
     }
 
+    /// Writes a struct's plain fields over their cells. `None` unless those are all the fields, and all the cells.
+    #[inline]
+    pub(super) fn revise(
+        &mut self,
+        node: NodeId,
+        cells: &mut [Cell],
+        value: &dyn PartialReflect,
+    ) -> Option<()> {
+        self.fields.record(node)?.revise(value, cells, |cell, of_content| {
+            let (field, hash) = (cell.field, blend(of_content, self.fields.info(cell.field).salt));
+            self.edits.push(Edit {
+                slot: self.slot,
+                field,
+                hashes: [Some(cell.hash), Some(hash)],
+                is_plain: true,
+            });
+            (cell.hash, cell.changed) = (hash, self.now);
+        })
+    }
+
     pub(super) fn note_gone(&mut self, cells: impl IntoIterator<Item = Cell>) {
         let slot = self.slot;
         let edit =

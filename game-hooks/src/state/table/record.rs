@@ -6,6 +6,7 @@ use bevy_reflect::PartialReflect;
 use bevy_reflect::structs::Struct;
 use retake_format::baseline::Content;
 
+use super::Cell;
 use super::fields::FieldId;
 use super::reader::of_number;
 use crate::value::leaf::Number;
@@ -73,6 +74,52 @@ plain_types! {
     Quat: bevy::math::Quat => |turn: bevy::math::Quat| Content::of_floats(&turn.to_array()),
 }
 
+impl Plain {
+    /// Makes `content` what [`Self::read`] gives, and gives its hash if that has changed it.
+    ///
+    /// # Safety
+    ///
+    /// It must point to a value of this type.
+    #[inline(always)]
+    unsafe fn revise(self, pointer: *const u8, content: &mut Content) -> Option<u64> {
+        // SAFETY: the caller's.
+        let new = unsafe {
+            // Vectors are most of what changes, and are written in place: a whole new `Content` takes twice as long.
+            match (self, &mut *content) {
+                #[cfg(engine)]
+                (Self::Vec3, Content::Vec3(old))
+                    if let new = pointer.cast::<bevy::math::Vec3>().read()
+                        && !new.is_nan() =>
+                {
+                    return overwrite(old, new.to_array());
+                }
+                #[cfg(engine)]
+                (Self::Quat, Content::Vec4(old))
+                    if let new = pointer.cast::<bevy::math::Quat>().read()
+                        && !new.is_nan() =>
+                {
+                    return overwrite(old, new.to_array());
+                }
+                _ => self.read(pointer),
+            }
+        };
+        (new != *content).then(|| {
+            *content = new;
+            content.hash()
+        })
+    }
+}
+
+#[cfg(engine)]
+#[inline(always)]
+fn overwrite<const N: usize>(old: &mut [f32; N], new: [f32; N]) -> Option<u64> {
+    (*old != new).then(|| {
+        // As in `Content::of_floats`, -0 becomes 0.
+        *old = new.map(|float| float + 0.0);
+        retake_format::baseline::hash_floats(old)
+    })
+}
+
 fn addresses<T: ?Sized>(value: &T) -> std::ops::Range<usize> {
     let start = std::ptr::from_ref(value).addr();
     start..start + size_of_val(value)
@@ -97,14 +144,42 @@ impl Record {
         }
     }
 
+    /// Writes the fields over their cells, and gives each that has changed to `on_change`, with its content's hash. `None`
+    /// unless all fields are plain, and these are their cells.
+    #[inline(always)]
+    pub(super) fn revise(
+        &self,
+        value: &dyn PartialReflect,
+        cells: &mut [Cell],
+        mut on_change: impl FnMut(&mut Cell, u64),
+    ) -> Option<()> {
+        let is_of =
+            |(place, cell): (&Option<Place>, &Cell)| place.is_some_and(|place| place.field == cell.field);
+        (self.places.len() == cells.len() && self.places.iter().zip(&*cells).all(is_of)).then_some(())?;
+        let start = self.start_of(value)?;
+        for (place, cell) in self.places.iter().zip(cells) {
+            let Place { offset, plain, .. } = (*place)?;
+            // SAFETY: as in `members`.
+            if let Some(hash) = unsafe { plain.revise(start.add(offset), &mut cell.content) } {
+                on_change(cell, hash);
+            }
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn start_of(&self, value: &dyn PartialReflect) -> Option<*const u8> {
+        let whole = value.try_as_reflect()?.as_any();
+        (self.type_id == Some(whole.type_id())).then(|| std::ptr::from_ref(whole).cast())
+    }
+
     /// `None` for a value of another type.
     #[inline(always)]
     pub(super) fn members<'a>(
         &'a self,
         value: &'a dyn PartialReflect,
     ) -> Option<impl Iterator<Item = Member> + 'a> {
-        let whole = value.try_as_reflect()?.as_any();
-        let start = std::ptr::from_ref(whole).cast::<u8>();
+        let start = self.start_of(value)?;
         let member = move |(at, place): (usize, &Option<Place>)| match *place {
             Some(Place { offset, plain, field }) => {
                 // SAFETY: the value is borrowed, and of the type in which reflection has lent a field of this type at this
@@ -113,6 +188,6 @@ impl Record {
             }
             None => Member::Other(at),
         };
-        (self.type_id == Some(whole.type_id())).then(|| self.places.iter().enumerate().map(member))
+        Some(self.places.iter().enumerate().map(member))
     }
 }

@@ -1,5 +1,6 @@
 //! One object's cells, and reading them.
 
+use bevy_reflect::PartialReflect;
 use retake_format::baseline::{Aspect, Content};
 
 use super::Depth;
@@ -173,6 +174,16 @@ impl RowReader<'_> {
             Some(_) => {}
             None => self.read_properties(row),
         }
+    }
+
+    /// As [`Self::read_part`] does, for a struct of plain numbers that the row has already. Gives `None`, and changes
+    /// nothing, for any other value.
+    #[inline]
+    pub(super) fn revise(&mut self, row: &mut Row, key: TypeKey, value: &dyn PartialReflect) -> Option<()> {
+        let root = self.selection.of(key)?.root?;
+        let part = row.parts.iter_mut().find(|part| part.key == Some(key))?;
+        // The first says that the type is there.
+        self.context.revise(root, part.cells.get_mut(1..)?, value)
     }
 
     pub(super) fn read_asset(&mut self, row: &mut Row) {

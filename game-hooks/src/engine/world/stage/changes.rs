@@ -1,6 +1,6 @@
 //! What has changed in a world, by Bevy's change ticks.
 
-use bevy::ecs::archetype::Archetype;
+use bevy::ecs::archetype::{Archetype, ArchetypeEntity};
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::component::ComponentId;
 use bevy::ecs::entity_disabling::DefaultQueryFilters;
@@ -12,10 +12,11 @@ use super::entity;
 use super::{WorldStage, object};
 use crate::catalog::TypeKey;
 use crate::engine::compat::names::{PLACEHOLDERS, is_engine};
+use crate::engine::compat::version;
 use crate::engine::world::{wholes, writers};
 #[cfg(feature = "ui")]
 use crate::stage::Sight;
-use crate::stage::{self, Changes, Hierarchy, Interest, ObjectId, Property, Stamp, Whole, Writes};
+use crate::stage::{self, Changes, Hierarchy, Interest, ObjectId, Property, Stamp, Whole, Writes, Written};
 use crate::test_paths::masked;
 
 /// Ticks wrap, so the later of two is the one that is less than half their range ahead.
@@ -31,12 +32,31 @@ impl WorldStage<'_> {
         })
     }
 
+    /// `entry` must be one of the archetype's. `None` for a component that is stored apart from its table.
+    #[inline]
+    fn lend_from_table(
+        &self,
+        archetype: &Archetype,
+        entry: &ArchetypeEntity,
+        key: TypeKey,
+    ) -> Option<&dyn PartialReflect> {
+        let (binding, table) = (self.types.binding(key), &self.world.storages().tables[archetype.table_id()]);
+        assert!(entry.table_row().index_u32() < table.entity_count());
+        // SAFETY: the row is within the table, and `Types::bind` took `from_pointer` from the registration of this very
+        // component's type, or of the only field that fills it.
+        let value = unsafe {
+            let pointer = table.get_component(binding.component?, entry.table_row())?;
+            version::as_reflect(binding.from_pointer.as_ref()?, pointer)
+        };
+        Some(value.as_partial_reflect())
+    }
+
     fn visit_written(
         &self,
         archetype: &Archetype,
         component: ComponentId,
         since: Stamp,
-        mut visit: impl FnMut(Entity),
+        mut visit: impl FnMut(&ArchetypeEntity),
     ) {
         let in_table =
             self.world.storages().tables[archetype.table_id()].get_changed_ticks_slice_for(component);
@@ -49,7 +69,7 @@ impl WorldStage<'_> {
                 }
             };
             if tick.is_some_and(|tick| is_after(tick, since)) {
-                visit(entry.id());
+                visit(entry);
             }
         }
     }
@@ -65,7 +85,7 @@ impl Changes for WorldStage<'_> {
         Some(self.world.as_unsafe_world_cell_readonly().increment_change_tick().get())
     }
 
-    fn written(&self, since: Stamp, interest: &[Interest], found: &mut Vec<(ObjectId, Option<TypeKey>)>) {
+    fn written(&self, since: Stamp, interest: &[Interest], visit: &mut dyn FnMut(Written<'_>)) {
         let world = &*self.world;
         let of_properties = [
             world.component_id::<Name>(),
@@ -81,28 +101,27 @@ impl Changes for WorldStage<'_> {
         let of_menus = world.component_id::<Node>().zip(world.component_id::<Children>());
         for archetype in self.enabled_archetypes() {
             for component in archetype.iter_components() {
-                let key = self.types.key(component);
-                match key.and_then(|key| interest.get(key.0)) {
-                    Some(Interest::All) => {
-                        found.extend(archetype.entities().iter().map(|entry| (object(entry.id()), key)))
-                    }
-                    Some(Interest::Written) => self.visit_written(archetype, component, since, |written| {
-                        found.push((object(written), key))
-                    }),
+                let Some(key) = self.types.key(component) else { continue };
+                let of_entry = |entry: &ArchetypeEntity| {
+                    let value = self.lend_from_table(archetype, entry, key);
+                    visit(Written { object: object(entry.id()), key: Some(key), value });
+                };
+                match interest.get(key.0) {
+                    Some(Interest::All) => archetype.entities().iter().for_each(of_entry),
+                    Some(Interest::Written) => self.visit_written(archetype, component, since, of_entry),
                     Some(Interest::None) | None => {}
                 }
             }
+            let mut visit_properties = |object: ObjectId| visit(Written { object, key: None, value: None });
             for &component in of_properties.iter().flatten().filter(|&&id| archetype.contains(id)) {
-                self.visit_written(archetype, component, since, |written| {
-                    found.push((object(written), None))
-                });
+                self.visit_written(archetype, component, since, |entry| visit_properties(object(entry.id())));
             }
             #[cfg(feature = "ui")]
             if let Some((_, children)) =
                 of_menus.filter(|&(node, children)| archetype.contains(node) && archetype.contains(children))
             {
                 self.visit_written(archetype, children, since, |parent| {
-                    found.extend(self.children(object(parent)).into_iter().map(|child| (child, None)));
+                    self.children(object(parent.id())).into_iter().for_each(&mut visit_properties);
                 });
             }
         }
@@ -141,7 +160,7 @@ impl Changes for WorldStage<'_> {
         match holder.get::<Visibility>() {
             _ if holder.get::<Node>().is_some_and(|node| node.display == Display::None) => Sight::Collapsed,
             Some(Visibility::Hidden) => Sight::Hidden,
-            own if crate::engine::compat::version::is_fixed(self.world, holder.id()) => {
+            own if version::is_fixed(self.world, holder.id()) => {
                 Sight::Apart { is_visible: own == Some(&Visibility::Visible) }
             }
             Some(Visibility::Visible) => Sight::Visible,
