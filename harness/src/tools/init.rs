@@ -159,6 +159,10 @@ pub(crate) fn run(
     change_manifest(&mut changes, manifest_file, |manifest| {
         manifest::add_retake(manifest, package, &origin, &engine, &features)
     })?;
+    // Only with the hooks, so that it stays away once the user has removed it.
+    if !package.depends_on(origin::HOOKS) {
+        offer::change_profile(&mut changes, &workspace, profile::leave_out_debug_info)?;
+    }
     let offer =
         Offer::make(&mut changes, &graph, &engine, &workspace, |manifest| options.fast || agrees(manifest))?;
 

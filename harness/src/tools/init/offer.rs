@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use toml_edit::DocumentMut;
+
 use super::engine::Engine;
 use super::profile::FastProfile;
 use super::{Changes, InitError, change_manifest, manifest};
@@ -62,12 +64,23 @@ pub(super) fn complete(graph: &CrateGraph, engine: &Engine, workspace: &Workspac
 }
 
 fn adding(profile: &FastProfile, mut changes: Changes, workspace: &Workspace) -> Result<Changes, InitError> {
-    let root = root_manifest(workspace);
-    change_manifest(&mut changes, &root, |manifest| {
-        let added = profile.add_to(manifest, |name| workspace.has_member(name));
-        added.ok_or_else(|| manifest::unfit(&root, "`profile.dev.package` is not made of tables".into()))
+    change_profile(&mut changes, workspace, |manifest| {
+        profile.add_to(manifest, |name| workspace.has_member(name))
     })?;
     Ok(changes)
+}
+
+/// `change` gives `None` if it has met something that is no table.
+pub(super) fn change_profile(
+    changes: &mut Changes,
+    workspace: &Workspace,
+    change: impl FnOnce(&mut DocumentMut) -> Option<()>,
+) -> Result<(), InitError> {
+    let root = root_manifest(workspace);
+    change_manifest(changes, &root, |manifest| {
+        change(manifest)
+            .ok_or_else(|| manifest::unfit(&root, "`profile.dev.package` is not made of tables".into()))
+    })
 }
 
 fn root_manifest(workspace: &Workspace) -> PathBuf {

@@ -1,4 +1,4 @@
-//! The build profile that makes a game's replays fast, and adding it to a workspace's manifest.
+//! The build profile that makes a game's replays fast to build and to run, and adding it to a workspace's manifest.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,6 +12,8 @@ use crate::project::{Crate, CrateGraph};
 const MEASURED: &str = include_str!("profile.toml");
 
 const LEVEL: &str = "opt-level";
+const DEBUG: &str = "debug";
+const LARGE_OWN_CRATES: [&str; 3] = ["retake", "retake-format", HOOKS];
 /// The package that stands for every dependency outside the workspace.
 const DEPENDENCIES: &str = "*";
 /// At level 1, rustc reuses the unoptimised copies of generic functions that a crate's dependencies hold.
@@ -53,8 +55,7 @@ impl FastProfile {
         }
         let is_set =
             |package: &str, key: &str| old_package(package).is_some_and(|table| table.get(key).is_some());
-        let dev = table_in(table_in(manifest.as_table_mut(), "profile", false)?, "dev", false)?;
-        let packages = table_in(dev, "package", false)?;
+        let packages = packages_in(manifest)?;
         for (key, setting) in &self.for_dependencies {
             if old.get(key).is_none() && !is_set(DEPENDENCIES, key) {
                 table_in(packages, DEPENDENCIES, false)?.insert(key, setting.clone());
@@ -62,14 +63,39 @@ impl FastProfile {
         }
         let specs = Vec::from_iter(packages.iter().map(|(spec, _)| spec.to_owned()));
         for (name, &level) in &self.levels {
-            // Cargo refuses two tables for one package.
-            let spec = specs.iter().find(|spec| package_named_by(spec) == name).unwrap_or(name);
+            let spec = spec_for(name, &specs);
             if !is_set(spec, LEVEL) && level > if is_member(name) { of_members } else { of_dependencies } {
                 table_in(packages, spec, true)?.insert(LEVEL, value(level));
             }
         }
         Some(())
     }
+}
+
+/// Has Cargo build Retake's own crates without debug information, unless the manifest has a say in that. It is two
+/// fifths of the time that they take. `None` if a part of `profile` is no table.
+pub(super) fn leave_out_debug_info(manifest: &mut DocumentMut) -> Option<()> {
+    let dev = manifest.get("profile").and_then(|profile| profile.get("dev"));
+    let of_dependencies = dev.and_then(|dev| dev.get("package")?.get(DEPENDENCIES));
+    if dev.into_iter().chain(of_dependencies).any(|settings| settings.get(DEBUG).is_some()) {
+        return Some(());
+    }
+    let packages = packages_in(manifest)?;
+    let specs = Vec::from_iter(packages.iter().map(|(spec, _)| spec.to_owned()));
+    for name in LARGE_OWN_CRATES {
+        table_in(packages, spec_for(name, &specs), true)?.entry(DEBUG).or_insert(value(false));
+    }
+    Some(())
+}
+
+fn packages_in(manifest: &mut DocumentMut) -> Option<&mut dyn TableLike> {
+    let dev = table_in(table_in(manifest.as_table_mut(), "profile", false)?, "dev", false)?;
+    table_in(dev, "package", false)
+}
+
+/// Cargo refuses two tables for one package.
+fn spec_for<'a>(name: &'a str, specs: &'a [String]) -> &'a str {
+    specs.iter().map(String::as_str).find(|spec| package_named_by(spec) == name).unwrap_or(name)
 }
 
 /// The game and its plugins, since a system is compiled in the crate that adds it, and what they compute with.
