@@ -21,7 +21,7 @@ use self::faults::Examined;
 pub(crate) use self::faults::Written;
 use self::folder::Folder;
 pub(crate) use self::roam::{ARCHIVE_FILE, Effort, RoamEvent};
-use self::roam::{Archive, Breakdown, Log, Plan, Start};
+use self::roam::{Archive, Breakdown, DEFAULT_SHRINK_TIME, Log, Plan, Start};
 use super::Emit;
 use crate::base::parallel;
 use crate::base::text::{count, sanitize};
@@ -35,7 +35,6 @@ use crate::tools::{Error, reduce};
 const DEFAULT_TIME: Duration = Duration::from_secs(600);
 /// What exploring and shrinking each get however long the steps before have taken, unless `--for` is less.
 const LEAST_TIME: Duration = Duration::from_secs(3);
-const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(30);
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Options {
@@ -69,7 +68,7 @@ pub(crate) struct Options {
     /// Also go on from this archive, or from all in this folder; may be repeated
     #[arg(long, value_name = "PATH")]
     archive: Vec<PathBuf>,
-    /// Shrink each replay for this long [default: 30s, or its share of what is left of --for]
+    /// Shrink each replay for this long [default: 30s, and on until it has no idle step, within its share of --for]
     #[arg(long, value_name = "TIME", value_parser = retake_format::parse_wall_time)]
     shrink_for: Option<Duration>,
     /// A frame that takes this long is a hang
@@ -112,6 +111,8 @@ pub(crate) enum ExploreEvent {
     },
     OnlySlow,
     Playthrough(Written),
+    /// The last replay may still have steps that do nothing. This command goes on with it.
+    PartlyShrunk(String),
 }
 
 pub(crate) struct Conclusion {
@@ -228,9 +229,20 @@ impl Session<'_> {
 
     /// For each of so many replays.
     fn shrink_limits(&self, replays: usize) -> Limits {
-        let share = self.time_left().map_or(DEFAULT_SHRINK_TIME, |left| left / replays.max(1) as u32);
-        let time = self.options.shrink_for.unwrap_or(share.min(DEFAULT_SHRINK_TIME));
+        let time = self.options.shrink_for.unwrap_or(self.share(replays).min(DEFAULT_SHRINK_TIME));
         Limits::new(time, self.options.seed, self.options.jobs, self.options.no_fork)
+    }
+
+    /// How much longer the first of so many replays may take to lose its idle steps.
+    fn shrink_overtime(&self, replays: usize) -> Duration {
+        match self.options.shrink_for {
+            Some(_) => Duration::ZERO,
+            None => self.share(replays).saturating_sub(DEFAULT_SHRINK_TIME),
+        }
+    }
+
+    fn share(&self, replays: usize) -> Duration {
+        self.time_left().map_or(DEFAULT_TIME, |left| left / replays.max(1) as u32)
     }
 
     /// Of a replay with `<Restart>`, only the first part is a start.
@@ -291,7 +303,7 @@ impl Session<'_> {
             brief: Brief { guides, checks_layout: self.options.layout, ..self.checks.brief() },
             archive_file: &self.folder.archive(),
             time: self.time_left(),
-            time_for_a_fault: self.options.shrink_for.unwrap_or(DEFAULT_SHRINK_TIME),
+            shrink_for: self.options.shrink_for,
             frames,
             seed,
             jobs: self.jobs(),

@@ -19,6 +19,8 @@ use crate::tools::timing::Layout;
 
 /// The fine passes leave this much of what is left of a search, to drop the steps that they have made idle.
 const SHARE_KEPT_FOR_STEPS: f64 = 0.4;
+/// So many are sooner tried one by one than in halves and quarters.
+const FEW_EVENTS: u64 = 200;
 
 /// What there is to read in a replay, the weightiest first. Every step of a shrinking makes it less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,6 +89,8 @@ impl Target {
 pub(crate) struct Smallest {
     pub(crate) replay: Replay,
     pub(crate) cause: Cause,
+    /// Whether it was seen to need each of its steps.
+    pub(crate) is_lean: bool,
     began: Vec<(Place, u64)>,
     pressed: Vec<(u64, Locator)>,
 }
@@ -96,7 +100,13 @@ impl Smallest {
     fn of(mut replay: Replay, attempt: &Attempt) -> Option<Self> {
         let cause = attempt.cause()?.clone();
         replay.settings.frames = cause.frame() + 1;
-        Some(Self { replay, cause, began: attempt.began.clone(), pressed: attempt.pressed.clone() })
+        Some(Self {
+            replay,
+            cause,
+            is_lean: false,
+            began: attempt.began.clone(),
+            pressed: attempt.pressed.clone(),
+        })
     }
 
     /// The replay without a least length, unless it needs one to get as far as its failure.
@@ -128,31 +138,33 @@ fn shrink(
     let target = Target { cause: best.cause.clone(), has_held: false };
     let mut shrinker = Shrinker { search, best, lean: None, target, random: fastrand::Rng::with_seed(seed) };
     while shrinker.round()? {}
-    // If the time ran out, a few frames less are not worth a step that may have become idle by that.
-    let Shrinker { best, lean, .. } = shrinker;
-    Ok(lean.filter(|lean| event_count(&lean.replay) <= event_count(&best.replay)).or(Some(best)))
+    if !shrinker.result().is_lean {
+        shrinker.work_overtime()?;
+    }
+    Ok(Some(shrinker.result().clone()))
 }
 
 struct Shrinker<'s, 'a> {
     search: &'s mut Search<'a>,
     best: Smallest,
-    /// The last that was seen to need each of its steps.
+    /// The last that was lean.
     lean: Option<Smallest>,
     target: Target,
     random: fastrand::Rng,
 }
 
 impl Shrinker<'_, '_> {
+    /// If the time ran out, a few frames less are not worth a step that may have become idle by that.
+    fn result(&self) -> &Smallest {
+        let is_as_small = |lean: &&Smallest| event_count(&lean.replay) <= event_count(&self.best.replay);
+        self.lean.as_ref().filter(is_as_small).unwrap_or(&self.best)
+    }
+
     /// Goes from coarse passes to fine ones, and says whether another round may gain more.
     fn round(&mut self) -> Result<bool, LaunchError> {
-        let (before, frames, had_held) =
-            (Size::of(&self.best.replay), self.best.cause.frame(), self.target.has_held);
-        for pass in Pass::coarse(&self.best.replay) {
-            self.run(pass, f64::INFINITY)?;
-            // The coarse passes are worth repeating once they have become cheap.
-            if self.best.cause.frame() < frames / 2 {
-                return Ok(self.search.stop().is_none());
-            }
+        let (before, had_held) = (Size::of(&self.best.replay), self.target.has_held);
+        if self.cut()? {
+            return Ok(self.search.stop().is_none());
         }
         self.drop_idle_steps()?;
         let until = 1.0 - (1.0 - self.search.share_spent()) * SHARE_KEPT_FOR_STEPS;
@@ -165,6 +177,26 @@ impl Shrinker<'_, '_> {
         Ok((has_gained || was_cut_short) && self.search.stop().is_none())
     }
 
+    /// Runs the coarse passes, and says whether they have become so cheap that they are worth repeating.
+    fn cut(&mut self) -> Result<bool, LaunchError> {
+        let frames = self.best.cause.frame();
+        for pass in Pass::coarse(&self.best.replay) {
+            self.run(pass, f64::INFINITY)?;
+            if self.best.cause.frame() < frames / 2 {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Only drops steps. The time has run out, so variants are dear, and it begins with those that most often work.
+    fn work_overtime(&mut self) -> Result<(), LaunchError> {
+        self.search.begin_overtime();
+        while event_count(&self.best.replay) > FEW_EVENTS && self.cut()? {}
+        self.run(Pass::Runs(1), f64::INFINITY)?;
+        self.drop_idle_steps()
+    }
+
     /// One step that goes may leave another with nothing to do, so this goes on until none can go.
     fn drop_idle_steps(&mut self) -> Result<(), LaunchError> {
         loop {
@@ -174,6 +206,7 @@ impl Shrinker<'_, '_> {
                 return Ok(());
             }
             if event_count(&self.best.replay) == events {
+                self.best.is_lean = true;
                 self.lean = Some(self.best.clone());
                 return Ok(());
             }

@@ -107,6 +107,8 @@ pub(crate) struct Searcher<'a> {
     forks: bool,
     /// Whether a hang is what is sought, so that the launches' own limit on a frame holds.
     pub(crate) seeks_hang: bool,
+    /// How much longer a search may ask to go on, once its time is up.
+    pub(crate) overtime: Duration,
     has_told_obstacle: Once,
     /// When the time of `--for` is up.
     due: Option<Instant>,
@@ -121,6 +123,7 @@ impl<'a> Searcher<'a> {
             limits,
             forks: !limits.no_fork && cfg!(target_os = "linux"),
             seeks_hang: false,
+            overtime: Duration::ZERO,
             has_told_obstacle: Once::new(),
             due: limits
                 .time
@@ -234,6 +237,7 @@ impl<'a> Searcher<'a> {
             }
             let mut search = Search {
                 most_time: self.search_time(),
+                overtime: self.overtime,
                 most_tries: self.limits.tries,
                 emit: self.emit,
                 tasks,
@@ -278,6 +282,7 @@ impl std::fmt::Display for Effort {
 /// A search that is under way.
 pub(crate) struct Search<'a> {
     most_time: Option<Duration>,
+    overtime: Duration,
     most_tries: Option<u64>,
     emit: Emit<'a, SearchEvent>,
     tasks: Sender<Task>,
@@ -303,6 +308,12 @@ impl Search<'_> {
         let is_spent = self.most_tries.is_some_and(|most| self.tries() >= most)
             || self.most_time.is_some_and(|time| self.started.elapsed() >= time);
         if interrupt::requested() { Some(Stop::Interrupted) } else { is_spent.then_some(Stop::Limit) }
+    }
+
+    /// Adds the overtime to its limit.
+    pub(crate) fn begin_overtime(&mut self) {
+        let overtime = std::mem::take(&mut self.overtime);
+        self.most_time = self.most_time.map(|time| time.saturating_add(overtime));
     }
 
     /// How much of its time or its tries is gone, from 0 to 1.

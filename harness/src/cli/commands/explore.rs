@@ -61,6 +61,9 @@ fn print(event: ExploreEvent) {
             say!("flaky: {headline}\nit has not come again: {ending}");
             say!("its input is in {}\nfind out why: {}", show_path(&written.path), written.command);
         }
+        ExploreEvent::PartlyShrunk(command) => {
+            say!("the time ran out, so some of its steps may do nothing\nshrink it further: {command}")
+        }
         ExploreEvent::OnlySlow => say_aside!("it was only a slow frame"),
         ExploreEvent::Playthrough(written) => run_it("playthrough", written),
     }

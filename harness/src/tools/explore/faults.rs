@@ -78,10 +78,17 @@ impl Session<'_> {
         frames: u64,
         verb: &str,
     ) -> Written {
-        let mut words = self.case(game, &path).rerun;
+        Written {
+            size: reduce::describe(replay, frames),
+            command: self.command(game, &path, verb, &[]),
+            path,
+        }
+    }
+
+    fn command(&self, game: usize, path: &Path, verb: &str, options: &[&str]) -> String {
+        let mut words = self.case(game, path).rerun;
         verb.clone_into(&mut words[1]);
-        let command = text::command(words.iter().map(String::as_str));
-        Written { path, size: reduce::describe(replay, frames), command }
+        text::command(words.iter().map(String::as_str).chain(options.iter().copied()))
     }
 }
 
@@ -90,11 +97,15 @@ pub(super) fn prove_all<'l>(session: &Session<'_>, log: &'l Log) -> Result<Vec<E
         session,
         short_stall: log.stall(session.options.hang_after),
         limits: session.shrink_limits(log.findings.all.len()),
+        overtime: Duration::ZERO,
         shrinks: true,
+        is_cut_short: false,
         ending: Cell::default(),
     };
     let mut examined = Vec::new();
-    for finding in &log.findings.all {
+    for (done, finding) in log.findings.all.iter().enumerate() {
+        (prover.overtime, prover.is_cut_short) =
+            (session.shrink_overtime(log.findings.all.len() - done), false);
         let headline = finding.symptom.headline();
         (session.emit)(ExploreEvent::Proving(headline.clone()));
         let proof = prover.prove(finding)?;
@@ -105,6 +116,20 @@ pub(super) fn prove_all<'l>(session: &Session<'_>, log: &'l Log) -> Result<Vec<E
             }
             Some(Proof::NotTried) | None => ExploreEvent::OnlySlow,
         });
+        // `retake shrink` takes no hang.
+        if let Some(Proof::Holds(written, ..)) = &proof
+            && prover.is_cut_short
+            && !matches!(finding.symptom, Symptom::Hang { .. })
+        {
+            let (game, out) = (game_of(&finding.witnesses[0]), written.path.with_extension("shrunk.xml"));
+            let options = ["--for", "10min", "--out", &path_argument(&out)];
+            (session.emit)(ExploreEvent::PartlyShrunk(session.command(
+                game,
+                &written.path,
+                "shrink",
+                &options,
+            )));
+        }
         examined.extend(proof.map(|proof| Examined { finding, proof }));
     }
     Ok(examined)
@@ -115,8 +140,11 @@ struct FaultProver<'s> {
     /// The time that a frame gets while a hang is shrunk.
     short_stall: Duration,
     limits: Limits,
+    overtime: Duration,
     /// False after Ctrl-C.
     shrinks: bool,
+    /// Whether this fault's shrinking has ended before each step was seen to be needed.
+    is_cut_short: bool,
     /// That of the last replay that was played whole.
     ending: Cell<String>,
 }
@@ -324,13 +352,14 @@ impl FaultProver<'_> {
             launch
         };
         let mut searcher = Searcher::new(&launch, limits, self.session.on_search);
-        searcher.seeks_hang = seeks_hang;
+        (searcher.seeks_hang, searcher.overtime) = (seeks_hang, self.overtime);
         let Some(Shrunk { smallest, effort, .. }) = reduce::shrink_and_prove(&mut searcher, replay, first)?
         else {
             self.ending.set("a variant of its input has failed in one run, and not in the next".to_owned());
             return Ok(None);
         };
         self.shrinks = effort.stop != Some(Stop::Interrupted);
+        self.is_cut_short = !smallest.is_lean;
         Ok(Some(smallest.tidy()))
     }
 }

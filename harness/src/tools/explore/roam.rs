@@ -39,7 +39,7 @@ pub(crate) use self::archive::{Archive, FILE_NAME as ARCHIVE_FILE, Map};
 pub(crate) use self::clip::event_at;
 use self::controls::Controls;
 pub(crate) use self::coverage::ButtonStatus;
-pub(crate) use self::findings::{Finding, Witness};
+pub(crate) use self::findings::{DEFAULT_SHRINK_TIME, Finding, Witness};
 pub(crate) use self::log::Log;
 use self::policy::Policy;
 pub(crate) use self::route::Start;
@@ -64,8 +64,8 @@ pub(crate) struct Plan<'a> {
     /// Where the archive is saved as it grows.
     pub(crate) archive_file: &'a Path,
     pub(crate) time: Option<Duration>,
-    /// How much of the time is left unused for each fault, so that it can be shrunk. That is a quarter at most.
-    pub(crate) time_for_a_fault: Duration,
+    /// For each fault, if the user has said.
+    pub(crate) shrink_for: Option<Duration>,
     pub(crate) frames: Option<u64>,
     pub(crate) seed: u64,
     pub(crate) jobs: usize,
@@ -170,7 +170,9 @@ impl Shared<'_> {
                 }
                 // The last save reports an error.
                 autosave.if_due(|| _ = log.save(self.plan.archive_file));
-                let for_faults = self.plan.time_for_a_fault * log.findings.all.len() as u32;
+                let for_faults: Duration = (log.findings.all.iter())
+                    .map(|finding| self.plan.shrink_for.unwrap_or_else(|| finding.shrink_time(log.effort)))
+                    .sum();
                 let is_late =
                     self.plan.time.is_some_and(|time| log.effort.time + for_faults.min(time / 4) >= time);
                 if is_late || interrupt::requested() || workers.iter().any(ScopedJoinHandle::is_finished) {

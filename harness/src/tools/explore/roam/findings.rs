@@ -1,12 +1,16 @@
 //! The distinct faults that have been met, and the routes to each.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use retake_format::model::Replay;
 
 use super::route::Route;
 use super::symptom::Symptom;
 
+pub(crate) const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(30);
+/// About how often shrinking plays as many frames as the route has.
+const PLAYS_IN_A_SHRINKING: u64 = 60;
 const MOST_FAULTS: usize = 100;
 const MOST_OF_A_FAMILY: usize = 12;
 /// One that does not repeat is tried on so many routes.
@@ -39,6 +43,14 @@ pub(crate) struct Finding {
     /// How many rollouts there had been by then.
     first_rollout: u64,
     ended_rollouts: u64,
+}
+
+impl Finding {
+    /// How long it may take to shrink, in a game that plays as fast as this exploration has.
+    pub(super) fn shrink_time(&self, effort: super::Effort) -> Duration {
+        let share = (self.witnesses[0].frames * PLAYS_IN_A_SHRINKING) as f64 / effort.frames.max(1) as f64;
+        effort.time.mul_f64(share).max(DEFAULT_SHRINK_TIME)
+    }
 }
 
 #[derive(Default)]
