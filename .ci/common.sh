@@ -44,7 +44,7 @@ install_components() {
 # What .ci/quick and .ci/run both begin with: formatting, lints and types.
 check_sources() {
     step cargo fmt --all --check
-    for workspace in trials trials/bevy-0-19 trials/online bench/full-game bench/small-game examples/own-loop; do
+    for workspace in trials trials/bevy-0-19 trials/explore trials/online bench/full-game bench/small-game examples/own-loop; do
         step cargo fmt --check --manifest-path "$workspace/Cargo.toml"
     done
     step check_scripts

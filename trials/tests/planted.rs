@@ -1,5 +1,5 @@
 //! Ten planted bugs: that each can be met, and with `--ignored`, how many of them `retake explore` finds.
-//! `TRIAL_SEED` is the explorer's seed, and `TRIAL_RETAKE` the absolute path of another build of `retake` to use.
+//! `TRIAL_SEED` is the explorer's seed. `TRIAL_RETAKE` and `TRIAL_GAME` are the absolute paths of other builds to use.
 
 #[path = "../../fixtures/support/as_retake.rs"]
 mod as_retake;

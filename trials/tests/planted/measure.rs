@@ -8,7 +8,7 @@ use crate::bugs::Bug;
 use crate::project::Project;
 use crate::steps;
 
-/// Each takes a run of the whole replay, in a game that is not optimised.
+/// Each takes a run of the whole replay.
 const MOST_STEPS_TRIED: usize = 4;
 
 #[derive(Clone, Copy)]

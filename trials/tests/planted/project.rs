@@ -56,7 +56,10 @@ impl Project {
         retake
             .current_dir(self.path())
             .env("TRIAL_BUG", self.bug)
-            .env("RETAKE_GAME", env!("CARGO_BIN_EXE_trials"))
+            .env(
+                "RETAKE_GAME",
+                env::var_os("TRIAL_GAME").unwrap_or_else(|| env!("CARGO_BIN_EXE_trials").into()),
+            )
             .env("BEVY_ASSET_ROOT", env!("CARGO_MANIFEST_DIR"));
         retake
     }
