@@ -9,7 +9,7 @@ use crate::project::Project;
 const SEEDS: std::ops::RangeInclusive<u64> = 1..=5;
 /// Shrinking comes after the time that is measured, so it is kept short.
 const COMMAND: &str = "explore a.xml --always rules.xml --jobs 2 --hang-after 2s --shrink-for 200ms";
-/// About as many as two jobs play of an unoptimised Bevy game in two minutes.
+/// About as many as two jobs play of a Bevy game in a minute, with the faster profile.
 const ARCADE_FRAMES: u64 = 100_000;
 
 /// What one exploration has found.
