@@ -11,14 +11,16 @@ pub(crate) enum Activity {
     Ended,
 }
 
+/// Stands for the call on a kernel that does not tell it.
+pub(crate) const UNTOLD_CALL: libc::c_long = libc::c_long::MIN;
+
 pub(crate) fn activity(thread: libc::pid_t) -> Activity {
     let read = |file: &str| fs::read_to_string(format!("/proc/self/task/{thread}/{file}")).ok();
     let Some(stat) = read("stat") else { return Activity::Ended };
     if !stat.rsplit_once(") ").is_some_and(|(_, state)| state.starts_with('S')) {
         return Activity::Busy;
     }
-    // Some kernels do not tell the call.
-    let call = read("syscall").map_or(Some(libc::SYS_futex), |call| call.split(' ').next()?.parse().ok());
+    let call = read("syscall").map_or(Some(UNTOLD_CALL), |call| call.split(' ').next()?.parse().ok());
     call.map_or(Activity::Busy, Activity::Asleep)
 }
 

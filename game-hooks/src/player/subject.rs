@@ -40,25 +40,28 @@ pub(super) enum Measure {
     Other(String),
 }
 
+fn path_of(subject: &Subject) -> Option<&str> {
+    match subject {
+        Subject::Component { property, .. } | Subject::Resource { property, .. } => property.as_deref(),
+        Subject::Object(_) | Subject::State(_) => None,
+    }
+}
+
 impl<'a> Reader<'a> {
     pub(super) fn new(subject: &'a Subject) -> Result<Self, EventError> {
-        Self::among(subject, &mut Properties::default())
+        Ok(Self { subject, property: Arc::new(Property::parse(path_of(subject))?) })
     }
 
     pub(super) fn among(
         subject: &'a Subject,
         Properties(known): &mut Properties,
     ) -> Result<Self, EventError> {
-        let property = match subject {
-            Subject::Component { property, .. } | Subject::Resource { property, .. } => property.as_deref(),
-            Subject::Object(_) | Subject::State(_) => None,
-        };
-        if let Some(property) = known.get(property.unwrap_or_default()) {
+        if let Some(property) = known.get(path_of(subject).unwrap_or_default()) {
             return Ok(Self { subject, property: Arc::clone(property) });
         }
-        let property = Arc::new(Property::parse(property)?);
-        known.insert(property.written().to_owned(), Arc::clone(&property));
-        Ok(Self { subject, property })
+        let reader = Self::new(subject)?;
+        known.insert(reader.property.written().to_owned(), Arc::clone(&reader.property));
+        Ok(reader)
     }
 
     /// The type that the subject names, if it names one.

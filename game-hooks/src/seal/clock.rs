@@ -42,6 +42,7 @@ static KEEPS_PACE: AtomicBool = AtomicBool::new(false);
 thread_local! {
     static OWN: Cell<u64> = const { Cell::new(0) };
     static READS: Cell<u64> = const { Cell::new(0) };
+    static MAY_LEAD: Cell<bool> = const { Cell::new(true) };
 }
 
 /// What the harness asks for. `None` in ordinary play.
@@ -91,7 +92,16 @@ pub(super) fn keeps_pace() -> bool {
 
 /// Puts this thread's time on to the end of a wait, so that it does not wait again.
 pub(super) fn reach(time: u64) {
-    OWN.set(now().max(time));
+    if MAY_LEAD.get() {
+        OWN.set(now().max(time));
+    }
+}
+
+/// Keeps this thread's time from ever running ahead.
+#[cfg(seals)]
+pub(super) fn forbid_lead() {
+    MAY_LEAD.set(false);
+    OWN.set(0);
 }
 
 /// When a wait of this length ends.

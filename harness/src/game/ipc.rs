@@ -78,6 +78,7 @@ impl IpcTransport {
 
 impl Transport for IpcTransport {
     fn accept(&self) -> Option<Connection> {
+        // They are parted, so that dropping the sender closes its channel.
         let Ends { version, requests, reports } = self.accept_ends()?;
         Some(Connection {
             version,

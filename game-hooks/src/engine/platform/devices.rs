@@ -121,8 +121,9 @@ impl Devices {
             return names.clone();
         }
         let code = unit_variant(key.name()).unwrap_or(KeyCode::Unidentified(NativeKeyCode::Unidentified));
-        self.keys.push((key, meaning.to_owned(), (code, logical_key(meaning))));
-        (code, logical_key(meaning))
+        let names = (code, logical_key(meaning));
+        self.keys.push((key, meaning.to_owned(), names.clone()));
+        names
     }
 
     fn pad(&mut self, world: &mut World, number: u8) -> Entity {

@@ -32,6 +32,8 @@ pub(super) fn introduce() {
     }
     // SAFETY: the handler only writes a variable of its own thread, and the C library has other calls go on after it.
     unsafe { libc::signal(SIGNAL, wake as extern "C" fn(c_int) as libc::sighandler_t) };
+    // A timer that it ended early would find that it is not due, and never ask to be woken again.
+    clock::forbid_lead();
     THREAD.store(thread_state::own_number(), Ordering::Relaxed);
 }
 
@@ -41,21 +43,15 @@ pub(super) fn show_time() -> bool {
     if own == 0 || SHOWN.swap(clock::shared(), Ordering::Relaxed) == clock::shared() {
         return false;
     }
-    // A thread in its `block_on` runs the reactor itself.
-    let away = turns::with_table(|table| {
-        let seats = table.seats.iter().filter(|seat| seat.state == State::Away);
-        Vec::from_iter(seats.map(|seat| seat.gate.thread.load(Ordering::Relaxed)))
-    });
     Mode::Own.run(|| {
-        for thread in away.into_iter().flatten().chain([own]) {
-            // It may just have read the old time, and would miss a signal that came before its sleep.
-            if next_sleep(thread) == Activity::Asleep(libc::SYS_epoll_pwait) || thread == own {
-                let arguments = [std::process::id() as usize, thread as usize, SIGNAL as usize, 0, 0, 0];
-                // SAFETY: it takes only numbers, and the signal has a handler.
-                unsafe { raw(libc::SYS_tgkill, arguments) };
-                next_sleep(thread);
-            }
+        // One that is still awake may just have read the old time, and would miss the signal.
+        for thread in wait_for_pollers(own) {
+            let arguments = [std::process::id() as usize, thread as usize, SIGNAL as usize, 0, 0, 0];
+            // SAFETY: it takes only numbers, and the signal has a handler.
+            unsafe { raw(libc::SYS_tgkill, arguments) };
         }
+        // The reactor is locked until all that is due has been woken, so the next poll comes after that.
+        wait_for_pollers(own);
     });
     true
 }
@@ -68,12 +64,30 @@ pub(super) fn step_if_stalled() {
     }
 }
 
-fn next_sleep(thread: libc::pid_t) -> Activity {
+/// Waits until a thread sleeps in the reactor's poll, and gives those that may be doing so. A thread in `block_on` runs the
+/// reactor itself. Meanwhile the reactor's own waits on a futex, and it may take 10 ms to step in when the other has left.
+fn wait_for_pollers(own: libc::pid_t) -> Vec<libc::pid_t> {
     let began = host::now();
     loop {
-        match thread_state::activity(thread) {
-            Activity::Busy if host::now() - began < PATIENCE => std::thread::yield_now(),
-            activity => return activity,
+        let own_activity = thread_state::activity(own);
+        let is_backing_off = own_activity == Activity::Asleep(libc::SYS_futex);
+        if own_activity != Activity::Busy && !is_backing_off || host::now() - began >= PATIENCE {
+            return vec![own];
         }
+        let others = is_backing_off.then(other_pollers).unwrap_or_default();
+        if !others.is_empty() {
+            return others;
+        }
+        std::thread::yield_now();
     }
+}
+
+fn other_pollers() -> Vec<libc::pid_t> {
+    let gates = turns::with_table(|table| {
+        let seats = table.seats.iter().filter(|seat| matches!(seat.state, State::Away | State::Running));
+        Vec::from_iter(seats.map(|seat| seat.gate))
+    });
+    let polling = gates.into_iter().flatten();
+    let polling = polling.filter(|gate| gate.activity() == Activity::Asleep(libc::SYS_epoll_pwait));
+    polling.map(|gate| gate.thread.load(Ordering::Relaxed)).collect()
 }

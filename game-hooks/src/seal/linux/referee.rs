@@ -8,7 +8,7 @@ use super::turns::{self, Seat, State, Table};
 use super::{display, lan, reactor};
 use crate::log::hint;
 use crate::seal::Mode;
-use crate::thread_state::Activity;
+use crate::thread_state::{Activity, UNTOLD_CALL};
 
 const LOOK_EVERY: Duration = Duration::from_millis(5);
 /// While no thread has the turn.
@@ -132,7 +132,7 @@ impl Referee {
         let patience = match call {
             // The harness may be looking at the address. No thread of the game's has to run for it, unless a queue is full.
             libc::SYS_connect => SUSPICIOUS,
-            libc::SYS_futex | libc::SYS_wait4 | libc::SYS_waitid => LONGEST_NAP,
+            libc::SYS_futex | libc::SYS_wait4 | libc::SYS_waitid | UNTOLD_CALL => LONGEST_NAP,
             _ => 2 * LOOK_EVERY,
         };
         if self.asleep >= patience {
