@@ -1,7 +1,13 @@
-//! The timers of `async-io`. Its reactor waits past the C library, and so by the real clock. But a signal makes it read the
-//! clock again, and that one is the replay's.
+//! The timers of `async-io`. Its reactor waits past the C library, and so by the real clock. But whenever it is woken it reads
+//! the clock again, and that one is the replay's.
+//!
+//! A signal would not do to wake it. It would go back to sleep until the same deadline, which is late if the clock has moved
+//! while that was worked out.
 
-use std::ffi::c_int;
+use std::fs::{self, File};
+use std::io::Write;
+use std::os::fd::{BorrowedFd, RawFd};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicI32, AtomicU64, Ordering};
 use std::time::Duration;
 
@@ -9,29 +15,24 @@ use super::clock;
 use super::turns::{self, State};
 use crate::host;
 use crate::seal::Mode;
-use crate::system_call::raw;
 use crate::thread_state::{self, Activity};
 
 pub(super) const THREAD_NAME: &str = "async-io";
-/// Programs ignore it by default.
-const SIGNAL: c_int = libc::SIGURG;
 /// When its next timer ends is unknown, so a frame that waits for one gets there in steps of so many nanoseconds.
 const STEP: u64 = 1_000_000;
 /// A reactor that is flooded with packets never sleeps.
 const PATIENCE: Duration = Duration::from_secs(1);
+/// Under which the crate `polling` watches the descriptors that wake it.
+const NOTIFY_KEY: &str = "ffffffffffffffff";
 
 /// 0 in a game that has none.
 static THREAD: AtomicI32 = AtomicI32::new(0);
 /// The time that it has last been shown.
 static SHOWN: AtomicU64 = AtomicU64::new(0);
+static NOTIFIERS: OnceLock<Vec<File>> = OnceLock::new();
 
 /// Called by the reactor's own thread.
 pub(super) fn introduce() {
-    extern "C" fn wake(_: c_int) {
-        clock::forgive();
-    }
-    // SAFETY: the handler only writes a variable of its own thread, and the C library has other calls go on after it.
-    unsafe { libc::signal(SIGNAL, wake as extern "C" fn(c_int) as libc::sighandler_t) };
     // A timer that it ended early would find that it is not due, and never ask to be woken again.
     clock::forbid_lead();
     THREAD.store(thread_state::own_number(), Ordering::Relaxed);
@@ -44,14 +45,16 @@ pub(super) fn show_time() -> bool {
         return false;
     }
     Mode::Own.run(|| {
-        // One that is still awake may just have read the old time, and would miss the signal.
-        for thread in wait_for_pollers(own) {
-            let arguments = [std::process::id() as usize, thread as usize, SIGNAL as usize, 0, 0, 0];
-            // SAFETY: it takes only numbers, and the signal has a handler.
-            unsafe { raw(libc::SYS_tgkill, arguments) };
+        let notifiers = NOTIFIERS.get_or_init(|| {
+            // Its thread starts before its descriptors are made.
+            wait_for_poll(own);
+            find_notifiers()
+        });
+        for mut notifier in notifiers {
+            _ = notifier.write(&1_u64.to_ne_bytes());
         }
         // The reactor is locked until all that is due has been woken, so the next poll comes after that.
-        wait_for_pollers(own);
+        wait_for_poll(own);
     });
     true
 }
@@ -64,30 +67,43 @@ pub(super) fn step_if_stalled() {
     }
 }
 
-/// Waits until a thread sleeps in the reactor's poll, and gives those that may be doing so. A thread in `block_on` runs the
-/// reactor itself. Meanwhile the reactor's own waits on a futex, and it may take 10 ms to step in when the other has left.
-fn wait_for_pollers(own: libc::pid_t) -> Vec<libc::pid_t> {
+/// Those of all that use `polling`, to whom a needless wake-up does no harm.
+fn find_notifiers() -> Vec<File> {
+    let descriptors = fs::read_dir("/proc/self/fdinfo").into_iter().flatten().flatten();
+    let infos = String::from_iter(descriptors.filter_map(|entry| fs::read_to_string(entry.path()).ok()));
+    let notifier = |line: &str| {
+        let ["tfd:", number, "events:", _, "data:", NOTIFY_KEY, ..] =
+            Vec::from_iter(line.split_whitespace())[..]
+        else {
+            return None;
+        };
+        let is_counter =
+            fs::read_link(format!("/proc/self/fd/{number}")).ok()?.ends_with("anon_inode:[eventfd]");
+        let number: RawFd = number.parse().ok().filter(|_| is_counter)?;
+        // SAFETY: it has just been seen open, and the game's threads wait meanwhile.
+        unsafe { BorrowedFd::borrow_raw(number) }.try_clone_to_owned().ok().map(File::from)
+    };
+    infos.lines().filter_map(notifier).collect()
+}
+
+/// Returns when a thread sleeps in the reactor's poll. One in `block_on` may run the reactor itself. The reactor's own thread
+/// then waits on a futex, and takes up to 10 ms to step in when the other has left.
+fn wait_for_poll(own: libc::pid_t) {
     let began = host::now();
-    loop {
-        let own_activity = thread_state::activity(own);
-        let is_backing_off = own_activity == Activity::Asleep(libc::SYS_futex);
-        if own_activity != Activity::Busy && !is_backing_off || host::now() - began >= PATIENCE {
-            return vec![own];
-        }
-        let others = is_backing_off.then(other_pollers).unwrap_or_default();
-        if !others.is_empty() {
-            return others;
-        }
+    let is_polled = || match thread_state::activity(own) {
+        Activity::Busy => false,
+        Activity::Asleep(libc::SYS_futex) => is_polled_by_another(),
+        Activity::Asleep(_) | Activity::Ended => true,
+    };
+    while !is_polled() && host::now() - began < PATIENCE {
         std::thread::yield_now();
     }
 }
 
-fn other_pollers() -> Vec<libc::pid_t> {
+fn is_polled_by_another() -> bool {
     let gates = turns::with_table(|table| {
         let seats = table.seats.iter().filter(|seat| matches!(seat.state, State::Away | State::Running));
         Vec::from_iter(seats.map(|seat| seat.gate))
     });
-    let polling = gates.into_iter().flatten();
-    let polling = polling.filter(|gate| gate.activity() == Activity::Asleep(libc::SYS_epoll_pwait));
-    polling.map(|gate| gate.thread.load(Ordering::Relaxed)).collect()
+    gates.into_iter().flatten().any(|gate| gate.activity() == Activity::Asleep(libc::SYS_epoll_pwait))
 }
