@@ -70,10 +70,13 @@ pub(super) fn run(
     let moves =
         presses.chain([Move::Wait]).chain(shared.controls.has_phrases().then_some(Move::Phrase)).collect();
     let game = ExploredGame::new(&launch, &shared.is_over, route, forks, plan.hang_after);
-    let spenders = shared.log().lore.thrift.spenders.clone();
+    let spenders = shared.log().lore.dispensable_spenders();
     let withheld = spenders.into_iter().filter(|_| random.f64() < THRIFT).collect();
     let mut episode = Episode { shared, game, start, random, moves, withheld, counted_frames: 0 };
     episode.run(purpose)?;
+    if let Purpose::Visit(context) = purpose {
+        shared.log().lore.visits.charge(context, episode.game.frames);
+    }
     if let Some(obstacle) = episode.game.obstacle.take()
         && shared.log().obstacle.replace(obstacle.clone()).is_none()
     {
@@ -97,6 +100,9 @@ impl Episode<'_, '_> {
             Purpose::Revisit => return Ok(()),
             _ if self.is_over() => return Ok(()),
             Purpose::Roam(Some(situation)) => self.shared.log().archive.confirm(situation, view),
+            Purpose::Visit(context) if !has_arrived || self.bearings().standing.context != context => {
+                self.shared.log().lore.visits.forget(context)
+            }
             Purpose::Shortcut(situation) => {
                 let mut log = self.shared.log();
                 let has_worked = view.is_some_and(|view| log.archive.is_in(situation, view));
@@ -108,7 +114,7 @@ impl Episode<'_, '_> {
             Purpose::Wander if has_arrived => self.play_at_random(),
             Purpose::Probe if has_arrived => self.probe().map(drop),
             Purpose::Fetch if has_arrived && self.fetch()? => self.roam(),
-            Purpose::Roam(_) | Purpose::Shortcut(_) if has_arrived => self.roam(),
+            Purpose::Roam(_) | Purpose::Visit(_) | Purpose::Shortcut(_) if has_arrived => self.roam(),
             _ => Ok(()),
         }
     }

@@ -70,6 +70,17 @@ impl Lore {
         }
     }
 
+    /// The controls that spend something, but for those without which the hero could not go to some side. A count that
+    /// runs out by itself may seem to be spent by walking.
+    pub(super) fn dispensable_spenders(&self) -> Vec<usize> {
+        let spenders = &self.thrift.spenders;
+        let free = self.steering.steerers().filter(|(control, _)| !spenders.contains(control));
+        let free_sides = BTreeSet::from_iter(free.map(|(_, side)| side));
+        let is_dispensable =
+            |control: &usize| self.steering.side(*control).is_none_or(|side| free_sides.contains(&side));
+        spenders.iter().copied().filter(is_dispensable).collect()
+    }
+
     /// Takes a look at the game at the end of a route, and says how new it is in its context.
     pub(super) fn see(&mut self, archive: &Archive, view: &View, route: &Route) -> Novelty {
         self.ledger.see(archive, view, route.frames());
@@ -111,5 +122,20 @@ impl Lore {
                 self.atlas.add_deed(*changed, trip.clone(), random);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_only_control_that_leads_to_a_side_is_never_withheld() {
+        let ([left, right, dash, flare], mut lore) = ([0, 1, 2, 3], Lore::default());
+        for (control, across) in [(left, -1.0), (right, 1.0), (dash, 3.0), (flare, 0.0)].repeat(2) {
+            lore.steering.note_probe(control, [across, 0.0, 0.0]);
+        }
+        lore.thrift.spenders = [left, dash, flare].into();
+        assert_eq!(lore.dispensable_spenders(), [dash, flare]);
     }
 }

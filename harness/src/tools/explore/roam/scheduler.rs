@@ -10,6 +10,7 @@ use super::coverage::Coverage;
 use super::findings::Findings;
 use super::lore::Lore;
 use super::route::{Route, Start};
+use super::standing::Context;
 use super::symptom::Symptom;
 use super::view::View;
 
@@ -22,9 +23,11 @@ const TO_A_FAULT: u32 = 8;
 /// One in so many goes to a button that has never been pressed, while there is one.
 const TO_A_BUTTON: u32 = 2;
 /// The share that fetches all known gains, once there is one.
-const TO_FETCH: f64 = 0.25;
+const TO_FETCH: f64 = 0.4;
 /// The share of the others that goes into a promising context.
 const TO_A_CONTEXT: f64 = 0.65;
+/// Of so many situations it takes the nearest, since an episode costs several times its route.
+const SITUATIONS_DRAWN: usize = 3;
 const MOST_NEW_BUTTONS: usize = 256;
 /// The share that tries a shortcut even where none has worked.
 const LEAST_SHORTCUTS: f32 = 0.05;
@@ -42,6 +45,8 @@ pub(super) enum Purpose {
     Survey,
     /// To go on from its end, which should be this situation.
     Roam(Option<Situation>),
+    /// The same, for an end that should be in this context.
+    Visit(Context),
     /// The same, for a route without some of its detours, which may well lead elsewhere.
     Shortcut(Situation),
     /// To gain all that is known to be had by the shortest ways, and to go on from there.
@@ -135,12 +140,14 @@ impl Scheduler {
             return Some(Task(lore.visits.entrance()?, Purpose::Fetch));
         }
         (!self.is_random && random.f64() < TO_A_CONTEXT).then_some(())?;
-        Some(Task(lore.visits.choose(&lore.steering.sides(), random)?, Purpose::Roam(None)))
+        let (context, route) = lore.visits.choose(&lore.steering.sides(), random)?;
+        Some(Task(route, Purpose::Visit(context)))
     }
 
     fn for_a_situation(&self, archive: &mut Archive, random: &mut Rng) -> Option<Task> {
         (!self.is_random && random.u32(..FROM_A_START) > 0).then_some(())?;
-        let (situation, route) = archive.choose(random)?;
+        let drawn = (0..SITUATIONS_DRAWN).filter_map(|_| archive.choose(random));
+        let (situation, route) = drawn.min_by_key(|(_, route)| route.frames())?;
         let dares = random.f32() < self.shortcut_luck.max(LEAST_SHORTCUTS);
         Some(match dares.then(|| route.shortcut(random)).flatten() {
             Some(shortcut) => Task(shortcut, Purpose::Shortcut(situation)),

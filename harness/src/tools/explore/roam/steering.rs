@@ -7,6 +7,8 @@ use super::atlas::Side;
 /// A control steers if the ways in which it has moved the hero agree this much, from 0 to 1.
 const LEAST_AGREEMENT: f32 = 0.6;
 const LEAST_SWAYS: f32 = 2.0;
+/// After so many that have moved the hero, mere presses do not count: a jump that has landed seems to lead anywhere.
+const PROBES_THAT_SETTLE: u32 = 2;
 /// The cosine of the angle between two controls that undo each other is below this.
 const OPPOSITE: f32 = -0.8;
 /// A press that moves the hero less than this share of the usual way has met an obstacle.
@@ -17,6 +19,8 @@ const KEPT_SPEEDS: usize = 24;
 #[derive(Default)]
 struct Record {
     probes: u32,
+    /// Those in which it has moved the hero.
+    swaying_probes: u32,
     /// How often it has been seen to move the hero.
     sways: f32,
     /// The sum of their directions.
@@ -88,6 +92,7 @@ impl Steering {
     pub(super) fn note_probe(&mut self, control: usize, shift: [f32; 3]) {
         let record = self.records.entry(control).or_default();
         record.probes += 1;
+        record.swaying_probes += u32::from(shift != [0.0; 3]);
         record.note_sway(shift);
     }
 
@@ -98,8 +103,9 @@ impl Steering {
     /// Takes a press for so many frames, which has moved the hero by `shift`, or else has led to another screen.
     pub(super) fn note_press(&mut self, control: usize, frames: u64, shift: Option<[f32; 3]>) {
         let (coasts, record) = (self.coasts(), self.records.entry(control).or_default());
-        // Of a hero that stops at once, each press tells as much as a probe.
-        record.note_sway(shift.filter(|_| !coasts).unwrap_or_default());
+        // Of a hero that stops at once, each press tells nearly as much as a probe.
+        let is_telling = !coasts && record.swaying_probes < PROBES_THAT_SETTLE;
+        record.note_sway(shift.filter(|_| is_telling).unwrap_or_default());
         (record.presses, record.exits) = (record.presses + 1, record.exits + u32::from(shift.is_none()));
         if let Some(distance) = shift.map(length).filter(|distance| distance.is_normal()) {
             record.speeds.push_front(distance / frames.max(1) as f32);
@@ -130,7 +136,12 @@ impl Steering {
 
     /// Those to which any control leads.
     pub(super) fn sides(&self) -> BTreeSet<Side> {
-        self.records.keys().filter_map(|control| self.side(*control)).collect()
+        self.steerers().map(|(_, side)| side).collect()
+    }
+
+    /// The controls that steer, each with its side.
+    pub(super) fn steerers(&self) -> impl Iterator<Item = (usize, Side)> {
+        self.records.keys().filter_map(|control| Some((*control, self.side(*control)?)))
     }
 
     /// Whether it mostly leads to another screen.

@@ -116,6 +116,11 @@ impl Visits {
         Novelty::Still
     }
 
+    /// For a context whose route leads into another, since other facts have come to count.
+    pub(super) fn forget(&mut self, context: Context) {
+        self.count -= self.chapters.remove(&context).map_or(0, |chapter| chapter.visits.len());
+    }
+
     /// Whether a route into this context has not wandered. What is found on one that has, is dear to come back to.
     pub(super) fn is_lean(&self, context: Context, route: &Route) -> bool {
         self.chapters.get(&context).is_none_or(|chapter| route.frames() <= chapter.shortest + MOST_SLACK)

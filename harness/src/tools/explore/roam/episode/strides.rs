@@ -1,4 +1,4 @@
-//! Steering the hero toward squares that are new, and doing nothing else.
+//! Steering the hero toward squares that are new.
 
 use super::Episode;
 use crate::tools::explore::roam::archive::Novelty;
@@ -7,6 +7,9 @@ use crate::tools::explore::roam::clip::Clip;
 use crate::tools::explore::roam::lore::Bearings;
 use crate::tools::explore::roam::policy::Move;
 use crate::tools::explore::roam::{Breakdown, weighted};
+
+/// The share of the strides that press a control which does not seem to steer. It may yet be the jump.
+const WITH_AN_ACT: f64 = 0.2;
 
 impl Episode<'_, '_> {
     /// Makes a stride, or any move where it cannot. `None` if the rollout cannot go on.
@@ -23,7 +26,7 @@ impl Episode<'_, '_> {
         let usable =
             Vec::from_iter(self.usable_controls().filter(|control| !self.withheld.contains(control)));
         let (lore, controls) = (&mut self.shared.log().lore, &self.shared.controls);
-        let lures = Vec::from_iter(usable.into_iter().filter_map(|control| {
+        let lures = Vec::from_iter(usable.iter().filter_map(|&control| {
             let side = lore.steering.side(control)?;
             Some((lore.visits.lure(here.standing.context, here.spot, side), (control, side)))
         }));
@@ -33,7 +36,12 @@ impl Episode<'_, '_> {
         clip.add(0, controls.press(first, Some(self.random.u64(lengths.clone())), &self.start, self.random));
         // Two at once slide along a wall into its doorway, or jump over a gap.
         let across = Vec::from_iter(lures.into_iter().filter(|(_, (_, other))| other.0 / 2 != side.0 / 2));
-        if let Some((second, _)) = weighted(self.random, across).filter(|_| self.random.bool()) {
+        let acts = |control: &usize| !lore.steering.steers(*control) && !lore.steering.exits(*control);
+        let second = match self.random.f64() < WITH_AN_ACT {
+            true => self.random.choice(Vec::from_iter(usable.into_iter().filter(acts))),
+            false => weighted(self.random, across).filter(|_| self.random.bool()).map(|(second, _)| second),
+        };
+        if let Some(second) = second {
             let frame = if self.random.bool() { 0 } else { self.random.u64(..clip.frames) };
             clip.add(frame, controls.press(second, Some(self.random.u64(lengths)), &self.start, self.random));
         }

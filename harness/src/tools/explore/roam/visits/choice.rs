@@ -45,19 +45,26 @@ impl Visits {
         &mut self,
         sides: &BTreeSet<Side>,
         random: &mut Rng,
-    ) -> Option<Route> {
+    ) -> Option<(Context, Route)> {
         let ranks = (1..).zip(self.ranked()).map(|(rank, context)| (f64::from(rank).powf(-1.5), context));
         let context = weighted(random, ranks.collect())?;
         let promise = |(spot, visit): (&Spot, &Visit)| {
             let cost = (visit.route.frames() + COST_OF_A_START) as f64;
-            (self.openness(*spot, sides).powi(2) * visit.left.powi(8) / cost, *spot)
+            (self.openness(*spot, sides).powi(2) * visit.left.powi(8) / cost.powi(2), *spot)
         };
         let spot = weighted(random, self.chapters[&context].visits.iter().map(promise).collect())?;
         let chapter = self.chapters.get_mut(&context)?;
         self.spots.entry(spot).or_default().aims += 1;
         let route = chapter.visits[&spot].route.clone();
         chapter.effort += route.frames() + COST_OF_A_START;
-        Some(route)
+        Some((context, route))
+    }
+
+    /// Takes an episode that has set out from a context. One that ends at once would else never seem to have had time.
+    pub(in crate::tools::explore::roam) fn charge(&mut self, context: Context, frames: u64) {
+        if let Some(chapter) = self.chapters.get_mut(&context) {
+            chapter.effort += frames;
+        }
     }
 
     /// From 0 to 1: how likely it is that a step to this side leads to a square that has never been seen.
