@@ -1,7 +1,7 @@
 //! Exploring a game: returning to situations that are new, and going on from there.
 //!
 //! Each core runs one *episode* after another. That starts the game, plays the route to a situation from the
-//! [`Archive`], and then makes *rollouts* of random moves from there, each in a copy of the paused game.
+//! [`Archive`], and then makes a *sweep* or *rollouts* of random moves from there, in copies of the paused game.
 
 mod archive;
 mod atlas;
@@ -11,6 +11,7 @@ mod coverage;
 mod episode;
 mod facts;
 mod findings;
+mod gaits;
 mod game;
 mod log;
 mod lore;

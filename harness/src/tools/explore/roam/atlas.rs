@@ -27,8 +27,14 @@ pub(super) struct Spot {
 }
 
 /// One of a square's six, as twice its axis, and one more for the upper end.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Side(pub(super) usize);
+
+impl Side {
+    pub(super) fn axis(self) -> usize {
+        self.0 / 2
+    }
+}
 
 impl Spot {
     pub(super) fn beside(self, Side(side): Side) -> Self {

@@ -1,4 +1,4 @@
-//! One start of the game: the way to a situation, and the rollouts from there.
+//! One start of the game: the way to a situation, and a sweep or the rollouts from there.
 
 mod account;
 mod errands;
@@ -6,6 +6,7 @@ mod flurry;
 mod moves;
 mod rollouts;
 mod strides;
+mod sweep;
 mod trips;
 
 use std::sync::Arc;
@@ -27,6 +28,8 @@ use super::{Breakdown, RoamEvent, Shared};
 use crate::base::interrupt;
 
 const PROBES_OF_A_CONTROL: u32 = 5;
+/// While no control is known for some side. Walls may have hidden what one does.
+const PROBES_OF_A_RIDDLE: u32 = 20;
 /// The share of the episodes that leave a control alone which spends something.
 const THRIFT: f64 = 0.75;
 const CONTROLS_IN_A_PROBE: usize = 3;
@@ -113,10 +116,16 @@ impl Episode<'_, '_> {
         match purpose {
             Purpose::Wander if has_arrived => self.play_at_random(),
             Purpose::Probe if has_arrived => self.probe().map(drop),
-            Purpose::Fetch if has_arrived && self.fetch()? => self.roam(),
-            Purpose::Roam(_) | Purpose::Visit(_) | Purpose::Shortcut(_) if has_arrived => self.roam(),
+            Purpose::Fetch if has_arrived && self.fetch()? => self.sweep_or_roam(),
+            Purpose::Roam(_) | Purpose::Visit(_) | Purpose::Shortcut(_) if has_arrived => {
+                self.sweep_or_roam()
+            }
             _ => Ok(()),
         }
+    }
+
+    fn sweep_or_roam(&mut self) -> Result<(), Breakdown> {
+        if self.is_sweep_due() { self.sweep() } else { self.roam() }
     }
 
     fn is_over(&self) -> bool {
@@ -182,8 +191,12 @@ impl Episode<'_, '_> {
     fn unprobed_control(&self) -> Option<usize> {
         self.bearings().spot.square?;
         let steering = &self.shared.log().lore.steering;
-        let least = self.usable_controls().min_by_key(|control| steering.probes(*control));
-        least.filter(|control| steering.probes(*control) < PROBES_OF_A_CONTROL)
+        let is_due = |&control: &usize| {
+            let is_riddle =
+                steering.sides().len() < 4 && !steering.steers(control) && !steering.exits(control);
+            steering.probes(control) < if is_riddle { PROBES_OF_A_RIDDLE } else { PROBES_OF_A_CONTROL }
+        };
+        self.usable_controls().filter(is_due).min_by_key(|control| steering.probes(*control))
     }
 
     fn view_after(&mut self, clip: Clip) -> Result<Option<View>, Breakdown> {

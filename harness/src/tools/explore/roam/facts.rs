@@ -183,6 +183,12 @@ impl Facts {
         self.movers.iter().copied().find(|id| view.readings.contains_key(id))
     }
 
+    /// The side of the hero's squares, and how far it usually gets in a probe, in the game's units.
+    pub(super) fn scale(&self, view: &View) -> Option<[f32; 2]> {
+        let stats = &self.known[&self.hero(view)?];
+        Some([2_f32.powi(stats.grid?), stats.usual_distance()?])
+    }
+
     pub(super) fn trait_of(&self, id: u64, view: &View) -> Option<Trait> {
         Some((id, self.value_of(id, view.readings.get(&id)?)?))
     }

@@ -192,6 +192,13 @@ impl<'a> ExploredGame<'a> {
         true
     }
 
+    /// Gives up all marks, and plays this route in a new process. Says whether the game has got there.
+    pub(super) fn start_over(&mut self, route: Route) -> Result<bool, LaunchError> {
+        (self.route, self.needs_process) = (route, false);
+        self.marks.clear();
+        Ok(self.travel()?.observation.is_some())
+    }
+
     /// Gives the game's answer, unless it has gone. The next [`Self::follow`] then tells how.
     fn ask(&mut self, instruction: Instruction) -> Option<ExploreReport> {
         let pause = self.game.as_mut()?.step(&Command::Explore(instruction), |event| {

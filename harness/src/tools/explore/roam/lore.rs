@@ -9,6 +9,7 @@ use retake_protocol::Reading;
 use super::archive::{Archive, Novelty};
 use super::atlas::{Atlas, Spot, Trip};
 use super::clip::Clip;
+use super::gaits::Gaits;
 use super::route::Route;
 use super::standing::{Ledger, Standing};
 use super::steering::Steering;
@@ -27,6 +28,11 @@ pub(super) struct Bearings {
 }
 
 impl Bearings {
+    /// On another screen, what is only out of sight would seem to be lost, and then gained.
+    pub(super) fn has_gained_since(&self, before: &Self) -> bool {
+        self.setting == before.setting && self.standing.has_more_than(&before.standing)
+    }
+
     /// How far the hero has moved since then, if that was on the same screen.
     pub(super) fn shift_from(&self, before: &Self) -> Option<[f32; 3]> {
         let (now, then) = self.place.zip(before.place).filter(|_| self.setting == before.setting)?;
@@ -40,6 +46,9 @@ pub(super) struct Lore {
     pub(super) steering: Steering,
     pub(super) atlas: Atlas,
     pub(super) visits: Visits,
+    pub(super) gaits: Gaits,
+    /// Those of the episodes that have swept.
+    pub(super) swept_frames: u64,
     ledger: Ledger,
     /// Those in which the hero has been seen to move.
     walkable: BTreeSet<Setting>,
@@ -117,7 +126,7 @@ impl Lore {
         let trip = Trip { from: before.spot, place: before.place, clip };
         let (then, now) = (&before.standing, &after.standing);
         self.atlas.add(&trip, after.spot, now.is_worse_than(then));
-        if now.has_more_than(then) && after.setting == before.setting {
+        if after.has_gained_since(before) {
             for changed in then.traits.iter().filter(|one| !now.traits.contains(one)) {
                 self.atlas.add_deed(*changed, trip.clone(), random);
             }

@@ -6,9 +6,7 @@ use super::atlas::Side;
 
 /// A control steers if the ways in which it has moved the hero agree this much, from 0 to 1.
 const LEAST_AGREEMENT: f32 = 0.6;
-const LEAST_SWAYS: f32 = 2.0;
-/// After so many that have moved the hero, mere presses do not count: a jump that has landed seems to lead anywhere.
-const PROBES_THAT_SETTLE: u32 = 2;
+const LEAST_SWAYS: u32 = 2;
 /// The cosine of the angle between two controls that undo each other is below this.
 const OPPOSITE: f32 = -0.8;
 /// A press that moves the hero less than this share of the usual way has met an obstacle.
@@ -16,15 +14,29 @@ const STOPPED: f32 = 0.6;
 const LEAST_COASTING: f32 = 0.2;
 const KEPT_SPEEDS: usize = 24;
 
+/// The times that a control has been seen to move the hero.
+#[derive(Default)]
+struct Sways {
+    count: u32,
+    /// The sum of their directions.
+    heading: [f32; 3],
+}
+
+impl Sways {
+    fn note(&mut self, shift: [f32; 3]) {
+        let distance = length(shift);
+        if distance.is_normal() {
+            self.count += 1;
+            self.heading = [0, 1, 2].map(|axis| self.heading[axis] + shift[axis] / distance);
+        }
+    }
+}
+
 #[derive(Default)]
 struct Record {
     probes: u32,
-    /// Those in which it has moved the hero.
-    swaying_probes: u32,
-    /// How often it has been seen to move the hero.
-    sways: f32,
-    /// The sum of their directions.
-    heading: [f32; 3],
+    in_probes: Sways,
+    in_presses: Sways,
     presses: u32,
     /// Those that have led to another screen.
     exits: u32,
@@ -33,12 +45,9 @@ struct Record {
 }
 
 impl Record {
-    fn note_sway(&mut self, shift: [f32; 3]) {
-        let distance = length(shift);
-        if distance.is_normal() {
-            self.sways += 1.0;
-            self.heading = [0, 1, 2].map(|axis| self.heading[axis] + shift[axis] / distance);
-        }
+    /// Mere presses only count until probes tell: a jump that has landed seems to lead anywhere.
+    fn sways(&self) -> &Sways {
+        if self.in_probes.count >= LEAST_SWAYS { &self.in_probes } else { &self.in_presses }
     }
 
     /// A high one, since walls cut many moves short.
@@ -49,7 +58,8 @@ impl Record {
     }
 
     fn steers(&self) -> bool {
-        self.sways >= LEAST_SWAYS && length(self.heading) >= LEAST_AGREEMENT * self.sways
+        let &Sways { count, heading } = self.sways();
+        count >= LEAST_SWAYS && length(heading) >= LEAST_AGREEMENT * count as f32
     }
 }
 
@@ -72,6 +82,10 @@ impl Odds {
         self.0 += (f32::from(is_so) - self.0) / 24.0;
     }
 
+    pub(super) fn share(self) -> f32 {
+        self.0
+    }
+
     pub(super) fn exceed(self, share: f32) -> bool {
         self.0 > share
     }
@@ -92,8 +106,7 @@ impl Steering {
     pub(super) fn note_probe(&mut self, control: usize, shift: [f32; 3]) {
         let record = self.records.entry(control).or_default();
         record.probes += 1;
-        record.swaying_probes += u32::from(shift != [0.0; 3]);
-        record.note_sway(shift);
+        record.in_probes.note(shift);
     }
 
     pub(super) fn probes(&self, control: usize) -> u32 {
@@ -104,8 +117,7 @@ impl Steering {
     pub(super) fn note_press(&mut self, control: usize, frames: u64, shift: Option<[f32; 3]>) {
         let (coasts, record) = (self.coasts(), self.records.entry(control).or_default());
         // Of a hero that stops at once, each press tells nearly as much as a probe.
-        let is_telling = !coasts && record.swaying_probes < PROBES_THAT_SETTLE;
-        record.note_sway(shift.filter(|_| is_telling).unwrap_or_default());
+        record.in_presses.note(shift.filter(|_| !coasts).unwrap_or_default());
         (record.presses, record.exits) = (record.presses + 1, record.exits + u32::from(shift.is_none()));
         if let Some(distance) = shift.map(length).filter(|distance| distance.is_normal()) {
             record.speeds.push_front(distance / frames.max(1) as f32);
@@ -123,7 +135,7 @@ impl Steering {
 
     /// Where a control that steers mostly leads.
     pub(super) fn side(&self, control: usize) -> Option<Side> {
-        let heading = self.records.get(&control).filter(|record| record.steers())?.heading;
+        let heading = self.records.get(&control).filter(|record| record.steers())?.sways().heading;
         let axis = (0..3).max_by(|one, other| heading[*one].abs().total_cmp(&heading[*other].abs()))?;
         Some(Side(axis * 2 + usize::from(heading[axis] > 0.0)))
     }
@@ -152,8 +164,9 @@ impl Steering {
     /// The control that should undo this shift, and for how many frames.
     pub(super) fn way_back(&self, shift: [f32; 3]) -> Option<(usize, u64)> {
         let undoes = |record: &Record| {
-            let product: f32 = (0..3).map(|axis| record.heading[axis] * shift[axis]).sum();
-            record.steers() && product < OPPOSITE * length(record.heading) * length(shift)
+            let heading = record.sways().heading;
+            let product: f32 = (0..3).map(|axis| heading[axis] * shift[axis]).sum();
+            record.steers() && product < OPPOSITE * length(heading) * length(shift)
         };
         let (control, record) = self.records.iter().find(|(_, record)| undoes(record))?;
         Some((*control, (length(shift) / record.speed()).round() as u64))
@@ -177,5 +190,22 @@ impl Steering {
             self.way_back(part(-1.0)).and(self.way_back(part(1.0))).filter(|(_, frames)| *frames > 0)
         };
         (0..3).filter_map(along).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn probes_overrule_presses_during_which_the_hero_was_under_way() {
+        let mut steering = Steering { coasting: Odds(0.0), ..Steering::default() };
+        for _ in 0..5 {
+            steering.note_press(0, 10, Some([0.0, 32.0, 0.0]));
+        }
+        for _ in 0..2 {
+            steering.note_probe(0, [-32.0, 0.0, 0.0]);
+        }
+        assert!(steering.side(0) == Some(Side(0)));
     }
 }

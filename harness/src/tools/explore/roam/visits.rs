@@ -138,6 +138,11 @@ impl Visits {
         }
     }
 
+    /// 1 for a spot that has never been seen, and the less the more often it has.
+    pub(super) fn freshness(&self, spot: Spot) -> f64 {
+        self.spots.get(&spot).map_or(1.0, |wear| wear.freshness())
+    }
+
     pub(super) fn note_push(&mut self, spot: Spot, Side(side): Side) {
         if let Some(wear) = self.spots.get_mut(&spot) {
             wear.pushes[side] = wear.pushes[side].saturating_add(1);
@@ -175,9 +180,16 @@ impl Visits {
     }
 
     /// Whether to tap every control here. That gets less likely each time that it is done.
-    pub(super) fn take_flurry(&mut self, context: Context, spot: Spot, random: &mut Rng) -> bool {
+    pub(super) fn take_flurry(
+        &mut self,
+        context: Context,
+        spot: Spot,
+        is_thorough: bool,
+        random: &mut Rng,
+    ) -> bool {
         let [_, Some(wear)] = self.wear(context, spot) else { return false };
-        let is_due = random.f64() < FIRST_FLURRY / f64::from(1 + wear.flurries).powi(2);
+        let is_due = is_thorough && wear.flurries == 0
+            || random.f64() < FIRST_FLURRY / f64::from(1 + wear.flurries).powi(2);
         wear.flurries += u32::from(is_due);
         is_due
     }

@@ -12,13 +12,21 @@ const FLURRIES_TO_A_WAIT: u8 = 8;
 
 impl Episode<'_, '_> {
     /// Makes one now and then, and comes back. If that has gained something, it gives the taps to make in earnest.
-    /// `None` if the rollout cannot go on.
-    pub(super) fn try_controls(&mut self) -> Result<Option<Vec<Clip>>, Breakdown> {
+    /// One that is thorough leaves out no new spot, and also gives them if it has led to another screen. `None` if the
+    /// rollout cannot go on.
+    pub(super) fn try_controls(&mut self, is_thorough: bool) -> Result<Option<Vec<Clip>>, Breakdown> {
         let here = self.bearings();
         let (controls, exit) = self.flurry_controls();
+        // It would hide what the others have done.
+        let exit = exit.filter(|_| !is_thorough);
         let is_due = self.can_look_aside()
             && !controls.is_empty()
-            && self.shared.log().lore.visits.take_flurry(here.standing.context, here.spot, self.random);
+            && self.shared.log().lore.visits.take_flurry(
+                here.standing.context,
+                here.spot,
+                is_thorough,
+                self.random,
+            );
         if !is_due {
             return Ok(Some(Vec::new()));
         }
@@ -30,17 +38,28 @@ impl Episode<'_, '_> {
             if self.random.u8(..FLURRIES_TO_A_WAIT) == 0 { any_length(self.random, self.fps()) } else { 1 };
         self.game.mark();
         let has_ended_well = self.play(flurry)?.0.is_some();
-        let after = self.bearings().standing;
+        let after = self.bearings();
         if !self.go_back()? {
             return Ok(None);
         }
-        let has_gained = has_ended_well && exit.is_none() && after.has_more_than(&here.standing);
-        let taps = controls.into_iter().filter(|_| has_gained).map(|control| {
-            let mut tap = Clip::idle(TAP + 1);
-            tap.add(0, self.shared.controls.press(control, Some(TAP), &self.start, self.random));
-            tap
-        });
-        Ok(Some(taps.collect()))
+        let has_opened = is_thorough && after.spot.screen != here.spot.screen;
+        let is_of_use =
+            has_ended_well && exit.is_none() && (has_opened || after.standing.has_more_than(&here.standing));
+        Ok(Some(controls.into_iter().filter(|_| is_of_use).map(|control| self.tap(control)).collect()))
+    }
+
+    fn tap(&mut self, control: usize) -> Clip {
+        let mut tap = Clip::idle(TAP + 1);
+        tap.add(0, self.shared.controls.press(control, Some(TAP), &self.start, self.random));
+        tap
+    }
+
+    /// Of the controls that mostly lead to another screen.
+    pub(super) fn taps_of_exits(&mut self) -> Vec<Clip> {
+        let exits = Vec::from_iter(
+            self.usable_controls().filter(|control| self.shared.log().lore.steering.exits(*control)),
+        );
+        exits.into_iter().map(|control| self.tap(control)).collect()
     }
 
     /// Those that do not just steer, in any order. One that leads to another screen can only come last.

@@ -17,7 +17,7 @@ impl Episode<'_, '_> {
     pub(super) fn make_move(&mut self, last: &mut Option<Move>) -> Result<Option<Novelty>, Breakdown> {
         let before = self.game.view.setting();
         let again = last.take().filter(|_| self.random.u8(..5) < 2);
-        let again = self.new_button().map(Move::Click).or(again);
+        let again = self.random.choice(self.new_buttons()).map(Move::Click).or(again);
         let here = self.bearings();
         let (Bearings { standing, spot, .. }, mut log) = (here.clone(), self.shared.log());
         let curiosity = log.lore.visits.curiosity(standing.context, spot);
@@ -55,17 +55,20 @@ impl Episode<'_, '_> {
         Ok(novelty)
     }
 
-    /// One that has never been pressed on this screen. It comes before any other move.
-    pub(super) fn new_button(&mut self) -> Option<String> {
+    /// Those that have never been pressed on this screen. They come before any other move.
+    pub(super) fn new_buttons(&self) -> Vec<String> {
         let (view, log) = (&self.game.view, self.shared.log());
         let usable = view
             .buttons
             .iter()
             .filter(|button| !self.shared.plan.is_random && !button.is_hidden && !button.is_disabled);
-        let untried = Vec::from_iter(
-            usable.filter(|button| log.archive.coverage.is_untried(&view.screen, &button.name)),
-        );
-        self.random.choice(untried).map(|button| button.name.clone())
+        let untried = usable.filter(|button| log.archive.coverage.is_untried(&view.screen, &button.name));
+        untried.map(|button| button.name.clone()).collect()
+    }
+
+    /// `None` if no pointer can reach the button.
+    pub(super) fn click(&mut self, name: &str) -> Option<Clip> {
+        self.clip_of(&Move::Click(name.to_owned()))
     }
 
     fn clip_of(&mut self, chosen: &Move) -> Option<Clip> {

@@ -26,7 +26,7 @@ const COST_OF_LEAVING: u32 = 8;
 /// The patience where coming back takes a new process.
 const PATIENCE_WITHOUT_COPIES: u32 = 80;
 /// Each is a process.
-const MOST_MARKS: usize = 32;
+pub(super) const MOST_MARKS: usize = 32;
 const ROLLOUTS_TO_A_PROBE: u8 = 12;
 /// In minutes of game time, beyond the start. Without a limit a route could grow for as long as the run lasts.
 const LONGEST_ROUTE: u64 = 10;
@@ -50,9 +50,13 @@ impl Episode<'_, '_> {
             utmost: self.game.frames + 4 * allowance,
             marks: vec![u32::MAX],
         };
-        let mut probes = self.returns_often();
+        let (mut probes, mut probed) = (self.returns_often(), None);
         loop {
-            probes |= self.returns_often() && self.unprobed_control().is_some();
+            // Another probe at the same place would show the same.
+            let spot = Some(self.bearings().spot);
+            probes |= self.returns_often()
+                && self.unprobed_control().is_some()
+                && std::mem::replace(&mut probed, spot) != spot;
             if (std::mem::take(&mut probes) || self.random.u8(..ROLLOUTS_TO_A_PROBE) == 0) && !self.probe()? {
                 return Ok(());
             }
@@ -62,7 +66,7 @@ impl Episode<'_, '_> {
         }
     }
 
-    fn is_too_far(&self) -> bool {
+    pub(super) fn is_too_far(&self) -> bool {
         self.game.route.frames() >= self.start.tape.frames + LONGEST_ROUTE * 60 * self.fps()
     }
 
@@ -79,12 +83,12 @@ impl Episode<'_, '_> {
         let (mut left, mut last, mut has_seen_news) = (patience, None, false);
         let mut errand = (self.random.f64() < ERRAND_FIRST).then(|| self.choose_errand()).flatten();
         while left > 0 && self.game.frames < stay.utmost && !self.is_too_far() && !self.is_over() {
-            let Some(taps) = self.try_controls()? else { return Ok(false) };
+            let Some(taps) = self.try_controls(false)? else { return Ok(false) };
             if stay.marks.len() < MOST_MARKS && !self.find_the_gain(taps, &mut stay.marks)? {
                 return Ok(false);
             }
             let (screen, before) = (Arc::clone(&self.game.view.screen), self.bearings().standing);
-            let sees_new_button = self.new_button().is_some();
+            let sees_new_button = !self.new_buttons().is_empty();
             errand.take_if(|_| sees_new_button);
             let novelty = match errand.as_mut().map(|errand| self.next_leg(errand)) {
                 Some(Leg::Play(trip)) => self.repeat_trip(trip)?,

@@ -35,7 +35,7 @@ impl Episode<'_, '_> {
         let lengths = (fps / 8).max(1)..=(fps * 3 / 5).max(1);
         clip.add(0, controls.press(first, Some(self.random.u64(lengths.clone())), &self.start, self.random));
         // Two at once slide along a wall into its doorway, or jump over a gap.
-        let across = Vec::from_iter(lures.into_iter().filter(|(_, (_, other))| other.0 / 2 != side.0 / 2));
+        let across = Vec::from_iter(lures.into_iter().filter(|(_, (_, other))| other.axis() != side.axis()));
         let acts = |control: &usize| !lore.steering.steers(*control) && !lore.steering.exits(*control);
         let second = match self.random.f64() < WITH_AN_ACT {
             true => self.random.choice(Vec::from_iter(usable.into_iter().filter(acts))),

@@ -1,6 +1,6 @@
 //! Trips: moves from rest to rest. Only those lead the same way again, since a spot does not show the hero's speed.
 
-use super::Episode;
+use super::{Episode, probe_length};
 use crate::tools::explore::roam::Breakdown;
 use crate::tools::explore::roam::archive::Novelty;
 use crate::tools::explore::roam::atlas::Trip;
@@ -19,17 +19,28 @@ const TRIPS_TO_A_TEST: u8 = 12;
 
 impl Episode<'_, '_> {
     /// Plays a clip and lets the hero come to rest. `None` if the rollout cannot go on.
-    pub(super) fn make_trip(&mut self, mut clip: Clip) -> Result<Option<Novelty>, Breakdown> {
+    pub(super) fn make_trip(&mut self, clip: Clip) -> Result<Option<Novelty>, Breakdown> {
+        let waits = self.coasts() || self.random.u8(..TRIPS_TO_A_TEST) == 0;
+        self.make_trip_and_wait(clip, waits)
+    }
+
+    pub(super) fn make_trip_and_wait(
+        &mut self,
+        mut clip: Clip,
+        waits: bool,
+    ) -> Result<Option<Novelty>, Breakdown> {
         let before = self.bearings();
         let Some(mut novelty) = self.play(clip.clone())?.0 else { return Ok(None) };
-        let waits = self.coasts() || self.random.u8(..TRIPS_TO_A_TEST) == 0;
-        let speed = self.shared.log().lore.steering.speed();
+        // A tap that walks a whole tile seems very fast.
+        let in_probes =
+            self.scale().map_or(f32::INFINITY, |[_, distance]| distance / probe_length(&self.start) as f32);
+        let speed = self.shared.log().lore.steering.speed().min(in_probes);
         for (number, frames) in GLIDES.into_iter().enumerate().filter(|_| waits && speed > 0.0) {
             let last = self.bearings();
             if last.spot.square.is_none() {
                 break;
             }
-            if number == 1 && self.try_controls()?.is_none() {
+            if number == 1 && self.try_controls(false)?.is_none() {
                 return Ok(None);
             }
             let Some(next) = self.play(Clip::idle(frames))?.0 else { return Ok(None) };
@@ -37,12 +48,20 @@ impl Episode<'_, '_> {
             let shift = self.bearings().shift_from(&last).map_or(0.0, length);
             let is_at_rest = shift < RESTING * speed * frames as f32;
             if is_at_rest || number + 1 == GLIDES.len() {
-                self.shared.log().lore.steering.coasting.note(is_at_rest && number > 0);
+                // A push against a wall tells nothing.
+                if number > 0 || self.bearings().shift_from(&before) != Some([0.0; 3]) {
+                    self.shared.log().lore.steering.coasting.note(is_at_rest && number > 0);
+                }
                 break;
             }
         }
         self.note_trip(&before, clip);
         Ok(Some(novelty))
+    }
+
+    /// The side of the hero's squares, and how far it usually gets in a probe.
+    pub(super) fn scale(&self) -> Option<[f32; 2]> {
+        self.shared.log().archive.facts.scale(&self.game.view)
     }
 
     pub(super) fn coasts(&self) -> bool {
