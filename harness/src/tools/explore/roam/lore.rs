@@ -33,6 +33,10 @@ impl Bearings {
         self.setting == before.setting && self.standing.has_more_than(&before.standing)
     }
 
+    pub(super) fn has_lost_since(&self, before: &Self) -> bool {
+        self.setting == before.setting && self.standing.is_worse_than(&before.standing)
+    }
+
     /// How far the hero has moved since then, if that was on the same screen.
     pub(super) fn shift_from(&self, before: &Self) -> Option<[f32; 3]> {
         let (now, then) = self.place.zip(before.place).filter(|_| self.setting == before.setting)?;

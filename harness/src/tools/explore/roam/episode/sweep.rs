@@ -20,6 +20,7 @@ const MOST_FRAMES: u64 = 20_000;
 const LEAST_FRAMES: u64 = 2000;
 /// A score that rises with every step would else keep it near its start.
 const MOST_GAINS: u32 = 32;
+const SWEEPS_TO_A_RECKLESS_ONE: u8 = 4;
 
 /// A move that is known to lead to a spot that has yet to be swept.
 struct Lead {
@@ -34,6 +35,8 @@ struct Sweep {
     /// For each mark that it has made, the leads that are left there.
     marks: Vec<Vec<Lead>>,
     gains: u32,
+    /// It takes a loss as it does a gain, since some faults need the last life.
+    is_reckless: bool,
 }
 
 impl Episode<'_, '_> {
@@ -48,7 +51,8 @@ impl Episode<'_, '_> {
     }
 
     pub(super) fn sweep(&mut self) -> Result<(), Breakdown> {
-        let (mut sweep, limit) = (Sweep::default(), self.game.frames + MOST_FRAMES);
+        let is_reckless = self.random.u8(..SWEEPS_TO_A_RECKLESS_ONE) == 0;
+        let (mut sweep, limit) = (Sweep { is_reckless, ..Sweep::default() }, self.game.frames + MOST_FRAMES);
         self.shared.log().findings.rollouts += 1;
         let mut goes_on = true;
         while goes_on

@@ -126,9 +126,9 @@ impl Episode<'_, '_> {
         let (there, side) = (self.bearings(), self.scale().map_or(0.0, |[side, _]| side));
         let is_whole = has_ended_well && !there.standing.is_worse_than(&here.standing);
         // A press may well pay for what it gains.
-        let may_gain =
-            is_wanted && sweep.gains < MOST_GAINS && if step.is_some() { is_whole } else { has_ended_well };
-        let has_gained = may_gain && there.has_gained_since(here);
+        let is_progress = there.has_gained_since(here) && (is_whole || step.is_none())
+            || sweep.is_reckless && there.has_lost_since(here);
+        let has_gained = is_progress && has_ended_well && is_wanted && sweep.gains < MOST_GAINS;
         let to = if is_whole { sweep.territory.spot_of(&there, side) } else { here.spot };
         let (is_new, shift) =
             (!sweep.territory.has(to), there.shift_from(here).filter(|_| is_whole).unwrap_or_default());
