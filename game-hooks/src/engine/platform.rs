@@ -35,8 +35,9 @@ pub(super) fn install(app: &mut App, settings: &Settings, backend: Backend) {
     if backend == Backend::Simulated {
         optional::add_display_resources(app);
     }
-    Windows::install(app.world_mut(), settings, backend);
-    app.init_resource::<Focus>();
+    let mut windows = Windows::new(app.world_mut(), settings, backend);
+    windows.notice_new(app.world_mut());
+    app.insert_resource(windows).init_resource::<Focus>();
     // Where bevy_winit has its own.
     app.add_systems(Last, end_frame.after(ExitSystems).ambiguous_with_all());
 }

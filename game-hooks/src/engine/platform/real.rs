@@ -110,7 +110,7 @@ impl RealDevices {
     pub(crate) fn let_in(&mut self, world: &mut World) {
         let entities: Vec<Entity> = world.query_filtered::<Entity, With<Window>>().iter(world).collect();
         self.windows.retain(|double| entities.contains(&double.entity));
-        let warp = Windows::with(world, |windows, _| windows.warp.take()).filter(|_| self.is_played);
+        let warp = world.resource_mut::<Windows>().warp.take().filter(|_| self.is_played);
         for entity in entities {
             if self.windows.iter().all(|double| double.entity != entity) {
                 self.windows.push(Double::new(entity));
@@ -130,7 +130,7 @@ impl RealDevices {
 
 /// winit keeps the entities of real monitors, so they stay, with nothing on them.
 fn hide_monitors(world: &mut World) {
-    let pinned = Windows::of(world).and_then(Windows::monitor);
+    let pinned = world.resource::<Windows>().monitor();
     let mut monitors = world.query_filtered::<Entity, With<Monitor>>();
     for real in Vec::from_iter(monitors.iter(world).filter(|&monitor| Some(monitor) != pinned)) {
         world.entity_mut(real).remove_with_requires::<(Monitor, PrimaryMonitor)>();

@@ -16,10 +16,7 @@ use self::reactions::Answer;
 use super::messages::from_window;
 use super::{Backend, monitor};
 
-/// Empty while its windows are being worked on. `resource_scope` would move it between tables, four times in a frame.
 #[derive(Resource)]
-struct Slot(Option<Box<Windows>>);
-
 pub(crate) struct Windows {
     backend: Backend,
     all: QueryState<(Entity, Has<PrimaryWindow>), With<Window>>,
@@ -52,8 +49,8 @@ fn set_size(window: &mut Window, size: Vec2) {
 }
 
 impl Windows {
-    pub(super) fn install(world: &mut World, settings: &Settings, backend: Backend) {
-        let mut windows = Self {
+    pub(super) fn new(world: &mut World, settings: &Settings, backend: Backend) -> Self {
+        Self {
             backend,
             all: world.query_filtered(),
             wanted_size: settings.window.map(Vec2::from),
@@ -63,23 +60,11 @@ impl Windows {
             answers: Vec::new(),
             closing: default(),
             warp: None,
-        };
-        windows.notice_new(world);
-        world.insert_resource(Slot(Some(Box::new(windows))));
-    }
-
-    pub(crate) fn of(world: &World) -> Option<&Self> {
-        world.get_resource::<Slot>()?.0.as_deref()
+        }
     }
 
     pub(crate) fn with<R>(world: &mut World, work: impl FnOnce(&mut Self, &mut World) -> R) -> R {
-        world.flush();
-        let mut windows =
-            world.resource_mut::<Slot>().0.take().expect("no work on the windows begins another");
-        let result = work(&mut windows, world);
-        world.flush();
-        world.resource_mut::<Slot>().0 = Some(windows);
-        result
+        world.resource_scope(|world, mut windows: Mut<Self>| work(&mut windows, world))
     }
 
     pub(crate) fn primary(&self) -> Option<Entity> {

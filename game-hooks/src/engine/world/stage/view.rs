@@ -14,7 +14,7 @@ use crate::stage::{BlindSpot, Layout, LayoutPrint, LayoutSurvey, ObjectId, Rende
 
 impl WorldStage<'_> {
     fn primary_window(&self) -> Option<&Window> {
-        self.world.get(Windows::of(self.world)?.primary()?)
+        self.world.get(self.world.get_resource::<Windows>()?.primary()?)
     }
 }
 
