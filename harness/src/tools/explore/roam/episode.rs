@@ -149,6 +149,15 @@ impl Episode<'_, '_> {
             .filter_map(|made| if let Move::Press(control) = made { Some(*control) } else { None })
     }
 
+    /// Those that are not withheld.
+    fn free_controls(&self) -> Vec<usize> {
+        self.usable_controls().filter(|control| !self.withheld.contains(control)).collect()
+    }
+
+    fn hold(&mut self, clip: &mut Clip, control: usize, at: u64, frames: u64) {
+        clip.add(at, self.shared.controls.press(control, Some(frames), &self.start, self.random));
+    }
+
     fn fps(&self) -> u64 {
         self.start.settings.fps.into()
     }
@@ -170,7 +179,7 @@ impl Episode<'_, '_> {
             let mut clip = Clip::idle(frames);
             let control = self.unprobed_control().or_else(|| self.any_control());
             if let Some(control) = control {
-                clip.add(0, self.shared.controls.press(control, Some(frames), &self.start, self.random));
+                self.hold(&mut clip, control, 0, frames);
             }
             self.game.mark();
             let pressed = self.view_after(clip)?;
@@ -191,9 +200,9 @@ impl Episode<'_, '_> {
     fn unprobed_control(&self) -> Option<usize> {
         self.bearings().spot.square?;
         let steering = &self.shared.log().lore.steering;
+        let lacks_a_side = steering.sides().len() < 4;
         let is_due = |&control: &usize| {
-            let is_riddle =
-                steering.sides().len() < 4 && !steering.steers(control) && !steering.exits(control);
+            let is_riddle = lacks_a_side && steering.is_act(control);
             steering.probes(control) < if is_riddle { PROBES_OF_A_RIDDLE } else { PROBES_OF_A_CONTROL }
         };
         self.usable_controls().filter(is_due).min_by_key(|control| steering.probes(*control))

@@ -54,7 +54,7 @@ impl Policy {
         random: &mut Rng,
     ) -> Move {
         let records = self.records.get(&view.setting());
-        let buttons = view.buttons.iter().filter(|button| clicks && !button.is_hidden && !button.is_disabled);
+        let buttons = view.usable_buttons().filter(|_| clicks);
         let all = moves.iter().cloned().chain(buttons.map(|button| Move::Click(button.name.clone())));
         let least = LEAST_PROMISE[0].min(LEAST_PROMISE[1] / moves.len() as f64);
         let weigh = |one: Move| {

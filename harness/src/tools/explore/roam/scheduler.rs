@@ -118,7 +118,7 @@ impl Scheduler {
     }
 
     pub(super) fn note_buttons(&mut self, coverage: &Coverage, view: &View, route: &Route) {
-        let usable = view.buttons.iter().filter(|button| !button.is_hidden && !button.is_disabled);
+        let usable = view.usable_buttons();
         for button in usable.filter(|button| coverage.is_untried(&view.screen, &button.name)) {
             if self.new_buttons.len() < MOST_NEW_BUTTONS {
                 self.new_buttons

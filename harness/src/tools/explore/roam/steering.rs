@@ -161,6 +161,11 @@ impl Steering {
         self.records.get(&control).is_some_and(|record| record.exits * 3 > record.presses)
     }
 
+    /// Whether it neither steers nor leads to another screen.
+    pub(super) fn is_act(&self, control: usize) -> bool {
+        !self.steers(control) && !self.exits(control)
+    }
+
     /// The control that should undo this shift, and for how many frames.
     pub(super) fn way_back(&self, shift: [f32; 3]) -> Option<(usize, u64)> {
         let undoes = |record: &Record| {

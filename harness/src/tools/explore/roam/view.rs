@@ -43,6 +43,10 @@ impl View {
         self.screen = variants.join(", ").into();
     }
 
+    pub(super) fn usable_buttons(&self) -> impl Iterator<Item = &Button> {
+        self.buttons.iter().filter(|button| !button.is_hidden && !button.is_disabled)
+    }
+
     pub(super) fn setting(&self) -> Setting {
         (Arc::clone(&self.screen), self.buttons.iter().any(|button| !button.is_hidden))
     }

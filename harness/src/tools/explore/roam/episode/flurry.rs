@@ -32,7 +32,7 @@ impl Episode<'_, '_> {
         }
         let mut flurry = Clip::default();
         for (frame, control) in (0..).zip(controls.iter().chain(&exit)) {
-            flurry.add(frame, self.shared.controls.press(*control, Some(TAP), &self.start, self.random));
+            self.hold(&mut flurry, *control, frame, TAP);
         }
         flurry.frames +=
             if self.random.u8(..FLURRIES_TO_A_WAIT) == 0 { any_length(self.random, self.fps()) } else { 1 };
@@ -50,7 +50,7 @@ impl Episode<'_, '_> {
 
     fn tap(&mut self, control: usize) -> Clip {
         let mut tap = Clip::idle(TAP + 1);
-        tap.add(0, self.shared.controls.press(control, Some(TAP), &self.start, self.random));
+        self.hold(&mut tap, control, 0, TAP);
         tap
     }
 

@@ -58,10 +58,7 @@ impl Episode<'_, '_> {
     /// Those that have never been pressed on this screen. They come before any other move.
     pub(super) fn new_buttons(&self) -> Vec<String> {
         let (view, log) = (&self.game.view, self.shared.log());
-        let usable = view
-            .buttons
-            .iter()
-            .filter(|button| !self.shared.plan.is_random && !button.is_hidden && !button.is_disabled);
+        let usable = view.usable_buttons().filter(|_| !self.shared.plan.is_random);
         let untried = usable.filter(|button| log.archive.coverage.is_untried(&view.screen, &button.name));
         untried.map(|button| button.name.clone()).collect()
     }

@@ -23,8 +23,7 @@ impl Episode<'_, '_> {
     /// `None` where there is no hero, or no control is known to steer it.
     fn stride(&mut self, here: &Bearings) -> Option<(Clip, Side)> {
         here.spot.square?;
-        let usable =
-            Vec::from_iter(self.usable_controls().filter(|control| !self.withheld.contains(control)));
+        let usable = self.free_controls();
         let (lore, controls) = (&mut self.shared.log().lore, &self.shared.controls);
         let lures = Vec::from_iter(usable.iter().filter_map(|&control| {
             let side = lore.steering.side(control)?;
@@ -36,7 +35,7 @@ impl Episode<'_, '_> {
         clip.add(0, controls.press(first, Some(self.random.u64(lengths.clone())), &self.start, self.random));
         // Two at once slide along a wall into its doorway, or jump over a gap.
         let across = Vec::from_iter(lures.into_iter().filter(|(_, (_, other))| other.axis() != side.axis()));
-        let acts = |control: &usize| !lore.steering.steers(*control) && !lore.steering.exits(*control);
+        let acts = |control: &usize| lore.steering.is_act(*control);
         let second = match self.random.f64() < WITH_AN_ACT {
             true => self.random.choice(Vec::from_iter(usable.into_iter().filter(acts))),
             false => weighted(self.random, across).filter(|_| self.random.bool()).map(|(second, _)| second),

@@ -99,7 +99,7 @@ impl Episode<'_, '_> {
         if frames_of(&nudges) > 1 && (is_of_use || self.random.u8(..TRIPS_TO_A_TEST) == 0) {
             let mut clip = Clip::default();
             for &(control, frames) in &nudges {
-                clip.add(0, self.shared.controls.press(control, Some(frames), &self.start, self.random));
+                self.hold(&mut clip, control, 0, frames);
             }
             clip.frames += 1;
             if self.play(clip)?.0.is_none() {

@@ -89,8 +89,7 @@ impl Episode<'_, '_> {
             );
         }
         if territory.enter_screen(here.spot) {
-            let buttons =
-                self.game.view.buttons.iter().filter(|button| !button.is_hidden && !button.is_disabled);
+            let buttons = self.game.view.usable_buttons();
             presses.extend(buttons.map(|button| Attempt::Click(button.name.clone())));
             presses.extend(self.taps_of_exits().into_iter().map(Attempt::Tap));
         }

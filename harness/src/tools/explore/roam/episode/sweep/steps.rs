@@ -59,13 +59,12 @@ impl Episode<'_, '_> {
 
     /// One control for each side, and those that neither steer nor lead to another screen, in any order.
     fn steerers_and_acts(&mut self) -> (BTreeMap<Side, usize>, Vec<usize>) {
-        let mut usable =
-            Vec::from_iter(self.usable_controls().filter(|control| !self.withheld.contains(control)));
+        let mut usable = self.free_controls();
         self.random.shuffle(&mut usable);
         let steering = &self.shared.log().lore.steering;
         let steerers =
             usable.iter().filter_map(|&control| Some((steering.side(control)?, control))).collect();
-        usable.retain(|control| !steering.steers(*control) && !steering.exits(*control));
+        usable.retain(|control| steering.is_act(*control));
         (steerers, usable)
     }
 
@@ -93,10 +92,6 @@ impl Episode<'_, '_> {
             self.hold(&mut clip, second, at, lasts);
         }
         clip
-    }
-
-    fn hold(&mut self, clip: &mut Clip, control: usize, at: u64, frames: u64) {
-        clip.add(at, self.shared.controls.press(control, Some(frames), &self.start, self.random));
     }
 }
 
