@@ -24,10 +24,16 @@ impl Buttons {
         self.objects = stage.clickables();
         self.objects.retain(|&object| !is_link(stage, object));
         find::sort(stage, &mut self.objects);
+        let known = self.objects.len();
+        let mut possible = stage.possible_clickables();
+        // Or the page would list each hidden label as a button that was never pressed.
+        possible.retain(|&object| stage.hidden_by(object).is_none() && stage.disabled_by(object).is_none());
+        find::sort(stage, &mut possible);
+        self.objects.append(&mut possible);
         self.objects.truncate(MOST);
         let mut numbering = Numbering::default();
-        let now = Vec::from_iter(self.objects.iter().map(|&object| Button {
-            name: numbering.unique(name(stage, object)),
+        let now = Vec::from_iter(self.objects.iter().enumerate().map(|(index, &object)| Button {
+            name: numbering.unique(name(stage, object, index >= known)),
             is_hidden: stage.hidden_by(object).is_some(),
             is_disabled: stage.disabled_by(object).is_some(),
         }));
@@ -83,7 +89,7 @@ fn has_link_at(stage: &dyn Stage, points: &[[f32; 2]]) -> bool {
 
 /// A text tells a person most. But that of a field, or one with a number in it, would make a new button of each
 /// value.
-fn name(stage: &dyn Stage, object: ObjectId) -> String {
+fn name(stage: &dyn Stage, object: ObjectId, may_be_label: bool) -> String {
     let holds_value =
         |role: &String| ["Input", "SpinButton", "Slider"].iter().any(|kind| role.ends_with(kind));
     let (field, is_tagged) =
@@ -91,7 +97,8 @@ fn name(stage: &dyn Stage, object: ObjectId) -> String {
     let parts = if field.is_some() { Vec::new() } else { with_descendants(stage, &[object]) };
     let texts = parts.into_iter().filter_map(|part| stage.text(part)).chain(stage.label(object));
     let text = texts.map(|text| Locator::normalise_text(&text)).find(|text| !text.is_empty());
-    match text.filter(|text| !is_tagged || !text.contains(|character: char| character.is_ascii_digit())) {
+    let has_number = |text: &String| text.contains(|character: char| character.is_ascii_digit());
+    match text.filter(|text| !(has_number(text) && (is_tagged || may_be_label))) {
         Some(text) => text.chars().take(LONGEST_NAME).collect(),
         None => field.filter(|_| !is_tagged).unwrap_or_else(|| find::path(stage, object)),
     }

@@ -76,6 +76,11 @@ pub(crate) trait Layout: Hierarchy {
         Vec::new()
     }
 
+    /// What else it may take clicks on. These are only worth a try, since some are mere labels.
+    fn possible_clickables(&self) -> Vec<ObjectId> {
+        Vec::new()
+    }
+
     /// Why a text or a role may be on screen and yet not be found.
     fn blind_spot(&self) -> Option<BlindSpot> {
         None

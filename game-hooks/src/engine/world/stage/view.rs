@@ -77,6 +77,11 @@ impl Layout for WorldStage<'_> {
     }
 
     #[cfg(feature = "ui")]
+    fn possible_clickables(&self) -> Vec<ObjectId> {
+        world::ui::Listeners::of(self.world).possible_targets(self).into_iter().map(object).collect()
+    }
+
+    #[cfg(feature = "ui")]
     fn blind_spot(&self) -> Option<BlindSpot> {
         let mut with_widgets = self.types.plugins.iter().filter(|plugin| plugin.has_own_widgets);
         let plugin = with_widgets.find(|plugin| !self.immediate().served.contains(&plugin.name))?;

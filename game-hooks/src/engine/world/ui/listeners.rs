@@ -1,12 +1,14 @@
 //! Which entity takes a click that is aimed at another, and by which of Bevy's two ways.
 
 use bevy::a11y::AccessibilityNode;
+use bevy::ecs::archetype::Archetype;
 use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
 use bevy::ui::InteractionDisabled;
 
 use super::{is_control, is_within, lineage, role};
 use crate::engine::compat::{names, version};
+use crate::engine::world::stage::{WorldStage, entity};
 
 /// Who in the game listens for clicks.
 pub(in crate::engine::world) struct Listeners<'w> {
@@ -40,6 +42,28 @@ impl<'w> Listeners<'w> {
             || self.world.get::<Node>(entity).is_some()
                 && role(self.world, entity).is_some_and(|role| is_control(&role))
             || self.has_global_observer && is_pickable()
+    }
+
+    /// An observer of all clicks tells its nodes apart by components of the game's own. These are the innermost nodes
+    /// that have one, apart from those in or around what [takes clicks](Self::takes_clicks) anyway.
+    pub(in crate::engine::world) fn possible_targets(&self, stage: &WorldStage<'_>) -> Vec<Entity> {
+        let world = self.world;
+        let Some(node) = world.component_id::<Node>().filter(|_| self.has_global_observer) else {
+            return Vec::new();
+        };
+        let has_own_component = |archetype: &Archetype| {
+            let mut infos = archetype.iter_components().filter_map(|id| world.components().get_info(id));
+            archetype.contains(node) && infos.any(|info| !names::is_engine(&info.name()))
+        };
+        let mut marked = Vec::from_iter(stage.objects_with(has_own_component).into_iter().map(entity));
+        marked.retain(|&one| world.get::<Pickable>(one).is_none_or(|pickable| pickable.is_hoverable));
+        let known = stage.objects_with(|archetype| archetype.contains(node)).into_iter().map(entity);
+        let known = EntityHashSet::from_iter(known.filter(|&one| self.takes_clicks(one)));
+        let panels = marked.iter().chain(&known).flat_map(|&inner| lineage(world, inner).skip(1));
+        let panels = EntityHashSet::from_iter(panels);
+        marked
+            .retain(|&one| !panels.contains(&one) && !lineage(world, one).any(|link| known.contains(&link)));
+        marked
     }
 
     pub(super) fn is_observed(&self, entity: Entity) -> bool {
