@@ -28,6 +28,11 @@ pub(super) struct Bearings {
 }
 
 impl Bearings {
+    #[cfg(test)]
+    pub(super) fn at(spot: Spot, place: [f32; 3]) -> Self {
+        Self { standing: Standing::default(), spot, setting: Setting::default(), place: Some(place) }
+    }
+
     /// On another screen, what is only out of sight would seem to be lost, and then gained.
     pub(super) fn has_gained_since(&self, before: &Self) -> bool {
         self.setting == before.setting && self.standing.has_more_than(&before.standing)

@@ -63,3 +63,39 @@ impl Territory {
         self.last_resorts.pop().map(|(_, route)| route)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use retake_format::model::Settings;
+
+    use super::*;
+    use crate::tools::explore::roam::clip::Clip;
+    use crate::tools::explore::roam::route::Start;
+
+    const SIDE: f32 = 10.0;
+
+    fn at(screen: u64, across: f32) -> Bearings {
+        Bearings::at(Spot { screen, square: Some((across / SIDE) as i64) }, [across, 0.0, 0.0])
+    }
+
+    #[test]
+    fn a_place_just_over_the_edge_of_a_swept_square_counts_as_that_square() {
+        let mut territory = Territory::default();
+        territory.enter(&at(1, 9.0), [0.0; 3]);
+        let spot_of = |screen, across| territory.spot_of(&at(screen, across), SIDE);
+        assert_eq!(spot_of(1, 11.0), at(1, 9.0).spot);
+        assert_eq!(spot_of(1, 16.0), at(1, 16.0).spot);
+        assert_eq!(spot_of(2, 11.0), at(2, 11.0).spot);
+    }
+
+    #[test]
+    fn a_last_resort_is_taken_once_and_not_to_where_a_safe_way_has_led() {
+        let start = Start::new(String::new(), None, &Settings::default(), Clip::idle(5));
+        let mut territory = Territory::default();
+        territory.add_last_resort(at(1, 15.0).spot, Route::along(&start, 2));
+        territory.add_last_resort(at(1, 25.0).spot, Route::along(&start, 3));
+        territory.enter(&at(1, 25.0), [0.0; 3]);
+        let taken = std::iter::from_fn(|| territory.last_resort()).map(|route| route.frames());
+        assert_eq!(Vec::from_iter(taken), [2]);
+    }
+}
