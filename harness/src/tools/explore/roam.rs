@@ -9,6 +9,7 @@ mod clip;
 mod controls;
 mod coverage;
 mod episode;
+mod exits;
 mod facts;
 mod findings;
 mod gaits;

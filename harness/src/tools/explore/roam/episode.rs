@@ -1,4 +1,4 @@
-//! One start of the game: the way to a situation, and a sweep or the rollouts from there.
+//! One start of the game: the way to a situation, and a stroll, a sweep or the rollouts from there.
 
 mod account;
 mod errands;
@@ -6,6 +6,7 @@ mod flurry;
 mod moves;
 mod rollouts;
 mod strides;
+mod stroll;
 mod sweep;
 mod trips;
 
@@ -47,6 +48,8 @@ struct Episode<'c, 'a> {
     withheld: Vec<usize>,
     /// How many of the game's frames the log has been told of.
     counted_frames: u64,
+    /// Whether the search may go back to what it reaches, and learn from its moves.
+    leaves_routes: bool,
 }
 
 pub(super) fn run(
@@ -75,7 +78,8 @@ pub(super) fn run(
     let game = ExploredGame::new(&launch, &shared.is_over, route, forks, plan.hang_after);
     let spenders = shared.log().lore.dispensable_spenders();
     let withheld = spenders.into_iter().filter(|_| random.f64() < THRIFT).collect();
-    let mut episode = Episode { shared, game, start, random, moves, withheld, counted_frames: 0 };
+    let leaves_routes = !plan.is_random;
+    let mut episode = Episode { shared, game, start, random, moves, withheld, counted_frames: 0, leaves_routes };
     episode.run(purpose)?;
     if let Purpose::Visit(context) = purpose {
         shared.log().lore.visits.charge(context, episode.game.frames);
@@ -116,16 +120,20 @@ impl Episode<'_, '_> {
         match purpose {
             Purpose::Wander if has_arrived => self.play_at_random(),
             Purpose::Probe if has_arrived => self.probe().map(drop),
-            Purpose::Fetch if has_arrived && self.fetch()? => self.sweep_or_roam(),
-            Purpose::Roam(_) | Purpose::Visit(_) | Purpose::Shortcut(_) if has_arrived => {
-                self.sweep_or_roam()
-            }
+            Purpose::Fetch if has_arrived && self.fetch()? => self.go_on(),
+            Purpose::Roam(_) | Purpose::Visit(_) | Purpose::Shortcut(_) if has_arrived => self.go_on(),
             _ => Ok(()),
         }
     }
 
-    fn sweep_or_roam(&mut self) -> Result<(), Breakdown> {
-        if self.is_sweep_due() { self.sweep() } else { self.roam() }
+    fn go_on(&mut self) -> Result<(), Breakdown> {
+        if self.is_stroll_due() {
+            self.stroll()
+        } else if self.is_sweep_due() {
+            self.sweep()
+        } else {
+            self.roam()
+        }
     }
 
     fn is_over(&self) -> bool {
@@ -230,7 +238,7 @@ impl Episode<'_, '_> {
         let stretch = self.game.play(clip.clone())?;
         let has_hung = stretch.symptoms.iter().any(|(_, symptom)| matches!(symptom, Symptom::Hang { .. }));
         let novelty = self.take(stretch, Some(&screen))?;
-        if novelty.is_some() && !self.shared.plan.is_random {
+        if novelty.is_some() && self.leaves_routes {
             self.learn_from(&before, &clip);
         }
         Ok((novelty, has_hung))

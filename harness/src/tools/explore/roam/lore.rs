@@ -9,6 +9,7 @@ use retake_protocol::Reading;
 use super::archive::{Archive, Novelty};
 use super::atlas::{Atlas, Spot, Trip};
 use super::clip::Clip;
+use super::exits::Exits;
 use super::gaits::Gaits;
 use super::route::Route;
 use super::standing::{Ledger, Standing};
@@ -56,8 +57,10 @@ pub(super) struct Lore {
     pub(super) atlas: Atlas,
     pub(super) visits: Visits,
     pub(super) gaits: Gaits,
-    /// Those of the episodes that have swept.
+    /// Those of the episodes that have swept, and of those that have strolled.
     pub(super) swept_frames: u64,
+    pub(super) strolled_frames: u64,
+    pub(super) exits: Exits,
     ledger: Ledger,
     /// Those in which the hero has been seen to move.
     walkable: BTreeSet<Setting>,

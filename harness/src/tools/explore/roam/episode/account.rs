@@ -58,7 +58,7 @@ impl Episode<'_, '_> {
         for (state, variant) in stretch.entered {
             log.archive.coverage.enter(state, variant);
         }
-        let is_kept = |frame: u64| !plan.is_random && turns_back_at.is_none_or(|end| frame < end);
+        let is_kept = |frame: u64| self.leaves_routes && turns_back_at.is_none_or(|end| frame < end);
         let (mut view, mut screen) = (View::default(), screen.map(Arc::from));
         for (glance, now) in stretch.glances {
             let route = Route::along(&self.start, glance.frame);
