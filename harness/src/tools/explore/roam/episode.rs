@@ -79,7 +79,8 @@ pub(super) fn run(
     let spenders = shared.log().lore.dispensable_spenders();
     let withheld = spenders.into_iter().filter(|_| random.f64() < THRIFT).collect();
     let leaves_routes = !plan.is_random;
-    let mut episode = Episode { shared, game, start, random, moves, withheld, counted_frames: 0, leaves_routes };
+    let mut episode =
+        Episode { shared, game, start, random, moves, withheld, counted_frames: 0, leaves_routes };
     episode.run(purpose)?;
     if let Purpose::Visit(context) = purpose {
         shared.log().lore.visits.charge(context, episode.game.frames);
