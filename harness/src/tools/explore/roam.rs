@@ -54,6 +54,8 @@ use crate::game::{Launch, LaunchError, Playback};
 use crate::tools::Emit;
 
 const TICK: Duration = Duration::from_millis(50);
+/// For each fault, after the exploring.
+const LAST_SHORTCUTS: usize = 12;
 
 /// Gives the launch that a test of a replay would have in the game with this index.
 pub(crate) type Games<'a> = &'a (dyn Fn(usize, &Replay) -> Launch + Sync);
@@ -150,6 +152,23 @@ impl Shared<'_> {
         Ok(())
     }
 
+    /// Tries the way to each fault without its detours. One such try may save the shrinking hundreds of its own.
+    fn cut_detours(&self, random: &mut Rng) -> Result<(), Breakdown> {
+        let (effort, faults) = {
+            let log = self.log();
+            (log.effort, log.findings.all.len())
+        };
+        self.is_over.store(false, Ordering::Relaxed);
+        for fault in (0..faults).flat_map(|fault| [fault; LAST_SHORTCUTS]) {
+            let shortcut = self.log().findings.all[fault].shortcut(random);
+            if let Some(route) = shortcut.filter(|_| !interrupt::requested()) {
+                episode::run(self, Task(route, Purpose::Revisit), random)?;
+            }
+        }
+        self.log().effort = effort;
+        Ok(())
+    }
+
     /// Sends episodes out on each core until the time is up.
     fn roam(&self, random: &mut Rng) -> Result<(), Breakdown> {
         self.log().begin();
@@ -210,8 +229,12 @@ pub(crate) fn explore<'a>(
         controls,
         is_over: AtomicBool::new(false),
     };
-    let breakdown = shared.revisit().and_then(|()| shared.roam(&mut random)).err();
+    let mut breakdown = shared.revisit().and_then(|()| shared.roam(&mut random)).err();
     interrupt::forget();
+    shared.log().tick(true);
+    if breakdown.is_none() && plan.brief.until.is_empty() {
+        breakdown = shared.cut_detours(&mut random).err();
+    }
     let mut log = shared.log.into_inner().unwrap_or_else(PoisonError::into_inner);
     log.close();
     (log, breakdown)

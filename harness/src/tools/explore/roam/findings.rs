@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use fastrand::Rng;
 use retake_format::model::Replay;
 
 use super::route::Route;
@@ -46,6 +47,15 @@ pub(crate) struct Finding {
 }
 
 impl Finding {
+    /// Its shortest route without some detours. A hang takes too long to be met for the sake of that.
+    pub(super) fn shortcut(&self, random: &mut Rng) -> Option<Route> {
+        if matches!(self.symptom, Symptom::Hang { .. }) {
+            None
+        } else {
+            self.witnesses[0].route.shortcut(random)
+        }
+    }
+
     /// How long it may take to shrink, in a game that plays as fast as this exploration has.
     pub(super) fn shrink_time(&self, effort: super::Effort) -> Duration {
         let share = (self.witnesses[0].frames * PLAYS_IN_A_SHRINKING) as f64 / effort.frames.max(1) as f64;

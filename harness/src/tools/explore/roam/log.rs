@@ -202,7 +202,6 @@ impl Log {
 
     /// The archive keeps only the starts that some route begins with.
     pub(super) fn close(&mut self) {
-        self.tick(true);
         self.archive.starts.retain(|start| start.kept_moves() > 0);
     }
 }

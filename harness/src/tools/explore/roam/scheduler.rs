@@ -11,7 +11,6 @@ use super::findings::Findings;
 use super::lore::Lore;
 use super::route::{Route, Start};
 use super::standing::Context;
-use super::symptom::Symptom;
 use super::view::View;
 
 /// Episodes that only probe, before the starts are looked at.
@@ -108,13 +107,10 @@ impl Scheduler {
         })
     }
 
-    /// A hang takes too long to be met for the sake of a shorter route.
     fn for_a_fault(&self, findings: &Findings, random: &mut Rng) -> Option<Task> {
-        let fault = random
-            .choice(&findings.all)
-            .filter(|finding| !matches!(finding.symptom, Symptom::Hang { .. }))?;
+        let fault = random.choice(&findings.all)?;
         (!self.is_random && random.u32(..TO_A_FAULT) == 0).then_some(())?;
-        Some(Task(fault.witnesses[0].route.shortcut(random)?, Purpose::Revisit))
+        Some(Task(fault.shortcut(random)?, Purpose::Revisit))
     }
 
     pub(super) fn note_buttons(&mut self, coverage: &Coverage, view: &View, route: &Route) {

@@ -68,6 +68,8 @@ impl Episode<'_, '_> {
             }
         }
         if goes_on && self.is_in_a_menu() {
+            // So that the way to a fault can do without its detours.
+            self.game.route.note_end(self.shared.log().archive.facts.fingerprint(&self.game.view));
             *marks += usize::from(is_marked);
             return Ok(true);
         }
