@@ -31,7 +31,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ScopedJoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use retake_format::model::{Replay, Settings};
@@ -158,10 +158,15 @@ impl Shared<'_> {
             let log = self.log();
             (log.effort, log.findings.all.len())
         };
+        // Most of the time that is left is for the shrinking.
+        let (began, limit) =
+            (Instant::now(), self.plan.time.map(|time| time.saturating_sub(effort.time) / 3));
+        let has_time =
+            |_: &usize| !interrupt::requested() && limit.is_none_or(|limit| began.elapsed() < limit);
         self.is_over.store(false, Ordering::Relaxed);
-        for fault in (0..faults).flat_map(|fault| [fault; LAST_SHORTCUTS]) {
+        for fault in (0..LAST_SHORTCUTS).flat_map(|_| 0..faults).take_while(has_time) {
             let shortcut = self.log().findings.all[fault].shortcut(random);
-            if let Some(route) = shortcut.filter(|_| !interrupt::requested()) {
+            if let Some(route) = shortcut {
                 episode::run(self, Task(route, Purpose::Revisit), random)?;
             }
         }
@@ -234,6 +239,7 @@ pub(crate) fn explore<'a>(
     shared.log().tick(true);
     if breakdown.is_none() && plan.brief.until.is_empty() {
         breakdown = shared.cut_detours(&mut random).err();
+        interrupt::forget();
     }
     let mut log = shared.log.into_inner().unwrap_or_else(PoisonError::into_inner);
     log.close();
